@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+namespace pucksim {
+
+/// A stream of random numbers, and a UniformRandomBitGenerator of 64 bits. A copy repeats the draws of its original.
+class Generator {
+public:
+    using result_type = std::uint64_t;
+
+    /// Blackman and Vigna's xoshiro256++. Each (seed, replication, name) has its own stream, the same on any platform.
+    Generator(std::uint64_t seed, std::uint64_t replication, std::string_view name);
+
+    /// xoshiro256++ from a given state, to compare with another program. The state must not be all zeros.
+    static Generator xoshiro(const std::array<std::uint64_t, 4>& state);
+
+    /// GPSS/H's Lehmer generator, 100,000 steps further on for each stream. Its RN1 is stream 1.
+    static Generator gpssh(int stream);
+
+    /// The Lehmer generator of Law's simlib, from a seed of 1 to 2,147,483,646.
+    static Generator simlib(std::int64_t seed);
+
+    /// An independent stream, say for one entity. It depends on how this generator was made and on the index, not on
+    /// the draws so far. It is always xoshiro256++, and has substreams of its own.
+    Generator substream(std::uint64_t index) const;
+
+    /// 64 random bits. A Lehmer generator takes three steps for them.
+    result_type operator()() {
+        if (is_lehmer()) [[unlikely]]
+            return lehmer_bits();
+        return xoshiro_bits();
+    }
+
+    /// A number strictly between 0 and 1, in one step.
+    double uniform() {
+        if (is_lehmer()) [[unlikely]]
+            return lehmer_uniform();
+        return (static_cast<double>(xoshiro_bits() >> 12) + 0.5) * 0x1p-52;
+    }
+
+    /// True for gpssh() and simlib(), on which distributions keep to the textbook formulas of published runs.
+    bool is_lehmer() const { return engine_ != Engine::xoshiro; }
+
+    static constexpr result_type min() { return 0; }
+    static constexpr result_type max() { return UINT64_MAX; }
+
+private:
+    enum class Engine : std::uint8_t { xoshiro, gpssh, simlib };
+    using Key = std::array<std::uint64_t, 2>;
+
+    explicit Generator(const Key& key);
+    Generator(Engine lehmer, std::uint64_t seed);
+
+    std::uint64_t xoshiro_bits() {
+        const auto [a, b, c, d] = state_;
+        state_ = {a ^ b ^ d, a ^ b ^ c, a ^ c ^ (b << 17), std::rotl(b ^ d, 45)};
+        return std::rotl(a + d, 23) + a;
+    }
+
+    std::uint64_t lehmer_step();
+    std::uint64_t lehmer_bits();
+    double lehmer_uniform();
+
+    std::array<std::uint64_t, 4> state_;  // a Lehmer generator uses only the first word
+    Key key_;
+    Engine engine_ = Engine::xoshiro;
+};
+
+}  // namespace pucksim

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace pucksim::detail {
+
+/// The index of the last element that is at most `value`, or 0 if there is none. Unlike std::upper_bound it does not
+/// branch on the comparisons, which random values would mispredict half the time.
+inline std::size_t last_at_most(const std::vector<double>& sorted, double value) {
+    std::size_t first = 0;
+    for (std::size_t count = sorted.size(); count > 1; count -= count / 2) {
+        const std::size_t middle = first + count / 2;
+        first = sorted[middle] <= value ? middle : first;
+    }
+    return first;
+}
+
+/// The point `share` of the way from `low` to `high`, which rounding cannot carry past `high`.
+inline double part_way(double low, double high, double share) { return std::min(low + (high - low) * share, high); }
+
+}  // namespace pucksim::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <boost/random/exponential_distribution.hpp>
+#include <boost/random/normal_distribution.hpp>
+
+#include "pucksim/random/generator.hpp"
+
+namespace pucksim::detail {
+
+inline double unit_exponential(Generator& generator) {
+    return boost::random::exponential_distribution<double>{}(generator);
+}
+
+inline double unit_normal(Generator& generator) { return boost::random::normal_distribution<double>{}(generator); }
+
+}  // namespace pucksim::detail
