@@ -57,19 +57,27 @@ std::uint64_t lehmer_power(std::uint64_t base, std::uint64_t exponent) {
 Generator::Generator(std::uint64_t seed, std::uint64_t replication, std::string_view name)
     : Generator{absorb({seed, replication}, name)} {}
 
+Generator::Generator(Engine engine, const Key& key, const std::array<std::uint64_t, 4>& state)
+    : state0_{state[0]},
+      key0_{key[0]},
+      state1_{state[1]},
+      key1_{key[1]},
+      state2_{state[2]},
+      engine_{engine},
+      state3_{state[3]} {}
+
 // The first and third words always differ, so the state is never all zeros.
 Generator::Generator(const Key& key)
-    : state_{splitmix(key[0], 5), splitmix(key[1], 6), splitmix(key[0], 7), splitmix(key[1], 8)}, key_{key} {}
+    : Generator{
+          Engine::xoshiro, key, {splitmix(key[0], 5), splitmix(key[1], 6), splitmix(key[0], 7), splitmix(key[1], 8)}} {}
 
 Generator::Generator(Engine lehmer, std::uint64_t seed)
-    : state_{seed}, key_{absorb({seed, static_cast<std::uint64_t>(lehmer)}, "Lehmer")}, engine_{lehmer} {}
+    : Generator{lehmer, absorb({seed, static_cast<std::uint64_t>(lehmer)}, "Lehmer"), {seed}} {}
 
 Generator Generator::xoshiro(const std::array<std::uint64_t, 4>& state) {
     if (state == std::array<std::uint64_t, 4>{})
         detail::ParameterCheck{"Generator::xoshiro"}.fail("state is all zeros, but must have a bit set");
-    Generator generator{absorb(absorb({state[0], state[1]}, state[2]), state[3])};
-    generator.state_ = state;
-    return generator;
+    return {Engine::xoshiro, absorb(absorb({state[0], state[1]}, state[2]), state[3]), state};
 }
 
 Generator Generator::gpssh(int stream) {
@@ -83,11 +91,11 @@ Generator Generator::simlib(std::int64_t seed) {
     return {Engine::simlib, static_cast<std::uint64_t>(seed)};
 }
 
-Generator Generator::substream(std::uint64_t index) const { return Generator{absorb(key_, index)}; }
+Generator Generator::substream(std::uint64_t index) const { return Generator{absorb({key0_, key1_}, index)}; }
 
 std::uint64_t Generator::lehmer_step() {
-    state_[0] = state_[0] * (engine_ == Engine::gpssh ? gpssh_multiplier : simlib_multiplier) % lehmer_modulus;
-    return state_[0];
+    state0_ = state0_ * (engine_ == Engine::gpssh ? gpssh_multiplier : simlib_multiplier) % lehmer_modulus;
+    return state0_;
 }
 
 std::uint64_t Generator::lehmer_bits() {

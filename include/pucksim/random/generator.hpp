@@ -52,22 +52,34 @@ private:
     enum class Engine : std::uint8_t { xoshiro, gpssh, simlib };
     using Key = std::array<std::uint64_t, 2>;
 
+    Generator(Engine engine, const Key& key, const std::array<std::uint64_t, 4>& state);
     explicit Generator(const Key& key);
     Generator(Engine lehmer, std::uint64_t seed);
 
     std::uint64_t xoshiro_bits() {
-        const auto [a, b, c, d] = state_;
-        state_ = {a ^ b ^ d, a ^ b ^ c, a ^ c ^ (b << 17), std::rotl(b ^ d, 45)};
-        return std::rotl(a + d, 23) + a;
+        const std::uint64_t bits = std::rotl(state0_ + state3_, 23) + state0_;
+        const std::uint64_t even = state0_ ^ state2_;
+        const std::uint64_t odd = state1_ ^ state3_;
+        state0_ ^= odd;
+        state2_ = even ^ (state1_ << 17);
+        state1_ ^= even;
+        state3_ = std::rotl(odd, 45);
+        return bits;
     }
 
     std::uint64_t lehmer_step();
     std::uint64_t lehmer_bits();
     double lehmer_uniform();
 
-    std::array<std::uint64_t, 4> state_;  // a Lehmer generator uses only the first word
-    Key key_;
-    Engine engine_ = Engine::xoshiro;
+    // The state words are kept apart. Side by side, GCC pairs them in vector registers, and each draw then stalls on
+    // the stores of the one before. A Lehmer generator uses only the first.
+    std::uint64_t state0_;
+    std::uint64_t key0_;
+    std::uint64_t state1_;
+    std::uint64_t key1_;
+    std::uint64_t state2_;
+    Engine engine_;
+    std::uint64_t state3_;
 };
 
 }  // namespace pucksim
