@@ -6,14 +6,12 @@
 
 namespace pucksim::detail {
 
-/// The index of the last element that is at most `value`, or 0 if there is none. Unlike std::upper_bound it does not
+/// The index of the last element that is at most `value`, or 0 if there is none. Unlike std::upper_bound it needs no
 /// branch on the comparisons, which random values would mispredict half the time.
 inline std::size_t last_at_most(const std::vector<double>& sorted, double value) {
     std::size_t first = 0;
-    for (std::size_t count = sorted.size(); count > 1; count -= count / 2) {
-        const std::size_t middle = first + count / 2;
-        first = sorted[middle] <= value ? middle : first;
-    }
+    for (std::size_t count = sorted.size(); count > 1; count -= count / 2)
+        first += count / 2 * static_cast<std::size_t>(sorted[first + count / 2] <= value);
     return first;
 }
 
