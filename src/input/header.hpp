@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "splitter.hpp"
+
+namespace pucksim::input {
+
+struct Header {
+    Cells names;
+    char separator = ',';
+    std::size_t row = 0;     // counted from 1
+    std::size_t offset = 0;  // where that row starts in the text
+};
+
+/// The first row that holds every required column, under whichever separator splits it best.
+Header find_header(std::string_view text, const std::string& file, const std::vector<std::string>& required);
+
+[[noreturn]] void fail_missing_column(const std::string& file, const Header& header, std::string_view column);
+
+}  // namespace pucksim::input

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "header.hpp"
+
+namespace pucksim::input {
+
+/// The decimal marks shown by cells that can be read in only one way, such as 2.5 or 0,121.
+struct DecimalMarks {
+    bool point = false;
+    bool comma = false;
+};
+
+/// A file's cells as a rectangle under its header, with empty rows left out.
+struct Sheet {
+    Sheet(std::string_view text, std::string file, const std::vector<std::string>& required);
+
+    std::size_t rows() const { return row_numbers_.size(); }
+    std::string_view cell(std::size_t row, std::size_t column) const { return cells_[row * width_ + column]; }
+
+    bool has_column(std::string_view name) const;
+    /// Throws unless exactly one column has this name.
+    std::size_t column(std::string_view name) const;
+
+    /// What the one mark in a cell such as 1.234 or 1,234 means: the file's decimal mark, if the file settles it.
+    std::optional<char> decimal_mark(std::size_t column, std::string_view cell) const;
+
+    [[noreturn]] void reject(std::size_t row, std::size_t column, std::string_view reason) const;
+
+private:
+    void read_rows(std::string_view text);
+    void refuse_total_row() const;
+    void survey_decimal_marks();
+    [[noreturn]] void reject_row(std::size_t row_number, std::string_view reason) const;
+    [[noreturn]] void reject_length(std::size_t row_number, std::size_t length) const;
+
+    std::string file_;
+    Header header_;
+    std::size_t width_ = 0;  // up to the last named column
+    std::multimap<std::string, std::size_t> columns_by_key_;
+    std::vector<std::pair<std::string, std::size_t>> required_columns_;  // spares most look-ups the making of a key
+    Cells cells_;
+    std::vector<std::uint32_t> row_numbers_;  // as a spreadsheet shows them
+    std::vector<DecimalMarks> marks_by_column_;
+    DecimalMarks marks_in_required_;
+};
+
+}  // namespace pucksim::input

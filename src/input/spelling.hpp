@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// How people and spreadsheets spell names, numbers and clock times.
+namespace pucksim::input {
+
+/// Without surrounding spaces, no-break ones included.
+std::string_view trim(std::string_view text);
+
+/// The same for "Km per hour" and "km_per_hour".
+std::string column_key(std::string_view name);
+
+/// In quotes, and cut short enough for a message.
+std::string quote(std::string_view text);
+
+/// The number as std::from_chars reads it, if `text` is one with this decimal mark: "1.234,5" gives "1234.5".
+std::optional<std::string> plain_number(std::string_view text, char decimal_mark);
+
+std::optional<double> minutes_since_midnight(std::string_view text);
+
+}  // namespace pucksim::input

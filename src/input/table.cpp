@@ -1,0 +1,135 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <pucksim/input/table.hpp>
+
+#include "file_text.hpp"
+#include "sheet.hpp"
+#include "spelling.hpp"
+
+namespace pucksim {
+namespace {
+
+struct Cell {
+    Cell(const input::Sheet& in, std::size_t at_row, std::size_t at_column)
+        : sheet{in}, row{at_row}, column{at_column}, text{in.cell(at_row, at_column)} {}
+
+    [[noreturn]] void reject(std::string_view reason) const { sheet.reject(row, column, reason); }
+    [[noreturn]] void reject_as_not(std::string_view kind) const {
+        reject(fmt::format(fmt::runtime(text.empty() ? "is blank, but {} is needed" : "is not {}"), kind));
+    }
+
+    const input::Sheet& sheet;
+    std::size_t row;
+    std::size_t column;
+    std::string_view text;
+};
+
+template <class Number>
+std::optional<Number> convert(std::string_view plain) {
+    Number value{};
+    const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
+    if (error != std::errc{} || end != plain.data() + plain.size()) return {};
+    return value;
+}
+
+double read_number(const Cell& cell) {
+    if (const auto whole = convert<int>(cell.text)) return *whole;
+
+    auto plain = input::plain_number(cell.text, '.');
+    const auto with_comma = input::plain_number(cell.text, ',');
+    if (!plain) {
+        plain = with_comma;
+    } else if (with_comma && with_comma != plain) {
+        const auto mark = cell.sheet.decimal_mark(cell.column, cell.text);
+        if (!mark) {
+            const auto [decimal, whole] = std::minmax(*plain, *with_comma);  // '.' sorts before a digit
+            cell.reject(fmt::format("could mean {1} or {0}; write {1} or {2}0", decimal, whole, cell.text));
+        }
+        if (*mark == ',') plain = with_comma;
+    }
+    if (!plain) cell.reject_as_not("a number");
+    const auto value = convert<double>(*plain);
+    if (!value) cell.reject("is beyond the range of a number");
+    return *value;
+}
+
+}  // namespace
+
+Table read_table(const std::string& path, const std::vector<std::string>& required) {
+    return parse_table(input::read_bytes(path), path, required);
+}
+
+Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required) {
+    return Table{std::make_shared<const input::Sheet>(input::decode(text, name), name, required)};
+}
+
+std::size_t Table::size() const { return sheet_->rows(); }
+Table::Iterator Table::begin() const { return {this, 0}; }
+Table::Iterator Table::end() const { return {this, size()}; }
+bool Table::has_column(std::string_view column) const { return sheet_->has_column(column); }
+
+Table::Row Table::operator[](std::size_t index) const {
+    if (index >= size()) throw std::out_of_range{fmt::format("no index {} in a table of {} rows", index, size())};
+    return {sheet_, index};
+}
+
+std::vector<double> Table::numbers(std::string_view column) const {
+    const std::size_t index = sheet_->column(column);
+    std::vector<double> values(size());
+    for (std::size_t row = 0; row < values.size(); ++row) values[row] = read_number({*sheet_, row, index});
+    return values;
+}
+
+double Table::Row::number(std::string_view column) const {
+    return read_number({*sheet_, index_, sheet_->column(column)});
+}
+
+int Table::Row::integer(std::string_view column) const {
+    using Limits = std::numeric_limits<int>;
+    const Cell cell{*sheet_, index_, sheet_->column(column)};
+    const double value = read_number(cell);
+    if (value != std::trunc(value)) cell.reject_as_not("a whole number");
+    if (value < Limits::min() || value > Limits::max())
+        cell.reject(fmt::format("is outside {} to {}", Limits::min(), Limits::max()));
+    return static_cast<int>(value);
+}
+
+std::vector<int> Table::Row::integers(std::string_view column) const {
+    const Cell cell{*sheet_, index_, sheet_->column(column)};
+    std::vector<int> values;
+    for (std::string_view rest = cell.text; !rest.empty(); rest = input::trim(rest)) {
+        int value = 0;
+        const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
+        rest.remove_prefix(static_cast<std::size_t>(end - rest.data()));
+        // A comma needs a space after it, because 1,3 is also a decimal.
+        const bool punctuated = rest.starts_with(", ") || rest.starts_with(';');
+        if (punctuated) rest.remove_prefix(1);
+        const bool separated = punctuated || rest.empty() || input::trim(rest).size() < rest.size();
+        if (error != std::errc{} || !separated) cell.reject_as_not("a list of whole numbers such as 1 3 4");
+        values.push_back(value);
+    }
+    return values;
+}
+
+double Table::Row::clock_minutes(std::string_view column) const {
+    const Cell cell{*sheet_, index_, sheet_->column(column)};
+    const auto minutes = input::minutes_since_midnight(cell.text);
+    if (!minutes) cell.reject_as_not("a clock time such as 8:00, 17:30:00 or 5:30 PM");
+    return *minutes;
+}
+
+std::string Table::Row::text(std::string_view column) const {
+    return std::string{sheet_->cell(index_, sheet_->column(column))};
+}
+
+bool Table::Row::blank(std::string_view column) const { return sheet_->cell(index_, sheet_->column(column)).empty(); }
+
+void Table::Row::reject(std::string_view column, std::string_view reason) const {
+    sheet_->reject(index_, sheet_->column(column), reason);
+}
+
+}  // namespace pucksim
