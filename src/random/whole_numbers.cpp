@@ -43,7 +43,9 @@ template <class Ratio>
 double count_by_inversion(double probability_of_none, Ratio ratio, Generator& generator) {
     double count = 0;
     double probability = probability_of_none;
-    for (double rest = generator.uniform() - probability; rest > 0; rest -= probability) {
+    double rest = generator.uniform();
+    while (rest > probability) {
+        rest -= probability;
         probability *= ratio(count + 1);
         if (probability <= 0) break;
         ++count;
