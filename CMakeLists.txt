@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(pucksim VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Process-oriented discrete-event simulation in C++20")
+
+option(PUCKSIM_APP "Build pucksim::app: command lines, input tables and files" ON)
+option(PUCKSIM_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
+option(PUCKSIM_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(PUCKSIM_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Release speed, with debug information" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${PUCKSIM_WERROR}>:-Werror>)
+
+include(GNUInstallDirs)
+add_subdirectory(src)
+include(cmake/install.cmake)
+
+if(PUCKSIM_SAMPLES AND PUCKSIM_APP)
+    add_subdirectory(samples)
+endif()
+if(PUCKSIM_TESTS AND PUCKSIM_SAMPLES AND PUCKSIM_APP)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,10 @@
+# What pucksim::app links besides pucksim::core. Both the build and the installed package read this.
+set(pucksim_app_libraries)
+foreach(pucksim_library IN ITEMS csv magic)
+    find_library(PUCKSIM_${pucksim_library}_LIBRARY ${pucksim_library} REQUIRED)
+    if(NOT TARGET pucksim::${pucksim_library})
+        add_library(pucksim::${pucksim_library} UNKNOWN IMPORTED GLOBAL)
+        set_target_properties(pucksim::${pucksim_library} PROPERTIES IMPORTED_LOCATION ${PUCKSIM_${pucksim_library}_LIBRARY})
+    endif()
+    list(APPEND pucksim_app_libraries pucksim::${pucksim_library})
+endforeach()

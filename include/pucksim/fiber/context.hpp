@@ -1,0 +1,57 @@
+#pragma once
+
+#include <boost/context/detail/fcontext.hpp>
+
+#include <pucksim/fiber/stack_pool.hpp>
+
+namespace pucksim::detail {
+
+/// The C++ runtime's record of this thread's caught and in-flight exceptions (Itanium ABI).
+struct ExceptionState {
+    void* caught = nullptr;
+    unsigned int in_flight = 0;
+
+    bool empty() const { return caught == nullptr && in_flight == 0; }
+    static ExceptionState& of_this_thread();
+};
+
+/// A place where execution can be suspended: a stack of the pool, or the thread's own.
+class Context {
+public:
+    using Arrival = boost::context::detail::transfer_t;
+
+    /// True if the program runs under ASan or TSan, which only `announced_jump` keeps informed.
+    static bool sanitized();
+
+    /// The first jump here calls `entry` with its frames below `top`. It must call `arrive` first, and never return.
+    void create(Stack stack, std::byte* top, void (*entry)(Arrival));
+    static void arrive(Arrival arrival);
+    /// Makes the stack fit for another use. Nothing on it is unwound.
+    Stack destroy();
+
+    /// Inlined into the model's code: each function that returns after a jump costs a mispredicted branch.
+    [[gnu::always_inline]] void jump(Context& target) { suspended(boost::context::detail::jump_fcontext(target.frame_, this)); }
+    void announced_jump(Context& target, bool for_good = false);
+
+    [[gnu::always_inline]] void prefetch() const {
+        const auto* frame = static_cast<const char*>(frame_);
+        __builtin_prefetch(frame);
+        __builtin_prefetch(frame + 64);
+        __builtin_prefetch(frame + 128);
+    }
+    const Stack& stack() const { return stack_; }
+
+private:
+    static Context& suspended(Arrival arrival) {
+        auto& origin = *static_cast<Context*>(arrival.data);
+        origin.frame_ = arrival.fctx;
+        return origin;
+    }
+    static void announce_arrival(Arrival arrival, void* fake_stack);
+
+    boost::context::detail::fcontext_t frame_ = nullptr;
+    Stack stack_;
+    void* tsan_fiber_ = nullptr;
+};
+
+}  // namespace pucksim::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <pucksim/kernel/simulation.hpp>
+
+namespace pucksim {
+
+/// An event without a stack, for writing elements: derive, override `fire`, and schedule it as often as needed.
+/// `fire` runs on whichever stack is at hand, and must not wait. Models use `Simulation::schedule`.
+class Action : public detail::Event {
+public:
+    explicit Action(Simulation& simulation, Stage at = Stage::normal) : scheduler_(simulation.scheduler()) {
+        kind = Kind::action;
+        stage = at;
+    }
+    Action(const Action&) = delete;
+    Action& operator=(const Action&) = delete;
+    virtual ~Action() { cancel(); }
+
+    /// Each of these replaces an earlier scheduling.
+    void schedule_in(detail::Delay delay) {
+        cancel();
+        scheduler_.schedule(*this, scheduler_.time_after(delay.time().ticks(), delay.site()));
+    }
+    /// Runs as soon as the active puck waits, ahead of everything else in its stage.
+    void schedule_next() {
+        cancel();
+        scheduler_.make_first(*this, first_rank(stage));
+    }
+    /// For what repeats for ever: it keeps a run with no `until` going only while `needed()`.
+    void schedule_in_background(detail::Delay delay) {
+        cancel();
+        scheduler_.schedule_in_background(*this, scheduler_.time_after(delay.time().ticks(), delay.site()));
+    }
+    void cancel() {
+        if (pending()) scheduler_.unschedule(*this);
+    }
+    bool pending() const { return place != Place::nowhere; }
+    Time remaining() const { return Time::from_ticks(pending() && place != Place::chain ? rank - scheduler_.now : 0); }
+
+    virtual void fire() = 0;
+    virtual bool needed() const { return true; }
+    /// The line of the model that errors in `fire` should name.
+    virtual Site site() const { return {}; }
+
+protected:
+    detail::Scheduler& scheduler_;
+};
+
+}  // namespace pucksim

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+
+#include <pucksim/kernel/scheduler.hpp>
+
+namespace pucksim {
+
+class Element;
+
+/// The pucks whose conditions read one piece of state. Every Control and every Element has one: it calls `note_read`
+/// whenever the state is read, and `note_change` just before it changes.
+class DelayList {
+public:
+    explicit DelayList(Element* owner = nullptr) : owner_(owner) {}
+    /// The waiters go with it.
+    DelayList(DelayList&& other) noexcept;
+    DelayList& operator=(const DelayList&) = delete;
+    ~DelayList() {
+        if (!empty()) [[unlikely]]
+            destroyed_under_waiters();
+    }
+
+    void note_read() const {
+        if (detail::Scheduler* scheduler = detail::running; scheduler && scheduler->mode == detail::Mode::condition)
+            scheduler->reads.push_back(const_cast<DelayList*>(this));
+    }
+    void note_change() {
+        detail::forbid_in_condition("a write");
+        wake();
+    }
+    /// Moves the waiters to the chain, where each is tested again. They keep their places here until their waits end.
+    void wake() {
+        if (armed_) wake_all();
+    }
+
+    bool empty() const { return watches_.empty(); }
+    std::vector<Puck> waiters() const;
+    Element* owner() const { return owner_; }
+
+protected:
+    void destroyed_under_waiters();
+
+private:
+    friend class detail::ConditionWait;
+
+    void wake_all();
+
+    detail::List<detail::Watch> watches_;
+    Element* owner_;
+    /// False once all waiters are on the chain, so that a run of writes walks the list only once.
+    bool armed_ = false;
+    enum class Mark : std::uint8_t { none, read, watched } mark_ = Mark::none;
+};
+
+}  // namespace pucksim

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <pucksim/kernel/delay_list.hpp>
+#include <pucksim/kernel/simulation.hpp>
+
+namespace pucksim {
+
+class WaitingLine;
+
+/// The base of every named part of a model. Reports, warm-up, observers and the search for deadlocks find it here.
+class Element : detail::Link {
+public:
+    Element(const Element&) = delete;
+    Element& operator=(const Element&) = delete;
+    virtual ~Element();
+
+    const std::string& name() const { return name_; }
+    /// Such as "resource".
+    const char* kind() const { return kind_; }
+    /// As messages give it: "resource 'tellers'".
+    std::string label() const;
+    Simulation& simulation() const { return *simulation_; }
+    /// The line that constructed it.
+    Site site() const { return site_; }
+
+    /// Its statistics so far. An element that adds no metric is left out of the report.
+    Summary summary() const;
+    virtual void reset_statistics() {}
+    /// The pucks that must move before those who wait for this element can.
+    virtual std::vector<Puck> holders() const { return {}; }
+    /// Whether its waiters may be served although no holder moves, as when a shift begins.
+    virtual bool may_free_itself() const { return false; }
+    /// Whether any condition depends on it.
+    bool has_readers() const { return !readers_.empty(); }
+
+protected:
+    Element(Simulation& simulation, const char* kind, std::string name, Site site);
+
+    virtual void summarize(Summary&) const {}
+
+    /// Call these when the state is read and before it changes, and conditions can depend on it.
+    void note_read() const { readers_.note_read(); }
+    void note_change() {
+        if (simulation_->scheduler().mode == detail::Mode::condition) [[unlikely]]
+            detail::throw_in_condition("a write", {});
+        readers_.wake();
+    }
+    template <class T>
+    T read(T state) const {
+        note_read();
+        return state;
+    }
+
+    /// The time for statistics, which conditions may read too.
+    Time clock() const { return Time::from_ticks(simulation_->scheduler().now); }
+    /// True once the run is over. What pucks do while they are unwound must change no statistic.
+    bool ended() const { return ended_; }
+    /// Tells the observers.
+    void announce(const char* what, Puck puck, double amount = 1) const {
+        simulation_->scheduler().tell([=, this](Observer& observer) { observer.on_element(*this, what, puck, amount); });
+    }
+    /// Calls the model's code where it must not wait or throw. An exception from it ends the run.
+    template <class Hook>
+    void call_hook(Hook hook) const noexcept {
+        detail::Scheduler& scheduler = simulation_->scheduler();
+        const detail::Mode caller = std::exchange(scheduler.mode, detail::Mode::action);
+        try {
+            hook();
+        } catch (...) {
+            scheduler.fail(std::current_exception());
+        }
+        scheduler.mode = caller;
+    }
+    /// Throws a ModelError that names this element.
+    [[noreturn]] void reject(std::string_view problem, Site site) const;
+    /// For a destructor, after it has let go of `user` and all others: fails the run, or ends one that is paused.
+    void destroyed_in_use(Puck user) const;
+
+private:
+    friend class Simulation;
+    friend class WaitingLine;
+    friend class detail::Scheduler;
+    friend class detail::List<Element>;
+    friend class detail::LinkIterator<Element>;
+
+    Simulation* simulation_;
+    bool ended_;
+    DelayList readers_{this};
+    const char* kind_;
+    std::string name_;
+    Site site_;
+};
+
+}  // namespace pucksim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace pucksim {
+
+/// A line of the model's source. As a default argument, `Site::here()` is the line of the call.
+struct Site {
+    const char* file = nullptr;
+    int line = 0;
+
+    static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
+    /// "model.cpp:12", without the folders.
+    std::string text() const;
+};
+
+/// The model misused the library. The message gives the puck, the simulated time, the line and the remedy.
+class ModelError : public std::logic_error {
+public:
+    using std::logic_error::logic_error;
+};
+
+/// Throws a ModelError that puts the running puck, the simulated time and `site` before `problem`.
+[[noreturn]] void throw_model_error(std::string_view problem, Site site = Site::here());
+
+/// Unwinds a puck that is cancelled, or unfinished when the run ends. It is not a std::exception, so ordinary handlers
+/// let it pass. If `catch (...)` swallows it, the next wait throws it again.
+struct Cancelled {};
+
+}  // namespace pucksim

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <exception>
+#include <string_view>
+
+#include <pucksim/kernel/puck.hpp>
+
+namespace pucksim {
+
+class Element;
+class Simulation;
+
+/// Is told what a simulation does, from its construction to its destruction. It may look at the model but must not
+/// change it. An exception from a hook ends the run.
+class Observer {
+public:
+    explicit Observer(Simulation& simulation);
+    Observer(const Observer&) = delete;
+    Observer& operator=(const Observer&) = delete;
+    virtual ~Observer();
+
+    virtual void on_advance(Time /*now*/) {}
+    virtual void on_spawn(Puck) {}
+    /// The puck is about to run.
+    virtual void on_activate(Puck) {}
+    /// The puck has stopped running: see its `site()` and `waiting_for()`.
+    virtual void on_wait(Puck) {}
+    /// The puck's condition was tested again, and is still false.
+    virtual void on_false_alarm(Puck) {}
+    virtual void on_interrupt(Puck, std::string_view /*cause*/) {}
+    virtual void on_cancel(Puck) {}
+    virtual void on_finish(Puck) {}
+    /// A scheduled callback is about to run.
+    virtual void on_callback(Site) {}
+    /// Something such as "seize" happened to an element. The puck may be a default handle.
+    virtual void on_element(const Element&, std::string_view /*what*/, Puck, double /*amount*/) {}
+    /// The model called `log_line`.
+    virtual void on_message(std::string_view /*text*/) {}
+    /// The run has failed. The other pucks have not been unwound yet.
+    virtual void on_error(const std::exception_ptr&) {}
+    /// The run is over. Nothing is reported of the unwinding that follows.
+    virtual void on_end() {}
+
+protected:
+    Simulation& simulation() const { return *simulation_; }
+
+private:
+    friend class Simulation;
+
+    Simulation* simulation_;
+};
+
+}  // namespace pucksim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <pucksim/kernel/puck.hpp>
+#include <pucksim/kernel/ranked_list.hpp>
+
+namespace pucksim::detail {
+
+class PuckList;
+
+struct Membership : Ranked {
+    PuckList* list;
+    Record* record;
+    Membership* next_of_puck;
+};
+
+/// Pucks in order, under sets and scopes. A puck leaves all its lists when it finishes, so none holds a stale handle.
+class PuckList {
+public:
+    PuckList() = default;
+    PuckList(const PuckList&) = delete;
+    PuckList& operator=(const PuckList&) = delete;
+    virtual ~PuckList();
+
+    void add(Record& record, std::int64_t rank, std::int64_t order);
+    bool has(Puck puck) const;
+    /// False if the puck was not a member.
+    bool drop(Puck puck);
+
+protected:
+    /// Called after each `drop`.
+    virtual void on_dropped(Puck) {}
+    static Puck puck_of(const Membership& membership);
+
+    RankedList<Membership> members_;
+};
+
+}  // namespace pucksim::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+#include <pucksim/kernel/link.hpp>
+
+namespace pucksim {
+
+/// The base of whatever stands in a RankedList. Lower ranks come first, and within a rank, lower orders.
+struct Ranked : detail::Link {
+    Ranked() {}  // NOLINT(modernize-use-equals-default): a defaulted constructor would let `{}` zero the links.
+
+    /// A rank that sorts as `key` does.
+    static std::int64_t rank_of(double key) {
+        const auto bits = std::bit_cast<std::int64_t>(key + 0.0);  // The addition makes -0 equal to 0.
+        return bits < 0 ? bits ^ std::numeric_limits<std::int64_t>::max() : bits;
+    }
+    bool before(const Ranked& other) const { return rank < other.rank || (rank == other.rank && order < other.order); }
+
+    std::int64_t rank;
+    std::int64_t order;
+    Ranked* parent;
+    Ranked* left;
+    Ranked* right;
+    bool red;
+    bool indexed = false;
+};
+
+namespace detail {
+
+/// A sorted list, with a search tree over its front part that is only built when an insertion would have to walk far.
+/// Work at either end is O(1), and anything else O(log n) amortised.
+class RankedLinks {
+public:
+    RankedLinks() {
+        head_.make_empty_list();
+        head_.rank = head_.order = std::numeric_limits<std::int64_t>::min();
+        head_.parent = nullptr;
+        head_.left = head_.right = &head_;
+        head_.red = head_.indexed = true;
+    }
+    RankedLinks(const RankedLinks&) = delete;
+    RankedLinks& operator=(const RankedLinks&) = delete;
+
+    bool empty() const { return head_.is_empty_list(); }
+
+protected:
+    void insert(Ranked& node) {
+        if (node.before(static_cast<Ranked&>(*head_.previous))) [[unlikely]]
+            return insert_out_of_order(node);
+        node.link_before(head_);
+    }
+    void remove(Ranked& node) {
+        node.unlink();
+        if (node.indexed) [[unlikely]]
+            remove_from_index(node);
+    }
+
+    mutable Ranked head_;
+
+private:
+    void insert_out_of_order(Ranked& node);
+    void remove_from_index(Ranked& node);
+};
+
+}  // namespace detail
+
+/// The one ordered list under the current-event chain, sets and every waiting line. It owns none of its nodes.
+template <class Node>
+class RankedList : public detail::RankedLinks {
+public:
+    /// By the node's `rank` and `order`, behind any equal.
+    void insert(Node& node) { RankedLinks::insert(node); }
+    void remove(Node& node) { RankedLinks::remove(node); }
+
+    Node& front() const { return static_cast<Node&>(*head_.next); }
+    Node& back() const { return static_cast<Node&>(*head_.previous); }
+    /// The neighbours of a node, or null at the ends.
+    Node* after(const Node& node) const { return node_or_null(node.next); }
+    Node* before(const Node& node) const { return node_or_null(node.previous); }
+
+    detail::LinkIterator<Node> begin() const { return detail::LinkIterator<Node>{head_.next}; }
+    detail::LinkIterator<Node> end() const { return detail::LinkIterator<Node>{&head_}; }
+
+private:
+    Node* node_or_null(detail::Link* link) const { return link == &head_ ? nullptr : static_cast<Node*>(link); }
+};
+
+}  // namespace pucksim

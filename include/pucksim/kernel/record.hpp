@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include <pucksim/fiber/context.hpp>
+#include <pucksim/kernel/event.hpp>
+#include <pucksim/kernel/pool.hpp>
+#include <pucksim/kernel/puck.hpp>
+
+namespace pucksim {
+
+class Wait;
+
+namespace detail {
+
+struct Extras;
+
+/// All that the scheduler knows of a puck. Records lie side by side, away from the stacks, so that walking a list of
+/// them stays in the cache. A finished puck's record is reused with its stack and its running context.
+struct alignas(64) Record : Event {
+    /// Bytes at the top of the stack for the function and its arguments.
+    static constexpr std::size_t closure_room = 128;
+
+    Record();
+    ~Record();
+
+    Puck handle() { return {*this, id}; }
+    Extras& extras();
+
+    /// 0 while the record is spare.
+    std::uint64_t id = 0;
+    /// The wait that the puck has not yet returned from, unless that is a plain delay.
+    Wait* wait = nullptr;
+    /// The full length of the latest `wait_for`. Negative for a wait to an absolute time, which no pause stretches.
+    std::int64_t delay = 0;
+    Site site;
+    /// Cancelled, interrupted or paused: the one flag that a wait has to test.
+    bool disturbed = false;
+    bool cancelled = false;
+    /// Waiting in a destructor while an exception is in flight, so no other can be thrown.
+    bool unwinding = false;
+    std::uint8_t waits_since_cancel = 0;
+    Context context;
+
+    Scheduler* scheduler = nullptr;
+    const char* name = "";
+    /// Calls the closure if `run`, then destroys it.
+    void (*body)(void* closure, bool run) = nullptr;
+    void* closure = nullptr;
+    void* closure_on_stack = nullptr;
+    Pool<Record>* pool = nullptr;
+    std::unique_ptr<Extras> rarely_needed;
+};
+
+}  // namespace detail
+}  // namespace pucksim

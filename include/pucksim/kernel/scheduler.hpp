@@ -1,0 +1,215 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <pucksim/kernel/future_events.hpp>
+#include <pucksim/kernel/observer.hpp>
+#include <pucksim/kernel/options.hpp>
+#include <pucksim/kernel/record.hpp>
+
+namespace pucksim {
+
+class DelayList;
+class Simulation;
+
+namespace detail {
+
+class ConditionWait;
+struct RareState;
+
+/// Whose code is running.
+enum class Mode : std::uint8_t { outside, puck, condition, action, callback };
+
+enum class Outcome : std::uint8_t { pending, granted, timed_out, disturbed };
+
+/// One condition's place in one delay list.
+struct Watch : Link {
+    DelayList* list;
+    Record* record;
+    Watch* next_of_condition;
+};
+
+/// The puck that has just begun a wait, and the one to run next, which may be the same.
+struct Turn {
+    Record* waiter;
+    Record* next;
+};
+
+/// The machinery behind Simulation. There is no scheduler context: a puck that waits chooses its successor and jumps
+/// straight to it. Whatever is rare sets `careful`, so the usual path tests one flag for all of it.
+class Scheduler {
+public:
+    static constexpr std::int64_t never = FutureEvents::never;
+
+    Scheduler(Simulation& owner, const SimulationOptions& settings, Site site);
+    ~Scheduler();
+
+    // Choosing what runs: dispatch.cpp.
+    Turn sleep(std::int64_t ticks, Site site);
+    Turn sleep_until(Time time, Site site);
+    Turn step_back(Stage stage, Site site);
+    Turn hand_over(Record& waiter);
+    [[gnu::always_inline]] static void jump(Turn turn) {
+        if (turn.next != turn.waiter) turn.waiter->context.jump(turn.next->context);
+    }
+    [[gnu::always_inline]] void take(Turn turn) {
+        jump(turn);
+        if (turn.waiter->disturbed) [[unlikely]]
+            deliver(*turn.waiter, 0);
+    }
+    void make_ready(Event& event) { enqueue(event, event.chain_rank(), ++sequence); }
+    void make_first(Event& event, std::int64_t rank) { enqueue(event, rank, -++sequence); }
+    void schedule(Event& event, std::int64_t time);
+    void schedule_in_background(Event& event, std::int64_t time);
+    void unschedule(Event& event) {
+        if (event.place != Event::Place::nowhere) remove(event);
+    }
+    std::int64_t time_after(std::int64_t ticks, Site site) const;
+
+    // The calls of `run()` and `step()`: drive.cpp.
+    void drive(std::int64_t until, std::uint64_t most_activations);
+    void move_clock_to(std::int64_t time);
+    bool can_move() const;
+    void fail(std::exception_ptr error);
+    void halt() { halted = careful = true; }
+    void unwind_all();
+
+    // Beginning and ending waits: wait.cpp.
+    /// The start of every call that may wait. `remaining` is for an interrupt that is already due.
+    [[gnu::always_inline]] Record& enter(Site site, std::int64_t remaining = 0) {
+        if (mode != Mode::puck || --fuel == 0) [[unlikely]]
+            check_caller(site);
+        active->site = site;
+        if (active->disturbed) [[unlikely]]
+            deliver(*active, remaining);
+        return *active;
+    }
+    Turn await(Wait& wait);
+    void end_wait(Wait& wait, Outcome outcome);
+    void disturb(Record& record);
+    void deliver(Record& record, std::int64_t remaining);
+    void interrupt(Record& record, std::string cause);
+    Turn sleep_disturbed(Record& sleeper);
+
+    // The life of a puck: lifecycle.cpp.
+    Record& prepare(const SpawnOptions& options, std::size_t closure_size);
+    Puck launch(Record& record, const SpawnOptions& options);
+    void cancel(Record& record);
+    [[noreturn]] void abandon_active(std::string_view problem);
+    std::vector<Record*> live_records() const;
+    static Record* alive(Puck puck) { return puck.alive(); }
+
+    // Catching misuse: guards.cpp.
+    void check_caller(Site site);
+    void burn_fuel(Site site) {
+        if (--fuel == 0) [[unlikely]]
+            check_progress(site);
+    }
+    void check_progress(Site site);
+    void install_fault_handlers();
+    void destroyed_in_use(const std::string& what, Puck user);
+    std::string whereabouts(Site site) const;
+
+    template <class Hook>
+    void tell(Hook hook) {
+        if (observed) [[unlikely]]
+            tell_observers(hook);
+    }
+
+    std::int64_t now = 0;
+    /// The clock does not reach this without a look at `pause_at` and `background`.
+    std::int64_t limit = 0;
+    Record* active = &host;
+    Mode mode = Mode::outside;
+    bool careful = true;
+    bool observed = false;
+    bool halted = false;
+    /// The statistics are frozen, and the pucks are unwound or being so.
+    bool ended = false;
+    bool moved_since_poll = false;
+    bool error_is_a_symptom = false;
+    std::uint32_t fuel;
+    ExceptionState* exceptions = &ExceptionState::of_this_thread();
+    std::int64_t sequence = 0;
+    std::uint64_t activations = 0;
+    std::uint64_t fingerprint = 0;
+    std::uint64_t spawned = 0;
+    std::size_t live_count = 0;
+    RankedList<Event> chain;
+
+    /// What the condition under test has read, and the earliest `reached` that was false.
+    std::vector<DelayList*> reads;
+    std::int64_t alarm = never;
+    bool clock_was_read = false;
+    Pool<Watch> watches;
+
+    Pool<Record> records;
+    SimulationOptions options;
+    Simulation& simulation;
+    std::int64_t pause_at = 0;
+    std::uint64_t pause_after = 0;
+    /// Events that repeat for ever, such as shifts, and so must not keep a finished model running.
+    RankedList<Event> background;
+    std::vector<Observer*> observers;
+    std::exception_ptr error;
+    std::unique_ptr<RareState> rare;
+    /// Stands for the caller of `run()`.
+    Record host;
+    FutureEvents future;
+
+private:
+    void enqueue(Event& event, std::int64_t rank, std::int64_t order) {
+        event.rank = rank;
+        event.order = order;
+        event.place = Event::Place::chain;
+        chain.insert(event);
+    }
+    template <class Hook>
+    [[gnu::cold, gnu::noinline]] void tell_observers(Hook hook) noexcept {
+        try {
+            for (std::size_t i = 0; i < observers.size(); ++i) hook(*observers[i]);  // NOLINT: a hook may add another.
+        } catch (...) {
+            fail(std::current_exception());
+        }
+    }
+    void remove(Event& event);
+    void count_activation(std::uint64_t id);
+    Record& choose() noexcept;
+    Turn pass_on_from(Record& waiter);
+    void switch_carefully(Record& waiter);
+    Event* next_event();
+    Event* next_event_carefully() noexcept;
+    Event* event_at_limit();
+    Event& pop_chain();
+    void enqueue_due(Event* due);
+    void update_limit();
+    bool run_in_place(Event& event) noexcept;
+    void run_callback(Event& event) noexcept;
+    void give_stack(Record& record, std::size_t size, Site site);
+    void retire(Record& record);
+    [[noreturn]] static void run_pucks(Context::Arrival arrival) noexcept;
+};
+
+/// The simulation that is running on this thread, or else the last that was made or run on it.
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local Scheduler* running;
+
+[[noreturn]] void throw_no_simulation(Site site);
+[[noreturn]] void throw_in_condition(const char* what, Site site);
+
+inline Scheduler& current_scheduler(Site site) {
+    if (running == nullptr) [[unlikely]]
+        throw_no_simulation(site);
+    return *running;
+}
+
+inline void forbid_in_condition(const char* what, Site site = {}) {
+    if (running != nullptr && running->mode == Mode::condition) [[unlikely]]
+        throw_in_condition(what, site);
+}
+
+}  // namespace detail
+}  // namespace pucksim

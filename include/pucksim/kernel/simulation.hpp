@@ -1,0 +1,142 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <pucksim/kernel/result.hpp>
+#include <pucksim/kernel/scheduler.hpp>
+
+namespace pucksim {
+
+class Element;
+
+namespace detail {
+struct Callback;
+}
+
+/// A handle to a scheduled callback. Letting it go does not cancel the callback.
+class Timer {
+public:
+    Timer() = default;
+    Timer(detail::Callback& callback, std::uint64_t id) : callback_(&callback), id_(id) {}
+
+    bool pending() const;
+    /// False if the callback has already run or been cancelled.
+    bool cancel() const;
+
+private:
+    detail::Callback* callback_ = nullptr;
+    std::uint64_t id_ = 0;
+};
+
+/// One run of one model, on the thread that made it.
+class Simulation {
+public:
+    explicit Simulation(const SimulationOptions& options = {}, Site site = Site::here());
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
+    ~Simulation();
+
+    /// Makes a puck that will call `function(arguments...)`, and puts it on the chain. The caller carries on. The
+    /// arguments are copied, as by std::thread: pass `std::ref(x)` for a reference.
+    template <class Function, class... Arguments>
+    Puck spawn(const SpawnOptions& options, Function&& function, Arguments&&... arguments) {
+        constexpr bool callable = std::is_invocable_v<std::decay_t<Function>, std::decay_t<Arguments>...>;
+        static_assert(callable,
+                      "spawn: the function cannot be called with these arguments. Check their number and types, and "
+                      "pass std::ref(x) where it takes a reference");
+        if constexpr (callable) {
+            return launch(options, [call = std::forward<Function>(function),
+                                    ... copies = std::forward<Arguments>(arguments)]() mutable {
+                std::invoke(std::move(call), std::move(copies)...);
+            });
+        }
+        return {};
+    }
+    template <class Function, class... Arguments>
+    Puck spawn(detail::PuckName name, Function&& function, Arguments&&... arguments) {
+        return spawn(SpawnOptions{name}, std::forward<Function>(function), std::forward<Arguments>(arguments)...);
+    }
+
+    /// Calls `callback` after `delay`, in turn with the pucks of that priority. It has no stack, so it cannot wait.
+    Timer schedule(detail::Delay delay, std::function<void()> callback, CallbackOptions options = {});
+    Timer schedule_at(Time time, std::function<void()> callback, CallbackOptions options = {}, Site site = Site::here());
+
+    /// Runs to `until`, to `stop()`, or until nothing can move. Then it freezes the statistics and unwinds every
+    /// unfinished puck, as it also does before it throws.
+    Result run(Site site = Site::here());
+    /// As `run`, but to this time at the latest.
+    Result run_until(Time time, Site site = Site::here());
+    /// As `run`, but only until `condition` is true. That is tested after every event, and may read anything.
+    Result run_until(std::function<bool()> condition, Site site = Site::here());
+
+    /// Runs one puck to its next wait, or one callback. False if there was none. Stepping leaves the pucks alive.
+    bool step(Site site = Site::here());
+    void step_until(Time time, Site site = Site::here());
+    /// False if the run came to its end first.
+    bool step_until(std::function<bool()> condition, Site site = Site::here());
+    /// Ends a stepped run where it stands.
+    Result finish(Site site = Site::here());
+
+    /// Ends the run as soon as the active puck waits or finishes.
+    void stop() { scheduler_.halt(); }
+
+    Time now(Site site = Site::here()) const {
+        if (scheduler_.mode == detail::Mode::condition) [[unlikely]]
+            detail::throw_in_condition("now()", site);
+        return Time::from_ticks(scheduler_.now);
+    }
+    /// Says what the number 1 means as a time, if the options did not.
+    void declare_unit(std::chrono::nanoseconds unit, Site site = Site::here());
+    const SimulationOptions& options() const { return scheduler_.options; }
+    /// Forgets all statistics so far, as the end of a warm-up does.
+    void reset_statistics();
+
+    /// The unfinished pucks, oldest first.
+    std::vector<Puck> pucks() const;
+    /// The named parts of the model, in order of construction.
+    std::vector<Element*> elements() const;
+    /// The puck that is running, or a default handle.
+    Puck active_puck() const { return scheduler_.active == &scheduler_.host ? Puck{} : scheduler_.active->handle(); }
+
+    /// Its priority, or 0.
+    int active_priority() const { return scheduler_.active->priority; }
+    /// Whether the caller is a puck that may wait, rather than a callback, a hook or a condition.
+    bool in_puck() const { return scheduler_.mode == detail::Mode::puck; }
+
+    /// For writing elements: the start of every call that may wait, even if it turns out not to. It checks that the
+    /// caller is a puck, and throws an interrupt that is due.
+    [[gnu::always_inline]] Puck begin_wait(Site site, Time patience = {}) {
+        return scheduler_.enter(site, patience == Time::never() ? 0 : patience.ticks()).handle();
+    }
+    /// Keeps a text for as long as the simulation lives. The flag says whether it is new.
+    std::pair<const char*, bool> keep_text(std::string text);
+    /// For the library's own use.
+    detail::Scheduler& scheduler() { return scheduler_; }
+
+private:
+    template <class Closure>
+    Puck launch(const SpawnOptions& options, Closure&& closure) {
+        static_assert(alignof(Closure) <= 64, "spawn: an argument is aligned to more than 64 bytes. Pass a pointer");
+        detail::Record& record = scheduler_.prepare(options, sizeof(Closure));
+        new (record.closure) Closure(std::forward<Closure>(closure));
+        record.body = [](void* stored, bool run) {
+            const auto destroy = [](Closure* finished) { finished->~Closure(); };
+            const std::unique_ptr<Closure, decltype(destroy)> owned{static_cast<Closure*>(stored), destroy};
+            if (run) (*owned)();
+        };
+        return scheduler_.launch(record, options);
+    }
+    void check_may_run(Site site);
+    void start(Site site);
+    Ending advance(Time until, std::uint64_t activations, std::function<bool()> condition, Site site);
+    Result conclude(Ending ending);
+
+    detail::Scheduler scheduler_;
+};
+
+}  // namespace pucksim

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <pucksim/kernel/simulation.hpp>
+
+namespace pucksim {
+
+/// The simulation that is running on this thread, or else the last that was made or run on it.
+inline Simulation& this_simulation(Site site = Site::here()) { return detail::current_scheduler(site).simulation; }
+
+/// The simulated time. In a condition, use `reached`.
+inline Time now(Site site = Site::here()) { return this_simulation(site).now(site); }
+
+/// The puck that calls this.
+Puck this_puck(Site site = Site::here());
+
+/// Lets `delay` pass: a number, a Time or a `std::chrono` duration. A delay of 0 is a `yield()`.
+[[gnu::always_inline]] inline void wait_for(detail::Delay delay) {
+    detail::Scheduler& scheduler = detail::current_scheduler(delay.site());
+    scheduler.take(scheduler.sleep(delay.time().ticks(), delay.site()));
+}
+
+/// Waits to an absolute time, which must not have passed.
+template <detail::TimeLike Moment>
+[[gnu::always_inline]] inline void wait_until(Moment time, Site site = Site::here()) {
+    detail::Scheduler& scheduler = detail::current_scheduler(site);
+    scheduler.take(scheduler.sleep_until(detail::as_time(time, site), site));
+}
+
+/// Goes to the back of the caller's priority class, at the same time.
+[[gnu::always_inline]] inline void yield(Site site = Site::here()) {
+    detail::Scheduler& scheduler = detail::current_scheduler(site);
+    scheduler.take(scheduler.step_back(Stage::normal, site));
+}
+
+/// Returns when nothing else can move at this time, whatever the priorities.
+inline void settle(Site site = Site::here()) {
+    detail::Scheduler& scheduler = detail::current_scheduler(site);
+    scheduler.take(scheduler.step_back(Stage::settle, site));
+}
+
+/// Stays dormant until another calls `reactivate`.
+void suspend(Site site = Site::here());
+/// False if `patience` ran out first.
+[[nodiscard]] bool suspend_for(detail::Delay patience);
+
+/// As `Simulation::spawn`, in the simulation that is running.
+template <class Function, class... Arguments>
+Puck spawn(const SpawnOptions& options, Function&& function, Arguments&&... arguments) {
+    return this_simulation(options.name.site).spawn(options, std::forward<Function>(function), std::forward<Arguments>(arguments)...);
+}
+
+template <class Function, class... Arguments>
+Puck spawn(detail::PuckName name, Function&& function, Arguments&&... arguments) {
+    return spawn(SpawnOptions{name}, std::forward<Function>(function), std::forward<Arguments>(arguments)...);
+}
+
+}  // namespace pucksim

@@ -1,0 +1,225 @@
+#pragma once
+
+#include <chrono>
+#include <compare>
+#include <concepts>
+#include <cstdint>
+#include <iosfwd>
+#include <limits>
+#include <string>
+#include <type_traits>
+
+#include <pucksim/kernel/error.hpp>
+
+namespace pucksim {
+
+using namespace std::chrono_literals;
+
+class Time;
+
+namespace detail {
+
+template <class T>
+concept Number = std::is_arithmetic_v<T> && !std::same_as<T, bool>;
+
+template <class T>
+inline constexpr bool is_duration = false;
+template <class Rep, class Period>
+inline constexpr bool is_duration<std::chrono::duration<Rep, Period>> = true;
+
+template <class T>
+concept Duration = is_duration<T>;
+template <class T>
+concept TimeLike = Number<T> || Duration<T> || std::same_as<T, Time>;
+template <class A, class B>
+concept TimeOperands = TimeLike<A> && TimeLike<B> && (std::same_as<A, Time> || std::same_as<B, Time>);
+
+/// Wide enough to hold any whole number of nanoseconds exactly.
+using Nanoseconds = std::chrono::duration<long double, std::nano>;
+
+Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site);
+Time time_of(Nanoseconds duration, Site site);
+Time time_beyond_range(double units, Site site);
+Time scaled(Time time, long double factor, long double divisor);
+
+}  // namespace detail
+
+/// A moment or a length of simulated time, held as a whole number of ticks so that equal times are equal. Plain numbers
+/// are in the model's unit. `std::chrono` durations need that unit to be declared.
+class Time {
+public:
+    /// Tenths down to 1e-7, thirds, sevenths, 1/60, 1/3,600 and 1/86,400 are all whole numbers of ticks.
+    static constexpr std::int64_t ticks_per_unit = 3'780'000'000;
+    static constexpr std::int64_t most_units = std::numeric_limits<std::int64_t>::max() / ticks_per_unit;
+
+    constexpr Time() = default;
+    template <detail::Number Units>
+    constexpr Time(Units units, Site site = Site::here()) {
+        const auto real = static_cast<double>(units);
+        if (!(real > -most_units && real < most_units)) [[unlikely]] {
+            *this = detail::time_beyond_range(real, site);
+            return;
+        }
+        // The whole part is converted apart, because a double cannot hold the ticks of a late time.
+        const auto whole = static_cast<std::int64_t>(real);
+        const double part = (real - static_cast<double>(whole)) * ticks_per_unit;
+        ticks_ = whole * ticks_per_unit + static_cast<std::int64_t>(part + (part < 0 ? -0.5 : 0.5));
+    }
+    template <detail::Duration Duration>
+    Time(Duration duration, Site site = Site::here()) : Time(detail::time_of(duration, site)) {}
+
+    static constexpr Time from_ticks(std::int64_t ticks) {
+        Time time;
+        time.ticks_ = ticks;
+        return time;
+    }
+    /// Later than every time. Infinity converts to it, and back.
+    static constexpr Time never() { return from_ticks(std::numeric_limits<std::int64_t>::max()); }
+
+    constexpr std::int64_t ticks() const { return ticks_; }
+    constexpr operator double() const {
+        if (ticks_ == never().ticks_) [[unlikely]]
+            return std::numeric_limits<double>::infinity();
+        return static_cast<double>(ticks_) / ticks_per_unit;
+    }
+
+    constexpr Time& operator+=(Time other) {
+        if (ticks_ == never().ticks_ || other.ticks_ == never().ticks_) [[unlikely]]
+            return *this = never();
+        std::int64_t sum = 0;
+        if (__builtin_add_overflow(ticks_, other.ticks_, &sum)) [[unlikely]]
+            return *this = detail::time_beyond_range(double{*this} + double{other}, {});
+        return *this = from_ticks(sum);
+    }
+    constexpr Time& operator-=(Time other) {
+        if (other.ticks_ == never().ticks_) [[unlikely]]
+            return *this = detail::time_beyond_range(double{*this} - double{other}, {});
+        return *this += from_ticks(-other.ticks_);
+    }
+    Time& operator*=(double factor) { return *this = detail::scaled(*this, factor, 1); }
+    Time& operator/=(double divisor) { return *this = detail::scaled(*this, 1, divisor); }
+    constexpr Time operator-() const { return Time{} -= *this; }
+
+private:
+    std::int64_t ticks_ = 0;
+};
+
+namespace detail {
+
+constexpr Time as_time(Time time, Site = {}) { return time; }
+template <class T>
+constexpr Time as_time(T value, Site site = {}) {
+    return {value, site};
+}
+
+/// Any number can be compared with a time, even one beyond the range.
+template <class T>
+constexpr std::int64_t comparable_ticks(T value) {
+    if constexpr (Number<T>) {
+        if (static_cast<double>(value) >= Time::most_units) return Time::never().ticks();
+        if (static_cast<double>(value) <= -Time::most_units) return -Time::never().ticks();
+    }
+    return as_time(value).ticks();
+}
+
+}  // namespace detail
+
+// Templates, because with conversions both ways a plain operator would be ambiguous with the one for doubles.
+template <class A, detail::TimeOperands<A> B>
+constexpr std::strong_ordering operator<=>(A a, B b) {
+    return detail::comparable_ticks(a) <=> detail::comparable_ticks(b);
+}
+template <class A, detail::TimeOperands<A> B>
+constexpr bool operator==(A a, B b) {
+    return detail::comparable_ticks(a) == detail::comparable_ticks(b);
+}
+template <class A, detail::TimeOperands<A> B>
+constexpr Time operator+(A a, B b) {
+    return detail::as_time(a) += detail::as_time(b);
+}
+template <class A, detail::TimeOperands<A> B>
+constexpr Time operator-(A a, B b) {
+    return detail::as_time(a) -= detail::as_time(b);
+}
+/// The time into a cycle, as in `now() % 24h`.
+template <class A, detail::TimeOperands<A> B>
+constexpr Time operator%(A a, B b) {
+    const std::int64_t cycle = detail::as_time(b).ticks();
+    if (cycle <= 0) throw_model_error("the right side of % must be a time above 0", {});
+    return Time::from_ticks(detail::as_time(a).ticks() % cycle);
+}
+template <std::same_as<Time> T, detail::Number Factor>
+Time operator*(T time, Factor factor) {
+    return time *= static_cast<double>(factor);
+}
+template <std::same_as<Time> T, detail::Number Factor>
+Time operator*(Factor factor, T time) {
+    return time * factor;
+}
+template <std::same_as<Time> T, detail::Number Divisor>
+Time operator/(T time, Divisor divisor) {
+    return time /= static_cast<double>(divisor);
+}
+/// A plain ratio, as in `now() / 1h`.
+template <std::same_as<Time> T, detail::Duration Duration>
+double operator/(T time, Duration duration) {
+    return double{time} / double{detail::as_time(duration)};
+}
+
+/// In the model's unit, with the fewest digits that tell it from every other time.
+std::string to_string(Time time);
+/// Prints as the `double` would.
+std::ostream& operator<<(std::ostream& out, Time time);
+
+namespace detail {
+
+std::int64_t unusual_delay(double units, Site site);
+
+/// The argument of a wait: anything that converts to a Time, checked, with the line that it was written on.
+class Delay {
+public:
+    template <Number Units>
+    [[gnu::always_inline]] Delay(Units units, Site site = Site::here()) : site_(site) {
+        const auto real = static_cast<double>(units);
+        const double ticks = real * Time::ticks_per_unit + 0.5;
+        ticks_ = ticks >= shortest_usual && ticks < longest_usual ? static_cast<std::int64_t>(ticks)
+                                                                  : unusual_delay(real, site);
+    }
+    Delay(Time time, Site site = Site::here()) : ticks_(time.ticks()), site_(site) {
+        if (ticks_ < 0) unusual_delay(time, site);
+    }
+    template <Duration Length>
+    Delay(Length duration, Site site = Site::here()) : Delay(Time{duration, site}, site) {}
+
+    Time time() const { return Time::from_ticks(ticks_); }
+    Site site() const { return site_; }
+
+    /// Shorter delays are watched for distortion by rounding.
+    static constexpr double shortest_usual = 1e5;
+
+private:
+    static constexpr double longest_usual = 0x1p50;
+
+    std::int64_t ticks_;
+    Site site_;
+};
+
+/// A time in the options of a simulation, whose unit is not known until that is made.
+class TimeOption {
+public:
+    TimeOption(Time time) : time_(time) {}
+    template <Number Units>
+    TimeOption(Units units, Site site = Site::here()) : time_(units, site) {}
+    template <Duration Length>
+    TimeOption(Length duration) : duration_(duration), is_duration_(true) {}
+
+    Time in(std::chrono::nanoseconds unit, Site site) const { return is_duration_ ? time_of(duration_, unit, site) : time_; }
+
+private:
+    Time time_;
+    Nanoseconds duration_{};
+    bool is_duration_ = false;
+};
+
+}  // namespace detail
+}  // namespace pucksim

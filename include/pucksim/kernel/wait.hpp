@@ -1,0 +1,97 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <pucksim/kernel/action.hpp>
+
+namespace pucksim {
+
+class Element;
+
+/// What stands between a wait and its end, for finding deadlocks.
+struct Obstacles {
+    std::vector<const Element*> elements;
+    std::vector<Puck> pucks;
+};
+
+/// One blocking call, for writing elements. It lives on the waiting puck's stack: call `Simulation::begin_wait`, put
+/// the wait in the element's line, and `block`. It ends exactly once: by `grant`, or else through `withdraw`.
+class Wait {
+public:
+    explicit Wait(Simulation& simulation) : record_(*simulation.scheduler().active) {}
+    Wait(const Wait&) = delete;
+    Wait& operator=(const Wait&) = delete;
+
+    Puck puck() const { return record_.handle(); }
+    int priority() const { return record_.priority; }
+    bool pending() const { return outcome_ == detail::Outcome::pending; }
+
+    /// True if granted. Throws Interrupt or Cancelled.
+    [[gnu::always_inline]] bool block() {
+        detail::Scheduler& scheduler = *record_.scheduler;
+        detail::Scheduler::jump(scheduler.await(*this));
+        record_.wait = nullptr;
+        if (record_.disturbed) [[unlikely]]
+            scheduler.deliver(record_, 0);
+        return outcome_ == detail::Outcome::granted;
+    }
+    /// False if the time ran out. A patience of 0 lasts to the end of this instant.
+    [[gnu::always_inline]] bool block_for(Time patience) {
+        TimeOut time_out{*this, patience};
+        return block();
+    }
+    /// For a call that cannot return without its grant.
+    [[gnu::always_inline]] void block_until_granted() {
+        if (!block()) [[unlikely]]
+            cannot_return();
+    }
+
+    /// Makes the puck ready. The element has taken the wait out of its line, and committed what it asked for.
+    void grant() { record_.scheduler->end_wait(*this, detail::Outcome::granted); }
+    /// As `grant`, to the front of the chain.
+    void grant_first();
+    /// The element is being destroyed: `withdraw` and `pass_on` will not be called.
+    void orphan() { orphaned_ = true; }
+
+    /// Completes "waits for ...".
+    virtual std::string describe() const = 0;
+    virtual void list_obstacles(Obstacles&) const {}
+    virtual bool is_dormant() const { return false; }
+    virtual void on_priority_change() {}
+    const Action* time_out() const { return time_out_; }
+
+protected:
+    ~Wait() = default;
+
+    bool timed_out() const { return outcome_ == detail::Outcome::timed_out; }
+    bool orphaned() const { return orphaned_; }
+    /// The wait has ended without a grant: leave the line, and look again at those behind.
+    virtual void withdraw() = 0;
+    /// The wait was granted, but an interrupt or a cancellation came before the puck ran: give the grant to another.
+    virtual void pass_on() {}
+
+    detail::Record& record_;
+
+private:
+    friend class detail::Scheduler;
+
+    struct TimeOut final : Action {
+        TimeOut(Wait& limited, Time patience) : Action(limited.record_.scheduler->simulation, Stage::time_out), wait(limited) {
+            if (patience != Time::never()) start(patience);
+        }
+        void start(Time patience);
+        void fire() override;
+        Site site() const override { return wait.record_.site; }
+
+        Wait& wait;
+    };
+
+    [[noreturn]] void cannot_return();
+
+    Action* time_out_ = nullptr;
+    detail::Outcome outcome_ = detail::Outcome::pending;
+    bool orphaned_ = false;
+};
+
+}  // namespace pucksim

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <pucksim/model/waiting_line.hpp>
+
+namespace pucksim {
+
+class Resource;
+
+namespace detail {
+class ResourceWait;
+class JointWait;
+}  // namespace detail
+
+/// What becomes of a puck's `wait_for` when its units are taken from it.
+enum class Preempted : std::uint8_t {
+    resume,   ///< Its clock stands still until the units are back.
+    restart,  ///< It begins again when the units are back.
+    drop,     ///< It ends at once, and the units are lost. Use `Hold::work` to learn of that.
+};
+
+/// Units of a Resource, released when this is destroyed. It can be moved, and tests false if it holds nothing.
+class [[nodiscard]] Hold : Waiter {
+public:
+    Hold() {}  // NOLINT(modernize-use-equals-default): as for Ranked.
+    Hold(Hold&& other) noexcept { take_over(other); }
+    Hold& operator=(Hold&& other) noexcept {
+        if (this != &other) {
+            release();
+            take_over(other);
+        }
+        return *this;
+    }
+    ~Hold() { release(); }
+
+    /// True also while it is preempted, if the units will come back.
+    explicit operator bool() const { return state_ == State::held || state_ == State::evicted; }
+    /// Why it holds nothing, if it was not for a time-out or a release.
+    bool balked() const { return state_ == State::balked; }
+    bool dropped() const { return state_ == State::dropped; }
+    /// Whether it is waiting to have its units back.
+    bool preempted() const { return state_ == State::evicted; }
+
+    int units() const { return *this ? wanted_ : 0; }
+    /// Null for a default hold.
+    Resource* resource() const { return resource_; }
+    /// Which unit it has, from 1, at a resource with the option `numbered`. It may have another after a preemption.
+    int number(Site site = Site::here()) const { return numbers(site).front(); }
+    std::vector<int> numbers(Site site = Site::here()) const;
+
+    /// Does nothing if nothing is held.
+    void release() {
+        if (state_ >= State::queued) give_up();
+    }
+    /// Gives back some of the units.
+    void release(int units, Site site = Site::here());
+    /// `wait_for(duration)`, but false if the work was dropped or nothing was held.
+    [[nodiscard]] bool work(detail::Delay duration);
+    /// Overrides the resource's option `preempted`.
+    void when_preempted(Preempted outcome) { outcome_ = outcome; }
+    /// For a hold that was moved to another puck: makes that the one whose work a preemption stops.
+    void hand_to(Puck puck);
+
+private:
+    friend class Resource;
+    friend class detail::ResourceWait;
+    friend class detail::JointWait;
+    friend class detail::LinkIterator<Hold>;
+    friend class RankedList<Hold>;
+
+    /// The last four are in a list of the resource. A `joint` claim is counted in its line, but stands elsewhere.
+    enum class State : std::uint8_t { empty, balked, dropped, queued, joint, held, evicted };
+
+    bool is_waiting() const { return state_ == State::queued || state_ == State::joint; }
+    void take_over(Hold& other);
+    void give_up();
+
+    Resource* resource_ = nullptr;
+    Puck puck_;
+    int wanted_ = 0;
+    int taken_ = 0;
+    int priority_ = 0;
+    int first_number_ = 0;
+    /// Its order among the holders, which it keeps through a preemption.
+    std::int64_t seniority_ = 0;
+    State state_ = State::empty;
+    Preempted outcome_ = Preempted::resume;
+    bool preempts_ = false;
+};
+
+}  // namespace pucksim

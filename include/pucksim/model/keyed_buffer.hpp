@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include <pucksim/model/buffer.hpp>
+
+namespace pucksim {
+
+/// A Buffer in which each item is put and got under a key, such as the number of an order, in O(log n).
+template <std::totally_ordered Key, std::move_constructible T>
+class KeyedBuffer : public detail::TypedStore<T> {
+public:
+    KeyedBuffer(Simulation& simulation, std::string name, std::int64_t capacity = detail::ItemStore::unlimited,
+                BufferOptions<T> options = {}, Site site = Site::here())
+        : detail::TypedStore<T>(simulation, std::move(name), capacity, std::move(options), site) {}
+    ~KeyedBuffer() override { this->dismiss_waiters(); }
+
+    template <std::convertible_to<T> Item = T>
+    void put(Key key, Item&& item, Site site = Site::here()) {
+        this->store(std::forward<Item>(item), shelf(key), detail::Delay{Time::never(), site});
+    }
+    template <std::convertible_to<T> Item = T>
+    [[nodiscard]] bool try_put_for(detail::Delay patience, Key key, Item&& item) {
+        return this->store(std::forward<Item>(item), shelf(key), patience);
+    }
+
+    T get(const Key& key, Site site = Site::here()) { return this->fetch(Visit{shelves_, key}.shelf(), {}, site); }
+    std::optional<T> try_get(const Key& key) { return this->fetch_now(Visit{shelves_, key}.shelf(), {}); }
+    std::optional<T> try_get_for(detail::Delay patience, const Key& key) {
+        return this->fetch_for(patience, Visit{shelves_, key}.shelf(), {});
+    }
+    /// Gathers `count` items of one key, such as the parts of a kit.
+    std::vector<T> get_batch(const Key& key, std::int64_t count, Site site = Site::here()) {
+        return this->fetch_batch({Time::never(), site}, Visit{shelves_, key}.shelf(), count);
+    }
+
+private:
+    struct VisitedShelf : detail::Shelf {
+        std::int64_t visitors = 0;
+    };
+    using Shelves = std::map<Key, VisitedShelf>;
+
+    /// Keeps a key's shelf for the length of a call, and removes it if that leaves it unused.
+    class Visit {
+    public:
+        Visit(std::shared_ptr<Shelves> shelves, const Key& key)
+            : shelves_(std::move(shelves)), entry_(shelves_->try_emplace(key).first) {
+            ++entry_->second.visitors;
+        }
+        Visit(const Visit&) = delete;
+        Visit& operator=(const Visit&) = delete;
+        ~Visit() {
+            if (--entry_->second.visitors == 0 && entry_->second.items.empty()) shelves_->erase(entry_);
+        }
+        detail::Shelf& shelf() const { return entry_->second; }
+
+    private:
+        std::shared_ptr<Shelves> shelves_;
+        typename Shelves::iterator entry_;
+    };
+
+    auto shelf(const Key& key) {
+        return [this, &key]() -> detail::Shelf& { return (*shelves_)[key]; };
+    }
+
+    // Shared with the calls in progress, whose pucks may be unwound after this is gone.
+    std::shared_ptr<Shelves> shelves_ = std::make_shared<Shelves>();
+};
+
+}  // namespace pucksim

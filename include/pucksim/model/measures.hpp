@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <pucksim/kernel/element.hpp>
+#include <pucksim/stats/histogram.hpp>
+#include <pucksim/stats/time_weighted.hpp>
+
+namespace pucksim {
+
+/// Counts things that happen. Warm-up sets it back to 0.
+class Counter : public Element {
+public:
+    Counter(Simulation& simulation, std::string name, Site site = Site::here())
+        : Element(simulation, "counter", std::move(name), site), start_(clock()) {}
+
+    Counter& operator+=(std::int64_t amount) {
+        if (ended()) return *this;
+        note_change();
+        count_ += amount;
+        return *this;
+    }
+    Counter& operator++() { return *this += 1; }
+    void operator++(int) { *this += 1; }
+
+    std::int64_t count() const { return read(count_); }
+    /// The count per unit of time.
+    double rate() const { return static_cast<double>(count()) / double{clock() - start_}; }
+    void reset_statistics() override;
+
+private:
+    void summarize(Summary& summary) const override;
+
+    std::int64_t count_ = 0;
+    Time start_;
+};
+
+/// Observations, such as each customer's time in the shop.
+class Tally : public Element {
+public:
+    /// With `bins`, it also keeps an exact histogram.
+    Tally(Simulation& simulation, std::string name, std::optional<Bins> bins = {}, Site site = Site::here());
+
+    void record(double value, Site site = Site::here()) {
+        if (ended()) return;
+        if (!std::isfinite(value)) [[unlikely]]
+            reject("an observation is NaN or infinite", site);
+        note_change();
+        statistics_.add(value);
+        if (histogram_) histogram_->add(value);
+    }
+
+    const Statistics& statistics() const { return *read(&statistics_); }
+    std::int64_t count() const { return static_cast<std::int64_t>(statistics().count()); }
+    double mean() const { return statistics().mean(); }
+    /// In the bins that it was given, or else in 20 from the least to the greatest.
+    std::vector<Bin> histogram() const { return read(histogram_ ? histogram_->bins() : statistics_.histogram()); }
+    void reset_statistics() override;
+
+private:
+    void summarize(Summary& summary) const override;
+
+    Statistics statistics_;
+    std::optional<Histogram> histogram_;
+};
+
+/// A quantity that keeps its value between changes, such as the work in progress. Its statistics are weighted by time.
+class Level : public Element {
+public:
+    /// With `bins`, it also keeps an exact histogram of the time spent at each level.
+    Level(Simulation& simulation, std::string name, double value = 0, std::optional<Bins> bins = {}, Site site = Site::here());
+
+    void set(double value, Site site = Site::here());
+    Level& operator+=(double amount) {
+        set(history_.value() + amount, {});
+        return *this;
+    }
+    Level& operator-=(double amount) { return *this += -amount; }
+
+    double value() const { return read(history_.value()); }
+    double mean() const { return read(history_.mean(clock().ticks())); }
+    Statistics statistics() const { return read(history_.statistics(clock().ticks(), Time::ticks_per_unit)); }
+    /// In the bins that it was given, or else in 20 from the least to the greatest.
+    std::vector<Bin> histogram() const;
+    void reset_statistics() override;
+
+private:
+    void summarize(Summary& summary) const override;
+
+    detail::TimeWeighted history_;
+    std::optional<Histogram> histogram_;
+    Time since_;
+};
+
+namespace detail {
+
+/// Gives a complaint about the bins the line of the element that was to have them.
+std::optional<Histogram> make_histogram(const std::optional<Bins>& bins, const Element& owner);
+
+}  // namespace detail
+}  // namespace pucksim

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include <pucksim/kernel/simulation.hpp>
+#include <pucksim/random/distributions.hpp>
+
+namespace pucksim {
+
+/// Anything that makes a number from a Generator. If it has `validate()`, that is called before it is used.
+template <class T>
+concept Distribution = requires(const T& distribution, Generator& generator) {
+    { distribution(generator) } -> std::convertible_to<double>;
+};
+
+namespace detail {
+
+template <Distribution D>
+void validate(const D& distribution, Site site) {
+    if constexpr (requires { distribution.validate(); }) {
+        try {
+            distribution.validate();
+        } catch (const std::invalid_argument& problem) {
+            throw_model_error(problem.what(), site);
+        }
+    }
+}
+
+}  // namespace detail
+
+/// A stream of random numbers. Its copies are the same stream, so passing one by value repeats no number.
+class Stream {
+public:
+    /// Its numbers depend on the seed, the replication and this name alone. A name can be used once in a simulation.
+    Stream(Simulation& simulation, const std::string& name, Site site = Site::here());
+    /// From a generator of its own, such as `Generator::gpssh(1)`.
+    explicit Stream(const Generator& generator) : generator_(std::make_shared<Generator>(generator)) {}
+
+    /// One draw, for parameters that vary: `stream(Exponential{.mean = job.size})`.
+    template <Distribution D>
+    double operator()(const D& distribution, Site site = Site::here()) const {
+        detail::validate(distribution, site);
+        return distribution(*generator_);
+    }
+    /// A stream for one entity, whose numbers depend on its index and not on what others have drawn.
+    Stream for_entity(std::uint64_t index) const { return Stream{generator_->substream(index)}; }
+    Generator& generator() const { return *generator_; }
+
+private:
+    std::shared_ptr<Generator> generator_;
+};
+
+/// A distribution on a stream: call it for a draw. Its copies share the stream.
+class Random {
+public:
+    /// On a stream of its own with this name.
+    template <Distribution D>
+    Random(Simulation& simulation, const std::string& name, D distribution, Site site = Site::here())
+        : Random(Stream{simulation, name, site}, std::move(distribution), site) {}
+
+    template <Distribution D>
+    Random(Stream stream, D distribution, Site site = Site::here())
+        : draw_([](const void* erased, Generator& generator) -> double { return (*static_cast<const D*>(erased))(generator); }),
+          stream_(std::move(stream)) {
+        detail::validate(distribution, site);
+        distribution_ = std::make_shared<D>(std::move(distribution));
+    }
+
+    double operator()() const { return draw_(distribution_.get(), stream_.generator()); }
+    /// The same distribution on `Stream::for_entity`.
+    Random for_entity(std::uint64_t index) const {
+        Random own = *this;
+        own.stream_ = stream_.for_entity(index);
+        return own;
+    }
+
+private:
+    double (*draw_)(const void*, Generator&);
+    std::shared_ptr<const void> distribution_;
+    Stream stream_;
+};
+
+}  // namespace pucksim

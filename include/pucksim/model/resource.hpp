@@ -1,0 +1,245 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <pucksim/model/availability.hpp>
+#include <pucksim/model/resource_options.hpp>
+#include <pucksim/model/supply_line.hpp>
+
+namespace pucksim {
+
+namespace detail {
+
+struct ResourceFeatures;
+
+/// A wait whose claims stand in the lines of resources.
+class ResourceWait : public Wait {
+public:
+    ResourceWait(Hold* claims, std::size_t count);
+
+    /// One claim has all its units.
+    void served(bool first);
+    Hold& claim_at(std::size_t index) const { return claims_[index]; }
+    std::string describe() const override;
+    void list_obstacles(Obstacles& obstacles) const override;
+    void on_priority_change() override;
+
+protected:
+    void withdraw() override;
+    void pass_on() override;
+    /// Takes the claims that still wait out of their lines, and lets others have the chance.
+    void leave_lines(bool gave_up);
+    virtual void after_reranking() {}
+    virtual const char* conjunction() const { return " or "; }
+
+    Hold* claims_;
+    std::size_t count_;
+};
+
+/// Something that a resource tells of its use, and lets go of when it is destroyed.
+struct Attachment : Link {
+    virtual void on_use_change() {}
+    Resource* resource = nullptr;
+
+protected:
+    ~Attachment() = default;
+};
+
+}  // namespace detail
+
+/// Units of a resource that are broken until this ends or is destroyed.
+class [[nodiscard]] Outage : detail::Attachment {
+public:
+    static constexpr int all_units = std::numeric_limits<int>::max();
+
+    explicit Outage(Resource& broken, int units = all_units, Cut cut = Cut::evict, Site site = Site::here());
+    Outage(const Outage&) = delete;
+    Outage& operator=(const Outage&) = delete;
+    ~Outage() { end(); }
+
+    void end();
+
+private:
+    int units_;
+};
+
+/// Shares of a resource's unit-time, which add up to 1. The whole is its largest capacity, all the time.
+struct Usage {
+    double busy;
+    double idle;
+    double broken;
+    double off_shift;
+};
+
+/// Identical units that pucks seize and release. Everything about it can be read in a condition.
+class Resource : public Element {
+public:
+    Resource(Simulation& simulation, std::string name, int capacity = 1, ResourceOptions options = {}, Site site = Site::here())
+        : Resource(simulation, "resource", std::move(name), capacity, std::move(options), site) {}
+    ~Resource() override;
+
+    /// Waits for the units.
+    [[gnu::always_inline]] Hold seize(int units = 1, Site site = Site::here()) {
+        Hold hold;
+        if (!take_at_once(hold, units, site, {})) {
+            detail::ResourceWait wait{&hold, 1};
+            enqueue(hold, wait, site, false);
+            wait.block();
+        }
+        return hold;
+    }
+    /// The hold tests false if the patience ran out, or the line was at its limit.
+    [[gnu::always_inline]] Hold try_seize_for(detail::Delay patience, int units = 1) {
+        Hold hold;
+        if (!take_at_once(hold, units, patience.site(), patience.time())) {
+            detail::ResourceWait wait{&hold, 1};
+            if (enqueue(hold, wait, patience.site(), true)) wait.block_for(patience.time());
+        }
+        return hold;
+    }
+    /// The hold tests false if the line was at its limit.
+    Hold seize_or_balk(int units = 1, Site site = Site::here()) { return try_seize_for({Time::never(), site}, units); }
+    /// Never waits. The hold tests false if `seize` would have.
+    Hold try_seize(int units = 1, Site site = Site::here());
+    /// As `seize`, but takes units from holders of lower priority if that gives enough. They get theirs back ahead of
+    /// the other waiters of their priority.
+    Hold preempt(int units = 1, Site site = Site::here());
+
+    void set_capacity(int capacity, Cut cut = Cut::finish, Site site = Site::here());
+
+    /// The units on shift, broken or not.
+    int capacity() const { return read(capacity_); }
+    int in_use() const { return read(in_use_); }
+    /// The units that could be given now.
+    int free() const { return std::max(0, read(free_)); }
+    int broken() const { return read(capacity_) - in_use_ - free_; }
+    /// Whether any unit is in use.
+    bool busy() const { return in_use() > 0; }
+    bool idle() const { return in_use() == 0; }
+    std::int64_t waiting() const { return read(line_.length()); }
+    /// In order of arrival.
+    std::vector<Puck> waiters() const { return read(line_.pucks()); }
+    /// Highest priority first, then the longest holding.
+    std::vector<Puck> holders() const override;
+    bool may_free_itself() const override;
+
+    /// Busy time over time on shift, where overtime counts as both.
+    double utilisation() const;
+    Usage usage() const;
+    /// Units given, counting those in use when the statistics were reset.
+    std::int64_t entries() const { return read(entries_); }
+    /// The mean time for which a unit was held.
+    double mean_time() const { return busy_time() / static_cast<double>(entries_); }
+    Waits waits() const { return read(line_.waits()); }
+    Statistics queue_lengths() const { return read(line_.lengths()); }
+    std::int64_t balks() const { return read(balks_); }
+    std::int64_t preemptions() const { return read(preemptions_); }
+    std::int64_t failures() const { return read(failures_); }
+
+    void reset_statistics() override;
+    /// For the library's own use.
+    void attach(detail::Attachment& attachment);
+    bool is_wanted() const;
+
+protected:
+    Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options, Site site);
+    void summarize(Summary& summary) const override;
+    void summarize_availability(Summary& summary) const;
+    Puck first_holder() const { return read(holders_.empty()) ? Puck{} : holders_.front().puck_; }
+
+private:
+    friend class Hold;
+    friend class Outage;
+    friend class detail::ResourceWait;
+    friend class detail::JointWait;
+    friend struct detail::ResourceFeatures;
+
+    struct Line final : detail::SupplyLine {
+        Line(Resource& owner, ResourceOptions& options);
+        double supply() const override { return resource.free_; }
+        bool serve_next(bool first) override { return resource.serve_next(first); }
+        Resource& resource;
+    };
+
+    // Seizing and releasing: resource.cpp.
+    void begin_claim(Hold& claim, int units, Site site, Time patience);
+    bool take_at_once(Hold& claim, int units, Site site, Time patience);
+    bool admits(Hold& claim);
+    bool line_is_full() const { return line_.length() >= queue_limit_; }
+    void balk(Hold& claim, Site site, bool allowed);
+    bool enqueue(Hold& claim, Wait& wait, Site site, bool may_balk);
+    void stand_in_line(Hold& claim, Wait& wait);
+    void leave_line(Hold& claim, bool gave_up);
+    bool serve_next(bool first);
+    bool serve_with_features(bool first);
+    void serve(Hold& claim, bool first);
+    void take_units(Hold& claim, int units);
+    void return_units(Hold& claim, int units);
+    void change_use(int units);
+    void begin_holding(Hold& claim);
+    void tell_seized(Puck puck, int units);
+    void release(Hold& hold);
+    void tell_released(Puck puck, int units);
+    void look_again() {
+        if ((!line_.empty() || features_) && !ended()) line_.look_again();
+    }
+
+    // Preemption and changes of capacity: resource_capacity.cpp.
+    detail::ResourceFeatures& features();
+    bool make_room_for(Hold& claim);
+    void evict(Hold& victim);
+    void restore(Hold& victim);
+    void tell_evicted();
+    void apply_capacity(Cut cut);
+    void record_capacity();
+
+    // Statistics: resource_statistics.cpp.
+    double busy_time() const { return read(use_.area(clock().ticks(), Time::ticks_per_unit)); }
+    detail::Availability::Totals totals() const;
+
+    /// Negative while jobs finish after a cut.
+    int free_;
+    int in_use_ = 0;
+    int capacity_;
+    int largest_request_;
+    Preempted preempted_;
+    std::int64_t entries_ = 0;
+    std::int64_t seizures_ = 0;
+    std::int64_t queue_limit_;
+    /// Null for a plain resource, which so pays one test for all that it does not use.
+    std::unique_ptr<detail::ResourceFeatures> features_;
+    RankedList<Hold> holders_;
+    detail::TimeWeighted use_;
+    std::int64_t balks_ = 0;
+    std::int64_t preemptions_ = 0;
+    std::int64_t failures_ = 0;
+    /// Finds a resource that is listed twice in one request, without comparing every pair.
+    const Hold* last_listed_in_ = nullptr;
+    Line line_;
+};
+
+/// A resource of one unit, as in GPSS.
+class Facility : public Resource {
+public:
+    Facility(Simulation& simulation, std::string name, ResourceOptions options = {}, Site site = Site::here())
+        : Resource(simulation, "facility", std::move(name), 1, std::move(options), site) {}
+
+    /// A default handle while it is idle.
+    Puck owner() const { return first_holder(); }
+    bool available() const { return capacity() > broken(); }
+    void set_available(bool available, Cut cut = Cut::finish, Site site = Site::here()) {
+        set_capacity(available ? 1 : 0, cut, site);
+    }
+
+private:
+    void summarize(Summary& summary) const override;
+};
+
+inline detail::ResourceWait::ResourceWait(Hold* claims, std::size_t count)
+    : Wait(claims->resource_->simulation()), claims_(claims), count_(count) {}
+
+}  // namespace pucksim

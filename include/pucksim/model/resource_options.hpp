@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <pucksim/model/hold.hpp>
+
+namespace pucksim {
+
+/// What happens to the jobs in progress when the capacity falls below them.
+enum class Cut {
+    finish,  ///< They finish, as overtime.
+    evict,   ///< They are preempted: the lowest priority first, and among equals the newest.
+};
+
+struct Shift {
+    Time start;
+    int capacity;
+};
+
+/// Changes of capacity at set times, in the early stage of their instant.
+struct Shifts {
+    /// In order of time. Before the first, the resource has the capacity that it was made with.
+    std::vector<Shift> changes{};
+    /// If given, the changes repeat with this period.
+    Time cycle = Time::never();
+    Cut cut = Cut::finish;
+};
+
+struct ResourceOptions {
+    Discipline discipline{};
+    Rules rules{};
+    /// With this many waiting, a newcomer balks. See `seize_or_balk`.
+    std::optional<std::int64_t> queue_limit{};
+    /// Gives the units numbers. See `Hold::number`.
+    bool numbered = false;
+    Preempted preempted = Preempted::resume;
+    Shifts shifts{};
+    /// The most that `set_capacity` will give it, so that a request for more than it has now is not an error.
+    int max_capacity = 0;
+    /// Adds a histogram of the waits to the report.
+    std::optional<Bins> wait_bins{};
+
+    /// Hooks. They may change the model, but not wait.
+    std::function<void(Puck, int units)> on_seize{};
+    std::function<void(Puck, int units)> on_release{};
+    std::function<void(Puck victim, int units)> on_preempt{};
+    std::function<void()> on_failure{};
+    std::function<void()> on_repair{};
+    std::function<void(int capacity)> on_shift_change{};
+};
+
+}  // namespace pucksim

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include <pucksim/model/resource.hpp>
+
+namespace pucksim {
+
+/// Some units of one resource: `berths` or `{tugs, 2}`.
+struct Need {
+    Need(Resource& from, int count = 1) : resource(&from), units(count) {}
+
+    Resource* resource;
+    int units;
+};
+
+/// One hold for each need, in their order. It tests false if nothing was given.
+class [[nodiscard]] Holds {
+public:
+    Holds() = default;
+    explicit Holds(std::vector<Hold> holds) : holds_(std::move(holds)) {}
+
+    explicit operator bool() const { return !holds_.empty(); }
+    Hold& operator[](std::size_t index) { return holds_.at(index); }
+    void release() { holds_.clear(); }
+
+private:
+    std::vector<Hold> holds_;
+};
+
+/// Takes everything at once, and nothing before. While it waits, it holds up nobody.
+Holds seize_all(const std::vector<Need>& needs, Site site = Site::here());
+/// Tests false if the patience ran out, or one of the lines was at its limit.
+Holds try_seize_all_for(detail::Delay patience, const std::vector<Need>& needs);
+
+/// Takes the first of the list that is free, or else waits in all their lines. `Hold::resource` says which it got.
+Hold seize_any(const std::vector<Need>& choices, Site site = Site::here());
+/// Tests false if the patience ran out, or every line was at its limit.
+Hold try_seize_any_for(detail::Delay patience, const std::vector<Need>& choices);
+
+}  // namespace pucksim

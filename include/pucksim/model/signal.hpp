@@ -1,0 +1,54 @@
+#pragma once
+
+#include <pucksim/model/order_list.hpp>
+
+namespace pucksim {
+
+/// A broadcast that can be repeated. It reaches the pucks that are waiting, and is not remembered.
+class Signal : public detail::WaitingRoom {
+public:
+    Signal(Simulation& simulation, std::string name, Site site = Site::here())
+        : WaitingRoom(simulation, "signal", std::move(name), {}, site) {}
+
+    void wait(Site site = Site::here()) { stay({Time::never(), site}); }
+    [[nodiscard]] bool try_wait_for(detail::Delay patience) { return stay(patience); }
+
+    /// Returns how many it reached.
+    std::int64_t notify_all(Site site = Site::here()) { return let_go(everyone, {}, false, site); }
+    /// To the waiter of highest priority that has waited longest. False if there was none.
+    bool notify_one(Site site = Site::here()) { return let_go(1, {}, false, site) == 1; }
+};
+
+/// A one-shot signal: once it has fired, nobody waits for it.
+class Latch : public detail::WaitingRoom {
+public:
+    Latch(Simulation& simulation, std::string name, Site site = Site::here())
+        : WaitingRoom(simulation, "latch", std::move(name), {}, site) {}
+
+    void wait(Site site = Site::here()) { stay({Time::never(), site}); }
+    [[nodiscard]] bool try_wait_for(detail::Delay patience) { return stay(patience); }
+
+    void fire(Site site = Site::here()) {
+        if (!fired()) let_go(everyone, {}, true, site);
+    }
+    bool fired() const { return outstanding() > 0; }
+};
+
+/// Pucks pass while it is open, and wait while it is closed, as it is at first.
+class Gate : public detail::WaitingRoom {
+public:
+    Gate(Simulation& simulation, std::string name, Discipline discipline = {}, Site site = Site::here())
+        : WaitingRoom(simulation, "gate", std::move(name), std::move(discipline), site) {}
+
+    void pass(Site site = Site::here()) { stay({Time::never(), site}); }
+    [[nodiscard]] bool try_pass_for(detail::Delay patience) { return stay(patience); }
+
+    /// All who are waiting pass, even if it is closed again before they run.
+    void open(Site site = Site::here()) {
+        if (!is_open()) let_go(everyone, {}, true, site);
+    }
+    void close() { forget_outstanding(); }
+    bool is_open() const { return outstanding() > 0; }
+};
+
+}  // namespace pucksim

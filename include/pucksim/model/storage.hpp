@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include <pucksim/model/availability.hpp>
+#include <pucksim/model/supply_line.hpp>
+
+namespace pucksim {
+
+struct StorageOptions {
+    /// What is in it at the start.
+    double contents = 0;
+    Discipline discipline{};
+    /// `HeadOfLine::takes_part` is not allowed: nobody owns the contents, so nobody can hold a part.
+    Rules rules{};
+    /// The most that `set_capacity` will give it, so that a request for more than it has now is not an error.
+    double max_capacity = 0;
+    /// Adds a histogram of the waits to enter to the report.
+    std::optional<Bins> wait_bins{};
+};
+
+/// GPSS's storage, and a tank. Nobody owns the contents, so one puck may enter and another leave. Amounts are kept as
+/// exactly as times are, up to 1e18. Everything about it can be read in a condition.
+class Storage : public Element {
+public:
+    static constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+    Storage(Simulation& simulation, std::string name, double capacity = unlimited, StorageOptions options = {},
+            Site site = Site::here());
+    ~Storage() override;
+
+    /// Waits until it is available and has the room, and adds the amount.
+    void enter(double amount = 1, Site site = Site::here()) { transfer(entering_, amount, {Time::never(), site}); }
+    [[nodiscard]] bool try_enter_for(detail::Delay patience, double amount = 1) { return transfer(entering_, amount, patience); }
+    /// Never waits.
+    [[nodiscard]] bool try_enter(double amount = 1, Site site = Site::here());
+    /// Takes the amount out, even while it is unavailable. It is an error if there is less.
+    void leave(double amount = 1, Site site = Site::here());
+    /// Waits until there is the amount, and takes it out.
+    void draw(double amount = 1, Site site = Site::here()) { transfer(drawing_, amount, {Time::never(), site}); }
+    [[nodiscard]] bool try_draw_for(detail::Delay patience, double amount = 1) { return transfer(drawing_, amount, patience); }
+
+    /// Contents above a new capacity stay until they leave.
+    void set_capacity(double capacity, Site site = Site::here());
+    /// Nobody enters while it is unavailable.
+    void set_available(bool available);
+
+    double capacity() const { return read(capacity_); }
+    double contents() const { return read(to_amount(contents_)); }
+    double room() const;
+    bool full() const { return room() == 0; }
+    bool empty() const { return read(contents_ == 0); }
+    bool available() const { return read(availability_.available()); }
+    std::int64_t waiting() const { return read(entering_.length()); }
+    std::int64_t waiting_to_draw() const { return read(drawing_.length()); }
+
+    double mean_contents() const { return read(levels_.mean(clock().ticks())); }
+    double max_contents() const { return read(levels_.max()); }
+    /// The amount that has entered, counting what was inside when the statistics were reset.
+    double entries() const { return read(to_amount(entries_)); }
+    /// The area under the contents over the entries, as in GPSS.
+    double mean_time() const { return totals().use / entries(); }
+    /// The area under the contents over the area under the capacity. Undefined for an unlimited storage.
+    double utilisation() const { return totals().utilisation(); }
+    double utilisation_while_available() const { return availability_.while_available(totals()).utilisation(); }
+    double utilisation_while_unavailable() const { return availability_.while_unavailable(totals()).utilisation(); }
+    std::int64_t unavailable_periods() const { return read(availability_.unavailable_periods()); }
+    double unavailable_time() const { return availability_.while_unavailable(totals()).time; }
+    double mean_unavailable_time() const { return unavailable_time() / static_cast<double>(unavailable_periods()); }
+    Waits waits() const { return read(entering_.waits()); }
+    Waits waits_to_draw() const { return read(drawing_.waits()); }
+
+    void reset_statistics() override;
+
+private:
+    /// An amount in the same fractions as Time's ticks.
+    __extension__ using Parts = __int128;
+    class Transfer;
+
+    struct Line final : detail::SupplyLine {
+        Line(Storage& owner, int direction, const StorageOptions& options);
+        double supply() const override;
+        bool serve_next(bool first) override;
+
+        Storage& storage;
+        /// 1 for entering and -1 for drawing.
+        int sign;
+        /// Granted to pucks that have not run yet. It may have to be undone, so the other line cannot count on it.
+        Parts unsettled = 0;
+    };
+
+    static Parts to_parts(double amount);
+    static double to_amount(Parts parts);
+    Parts checked(double amount, Site site) const;
+    bool transfer(Line& line, double amount, detail::Delay patience);
+    bool transfer_at_once(Line& line, Parts parts, Site site);
+    void change_contents(Parts change, Puck puck);
+    void look_again();
+    detail::Availability::Totals totals() const;
+    void summarize(Summary& summary) const override;
+
+    double capacity_;
+    double largest_request_;
+    bool was_unlimited_ = false;
+    Parts contents_ = 0;
+    Parts entries_ = 0;
+    detail::TimeWeighted levels_;
+    detail::TimeWeighted capacities_;
+    detail::Availability availability_;
+    Line entering_;
+    Line drawing_;
+};
+
+}  // namespace pucksim

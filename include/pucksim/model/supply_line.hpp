@@ -1,0 +1,83 @@
+#pragma once
+
+#include <pucksim/model/waiting_line.hpp>
+
+namespace pucksim::detail {
+
+/// Finds the first waiter whose amount fits, in O(log n): a treap in line order, whose nodes know their subtree's least.
+class FirstFit {
+public:
+    void insert(Waiter& waiter);
+    void erase(Waiter& waiter);
+    Waiter* first_within(double supply) const;
+
+private:
+    Waiter* root_ = nullptr;
+};
+
+/// A line for amounts of something, as at a Resource or a Storage. It applies the Rules: who may go next, and when.
+class SupplyLine : public WaitingLine, Action {
+public:
+    using WaitingLine::rank;
+    using WaitingLine::rank_of;
+
+    SupplyLine(Element& owner, Discipline discipline, Rules rules, std::optional<Bins> bins);
+
+    bool empty() const { return order_.empty(); }
+    RankedList<Waiter>& order() { return order_; }
+    const RankedList<Waiter>& order() const { return order_; }
+    const Rules& rules() const { return rules_; }
+    void insert(Waiter& waiter) {
+        order_.insert(waiter);
+        if (rules_.head_of_line == HeadOfLine::is_passed) first_fit_.insert(waiter);
+    }
+    void erase(Waiter& waiter) {
+        order_.remove(waiter);
+        if (rules_.head_of_line == HeadOfLine::is_passed) first_fit_.erase(waiter);
+    }
+
+    /// Whether a ranked waiter that is not in this line may take its amount ahead of those that are.
+    bool admits(const Waiter& newcomer, double supply) const {
+        return newcomer.amount <= supply && (empty() || may_overtake(newcomer, supply));
+    }
+    /// The waiter whose amount is to be served from `supply`, if any.
+    Waiter* next(double supply) const {
+        if (discipline().choose) [[unlikely]]
+            return chosen(supply);
+        Waiter* waiter = contender(supply);
+        return waiter != nullptr && waiter->amount <= supply ? waiter : nullptr;
+    }
+
+    /// Serves all who can be, now or later in this instant as the rules say.
+    void look_again() {
+        if (rules_.after_release != AfterRelease::hand_over) [[unlikely]]
+            return look_again_soon();
+        while (serve_next(rules_.served_go_first)) {
+        }
+    }
+    /// For a change of capacity. Others may follow in the early stage, and nobody should start before the last.
+    void look_again_after_change();
+    bool choice_is_due() const { return pending() && rules_.after_release != AfterRelease::free_for_all; }
+
+protected:
+    virtual double supply() const = 0;
+    /// False if nobody can be served. `first` puts the puck at the front of the chain.
+    virtual bool serve_next(bool first) = 0;
+
+private:
+    /// The waiter whose turn it is, although it may not fit.
+    Waiter* contender(double supply) const {
+        if (rules_.head_of_line == HeadOfLine::is_passed) return first_fit_.first_within(supply);
+        return empty() ? nullptr : &order_.front();
+    }
+    bool may_overtake(const Waiter& newcomer, double supply) const;
+    Waiter* chosen(double supply) const;
+    void look_again_soon();
+    void fire() override;
+
+    RankedList<Waiter> order_;
+    FirstFit first_fit_;
+    Rules rules_;
+};
+
+}  // namespace pucksim::detail

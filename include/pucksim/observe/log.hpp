@@ -1,0 +1,54 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <memory>
+#include <string_view>
+
+#include <pucksim/kernel/observer.hpp>
+#include <pucksim/kernel/this_puck.hpp>
+
+namespace spdlog {
+class logger;
+}
+
+namespace pucksim {
+
+struct LogOptions {
+    /// Whether to log what the scheduler and the elements do, besides the model's own lines.
+    bool events = true;
+    /// Where the lines go, by default to standard output. Events have the level debug, and the model's lines info.
+    std::shared_ptr<spdlog::logger> logger{};
+};
+
+/// While it exists, logs one line for each thing that happens, with the simulated time and the puck.
+class Log : public Observer {
+public:
+    explicit Log(Simulation& simulation, LogOptions options = {});
+
+private:
+    void on_spawn(Puck puck) override;
+    void on_wait(Puck puck) override;
+    void on_interrupt(Puck puck, std::string_view cause) override;
+    void on_cancel(Puck puck) override;
+    void on_finish(Puck puck) override;
+    void on_callback(Site site) override;
+    void on_element(const Element& element, std::string_view what, Puck puck, double amount) override;
+    void on_message(std::string_view text) override;
+    void write(bool is_event, Puck puck, std::string_view text);
+
+    LogOptions options_;
+};
+
+/// Adds a line of the model's own to the Log, formatted as by fmt. With no Log, nothing is formatted or printed.
+template <class... Arguments>
+void log_line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    this_simulation({}).scheduler().tell(
+        [&](Observer& observer) { observer.on_message(fmt::vformat(format, fmt::make_format_args(arguments...))); });
+}
+
+}  // namespace pucksim
+
+/// A Time formats as a double does.
+template <>
+struct fmt::formatter<pucksim::Time> : fmt::formatter<double> {};

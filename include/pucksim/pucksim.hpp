@@ -1,0 +1,25 @@
+#pragma once
+
+// Everything in pucksim::core.
+
+#include <pucksim/kernel/condition.hpp>
+#include <pucksim/kernel/control.hpp>
+#include <pucksim/kernel/puck_set.hpp>
+#include <pucksim/kernel/scope.hpp>
+#include <pucksim/kernel/simulation.hpp>
+#include <pucksim/kernel/this_puck.hpp>
+#include <pucksim/model/breakdowns.hpp>
+#include <pucksim/model/buffer.hpp>
+#include <pucksim/model/keyed_buffer.hpp>
+#include <pucksim/model/measures.hpp>
+#include <pucksim/model/order_list.hpp>
+#include <pucksim/model/queue.hpp>
+#include <pucksim/model/random.hpp>
+#include <pucksim/model/rendezvous.hpp>
+#include <pucksim/model/resource.hpp>
+#include <pucksim/model/seize_several.hpp>
+#include <pucksim/model/signal.hpp>
+#include <pucksim/model/source.hpp>
+#include <pucksim/model/storage.hpp>
+#include <pucksim/observe/log.hpp>
+#include <pucksim/report/text.hpp>

@@ -1,0 +1,29 @@
+function(pucksim_library name)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    # Static, because a call through a shared library's table costs as much as a tenth of an event.
+    add_library(pucksim_${name} STATIC ${sources})
+    add_library(pucksim::${name} ALIAS pucksim_${name})
+    set_target_properties(pucksim_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(pucksim_${name} PRIVATE -fno-semantic-interposition)
+endfunction()
+
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)
+find_package(spdlog CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+
+pucksim_library(core fiber stats random kernel model observe report)
+target_include_directories(pucksim_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(pucksim_core PUBLIC cxx_std_20)
+target_link_libraries(pucksim_core PUBLIC Boost::context spdlog::spdlog fmt::fmt)
+target_compile_options(pucksim_core PUBLIC
+    -fstack-clash-protection  # Without it, a large frame jumps the guard page and overwrites the next stack.
+    -ffp-contract=off)        # Fused multiply-adds would change the results for a seed.
+
+if(PUCKSIM_APP)
+    include(${PROJECT_SOURCE_DIR}/cmake/app_libraries.cmake)
+    find_package(CLI11 CONFIG REQUIRED)
+    pucksim_library(app input app)
+    target_link_libraries(pucksim_app PUBLIC pucksim_core PRIVATE ${pucksim_app_libraries} $<BUILD_INTERFACE:CLI11::CLI11>)
+endif()

@@ -1,0 +1,251 @@
+#include <fmt/format.h>
+
+#include <pucksim/kernel/condition.hpp>
+
+#include "internals.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+using Kind = Event::Kind;
+using Place = Event::Place;
+
+/// Up to here the stacks stay in the cache, and prefetching them would only cost.
+constexpr std::size_t pucks_that_fit_the_cache = 128;
+
+}  // namespace
+
+void Scheduler::schedule(Event& event, std::int64_t time) {
+    if (time == now) return make_ready(event);
+    event.place = Place::future;
+    future.insert(event, time);
+}
+
+void Scheduler::schedule_in_background(Event& event, std::int64_t time) {
+    if (time == now) return make_ready(event);
+    event.rank = time;
+    event.order = ++sequence;
+    event.place = Place::background;
+    background.insert(event);
+    update_limit();
+}
+
+void Scheduler::remove(Event& event) {
+    if (event.place == Place::future) {
+        future.remove(event);
+    } else if (event.place == Place::chain) {
+        chain.remove(event);
+    } else {
+        background.remove(event);
+        update_limit();
+    }
+    event.place = Place::nowhere;
+}
+
+void Scheduler::update_limit() { limit = background.empty() ? pause_at : std::min(pause_at, background.front().rank); }
+
+std::int64_t Scheduler::time_after(std::int64_t ticks, Site site) const {
+    if (ticks >= never - now) [[unlikely]]
+        throw_model_error(ticks == never ? "a delay cannot be infinite. To wait for ever, use suspend()"
+                                         : "this delay takes the clock past its range of 2.4e9 units. Choose a longer "
+                                           "time unit, or end the run with .until",
+                          site);
+    return now + ticks;
+}
+
+[[gnu::always_inline]] inline void Scheduler::count_activation(std::uint64_t id) {
+    ++activations;
+    fingerprint = (std::rotl(fingerprint, 23) ^ (static_cast<std::uint64_t>(now) + (id << 32 | id))) * 0x9e3779b97f4a7c15;
+}
+
+[[gnu::always_inline]] inline Event& Scheduler::pop_chain() {
+    Event& event = chain.front();
+    chain.remove(event);
+    event.place = Place::nowhere;
+    return event;
+}
+
+void Scheduler::enqueue_due(Event* due) {
+    while (due != nullptr) make_ready(*std::exchange(due, static_cast<Event*>(due->next)));
+}
+
+[[gnu::always_inline]] inline Event* Scheduler::next_event() {
+    if (chain.empty()) {
+        Event* due = future.take_earliest(limit, [many = live_count > pucks_that_fit_the_cache](Event& soon) {
+            if (many && soon.kind == Kind::resume) static_cast<Record&>(soon).context.prefetch();
+        });
+        if (due == nullptr) [[unlikely]]
+            return event_at_limit();
+        now = due->rank;
+        if (due->next == nullptr) [[likely]] {
+            due->place = Place::nowhere;
+            return due;
+        }
+        enqueue_due(due);
+    }
+    return &pop_chain();
+}
+
+Event* Scheduler::event_at_limit() {
+    if (limit == pause_at || (pause_at == never && !can_move())) return nullptr;
+    const bool idle = future.empty() && std::exchange(rare->activations_at_background_event, activations) == activations;
+    rare->idle_background_events = idle ? rare->idle_background_events + 1 : 0;
+    move_clock_to(limit);
+    return &pop_chain();
+}
+
+void Scheduler::move_clock_to(std::int64_t time) {
+    now = time;
+    while (!background.empty() && background.front().rank == time) {
+        Event& event = background.front();
+        remove(event);
+        make_ready(event);
+    }
+    enqueue_due(future.take_earliest(time + 1, [](Event&) {}));
+}
+
+Event* Scheduler::next_event_carefully() noexcept {
+    if (!chain.empty() && chain.front().rank == Event::cancelling_rank) return &pop_chain();
+    if (rare->stop_condition && !halted) {
+        mode = Mode::action;
+        active = &host;
+        try {
+            rare->stop_condition_met = rare->stop_condition();
+        } catch (...) {
+            fail(std::current_exception());
+        }
+    }
+    if (halted || rare->stop_condition_met || activations >= pause_after) return nullptr;
+
+    if (moved_since_poll && (chain.empty() || chain.front().rank >= Event::first_rank(Stage::time_out))) {
+        moved_since_poll = false;
+        rare->polled.wake();
+    }
+    careful = observed || Context::sanitized() || rare->stop_condition || !rare->polled.empty() ||
+              pause_after != std::numeric_limits<std::uint64_t>::max();
+
+    const std::int64_t before = now;
+    Event* event = next_event();
+    if (event != nullptr && event->kind != Kind::retest) moved_since_poll = true;
+    if (now != before) tell([&](Observer& observer) { observer.on_advance(Time::from_ticks(now)); });
+    return event;
+}
+
+/// True if the event is a puck that may now run.
+[[gnu::always_inline]] inline bool Scheduler::run_in_place(Event& event) noexcept {
+    try {
+        if (event.kind == Kind::retest) {
+            active = &static_cast<Record&>(event);
+            return static_cast<ConditionWait*>(active->wait)->retest();
+        }
+        auto& action = static_cast<Action&>(event);
+        mode = Mode::action;
+        active = &host;
+        if (--fuel == 0) [[unlikely]]
+            check_progress(action.site());
+        action.fire();
+    } catch (...) {
+        fail(std::current_exception());
+    }
+    return false;
+}
+
+[[gnu::always_inline]] inline Record& Scheduler::choose() noexcept {
+    for (;;) {
+        Event* event = careful ? next_event_carefully() : next_event();
+        if (event == nullptr || event->kind == Kind::callback) [[unlikely]] {
+            rare->due_callback = event == &host ? nullptr : event;
+            return *(active = &host);
+        }
+        if (event->kind == Kind::resume || run_in_place(*event)) {
+            auto& record = static_cast<Record&>(*event);
+            mode = Mode::puck;
+            count_activation(record.id);
+            return *(active = &record);
+        }
+    }
+}
+
+void Scheduler::switch_carefully(Record& waiter) {
+    // The runtime keeps exceptions per thread, so pucks that wait in handlers would otherwise destroy each other's.
+    const ExceptionState own_exceptions = std::exchange(*exceptions, {});
+    waiter.unwinding = own_exceptions.in_flight > 0;
+    if (waiter.id != 0) {
+        moved_since_poll = true;
+        mode = Mode::action;
+        active = &host;
+        if (waiter.place != Place::chain || waiter.rank != Event::cancelling_rank)
+            tell([&](Observer& observer) { observer.on_wait(waiter.handle()); });
+    }
+    Record& next = choose();
+    if (&next != &host) tell([&](Observer& observer) { observer.on_activate(next.handle()); });
+    if (&next != &waiter) waiter.context.announced_jump(next.context);
+    waiter.unwinding = false;
+    *exceptions = own_exceptions;
+}
+
+[[gnu::always_inline]] inline Turn Scheduler::pass_on_from(Record& waiter) {
+    if (careful || !exceptions->empty()) [[unlikely]] {
+        switch_carefully(waiter);
+        return {&waiter, &waiter};
+    }
+    return {&waiter, &choose()};
+}
+
+Turn Scheduler::hand_over(Record& waiter) { return pass_on_from(waiter); }
+
+Turn Scheduler::sleep(std::int64_t ticks, Site site) {
+    Record& sleeper = enter(site, ticks);
+    sleeper.delay = ticks;
+    if (sleeper.disturbed || ticks == 0 || ticks >= never - now) [[unlikely]]
+        return sleep_disturbed(sleeper);
+    const std::int64_t due = now + ticks;
+    // A puck that would be next anyway just moves the clock.
+    if (due < std::min(future.earliest(), limit) && chain.empty() && !careful) {
+        now = due;
+        count_activation(sleeper.id);
+        return {&sleeper, &sleeper};
+    }
+    sleeper.place = Place::future;
+    future.insert(sleeper, due);
+    return pass_on_from(sleeper);
+}
+
+Turn Scheduler::sleep_until(Time time, Site site) {
+    Record& sleeper = enter(site, std::max(time.ticks(), now) - now);
+    if (time.ticks() < now)
+        throw_model_error(fmt::format("wait_until({0}): that time has passed, and the clock cannot go back. If that is "
+                                      "expected, write wait_until([] {{ return reached({0}); }})",
+                                      to_string(time)),
+                          site);
+    if (sleeper.cancelled) return {&sleeper, &sleeper};
+    sleeper.delay = -1;
+    schedule(sleeper, time == Time::never() ? time_after(never, site) : time.ticks());
+    return hand_over(sleeper);
+}
+
+Turn Scheduler::step_back(Stage stage, Site site) {
+    Record& waiter = enter(site);
+    if (waiter.cancelled) return {&waiter, &waiter};
+    waiter.stage = stage;
+    make_ready(waiter);
+    waiter.stage = Stage::normal;
+    return hand_over(waiter);
+}
+
+void Scheduler::run_callback(Event& event) noexcept {
+    auto& callback = static_cast<Action&>(event);
+    mode = Mode::callback;
+    host.site = callback.site();
+    count_activation(0);
+    tell([&](Observer& observer) { observer.on_callback(host.site); });
+    try {
+        burn_fuel(host.site);
+        callback.fire();
+    } catch (...) {
+        fail(std::current_exception());
+    }
+    host.site = {};
+}
+
+}  // namespace pucksim::detail

@@ -1,0 +1,101 @@
+#include <algorithm>
+
+#include "internals.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+/// After this many shift changes and the like in a row have let no puck move, none ever will.
+constexpr std::uint64_t most_idle_background_events = 10'000;
+
+}  // namespace
+
+constinit thread_local Scheduler* running = nullptr;
+
+Scheduler::Scheduler(Simulation& owner, const SimulationOptions& settings, Site site)
+    : fuel(full_tank), options(settings), simulation(owner), rare(std::make_unique<RareState>(*this)) {
+    check_stack_size(options.stack_size, site);
+    if (options.stacks == nullptr) options.stacks = &rare->own_stacks;
+    rare->site = site;
+    host.kind = Event::Kind::callback;
+
+    // The simulations of a thread form a ring, so that `running` is never left pointing at a dead one.
+    if (running == nullptr)
+        rare->make_empty_list();
+    else
+        rare->link_before(*running->rare->next);
+    const RunningScope becomes_current{*this};
+}
+
+Scheduler::~Scheduler() {
+    for (Element& element : rare->elements) element.simulation_ = nullptr;
+    for (Event* event : future.in_order()) event->place = Event::Place::nowhere;
+    for (const RankedList<Event>* list : {&chain, &background})
+        for (Event& event : *list) event.place = Event::Place::nowhere;
+
+    const auto return_stack = [&](Record& record) {
+        if (record.closure_on_stack == nullptr) return;
+        // ASan frees what it keeps for a context only if that context makes a last jump.
+        if (Context::sanitized() && record.body != nullptr && record.pool != nullptr) {
+            const RunningScope scope{*this};
+            record.body = nullptr;
+            active = &record;
+            host.context.announced_jump(record.context);
+        }
+        options.stacks->give_back(record.context.destroy());
+    };
+    records.each(return_stack);
+    for (const auto& [size, pool] : rare->records_by_stack_size) pool.each(return_stack);
+
+    if (running == this) running = rare->is_empty_list() ? nullptr : &static_cast<RareState*>(rare->previous)->scheduler;
+    rare->unlink();
+}
+
+void Scheduler::drive(std::int64_t until, std::uint64_t most_activations) {
+    pause_at = until;
+    pause_after = most_activations;
+    careful = moved_since_poll = true;
+    update_limit();
+    for (;;) {
+        switch_carefully(host);
+        Event* callback = std::exchange(rare->due_callback, nullptr);
+        if (callback == nullptr) break;
+        run_callback(*callback);
+    }
+    mode = Mode::outside;
+}
+
+bool Scheduler::can_move() const {
+    if (!chain.empty() || !future.empty()) return true;
+    if (rare->idle_background_events >= most_idle_background_events) return false;
+    for (const Event& event : background)  // NOLINT(readability-use-anyofallof): the list is no standard range.
+        if (static_cast<const Action&>(event).needed()) return true;
+    return false;
+}
+
+void Scheduler::fail(std::exception_ptr new_error) {
+    halt();
+    if (error != nullptr && !error_is_a_symptom) return;
+    error = std::move(new_error);
+    error_is_a_symptom = false;
+}
+
+void Scheduler::unwind_all() {
+    if (ended) return;
+    tell([](Observer& observer) { observer.on_end(); });
+    ended = true;
+    observed = false;
+    halt();
+    for (Element& element : rare->elements) element.ended_ = true;
+    // Newest first, since a child may use the locals of its parent. Destructors may spawn more.
+    while (live_count > 0) {
+        const std::vector<Record*> live = live_records();
+        std::for_each(live.rbegin(), live.rend(), [&](Record* record) {
+            if (record->id != 0) cancel(*record);
+        });
+    }
+    for (const auto& callback : rare->callbacks)
+        if (callback->id != 0) callback->retire();
+}
+
+}  // namespace pucksim::detail

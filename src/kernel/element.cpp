@@ -1,0 +1,38 @@
+#include <pucksim/kernel/element.hpp>
+
+#include <fmt/format.h>
+
+#include "internals.hpp"
+
+namespace pucksim {
+
+Element::Element(Simulation& simulation, const char* kind, std::string name, Site site)
+    : simulation_(&simulation), ended_(simulation.scheduler().ended), kind_(kind), name_(std::move(name)), site_(site) {
+    simulation.scheduler().rare->elements.push_back(*this);
+}
+
+Element::~Element() {
+    if (simulation_ == nullptr) return;
+    const DelayList readers{std::move(readers_)};  // Reports any waiters while the name still exists.
+    unlink();
+}
+
+std::string Element::label() const { return fmt::format("{} '{}'", kind_, name_); }
+
+Summary Element::summary() const {
+    if (simulation_ == nullptr) throw ModelError(label() + " has outlived its Simulation. Keep the Result of run()");
+    note_read();
+    Summary summary{kind_, name_};
+    summarize(summary);
+    return summary;
+}
+
+void Element::reject(std::string_view problem, Site site) const {
+    throw_model_error(fmt::format("{}: {}", label(), problem), site);
+}
+
+void Element::destroyed_in_use(Puck user) const {
+    if (!ended_) simulation_->scheduler().destroyed_in_use(label(), user);
+}
+
+}  // namespace pucksim

@@ -1,0 +1,133 @@
+#include <cxxabi.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <pucksim/fiber/overflow.hpp>
+
+#include "internals.hpp"
+
+namespace pucksim {
+
+std::string Site::text() const {
+    if (file == nullptr) return {};
+    const std::string_view path = file;
+    return fmt::format("{}:{}", path.substr(path.rfind('/') + 1), line);
+}
+
+void throw_model_error(std::string_view problem, Site site) {
+    std::string place = site.file != nullptr ? site.text() + ": " : "";
+    if (detail::running != nullptr) place = detail::running->whereabouts(site);
+    throw ModelError(place.append(problem));
+}
+
+namespace detail {
+namespace {
+
+/// Runs in a signal handler, so it neither allocates nor locks.
+bool explain_overflow(const void* address) {
+    if (running == nullptr) return false;
+    const Record* culprit = nullptr;
+    const auto inspect = [&](const Record& record) {
+        if (record.context.stack().is_guarded_by(address)) culprit = &record;
+    };
+    running->records.each(inspect);
+    for (const auto& [size, pool] : running->rare->records_by_stack_size) pool.each(inspect);
+    if (culprit == nullptr) return false;
+
+    char message[1024];
+    const auto written = fmt::format_to_n(
+        message, sizeof message,
+        "pucksim: {}#{} at time {} (last at {}:{}): stack overflow. Its stack has {} KiB: look for endless recursion, "
+        "keep large arrays in a std::vector, or raise the option stack_size\n",
+        culprit->name, culprit->id, double{Time::from_ticks(running->now)}, culprit->site.file, culprit->site.line,
+        culprit->context.stack().size >> 10);
+    [[maybe_unused]] const auto ignored = write(STDERR_FILENO, message, std::min(written.size, sizeof message));
+    return true;
+}
+
+/// Cancelled and Interrupt cannot leave a noexcept function, and destructors are that by default.
+void explain_termination() {
+    if (running == nullptr || running->mode != Mode::puck) return;
+    const std::type_info* thrown = abi::__cxa_current_exception_type();
+    const bool ours = thrown != nullptr && (*thrown == typeid(Cancelled) || *thrown == typeid(Interrupt));
+    if (!ours && !(thrown == nullptr && running->active->cancelled && running->exceptions->in_flight > 0)) return;
+    if (ours) abi::__cxa_end_catch();
+    running->abandon_active(
+        "this puck was cancelled or interrupted, or the run ended, while it waited in a destructor or a noexcept "
+        "function. Declare that noexcept(false)");
+}
+
+}  // namespace
+
+void Scheduler::install_fault_handlers() {  // NOLINT(readability-convert-member-functions-to-static)
+    watch_for_overflow(explain_overflow);
+    static const std::terminate_handler earlier = std::set_terminate([] {
+        explain_termination();
+        earlier();
+    });
+}
+
+std::string Scheduler::whereabouts(Site site) const {
+    if (site.file == nullptr) site = active->site;
+    std::string text = active != &host ? active->handle().label() + " at" : mode == Mode::callback ? "a callback at" : "at";
+    text += " time " + to_string(Time::from_ticks(now));
+    if (site.file != nullptr) text += " (" + site.text() + ")";
+    return text + ": ";
+}
+
+void throw_no_simulation(Site site) {
+    throw_model_error("there is no Simulation on this thread. Make one, and call this from one of its pucks", site);
+}
+
+void throw_in_condition(const char* what, Site site) {
+    const bool is_clock = std::string_view{what} == "now()";
+    throw_model_error(fmt::format("{} is not allowed inside a condition. {}", what,
+                                  is_clock ? "Write reached(t), which wakes the puck at exactly t"
+                                           : "A condition is tested many times, so it may only read: do this after "
+                                             "wait_until returns"),
+                      site);
+}
+
+void Scheduler::check_caller(Site site) {
+    if (mode == Mode::puck) return check_progress(site);
+    forbid_in_condition("a wait", site);
+    throw_model_error(mode == Mode::outside
+                          ? "only a puck of this simulation can wait. Put this code in a function, and spawn it"
+                          : "only a puck can wait, and this is a callback or a hook. Spawn a puck from here",
+                      site);
+}
+
+void Scheduler::check_progress(Site site) {
+    fuel = full_tank;
+    ++rare->refuellings;
+    if (std::exchange(rare->time_of_refuelling, now) != now || ended) rare->refuellings_this_instant = 0;
+    if (rare->refuellings_this_instant++ * full_tank < options.most_events_per_instant) return;
+
+    const ModelError stuck{whereabouts(site) +
+                           fmt::format("the clock has not moved for {} events. Look for a loop whose waits all take no "
+                                       "time. If the model is meant to do this, raise the option most_events_per_instant",
+                                       options.most_events_per_instant)};
+    if (mode != Mode::puck) throw ModelError{stuck};
+    // Cancelled rather than thrown, since the loop may catch errors.
+    fail(std::make_exception_ptr(stuck));
+    active->cancelled = active->disturbed = true;
+}
+
+void Scheduler::destroyed_in_use(const std::string& what, Puck user) {
+    if (ended) return;
+    const std::string problem =
+        fmt::format("{} was destroyed while {} ({}) waited for it or held it. Make it outlive the pucks that use it, "
+                    "or spawn those in a Scope declared after it",
+                    what, user.label(), user.site().text());
+    if (mode == Mode::outside) {
+        // A stepped model is going out of scope, and its pucks have to unwind before more of it does.
+        rare->why_ended = problem;
+        return unwind_all();
+    }
+    if (error != nullptr) return;
+    fail(std::make_exception_ptr(ModelError(whereabouts({}) + problem)));
+    error_is_a_symptom = exceptions->in_flight > 0;
+}
+
+}  // namespace detail
+}  // namespace pucksim

@@ -1,0 +1,169 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "internals.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+void clear_extras(Record& record) {
+    Extras& extras = record.extras();
+    extras.data.reset();
+    while (extras.memberships != nullptr) extras.memberships->list->drop(record.handle());
+    extras.readers.wake();
+    extras.interrupts.clear();
+    extras.interrupts_delivered = 0;
+    extras.pauses = 0;
+}
+
+}  // namespace
+
+Record::Record() = default;
+Record::~Record() = default;
+
+Extras& Record::extras() {
+    if (!rarely_needed) rarely_needed = std::make_unique<Extras>();
+    return *rarely_needed;
+}
+
+void check_stack_size(std::size_t size, Site site) {
+    if (size < std::size_t{32} << 10 || size > std::size_t{1} << 30)
+        throw_model_error(fmt::format("stack_size is {} bytes, but must be from 32 KiB to 1 GiB", size), site);
+}
+
+Record& Scheduler::prepare(const SpawnOptions& spawning, std::size_t closure_size) {
+    const Site site = spawning.name.site;
+    if (mode == Mode::condition || live_count >= options.most_pucks || (ended && mode == Mode::outside)) [[unlikely]] {
+        forbid_in_condition("a spawn", site);
+        if (ended) throw_model_error("this simulation has ended, so no puck can be spawned. Make a new one", site);
+        throw_model_error(fmt::format("{} pucks are alive. If a queue grows without end, arrivals outrun the service. "
+                                      "If the model is meant to be this large, raise the option most_pucks",
+                                      live_count),
+                          site);
+    }
+    burn_fuel(site);
+
+    Pool<Record>* pool = &records;
+    if (spawning.stack_size != 0) [[unlikely]] {
+        check_stack_size(spawning.stack_size, site);
+        pool = &rare->records_by_stack_size[spawning.stack_size];
+    }
+    Record& record = pool->take();
+    if (record.closure_on_stack == nullptr) [[unlikely]] {
+        record.pool = pool;
+        give_stack(record, spawning.stack_size != 0 ? spawning.stack_size : options.stack_size, site);
+    }
+    record.closure = record.closure_on_stack;
+    if (closure_size > Record::closure_room) [[unlikely]] {
+        std::vector<CacheLine>& lines = record.extras().large_closure;
+        lines.resize(std::max(lines.size(), closure_size / sizeof(CacheLine) + 1));
+        record.closure = lines.data();
+    }
+    record.name = spawning.name.lasting ? spawning.name.text.data() : record.extras().name.assign(spawning.name.text).c_str();
+    return record;
+}
+
+void Scheduler::give_stack(Record& record, std::size_t size, Site site) {
+    if (rare->stacks_taken == 0) install_fault_handlers();
+    Stack stack;
+    try {
+        stack = options.stacks->take(size);
+    } catch (const std::runtime_error& shortage) {
+        record.pool->give_back(record);
+        throw_model_error(fmt::format("with {} pucks alive, {}", live_count, shortage.what()), site);
+    }
+    // Staggered, or the busy ends of all stacks would compete for the same few cache sets. A shallow puck still
+    // touches only one page.
+    std::byte* top = stack.top() - rare->stacks_taken++ * 5 % 32 * sizeof(CacheLine) - Record::closure_room;
+    record.scheduler = this;
+    record.closure_on_stack = top;
+    record.context.create(stack, top, run_pucks);
+}
+
+Puck Scheduler::launch(Record& record, const SpawnOptions& spawning) {
+    record.id = ++spawned;
+    record.priority = spawning.priority;
+    record.site = spawning.name.site;
+    ++live_count;
+    make_ready(record);
+    tell([&](Observer& observer) { observer.on_spawn(record.handle()); });
+    return record.handle();
+}
+
+[[gnu::always_inline]] inline void Scheduler::retire(Record& record) {
+    if (record.rarely_needed) clear_extras(record);
+    tell([&](Observer& observer) { observer.on_finish(record.handle()); });
+    record.id = 0;
+    record.disturbed = record.cancelled = false;
+    record.waits_since_cancel = 0;
+    --live_count;
+}
+
+void Scheduler::run_pucks(Context::Arrival arrival) noexcept {
+    Context::arrive(arrival);
+    Scheduler& scheduler = *running;
+    Record& record = *scheduler.active;
+    while (record.body != nullptr) {
+        try {
+            record.body(record.closure, !record.cancelled);
+        } catch (const Cancelled&) {
+        } catch (Interrupt& interrupt) {
+            interrupt.message_ = fmt::format("{}the interrupt '{}' was not caught. Put the wait in try {{ }} catch "
+                                             "(const Interrupt&), or use cancel() to end the puck",
+                                             scheduler.whereabouts({}), interrupt.cause());
+            scheduler.fail(std::current_exception());
+        } catch (...) {
+            scheduler.fail(std::current_exception());
+        }
+        scheduler.retire(record);
+        record.pool->give_back(record);
+        jump(scheduler.hand_over(record));
+    }
+    record.context.announced_jump(scheduler.host.context, true);
+    std::terminate();
+}
+
+void Scheduler::abandon_active(std::string_view problem) {
+    Record& record = *active;
+    fail(std::make_exception_ptr(ModelError(whereabouts({}).append(problem))));
+    retire(record);
+    record.pool = nullptr;  // Its locals may still be linked to elements, so the stack is never used again.
+    switch_carefully(record);
+    std::terminate();
+}
+
+void Scheduler::cancel(Record& record) {
+    const Mode caller_mode = mode;
+    Record& caller = *active;
+    if (!record.cancelled) tell([&](Observer& observer) { observer.on_cancel(record.handle()); });
+    const bool under_way = std::exchange(record.cancelled, true);
+    record.disturbed = true;
+    if (&record == &caller || (under_way && !ended)) return;
+
+    // An action may be running on the very stack that has to unwind, so it cannot wait for that.
+    const bool caller_waits = caller_mode != Mode::action;
+    const RunningScope scope{*this};
+    disturb(record);
+    unschedule(record);
+    if (caller_waits) make_first(caller, Event::cancelling_rank);
+    make_first(record, Event::cancelling_rank);
+    if (!caller_waits) return;
+    careful = true;
+    switch_carefully(caller);
+    mode = caller_mode;
+}
+
+std::vector<Record*> Scheduler::live_records() const {
+    std::vector<Record*> live;
+    if (live_count == 0) return live;
+    const auto collect = [&](Record& record) {
+        if (record.id != 0) live.push_back(&record);
+    };
+    records.each(collect);
+    for (const auto& [size, pool] : rare->records_by_stack_size) pool.each(collect);
+    std::sort(live.begin(), live.end(), [](const Record* a, const Record* b) { return a->id < b->id; });
+    return live;
+}
+
+}  // namespace pucksim::detail

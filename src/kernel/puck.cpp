@@ -1,0 +1,211 @@
+#include <pucksim/kernel/puck.hpp>
+
+#include <fmt/format.h>
+#include <boost/core/demangle.hpp>
+
+#include <pucksim/kernel/condition.hpp>
+#include <pucksim/kernel/this_puck.hpp>
+
+#include "internals.hpp"
+
+namespace pucksim {
+
+using detail::Event;
+using detail::Record;
+
+namespace {
+
+class Suspension final : public Wait {
+public:
+    explicit Suspension(Simulation& simulation) : Wait(simulation) { withdraw(); }
+    std::string describe() const override { return "reactivation"; }
+    bool is_dormant() const override { return pending(); }
+    void withdraw() override {
+        if (record_.rarely_needed) record_.extras().readers.wake();
+    }
+};
+
+class Joining final : public detail::ConditionWait {
+public:
+    template <class Condition>
+    Joining(detail::Scheduler& scheduler, Condition& condition, Puck target)
+        : ConditionWait(scheduler, condition), target_(target) {}
+    std::string describe() const override { return target_.label() + " to finish"; }
+    void list_obstacles(Obstacles& obstacles) const override { obstacles.pucks.push_back(target_); }
+
+private:
+    Puck target_;
+};
+
+void note_read(Record* record) {
+    if (record != nullptr && record->scheduler->mode == detail::Mode::condition) record->extras().readers.note_read();
+}
+
+bool is_paused(Record& record) { return record.rarely_needed && record.extras().paused_delay; }
+
+bool is_in_wait_for(const Record& record) {
+    return record.wait == nullptr && record.place == Event::Place::future && record.delay >= 0;
+}
+
+PuckState state_of(Record* record) {
+    if (record == nullptr) return PuckState::finished;
+    if (record->wait != nullptr && record->wait->pending()) {
+        if (record->place == Event::Place::chain) return PuckState::ready;
+        return record->wait->is_dormant() ? PuckState::dormant : PuckState::condition_delayed;
+    }
+    if (record->place == Event::Place::future || is_paused(*record)) return PuckState::time_delayed;
+    return record->place == Event::Place::chain ? PuckState::ready : PuckState::active;
+}
+
+}  // namespace
+
+std::string_view to_string(PuckState state) {
+    constexpr std::string_view names[] = {"active", "ready", "time-delayed", "condition-delayed", "dormant", "finished"};
+    return names[static_cast<int>(state)];
+}
+
+Record* Puck::alive() const { return record_ != nullptr && record_->id == id_ && id_ != 0 ? record_ : nullptr; }
+
+std::string_view Puck::name() const { return alive() ? record_->name : ""; }
+std::string Puck::label() const { return id_ == 0 ? "nobody" : fmt::format("{}#{}", alive() ? name() : "puck", id_); }
+Site Puck::site() const { return alive() ? record_->site : Site{}; }
+int Puck::priority() const { return alive() ? record_->priority : 0; }
+
+PuckState Puck::state(Site site) const {
+    if (record_ != nullptr && record_->scheduler->mode == detail::Mode::condition)
+        throw_model_error("a puck's state() is not followed inside a condition. Use finished() or dormant()", site);
+    return state_of(alive());
+}
+
+bool Puck::finished() const {
+    note_read(alive());
+    return alive() == nullptr;
+}
+
+bool Puck::dormant() const {
+    note_read(alive());
+    return state_of(alive()) == PuckState::dormant;
+}
+
+std::string Puck::waiting_for() const {
+    if (!alive()) return {};
+    if (const Wait* wait = record_->wait) {
+        if (!wait->pending()) return {};
+        if (wait->time_out() == nullptr) return wait->describe();
+        const Time deadline = Time::from_ticks(record_->scheduler->now) + wait->time_out()->remaining();
+        return fmt::format("{}, until time {}", wait->describe(), to_string(deadline));
+    }
+    if (is_paused(*record_)) return "its preempted work to resume";
+    if (record_->place == Event::Place::future) return "time " + to_string(Time::from_ticks(record_->rank));
+    if (record_->place != Event::Place::chain) return {};
+    return record_->rank >= Event::first_rank(Stage::settle) ? "all others to settle" : "its turn";
+}
+
+void Puck::set_priority(int priority, Site site) const {
+    detail::forbid_in_condition("a change of priority", site);
+    if (!alive() || record_->priority == priority) return;
+    detail::Scheduler& scheduler = *record_->scheduler;
+    record_->priority = priority;
+    if (record_->place == Event::Place::chain && record_->rank > Event::first_rank(Stage::normal)) {
+        if (record_->rank >= Event::first_rank(Stage::settle)) record_->stage = Stage::settle;
+        scheduler.unschedule(*record_);
+        scheduler.make_ready(*record_);
+        record_->stage = Stage::normal;
+    }
+    if (record_->wait != nullptr && record_->wait->pending() && !scheduler.halted) record_->wait->on_priority_change();
+}
+
+void Puck::reactivate(Site site) const {
+    detail::forbid_in_condition("a reactivation", site);
+    if (record_ != nullptr && record_->scheduler->ended) return;
+    if (const PuckState found = state_of(alive()); found != PuckState::dormant)
+        throw_model_error(fmt::format("{} cannot be reactivated: it is {}, not dormant. Test dormant() first, or use "
+                                      "interrupt() to end another kind of wait",
+                                      label(), to_string(found)),
+                          site);
+    record_->wait->grant();
+    if (record_->rarely_needed) record_->extras().readers.wake();
+}
+
+bool Puck::interrupt(std::string cause, Site site) const {
+    detail::forbid_in_condition("an interrupt", site);
+    if (!alive()) return false;
+    if (!record_->cancelled) record_->scheduler->interrupt(*record_, std::move(cause));
+    return true;
+}
+
+void Puck::cancel(Site site) const {
+    detail::forbid_in_condition("a cancellation", site);
+    if (!alive()) return;
+    detail::Scheduler& scheduler = *record_->scheduler;
+    const bool caller_was_cancelled = scheduler.active->cancelled;
+    scheduler.cancel(*record_);
+    // The caller cancelled itself, or a puck whose Scope it is in.
+    if (scheduler.mode == detail::Mode::puck && scheduler.active->cancelled && !caller_was_cancelled) scheduler.deliver(*scheduler.active, 0);
+}
+
+void Puck::join(Site site) const { static_cast<void>(try_join_for({Time::never(), site})); }
+
+bool Puck::try_join_for(detail::Delay patience) const {
+    detail::Scheduler& scheduler = detail::current_scheduler(patience.site());
+    if (scheduler.simulation.begin_wait(patience.site(), patience.time()) == *this)
+        throw_model_error("a puck cannot join itself, as it would wait for ever", patience.site());
+    auto has_finished = [target = *this] { return target.finished(); };
+    return detail::is_true_now(scheduler, has_finished) || Joining{scheduler, has_finished, *this}.block_for(patience.time());
+}
+
+std::any& Puck::data_slot(Site site) const {
+    if (!alive()) throw_model_error(label() + " has finished, and its data went with it. Test finished() first", site);
+    return record_->extras().data;
+}
+
+void Puck::throw_wrong_data(const std::type_info& wanted, Site site) const {
+    const std::any& data = data_slot(site);
+    throw_model_error(fmt::format("{} has no data of type {}: {}", label(), boost::core::demangle(wanted.name()),
+                                  data.has_value() ? "its data is of type " + boost::core::demangle(data.type().name())
+                                                   : "call set_data first"),
+                      site);
+}
+
+void Puck::pause_delays() const {
+    if (!alive()) return;
+    ++record_->extras().pauses;
+    record_->disturbed = true;
+    if (!is_in_wait_for(*record_)) return;
+    record_->extras().paused_delay = record_->rank - record_->scheduler->now;
+    record_->scheduler->unschedule(*record_);
+}
+
+void Puck::resume_delays(bool restart) const {
+    if (!alive()) return;
+    detail::Extras& extras = record_->extras();
+    if (restart && extras.paused_delay) extras.paused_delay = record_->delay;
+    if (--extras.pauses > 0) return;
+    detail::refresh_disturbed(*record_);
+    if (const auto left = std::exchange(extras.paused_delay, std::nullopt))
+        record_->scheduler->schedule(*record_, record_->scheduler->time_after(*left, record_->site));
+}
+
+void Puck::cut_delay_short() const {
+    if (alive() && (is_in_wait_for(*record_) || is_paused(*record_))) record_->scheduler->disturb(*record_);
+}
+
+Puck this_puck(Site site) {
+    const Puck puck = this_simulation(site).active_puck();
+    if (!puck) throw_model_error("this_puck() was called outside a puck", site);
+    return puck;
+}
+
+void suspend(Site site) {
+    Simulation& simulation = this_simulation(site);
+    simulation.begin_wait(site);
+    Suspension{simulation}.block();
+}
+
+bool suspend_for(detail::Delay patience) {
+    Simulation& simulation = this_simulation(patience.site());
+    simulation.begin_wait(patience.site(), patience.time());
+    return Suspension{simulation}.block_for(patience.time());
+}
+
+}  // namespace pucksim

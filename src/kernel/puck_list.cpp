@@ -1,0 +1,69 @@
+#include <pucksim/kernel/puck_list.hpp>
+
+#include <pucksim/kernel/scope.hpp>
+
+#include "internals.hpp"
+
+namespace pucksim {
+namespace detail {
+namespace {
+
+Membership** find_membership(Puck puck, const PuckList& list) {
+    Record* record = Scheduler::alive(puck);
+    if (record == nullptr) return nullptr;
+    for (Membership** link = &record->extras().memberships; *link != nullptr; link = &(*link)->next_of_puck)
+        if ((*link)->list == &list) return link;
+    return nullptr;
+}
+
+}  // namespace
+
+PuckList::~PuckList() {
+    while (!members_.empty()) drop(puck_of(members_.front()));
+}
+
+Puck PuckList::puck_of(const Membership& membership) { return membership.record->handle(); }
+
+void PuckList::add(Record& record, std::int64_t rank, std::int64_t order) {
+    Membership& membership = record.scheduler->rare->memberships.take();
+    membership.rank = rank;
+    membership.order = order;
+    membership.list = this;
+    membership.record = &record;
+    membership.next_of_puck = std::exchange(record.extras().memberships, &membership);
+    members_.insert(membership);
+}
+
+bool PuckList::has(Puck puck) const { return find_membership(puck, *this) != nullptr; }
+
+bool PuckList::drop(Puck puck) {
+    Membership** link = find_membership(puck, *this);
+    if (link == nullptr) return false;
+    Membership& membership = *std::exchange(*link, (*link)->next_of_puck);
+    members_.remove(membership);
+    membership.record->scheduler->rare->memberships.give_back(membership);
+    on_dropped(puck);
+    return true;
+}
+
+}  // namespace detail
+
+Puck Scope::adopt(Puck puck) {
+    add(*detail::Scheduler::alive(puck), 0, 0);
+    return puck;
+}
+
+void Scope::join(Site site) {
+    this_simulation(site).begin_wait(site);
+    while (!members_.empty()) puck_of(members_.back()).join(site);
+}
+
+void Scope::cancel() {
+    while (!members_.empty()) {
+        detail::Record& child = *members_.back().record;
+        drop(child.handle());
+        child.scheduler->cancel(child);
+    }
+}
+
+}  // namespace pucksim

@@ -1,0 +1,55 @@
+#include <pucksim/kernel/ranked_list.hpp>
+
+#include <boost/intrusive/rbtree_algorithms.hpp>
+
+namespace pucksim::detail {
+namespace {
+
+struct TreeTraits {
+    using node = Ranked;
+    using node_ptr = Ranked*;
+    using const_node_ptr = const Ranked*;
+    using color = bool;
+    static Ranked* get_parent(const Ranked* node) { return node->parent; }
+    static Ranked* get_left(const Ranked* node) { return node->left; }
+    static Ranked* get_right(const Ranked* node) { return node->right; }
+    static bool get_color(const Ranked* node) { return node->red; }
+    static void set_parent(Ranked* node, Ranked* to) { node->parent = to; }
+    static void set_left(Ranked* node, Ranked* to) { node->left = to; }
+    static void set_right(Ranked* node, Ranked* to) { node->right = to; }
+    static void set_color(Ranked* node, bool to) { node->red = to; }
+    static bool red() { return true; }
+    static bool black() { return false; }
+};
+using Tree = boost::intrusive::rbtree_algorithms<TreeTraits>;
+
+constexpr int longest_walk = 8;
+
+Ranked& ranked(Link* link) { return static_cast<Ranked&>(*link); }
+
+}  // namespace
+
+void RankedLinks::insert_out_of_order(Ranked& node) {
+    // The nodes in the tree are always a front part of the list, so a plain insertion is possible only behind them.
+    if (!ranked(head_.next).indexed && node.before(ranked(head_.next))) return node.link_before(*head_.next);
+    Ranked* successor = &ranked(head_.previous);
+    for (int steps = 0; !successor->indexed; ++steps) {
+        Ranked& predecessor = ranked(successor->previous);
+        if (steps < longest_walk && !node.before(predecessor)) return node.link_before(*successor);
+        successor = &predecessor;
+    }
+    for (Link* link = successor->next; link != &head_; link = link->next) {
+        Tree::push_back(&head_, &ranked(link));
+        ranked(link).indexed = true;
+    }
+    Tree::insert_equal_upper_bound(&head_, &node, [](const Ranked* a, const Ranked* b) { return a->before(*b); });
+    node.indexed = true;
+    node.link_before(*Tree::next_node(&node));
+}
+
+void RankedLinks::remove_from_index(Ranked& node) {
+    Tree::erase(&head_, &node);
+    node.indexed = false;
+}
+
+}  // namespace pucksim::detail

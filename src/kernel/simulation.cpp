@@ -1,0 +1,212 @@
+#include <pucksim/kernel/simulation.hpp>
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+#include <pucksim/kernel/wait.hpp>
+
+#include "internals.hpp"
+
+namespace pucksim {
+namespace {
+
+using detail::Mode;
+
+constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
+
+std::vector<Summary> summaries_of(const std::vector<Element*>& elements) {
+    std::vector<Summary> summaries;
+    std::unordered_map<std::string, int> uses;
+    for (const Element* element : elements) {
+        Summary summary = element->summary();
+        if (summary.metrics.empty()) continue;
+        for (int use = ++uses[summary.name]; use > 1; use = ++uses[summary.name]) summary.name += fmt::format(" ({})", use);
+        summaries.push_back(std::move(summary));
+    }
+    return summaries;
+}
+
+}  // namespace
+
+Simulation::Simulation(const SimulationOptions& options, Site site) : scheduler_(*this, options, site) {}
+
+Simulation::~Simulation() {
+    scheduler_.unwind_all();
+    for (Observer* observer : scheduler_.observers) observer->simulation_ = nullptr;
+}
+
+void Simulation::declare_unit(std::chrono::nanoseconds unit, Site site) {
+    std::chrono::nanoseconds& declared = scheduler_.options.unit;
+    if (unit.count() <= 0) throw_model_error("the time unit must be longer than 0", site);
+    if (declared.count() != 0 && declared != unit) throw_model_error("another time unit has already been declared", site);
+    declared = unit;
+}
+
+void Simulation::check_may_run(Site site) {
+    const detail::RareState& state = *scheduler_.rare;
+    if (state.thread != std::this_thread::get_id())
+        throw_model_error("a Simulation must run on the thread that made it. Construct it there", site);
+    if (scheduler_.mode != Mode::outside)
+        throw_model_error("this simulation is already running. To end it from inside, call stop()", site);
+    if (scheduler_.ended)
+        throw_model_error(!state.why_ended.empty()
+                              ? state.why_ended
+                              : "this simulation has ended. To pause and carry on, use step_until() in place of run()",
+                          site);
+}
+
+void Simulation::start(Site site) {
+    detail::RareState& state = *scheduler_.rare;
+    if (std::exchange(state.started, true)) return;
+    state.until = options().until.in(options().unit, state.site);
+    state.warmup = options().warmup.in(options().unit, state.site);
+    if (state.until < 0 || state.warmup < 0) throw_model_error("the options until and warmup cannot be negative", site);
+    if (state.warmup == 0) return;
+    if (state.warmup >= state.until)
+        throw_model_error(fmt::format("the warm-up ({}) must end before the run does ({})", to_string(state.warmup),
+                                      to_string(state.until)),
+                          site);
+    state.warmup_event.emplace(*this).schedule_in({state.warmup, site});
+}
+
+Ending Simulation::advance(Time until, std::uint64_t activations, std::function<bool()> condition, Site site) {
+    check_may_run(site);
+    const detail::RunningScope scope{scheduler_};
+    detail::RareState& state = *scheduler_.rare;
+    Ending ending = Ending::until;
+    try {
+        if (until < now())
+            throw_model_error(fmt::format("cannot run to time {}: the clock cannot go back", to_string(until)), site);
+        start(site);
+        until = std::min(until, state.until);
+        state.stop_condition = std::move(condition);
+        if (now() < until) scheduler_.drive(until.ticks(), activations);
+        state.stop_condition = nullptr;
+
+        if (scheduler_.halted) {
+            ending = Ending::stopped;
+        } else if (std::exchange(state.stop_condition_met, false)) {
+            ending = Ending::condition;
+        } else if (scheduler_.activations < activations) {
+            if (!scheduler_.can_move()) ending = Ending::exhausted;
+            if (until != Time::never() && now() < until) {
+                scheduler_.move_clock_to(until.ticks());
+                scheduler_.tell([&](Observer& observer) { observer.on_advance(until); });
+            }
+        }
+    } catch (...) {
+        scheduler_.fail(std::current_exception());
+    }
+    if (const std::exception_ptr error = scheduler_.error) {
+        scheduler_.tell([&](Observer& observer) { observer.on_error(error); });
+        scheduler_.unwind_all();
+        std::rethrow_exception(error);
+    }
+    return ending;
+}
+
+Result Simulation::conclude(Ending ending) {
+    Result result;
+    try {
+        const detail::RareState& state = *scheduler_.rare;
+        // Statistics from inside the warm-up must not pass for results.
+        if (state.warmup_event && state.warmup_event->pending()) reset_statistics();
+        result.ending = ending;
+        result.end_time = now();
+        result.warmup = state.warmup;
+        result.activations = scheduler_.activations;
+        result.fingerprint = scheduler_.fingerprint;
+        result.elements = summaries_of(elements());
+
+        std::vector<detail::Record*> waiting = scheduler_.live_records();
+        std::erase_if(waiting, [](detail::Record* record) {
+            if (record->wait != nullptr) return !record->wait->pending();
+            return record->place != detail::Event::Place::nowhere;
+        });
+        result.waiting_count = waiting.size();
+        for (std::size_t i = 0; i < std::min(waiting.size(), Result::most_listed); ++i)
+            result.waiting.push_back(detail::describe_waiting(waiting[i]->handle()));
+        result.deadlock = detail::find_deadlock(waiting, result.stalled());
+    } catch (...) {
+        scheduler_.fail(std::current_exception());
+    }
+    scheduler_.unwind_all();
+    if (scheduler_.error) std::rethrow_exception(scheduler_.error);
+    return result;
+}
+
+Result Simulation::run(Site site) { return run_until(Time::never(), site); }
+
+Result Simulation::run_until(Time time, Site site) { return conclude(advance(time, no_limit, nullptr, site)); }
+
+Result Simulation::run_until(std::function<bool()> condition, Site site) {
+    return conclude(advance(Time::never(), no_limit, std::move(condition), site));
+}
+
+bool Simulation::step(Site site) {
+    const std::uint64_t before = scheduler_.activations;
+    advance(Time::never(), before + 1, nullptr, site);
+    return scheduler_.activations > before;
+}
+
+void Simulation::step_until(Time time, Site site) { advance(time, no_limit, nullptr, site); }
+
+bool Simulation::step_until(std::function<bool()> condition, Site site) {
+    return advance(Time::never(), no_limit, std::move(condition), site) == Ending::condition;
+}
+
+Result Simulation::finish(Site site) {
+    check_may_run(site);
+    return conclude(scheduler_.halted || scheduler_.can_move() ? Ending::stopped : Ending::exhausted);
+}
+
+void Simulation::reset_statistics() {
+    detail::forbid_in_condition("a reset of statistics");
+    for (Element& element : scheduler_.rare->elements) {
+        element.reset_statistics();
+        element.readers_.wake();
+    }
+}
+
+std::vector<Puck> Simulation::pucks() const {
+    std::vector<Puck> pucks;
+    for (detail::Record* record : scheduler_.live_records()) pucks.push_back(record->handle());
+    return pucks;
+}
+
+std::vector<Element*> Simulation::elements() const {
+    std::vector<Element*> elements;
+    for (Element& element : scheduler_.rare->elements) elements.push_back(&element);
+    return elements;
+}
+
+std::pair<const char*, bool> Simulation::keep_text(std::string text) {
+    const auto [kept, is_new] = scheduler_.rare->texts.insert(std::move(text));
+    return {kept->c_str(), is_new};
+}
+
+const Summary& Result::operator[](std::string_view name) const {
+    std::vector<std::string_view> known;
+    for (const Summary& summary : elements) {
+        if (summary.name == name) return summary;
+        if (known.size() < 20) known.push_back(summary.name);
+    }
+    throw std::out_of_range(fmt::format("the result has no element '{}'. It has: {}", name, fmt::join(known, ", ")));
+}
+
+Observer::Observer(Simulation& simulation) : simulation_(&simulation) {
+    detail::Scheduler& scheduler = simulation.scheduler();
+    scheduler.observers.push_back(this);
+    scheduler.observed = !scheduler.ended;
+    scheduler.careful = true;
+}
+
+Observer::~Observer() {
+    if (simulation_ == nullptr) return;
+    detail::Scheduler& scheduler = simulation_->scheduler();
+    std::erase(scheduler.observers, this);
+    scheduler.observed = scheduler.observed && !scheduler.observers.empty();
+}
+
+}  // namespace pucksim

@@ -1,0 +1,122 @@
+#include <pucksim/kernel/wait.hpp>
+
+#include "internals.hpp"
+
+namespace pucksim {
+namespace detail {
+namespace {
+
+constexpr int most_waits_after_cancel = 100;
+
+std::int64_t time_remaining(Record& record, std::int64_t now) {
+    if (record.wait != nullptr) return record.wait->time_out() ? record.wait->time_out()->remaining().ticks() : 0;
+    if (record.place == Event::Place::future) return record.rank - now;
+    return record.extras().paused_delay.value_or(0);
+}
+
+}  // namespace
+
+Turn Scheduler::await(Wait& wait) {
+    Record& waiter = wait.record_;
+    waiter.wait = &wait;
+    if (waiter.disturbed) [[unlikely]] {
+        const bool interrupted = !waiter.extras().interrupts.empty() && exceptions->in_flight == 0;
+        if (waiter.cancelled || interrupted) {
+            disturb(waiter);
+            unschedule(waiter);
+            return {&waiter, &waiter};
+        }
+    }
+    return hand_over(waiter);
+}
+
+void Scheduler::end_wait(Wait& wait, Outcome outcome) {
+    Record& waiter = wait.record_;
+    wait.outcome_ = outcome;
+    if (wait.time_out_ != nullptr) wait.time_out_->cancel();
+    const bool is_condition = std::exchange(waiter.kind, Event::Kind::resume) == Event::Kind::retest;
+    // A condition that has been found true is at the head of the chain, and runs straight away.
+    if (!is_condition || outcome != Outcome::granted) {
+        unschedule(waiter);
+        make_ready(waiter);
+    }
+    if ((is_condition || outcome != Outcome::granted) && !wait.orphaned_) wait.withdraw();
+}
+
+/// Ends whatever wait the puck is in, so that an exception can come out of it.
+void Scheduler::disturb(Record& record) {
+    if (Wait* wait = record.wait) {
+        if (wait->pending()) return end_wait(*wait, Outcome::disturbed);
+        const bool was_granted = std::exchange(wait->outcome_, Outcome::disturbed) == Outcome::granted;
+        if (was_granted && !wait->orphaned_) wait->pass_on();
+    } else if (record.place != Event::Place::chain || record.rank >= Event::first_rank(Stage::settle)) {
+        if (record.rarely_needed) record.extras().paused_delay.reset();
+        unschedule(record);
+        make_ready(record);
+    }
+}
+
+void Scheduler::interrupt(Record& record, std::string cause) {
+    tell([&](Observer& observer) { observer.on_interrupt(record.handle(), cause); });
+    std::vector<PendingInterrupt>& interrupts = record.extras().interrupts;
+    const bool ends_a_wait = interrupts.empty() && &record != active && !record.unwinding;
+    const std::int64_t remaining = ends_a_wait ? time_remaining(record, now) : 0;
+    interrupts.push_back({std::move(cause), remaining > 0 ? std::optional{remaining} : std::nullopt});
+    record.disturbed = true;
+    if (ends_a_wait) disturb(record);
+}
+
+void Scheduler::deliver(Record& record, std::int64_t remaining) {
+    if (record.cancelled && ++record.waits_since_cancel > most_waits_after_cancel)
+        abandon_active(
+            "this puck was cancelled, but keeps on waiting. Rethrow from catch (...), and do not wait in a loop in a "
+            "destructor");
+    // A second exception in flight would end the program.
+    if (exceptions->in_flight > 0) return;
+    if (record.cancelled) throw Cancelled{};
+
+    Extras& extras = record.extras();
+    if (extras.interrupts.empty()) return;
+    PendingInterrupt due = std::move(extras.interrupts[extras.interrupts_delivered++]);
+    if (extras.interrupts_delivered == extras.interrupts.size()) {
+        extras.interrupts.clear();
+        extras.interrupts_delivered = 0;
+    }
+    refresh_disturbed(record);
+    throw Interrupt{std::move(due.cause), Time::from_ticks(due.remaining.value_or(remaining))};
+}
+
+Turn Scheduler::sleep_disturbed(Record& sleeper) {
+    if (sleeper.cancelled) return {&sleeper, &sleeper};
+    const std::int64_t due = time_after(sleeper.delay, sleeper.site);
+    if (sleeper.disturbed && sleeper.extras().pauses > 0)
+        sleeper.extras().paused_delay = sleeper.delay;
+    else
+        schedule(sleeper, due);
+    return hand_over(sleeper);
+}
+
+}  // namespace detail
+
+void Wait::grant_first() {
+    grant();
+    record_.scheduler->unschedule(record_);
+    record_.scheduler->make_first(record_, detail::Event::first_rank(Stage::normal));
+}
+
+void Wait::cannot_return() {
+    record_.scheduler->abandon_active(
+        "a destructor of this cancelled puck waits for " + describe() + ", which it cannot have. Use a call with a time-out there");
+}
+
+void Wait::TimeOut::start(Time patience) {
+    // A patience that outlasts the clock's range never runs out.
+    if (!wait.pending() || patience.ticks() >= detail::Scheduler::never - scheduler_.now) return;
+    wait.time_out_ = this;
+    priority = wait.priority();
+    scheduler_.schedule(*this, scheduler_.now + patience.ticks());
+}
+
+void Wait::TimeOut::fire() { scheduler_.end_wait(wait, detail::Outcome::timed_out); }
+
+}  // namespace pucksim

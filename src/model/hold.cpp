@@ -1,0 +1,77 @@
+#include <pucksim/model/hold.hpp>
+
+#include <fmt/format.h>
+
+#include <pucksim/kernel/this_puck.hpp>
+
+#include "resource_features.hpp"
+
+namespace pucksim {
+
+void Hold::take_over(Hold& other) {
+    resource_ = other.resource_;
+    puck_ = other.puck_;
+    wanted_ = other.wanted_;
+    taken_ = std::exchange(other.taken_, 0);
+    priority_ = other.priority_;
+    first_number_ = other.first_number_;
+    seniority_ = other.seniority_;
+    state_ = std::exchange(other.state_, State::empty);
+    outcome_ = other.outcome_;
+    if (!*this) return;
+    rank = other.rank;
+    order = other.order;
+    amount = other.amount;
+    presence.wait = nullptr;
+    if (state_ == State::held) {
+        resource_->holders_.remove(other);
+        resource_->holders_.insert(*this);
+    } else {
+        resource_->line_.erase(other);
+        resource_->line_.insert(*this);
+    }
+}
+
+std::vector<int> Hold::numbers(Site site) const {
+    if (state_ != State::held) throw_model_error("this hold has no unit now, so it has no number. Test it first", site);
+    if (!resource_->features_ || !resource_->features_->options.numbered)
+        resource_->reject("its units have no numbers. Give it the option {.numbered = true}", site);
+    std::vector<int> result;
+    for (int number = first_number_; number != 0; number = resource_->features_->numbers.next_of(number)) result.push_back(number);
+    std::sort(result.begin(), result.end());
+    return result;
+}
+
+void Hold::release(int count, Site site) {
+    if (dropped()) return;
+    if (count < 0 || count > units())
+        throw_model_error(fmt::format("cannot release {} units of a hold that has {}", count, units()), site);
+    if (count == units()) return release();
+    if (count == 0) return;
+    if (state_ == State::evicted) resource_->line_.erase(*this);
+    wanted_ -= count;
+    resource_->return_units(*this, std::max(0, taken_ - wanted_));
+    amount = wanted_ - taken_;
+    if (state_ == State::evicted) resource_->line_.insert(*this);
+    resource_->tell_released(puck_, count);
+    resource_->look_again();
+}
+
+bool Hold::work(detail::Delay duration) {
+    if (!*this) return false;
+    hand_to(this_puck(duration.site()));
+    const Time start = now();
+    wait_for(duration);
+    // Work that is dropped at the very moment when it is complete has been done.
+    return !dropped() || now() - start >= duration.time();
+}
+
+void Hold::hand_to(Puck puck) {
+    if (state_ == State::evicted && puck != puck_) {
+        puck_.resume_delays();
+        puck.pause_delays();
+    }
+    puck_ = puck;
+}
+
+}  // namespace pucksim

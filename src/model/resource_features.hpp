@@ -1,0 +1,100 @@
+#pragma once
+
+#include <functional>
+#include <queue>
+#include <vector>
+
+#include <pucksim/model/seize_several.hpp>
+
+namespace pucksim::detail {
+
+/// Gives out the lowest free numbers. Those of one hold are chained from its first.
+class UnitNumbers {
+public:
+    void give(int& first, int count) {
+        for (; count > 0; --count) {
+            if (returned_.empty()) {
+                returned_.push(static_cast<int>(next_.size()));
+                next_.push_back(0);
+            }
+            next_of(returned_.top()) = std::exchange(first, returned_.top());
+            returned_.pop();
+        }
+    }
+    void take_back(int& first, int count) {
+        for (; count > 0; --count) returned_.push(std::exchange(first, next_of(first)));
+    }
+    int& next_of(int number) { return next_[static_cast<std::size_t>(number)]; }
+
+private:
+    std::vector<int> next_{0};
+    std::priority_queue<int, std::vector<int>, std::greater<>> returned_;
+};
+
+/// The pucks that wait for one and the same list of needs. Only the first can be next, so a release looks at one puck
+/// for each list, however many wait.
+class Combination : public std::enable_shared_from_this<Combination> {
+public:
+    std::vector<Need> needs;
+    RankedList<Ranked> waits;
+};
+
+/// Waits for all its claims at once.
+class JointWait final : public ResourceWait, public Ranked {
+public:
+    explicit JointWait(std::vector<Hold>& claims) : ResourceWait(claims.data(), claims.size()) {}
+
+    static Holds seize_all(const std::vector<Need>& needs, Delay patience, bool may_fail);
+    static Hold seize_any(const std::vector<Need>& choices, Delay patience, bool may_fail);
+    /// Serves the best joint wait at `resource` that can have all it needs, unless `rival` goes before it there.
+    static bool serve_best(Resource& resource, const Waiter* rival, bool first);
+
+    ~JointWait() { leave_combination(); }
+
+private:
+    static std::vector<Hold> begin_claims(const std::vector<Need>& needs, Delay patience);
+    bool can_have_all() const;
+    void take_all(bool waited, bool first);
+    void join(const std::vector<Need>& needs);
+    void stand_in_combination();
+    void leave_combination();
+    void withdraw() override;
+    void after_reranking() override;
+    const char* conjunction() const override { return " and "; }
+
+    std::shared_ptr<Combination> combination_;
+};
+
+/// All that a plain resource does without. As an action, it is the next change of shift.
+struct ResourceFeatures final : Action {
+    explicit ResourceFeatures(Resource& owner);
+
+    void start_shifts();
+    Time next_start() const;
+    int take_next_shift();
+    void schedule_next_shift();
+    void fire() override;
+    bool needed() const override;
+    Site site() const override { return resource.site(); }
+
+    Resource& resource;
+    ResourceOptions options;
+    std::size_t next_shift = 0;
+    Time cycle_start;
+
+    UnitNumbers numbers;
+    std::vector<Combination*> combinations;
+    List<Attachment> attachments;
+    std::vector<Hold*> candidates;
+    /// Victims whose hook is still to be called, which waits until the resource is in order again.
+    std::vector<std::pair<Puck, int>> evicted;
+
+    std::int64_t units_out = 0;
+    /// Units on shift or working overtime, and those of them that stand broken.
+    TimeWeighted staffed;
+    TimeWeighted broken;
+    int largest_shift = 0;
+    Availability availability;
+};
+
+}  // namespace pucksim::detail

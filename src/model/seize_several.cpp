@@ -1,0 +1,151 @@
+#include <pucksim/model/seize_several.hpp>
+
+#include <algorithm>
+
+#include "resource_features.hpp"
+
+namespace pucksim {
+namespace detail {
+
+std::vector<Hold> JointWait::begin_claims(const std::vector<Need>& needs, Delay patience) {
+    if (needs.empty()) throw_model_error("the list of resources to seize is empty", patience.site());
+    std::vector<Hold> claims(needs.size());
+    for (std::size_t i = 0; i < needs.size(); ++i) {
+        Resource& resource = *needs[i].resource;
+        resource.begin_claim(claims[i], needs[i].units, patience.site(), patience.time());
+        if (std::exchange(resource.last_listed_in_, claims.data()) == claims.data() &&
+            std::count_if(needs.begin(), needs.end(), [&](const Need& need) { return need.resource == &resource; }) > 1)
+            resource.reject("it is in the list twice. List it once, with the number of units", patience.site());
+    }
+    for (const Need& need : needs) need.resource->last_listed_in_ = nullptr;
+    return claims;
+}
+
+Hold JointWait::seize_any(const std::vector<Need>& choices, Delay patience, bool may_fail) {
+    std::vector<Hold> claims = begin_claims(choices, patience);
+    for (Hold& claim : claims)
+        if (claim.resource_->take_at_once(claim, claim.wanted_, patience.site(), patience.time())) return std::move(claim);
+
+    ResourceWait wait{claims.data(), claims.size()};
+    for (Hold& claim : claims)
+        if (!claim.resource_->line_is_full()) claim.resource_->stand_in_line(claim, wait);
+    if (std::none_of(claims.begin(), claims.end(), [](const Hold& claim) { return claim.is_waiting(); })) {
+        for (Hold& claim : claims) claim.resource_->balk(claim, patience.site(), may_fail);
+        return std::move(claims.front());
+    }
+    for (Hold& claim : claims)
+        if (claim.is_waiting()) claim.resource_->look_again();
+    wait.block_for(patience.time());
+    for (Hold& claim : claims)
+        if (claim || claim.dropped()) return std::move(claim);
+    return {};
+}
+
+Holds JointWait::seize_all(const std::vector<Need>& needs, Delay patience, bool may_fail) {
+    std::vector<Hold> claims = begin_claims(needs, patience);
+    JointWait wait{claims};
+    if (std::all_of(claims.begin(), claims.end(), [](Hold& claim) { return claim.resource_->admits(claim); })) {
+        wait.take_all(false, false);
+        return Holds{std::move(claims)};
+    }
+    for (Hold& claim : claims) {
+        if (!claim.resource_->line_is_full()) continue;
+        claim.resource_->balk(claim, patience.site(), may_fail);
+        return {};
+    }
+    wait.join(needs);
+    return wait.block_for(patience.time()) ? Holds{std::move(claims)} : Holds{};
+}
+
+void JointWait::join(const std::vector<Need>& needs) {
+    const auto same = [](const Need& a, const Need& b) { return a.resource == b.resource && a.units == b.units; };
+    for (Combination* known : needs.front().resource->features().combinations)
+        if (std::equal(needs.begin(), needs.end(), known->needs.begin(), known->needs.end(), same))
+            combination_ = known->shared_from_this();
+    if (!combination_) {
+        combination_ = std::make_shared<Combination>();
+        combination_->needs = needs;
+        for (const Need& need : needs) need.resource->features().combinations.push_back(combination_.get());
+    }
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
+        Resource& resource = *claim->resource_;
+        resource.note_change();
+        resource.line_.rank(*claim, puck(), priority());
+        resource.line_.join(*claim, *this);
+        claim->state_ = Hold::State::joint;
+        resource.announce("queue", puck(), claim->wanted_);
+    }
+    stand_in_combination();
+}
+
+void JointWait::stand_in_combination() {
+    rank = claims_->rank;
+    order = claims_->order;
+    combination_->waits.insert(*this);
+}
+
+void JointWait::after_reranking() {
+    combination_->waits.remove(*this);
+    stand_in_combination();
+}
+
+void JointWait::leave_combination() {
+    const std::shared_ptr<Combination> combination = std::exchange(combination_, nullptr);
+    if (!combination) return;
+    combination->waits.remove(*this);
+    if (!combination->waits.empty()) return;
+    for (const Need& need : combination->needs)
+        if (need.resource != nullptr) std::erase(need.resource->features_->combinations, combination.get());
+}
+
+void JointWait::withdraw() {
+    leave_combination();
+    ResourceWait::withdraw();
+}
+
+bool JointWait::can_have_all() const {
+    return std::all_of(claims_, claims_ + count_, [](const Hold& claim) {
+        return claim.resource_ != nullptr && claim.resource_->line_.admits(claim, claim.resource_->free_);
+    });
+}
+
+bool JointWait::serve_best(Resource& resource, const Waiter* rival, bool first) {
+    JointWait* best = nullptr;
+    if (resource.free_ <= 0) return false;
+    for (const Combination* combination : resource.features_->combinations) {
+        auto& wait = static_cast<JointWait&>(combination->waits.front());
+        const Hold* claim = wait.claims_;
+        while (claim->resource_ != &resource) ++claim;
+        if ((rival != nullptr && !claim->before(*rival)) || !wait.can_have_all()) continue;
+        best = &wait;
+        rival = claim;
+    }
+    if (best != nullptr) best->take_all(true, first);
+    return best != nullptr;
+}
+
+void JointWait::take_all(bool waited, bool first) {
+    leave_combination();
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
+        Resource& resource = *claim->resource_;
+        waited ? resource.line_.leave_served(*claim) : resource.line_.record_served(0);
+        resource.take_units(*claim, claim->wanted_);
+        resource.begin_holding(*claim);
+    }
+    if (waited) first ? grant_first() : grant();
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) claim->resource_->tell_seized(puck(), claim->wanted_);
+}
+
+}  // namespace detail
+
+Holds seize_all(const std::vector<Need>& needs, Site site) { return detail::JointWait::seize_all(needs, {Time::never(), site}, false); }
+
+Holds try_seize_all_for(detail::Delay patience, const std::vector<Need>& needs) { return detail::JointWait::seize_all(needs, patience, true); }
+
+Hold seize_any(const std::vector<Need>& choices, Site site) { return detail::JointWait::seize_any(choices, {Time::never(), site}, false); }
+
+Hold try_seize_any_for(detail::Delay patience, const std::vector<Need>& choices) {
+    return detail::JointWait::seize_any(choices, patience, true);
+}
+
+}  // namespace pucksim

@@ -1,0 +1,124 @@
+#include <pucksim/report/text.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+
+#include <pucksim/report/text_table.hpp>
+
+namespace pucksim {
+namespace {
+
+using detail::readable;
+using detail::TextRow;
+
+constexpr std::size_t elements_a_table = 6;
+constexpr std::size_t most_elements_a_kind = 60;
+constexpr std::size_t most_kinds_of_waiting = 20;
+
+std::string headline(const Result& result) {
+    const char* reason = result.ending == Ending::until       ? "the end time"
+                         : result.ending == Ending::condition ? "its condition was met"
+                         : result.ending == Ending::stopped   ? "it was stopped"
+                                                              : "nothing more could move";
+    std::string text = fmt::format("The run ended at time {:.10g} ({}).\n", double{result.end_time}, reason);
+    if (result.warmup > result.end_time) return text + "It ended inside the warm-up, so there are no statistics.\n";
+    if (result.warmup > 0) text += fmt::format("Statistics start at time {:.10g}.\n", double{result.warmup});
+    return text;
+}
+
+bool is_shown(const Metric& metric) {
+    if (metric.shown == Metric::Shown::unless_zero) return metric.value != 0 && !std::isnan(metric.value);
+    return metric.shown == Metric::Shown::always;
+}
+
+/// Elements side by side, with a row for each metric that any of them shows.
+std::string table_of(const std::vector<const Summary*>& elements) {
+    std::vector<TextRow> rows{{elements.front()->kind}};
+    std::vector<bool> shown{true};
+    for (std::size_t column = 1; column <= elements.size(); ++column) {
+        rows.front().push_back(elements[column - 1]->name);
+        for (const Metric& metric : elements[column - 1]->metrics) {
+            const std::string label = "  " + metric.name;
+            auto row = std::find_if(rows.begin(), rows.end(), [&](const TextRow& other) { return other.front() == label; });
+            if (row == rows.end()) row = rows.insert(row, TextRow{label});
+            row->resize(column);
+            row->push_back(readable(metric.value));
+            shown.resize(rows.size());
+            if (is_shown(metric)) shown[static_cast<std::size_t>(row - rows.begin())] = true;
+        }
+    }
+    std::vector<TextRow> kept;
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        if (shown[i]) kept.push_back(std::move(rows[i]));
+    return '\n' + detail::aligned(kept);
+}
+
+std::string histogram_of(const Summary& element) {
+    double tallest = 0;
+    for (const Bin& bin : element.histogram) tallest = std::max(tallest, bin.weight);
+    std::vector<TextRow> rows;
+    for (const Bin& bin : element.histogram) {
+        const std::string bar(tallest > 0 ? static_cast<std::size_t>(std::lround(40 * bin.weight / tallest)) : 0, '#');
+        rows.push_back({std::isinf(bin.high) ? fmt::format("  above {:g}", bin.low) : fmt::format("  up to {:g}", bin.high),
+                        readable(bin.weight), fmt::format("{:<40}", bar)});
+    }
+    return fmt::format("\nhistogram of {} '{}'\n{}", element.kind, element.name, detail::aligned(rows));
+}
+
+std::string elements_of(const Result& result) {
+    std::vector<std::vector<const Summary*>> kinds;
+    for (const Summary& element : result.elements) {
+        auto kind = std::find_if(kinds.begin(), kinds.end(), [&](const auto& known) { return known.front()->kind == element.kind; });
+        (kind == kinds.end() ? kinds.emplace_back() : *kind).push_back(&element);
+    }
+    std::string text;
+    for (const std::vector<const Summary*>& kind : kinds) {
+        const std::size_t printed = std::min(kind.size(), most_elements_a_kind);
+        for (std::size_t first = 0; first < printed; first += elements_a_table)
+            text += table_of({kind.data() + first, kind.data() + std::min(first + elements_a_table, printed)});
+        if (printed < kind.size()) text += fmt::format("... and {} more, which the Result has.\n", kind.size() - printed);
+        for (std::size_t i = 0; i < printed; ++i)
+            if (!kind[i]->histogram.empty()) text += histogram_of(*kind[i]);
+    }
+    return text;
+}
+
+std::string line_of(const WaitingPuck& puck, std::size_t alike) {
+    return fmt::format("  {}{} for {} ({})\n", puck.puck, alike > 0 ? fmt::format(" and {} more wait", alike) : " waits",
+                       puck.waiting_for, puck.site.text());
+}
+
+std::string waiting_of(const Result& result) {
+    std::string text;
+    if (!result.deadlock.empty()) text += "\nDeadlock: each of these waits for the next, and the last for the first.\n";
+    for (std::size_t i = 0; i < std::min(result.deadlock.size(), most_kinds_of_waiting); ++i) text += line_of(result.deadlock[i], 0);
+    if (result.deadlock.size() > most_kinds_of_waiting)
+        text += fmt::format("  ... and {} more\n", result.deadlock.size() - most_kinds_of_waiting);
+    if (!result.stalled()) return text;
+
+    text += fmt::format("\n{} still waiting:\n", result.waiting_count == 1 ? "1 puck is" : fmt::format("{} pucks are", result.waiting_count));
+    std::vector<std::pair<const WaitingPuck*, std::size_t>> groups;
+    std::size_t listed = 0;
+    for (const WaitingPuck& puck : result.waiting) {
+        const auto group = std::find_if(groups.begin(), groups.end(), [&](const auto& known) {
+            return known.first->waiting_for == puck.waiting_for && known.first->site.line == puck.site.line;
+        });
+        if (group == groups.end() && groups.size() == most_kinds_of_waiting) continue;
+        group == groups.end() ? groups.push_back({&puck, 0}) : void(++group->second);
+        ++listed;
+    }
+    for (const auto& [puck, alike] : groups) text += line_of(*puck, alike);
+    if (listed < result.waiting_count) text += fmt::format("  ... and {} more\n", result.waiting_count - listed);
+    return text;
+}
+
+}  // namespace
+
+std::ostream& operator<<(std::ostream& out, const Result& result) {
+    return out << headline(result) << elements_of(result) << waiting_of(result);
+}
+
+}  // namespace pucksim

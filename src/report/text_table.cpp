@@ -1,0 +1,43 @@
+#include <pucksim/report/text_table.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pucksim::detail {
+namespace {
+
+std::size_t width_of(const std::string& text) {
+    // fmt knows how wide UTF-8 text is, and shows it in how much it pads.
+    return 2 * text.size() - (fmt::formatted_size("{:{}}", text, 2 * text.size() + 1) - 1 - text.size());
+}
+
+}  // namespace
+
+std::string aligned(const std::vector<TextRow>& rows, std::size_t text_columns) {
+    std::vector<std::size_t> widths;
+    for (const TextRow& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()), 1);
+        for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
+    }
+    std::string text;
+    for (const TextRow& row : rows) {
+        std::string line;
+        for (std::size_t i = 0; i < row.size(); ++i)
+            line += i < text_columns ? fmt::format("{:<{}}  ", row[i], widths[i]) : fmt::format("{:>{}}  ", row[i], widths[i]);
+        text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
+    }
+    return text;
+}
+
+std::string readable(double value) {
+    if (std::isnan(value)) return "-";
+    if (std::isinf(value)) return value > 0 ? "unlimited" : "-unlimited";
+    const double size = std::abs(value);
+    if (size >= 1e15 || (size < 1e-4 && size > 0)) return fmt::format("{:.3e}", value);
+    if (value == std::round(value)) return fmt::format("{:.0f}", value + 0.0);
+    return fmt::format("{:.{}f}", value, std::clamp(3 - static_cast<int>(std::floor(std::log10(size))), 1, 7));
+}
+
+}  // namespace pucksim::detail

@@ -1,0 +1,87 @@
+#include <pucksim/stats/statistics.hpp>
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+namespace pucksim {
+namespace {
+
+constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+
+}  // namespace
+
+void detail::Buckets::reach(std::size_t key) {
+    // The margin doubles, so a stream of new extremes soon stops allocating.
+    const std::size_t margin = std::clamp<std::size_t>(buckets_.size(), 64, 1024);
+    if (buckets_.empty()) first_key_ = key;
+    if (key < first_key_) {
+        const std::size_t first_key = key - std::min(key, margin);
+        buckets_.insert(buckets_.begin(), first_key_ - first_key, Bucket{});
+        first_key_ = first_key;
+    } else {
+        buckets_.resize(key - first_key_ + margin);
+    }
+}
+
+double Statistics::variance() const {
+    const double divisor = weighted_by_time_ ? total_weight() : total_weight() - 1;
+    if (divisor <= 0) return undefined;
+    if (weight_ == 0) return 0;
+    const double among_nonzero = std::max(0.0, squared_offsets_ - offsets_ * offsets_ / weight_);
+    const double nonzero_mean = weighted_sum() / weight_;
+    return (among_nonzero + nonzero_mean * nonzero_mean * weight_ * zero_weight_ / total_weight()) / divisor;
+}
+
+double Statistics::min() const {
+    if (zero_weight_ > 0) return std::min(min_, 0.0);
+    return min_ <= max_ ? min_ : undefined;
+}
+
+double Statistics::max() const {
+    if (zero_weight_ > 0) return std::max(max_, 0.0);
+    return min_ <= max_ ? max_ : undefined;
+}
+
+template <class Visit>
+void Statistics::each_ascending(Visit visit) const {
+    const auto visit_bucket = [&](const detail::Buckets::Bucket& bucket, double sign) {
+        if (bucket.weight > 0) visit(std::clamp(sign * bucket.sum / bucket.weight, min_, max_), bucket.weight);
+    };
+    const auto& negative = negative_.ascending();
+    std::for_each(negative.rbegin(), negative.rend(), [&](const auto& bucket) { visit_bucket(bucket, -1); });
+    if (zero_weight_ > 0) visit(0.0, zero_weight_);
+    for (const auto& bucket : positive_.ascending()) visit_bucket(bucket, 1);
+}
+
+double Statistics::quantile(double share) const {
+    if (!(share >= 0 && share <= 1))
+        throw std::invalid_argument(fmt::format("quantile({}): the share must be from 0 to 1, such as 0.95", share));
+    if (share == 0) return min();
+    if (share == 1) return max();
+    const double wanted = share * total_weight() * (1 - 1e-14);  // 0.07 * 100 is a little above 7.
+    double below = 0;
+    double result = undefined;
+    each_ascending([&](double value, double weight) {
+        if (below < wanted) result = value;
+        below += weight;
+    });
+    return result;
+}
+
+std::vector<Bin> Statistics::histogram(int bins) const {
+    if (bins < 1) throw std::invalid_argument(fmt::format("histogram({}): there must be at least one bin", bins));
+    if (count() == 0) return {};
+    const double low = min();
+    const double width = (max() - low) / bins;
+    if (width == 0) return {{low, low, count()}};
+    std::vector<Bin> result(static_cast<std::size_t>(bins));
+    for (int i = 0; i < bins; ++i) result[static_cast<std::size_t>(i)] = {low + i * width, low + (i + 1) * width, 0};
+    each_ascending([&](double value, double weight) {
+        const double index = std::clamp(std::ceil((value - low) / width) - 1, 0.0, bins - 1.0);
+        result[static_cast<std::size_t>(index)].weight += weight / weight_per_count_;
+    });
+    return result;
+}
+
+}  // namespace pucksim

@@ -1,0 +1,65 @@
+#include <pucksim/stats/time_weighted.hpp>
+
+namespace pucksim::detail {
+namespace {
+
+constexpr std::size_t table_size = 1024;
+
+}  // namespace
+
+void TimeWeighted::restart(std::int64_t now, double value) {
+    ticks_at_count_.clear();
+    others_ = {};
+    open_ = nullptr;
+    counts_seen_ = 0;
+    start_ = since_ = now;
+    min_ = max_ = other_value_ = value;
+}
+
+void TimeWeighted::set(std::int64_t now, double value) {
+    if (in_table())
+        *open_ += now - since_;
+    else if (now > since_)
+        others_.add(other_value_, static_cast<double>(now - since_));
+    since_ = now;
+    min_ = std::min(min_, value);
+    max_ = std::max(max_, value);
+
+    if (!(value >= 0 && value < table_size) || value != static_cast<int>(value)) {
+        other_value_ = value;
+        open_ = nullptr;
+        counts_seen_ = 0;
+        return;
+    }
+    const auto count = static_cast<std::size_t>(value);
+    if (count >= ticks_at_count_.capacity()) ticks_at_count_.reserve(std::min(4 * count + 16, table_size));
+    if (count >= ticks_at_count_.size()) ticks_at_count_.resize(count + 1);
+    open_ = &ticks_at_count_[count];
+    lowest_count_ = static_cast<std::int64_t>(std::ceil(std::max(min_, 0.0)));
+    counts_seen_ = ticks_at_count_.size() - static_cast<std::size_t>(lowest_count_);
+}
+
+template <class Visit>
+void TimeWeighted::each_tabled_or_open(std::int64_t now, Visit visit) const {
+    for (std::size_t count = 0; count < ticks_at_count_.size(); ++count)
+        if (ticks_at_count_[count] > 0) visit(static_cast<double>(count), static_cast<double>(ticks_at_count_[count]));
+    if (now > since_) visit(value(), static_cast<double>(now - since_));
+}
+
+double TimeWeighted::area(std::int64_t now, double ticks_per_unit) const {
+    double area = others_.sum();
+    each_tabled_or_open(now, [&](double level, double ticks) { area += level * ticks; });
+    return area / ticks_per_unit;
+}
+
+Statistics TimeWeighted::statistics(std::int64_t now, double ticks_per_unit) const {
+    Statistics result = others_;
+    each_tabled_or_open(now, [&](double level, double ticks) { result.add(level, ticks); });
+    result.include_extreme(min_);
+    result.include_extreme(max_);
+    result.weight_per_count_ = ticks_per_unit;
+    result.weighted_by_time_ = true;
+    return result;
+}
+
+}  // namespace pucksim::detail
