@@ -5,7 +5,8 @@ function(pucksim_library name)
     add_library(pucksim_${name} STATIC ${sources})
     add_library(pucksim::${name} ALIAS pucksim_${name})
     set_target_properties(pucksim_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
-    target_compile_options(pucksim_${name} PRIVATE -fno-semantic-interposition)
+    target_compile_options(pucksim_${name} PRIVATE $<$<CONFIG:RelWithDebInfo>:-O3> -fno-semantic-interposition
+        -fno-tree-slp-vectorize)  # Pairing the links of a list in vector registers stalls on the stores before.
 endfunction()
 
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS context)

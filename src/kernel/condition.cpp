@@ -38,6 +38,12 @@ void DelayList::destroyed_under_waiters() {
 
 namespace detail {
 
+void Reads::grow() {
+    const std::size_t count = lists_.size();
+    lists_.resize(2 * count + 8);
+    end_ = lists_.data() + count;
+}
+
 void ConditionWait::follow_reads() {
     Scheduler& scheduler = *record_.scheduler;
     if (scheduler.reads.empty() && !scheduler.clock_was_read) [[unlikely]]
@@ -132,7 +138,8 @@ void ConditionWait::list_obstacles(Obstacles& obstacles) const {
 }
 
 void depend_on_polling() {
-    running->reads.assign(1, &running->rare->polled);
+    running->reads.clear();
+    running->reads.add(&running->rare->polled);
     running->careful = true;
 }
 

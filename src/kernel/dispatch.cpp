@@ -15,12 +15,6 @@ constexpr std::size_t pucks_that_fit_the_cache = 128;
 
 }  // namespace
 
-void Scheduler::schedule(Event& event, std::int64_t time) {
-    if (time == now) return make_ready(event);
-    event.place = Place::future;
-    future.insert(event, time);
-}
-
 void Scheduler::schedule_in_background(Event& event, std::int64_t time) {
     if (time == now) return make_ready(event);
     event.rank = time;
@@ -44,18 +38,16 @@ void Scheduler::remove(Event& event) {
 
 void Scheduler::update_limit() { limit = background.empty() ? pause_at : std::min(pause_at, background.front().rank); }
 
-std::int64_t Scheduler::time_after(std::int64_t ticks, Site site) const {
-    if (ticks >= never - now) [[unlikely]]
-        throw_model_error(ticks == never ? "a delay cannot be infinite. To wait for ever, use suspend()"
-                                         : "this delay takes the clock past its range of 2.4e9 units. Choose a longer "
-                                           "time unit, or end the run with .until",
-                          site);
-    return now + ticks;
+void throw_beyond_range(std::int64_t delay, Site site) {
+    throw_model_error(delay == Scheduler::never ? "a delay cannot be infinite. To wait for ever, use suspend()"
+                                                : "this delay takes the clock past its range of 2.4e9 units. Choose a "
+                                                  "longer time unit, or end the run with .until",
+                      site);
 }
 
-[[gnu::always_inline]] inline void Scheduler::count_activation(std::uint64_t id) {
-    ++activations;
-    fingerprint = (std::rotl(fingerprint, 23) ^ (static_cast<std::uint64_t>(now) + (id << 32 | id))) * 0x9e3779b97f4a7c15;
+[[gnu::always_inline]] inline Record& Scheduler::activate(Record& record) {
+    count_activation(record.id);
+    return *(active = &record);
 }
 
 [[gnu::always_inline]] inline Event& Scheduler::pop_chain() {
@@ -65,25 +57,32 @@ std::int64_t Scheduler::time_after(std::int64_t ticks, Site site) const {
     return event;
 }
 
-void Scheduler::enqueue_due(Event* due) {
+[[gnu::noinline]] void Scheduler::enqueue_due(Event* due) {
     while (due != nullptr) make_ready(*std::exchange(due, static_cast<Event*>(due->next)));
 }
 
-[[gnu::always_inline]] inline Event* Scheduler::next_event() {
-    if (chain.empty()) {
-        Event* due = future.take_earliest(limit, [many = live_count > pucks_that_fit_the_cache](Event& soon) {
-            if (many && soon.kind == Kind::resume) static_cast<Record&>(soon).context.prefetch();
-        });
-        if (due == nullptr) [[unlikely]]
-            return event_at_limit();
-        now = due->rank;
-        if (due->next == nullptr) [[likely]] {
-            due->place = Place::nowhere;
-            return due;
-        }
+/// All that are due join the chain before any runs, unless there is only one.
+[[gnu::always_inline]] inline Event* Scheduler::begin_instant(Event* due) {
+    if (due == nullptr) [[unlikely]]
+        return event_at_limit();
+    now = due->rank;
+    if (due->next != nullptr) [[unlikely]] {
         enqueue_due(due);
+        return &pop_chain();
     }
-    return &pop_chain();
+    due->place = Place::nowhere;
+    return due;
+}
+
+[[gnu::noinline]] Event* Scheduler::next_event_of_many() {
+    return begin_instant(future.take_earliest(limit, [far = live_count > pucks_that_fit_the_cache](Event& soon) {
+        if (far && soon.kind == Kind::resume) static_cast<Record&>(soon).context.prefetch();
+    }));
+}
+
+[[gnu::always_inline]] inline Event* Scheduler::next_event() {
+    if (!chain.empty()) return &pop_chain();
+    return future.has_many() ? next_event_of_many() : begin_instant(future.take_earliest(limit, [](Event&) {}));
 }
 
 Event* Scheduler::event_at_limit() {
@@ -150,18 +149,16 @@ Event* Scheduler::next_event_carefully() noexcept {
     return false;
 }
 
-[[gnu::always_inline]] inline Record& Scheduler::choose() noexcept {
-    for (;;) {
-        Event* event = careful ? next_event_carefully() : next_event();
+/// Runs `event`, and those after it, until one is a puck that can move or it is the turn of the caller of `run()`.
+[[gnu::always_inline]] inline Record& Scheduler::choose_from(Event* event) noexcept {
+    for (;; event = careful ? next_event_carefully() : next_event()) {
         if (event == nullptr || event->kind == Kind::callback) [[unlikely]] {
             rare->due_callback = event == &host ? nullptr : event;
             return *(active = &host);
         }
         if (event->kind == Kind::resume || run_in_place(*event)) {
-            auto& record = static_cast<Record&>(*event);
             mode = Mode::puck;
-            count_activation(record.id);
-            return *(active = &record);
+            return activate(static_cast<Record&>(*event));
         }
     }
 }
@@ -177,38 +174,57 @@ void Scheduler::switch_carefully(Record& waiter) {
         if (waiter.place != Place::chain || waiter.rank != Event::cancelling_rank)
             tell([&](Observer& observer) { observer.on_wait(waiter.handle()); });
     }
-    Record& next = choose();
+    Record& next = choose_from(next_event_carefully());
     if (&next != &host) tell([&](Observer& observer) { observer.on_activate(next.handle()); });
     if (&next != &waiter) waiter.context.announced_jump(next.context);
     waiter.unwinding = false;
     *exceptions = own_exceptions;
 }
 
-[[gnu::always_inline]] inline Turn Scheduler::pass_on_from(Record& waiter) {
-    if (careful || !exceptions->empty()) [[unlikely]] {
-        switch_carefully(waiter);
-        return {&waiter, &waiter};
-    }
-    return {&waiter, &choose()};
+[[gnu::noinline]] Turn Scheduler::hand_over_to(Record& waiter, Event* event) { return {&waiter, &choose_from(event)}; }
+
+[[gnu::noinline]] Turn Scheduler::hand_over_carefully(Record& waiter) {
+    switch_carefully(waiter);
+    return {&waiter, &waiter};
 }
 
-Turn Scheduler::hand_over(Record& waiter) { return pass_on_from(waiter); }
+// These two leave all but the commonest cases to tail calls, so that they have few registers to save.
+[[gnu::noinline]] Turn Scheduler::hand_over(Record& waiter) {
+    if (careful || !exceptions->empty()) [[unlikely]]
+        return hand_over_carefully(waiter);
+    Event* event = next_event();
+    if (event == nullptr || event->kind != Kind::resume) return hand_over_to(waiter, event);
+    return {&waiter, &activate(static_cast<Record&>(*event))};
+}
 
 Turn Scheduler::sleep(std::int64_t ticks, Site site) {
-    Record& sleeper = enter(site, ticks);
+    Record& sleeper = *active;
+    if (mode != Mode::puck || sleeper.disturbed || static_cast<std::uint64_t>(ticks - 1) >= static_cast<std::uint64_t>(limit - now - 1)) [[unlikely]]
+        return sleep_with_checks(ticks, site);
+    sleeper.site = site;
     sleeper.delay = ticks;
-    if (sleeper.disturbed || ticks == 0 || ticks >= never - now) [[unlikely]]
-        return sleep_disturbed(sleeper);
     const std::int64_t due = now + ticks;
+    if (!chain.empty() || future.has_many() || careful) return sleep_behind_others(sleeper, due);
     // A puck that would be next anyway just moves the clock.
-    if (due < std::min(future.earliest(), limit) && chain.empty() && !careful) {
+    if (future.all_later_than(due)) {
         now = due;
         count_activation(sleeper.id);
         return {&sleeper, &sleeper};
     }
+    if (future.earliest_is_tied(due) || !exceptions->empty()) [[unlikely]]
+        return sleep_behind_others(sleeper, due);
+    sleeper.place = Place::future;
+    Event& event = future.replace_earliest(sleeper, due);
+    event.place = Place::nowhere;
+    now = event.rank;
+    if (event.kind != Kind::resume) return hand_over_to(sleeper, &event);
+    return {&sleeper, &activate(static_cast<Record&>(event))};
+}
+
+[[gnu::noinline]] Turn Scheduler::sleep_behind_others(Record& sleeper, std::int64_t due) {
     sleeper.place = Place::future;
     future.insert(sleeper, due);
-    return pass_on_from(sleeper);
+    return hand_over(sleeper);
 }
 
 Turn Scheduler::sleep_until(Time time, Site site) {

@@ -27,6 +27,10 @@ Summary Element::summary() const {
     return summary;
 }
 
+void Element::tell_observers(const char* what, Puck puck, double amount) const {
+    simulation_->scheduler().tell([&](Observer& observer) { observer.on_element(*this, what, puck, amount); });
+}
+
 void Element::reject(std::string_view problem, Site site) const {
     throw_model_error(fmt::format("{}: {}", label(), problem), site);
 }

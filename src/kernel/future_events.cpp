@@ -4,19 +4,29 @@
 
 namespace pucksim::detail {
 
-FutureEvents::FutureEvents() {
-    used_digits_[levels] = 1;
-    for (Bucket& bucket : buckets_) {
-        bucket.make_empty_list();
-        bucket.earliest = never;
+void FutureEvents::remove(Event& event) {
+    if (many_count_ > 0) {
+        --many_count_;
+        return many_.remove(event);
     }
+    Entry* place = first_--;
+    for (Entry carried = *place; carried.event != &event;) std::swap(carried, *--place);
+}
+
+void FutureEvents::move_to_heap() {
+    for (; first_ != few_.data(); --first_, ++many_count_) many_.insert(*first_->event, first_->time);
+}
+
+void FutureEvents::move_to_array() {
+    many_count_ = 0;
+    many_.take_all([this](Event& event) { insert(event, event.rank); });
 }
 
 std::vector<Event*> FutureEvents::in_order() const {
     std::vector<Event*> events;
-    for (const Bucket& bucket : buckets_)
-        for (Link* link = bucket.next; link != &bucket; link = link->next) events.push_back(static_cast<Event*>(link));
+    many_.each([&](Event& event) { events.push_back(&event); });
     std::stable_sort(events.begin(), events.end(), [](const Event* a, const Event* b) { return a->rank < b->rank; });
+    for (const Entry* entry = first_; entry != few_.data(); --entry) events.push_back(entry->event);
     return events;
 }
 

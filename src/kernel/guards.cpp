@@ -99,7 +99,6 @@ void Scheduler::check_caller(Site site) {
 
 void Scheduler::check_progress(Site site) {
     fuel = full_tank;
-    ++rare->refuellings;
     if (std::exchange(rare->time_of_refuelling, now) != now || ended) rare->refuellings_this_instant = 0;
     if (rare->refuellings_this_instant++ * full_tank < options.most_events_per_instant) return;
 

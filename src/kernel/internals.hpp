@@ -92,9 +92,9 @@ struct RareState : Link {
     std::uint64_t activations_at_background_event = 0;
     std::string why_ended;
 
-    std::uint64_t refuellings = 0;
     std::uint64_t refuellings_this_instant = 0;
     std::int64_t time_of_refuelling = -1;
+    std::uint64_t short_delays = 0;
     std::uint64_t distorted_delays = 0;
     double short_delay_ticks = 0;
     double rounding_ticks = 0;

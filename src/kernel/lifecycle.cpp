@@ -32,39 +32,35 @@ void check_stack_size(std::size_t size, Site site) {
         throw_model_error(fmt::format("stack_size is {} bytes, but must be from 32 KiB to 1 GiB", size), site);
 }
 
-Record& Scheduler::prepare(const SpawnOptions& spawning, std::size_t closure_size) {
-    const Site site = spawning.name.site;
-    if (mode == Mode::condition || live_count >= options.most_pucks || (ended && mode == Mode::outside)) [[unlikely]] {
-        forbid_in_condition("a spawn", site);
-        if (ended) throw_model_error("this simulation has ended, so no puck can be spawned. Make a new one", site);
+void* Record::large_closure(std::size_t size) {
+    std::vector<CacheLine>& lines = extras().large_closure;
+    lines.resize(std::max(lines.size(), size / sizeof(CacheLine) + 1));
+    return lines.data();
+}
+
+const char* Record::copy_name(std::string_view text) { return extras().name.assign(text).c_str(); }
+
+void Scheduler::check_spawn(Site site) {
+    if (fuel == 0) check_progress(site);
+    forbid_in_condition("a spawn", site);
+    if (ended && mode == Mode::outside) throw_model_error("this simulation has ended, so no puck can be spawned. Make a new one", site);
+    if (live_count >= options.most_pucks && !ended)
         throw_model_error(fmt::format("{} pucks are alive. If a queue grows without end, arrivals outrun the service. "
                                       "If the model is meant to be this large, raise the option most_pucks",
                                       live_count),
                           site);
-    }
-    burn_fuel(site);
+}
 
-    Pool<Record>* pool = &records;
-    if (spawning.stack_size != 0) [[unlikely]] {
-        check_stack_size(spawning.stack_size, site);
-        pool = &rare->records_by_stack_size[spawning.stack_size];
-    }
-    Record& record = pool->take();
-    if (record.closure_on_stack == nullptr) [[unlikely]] {
-        record.pool = pool;
-        give_stack(record, spawning.stack_size != 0 ? spawning.stack_size : options.stack_size, site);
-    }
-    record.closure = record.closure_on_stack;
-    if (closure_size > Record::closure_room) [[unlikely]] {
-        std::vector<CacheLine>& lines = record.extras().large_closure;
-        lines.resize(std::max(lines.size(), closure_size / sizeof(CacheLine) + 1));
-        record.closure = lines.data();
-    }
-    record.name = spawning.name.lasting ? spawning.name.text.data() : record.extras().name.assign(spawning.name.text).c_str();
+Record& Scheduler::take_record(const SpawnOptions& spawning) {
+    check_stack_size(spawning.stack_size, spawning.name.site);
+    Pool<Record>& pool = rare->records_by_stack_size[spawning.stack_size];
+    Record& record = pool.take();
+    if (record.closure_on_stack == nullptr) give_stack(record, pool, spawning.stack_size, spawning.name.site);
     return record;
 }
 
-void Scheduler::give_stack(Record& record, std::size_t size, Site site) {
+void Scheduler::give_stack(Record& record, Pool<Record>& pool, std::size_t size, Site site) {
+    record.pool = &pool;
     if (rare->stacks_taken == 0) install_fault_handlers();
     Stack stack;
     try {
@@ -79,16 +75,6 @@ void Scheduler::give_stack(Record& record, std::size_t size, Site site) {
     record.scheduler = this;
     record.closure_on_stack = top;
     record.context.create(stack, top, run_pucks);
-}
-
-Puck Scheduler::launch(Record& record, const SpawnOptions& spawning) {
-    record.id = ++spawned;
-    record.priority = spawning.priority;
-    record.site = spawning.name.site;
-    ++live_count;
-    make_ready(record);
-    tell([&](Observer& observer) { observer.on_spawn(record.handle()); });
-    return record.handle();
 }
 
 [[gnu::always_inline]] inline void Scheduler::retire(Record& record) {

@@ -23,10 +23,11 @@ void watch_rounding(double ticks, Site site) {
     if (running == nullptr) return;
     RareState& state = *running->rare;
     const double error = std::abs(std::round(ticks) - ticks);
+    ++state.short_delays;
     state.short_delay_ticks += ticks;
     state.rounding_ticks += error;
     if (error <= 1e-3 * ticks) return;
-    const std::uint64_t events = (state.refuellings + 1) * full_tank - running->fuel;
+    const std::uint64_t events = std::max(running->activations, state.short_delays);
     if (++state.distorted_delays < 32 + events / 10 || state.rounding_ticks <= 1e-3 * state.short_delay_ticks) return;
     throw_model_error(fmt::format("delays such as {:g} are too short for the clock, which counts in steps of 2.6e-10 "
                                   "units. Choose a shorter time unit",
@@ -44,6 +45,8 @@ Time time_beyond_range(double units, Site site) {
                                   units),
                       site);
 }
+
+Time unusual_sum(Time a, Time b, int sign) { return time_beyond_range(double{a} + sign * double{b}, {}); }
 
 Time scaled(Time time, long double factor, long double divisor) {
     if (time == Time::never()) return time_beyond_range(static_cast<double>(double{time} * factor / divisor), {});

@@ -16,31 +16,11 @@ std::int64_t time_remaining(Record& record, std::int64_t now) {
 
 }  // namespace
 
-Turn Scheduler::await(Wait& wait) {
-    Record& waiter = wait.record_;
-    waiter.wait = &wait;
-    if (waiter.disturbed) [[unlikely]] {
-        const bool interrupted = !waiter.extras().interrupts.empty() && exceptions->in_flight == 0;
-        if (waiter.cancelled || interrupted) {
-            disturb(waiter);
-            unschedule(waiter);
-            return {&waiter, &waiter};
-        }
-    }
-    return hand_over(waiter);
-}
-
-void Scheduler::end_wait(Wait& wait, Outcome outcome) {
-    Record& waiter = wait.record_;
-    wait.outcome_ = outcome;
-    if (wait.time_out_ != nullptr) wait.time_out_->cancel();
-    const bool is_condition = std::exchange(waiter.kind, Event::Kind::resume) == Event::Kind::retest;
-    // A condition that has been found true is at the head of the chain, and runs straight away.
-    if (!is_condition || outcome != Outcome::granted) {
-        unschedule(waiter);
-        make_ready(waiter);
-    }
-    if ((is_condition || outcome != Outcome::granted) && !wait.orphaned_) wait.withdraw();
+Turn Scheduler::await_disturbed(Record& waiter) {
+    if (!waiter.cancelled && (waiter.extras().interrupts.empty() || exceptions->in_flight > 0)) return hand_over(waiter);
+    disturb(waiter);
+    unschedule(waiter);
+    return {&waiter, &waiter};
 }
 
 /// Ends whatever wait the puck is in, so that an exception can come out of it.
@@ -86,7 +66,9 @@ void Scheduler::deliver(Record& record, std::int64_t remaining) {
     throw Interrupt{std::move(due.cause), Time::from_ticks(due.remaining.value_or(remaining))};
 }
 
-Turn Scheduler::sleep_disturbed(Record& sleeper) {
+Turn Scheduler::sleep_with_checks(std::int64_t ticks, Site site) {
+    Record& sleeper = enter(site, ticks);
+    sleeper.delay = ticks;
     if (sleeper.cancelled) return {&sleeper, &sleeper};
     const std::int64_t due = time_after(sleeper.delay, sleeper.site);
     if (sleeper.disturbed && sleeper.extras().pauses > 0)

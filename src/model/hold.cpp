@@ -4,7 +4,7 @@
 
 #include <pucksim/kernel/this_puck.hpp>
 
-#include "resource_features.hpp"
+#include "resource_steps.hpp"
 
 namespace pucksim {
 

@@ -31,11 +31,11 @@ void ItemStore::dismiss_waiters() {
     getting_.report_dismissed(getter ? getter : putter);
 }
 
-bool ItemStore::wait_for_room(Delay patience) {
-    simulation().begin_wait(patience.site(), patience.time());
+bool ItemStore::wait_for_room(Time patience, Site site) {
+    simulation().begin_wait(site, patience);
     Putter putter{*this};
     putter.join();
-    return putter.block_for(patience.time());
+    return putter.block_for(patience);
 }
 
 void ItemStore::admit_putters() {
@@ -77,7 +77,7 @@ bool ItemStore::Getter::must_wait() {
         store_.note_change();
         hand_out();
         store_.record_size();
-        store_.getting_.record_served(0);
+        if (!store_.ended()) store_.getting_.record_no_wait();
         return false;
     }
     join();

@@ -34,7 +34,7 @@ bool WaitingRoom::stay(Delay patience) {
         if (!passes(*order, puck)) continue;
         note_change();
         if (order->count != everyone && --order->count == 0) back_orders_.erase(order);
-        line_.record_served(0);
+        line_.record_no_wait();
         announce("serve", puck);
         return true;
     }

@@ -50,7 +50,7 @@ Group MeetingPlace::attend(Party& party, const Disband& disband, Delay patience,
     Guest guest{*this, party, disband, all_leave_together};
     if (++party.size == size_ && !ended()) {
         note_change();
-        line_.record_served(0);
+        line_.record_no_wait();
         guest.lead_off();
     } else {
         guest.join();

@@ -2,9 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "resource_features.hpp"
+#include "resource_steps.hpp"
 
 namespace pucksim {
+
+[[gnu::always_inline]] inline void detail::ResourceWait::served(bool first) {
+    first ? grant_first() : grant();
+    if (count_ > 1) leave_lines(false);
+}
 
 Resource::Line::Line(Resource& owner, ResourceOptions& options)
     : SupplyLine(owner, options.discipline, options.rules, options.wait_bins), resource(owner) {}
@@ -51,32 +56,22 @@ Resource::~Resource() {
     line_.report_dismissed(line_.dismiss());
 }
 
-void Resource::begin_claim(Hold& claim, int units, Site site, Time patience) {
-    claim.puck_ = simulation().begin_wait(site, patience);
-    if (units < 1 || units > largest_request_) [[unlikely]]
-        reject(units < 1 ? fmt::format("a request must be for at least 1 unit, not {}", units)
-                         : fmt::format("{} units were asked for, but it never has more than {}. If set_capacity will "
-                                       "raise that, say so with the option max_capacity",
-                                       units, largest_request_),
-               site);
-    claim.resource_ = this;
-    claim.wanted_ = units;
-    claim.amount = units;
-    claim.priority_ = simulation().active_priority();
-    claim.outcome_ = preempted_;
+[[gnu::noinline]] void Resource::reject_request(int units, Site site) const {
+    if (units < 1) reject(fmt::format("a request must be for at least 1 unit, not {}", units), site);
+    reject(fmt::format("{} units were asked for, but it never has more than {}. If set_capacity will raise that, say so "
+                       "with the option max_capacity",
+                       units, largest_request_),
+           site);
 }
 
 bool Resource::take_at_once(Hold& claim, int units, Site site, Time patience) {
     begin_claim(claim, units, site, patience);
     if (units > free_ || ((!line_.empty() || features_) && !admits(claim))) return false;
-    line_.record_served(0);
-    take_units(claim, units);
-    begin_holding(claim);
-    tell_seized(claim.puck_, units);
+    quickly_if_quiet([this, &claim]() __attribute__((always_inline)) { give_without_wait(claim); }, !features_);
     return true;
 }
 
-bool Resource::admits(Hold& claim) {
+[[gnu::noinline]] bool Resource::admits(Hold& claim) {
     if (!line_.empty()) line_.rank(claim, claim.puck_, claim.priority_);
     const bool joint_waits_go_first = line_.choice_is_due() && features_ && !features_->combinations.empty();
     return !joint_waits_go_first && line_.admits(claim, free_);
@@ -88,7 +83,7 @@ Hold Resource::try_seize(int units, Site site) {
     return hold;
 }
 
-void Resource::balk(Hold& claim, Site site, bool allowed) {
+[[gnu::noinline]] void Resource::balk(Hold& claim, Site site, bool allowed) {
     if (!allowed) reject("its line is at the queue_limit, and this call cannot fail. Use seize_or_balk or a call with a time-out", site);
     claim.state_ = Hold::State::balked;
     if (ended()) return;
@@ -104,21 +99,12 @@ bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
     }
     if (largest_request_ == 1 && !may_balk && !holders_.empty() && holders_.front().puck_ == claim.puck_) [[unlikely]]
         reject("this puck holds it already, so it would wait for itself. Release it first", site);
-    stand_in_line(claim, wait);
+    quickly_if_quiet([this, &claim, &wait]() __attribute__((always_inline)) { stand_in_line(claim, wait); });
     if (free_ > 0) look_again();
     return true;
 }
 
-void Resource::stand_in_line(Hold& claim, Wait& wait) {
-    note_change();
-    line_.rank(claim, claim.puck_, claim.priority_);
-    claim.state_ = Hold::State::queued;
-    line_.join(claim, wait);
-    line_.insert(claim);
-    announce("queue", claim.puck_, claim.wanted_);
-}
-
-void Resource::leave_line(Hold& claim, bool gave_up) {
+[[gnu::noinline]] void Resource::leave_line(Hold& claim, bool gave_up) {
     note_change();
     if (claim.state_ == Hold::State::queued) line_.erase(claim);
     claim.state_ = Hold::State::empty;
@@ -130,12 +116,13 @@ void Resource::leave_line(Hold& claim, bool gave_up) {
 bool Resource::serve_next(bool first) {
     if (features_) [[unlikely]]
         return serve_with_features(first);
-    Waiter* chosen = line_.next(free_);
-    if (chosen != nullptr) serve(static_cast<Hold&>(*chosen), first);
-    return chosen != nullptr;
+    auto* chosen = static_cast<Hold*>(line_.next(free_));
+    if (chosen == nullptr) return false;
+    quickly_if_quiet([this, chosen, first]() __attribute__((always_inline)) { serve(*chosen, first); }, !features_);
+    return free_ > 0;
 }
 
-bool Resource::serve_with_features(bool first) {
+[[gnu::noinline]] bool Resource::serve_with_features(bool first) {
     Waiter* chosen = line_.next(free_);
     if (!features_->combinations.empty() && detail::JointWait::serve_best(*this, chosen, first)) return true;
     if (line_.empty()) return false;
@@ -151,7 +138,7 @@ bool Resource::serve_with_features(bool first) {
     return chosen != nullptr;
 }
 
-void Resource::serve(Hold& claim, bool first) {
+[[gnu::always_inline]] inline void Resource::serve(Hold& claim, bool first) {
     line_.erase(claim);
     take_units(claim, claim.wanted_ - claim.taken_);
     if (claim.state_ == Hold::State::evicted) [[unlikely]]
@@ -164,47 +151,7 @@ void Resource::serve(Hold& claim, bool first) {
     tell_seized(puck, units);
 }
 
-void Resource::take_units(Hold& claim, int units) {
-    claim.taken_ += units;
-    if (features_ && features_->options.numbered) [[unlikely]]
-        features_->numbers.give(claim.first_number_, units);
-    change_use(units);
-}
-
-void Resource::return_units(Hold& claim, int units) {
-    claim.taken_ -= units;
-    if (features_ && features_->options.numbered) [[unlikely]]
-        features_->numbers.take_back(claim.first_number_, units);
-    change_use(-units);
-}
-
-void Resource::change_use(int units) {
-    if (ended()) return;
-    note_change();
-    free_ -= units;
-    use_.set_count(clock().ticks(), in_use_ += units);
-    if (features_) [[unlikely]]
-        record_capacity();
-}
-
-void Resource::begin_holding(Hold& claim) {
-    if (claim.state_ != Hold::State::evicted) {
-        claim.seniority_ = ++seizures_;
-        if (!ended()) entries_ += claim.wanted_;
-    }
-    claim.state_ = Hold::State::held;
-    claim.rank = -std::int64_t{claim.priority_};
-    claim.order = claim.seniority_;
-    holders_.insert(claim);
-}
-
-void Resource::tell_seized(Puck puck, int units) {
-    announce("seize", puck, units);
-    if (features_ && features_->options.on_seize && !ended()) [[unlikely]]
-        call_hook([&] { features_->options.on_seize(puck, units); });
-}
-
-void Resource::release(Hold& hold) {
+[[gnu::always_inline]] inline void Resource::release(Hold& hold) {
     const Hold::State state = hold.state_;
     if (state == Hold::State::held) [[likely]] {
         holders_.remove(hold);
@@ -220,67 +167,8 @@ void Resource::release(Hold& hold) {
     look_again();
 }
 
-void Resource::tell_released(Puck puck, int units) {
-    announce("release", puck, units);
-    if (features_ && features_->options.on_release && !ended()) [[unlikely]]
-        call_hook([&] { features_->options.on_release(puck, units); });
+void Hold::give_up() {
+    resource_->quickly_if_quiet([this]() __attribute__((always_inline)) { resource_->release(*this); }, state_ == State::held && !resource_->features_);
 }
 
-void Hold::give_up() { resource_->release(*this); }
-
-namespace detail {
-
-void ResourceWait::served(bool first) {
-    first ? grant_first() : grant();
-    if (count_ > 1) leave_lines(false);
-}
-
-void ResourceWait::withdraw() { leave_lines(true); }
-
-void ResourceWait::leave_lines(bool gave_up) {
-    // All must be out before any resource looks again, or another of them could be served.
-    for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
-        if (claim->is_waiting()) claim->resource_->leave_line(*claim, gave_up);
-    for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
-        if (claim->resource_ != nullptr && !*claim) claim->resource_->look_again();
-}
-
-void ResourceWait::pass_on() {
-    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) claim->release();
-}
-
-void ResourceWait::on_priority_change() {
-    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
-        if (!claim->is_waiting()) continue;
-        SupplyLine& line = claim->resource_->line_;
-        const std::int64_t rank = line.rank_of(puck(), claim->priority_ = priority());
-        if (claim->state_ == Hold::State::queued) line.erase(*claim);
-        claim->rank = rank;
-        if (claim->state_ == Hold::State::queued) line.insert(*claim);
-    }
-    after_reranking();
-    for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
-        if (claim->is_waiting()) claim->resource_->look_again();
-}
-
-std::string ResourceWait::describe() const {
-    std::vector<std::string> parts;
-    for (const Hold* claim = claims_; claim != claims_ + count_; ++claim) {
-        if (!claim->is_waiting()) continue;
-        const Resource& resource = *claim->resource_;
-        std::string part = (claim->wanted_ > 1 ? fmt::format("{} units of ", claim->wanted_) : "") + resource.label();
-        if (const Puck holder = resource.first_holder())
-            part += fmt::format(" (held by {}{})", holder.label(), resource.holders_.after(resource.holders_.front()) ? " and others" : "");
-        parts.push_back(std::move(part));
-    }
-    return fmt::format("{}", fmt::join(parts, conjunction()));
-}
-
-void ResourceWait::list_obstacles(Obstacles& obstacles) const {
-    for (const Hold* claim = claims_; claim != claims_ + count_; ++claim)
-        if (claim->is_waiting() && (claim->state_ == Hold::State::queued || claim->wanted_ > claim->resource_->free_))
-            obstacles.elements.push_back(claim->resource_);
-}
-
-}  // namespace detail
 }  // namespace pucksim

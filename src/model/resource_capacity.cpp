@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "resource_features.hpp"
+#include "resource_steps.hpp"
 
 namespace pucksim {
 
@@ -20,11 +20,8 @@ Hold Resource::preempt(int units, Site site) {
     if (take_at_once(hold, units, site, {})) return hold;
     hold.preempts_ = true;
     if (units > free_ && make_room_for(hold)) {
-        line_.record_served(0);
-        take_units(hold, units);
-        begin_holding(hold);
+        give_without_wait(hold);
         tell_evicted();
-        tell_seized(hold.puck_, units);
         look_again();
     } else {
         detail::ResourceWait wait{&hold, 1};

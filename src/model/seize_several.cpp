@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "resource_features.hpp"
+#include "resource_steps.hpp"
 
 namespace pucksim {
 namespace detail {
@@ -128,7 +128,7 @@ void JointWait::take_all(bool waited, bool first) {
     leave_combination();
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
         Resource& resource = *claim->resource_;
-        waited ? resource.line_.leave_served(*claim) : resource.line_.record_served(0);
+        waited ? resource.line_.leave_served(*claim) : resource.line_.record_no_wait();
         resource.take_units(*claim, claim->wanted_);
         resource.begin_holding(*claim);
     }

@@ -24,11 +24,13 @@ Source::Source(Simulation& simulation, std::string name, const detail::Durations
     if (most_ > 0) schedule_arrival(options.first ? *options.first - clock() : next_gap_());
 }
 
-void Source::schedule_arrival(Time gap) {
-    gaps_of_zero_ = gap.ticks() == 0 ? gaps_of_zero_ + 1 : 0;
-    if (gaps_of_zero_ > most_gaps_of_zero && !is_bounded_) [[unlikely]]
-        reject("its gaps are all 0, so the clock cannot move. Give it a gap above 0, or the option count", site());
-    if (gap != Time::never() && (until_ == Time::never() || gap < until_ - clock())) schedule_in({gap, Element::site()});
+[[gnu::always_inline]] inline void Source::schedule_arrival(Time gap) {
+    if (gap.ticks() != 0)
+        gaps_of_zero_ = 0;
+    else if (++gaps_of_zero_ > most_gaps_of_zero && !is_bounded_)
+        reject("its gaps are all 0, so the clock cannot move. Give it a gap above 0, or the option count", Element::site());
+    if (gap.ticks() < until_.ticks() - clock().ticks() || (until_ == Time::never() && gap != Time::never()))
+        schedule_in({gap, Element::site()});
 }
 
 void Source::fire() {

@@ -119,7 +119,7 @@ bool Storage::transfer_at_once(Line& line, Parts parts, Site site) {
     if (!line.empty()) line.rank(request, puck, puck.priority());
     if (!line.admits(request, line.supply())) return false;
     change_contents(line.sign * parts, puck);
-    line.record_served(0);
+    if (!ended()) line.record_no_wait();
     look_again();
     return true;
 }

@@ -53,6 +53,8 @@ std::int64_t WaitingLine::rank_by_key(Puck puck) const {
     return std::isnan(key) ? 0 : Ranked::rank_of(key);
 }
 
+void WaitingLine::record_left_waiting(const Waiter& waiter) { waits_.still_waiting.add(Time::from_ticks(now() - waiter.presence.since)); }
+
 std::vector<Puck> WaitingLine::pucks() const {
     std::vector<Puck> pucks;
     for (const Waiter::Presence& presence : present_) pucks.push_back(presence.wait->puck());
@@ -61,6 +63,7 @@ std::vector<Puck> WaitingLine::pucks() const {
 
 Waits WaitingLine::waits() const {
     Waits waits = waits_;
+    waits.served.add(0, static_cast<double>(no_waits_));
     for (const Waiter::Presence& presence : present_) waits.still_waiting.add(Time::from_ticks(now() - presence.since));
     return waits;
 }
@@ -68,6 +71,7 @@ Waits WaitingLine::waits() const {
 void WaitingLine::reset_statistics() {
     lengths_.reset(now());
     waits_ = {};
+    no_waits_ = 0;
     if (histogram_) histogram_->clear();
 }
 
@@ -75,7 +79,10 @@ void WaitingLine::summarize(Summary& summary, const std::string& prefix, bool mi
     summary.add(prefix + "mean_queue", lengths_.mean(now()), shown(minor));
     summary.add(prefix + "max_queue", lengths_.max(), shown(minor));
     waits().summarize(summary, prefix, minor);
-    if (histogram_) summary.histogram = histogram_->bins();
+    if (!histogram_) return;
+    Histogram all = *histogram_;
+    all.add(0, static_cast<double>(no_waits_));
+    summary.histogram = all.bins();
 }
 
 void LineWait::withdraw() {

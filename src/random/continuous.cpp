@@ -74,6 +74,15 @@ void Uniform::validate() const { ParameterCheck{"Uniform"}.interval(low, high); 
     return mean * unit_exponential(generator);
 }
 
+[[gnu::flatten]] void detail::draw_many(const Exponential& distribution, Generator& generator, std::span<double> numbers) {
+    if (generator.is_lehmer()) return draw_many<Exponential>(distribution, generator, numbers);
+    // A copy that nothing else can see, so that the state stays in registers.
+    Generator::Xoshiro engine{generator};
+    const double mean = distribution.mean;
+    for (double& number : numbers) number = mean * unit_exponential(engine);
+    generator = engine.copy;
+}
+
 void Exponential::validate() const { ParameterCheck{"Exponential"}.positive("mean", mean); }
 
 double Gamma::operator()(Generator& generator) const { return scale * unit_gamma(shape, generator).value(); }

@@ -7,7 +7,8 @@
 
 namespace pucksim::detail {
 
-inline double unit_exponential(Generator& generator) {
+template <class Engine>
+double unit_exponential(Engine& generator) {
     return boost::random::exponential_distribution<double>{}(generator);
 }
 

@@ -33,11 +33,12 @@ public:
     [[gnu::always_inline]] void jump(Context& target) { suspended(boost::context::detail::jump_fcontext(target.frame_, this)); }
     void announced_jump(Context& target, bool for_good = false);
 
-    [[gnu::always_inline]] void prefetch() const {
+    [[gnu::always_inline, gnu::no_sanitize_address]] void prefetch() const {
         const auto* frame = static_cast<const char*>(frame_);
-        __builtin_prefetch(frame);
-        __builtin_prefetch(frame + 64);
-        __builtin_prefetch(frame + 128);
+        // A real load first, because some processors drop a prefetch that misses the TLB.
+        static_cast<void>(*static_cast<const volatile char*>(frame));
+#pragma GCC unroll 8
+        for (int offset = -128; offset <= 320; offset += 64) __builtin_prefetch(frame + offset);
     }
     const Stack& stack() const { return stack_; }
 

@@ -21,9 +21,9 @@ public:
             destroyed_under_waiters();
     }
 
-    void note_read() const {
+    [[gnu::always_inline]] void note_read() const {
         if (detail::Scheduler* scheduler = detail::running; scheduler && scheduler->mode == detail::Mode::condition)
-            scheduler->reads.push_back(const_cast<DelayList*>(this));
+            scheduler->reads.add(const_cast<DelayList*>(this));
     }
     void note_change() {
         detail::forbid_in_condition("a write");
@@ -34,6 +34,7 @@ public:
         if (armed_) wake_all();
     }
 
+    bool armed() const { return armed_; }
     bool empty() const { return watches_.empty(); }
     std::vector<Puck> waiters() const;
     Element* owner() const { return owner_; }

@@ -43,7 +43,7 @@ protected:
 
     /// Call these when the state is read and before it changes, and conditions can depend on it.
     void note_read() const { readers_.note_read(); }
-    void note_change() {
+    [[gnu::always_inline]] void note_change() {
         if (simulation_->scheduler().mode == detail::Mode::condition) [[unlikely]]
             detail::throw_in_condition("a write", {});
         readers_.wake();
@@ -59,12 +59,13 @@ protected:
     /// True once the run is over. What pucks do while they are unwound must change no statistic.
     bool ended() const { return ended_; }
     /// Tells the observers.
-    void announce(const char* what, Puck puck, double amount = 1) const {
-        simulation_->scheduler().tell([=, this](Observer& observer) { observer.on_element(*this, what, puck, amount); });
+    [[gnu::always_inline]] void announce(const char* what, Puck puck, double amount = 1) const {
+        if (simulation_->scheduler().observed) [[unlikely]]
+            tell_observers(what, puck, amount);
     }
     /// Calls the model's code where it must not wait or throw. An exception from it ends the run.
     template <class Hook>
-    void call_hook(Hook hook) const noexcept {
+    [[gnu::noinline]] void call_hook(Hook hook) const noexcept {
         detail::Scheduler& scheduler = simulation_->scheduler();
         const detail::Mode caller = std::exchange(scheduler.mode, detail::Mode::action);
         try {
@@ -73,6 +74,15 @@ protected:
             scheduler.fail(std::current_exception());
         }
         scheduler.mode = caller;
+    }
+    /// Runs `work`. While nothing reads or observes the element and `also` holds, it runs a copy of it that is inlined
+    /// here, from which the compiler drops the tests for all that. Mark `work` and its parts always_inline.
+    template <class Work>
+    [[gnu::always_inline]] auto quickly_if_quiet(Work work, bool also = true) {
+        const detail::Scheduler& scheduler = simulation_->scheduler();
+        if (also && !ended_ && !scheduler.observed && scheduler.mode != detail::Mode::condition && !readers_.armed()) [[likely]]
+            return work();
+        return out_of_line(work);
     }
     /// Throws a ModelError that names this element.
     [[noreturn]] void reject(std::string_view problem, Site site) const;
@@ -85,6 +95,12 @@ private:
     friend class detail::Scheduler;
     friend class detail::List<Element>;
     friend class detail::LinkIterator<Element>;
+
+    [[gnu::cold]] void tell_observers(const char* what, Puck puck, double amount) const;
+    template <class Work>
+    [[gnu::noinline]] static auto out_of_line(Work work) {
+        return work();
+    }
 
     Simulation* simulation_;
     bool ended_;

@@ -10,7 +10,7 @@ namespace pucksim {
 /// A line of the model's source. As a default argument, `Site::here()` is the line of the call.
 struct Site {
     const char* file = nullptr;
-    int line = 0;
+    long line = 0;  // As wide as the pointer: padding would make each copy cost more.
 
     static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
     /// "model.cpp:12", without the folders.

@@ -1,110 +1,93 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
-#include <pucksim/kernel/event.hpp>
+#include <pucksim/kernel/radix_heap.hpp>
 
 namespace pucksim::detail {
 
-/// The future-event heap: a radix heap, which suits a clock of whole ticks that never goes back. An event stands in the
-/// bucket named by the leading 6-bit digit in which its time differs from the last time taken. Inserting and removing
-/// are O(1), and an event moves to a finer bucket at most ten times whatever the delays are. Buckets keep their order,
-/// so simultaneous events come out in the order of scheduling.
+/// The future-event heap: events by time, then by order of scheduling. A few are kept in a sorted array, which nothing
+/// beats at that size, and more in a radix heap. They are all in the one or all in the other.
 class FutureEvents {
 public:
-    static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+    static constexpr std::int64_t never = RadixHeap::never;
 
-    FutureEvents();
+    FutureEvents() { few_[0] = {never, nullptr}; }
     FutureEvents(const FutureEvents&) = delete;
     FutureEvents& operator=(const FutureEvents&) = delete;
 
-    bool empty() const { return used_levels_ == 1U << levels; }
-    /// No event is earlier than this, although after a removal none need be this early.
-    std::int64_t earliest() const { return buckets_[first_bucket()].earliest; }
+    bool empty() const { return many_count_ == 0 && first_ == few_.data(); }
+    bool has_many() const { return many_count_ > 0; }
 
-    void insert(Event& event, std::int64_t time) {
-        const auto differing = static_cast<std::uint64_t>(time ^ origin_) | 1;
-        const unsigned level = (63U - static_cast<unsigned>(std::countl_zero(differing))) * 43 >> 8;  // Divides by 6.
-        const unsigned digit = static_cast<unsigned>(time >> (level * digit_bits)) % digits;
-        Bucket& bucket = buckets_[level * digits + digit];
+    /// The next three are only for few events, and the last two only if there is one.
+    bool all_later_than(std::int64_t time) const { return time < first_->time; }
+    bool earliest_is_tied(std::int64_t or_with) const { return first_->time == first_[-1].time || first_->time == or_with; }
+    [[gnu::always_inline]] Event& replace_earliest(Event& event, std::int64_t time) {
+        Event& earliest = *first_->event;
         event.rank = time;
-        event.link_before(bucket);
-        bucket.earliest = time < bucket.earliest ? time : bucket.earliest;
-        used_digits_[level] |= std::uint64_t{1} << digit;
-        used_levels_ |= 1U << level;
+        sort_in(first_, {time, &event});
+        return earliest;
     }
 
-    void remove(Event& event) {
-        event.unlink();
-        if (event.next == event.previous) clear(static_cast<unsigned>(static_cast<Bucket*>(event.next) - buckets_.data()));
+    [[gnu::always_inline]] void insert(Event& event, std::int64_t time) {
+        event.rank = time;
+        if (first_ == &few_.back()) [[unlikely]]
+            move_to_heap();
+        if (many_count_ > 0) {
+            ++many_count_;
+            return many_.insert(event, time);
+        }
+        sort_in(++first_, {time, &event});
     }
+    void remove(Event& event);
 
     /// Takes out all events of the earliest time, if that is before `limit`, as a list through `next` that ends in null.
     /// `coming_soon` is told of events that are likely to follow.
     template <class ComingSoon>
     [[gnu::always_inline]] Event* take_earliest(std::int64_t limit, ComingSoon coming_soon) {
-        for (;;) {
-            const unsigned index = first_bucket();
-            Bucket& bucket = buckets_[index];
-            if (bucket.earliest >= limit) [[unlikely]]
-                return nullptr;
-            origin_ = bucket.earliest;
-            Link* link = bucket.next;
-            bucket.previous->next = nullptr;
-            clear(index);
-
-            Link due;
-            Link* last_due = &due;
-            for (int hints = most_hints; link != nullptr; --hints) {
-                auto& event = static_cast<Event&>(*link);
-                link = link->next;
-                if (event.rank == origin_) {
-                    last_due = last_due->next = &event;
-                } else {
-                    if (hints > 0) coming_soon(event);
-                    insert(event, event.rank);
-                }
-            }
-            last_due->next = nullptr;
-            if (due.next != nullptr) [[likely]]
-                return static_cast<Event*>(due.next);
+        if (many_count_ > 0) {
+            Event* due = many_.take_earliest(limit, coming_soon);
+            for (const Link* link = due; link != nullptr; link = link->next) --many_count_;
+            if (many_count_ < few_.size() / 2) [[unlikely]]
+                move_to_array();
+            return due;
         }
+        const auto [time, due] = *first_;
+        if (time >= limit) [[unlikely]]
+            return nullptr;
+        Link* last = due;
+        while ((--first_)->time == time) [[unlikely]]
+            last = last->next = first_->event;
+        last->next = nullptr;
+        return due;
     }
 
     /// In the order in which they fall due.
     std::vector<Event*> in_order() const;
 
 private:
-    static constexpr unsigned digit_bits = 6;
-    static constexpr unsigned digits = 1 << digit_bits;
-    static constexpr unsigned levels = 11;
-    static constexpr int most_hints = 256;
-
-    struct Bucket : Link {
-        std::int64_t earliest;
+    struct Entry {
+        std::int64_t time;
+        Event* event;
     };
 
-    unsigned first_bucket() const {
-        const auto level = static_cast<unsigned>(__builtin_ctz(used_levels_));
-        return level * digits + static_cast<unsigned>(__builtin_ctzll(used_digits_[level]));
+    [[gnu::always_inline]] static void sort_in(Entry* place, Entry entry) {
+        for (; place[-1].time <= entry.time; --place) {
+            place->time = place[-1].time;
+            place->event = place[-1].event;
+        }
+        *place = entry;
     }
-    void clear(unsigned index) {
-        buckets_[index].make_empty_list();
-        buckets_[index].earliest = never;
-        const unsigned level = index / digits;
-        used_digits_[level] ^= std::uint64_t{1} << (index % digits);
-        used_levels_ ^= static_cast<unsigned>(used_digits_[level] == 0) << level;
-    }
+    void move_to_heap();
+    void move_to_array();
 
-    std::int64_t origin_ = 0;
-    // One bucket past the last level always counts as used and is due never, so an empty heap is no special case.
-    unsigned used_levels_ = 1U << levels;
-    std::array<std::uint64_t, levels + 1> used_digits_{};
-    std::array<Bucket, levels * digits + 1> buckets_;
+    /// The earliest is last. At the other end stands one that is never due.
+    Entry* first_ = few_.data();
+    std::size_t many_count_ = 0;
+    std::array<Entry, 24> few_;
+    RadixHeap many_;
 };
 
 }  // namespace pucksim::detail

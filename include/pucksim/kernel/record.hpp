@@ -27,6 +27,8 @@ struct alignas(64) Record : Event {
 
     Puck handle() { return {*this, id}; }
     Extras& extras();
+    void* large_closure(std::size_t size);
+    const char* copy_name(std::string_view text);
 
     /// 0 while the record is spare.
     std::uint64_t id = 0;

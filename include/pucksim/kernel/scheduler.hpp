@@ -33,11 +33,33 @@ struct Watch : Link {
     Watch* next_of_condition;
 };
 
+/// A vector whose `add` is small enough to inline into every read of a Control.
+class Reads {
+public:
+    void clear() { end_ = lists_.data(); }
+    [[gnu::always_inline]] void add(DelayList* list) {
+        if (end_ == std::to_address(lists_.end())) [[unlikely]]
+            grow();
+        *end_++ = list;
+    }
+    bool empty() const { return begin() == end(); }
+    DelayList* const* begin() const { return lists_.data(); }
+    DelayList* const* end() const { return end_; }
+
+private:
+    void grow();
+
+    DelayList** end_ = nullptr;
+    std::vector<DelayList*> lists_;
+};
+
 /// The puck that has just begun a wait, and the one to run next, which may be the same.
 struct Turn {
     Record* waiter;
     Record* next;
 };
+
+[[noreturn]] void throw_beyond_range(std::int64_t delay, Site site);
 
 /// The machinery behind Simulation. There is no scheduler context: a puck that waits chooses its successor and jumps
 /// straight to it. Whatever is rare sets `careful`, so the usual path tests one flag for all of it.
@@ -63,12 +85,20 @@ public:
     }
     void make_ready(Event& event) { enqueue(event, event.chain_rank(), ++sequence); }
     void make_first(Event& event, std::int64_t rank) { enqueue(event, rank, -++sequence); }
-    void schedule(Event& event, std::int64_t time);
+    void schedule(Event& event, std::int64_t time) {
+        if (time == now) return make_ready(event);
+        event.place = Event::Place::future;
+        future.insert(event, time);
+    }
     void schedule_in_background(Event& event, std::int64_t time);
     void unschedule(Event& event) {
         if (event.place != Event::Place::nowhere) remove(event);
     }
-    std::int64_t time_after(std::int64_t ticks, Site site) const;
+    std::int64_t time_after(std::int64_t ticks, Site site) const {
+        if (ticks >= never - now) [[unlikely]]
+            throw_beyond_range(ticks, site);
+        return now + ticks;
+    }
 
     // The calls of `run()` and `step()`: drive.cpp.
     void drive(std::int64_t until, std::uint64_t most_activations);
@@ -88,16 +118,34 @@ public:
             deliver(*active, remaining);
         return *active;
     }
-    Turn await(Wait& wait);
-    void end_wait(Wait& wait, Outcome outcome);
+    Turn await_disturbed(Record& waiter);
+    inline void end_wait(Wait& wait, Outcome outcome);
     void disturb(Record& record);
     void deliver(Record& record, std::int64_t remaining);
     void interrupt(Record& record, std::string cause);
-    Turn sleep_disturbed(Record& sleeper);
+    Turn sleep_with_checks(std::int64_t ticks, Site site);
 
     // The life of a puck: lifecycle.cpp.
-    Record& prepare(const SpawnOptions& options, std::size_t closure_size);
-    Puck launch(Record& record, const SpawnOptions& options);
+    /// A record with a stack, a name and room for the closure.
+    [[gnu::always_inline]] Record& prepare(const SpawnOptions& spawning, std::size_t closure_size) {
+        if (mode == Mode::condition || ended || live_count >= options.most_pucks || --fuel == 0) [[unlikely]]
+            check_spawn(spawning.name.site);
+        Record& record = spawning.stack_size == 0 ? records.take() : take_record(spawning);
+        if (record.closure_on_stack == nullptr) [[unlikely]]
+            give_stack(record, records, options.stack_size, spawning.name.site);
+        record.closure = closure_size <= Record::closure_room ? record.closure_on_stack : record.large_closure(closure_size);
+        record.name = spawning.name.lasting ? spawning.name.text.data() : record.copy_name(spawning.name.text);
+        return record;
+    }
+    [[gnu::always_inline]] Puck launch(Record& record, const SpawnOptions& spawning) {
+        record.id = ++spawned;
+        record.priority = spawning.priority;
+        record.site = spawning.name.site;
+        ++live_count;
+        make_ready(record);
+        tell([&record](Observer& observer) { observer.on_spawn(record.handle()); });
+        return record.handle();
+    }
     void cancel(Record& record);
     [[noreturn]] void abandon_active(std::string_view problem);
     std::vector<Record*> live_records() const;
@@ -142,7 +190,7 @@ public:
     RankedList<Event> chain;
 
     /// What the condition under test has read, and the earliest `reached` that was false.
-    std::vector<DelayList*> reads;
+    Reads reads;
     std::int64_t alarm = never;
     bool clock_was_read = false;
     Pool<Watch> watches;
@@ -177,9 +225,17 @@ private:
         }
     }
     void remove(Event& event);
-    void count_activation(std::uint64_t id);
-    Record& choose() noexcept;
-    Turn pass_on_from(Record& waiter);
+    void count_activation(std::uint64_t id) {
+        ++activations;
+        fingerprint = (fingerprint ^ static_cast<std::uint64_t>(now)) * 0x5851f42d + id;
+    }
+    Record& activate(Record& record);
+    Record& choose_from(Event* event) noexcept;
+    Turn hand_over_to(Record& waiter, Event* event);
+    Turn hand_over_carefully(Record& waiter);
+    Turn sleep_behind_others(Record& sleeper, std::int64_t due);
+    Event* begin_instant(Event* due);
+    Event* next_event_of_many();
     void switch_carefully(Record& waiter);
     Event* next_event();
     Event* next_event_carefully() noexcept;
@@ -189,7 +245,9 @@ private:
     void update_limit();
     bool run_in_place(Event& event) noexcept;
     void run_callback(Event& event) noexcept;
-    void give_stack(Record& record, std::size_t size, Site site);
+    void check_spawn(Site site);
+    Record& take_record(const SpawnOptions& spawning);
+    void give_stack(Record& record, Pool<Record>& pool, std::size_t size, Site site);
     void retire(Record& record);
     [[noreturn]] static void run_pucks(Context::Arrival arrival) noexcept;
 };

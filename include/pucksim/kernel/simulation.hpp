@@ -120,7 +120,7 @@ public:
 
 private:
     template <class Closure>
-    Puck launch(const SpawnOptions& options, Closure&& closure) {
+    [[gnu::always_inline]] Puck launch(const SpawnOptions& options, Closure&& closure) {
         static_assert(alignof(Closure) <= 64, "spawn: an argument is aligned to more than 64 bytes. Pass a pointer");
         detail::Record& record = scheduler_.prepare(options, sizeof(Closure));
         new (record.closure) Closure(std::forward<Closure>(closure));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <chrono>
 #include <compare>
 #include <concepts>
@@ -39,8 +40,17 @@ using Nanoseconds = std::chrono::duration<long double, std::nano>;
 
 Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site);
 Time time_of(Nanoseconds duration, Site site);
-Time time_beyond_range(double units, Site site);
+[[gnu::cold]] Time time_beyond_range(double units, Site site);
+[[gnu::cold]] Time unusual_sum(Time a, Time b, int sign);
 Time scaled(Time time, long double factor, long double divisor);
+
+/// In two's complement, for sizes below 2^51: the addition pushes the fraction out of the double's digits. Anything
+/// else, NaN included, gives a result beyond that range.
+constexpr std::uint64_t nearest_whole(double value) {
+    return std::bit_cast<std::uint64_t>(value + 0x1.8p52) - std::bit_cast<std::uint64_t>(0x1.8p52);
+}
+
+class Delay;
 
 }  // namespace detail
 
@@ -56,14 +66,16 @@ public:
     template <detail::Number Units>
     constexpr Time(Units units, Site site = Site::here()) {
         const auto real = static_cast<double>(units);
-        if (!(real > -most_units && real < most_units)) [[unlikely]] {
+        if (real > -early_units && real < early_units) [[likely]] {
+            ticks_ = static_cast<std::int64_t>(detail::nearest_whole(real * ticks_per_unit));
+        } else if (real > -most_units && real < most_units) {
+            // The whole part is converted apart, because a double cannot hold the ticks of a late time.
+            const auto whole = static_cast<std::int64_t>(real);
+            const double part = (real - static_cast<double>(whole)) * ticks_per_unit;
+            ticks_ = whole * ticks_per_unit + static_cast<std::int64_t>(detail::nearest_whole(part));
+        } else {
             *this = detail::time_beyond_range(real, site);
-            return;
         }
-        // The whole part is converted apart, because a double cannot hold the ticks of a late time.
-        const auto whole = static_cast<std::int64_t>(real);
-        const double part = (real - static_cast<double>(whole)) * ticks_per_unit;
-        ticks_ = whole * ticks_per_unit + static_cast<std::int64_t>(part + (part < 0 ? -0.5 : 0.5));
     }
     template <detail::Duration Duration>
     Time(Duration duration, Site site = Site::here()) : Time(detail::time_of(duration, site)) {}
@@ -78,29 +90,35 @@ public:
 
     constexpr std::int64_t ticks() const { return ticks_; }
     constexpr operator double() const {
-        if (ticks_ == never().ticks_) [[unlikely]]
+        if (is_never()) [[unlikely]]
             return std::numeric_limits<double>::infinity();
         return static_cast<double>(ticks_) / ticks_per_unit;
     }
 
     constexpr Time& operator+=(Time other) {
-        if (ticks_ == never().ticks_ || other.ticks_ == never().ticks_) [[unlikely]]
-            return *this = never();
         std::int64_t sum = 0;
-        if (__builtin_add_overflow(ticks_, other.ticks_, &sum)) [[unlikely]]
-            return *this = detail::time_beyond_range(double{*this} + double{other}, {});
+        if (is_never() || other.is_never() || __builtin_add_overflow(ticks_, other.ticks_, &sum)) [[unlikely]]
+            return *this = detail::unusual_sum(*this, other, 1);
         return *this = from_ticks(sum);
     }
     constexpr Time& operator-=(Time other) {
-        if (other.ticks_ == never().ticks_) [[unlikely]]
-            return *this = detail::time_beyond_range(double{*this} - double{other}, {});
-        return *this += from_ticks(-other.ticks_);
+        std::int64_t difference = 0;
+        if (is_never() || other.is_never() || __builtin_sub_overflow(ticks_, other.ticks_, &difference)) [[unlikely]]
+            return *this = detail::unusual_sum(*this, other, -1);
+        return *this = from_ticks(difference);
     }
     Time& operator*=(double factor) { return *this = detail::scaled(*this, factor, 1); }
     Time& operator/=(double divisor) { return *this = detail::scaled(*this, 1, divisor); }
     constexpr Time operator-() const { return Time{} -= *this; }
 
 private:
+    friend class detail::Delay;
+
+    /// Up to here a double resolves a small fraction of a tick.
+    static constexpr std::int64_t early_units = 1 << 16;
+
+    constexpr bool is_never() const { return ticks_ == never().ticks_; }
+
     std::int64_t ticks_ = 0;
 };
 
@@ -173,7 +191,7 @@ std::ostream& operator<<(std::ostream& out, Time time);
 
 namespace detail {
 
-std::int64_t unusual_delay(double units, Site site);
+[[gnu::cold]] std::int64_t unusual_delay(double units, Site site);
 
 /// The argument of a wait: anything that converts to a Time, checked, with the line that it was written on.
 class Delay {
@@ -181,9 +199,8 @@ public:
     template <Number Units>
     [[gnu::always_inline]] Delay(Units units, Site site = Site::here()) : site_(site) {
         const auto real = static_cast<double>(units);
-        const double ticks = real * Time::ticks_per_unit + 0.5;
-        ticks_ = ticks >= shortest_usual && ticks < longest_usual ? static_cast<std::int64_t>(ticks)
-                                                                  : unusual_delay(real, site);
+        const std::uint64_t ticks = nearest_whole(real * Time::ticks_per_unit);
+        ticks_ = ticks >= shortest_usual && ticks < longest_usual ? static_cast<std::int64_t>(ticks) : unusual_delay(real, site);
     }
     Delay(Time time, Site site = Site::here()) : ticks_(time.ticks()), site_(site) {
         if (ticks_ < 0) unusual_delay(time, site);
@@ -195,10 +212,10 @@ public:
     Site site() const { return site_; }
 
     /// Shorter delays are watched for distortion by rounding.
-    static constexpr double shortest_usual = 1e5;
+    static constexpr std::uint64_t shortest_usual = 100'000;
 
 private:
-    static constexpr double longest_usual = 0x1p50;
+    static constexpr std::uint64_t longest_usual = Time::early_units * Time::ticks_per_unit;
 
     std::int64_t ticks_;
     Site site_;

@@ -30,7 +30,8 @@ public:
     /// True if granted. Throws Interrupt or Cancelled.
     [[gnu::always_inline]] bool block() {
         detail::Scheduler& scheduler = *record_.scheduler;
-        detail::Scheduler::jump(scheduler.await(*this));
+        record_.wait = this;
+        detail::Scheduler::jump(record_.disturbed ? scheduler.await_disturbed(record_) : scheduler.hand_over(record_));
         record_.wait = nullptr;
         if (record_.disturbed) [[unlikely]]
             scheduler.deliver(record_, 0);
@@ -48,7 +49,7 @@ public:
     }
 
     /// Makes the puck ready. The element has taken the wait out of its line, and committed what it asked for.
-    void grant() { record_.scheduler->end_wait(*this, detail::Outcome::granted); }
+    void grant();
     /// As `grant`, to the front of the chain.
     void grant_first();
     /// The element is being destroyed: `withdraw` and `pass_on` will not be called.
@@ -93,5 +94,21 @@ private:
     detail::Outcome outcome_ = detail::Outcome::pending;
     bool orphaned_ = false;
 };
+
+/// The one routine that ends a wait.
+[[gnu::always_inline]] inline void detail::Scheduler::end_wait(Wait& wait, Outcome outcome) {
+    Record& waiter = wait.record_;
+    wait.outcome_ = outcome;
+    if (wait.time_out_ != nullptr) wait.time_out_->cancel();
+    const bool is_condition = std::exchange(waiter.kind, Event::Kind::resume) == Event::Kind::retest;
+    // A condition that has been found true is at the head of the chain, and runs straight away.
+    if (!is_condition || outcome != Outcome::granted) {
+        unschedule(waiter);
+        make_ready(waiter);
+    }
+    if ((is_condition || outcome != Outcome::granted) && !wait.orphaned_) wait.withdraw();
+}
+
+inline void Wait::grant() { record_.scheduler->end_wait(*this, detail::Outcome::granted); }
 
 }  // namespace pucksim

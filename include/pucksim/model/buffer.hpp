@@ -36,28 +36,25 @@ protected:
           key_(std::move(options.key)),
           order_step_(options.order == ItemOrder::first_in ? 1 : -1) {}
 
-    /// `item` is moved from only once there is room for it. With no `patience`, this does not wait.
+    /// `item` is moved from only once there is room for it.
     template <class Item, class FindShelf>
-    [[gnu::always_inline]] bool store(Item&& item, FindShelf shelf, std::optional<Delay> patience) {
-        const bool waited = !take_room();
-        if (waited && !(patience && wait_for_room(*patience))) return false;
-        Slot& slot = slots_.take();
-        try {
-            slot.rank = key_ ? rank_by_key(item) : 0;
-            slot.item.emplace(std::forward<Item>(item));
-        } catch (...) {
-            slots_.give_back(slot);
-            free_room();
-            throw;
+    [[gnu::always_inline]] bool store(Item&& item, FindShelf shelf, Time patience, Site site) {
+        if (!has_room()) [[unlikely]] {
+            if (!wait_for_room(patience, site)) return false;
+            pack(std::forward<Item>(item), shelf, true);
+            return true;
         }
-        slot.order = order_ += order_step_;
-        stock(shelf(), slot, waited);
+        quickly_if_quiet([this, &item, shelf]() __attribute__((always_inline)) {
+            take_room();
+            pack(std::forward<Item>(item), shelf, false);
+        }, !key_);
         return true;
     }
 
     [[gnu::always_inline]] T fetch(Shelf& shelf, ItemFilter filter, Site site) {
         simulation().begin_wait(site);
-        if (filter.test == nullptr && !shelf.items.empty()) return unpack(take(shelf, shelf.items.front()));
+        if (filter.test == nullptr && !shelf.items.empty())
+            return quickly_if_quiet([this, &shelf]() __attribute__((always_inline)) { return unpack(take(shelf, shelf.items.front())); });
         Getter getter{*this, shelf, 1, filter, false};
         if (getter.must_wait()) getter.block_until_granted();
         return unpack(getter.collect());
@@ -90,14 +87,28 @@ protected:
     static const T& item_in(const Ranked& slot) { return *static_cast<const Slot&>(slot).item; }
 
 private:
-    T unpack(Ranked& taken) {
+    template <class Item, class FindShelf>
+    [[gnu::always_inline]] void pack(Item&& item, FindShelf shelf, bool waited) {
+        Slot& slot = slots_.take();
+        try {
+            slot.rank = key_ ? rank_by_key(item) : 0;
+            slot.item.emplace(std::forward<Item>(item));
+        } catch (...) {
+            slots_.give_back(slot);
+            free_room();
+            throw;
+        }
+        slot.order = order_ += order_step_;
+        stock(shelf(), slot, waited);
+    }
+    [[gnu::always_inline]] T unpack(Ranked& taken) {
         auto& slot = static_cast<Slot&>(taken);
         T item = std::move(*slot.item);
         slot.item.reset();
         slots_.give_back(slot);
         return item;
     }
-    std::int64_t rank_by_key(const T& item) const {
+    [[gnu::noinline]] std::int64_t rank_by_key(const T& item) const {
         const double key = key_(item);
         if (std::isnan(key)) reject("an item's key is NaN", {});
         return Ranked::rank_of(key);
@@ -124,16 +135,16 @@ public:
 
     /// Waits for room.
     template <std::convertible_to<T> Item = T>
-    void put(Item&& item, Site site = Site::here()) {
-        this->store(std::forward<Item>(item), shelf(), detail::Delay{Time::never(), site});
+    [[gnu::always_inline]] void put(Item&& item, Site site = Site::here()) {
+        this->store(std::forward<Item>(item), shelf(), Time::never(), site);
     }
     template <std::convertible_to<T> Item = T>
     [[nodiscard]] bool try_put(Item&& item) {
-        return this->store(std::forward<Item>(item), shelf(), std::nullopt);
+        return !this->full() && this->store(std::forward<Item>(item), shelf(), {}, {});
     }
     template <std::convertible_to<T> Item = T>
     [[nodiscard]] bool try_put_for(detail::Delay patience, Item&& item) {
-        return this->store(std::forward<Item>(item), shelf(), patience);
+        return this->store(std::forward<Item>(item), shelf(), patience.time(), patience.site());
     }
 
     /// Waits for an item.

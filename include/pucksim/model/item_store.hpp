@@ -80,15 +80,13 @@ protected:
 
     ItemStore(Simulation& simulation, std::string name, std::int64_t capacity, const Discipline& discipline, Site site);
 
-    /// Each of these, if true, has taken the room for one item.
-    bool take_room() {
+    bool has_room() const { return occupied_ < capacity_; }
+    void take_room() {
         note_change();
-        if (occupied_ >= capacity_) [[unlikely]]
-            return false;
         ++occupied_;
-        return true;
     }
-    bool wait_for_room(Delay patience);
+    /// If true, it has taken the room for one item.
+    bool wait_for_room(Time patience, Site site);
     void free_room() {
         --occupied_;
         if (!putters_.empty()) [[unlikely]]
@@ -96,27 +94,28 @@ protected:
     }
 
     /// Adds an item whose room has been taken and whose rank is set.
-    void stock(Shelf& shelf, Ranked& item, bool waited) {
+    [[gnu::always_inline]] void stock(Shelf& shelf, Ranked& item, bool waited) {
         if (!ended()) {
             ++puts_;
             ++size_;
+            if (!waited) putting_.record_no_wait();
         }
-        if (!waited) putting_.record_served(0);
         announce("put", simulation().active_puck());
-        if (shelf.getters.empty())
-            shelf.items.insert(item);
-        else
+        if (!shelf.getters.empty()) {
             offer(shelf, item);
+            return record_size();
+        }
         record_size();
+        shelf.items.insert(item);
     }
     /// Takes an item off its shelf for a puck that did not have to wait.
-    Ranked& take(Shelf& shelf, Ranked& item) {
+    [[gnu::always_inline]] Ranked& take(Shelf& shelf, Ranked& item) {
         note_change();
-        shelf.items.remove(item);
+        announce("get", simulation().active_puck());
+        if (!ended()) getting_.record_no_wait();
         if (!ended()) --size_;
         record_size();
-        getting_.record_served(0);
-        announce("get", simulation().active_puck());
+        shelf.items.remove(item);
         free_room();
         return item;
     }
@@ -129,7 +128,7 @@ private:
 
     void offer(Shelf& shelf, Ranked& item);
     void admit_putters();
-    void record_size() {
+    [[gnu::always_inline]] void record_size() {
         if (!ended()) sizes_.set_count(clock().ticks(), size_);
     }
     void summarize(Summary& summary) const override;

@@ -18,11 +18,11 @@ public:
 
     template <std::convertible_to<T> Item = T>
     void put(Key key, Item&& item, Site site = Site::here()) {
-        this->store(std::forward<Item>(item), shelf(key), detail::Delay{Time::never(), site});
+        this->store(std::forward<Item>(item), shelf(key), Time::never(), site);
     }
     template <std::convertible_to<T> Item = T>
     [[nodiscard]] bool try_put_for(detail::Delay patience, Key key, Item&& item) {
-        return this->store(std::forward<Item>(item), shelf(key), patience);
+        return this->store(std::forward<Item>(item), shelf(key), patience.time(), patience.site());
     }
 
     T get(const Key& key, Site site = Site::here()) { return this->fetch(Visit{shelves_, key}.shelf(), {}, site); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <memory>
@@ -54,34 +55,76 @@ private:
     std::shared_ptr<Generator> generator_;
 };
 
+namespace detail {
+
+/// Where a Random gets its numbers. Those between `next` and `end` are drawn already.
+struct Draws {
+    explicit Draws(Stream from) : stream(std::move(from)) {}
+    Draws(const Draws&) = delete;
+    Draws& operator=(const Draws&) = delete;
+    virtual ~Draws() = default;
+    virtual double draw() = 0;
+    virtual std::shared_ptr<Draws> on(Stream other) const = 0;
+
+    const double* next = nullptr;
+    const double* end = nullptr;
+    Stream stream;
+};
+
+template <Distribution D>
+struct DrawsOf : Draws {
+    DrawsOf(Stream from, std::shared_ptr<const D> shape) : Draws(std::move(from)), distribution(std::move(shape)) {}
+    double draw() override { return (*distribution)(stream.generator()); }
+    std::shared_ptr<Draws> on(Stream other) const override { return std::make_shared<DrawsOf>(std::move(other), distribution); }
+
+    std::shared_ptr<const D> distribution;
+};
+
+/// Nothing else can reach a Random's own stream, so drawing ahead changes no number. It takes the work of a draw off
+/// the path to the scheduler's next decision.
+template <Distribution D>
+struct DrawsAheadOf final : DrawsOf<D> {
+    using DrawsOf<D>::DrawsOf;
+    double draw() override {
+        // The first batches are short, for the sake of short runs.
+        batch = std::min(2 * batch, numbers.size());
+        draw_many(*this->distribution, this->stream.generator(), std::span{numbers.data(), batch});
+        this->next = numbers.data() + 1;
+        this->end = numbers.data() + batch;
+        return numbers.front();
+    }
+
+    std::size_t batch = 2;
+    std::array<double, 128> numbers;
+};
+
+}  // namespace detail
+
 /// A distribution on a stream: call it for a draw. Its copies share the stream.
 class Random {
 public:
     /// On a stream of its own with this name.
     template <Distribution D>
-    Random(Simulation& simulation, const std::string& name, D distribution, Site site = Site::here())
-        : Random(Stream{simulation, name, site}, std::move(distribution), site) {}
+    Random(Simulation& simulation, const std::string& name, D distribution, Site site = Site::here()) {
+        using Kind = std::conditional_t<detail::BuiltIn<D>, detail::DrawsAheadOf<D>, detail::DrawsOf<D>>;
+        detail::validate(distribution, site);
+        draws_ = std::make_shared<Kind>(Stream{simulation, name, site}, std::make_shared<const D>(std::move(distribution)));
+    }
 
     template <Distribution D>
-    Random(Stream stream, D distribution, Site site = Site::here())
-        : draw_([](const void* erased, Generator& generator) -> double { return (*static_cast<const D*>(erased))(generator); }),
-          stream_(std::move(stream)) {
+    Random(Stream stream, D distribution, Site site = Site::here()) {
         detail::validate(distribution, site);
-        distribution_ = std::make_shared<D>(std::move(distribution));
+        draws_ = std::make_shared<detail::DrawsOf<D>>(std::move(stream), std::make_shared<const D>(std::move(distribution)));
     }
 
-    double operator()() const { return draw_(distribution_.get(), stream_.generator()); }
+    double operator()() const { return draws_->next != draws_->end ? *draws_->next++ : draws_->draw(); }
     /// The same distribution on `Stream::for_entity`.
-    Random for_entity(std::uint64_t index) const {
-        Random own = *this;
-        own.stream_ = stream_.for_entity(index);
-        return own;
-    }
+    Random for_entity(std::uint64_t index) const { return Random{draws_->on(draws_->stream.for_entity(index))}; }
 
 private:
-    double (*draw_)(const void*, Generator&);
-    std::shared_ptr<const void> distribution_;
-    Stream stream_;
+    explicit Random(std::shared_ptr<detail::Draws> draws) : draws_(std::move(draws)) {}
+
+    std::shared_ptr<detail::Draws> draws_;
 };
 
 }  // namespace pucksim

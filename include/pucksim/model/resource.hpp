@@ -168,6 +168,8 @@ private:
     // Seizing and releasing: resource.cpp.
     void begin_claim(Hold& claim, int units, Site site, Time patience);
     bool take_at_once(Hold& claim, int units, Site site, Time patience);
+    [[noreturn]] void reject_request(int units, Site site) const;
+    void give_without_wait(Hold& claim);
     bool admits(Hold& claim);
     bool line_is_full() const { return line_.length() >= queue_limit_; }
     void balk(Hold& claim, Site site, bool allowed);

@@ -61,7 +61,7 @@ public:
 
 protected:
     virtual double supply() const = 0;
-    /// False if nobody can be served. `first` puts the puck at the front of the chain.
+    /// Serves one waiter if it can, and returns false if no other need be tried. `first` puts the puck at the front of the chain.
     virtual bool serve_next(bool first) = 0;
 
 private:

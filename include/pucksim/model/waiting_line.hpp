@@ -74,33 +74,32 @@ public:
         return discipline_.key ? rank_by_key(puck) : 0;
     }
 
-    void join(Waiter& waiter, Wait& wait) {
+    [[gnu::always_inline]] void join(Waiter& waiter, Wait& wait) {
         waiter.presence.wait = &wait;
         waiter.presence.since = now();
         present_.push_back(waiter.presence);
         lengths_.set_count(now(), ++length_);
     }
     /// Each `join` is followed by one of these three. The last is for a puck that was served in another line.
-    void leave_served(Waiter& waiter) {
+    [[gnu::always_inline]] void leave_served(Waiter& waiter) {
         leave_unrecorded(waiter);
-        record_served(Time::from_ticks(now() - waiter.presence.since));
+        const double wait = Time::from_ticks(now() - waiter.presence.since);
+        waits_.served.add(wait);
+        if (histogram_) [[unlikely]]
+            histogram_->add(wait);
     }
     void leave_unserved(Waiter& waiter) {
         leave_unrecorded(waiter);
         if (!owner_.ended()) waits_.gave_up.add(Time::from_ticks(now() - waiter.presence.since));
     }
-    void leave_unrecorded(Waiter& waiter) {
+    [[gnu::always_inline]] void leave_unrecorded(Waiter& waiter) {
         waiter.presence.unlink();
         if (owner_.ended()) [[unlikely]]
-            return waits_.still_waiting.add(Time::from_ticks(now() - waiter.presence.since));
+            return record_left_waiting(waiter);
         lengths_.set_count(now(), --length_);
     }
-    void record_served(double wait) {
-        if (owner_.ended()) return;
-        waits_.served.add(wait);
-        if (histogram_) [[unlikely]]
-            histogram_->add(wait);
-    }
+    /// For a puck that was served without joining.
+    void record_no_wait() { ++no_waits_; }
     /// Keeps track of a waiter that is served but has not run yet, so that it is told if the element goes first.
     void keep_in_touch(Waiter& waiter) { served_.push_back(waiter.presence); }
 
@@ -127,6 +126,7 @@ protected:
 private:
     friend class LineWait;
 
+    void record_left_waiting(const Waiter& waiter);
     std::int64_t rank_by_key(Puck puck) const;
     void note(const char* what, Puck puck) const {
         owner_.note_change();
@@ -137,6 +137,7 @@ private:
     const detail::Scheduler& scheduler_;
     std::int64_t length_ = 0;
     std::int64_t arrivals_ = 0;
+    std::int64_t no_waits_ = 0;
     detail::List<Waiter::Presence> present_;
     detail::List<Waiter::Presence> served_;
     detail::TimeWeighted lengths_;

@@ -4,8 +4,10 @@
 /// `validate()` throws std::invalid_argument if a parameter is left out or not allowed. A draw does not check: with
 /// such parameters it returns a meaningless value or NaN.
 
+#include <concepts>
 #include <cstdint>
 #include <limits>
+#include <span>
 
 #include "pucksim/random/generator.hpp"
 #include "pucksim/random/tables.hpp"
@@ -173,4 +175,22 @@ struct Bernoulli {
     void validate() const;
 };
 
+namespace detail {
+
+template <class T, class... Candidates>
+concept OneOf = (std::same_as<T, Candidates> || ...);
+
+/// The distributions whose draws are known to depend on nothing but their parameters and the generator.
+template <class T>
+concept BuiltIn = OneOf<T, Constant, Uniform, UniformInteger, Exponential, Normal, TruncatedNormal, Lognormal, Gamma, Erlang, Weibull,
+                        Beta, Triangular, Pert, Poisson, Binomial, Geometric, Bernoulli, Discrete, Empirical>;
+
+/// The same numbers as that many single draws.
+template <class Distribution>
+void draw_many(const Distribution& distribution, Generator& generator, std::span<double> numbers) {
+    for (double& number : numbers) number = distribution(generator);
+}
+void draw_many(const Exponential& distribution, Generator& generator, std::span<double> numbers);
+
+}  // namespace detail
 }  // namespace pucksim

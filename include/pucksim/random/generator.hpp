@@ -48,6 +48,8 @@ public:
     static constexpr result_type min() { return 0; }
     static constexpr result_type max() { return UINT64_MAX; }
 
+    struct Xoshiro;
+
 private:
     enum class Engine : std::uint8_t { xoshiro, gpssh, simlib };
     using Key = std::array<std::uint64_t, 2>;
@@ -80,6 +82,16 @@ private:
     std::uint64_t state2_;
     Engine engine_;
     std::uint64_t state3_;
+};
+
+/// For the library's own use: a generator that is known not to be a Lehmer one.
+struct Generator::Xoshiro {
+    using result_type = std::uint64_t;
+    static constexpr result_type min() { return Generator::min(); }
+    static constexpr result_type max() { return Generator::max(); }
+    result_type operator()() { return copy.xoshiro_bits(); }
+
+    Generator copy;
 };
 
 }  // namespace pucksim

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+#include <pucksim/kernel/event.hpp>
+
+namespace pucksim::detail {
+
+/// A radix heap, which suits a clock of whole ticks that never goes back. An event stands in the
+/// bucket named by the leading 6-bit digit in which its time differs from the last time taken. Inserting and removing
+/// are O(1), and an event moves to a finer bucket at most ten times whatever the delays are. Buckets keep their order,
+/// so simultaneous events come out in the order of scheduling.
+class RadixHeap {
+public:
+    static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
+
+    RadixHeap() {
+        used_digits_[levels] = 1;
+        for (Bucket& bucket : buckets_) {
+            bucket.make_empty_list();
+            bucket.earliest = never;
+        }
+    }
+    RadixHeap(const RadixHeap&) = delete;
+    RadixHeap& operator=(const RadixHeap&) = delete;
+
+    void insert(Event& event, std::int64_t time) {
+        const auto differing = static_cast<std::uint64_t>(time ^ origin_) | 1;
+        const unsigned level = (63U - static_cast<unsigned>(std::countl_zero(differing))) * 43 >> 8;  // Divides by 6.
+        const unsigned digit = static_cast<unsigned>(time >> (level * digit_bits)) % digits;
+        Bucket& bucket = buckets_[level * digits + digit];
+        event.link_before(bucket);
+        bucket.earliest = time < bucket.earliest ? time : bucket.earliest;
+        used_digits_[level] |= std::uint64_t{1} << digit;
+        used_levels_ |= 1U << level;
+    }
+
+    void remove(Event& event) {
+        event.unlink();
+        if (event.next == event.previous) clear(static_cast<unsigned>(static_cast<Bucket*>(event.next) - buckets_.data()));
+    }
+
+    /// As for FutureEvents.
+    template <class ComingSoon>
+    [[gnu::always_inline]] Event* take_earliest(std::int64_t limit, ComingSoon coming_soon) {
+        for (;;) {
+            const unsigned index = first_bucket();
+            Bucket& bucket = buckets_[index];
+            if (bucket.earliest >= limit) [[unlikely]]
+                return nullptr;
+            origin_ = bucket.earliest;
+            Link* link = bucket.next;
+            bucket.previous->next = nullptr;
+            clear(index);
+            if (link->next == nullptr && static_cast<Event*>(link)->rank == origin_) return static_cast<Event*>(link);
+
+            Link due;
+            Link* last_due = &due;
+            for (int hints = most_hints; link != nullptr; --hints) {
+                auto& event = static_cast<Event&>(*link);
+                link = link->next;
+                if (event.rank == origin_) {
+                    last_due = last_due->next = &event;
+                } else {
+                    if (hints > 0) coming_soon(event);
+                    insert(event, event.rank);
+                }
+            }
+            last_due->next = nullptr;
+            if (due.next != nullptr) [[likely]]
+                return static_cast<Event*>(due.next);
+        }
+    }
+
+    /// These two visit simultaneous events in order, and others in none.
+    template <class Visit>
+    void each(Visit visit) const {
+        for (const Bucket& bucket : buckets_)
+            for (Link* link = bucket.next; link != &bucket; link = link->next) visit(static_cast<Event&>(*link));
+    }
+    template <class Visit>
+    void take_all(Visit visit) {
+        for (unsigned index = first_bucket(); index < levels * digits; index = first_bucket()) {
+            for (Link* link = buckets_[index].next; link != &buckets_[index]; link = link->next) visit(static_cast<Event&>(*link));
+            clear(index);
+        }
+    }
+
+private:
+    static constexpr unsigned digit_bits = 6;
+    static constexpr unsigned digits = 1 << digit_bits;
+    static constexpr unsigned levels = 11;
+    static constexpr int most_hints = 256;
+
+    struct Bucket : Link {
+        /// No event here is earlier, although after a removal none need be this early.
+        std::int64_t earliest;
+    };
+
+    unsigned first_bucket() const {
+        const auto level = static_cast<unsigned>(__builtin_ctz(used_levels_));
+        return level * digits + static_cast<unsigned>(__builtin_ctzll(used_digits_[level]));
+    }
+    void clear(unsigned index) {
+        buckets_[index].make_empty_list();
+        buckets_[index].earliest = never;
+        const unsigned level = index / digits;
+        used_digits_[level] ^= std::uint64_t{1} << (index % digits);
+        used_levels_ ^= static_cast<unsigned>(used_digits_[level] == 0) << level;
+    }
+
+    std::int64_t origin_ = 0;
+    // One bucket past the last level always counts as used and is due never, so an empty heap is no special case.
+    unsigned used_levels_ = 1U << levels;
+    std::array<std::uint64_t, levels + 1> used_digits_{};
+    std::array<Bucket, levels * digits + 1> buckets_;
+};
+
+}  // namespace pucksim::detail

@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+
+#include <pucksim/model/resource.hpp>
+
+namespace pucksim::detail {
+
+void ResourceWait::withdraw() { leave_lines(true); }
+
+void ResourceWait::leave_lines(bool gave_up) {
+    // All must be out before any resource looks again, or another of them could be served.
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
+        if (claim->is_waiting()) claim->resource_->leave_line(*claim, gave_up);
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
+        if (claim->resource_ != nullptr && !*claim) claim->resource_->look_again();
+}
+
+void ResourceWait::pass_on() {
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) claim->release();
+}
+
+void ResourceWait::on_priority_change() {
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
+        if (!claim->is_waiting()) continue;
+        SupplyLine& line = claim->resource_->line_;
+        const std::int64_t rank = line.rank_of(puck(), claim->priority_ = priority());
+        if (claim->state_ == Hold::State::queued) line.erase(*claim);
+        claim->rank = rank;
+        if (claim->state_ == Hold::State::queued) line.insert(*claim);
+    }
+    after_reranking();
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
+        if (claim->is_waiting()) claim->resource_->look_again();
+}
+
+std::string ResourceWait::describe() const {
+    std::vector<std::string> parts;
+    for (const Hold* claim = claims_; claim != claims_ + count_; ++claim) {
+        if (!claim->is_waiting()) continue;
+        const Resource& resource = *claim->resource_;
+        std::string part = (claim->wanted_ > 1 ? fmt::format("{} units of ", claim->wanted_) : "") + resource.label();
+        if (const Puck holder = resource.first_holder())
+            part += fmt::format(" (held by {}{})", holder.label(), resource.holders_.after(resource.holders_.front()) ? " and others" : "");
+        parts.push_back(std::move(part));
+    }
+    return fmt::format("{}", fmt::join(parts, conjunction()));
+}
+
+void ResourceWait::list_obstacles(Obstacles& obstacles) const {
+    for (const Hold* claim = claims_; claim != claims_ + count_; ++claim)
+        if (claim->is_waiting() && (claim->state_ == Hold::State::queued || claim->wanted_ > claim->resource_->free_))
+            obstacles.elements.push_back(claim->resource_);
+}
+
+}  // namespace pucksim::detail
