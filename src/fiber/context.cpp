@@ -15,7 +15,9 @@ extern "C" {
 
 namespace pucksim::detail {
 
-ExceptionState& ExceptionState::of_this_thread() { return *reinterpret_cast<ExceptionState*>(abi::__cxa_get_globals()); }
+ExceptionState& ExceptionState::of_this_thread() {
+    return *reinterpret_cast<ExceptionState*>(abi::__cxa_get_globals());
+}
 
 bool Context::sanitized() { return __sanitizer_start_switch_fiber != nullptr || __tsan_switch_to_fiber != nullptr; }
 

@@ -45,7 +45,8 @@ Timer Simulation::schedule(detail::Delay delay, std::function<void()> callback, 
 
 Timer Simulation::schedule_at(Time time, std::function<void()> callback, CallbackOptions options, Site site) {
     if (time < now(site))
-        throw_model_error(fmt::format("schedule_at({}): that time has passed, and the clock cannot go back", to_string(time)), site);
+        throw_model_error(
+            fmt::format("schedule_at({}): that time has passed, and the clock cannot go back", to_string(time)), site);
     return schedule({time - now(site), site}, std::move(callback), options);
 }
 

@@ -70,7 +70,8 @@ private:
     template <class Found>
     void follow(const Record& record, Found found) {
         const Wait* wait = record.wait;
-        if (wait == nullptr || !wait->pending() || wait->time_out() != nullptr || record.place != Event::Place::nowhere) return;
+        if (wait == nullptr || !wait->pending() || wait->time_out() != nullptr || record.place != Event::Place::nowhere)
+            return;
         Obstacles obstacles;
         wait->list_obstacles(obstacles);
         for (const Element* element : obstacles.elements) found(node_of(nullptr, element));
@@ -93,7 +94,8 @@ private:
         std::vector<Record*> cycle;
         for (auto step = std::find(path.begin(), path.end(), first); step != path.end(); ++step)
             if (nodes_[*step].puck != nullptr) cycle.push_back(nodes_[*step].puck);
-        const auto oldest = std::min_element(cycle.begin(), cycle.end(), [](Record* a, Record* b) { return a->id < b->id; });
+        const auto oldest =
+            std::min_element(cycle.begin(), cycle.end(), [](Record* a, Record* b) { return a->id < b->id; });
         std::rotate(cycle.begin(), oldest, cycle.end());
         return cycle;
     }

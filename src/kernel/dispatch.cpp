@@ -18,7 +18,7 @@ constexpr std::size_t pucks_that_fit_the_cache = 128;
 void Scheduler::schedule_in_background(Event& event, std::int64_t time) {
     if (time == now) return make_ready(event);
     event.rank = time;
-    event.order = ++sequence;
+    event.order = next_order();
     event.place = Place::background;
     background.insert(event);
     update_limit();
@@ -87,7 +87,8 @@ void throw_beyond_range(std::int64_t delay, Site site) {
 
 Event* Scheduler::event_at_limit() {
     if (limit == pause_at || (pause_at == never && !can_move())) return nullptr;
-    const bool idle = future.empty() && std::exchange(rare->activations_at_background_event, activations) == activations;
+    const bool idle =
+        future.empty() && std::exchange(rare->activations_at_background_event, activations) == activations;
     rare->idle_background_events = idle ? rare->idle_background_events + 1 : 0;
     move_clock_to(limit);
     return &pop_chain();
@@ -199,20 +200,21 @@ void Scheduler::switch_carefully(Record& waiter) {
 
 Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     Record& sleeper = *active;
-    if (mode != Mode::puck || sleeper.disturbed || static_cast<std::uint64_t>(ticks - 1) >= static_cast<std::uint64_t>(limit - now - 1)) [[unlikely]]
+    if (mode != Mode::puck || sleeper.disturbed ||
+        static_cast<std::uint64_t>(ticks - 1) >= static_cast<std::uint64_t>(limit - now - 1)) [[unlikely]]
         return sleep_with_checks(ticks, site);
     sleeper.site = site;
     sleeper.delay = ticks;
     const std::int64_t due = now + ticks;
-    if (!chain.empty() || future.has_many() || careful) return sleep_behind_others(sleeper, due);
+    if (rarely(!chain.empty()) || rarely(future.has_many()) || rarely(careful))
+        return sleep_behind_others(sleeper, due);
     // A puck that would be next anyway just moves the clock.
     if (future.all_later_than(due)) {
         now = due;
         count_activation(sleeper.id);
         return {&sleeper, &sleeper};
     }
-    if (future.earliest_is_tied(due) || !exceptions->empty()) [[unlikely]]
-        return sleep_behind_others(sleeper, due);
+    if (rarely(future.earliest_is_tied(due)) || rarely(!exceptions->empty())) return sleep_behind_others(sleeper, due);
     sleeper.place = Place::future;
     Event& event = future.replace_earliest(sleeper, due);
     event.place = Place::nowhere;
@@ -244,7 +246,8 @@ Turn Scheduler::step_back(Stage stage, Site site) {
     Record& waiter = enter(site);
     if (waiter.cancelled) return {&waiter, &waiter};
     waiter.stage = stage;
-    make_ready(waiter);
+    // Going last is what the model asked for, so it is no tie to shuffle.
+    enqueue(waiter, waiter.chain_rank(), order_step == 1 ? next_order() : never);
     waiter.stage = Stage::normal;
     return hand_over(waiter);
 }

@@ -17,6 +17,7 @@ Scheduler::Scheduler(Simulation& owner, const SimulationOptions& settings, Site 
     check_stack_size(options.stack_size, site);
     if (options.stacks == nullptr) options.stacks = &rare->own_stacks;
     rare->site = site;
+    if (options.shuffle_ties != 0) order_step = options.shuffle_ties * 0x9e3779b97f4a7c15 | 1;
     host.kind = Event::Kind::callback;
 
     // The simulations of a thread form a ring, so that `running` is never left pointing at a dead one.
@@ -47,7 +48,8 @@ Scheduler::~Scheduler() {
     records.each(return_stack);
     for (const auto& [size, pool] : rare->records_by_stack_size) pool.each(return_stack);
 
-    if (running == this) running = rare->is_empty_list() ? nullptr : &static_cast<RareState*>(rare->previous)->scheduler;
+    if (running == this)
+        running = rare->is_empty_list() ? nullptr : &static_cast<RareState*>(rare->previous)->scheduler;
     rare->unlink();
 }
 

@@ -24,7 +24,7 @@ void FutureEvents::move_to_array() {
 
 std::vector<Event*> FutureEvents::in_order() const {
     std::vector<Event*> events;
-    many_.each([&](Event& event) { events.push_back(&event); });
+    if (has_many()) many_.each([&](Event& event) { events.push_back(&event); });
     std::stable_sort(events.begin(), events.end(), [](const Event* a, const Event* b) { return a->rank < b->rank; });
     for (const Entry* entry = first_; entry != few_.data(); --entry) events.push_back(entry->event);
     return events;

@@ -69,7 +69,9 @@ void Scheduler::install_fault_handlers() {  // NOLINT(readability-convert-member
 
 std::string Scheduler::whereabouts(Site site) const {
     if (site.file == nullptr) site = active->site;
-    std::string text = active != &host ? active->handle().label() + " at" : mode == Mode::callback ? "a callback at" : "at";
+    std::string text = active != &host          ? active->handle().label() + " at"
+                       : mode == Mode::callback ? "a callback at"
+                                                : "at";
     text += " time " + to_string(Time::from_ticks(now));
     if (site.file != nullptr) text += " (" + site.text() + ")";
     return text + ": ";
@@ -102,10 +104,11 @@ void Scheduler::check_progress(Site site) {
     if (std::exchange(rare->time_of_refuelling, now) != now || ended) rare->refuellings_this_instant = 0;
     if (rare->refuellings_this_instant++ * full_tank < options.most_events_per_instant) return;
 
-    const ModelError stuck{whereabouts(site) +
-                           fmt::format("the clock has not moved for {} events. Look for a loop whose waits all take no "
-                                       "time. If the model is meant to do this, raise the option most_events_per_instant",
-                                       options.most_events_per_instant)};
+    const ModelError stuck{
+        whereabouts(site) +
+        fmt::format("the clock has not moved for {} events. Look for a loop whose waits all take no "
+                    "time. If the model is meant to do this, raise the option most_events_per_instant",
+                    options.most_events_per_instant)};
     if (mode != Mode::puck) throw ModelError{stuck};
     // Cancelled rather than thrown, since the loop may catch errors.
     fail(std::make_exception_ptr(stuck));
@@ -114,10 +117,10 @@ void Scheduler::check_progress(Site site) {
 
 void Scheduler::destroyed_in_use(const std::string& what, Puck user) {
     if (ended) return;
-    const std::string problem =
-        fmt::format("{} was destroyed while {} ({}) waited for it or held it. Make it outlive the pucks that use it, "
-                    "or spawn those in a Scope declared after it",
-                    what, user.label(), user.site().text());
+    const std::string problem = fmt::format(
+        "{} was destroyed while {} ({}) waited for it or held it. Make it outlive the pucks that use it, "
+        "or spawn those in a Scope declared after it",
+        what, user.label(), user.site().text());
     if (mode == Mode::outside) {
         // A stepped model is going out of scope, and its pucks have to unwind before more of it does.
         rare->why_ended = problem;

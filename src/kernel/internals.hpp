@@ -58,7 +58,9 @@ struct Callback final : Action {
 
 class WarmUp final : public Action {
 public:
-    explicit WarmUp(Simulation& simulation) : Action(simulation, Stage::early) { priority = std::numeric_limits<int>::max(); }
+    explicit WarmUp(Simulation& simulation) : Action(simulation, Stage::early) {
+        priority = std::numeric_limits<int>::max();
+    }
     void fire() override { scheduler_.simulation.reset_statistics(); }
 };
 
@@ -83,6 +85,9 @@ struct RareState : Link {
     std::uint64_t callbacks_scheduled = 0;
     List<Element> elements;
     std::set<std::string> texts;
+    std::vector<Metric> outputs;
+    std::map<std::string, std::size_t, std::less<>> output_places;
+    std::optional<Result>* kept_result = nullptr;
 
     DelayList polled;
     std::function<bool()> stop_condition;

@@ -43,7 +43,8 @@ const char* Record::copy_name(std::string_view text) { return extras().name.assi
 void Scheduler::check_spawn(Site site) {
     if (fuel == 0) check_progress(site);
     forbid_in_condition("a spawn", site);
-    if (ended && mode == Mode::outside) throw_model_error("this simulation has ended, so no puck can be spawned. Make a new one", site);
+    if (ended && mode == Mode::outside)
+        throw_model_error("this simulation has ended, so no puck can be spawned. Make a new one", site);
     if (live_count >= options.most_pucks && !ended)
         throw_model_error(fmt::format("{} pucks are alive. If a queue grows without end, arrivals outrun the service. "
                                       "If the model is meant to be this large, raise the option most_pucks",
@@ -95,9 +96,10 @@ void Scheduler::run_pucks(Context::Arrival arrival) noexcept {
             record.body(record.closure, !record.cancelled);
         } catch (const Cancelled&) {
         } catch (Interrupt& interrupt) {
-            interrupt.message_ = fmt::format("{}the interrupt '{}' was not caught. Put the wait in try {{ }} catch "
-                                             "(const Interrupt&), or use cancel() to end the puck",
-                                             scheduler.whereabouts({}), interrupt.cause());
+            interrupt.message_ = fmt::format(
+                "{}the interrupt '{}' was not caught. Put the wait in try {{ }} catch "
+                "(const Interrupt&), or use cancel() to end the puck",
+                scheduler.whereabouts({}), interrupt.cause());
             scheduler.fail(std::current_exception());
         } catch (...) {
             scheduler.fail(std::current_exception());

@@ -60,7 +60,8 @@ PuckState state_of(Record* record) {
 }  // namespace
 
 std::string_view to_string(PuckState state) {
-    constexpr std::string_view names[] = {"active", "ready", "time-delayed", "condition-delayed", "dormant", "finished"};
+    constexpr std::string_view names[] = {"active",  "ready",   "time-delayed", "condition-delayed",
+                                          "dormant", "finished"};
     return names[static_cast<int>(state)];
 }
 
@@ -141,7 +142,8 @@ void Puck::cancel(Site site) const {
     const bool caller_was_cancelled = scheduler.active->cancelled;
     scheduler.cancel(*record_);
     // The caller cancelled itself, or a puck whose Scope it is in.
-    if (scheduler.mode == detail::Mode::puck && scheduler.active->cancelled && !caller_was_cancelled) scheduler.deliver(*scheduler.active, 0);
+    if (scheduler.mode == detail::Mode::puck && scheduler.active->cancelled && !caller_was_cancelled)
+        scheduler.deliver(*scheduler.active, 0);
 }
 
 void Puck::join(Site site) const { static_cast<void>(try_join_for({Time::never(), site})); }
@@ -151,7 +153,8 @@ bool Puck::try_join_for(detail::Delay patience) const {
     if (scheduler.simulation.begin_wait(patience.site(), patience.time()) == *this)
         throw_model_error("a puck cannot join itself, as it would wait for ever", patience.site());
     auto has_finished = [target = *this] { return target.finished(); };
-    return detail::is_true_now(scheduler, has_finished) || Joining{scheduler, has_finished, *this}.block_for(patience.time());
+    return detail::is_true_now(scheduler, has_finished) ||
+           Joining{scheduler, has_finished, *this}.block_for(patience.time());
 }
 
 std::any& Puck::data_slot(Site site) const {

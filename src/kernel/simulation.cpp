@@ -21,7 +21,8 @@ std::vector<Summary> summaries_of(const std::vector<Element*>& elements) {
     for (const Element* element : elements) {
         Summary summary = element->summary();
         if (summary.metrics.empty()) continue;
-        for (int use = ++uses[summary.name]; use > 1; use = ++uses[summary.name]) summary.name += fmt::format(" ({})", use);
+        for (int use = ++uses[summary.name]; use > 1; use = ++uses[summary.name])
+            summary.name += fmt::format(" ({})", use);
         summaries.push_back(std::move(summary));
     }
     return summaries;
@@ -39,7 +40,8 @@ Simulation::~Simulation() {
 void Simulation::declare_unit(std::chrono::nanoseconds unit, Site site) {
     std::chrono::nanoseconds& declared = scheduler_.options.unit;
     if (unit.count() <= 0) throw_model_error("the time unit must be longer than 0", site);
-    if (declared.count() != 0 && declared != unit) throw_model_error("another time unit has already been declared", site);
+    if (declared.count() != 0 && declared != unit)
+        throw_model_error("another time unit has already been declared", site);
     declared = unit;
 }
 
@@ -117,6 +119,7 @@ Result Simulation::conclude(Ending ending) {
         result.warmup = state.warmup;
         result.activations = scheduler_.activations;
         result.fingerprint = scheduler_.fingerprint;
+        result.outputs = state.outputs;
         result.elements = summaries_of(elements());
 
         std::vector<detail::Record*> waiting = scheduler_.live_records();
@@ -133,6 +136,7 @@ Result Simulation::conclude(Ending ending) {
     }
     scheduler_.unwind_all();
     if (scheduler_.error) std::rethrow_exception(scheduler_.error);
+    if (scheduler_.rare->kept_result != nullptr) *scheduler_.rare->kept_result = result;
     return result;
 }
 
@@ -168,6 +172,17 @@ void Simulation::reset_statistics() {
         element.readers_.wake();
     }
 }
+
+void Simulation::output(std::string_view name, double value) {
+    detail::RareState& state = *scheduler_.rare;
+    const auto [place, is_new] = state.output_places.emplace(name, state.outputs.size());
+    if (is_new) state.outputs.push_back({std::string{name}, value});
+    state.outputs[place->second].value = value;
+}
+
+const std::vector<Metric>& Simulation::outputs() const { return scheduler_.rare->outputs; }
+
+void Simulation::keep_result_in(std::optional<Result>& place) { scheduler_.rare->kept_result = &place; }
 
 std::vector<Puck> Simulation::pucks() const {
     std::vector<Puck> pucks;

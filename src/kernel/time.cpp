@@ -14,7 +14,8 @@ namespace {
 constexpr long double most_ticks = static_cast<long double>(Time::most_units) * Time::ticks_per_unit;
 
 Time rounded(long double ticks, Site site) {
-    if (!(std::abs(ticks) < most_ticks)) return time_beyond_range(static_cast<double>(ticks / Time::ticks_per_unit), site);
+    if (!(std::abs(ticks) < most_ticks))
+        return time_beyond_range(static_cast<double>(ticks / Time::ticks_per_unit), site);
     return Time::from_ticks(std::llround(ticks));
 }
 
@@ -56,7 +57,8 @@ Time scaled(Time time, long double factor, long double divisor) {
 Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site) {
     if (unit.count() <= 0)
         throw_model_error(
-            "a std::chrono duration needs the model's time unit. Declare it first, as in Simulation sim{{.unit = 1min}}",
+            "a std::chrono duration needs the model's time unit. Declare it first, as in Simulation sim{{.unit = "
+            "1min}}",
             site);
     return rounded(duration.count() * Time::ticks_per_unit / static_cast<long double>(unit.count()), site);
 }
@@ -64,7 +66,8 @@ Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site) {
 Time time_of(Nanoseconds duration, Site site) {
     if (running == nullptr) return time_of(duration, {}, site);
     const std::chrono::nanoseconds unit = running->options.unit;
-    for (const Link* link = running->rare->next; running->mode == Mode::outside && link != running->rare.get(); link = link->next)
+    for (const Link* link = running->rare->next; running->mode == Mode::outside && link != running->rare.get();
+         link = link->next)
         if (static_cast<const RareState*>(link)->scheduler.options.unit != unit)
             throw_model_error(
                 "simulations with different units exist on this thread, so a std::chrono duration outside a run is "
@@ -75,10 +78,11 @@ Time time_of(Nanoseconds duration, Site site) {
 
 std::int64_t unusual_delay(double units, Site site) {
     if (!(units >= 0))
-        throw_model_error(fmt::format("a delay cannot be {}, as the clock cannot go back. Check what computes it; for a "
-                                      "normal distribution, use TruncatedNormal",
-                                      std::isnan(units) ? "NaN" : fmt::format("negative ({})", units)),
-                          site);
+        throw_model_error(
+            fmt::format("a delay cannot be {}, as the clock cannot go back. Check what computes it; for a "
+                        "normal distribution, use TruncatedNormal",
+                        std::isnan(units) ? "NaN" : fmt::format("negative ({})", units)),
+            site);
     const double ticks = units * Time::ticks_per_unit;
     if (ticks > 0 && ticks < Delay::shortest_usual) watch_rounding(ticks, site);
     return Time{units, site}.ticks();

@@ -17,7 +17,8 @@ std::int64_t time_remaining(Record& record, std::int64_t now) {
 }  // namespace
 
 Turn Scheduler::await_disturbed(Record& waiter) {
-    if (!waiter.cancelled && (waiter.extras().interrupts.empty() || exceptions->in_flight > 0)) return hand_over(waiter);
+    if (!waiter.cancelled && (waiter.extras().interrupts.empty() || exceptions->in_flight > 0))
+        return hand_over(waiter);
     disturb(waiter);
     unschedule(waiter);
     return {&waiter, &waiter};
@@ -87,8 +88,8 @@ void Wait::grant_first() {
 }
 
 void Wait::cannot_return() {
-    record_.scheduler->abandon_active(
-        "a destructor of this cancelled puck waits for " + describe() + ", which it cannot have. Use a call with a time-out there");
+    record_.scheduler->abandon_active("a destructor of this cancelled puck waits for " + describe() +
+                                      ", which it cannot have. Use a call with a time-out there");
 }
 
 void Wait::TimeOut::start(Time patience) {

@@ -20,7 +20,8 @@ Breakdowns::Breakdowns(Resource& machine, const detail::Durations& uptime, Break
       options_(options),
       site_(site),
       next_uptime_(uptime.start(machine.simulation(), stream_name(machine, "uptime"), site)) {
-    if (options.units < 1) throw_model_error(fmt::format("a failure must take at least 1 unit, not {}", options.units), site);
+    if (options.units < 1)
+        throw_model_error(fmt::format("a failure must take at least 1 unit, not {}", options.units), site);
     resource = &machine;
     begin_uptime();
     machine.attach(*this);
@@ -46,7 +47,8 @@ void Breakdowns::begin_uptime() {
 void Breakdowns::on_use_change() {
     if (options_.wear != Wear::busy || is_down_ || wear_left_ == Time::never()) return;
     const Time now = resource->simulation().now();
-    const std::int64_t worn = (now - std::exchange(worn_at_, now)).ticks() * std::exchange(wearing_, resource->in_use());
+    const std::int64_t worn =
+        (now - std::exchange(worn_at_, now)).ticks() * std::exchange(wearing_, resource->in_use());
     wear_left_ = Time::from_ticks(std::max<std::int64_t>(0, wear_left_.ticks() - worn));
     if (wearing_ > 0)
         schedule_in_background({Time::from_ticks((wear_left_.ticks() + wearing_ - 1) / wearing_), site_});
@@ -80,6 +82,8 @@ void Breakdowns::end_repair() {
     begin_uptime();
 }
 
-bool Breakdowns::needed() const { return resource != nullptr && (is_down_ ? resource->is_wanted() : resource->has_readers()); }
+bool Breakdowns::needed() const {
+    return resource != nullptr && (is_down_ ? resource->is_wanted() : resource->has_readers());
+}
 
 }  // namespace pucksim

@@ -18,9 +18,10 @@ Durations::Durations(ArrivalTimes arrivals)
     : start_([times = std::move(arrivals.times)](Simulation& simulation, const std::string&, Site site) -> Next {
           for (std::size_t i = 0; i < times.size(); ++i)
               if (const Time before = i == 0 ? simulation.now() : times[i - 1]; times[i] < before)
-                  throw_model_error(fmt::format("arrival {} of the list, at time {}, comes after time {}. Sort the list", i + 1,
-                                                to_string(times[i]), to_string(before)),
-                                    site);
+                  throw_model_error(
+                      fmt::format("arrival {} of the list, at time {}, comes after time {}. Sort the list", i + 1,
+                                  to_string(times[i]), to_string(before)),
+                      site);
           return [&simulation, times, next = std::size_t{0}]() mutable {
               return next < times.size() ? times[next++] - simulation.now() : Time::never();
           };

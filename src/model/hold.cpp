@@ -37,7 +37,8 @@ std::vector<int> Hold::numbers(Site site) const {
     if (!resource_->features_ || !resource_->features_->options.numbered)
         resource_->reject("its units have no numbers. Give it the option {.numbered = true}", site);
     std::vector<int> result;
-    for (int number = first_number_; number != 0; number = resource_->features_->numbers.next_of(number)) result.push_back(number);
+    for (int number = first_number_; number != 0; number = resource_->features_->numbers.next_of(number))
+        result.push_back(number);
     std::sort(result.begin(), result.end());
     return result;
 }

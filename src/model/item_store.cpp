@@ -15,7 +15,8 @@ private:
     ItemStore& store_;
 };
 
-ItemStore::ItemStore(Simulation& simulation, std::string name, std::int64_t capacity, const Discipline& discipline, Site site)
+ItemStore::ItemStore(Simulation& simulation, std::string name, std::int64_t capacity, const Discipline& discipline,
+                     Site site)
     : Element(simulation, "buffer", std::move(name), site),
       capacity_(capacity),
       sizes_(clock().ticks(), 0),
@@ -47,7 +48,8 @@ void ItemStore::admit_putters() {
 
 void ItemStore::check_batch(std::int64_t count, Site site) const {
     if (count < 1) reject(fmt::format("a batch must have at least 1 item, not {}", count), site);
-    if (count > capacity_) reject(fmt::format("a batch of {} can never gather in its capacity of {}", count, capacity_), site);
+    if (count > capacity_)
+        reject(fmt::format("a batch of {} can never gather in its capacity of {}", count, capacity_), site);
 }
 
 void ItemStore::offer(Shelf& shelf, Ranked& item) {

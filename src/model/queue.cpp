@@ -25,7 +25,9 @@ void Queue::Ticket::leave(std::int64_t units, Site site) {
 }
 
 Queue::Queue(Simulation& simulation, std::string name, std::optional<Bins> bins, Site site)
-    : Element(simulation, "queue", std::move(name), site), levels_(clock().ticks(), 0), histogram_(detail::make_histogram(bins, *this)) {}
+    : Element(simulation, "queue", std::move(name), site),
+      levels_(clock().ticks(), 0),
+      histogram_(detail::make_histogram(bins, *this)) {}
 
 Queue::~Queue() {
     for (Ticket& ticket : tickets_) ticket.queue_ = nullptr;
@@ -63,7 +65,8 @@ void Queue::depart(Ticket& ticket, std::int64_t units) {
 
 Waits Queue::waits() const {
     Waits waits = read(waits_);
-    for (const Ticket& ticket : tickets_) waits.still_waiting.add(clock() - ticket.since_, static_cast<double>(ticket.units_));
+    for (const Ticket& ticket : tickets_)
+        waits.still_waiting.add(clock() - ticket.since_, static_cast<double>(ticket.units_));
     return waits;
 }
 

@@ -7,7 +7,10 @@ namespace pucksim::detail {
 class MeetingPlace::Guest final : public LineWait {
 public:
     Guest(MeetingPlace& place, Party& party, const Disband& disband, bool all_leave_together)
-        : LineWait(place.line_, party.members), party_(party), disband_(disband), all_leave_together_(all_leave_together) {}
+        : LineWait(place.line_, party.members),
+          party_(party),
+          disband_(disband),
+          all_leave_together_(all_leave_together) {}
 
     std::string describe() const override { return "others to come to " + LineWait::describe(); }
     void on_priority_change() override {}

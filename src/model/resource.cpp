@@ -14,7 +14,8 @@ namespace pucksim {
 Resource::Line::Line(Resource& owner, ResourceOptions& options)
     : SupplyLine(owner, options.discipline, options.rules, options.wait_bins), resource(owner) {}
 
-Resource::Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options, Site site)
+Resource::Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options,
+                   Site site)
     : Element(simulation, kind, std::move(name), site),
       free_(capacity),
       capacity_(capacity),
@@ -58,16 +59,18 @@ Resource::~Resource() {
 
 [[gnu::noinline]] void Resource::reject_request(int units, Site site) const {
     if (units < 1) reject(fmt::format("a request must be for at least 1 unit, not {}", units), site);
-    reject(fmt::format("{} units were asked for, but it never has more than {}. If set_capacity will raise that, say so "
-                       "with the option max_capacity",
-                       units, largest_request_),
-           site);
+    reject(
+        fmt::format("{} units were asked for, but it never has more than {}. If set_capacity will raise that, say so "
+                    "with the option max_capacity",
+                    units, largest_request_),
+        site);
 }
 
 bool Resource::take_at_once(Hold& claim, int units, Site site, Time patience) {
     begin_claim(claim, units, site, patience);
     if (units > free_ || ((!line_.empty() || features_) && !admits(claim))) return false;
-    quickly_if_quiet([this, &claim]() __attribute__((always_inline)) { give_without_wait(claim); }, !features_);
+    quickly_if_quiet(
+        [ this, &claim ]() __attribute__((always_inline)) { give_without_wait(claim); }, !features_);
     return true;
 }
 
@@ -84,7 +87,9 @@ Hold Resource::try_seize(int units, Site site) {
 }
 
 [[gnu::noinline]] void Resource::balk(Hold& claim, Site site, bool allowed) {
-    if (!allowed) reject("its line is at the queue_limit, and this call cannot fail. Use seize_or_balk or a call with a time-out", site);
+    if (!allowed)
+        reject("its line is at the queue_limit, and this call cannot fail. Use seize_or_balk or a call with a time-out",
+               site);
     claim.state_ = Hold::State::balked;
     if (ended()) return;
     note_change();
@@ -99,7 +104,7 @@ bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
     }
     if (largest_request_ == 1 && !may_balk && !holders_.empty() && holders_.front().puck_ == claim.puck_) [[unlikely]]
         reject("this puck holds it already, so it would wait for itself. Release it first", site);
-    quickly_if_quiet([this, &claim, &wait]() __attribute__((always_inline)) { stand_in_line(claim, wait); });
+    quickly_if_quiet([ this, &claim, &wait ]() __attribute__((always_inline)) { stand_in_line(claim, wait); });
     if (free_ > 0) look_again();
     return true;
 }
@@ -118,7 +123,8 @@ bool Resource::serve_next(bool first) {
         return serve_with_features(first);
     auto* chosen = static_cast<Hold*>(line_.next(free_));
     if (chosen == nullptr) return false;
-    quickly_if_quiet([this, chosen, first]() __attribute__((always_inline)) { serve(*chosen, first); }, !features_);
+    quickly_if_quiet(
+        [ this, chosen, first ]() __attribute__((always_inline)) { serve(*chosen, first); }, !features_);
     return free_ > 0;
 }
 
@@ -168,7 +174,9 @@ bool Resource::serve_next(bool first) {
 }
 
 void Hold::give_up() {
-    resource_->quickly_if_quiet([this]() __attribute__((always_inline)) { resource_->release(*this); }, state_ == State::held && !resource_->features_);
+    resource_->quickly_if_quiet(
+        [this]() __attribute__((always_inline)) { resource_->release(*this); },
+        state_ == State::held && !resource_->features_);
 }
 
 }  // namespace pucksim

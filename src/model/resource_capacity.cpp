@@ -65,7 +65,8 @@ void Resource::evict(Hold& victim) {
     }
     constexpr std::int64_t far_ahead = std::numeric_limits<std::int64_t>::min() + 1;
     victim.state_ = Hold::State::evicted;
-    if (line_.discipline().order != Discipline::Order::priority) victim.rank = far_ahead - 1 - victim.priority_ + (std::int64_t{1} << 32);
+    if (line_.discipline().order != Discipline::Order::priority)
+        victim.rank = far_ahead - 1 - victim.priority_ + (std::int64_t{1} << 32);
     victim.order = far_ahead + victim.seniority_;
     victim.amount = victim.wanted_;
     victim.presence.wait = nullptr;
@@ -112,7 +113,9 @@ void Resource::record_capacity() {
     for (detail::Attachment& attachment : features_->attachments) attachment.on_use_change();
 }
 
-bool Resource::may_free_itself() const { return features_ && (features_->pending() || features_->units_out > 0 || capacity_ < largest_request_); }
+bool Resource::may_free_itself() const {
+    return features_ && (features_->pending() || features_->units_out > 0 || capacity_ < largest_request_);
+}
 
 bool Resource::is_wanted() const { return !line_.empty() || line_.length() > 0 || has_readers(); }
 
@@ -156,10 +159,12 @@ void ResourceFeatures::start_shifts() {
     for (std::size_t i = 0; i < shifts.changes.size(); ++i) {
         const Shift& shift = shifts.changes[i];
         const auto check = [&](bool kept, const char* rule) {
-            if (!kept) resource.reject(fmt::format("shift {}, at time {}, {}", i + 1, to_string(shift.start), rule), site());
+            if (!kept)
+                resource.reject(fmt::format("shift {}, at time {}, {}", i + 1, to_string(shift.start), rule), site());
         };
         check(shift.capacity >= 0, "has a negative capacity");
-        check(i == 0 ? shift.start >= 0 : shift.start > shifts.changes[i - 1].start, "must start after the one before, and not before 0");
+        check(i == 0 ? shift.start >= 0 : shift.start > shifts.changes[i - 1].start,
+              "must start after the one before, and not before 0");
         check(shift.start < shifts.cycle, "must start before the cycle ends");
         largest_shift = std::max(largest_shift, shift.capacity);
     }
@@ -175,9 +180,7 @@ void ResourceFeatures::start_shifts() {
     schedule_next_shift();
 }
 
-Time ResourceFeatures::next_start() const {
-    return cycle_start + options.shifts.changes[next_shift].start;
-}
+Time ResourceFeatures::next_start() const { return cycle_start + options.shifts.changes[next_shift].start; }
 
 int ResourceFeatures::take_next_shift() {
     const int capacity = options.shifts.changes[next_shift].capacity;

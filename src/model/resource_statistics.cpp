@@ -18,7 +18,8 @@ detail::Availability::Totals Resource::totals() const {
 }
 
 double Resource::utilisation() const {
-    const double staffed = features_ ? features_->staffed.area(clock().ticks(), Time::ticks_per_unit) : capacity_ * totals().time;
+    const double staffed =
+        features_ ? features_->staffed.area(clock().ticks(), Time::ticks_per_unit) : capacity_ * totals().time;
     return busy_time() / staffed;
 }
 

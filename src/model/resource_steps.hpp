@@ -28,14 +28,14 @@ namespace pucksim {
 
 [[gnu::always_inline]] inline void Resource::take_units(Hold& claim, int units) {
     claim.taken_ += units;
-    if (features_ && features_->options.numbered) [[unlikely]]
+    if (detail::rarely(features_ != nullptr) && features_->options.numbered)
         features_->numbers.give(claim.first_number_, units);
     change_use(units);
 }
 
 [[gnu::always_inline]] inline void Resource::return_units(Hold& claim, int units) {
     claim.taken_ -= units;
-    if (features_ && features_->options.numbered) [[unlikely]]
+    if (detail::rarely(features_ != nullptr) && features_->options.numbered)
         features_->numbers.take_back(claim.first_number_, units);
     change_use(-units);
 }
@@ -53,14 +53,14 @@ namespace pucksim {
 
 [[gnu::always_inline]] inline void Resource::tell_seized(Puck puck, int units) {
     announce("seize", puck, units);
-    if (features_ && features_->options.on_seize && !ended()) [[unlikely]]
-        call_hook([&] { features_->options.on_seize(puck, units); });
+    if (detail::rarely(features_ != nullptr) && features_->options.on_seize && !ended())
+        call_hook([=, this] { features_->options.on_seize(puck, units); });
 }
 
 [[gnu::always_inline]] inline void Resource::tell_released(Puck puck, int units) {
     announce("release", puck, units);
-    if (features_ && features_->options.on_release && !ended()) [[unlikely]]
-        call_hook([&] { features_->options.on_release(puck, units); });
+    if (detail::rarely(features_ != nullptr) && features_->options.on_release && !ended())
+        call_hook([=, this] { features_->options.on_release(puck, units); });
 }
 
 [[gnu::always_inline]] inline void Resource::give_without_wait(Hold& claim) {

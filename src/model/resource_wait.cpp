@@ -39,7 +39,8 @@ std::string ResourceWait::describe() const {
         const Resource& resource = *claim->resource_;
         std::string part = (claim->wanted_ > 1 ? fmt::format("{} units of ", claim->wanted_) : "") + resource.label();
         if (const Puck holder = resource.first_holder())
-            part += fmt::format(" (held by {}{})", holder.label(), resource.holders_.after(resource.holders_.front()) ? " and others" : "");
+            part += fmt::format(" (held by {}{})", holder.label(),
+                                resource.holders_.after(resource.holders_.front()) ? " and others" : "");
         parts.push_back(std::move(part));
     }
     return fmt::format("{}", fmt::join(parts, conjunction()));

@@ -24,7 +24,8 @@ std::vector<Hold> JointWait::begin_claims(const std::vector<Need>& needs, Delay 
 Hold JointWait::seize_any(const std::vector<Need>& choices, Delay patience, bool may_fail) {
     std::vector<Hold> claims = begin_claims(choices, patience);
     for (Hold& claim : claims)
-        if (claim.resource_->take_at_once(claim, claim.wanted_, patience.site(), patience.time())) return std::move(claim);
+        if (claim.resource_->take_at_once(claim, claim.wanted_, patience.site(), patience.time()))
+            return std::move(claim);
 
     ResourceWait wait{claims.data(), claims.size()};
     for (Hold& claim : claims)
@@ -133,16 +134,23 @@ void JointWait::take_all(bool waited, bool first) {
         resource.begin_holding(*claim);
     }
     if (waited) first ? grant_first() : grant();
-    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) claim->resource_->tell_seized(puck(), claim->wanted_);
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
+        claim->resource_->tell_seized(puck(), claim->wanted_);
 }
 
 }  // namespace detail
 
-Holds seize_all(const std::vector<Need>& needs, Site site) { return detail::JointWait::seize_all(needs, {Time::never(), site}, false); }
+Holds seize_all(const std::vector<Need>& needs, Site site) {
+    return detail::JointWait::seize_all(needs, {Time::never(), site}, false);
+}
 
-Holds try_seize_all_for(detail::Delay patience, const std::vector<Need>& needs) { return detail::JointWait::seize_all(needs, patience, true); }
+Holds try_seize_all_for(detail::Delay patience, const std::vector<Need>& needs) {
+    return detail::JointWait::seize_all(needs, patience, true);
+}
 
-Hold seize_any(const std::vector<Need>& choices, Site site) { return detail::JointWait::seize_any(choices, {Time::never(), site}, false); }
+Hold seize_any(const std::vector<Need>& choices, Site site) {
+    return detail::JointWait::seize_any(choices, {Time::never(), site}, false);
+}
 
 Hold try_seize_any_for(detail::Delay patience, const std::vector<Need>& choices) {
     return detail::JointWait::seize_any(choices, patience, true);

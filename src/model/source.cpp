@@ -9,11 +9,13 @@ constexpr std::int64_t most_gaps_of_zero = 100'000;
 
 }  // namespace
 
-Source::Source(Simulation& simulation, std::string name, const detail::Durations& gaps, const SourceOptions& options, Site site)
+Source::Source(Simulation& simulation, std::string name, const detail::Durations& gaps, const SourceOptions& options,
+               Site site)
     : Element(simulation, "source", std::move(name), site),
       Action(simulation),
       next_gap_(gaps.start(simulation, this->name() + " arrivals", site)),
-      spawning_{{std::true_type{}, simulation.keep_text(this->name()).first, site}, options.priority, options.stack_size},
+      spawning_{
+          {std::true_type{}, simulation.keep_text(this->name()).first, site}, options.priority, options.stack_size},
       until_(options.until),
       most_(options.count),
       is_bounded_(gaps.is_a_list() || options.count != SourceOptions{}.count) {
@@ -28,7 +30,8 @@ Source::Source(Simulation& simulation, std::string name, const detail::Durations
     if (gap.ticks() != 0)
         gaps_of_zero_ = 0;
     else if (++gaps_of_zero_ > most_gaps_of_zero && !is_bounded_)
-        reject("its gaps are all 0, so the clock cannot move. Give it a gap above 0, or the option count", Element::site());
+        reject("its gaps are all 0, so the clock cannot move. Give it a gap above 0, or the option count",
+               Element::site());
     if (gap.ticks() < until_.ticks() - clock().ticks() || (until_ == Time::never() && gap != Time::never()))
         schedule_in({gap, Element::site()});
 }
@@ -39,6 +42,8 @@ void Source::fire() {
     if (count_ < most_) schedule_arrival(next_gap_());
 }
 
-void Source::summarize(Summary& summary) const { summary.add("arrivals", static_cast<double>(count_ - count_at_reset_)); }
+void Source::summarize(Summary& summary) const {
+    summary.add("arrivals", static_cast<double>(count_ - count_at_reset_));
+}
 
 }  // namespace pucksim

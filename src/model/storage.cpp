@@ -11,7 +11,9 @@ constexpr double largest_amount = 1e18;
 
 class Storage::Transfer final : public LineWait {
 public:
-    Transfer(Line& line, Parts size) : LineWait(line, line.order()), parts(size), way_(line) { amount = to_amount(size); }
+    Transfer(Line& line, Parts size) : LineWait(line, line.order()), parts(size), way_(line) {
+        amount = to_amount(size);
+    }
     ~Transfer() { settle(false); }
 
     void commit(bool first) {
@@ -79,7 +81,8 @@ Storage::Storage(Simulation& simulation, std::string name, double capacity, Stor
         reject("HeadOfLine::takes_part needs holders, so it is only for a Resource", site);
     set_capacity(capacity, site);
     if (largest_request_ == 0) largest_request_ = unlimited;
-    if (options.contents > capacity) reject(fmt::format("its contents ({}) are above its capacity ({})", options.contents, capacity), site);
+    if (options.contents > capacity)
+        reject(fmt::format("its contents ({}) are above its capacity ({})", options.contents, capacity), site);
     contents_ = checked(options.contents, site);
     levels_.set(clock().ticks(), contents());
     reset_statistics();
@@ -103,7 +106,8 @@ double Storage::to_amount(Parts parts) {
 }
 
 Storage::Parts Storage::checked(double amount, Site site) const {
-    if (!(amount >= 0 && amount <= largest_amount)) reject(fmt::format("an amount must be from 0 to 1e18, not {}", amount), site);
+    if (!(amount >= 0 && amount <= largest_amount))
+        reject(fmt::format("an amount must be from 0 to 1e18, not {}", amount), site);
     return to_parts(amount);
 }
 
@@ -142,7 +146,9 @@ void Storage::leave(double amount, Site site) {
     if (ended()) return;
     const Parts parts = checked(amount, site);
     if (parts > contents_ - entering_.unsettled)
-        reject(fmt::format("{} cannot leave, as it holds only {}. To wait for the amount, use draw", amount, drawing_.supply()), site);
+        reject(fmt::format("{} cannot leave, as it holds only {}. To wait for the amount, use draw", amount,
+                           drawing_.supply()),
+               site);
     change_contents(-parts, simulation().active_puck());
     look_again();
 }
@@ -189,7 +195,8 @@ double Storage::room() const {
 
 detail::Availability::Totals Storage::totals() const {
     const std::int64_t now = read(clock().ticks());
-    const double room = was_unlimited_ ? std::numeric_limits<double>::quiet_NaN() : capacities_.area(now, Time::ticks_per_unit);
+    const double room =
+        was_unlimited_ ? std::numeric_limits<double>::quiet_NaN() : capacities_.area(now, Time::ticks_per_unit);
     return {Time::from_ticks(now - levels_.start()), levels_.area(now, Time::ticks_per_unit), room};
 }
 

@@ -10,7 +10,9 @@ Metric::Shown shown(bool minor) { return minor ? Metric::Shown::unless_zero : Me
 }  // namespace
 
 void Waits::summarize(Summary& summary, const std::string& prefix, bool minor) const {
-    const auto add = [&](const char* name, double value, bool rare) { summary.add(prefix + name, value, shown(minor || rare)); };
+    const auto add = [&](const char* name, double value, bool rare) {
+        summary.add(prefix + name, value, shown(minor || rare));
+    };
     add("served", served.count(), false);
     add("mean_wait", served.mean(), false);
     add("p95_wait", served.quantile(0.95), false);
@@ -24,12 +26,16 @@ void Waits::summarize(Summary& summary, const std::string& prefix, bool minor) c
 }
 
 WaitingLine::WaitingLine(Element& owner, Discipline discipline, std::optional<Bins> bins)
-    : owner_(owner), scheduler_(owner.simulation().scheduler()), lengths_(now(), 0), discipline_(std::move(discipline)) {
+    : owner_(owner),
+      scheduler_(owner.simulation().scheduler()),
+      lengths_(now(), 0),
+      discipline_(std::move(discipline)) {
     if (bins) histogram_ = std::make_unique<Histogram>(*detail::make_histogram(bins, owner));
 }
 
 void WaitingLine::forbid_choice() const {
-    if (discipline_.choose) owner_.reject("Discipline::by_choice is only for a Resource or a Storage. Use by_key", owner_.site());
+    if (discipline_.choose)
+        owner_.reject("Discipline::by_choice is only for a Resource or a Storage. Use by_key", owner_.site());
 }
 
 Puck WaitingLine::dismiss(bool served_need_it) {
@@ -53,7 +59,9 @@ std::int64_t WaitingLine::rank_by_key(Puck puck) const {
     return std::isnan(key) ? 0 : Ranked::rank_of(key);
 }
 
-void WaitingLine::record_left_waiting(const Waiter& waiter) { waits_.still_waiting.add(Time::from_ticks(now() - waiter.presence.since)); }
+void WaitingLine::record_left_waiting(const Waiter& waiter) {
+    waits_.still_waiting.add(Time::from_ticks(now() - waiter.presence.since));
+}
 
 std::vector<Puck> WaitingLine::pucks() const {
     std::vector<Puck> pucks;

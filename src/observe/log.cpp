@@ -26,7 +26,9 @@ void Log::on_wait(Puck puck) {
     if (options_.events) write(true, puck, fmt::format("waits for {} ({})", puck.waiting_for(), puck.site().text()));
 }
 
-void Log::on_interrupt(Puck puck, std::string_view cause) { write(true, puck, fmt::format("is interrupted: {}", cause)); }
+void Log::on_interrupt(Puck puck, std::string_view cause) {
+    write(true, puck, fmt::format("is interrupted: {}", cause));
+}
 void Log::on_cancel(Puck puck) { write(true, puck, "is cancelled"); }
 void Log::on_finish(Puck puck) { write(true, puck, "finishes"); }
 void Log::on_callback(Site site) { write(true, {}, fmt::format("callback ({})", site.text())); }

@@ -1,12 +1,12 @@
-#include "pucksim/random/arrival_rates.hpp"
+#include <pucksim/random/arrival_rates.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include <pucksim/random/distributions.hpp>
 #include "interpolation.hpp"
 #include "parameter_check.hpp"
-#include "pucksim/random/distributions.hpp"
 
 namespace pucksim {
 namespace {

@@ -1,8 +1,8 @@
 #include <cmath>
 
+#include <pucksim/random/distributions.hpp>
 #include "interpolation.hpp"
 #include "parameter_check.hpp"
-#include "pucksim/random/distributions.hpp"
 #include "ziggurat.hpp"
 
 namespace pucksim {
@@ -74,7 +74,8 @@ void Uniform::validate() const { ParameterCheck{"Uniform"}.interval(low, high); 
     return mean * unit_exponential(generator);
 }
 
-[[gnu::flatten]] void detail::draw_many(const Exponential& distribution, Generator& generator, std::span<double> numbers) {
+[[gnu::flatten]] void detail::draw_many(const Exponential& distribution, Generator& generator,
+                                        std::span<double> numbers) {
     if (generator.is_lehmer()) return draw_many<Exponential>(distribution, generator, numbers);
     // A copy that nothing else can see, so that the state stays in registers.
     Generator::Xoshiro engine{generator};

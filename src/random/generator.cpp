@@ -1,4 +1,4 @@
-#include "pucksim/random/generator.hpp"
+#include <pucksim/random/generator.hpp>
 
 #include <climits>
 

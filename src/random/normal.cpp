@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <pucksim/random/distributions.hpp>
 #include "parameter_check.hpp"
-#include "pucksim/random/distributions.hpp"
 #include "ziggurat.hpp"
 
 namespace pucksim {

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "pucksim/random/distributions.hpp"
+#include <pucksim/random/distributions.hpp>
 
 namespace pucksim::detail {
 

@@ -1,4 +1,4 @@
-#include "pucksim/random/tables.hpp"
+#include <pucksim/random/tables.hpp>
 
 #include <algorithm>
 #include <cmath>

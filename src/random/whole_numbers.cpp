@@ -4,8 +4,8 @@
 #include <boost/random/uniform_int_distribution.hpp>
 #include <cmath>
 
+#include <pucksim/random/distributions.hpp>
 #include "parameter_check.hpp"
-#include "pucksim/random/distributions.hpp"
 #include "ziggurat.hpp"
 
 namespace pucksim {

@@ -3,7 +3,7 @@
 #include <boost/random/exponential_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
 
-#include "pucksim/random/generator.hpp"
+#include <pucksim/random/generator.hpp>
 
 namespace pucksim::detail {
 

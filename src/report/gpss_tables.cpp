@@ -11,7 +11,9 @@ namespace {
 using detail::readable;
 using detail::TextRow;
 
-std::string fixed(double value, int decimals = 3) { return std::isnan(value) ? "" : fmt::format("{:.{}f}", value, decimals); }
+std::string fixed(double value, int decimals = 3) {
+    return std::isnan(value) ? "" : fmt::format("{:.{}f}", value, decimals);
+}
 
 /// The columns that facilities and storages share.
 TextRow use_of(const Summary& element, double utilisation) {
@@ -35,8 +37,8 @@ TextRow facility_row(const Summary& facility) {
 
 TextRow storage_row(const Summary& storage) {
     TextRow row = use_of(storage, storage["utilisation"]);
-    row.insert(row.end(), {readable(storage["capacity"]), fixed(storage["mean_contents"]), readable(storage["contents"]),
-                           readable(storage["max_contents"])});
+    row.insert(row.end(), {readable(storage["capacity"]), fixed(storage["mean_contents"]),
+                           readable(storage["contents"]), readable(storage["max_contents"])});
     return row;
 }
 
@@ -52,7 +54,8 @@ TextRow queue_row(const Summary& queue) {
             readable(queue["contents"])};
 }
 
-std::string table_of(const Result& result, std::string_view kind, std::vector<TextRow> rows, TextRow (*row_of)(const Summary&)) {
+std::string table_of(const Result& result, std::string_view kind, std::vector<TextRow> rows,
+                     TextRow (*row_of)(const Summary&)) {
     const std::size_t header = rows.size();
     for (const Summary& element : result.elements)
         if (element.kind == kind) rows.push_back(row_of(element));
@@ -62,15 +65,17 @@ std::string table_of(const Result& result, std::string_view kind, std::vector<Te
 }  // namespace
 
 std::string gpss_tables(const Result& result) {
-    return fmt::format("RELATIVE CLOCK: {:.4f}   ABSOLUTE CLOCK: {:.4f}\n", std::max(0.0, double{result.end_time - result.warmup}),
-                       double{result.end_time}) +
+    return fmt::format("RELATIVE CLOCK: {:.4f}   ABSOLUTE CLOCK: {:.4f}\n",
+                       std::max(0.0, double{result.end_time - result.warmup}), double{result.end_time}) +
            table_of(result, "facility",
                     {{"FACILITY", "UTIL", "UTIL", "UTIL", "ENTRIES", "AVERAGE", "CURRENT", "PERCENT", "SEIZING"},
                      {"", "TOTAL", "AVAIL", "UNAVL", "", "TIME/XACT", "STATUS", "AVAIL", "XACT"}},
                     facility_row) +
            table_of(result, "storage",
-                    {{"STORAGE", "UTIL", "UTIL", "UTIL", "ENTRIES", "AVERAGE", "CURRENT", "PERCENT", "CAPACITY", "AVERAGE", "CURRENT", "MAXIMUM"},
-                     {"", "TOTAL", "AVAIL", "UNAVL", "", "TIME/UNIT", "STATUS", "AVAIL", "", "CONTENTS", "CONTENTS", "CONTENTS"}},
+                    {{"STORAGE", "UTIL", "UTIL", "UTIL", "ENTRIES", "AVERAGE", "CURRENT", "PERCENT", "CAPACITY",
+                      "AVERAGE", "CURRENT", "MAXIMUM"},
+                     {"", "TOTAL", "AVAIL", "UNAVL", "", "TIME/UNIT", "STATUS", "AVAIL", "", "CONTENTS", "CONTENTS",
+                      "CONTENTS"}},
                     storage_row) +
            table_of(result, "queue",
                     {{"QUEUE", "MAXIMUM", "AVERAGE", "TOTAL", "ZERO", "PERCENT", "AVERAGE", "$AVERAGE", "CURRENT"},

@@ -42,7 +42,8 @@ std::string table_of(const std::vector<const Summary*>& elements) {
         rows.front().push_back(elements[column - 1]->name);
         for (const Metric& metric : elements[column - 1]->metrics) {
             const std::string label = "  " + metric.name;
-            auto row = std::find_if(rows.begin(), rows.end(), [&](const TextRow& other) { return other.front() == label; });
+            auto row =
+                std::find_if(rows.begin(), rows.end(), [&](const TextRow& other) { return other.front() == label; });
             if (row == rows.end()) row = rows.insert(row, TextRow{label});
             row->resize(column);
             row->push_back(readable(metric.value));
@@ -56,14 +57,21 @@ std::string table_of(const std::vector<const Summary*>& elements) {
     return '\n' + detail::aligned(kept);
 }
 
+std::string outputs_of(const Result& result) {
+    std::vector<TextRow> rows;
+    for (const Metric& output : result.outputs) rows.push_back({output.name, fmt::format("{:.10g}", output.value)});
+    return rows.empty() ? "" : '\n' + detail::aligned(rows);
+}
+
 std::string histogram_of(const Summary& element) {
     double tallest = 0;
     for (const Bin& bin : element.histogram) tallest = std::max(tallest, bin.weight);
     std::vector<TextRow> rows;
     for (const Bin& bin : element.histogram) {
         const std::string bar(tallest > 0 ? static_cast<std::size_t>(std::lround(40 * bin.weight / tallest)) : 0, '#');
-        rows.push_back({std::isinf(bin.high) ? fmt::format("  above {:g}", bin.low) : fmt::format("  up to {:g}", bin.high),
-                        readable(bin.weight), fmt::format("{:<40}", bar)});
+        rows.push_back(
+            {std::isinf(bin.high) ? fmt::format("  above {:g}", bin.low) : fmt::format("  up to {:g}", bin.high),
+             readable(bin.weight), fmt::format("{:<40}", bar)});
     }
     return fmt::format("\nhistogram of {} '{}'\n{}", element.kind, element.name, detail::aligned(rows));
 }
@@ -71,7 +79,8 @@ std::string histogram_of(const Summary& element) {
 std::string elements_of(const Result& result) {
     std::vector<std::vector<const Summary*>> kinds;
     for (const Summary& element : result.elements) {
-        auto kind = std::find_if(kinds.begin(), kinds.end(), [&](const auto& known) { return known.front()->kind == element.kind; });
+        auto kind = std::find_if(kinds.begin(), kinds.end(),
+                                 [&](const auto& known) { return known.front()->kind == element.kind; });
         (kind == kinds.end() ? kinds.emplace_back() : *kind).push_back(&element);
     }
     std::string text;
@@ -79,7 +88,8 @@ std::string elements_of(const Result& result) {
         const std::size_t printed = std::min(kind.size(), most_elements_a_kind);
         for (std::size_t first = 0; first < printed; first += elements_a_table)
             text += table_of({kind.data() + first, kind.data() + std::min(first + elements_a_table, printed)});
-        if (printed < kind.size()) text += fmt::format("... and {} more, which the Result has.\n", kind.size() - printed);
+        if (printed < kind.size())
+            text += fmt::format("... and {} more, which the Result has.\n", kind.size() - printed);
         for (std::size_t i = 0; i < printed; ++i)
             if (!kind[i]->histogram.empty()) text += histogram_of(*kind[i]);
     }
@@ -87,19 +97,22 @@ std::string elements_of(const Result& result) {
 }
 
 std::string line_of(const WaitingPuck& puck, std::size_t alike) {
-    return fmt::format("  {}{} for {} ({})\n", puck.puck, alike > 0 ? fmt::format(" and {} more wait", alike) : " waits",
-                       puck.waiting_for, puck.site.text());
+    return fmt::format("  {}{} for {} ({})\n", puck.puck,
+                       alike > 0 ? fmt::format(" and {} more wait", alike) : " waits", puck.waiting_for,
+                       puck.site.text());
 }
 
 std::string waiting_of(const Result& result) {
     std::string text;
     if (!result.deadlock.empty()) text += "\nDeadlock: each of these waits for the next, and the last for the first.\n";
-    for (std::size_t i = 0; i < std::min(result.deadlock.size(), most_kinds_of_waiting); ++i) text += line_of(result.deadlock[i], 0);
+    for (std::size_t i = 0; i < std::min(result.deadlock.size(), most_kinds_of_waiting); ++i)
+        text += line_of(result.deadlock[i], 0);
     if (result.deadlock.size() > most_kinds_of_waiting)
         text += fmt::format("  ... and {} more\n", result.deadlock.size() - most_kinds_of_waiting);
     if (!result.stalled()) return text;
 
-    text += fmt::format("\n{} still waiting:\n", result.waiting_count == 1 ? "1 puck is" : fmt::format("{} pucks are", result.waiting_count));
+    text += fmt::format("\n{} still waiting:\n",
+                        result.waiting_count == 1 ? "1 puck is" : fmt::format("{} pucks are", result.waiting_count));
     std::vector<std::pair<const WaitingPuck*, std::size_t>> groups;
     std::size_t listed = 0;
     for (const WaitingPuck& puck : result.waiting) {
@@ -118,7 +131,7 @@ std::string waiting_of(const Result& result) {
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, const Result& result) {
-    return out << headline(result) << elements_of(result) << waiting_of(result);
+    return out << headline(result) << outputs_of(result) << elements_of(result) << waiting_of(result);
 }
 
 }  // namespace pucksim

@@ -25,7 +25,8 @@ std::string aligned(const std::vector<TextRow>& rows, std::size_t text_columns) 
     for (const TextRow& row : rows) {
         std::string line;
         for (std::size_t i = 0; i < row.size(); ++i)
-            line += i < text_columns ? fmt::format("{:<{}}  ", row[i], widths[i]) : fmt::format("{:>{}}  ", row[i], widths[i]);
+            line += i < text_columns ? fmt::format("{:<{}}  ", row[i], widths[i])
+                                     : fmt::format("{:>{}}  ", row[i], widths[i]);
         text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
     }
     return text;

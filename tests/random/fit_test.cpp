@@ -10,8 +10,8 @@
 #include <numbers>
 #include <vector>
 
-#include "pucksim/random/arrival_rates.hpp"
-#include "pucksim/random/distributions.hpp"
+#include <pucksim/random/arrival_rates.hpp>
+#include <pucksim/random/distributions.hpp>
 
 using namespace pucksim;
 

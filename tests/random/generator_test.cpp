@@ -1,4 +1,4 @@
-#include "pucksim/random/generator.hpp"
+#include <pucksim/random/generator.hpp>
 
 #include <doctest/doctest.h>
 
@@ -7,7 +7,7 @@
 #include <set>
 #include <string>
 
-#include "pucksim/random/distributions.hpp"
+#include <pucksim/random/distributions.hpp>
 
 using namespace pucksim;
 

@@ -4,8 +4,8 @@
 #include <limits>
 #include <stdexcept>
 
-#include "pucksim/random/arrival_rates.hpp"
-#include "pucksim/random/distributions.hpp"
+#include <pucksim/random/arrival_rates.hpp>
+#include <pucksim/random/distributions.hpp>
 
 using namespace pucksim;
 using doctest::Contains;

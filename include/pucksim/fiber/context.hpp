@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/context/detail/fcontext.hpp>
+#include <cstdint>
 
 #include <pucksim/fiber/stack_pool.hpp>
 
@@ -11,7 +12,7 @@ struct ExceptionState {
     void* caught = nullptr;
     unsigned int in_flight = 0;
 
-    bool empty() const { return caught == nullptr && in_flight == 0; }
+    bool empty() const { return (reinterpret_cast<std::uintptr_t>(caught) | in_flight) == 0; }
     static ExceptionState& of_this_thread();
 };
 
@@ -30,7 +31,9 @@ public:
     Stack destroy();
 
     /// Inlined into the model's code: each function that returns after a jump costs a mispredicted branch.
-    [[gnu::always_inline]] void jump(Context& target) { suspended(boost::context::detail::jump_fcontext(target.frame_, this)); }
+    [[gnu::always_inline]] void jump(Context& target) {
+        suspended(boost::context::detail::jump_fcontext(target.frame_, this));
+    }
     void announced_jump(Context& target, bool for_good = false);
 
     [[gnu::always_inline, gnu::no_sanitize_address]] void prefetch() const {

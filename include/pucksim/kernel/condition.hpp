@@ -102,14 +102,15 @@ constexpr bool check_condition() {
 /// an element that it read changes, and at each time that it passed to `reached`.
 template <class Condition>
 requires(!detail::TimeLike<Condition>)
-[[gnu::always_inline]] inline void wait_until(Condition condition, Site site = Site::here()) {
+    [[gnu::always_inline]] inline void wait_until(Condition condition, Site site = Site::here()) {
     if constexpr (detail::check_condition<Condition>()) detail::wait_for_condition(std::move(condition), site);
 }
 
 /// False if `patience` ran out first.
 template <class Condition>
 [[nodiscard, gnu::always_inline]] inline bool wait_until(Condition condition, detail::Delay patience) {
-    if constexpr (detail::check_condition<Condition>()) return detail::wait_for_condition(std::move(condition), patience);
+    if constexpr (detail::check_condition<Condition>())
+        return detail::wait_for_condition(std::move(condition), patience);
     return false;
 }
 
@@ -121,7 +122,8 @@ void wait_until_polled(Condition condition, Site site = Site::here()) {
 
 template <class Condition>
 [[nodiscard]] bool wait_until_polled(Condition condition, detail::Delay patience) {
-    if constexpr (detail::check_condition<Condition>()) return detail::wait_for_condition(detail::polled(condition), patience);
+    if constexpr (detail::check_condition<Condition>())
+        return detail::wait_for_condition(detail::polled(condition), patience);
     return false;
 }
 

@@ -66,7 +66,8 @@ public:
         return *this;
     }
     /// Assigns the value alone.
-    Control& operator=(const Control& other) {  // NOLINT(bugprone-unhandled-self-assignment): an equal value is no change.
+    Control& operator=(
+        const Control& other) {  // NOLINT(bugprone-unhandled-self-assignment): an equal value is no change.
         set(other.get());
         return *this;
     }
@@ -78,22 +79,30 @@ public:
         return *this = std::move(value);
     }
 
-    Control& operator+=(const auto& amount) { return modify([&](T& value) { value += amount; }); }
-    Control& operator-=(const auto& amount) { return modify([&](T& value) { value -= amount; }); }
-    Control& operator*=(const auto& factor) { return modify([&](T& value) { value *= factor; }); }
-    Control& operator/=(const auto& divisor) { return modify([&](T& value) { value /= divisor; }); }
+    Control& operator+=(const auto& amount) {
+        return modify([&](T& value) { value += amount; });
+    }
+    Control& operator-=(const auto& amount) {
+        return modify([&](T& value) { value -= amount; });
+    }
+    Control& operator*=(const auto& factor) {
+        return modify([&](T& value) { value *= factor; });
+    }
+    Control& operator/=(const auto& divisor) {
+        return modify([&](T& value) { value /= divisor; });
+    }
     Control& operator++() { return *this += 1; }
     Control& operator--() { return *this -= 1; }
     T operator++(int) {
- T before = value_;
- ++*this;
- return before;
-}
+        T before = value_;
+        ++*this;
+        return before;
+    }
     T operator--(int) {
- T before = value_;
- --*this;
- return before;
-}
+        T before = value_;
+        --*this;
+        return before;
+    }
 
     // Built-in types compare through the conversion. Classes mostly compare by templates, which ignore conversions.
     template <class Other>
@@ -111,7 +120,9 @@ private:
 
     static const T& plain(const Control& other) { return other.get(); }
     template <class Other>
-    static const Other& plain(const Other& other) { return other; }
+    static const Other& plain(const Other& other) {
+        return other;
+    }
 
     T value_{};
 };

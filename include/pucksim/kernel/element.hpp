@@ -57,7 +57,7 @@ protected:
     /// The time for statistics, which conditions may read too.
     Time clock() const { return Time::from_ticks(simulation_->scheduler().now); }
     /// True once the run is over. What pucks do while they are unwound must change no statistic.
-    bool ended() const { return ended_; }
+    bool ended() const { return detail::rarely(ended_); }
     /// Tells the observers.
     [[gnu::always_inline]] void announce(const char* what, Puck puck, double amount = 1) const {
         if (simulation_->scheduler().observed) [[unlikely]]
@@ -80,9 +80,11 @@ protected:
     template <class Work>
     [[gnu::always_inline]] auto quickly_if_quiet(Work work, bool also = true) {
         const detail::Scheduler& scheduler = simulation_->scheduler();
-        if (also && !ended_ && !scheduler.observed && scheduler.mode != detail::Mode::condition && !readers_.armed()) [[likely]]
-            return work();
-        return out_of_line(work);
+        using detail::rarely;
+        if (rarely(!also) || ended() || rarely(scheduler.observed) ||
+            rarely(scheduler.mode == detail::Mode::condition) || rarely(readers_.armed()))
+            return out_of_line(work);
+        return work();
     }
     /// Throws a ModelError that names this element.
     [[noreturn]] void reject(std::string_view problem, Site site) const;

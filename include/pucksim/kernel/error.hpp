@@ -12,7 +12,9 @@ struct Site {
     const char* file = nullptr;
     long line = 0;  // As wide as the pointer: padding would make each copy cost more.
 
-    static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
+    static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+        return {file, line};
+    }
     /// "model.cpp:12", without the folders.
     std::string text() const;
 };

@@ -29,7 +29,9 @@ struct Event : Ranked {
     /// Places on the chain outside the priority classes: a cancellation is over before anything else moves.
     static constexpr std::int64_t cancelling_rank = -(std::int64_t{1} << 40);
     static constexpr std::int64_t rank_step = std::int64_t{1} << 34;
-    static constexpr std::int64_t first_rank(Stage stage) { return static_cast<int>(stage) * rank_step - rank_step / 2; }
+    static constexpr std::int64_t first_rank(Stage stage) {
+        return static_cast<int>(stage) * rank_step - rank_step / 2;
+    }
     std::int64_t chain_rank() const { return static_cast<int>(stage) * rank_step - priority; }
 
     Kind kind = Kind::resume;

@@ -23,7 +23,9 @@ public:
 
     /// The next three are only for few events, and the last two only if there is one.
     bool all_later_than(std::int64_t time) const { return time < first_->time; }
-    bool earliest_is_tied(std::int64_t or_with) const { return first_->time == first_[-1].time || first_->time == or_with; }
+    bool earliest_is_tied(std::int64_t or_with) const {
+        return rarely(first_->time == first_[-1].time) || rarely(first_->time == or_with);
+    }
     [[gnu::always_inline]] Event& replace_earliest(Event& event, std::int64_t time) {
         Event& earliest = *first_->event;
         event.rank = time;
@@ -43,8 +45,8 @@ public:
     }
     void remove(Event& event);
 
-    /// Takes out all events of the earliest time, if that is before `limit`, as a list through `next` that ends in null.
-    /// `coming_soon` is told of events that are likely to follow.
+    /// Takes out all events of the earliest time, if that is before `limit`, as a list through `next` that ends in
+    /// null. `coming_soon` is told of events that are likely to follow.
     template <class ComingSoon>
     [[gnu::always_inline]] Event* take_earliest(std::int64_t limit, ComingSoon coming_soon) {
         if (many_count_ > 0) {
@@ -58,8 +60,7 @@ public:
         if (time >= limit) [[unlikely]]
             return nullptr;
         Link* last = due;
-        while ((--first_)->time == time) [[unlikely]]
-            last = last->next = first_->event;
+        while ((--first_)->time == time) [[unlikely]] last = last->next = first_->event;
         last->next = nullptr;
         return due;
     }

@@ -4,6 +4,9 @@
 
 namespace pucksim::detail {
 
+/// For one term of a condition, where [[unlikely]] cannot go.
+[[gnu::always_inline]] inline bool rarely(bool condition) { return __builtin_expect(condition, false); }
+
 /// A place in a circular list. Left uninitialised until it is linked, because waits make these by the million.
 struct Link {
     Link* next;

@@ -23,6 +23,9 @@ struct SimulationOptions {
     /// The run ends at this time. Events due exactly then are not run.
     detail::TimeOption until = Time::never();
 
+    /// If not 0, events that tie in time and priority run in an order shuffled by this number, not first in, first out.
+    std::uint64_t shuffle_ties = 0;
+
     /// Bytes, from 32 KiB to 1 GiB. Only the pages that a puck touches take memory.
     std::size_t stack_size = std::size_t{128} << 10;
     StackGuard stack_guard = StackGuard::automatic;

@@ -27,12 +27,12 @@ public:
         }
     }
 
-    T& take() {
+    [[gnu::always_inline]] T& take() {
         if (spare_count_ == 0) [[unlikely]]
             grow();
         return *spare_[--spare_count_];
     }
-    void give_back(T& item) { spare_[spare_count_++] = &item; }
+    [[gnu::always_inline]] void give_back(T& item) { spare_[spare_count_++] = &item; }
 
     /// Visits those in use and those to spare.
     template <class Visit>

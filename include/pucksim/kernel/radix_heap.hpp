@@ -40,7 +40,8 @@ public:
 
     void remove(Event& event) {
         event.unlink();
-        if (event.next == event.previous) clear(static_cast<unsigned>(static_cast<Bucket*>(event.next) - buckets_.data()));
+        if (event.next == event.previous)
+            clear(static_cast<unsigned>(static_cast<Bucket*>(event.next) - buckets_.data()));
     }
 
     /// As for FutureEvents.
@@ -84,7 +85,8 @@ public:
     template <class Visit>
     void take_all(Visit visit) {
         for (unsigned index = first_bucket(); index < levels * digits; index = first_bucket()) {
-            for (Link* link = buckets_[index].next; link != &buckets_[index]; link = link->next) visit(static_cast<Event&>(*link));
+            for (Link* link = buckets_[index].next; link != &buckets_[index]; link = link->next)
+                visit(static_cast<Event&>(*link));
             clear(index);
         }
     }

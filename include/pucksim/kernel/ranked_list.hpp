@@ -17,7 +17,9 @@ struct Ranked : detail::Link {
         const auto bits = std::bit_cast<std::int64_t>(key + 0.0);  // The addition makes -0 equal to 0.
         return bits < 0 ? bits ^ std::numeric_limits<std::int64_t>::max() : bits;
     }
-    bool before(const Ranked& other) const { return rank < other.rank || (rank == other.rank && order < other.order); }
+    bool before(const Ranked& other) const {
+        return detail::rarely(rank != other.rank) ? rank < other.rank : order < other.order;
+    }
 
     std::int64_t rank;
     std::int64_t order;
@@ -47,12 +49,12 @@ public:
     bool empty() const { return head_.is_empty_list(); }
 
 protected:
-    void insert(Ranked& node) {
+    [[gnu::always_inline]] void insert(Ranked& node) {
         if (node.before(static_cast<Ranked&>(*head_.previous))) [[unlikely]]
             return insert_out_of_order(node);
         node.link_before(head_);
     }
-    void remove(Ranked& node) {
+    [[gnu::always_inline]] void remove(Ranked& node) {
         node.unlink();
         if (node.indexed) [[unlikely]]
             remove_from_index(node);

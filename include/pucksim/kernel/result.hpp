@@ -42,6 +42,8 @@ struct Result {
     /// Pucks that each wait for the next, and the last for the first. Empty if there is no deadlock.
     std::vector<WaitingPuck> deadlock;
 
+    /// What the model had given to `Simulation::output` when the run ended.
+    std::vector<Metric> outputs;
     /// In order of construction. Repeated names get a number: "inbox", "inbox (2)".
     std::vector<Summary> elements;
 

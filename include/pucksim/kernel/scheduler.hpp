@@ -59,6 +59,7 @@ struct Turn {
     Record* next;
 };
 
+[[noreturn]] void throw_in_condition(const char* what, Site site);
 [[noreturn]] void throw_beyond_range(std::int64_t delay, Site site);
 
 /// The machinery behind Simulation. There is no scheduler context: a puck that waits chooses its successor and jumps
@@ -69,6 +70,13 @@ public:
 
     Scheduler(Simulation& owner, const SimulationOptions& settings, Site site);
     ~Scheduler();
+
+    Time time(Site site) const {
+        if (mode == Mode::condition) [[unlikely]]
+            throw_in_condition("now()", site);
+        if (now < 0 || now == never) __builtin_unreachable();  // Spares the model's arithmetic some of its checks.
+        return Time::from_ticks(now);
+    }
 
     // Choosing what runs: dispatch.cpp.
     Turn sleep(std::int64_t ticks, Site site);
@@ -83,8 +91,8 @@ public:
         if (turn.waiter->disturbed) [[unlikely]]
             deliver(*turn.waiter, 0);
     }
-    void make_ready(Event& event) { enqueue(event, event.chain_rank(), ++sequence); }
-    void make_first(Event& event, std::int64_t rank) { enqueue(event, rank, -++sequence); }
+    void make_ready(Event& event) { enqueue(event, event.chain_rank(), next_order()); }
+    void make_first(Event& event, std::int64_t rank) { enqueue(event, rank, --front_order); }
     void schedule(Event& event, std::int64_t time) {
         if (time == now) return make_ready(event);
         event.place = Event::Place::future;
@@ -133,7 +141,8 @@ public:
         Record& record = spawning.stack_size == 0 ? records.take() : take_record(spawning);
         if (record.closure_on_stack == nullptr) [[unlikely]]
             give_stack(record, records, options.stack_size, spawning.name.site);
-        record.closure = closure_size <= Record::closure_room ? record.closure_on_stack : record.large_closure(closure_size);
+        record.closure =
+            closure_size <= Record::closure_room ? record.closure_on_stack : record.large_closure(closure_size);
         record.name = spawning.name.lasting ? spawning.name.text.data() : record.copy_name(spawning.name.text);
         return record;
     }
@@ -182,7 +191,10 @@ public:
     bool error_is_a_symptom = false;
     std::uint32_t fuel;
     ExceptionState* exceptions = &ExceptionState::of_this_thread();
-    std::int64_t sequence = 0;
+    /// Grows by 1 to keep first in, first out, or wraps around in large odd steps to shuffle ties at no cost.
+    std::uint64_t back_order = 0;
+    std::uint64_t order_step = 1;
+    std::int64_t front_order = 0;
     std::uint64_t activations = 0;
     std::uint64_t fingerprint = 0;
     std::uint64_t spawned = 0;
@@ -210,6 +222,7 @@ public:
     FutureEvents future;
 
 private:
+    std::int64_t next_order() { return static_cast<std::int64_t>(back_order += order_step); }
     void enqueue(Event& event, std::int64_t rank, std::int64_t order) {
         event.rank = rank;
         event.order = order;
@@ -256,7 +269,6 @@ private:
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local Scheduler* running;
 
 [[noreturn]] void throw_no_simulation(Site site);
-[[noreturn]] void throw_in_condition(const char* what, Site site);
 
 inline Scheduler& current_scheduler(Site site) {
     if (running == nullptr) [[unlikely]]

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <new>
+#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -64,7 +65,8 @@ public:
 
     /// Calls `callback` after `delay`, in turn with the pucks of that priority. It has no stack, so it cannot wait.
     Timer schedule(detail::Delay delay, std::function<void()> callback, CallbackOptions options = {});
-    Timer schedule_at(Time time, std::function<void()> callback, CallbackOptions options = {}, Site site = Site::here());
+    Timer schedule_at(Time time, std::function<void()> callback, CallbackOptions options = {},
+                      Site site = Site::here());
 
     /// Runs to `until`, to `stop()`, or until nothing can move. Then it freezes the statistics and unwinds every
     /// unfinished puck, as it also does before it throws.
@@ -85,16 +87,18 @@ public:
     /// Ends the run as soon as the active puck waits or finishes.
     void stop() { scheduler_.halt(); }
 
-    Time now(Site site = Site::here()) const {
-        if (scheduler_.mode == detail::Mode::condition) [[unlikely]]
-            detail::throw_in_condition("now()", site);
-        return Time::from_ticks(scheduler_.now);
-    }
+    Time now(Site site = Site::here()) const { return scheduler_.time(site); }
     /// Says what the number 1 means as a time, if the options did not.
     void declare_unit(std::chrono::nanoseconds unit, Site site = Site::here());
     const SimulationOptions& options() const { return scheduler_.options; }
     /// Forgets all statistics so far, as the end of a warm-up does.
     void reset_statistics();
+
+    /// Gives the run a result of the model's own, before or after `run()`. A second value replaces the first.
+    void output(std::string_view name, double value);
+    const std::vector<Metric>& outputs() const;
+    /// Has the end of the run put a copy of its Result here, for a caller that does not call `run()` itself.
+    void keep_result_in(std::optional<Result>& place);
 
     /// The unfinished pucks, oldest first.
     std::vector<Puck> pucks() const;

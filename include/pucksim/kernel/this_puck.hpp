@@ -8,7 +8,7 @@ namespace pucksim {
 inline Simulation& this_simulation(Site site = Site::here()) { return detail::current_scheduler(site).simulation; }
 
 /// The simulated time. In a condition, use `reached`.
-inline Time now(Site site = Site::here()) { return this_simulation(site).now(site); }
+inline Time now(Site site = Site::here()) { return detail::current_scheduler(site).time(site); }
 
 /// The puck that calls this.
 Puck this_puck(Site site = Site::here());
@@ -46,7 +46,8 @@ void suspend(Site site = Site::here());
 /// As `Simulation::spawn`, in the simulation that is running.
 template <class Function, class... Arguments>
 Puck spawn(const SpawnOptions& options, Function&& function, Arguments&&... arguments) {
-    return this_simulation(options.name.site).spawn(options, std::forward<Function>(function), std::forward<Arguments>(arguments)...);
+    return this_simulation(options.name.site)
+        .spawn(options, std::forward<Function>(function), std::forward<Arguments>(arguments)...);
 }
 
 template <class Function, class... Arguments>

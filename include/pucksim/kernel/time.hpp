@@ -33,7 +33,7 @@ concept Duration = is_duration<T>;
 template <class T>
 concept TimeLike = Number<T> || Duration<T> || std::same_as<T, Time>;
 template <class A, class B>
-concept TimeOperands = TimeLike<A> && TimeLike<B> && (std::same_as<A, Time> || std::same_as<B, Time>);
+concept TimeOperands = TimeLike<A> && TimeLike<B> &&(std::same_as<A, Time> || std::same_as<B, Time>);
 
 /// Wide enough to hold any whole number of nanoseconds exactly.
 using Nanoseconds = std::chrono::duration<long double, std::nano>;
@@ -200,7 +200,8 @@ public:
     [[gnu::always_inline]] Delay(Units units, Site site = Site::here()) : site_(site) {
         const auto real = static_cast<double>(units);
         const std::uint64_t ticks = nearest_whole(real * Time::ticks_per_unit);
-        ticks_ = ticks >= shortest_usual && ticks < longest_usual ? static_cast<std::int64_t>(ticks) : unusual_delay(real, site);
+        ticks_ = ticks >= shortest_usual && ticks < longest_usual ? static_cast<std::int64_t>(ticks)
+                                                                  : unusual_delay(real, site);
     }
     Delay(Time time, Site site = Site::here()) : ticks_(time.ticks()), site_(site) {
         if (ticks_ < 0) unusual_delay(time, site);
@@ -230,7 +231,9 @@ public:
     template <Duration Length>
     TimeOption(Length duration) : duration_(duration), is_duration_(true) {}
 
-    Time in(std::chrono::nanoseconds unit, Site site) const { return is_duration_ ? time_of(duration_, unit, site) : time_; }
+    Time in(std::chrono::nanoseconds unit, Site site) const {
+        return is_duration_ ? time_of(duration_, unit, site) : time_;
+    }
 
 private:
     Time time_;

@@ -78,7 +78,8 @@ private:
     friend class detail::Scheduler;
 
     struct TimeOut final : Action {
-        TimeOut(Wait& limited, Time patience) : Action(limited.record_.scheduler->simulation, Stage::time_out), wait(limited) {
+        TimeOut(Wait& limited, Time patience)
+            : Action(limited.record_.scheduler->simulation, Stage::time_out), wait(limited) {
             if (patience != Time::never()) start(patience);
         }
         void start(Time patience);

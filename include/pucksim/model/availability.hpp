@@ -15,8 +15,12 @@ public:
         double use = 0;
         double capacity = 0;
 
-        Totals operator+(const Totals& other) const { return {time + other.time, use + other.use, capacity + other.capacity}; }
-        Totals operator-(const Totals& other) const { return {time - other.time, use - other.use, capacity - other.capacity}; }
+        Totals operator+(const Totals& other) const {
+            return {time + other.time, use + other.use, capacity + other.capacity};
+        }
+        Totals operator-(const Totals& other) const {
+            return {time - other.time, use - other.use, capacity - other.capacity};
+        }
         double utilisation() const { return use / capacity; }
     };
 
@@ -34,7 +38,9 @@ public:
     }
 
     std::int64_t unavailable_periods() const { return periods_; }
-    Totals while_unavailable(const Totals& so_far) const { return available_ ? closed_periods_ : closed_periods_ + (so_far - at_change_); }
+    Totals while_unavailable(const Totals& so_far) const {
+        return available_ ? closed_periods_ : closed_periods_ + (so_far - at_change_);
+    }
     Totals while_available(const Totals& so_far) const { return (available_ ? so_far : at_change_) - closed_periods_; }
     void summarize(Summary& summary, const Totals& so_far) const;
 

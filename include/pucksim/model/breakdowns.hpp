@@ -33,9 +33,10 @@ public:
 
     /// `repair` runs as a puck, so it can wait for a repairer. The resource is back when it returns.
     template <class Repair>
-    requires std::is_void_v<std::invoke_result_t<Repair&>>
-    Breakdowns(Resource& machine, const detail::Durations& uptime, Repair repair, BreakdownOptions options = {},
-               Site site = Site::here())
+    requires std::is_void_v<std::invoke_result_t<Repair&>> Breakdowns(Resource& machine,
+                                                                      const detail::Durations& uptime, Repair repair,
+                                                                      BreakdownOptions options = {},
+                                                                      Site site = Site::here())
         : Breakdowns(machine, uptime, options, site) {
         repair_ = std::move(repair);
     }

@@ -44,17 +44,20 @@ protected:
             pack(std::forward<Item>(item), shelf, true);
             return true;
         }
-        quickly_if_quiet([this, &item, shelf]() __attribute__((always_inline)) {
-            take_room();
-            pack(std::forward<Item>(item), shelf, false);
-        }, !key_);
+        quickly_if_quiet(
+            [ this, &item, shelf ]() __attribute__((always_inline)) {
+                take_room();
+                pack(std::forward<Item>(item), shelf, false);
+            },
+            !key_);
         return true;
     }
 
     [[gnu::always_inline]] T fetch(Shelf& shelf, ItemFilter filter, Site site) {
         simulation().begin_wait(site);
-        if (filter.test == nullptr && !shelf.items.empty())
-            return quickly_if_quiet([this, &shelf]() __attribute__((always_inline)) { return unpack(take(shelf, shelf.items.front())); });
+        if (filter.test == nullptr && !rarely(shelf.items.empty()))
+            return quickly_if_quiet(
+                [ this, &shelf ]() __attribute__((always_inline)) { return unpack(take(shelf, shelf.items.front())); });
         Getter getter{*this, shelf, 1, filter, false};
         if (getter.must_wait()) getter.block_until_granted();
         return unpack(getter.collect());
@@ -82,7 +85,8 @@ protected:
 
     template <class Test>
     static ItemFilter filter_of(Test& test) {
-        return {&test, [](void* erased, const Ranked& slot) -> bool { return (*static_cast<Test*>(erased))(item_in(slot)); }};
+        return {&test,
+                [](void* erased, const Ranked& slot) -> bool { return (*static_cast<Test*>(erased))(item_in(slot)); }};
     }
     static const T& item_in(const Ranked& slot) { return *static_cast<const Slot&>(slot).item; }
 
@@ -153,16 +157,24 @@ public:
     std::optional<T> try_get_for(detail::Delay patience) { return this->fetch_for(patience, shelf_, {}); }
 
     /// The first item that passes `test`, which sees each item once. Waiting for one holds up nobody else.
-    T get(std::predicate<const T&> auto test, Site site = Site::here()) { return this->fetch(shelf_, this->filter_of(test), site); }
-    std::optional<T> try_get(std::predicate<const T&> auto test) { return this->fetch_now(shelf_, this->filter_of(test)); }
+    T get(std::predicate<const T&> auto test, Site site = Site::here()) {
+        return this->fetch(shelf_, this->filter_of(test), site);
+    }
+    std::optional<T> try_get(std::predicate<const T&> auto test) {
+        return this->fetch_now(shelf_, this->filter_of(test));
+    }
     std::optional<T> try_get_for(detail::Delay patience, std::predicate<const T&> auto test) {
         return this->fetch_for(patience, shelf_, this->filter_of(test));
     }
 
     /// Gathers items as they come, until it has `count`.
-    std::vector<T> get_batch(std::int64_t count, Site site = Site::here()) { return get_batch_for({Time::never(), site}, count); }
+    std::vector<T> get_batch(std::int64_t count, Site site = Site::here()) {
+        return get_batch_for({Time::never(), site}, count);
+    }
     /// Has fewer, or none, if the patience ran out.
-    std::vector<T> get_batch_for(detail::Delay patience, std::int64_t count) { return this->fetch_batch(patience, shelf_, count); }
+    std::vector<T> get_batch_for(detail::Delay patience, std::int64_t count) {
+        return this->fetch_batch(patience, shelf_, count);
+    }
 
     /// The item that `get` would give, or null.
     const T* peek() const { return this->read(shelf_.items.empty()) ? nullptr : &this->item_in(shelf_.items.front()); }

@@ -40,7 +40,9 @@ public:
     Durations(ArrivalTimes arrivals);
 
     /// `stream` names the random stream, if one has to be made.
-    Next start(Simulation& simulation, const std::string& stream, Site site) const { return start_(simulation, stream, site); }
+    Next start(Simulation& simulation, const std::string& stream, Site site) const {
+        return start_(simulation, stream, site);
+    }
     bool is_a_list() const { return is_a_list_; }
 
 private:

@@ -48,7 +48,12 @@ protected:
     class Getter final : public LineWait {
     public:
         Getter(ItemStore& store, Shelf& shelf, std::int64_t count, ItemFilter filter, bool part_will_do)
-            : LineWait(store.getting_, shelf.getters), store_(store), shelf_(shelf), wanted_(count), filter_(filter), part_will_do_(part_will_do) {}
+            : LineWait(store.getting_, shelf.getters),
+              store_(store),
+              shelf_(shelf),
+              wanted_(count),
+              filter_(filter),
+              part_will_do_(part_will_do) {}
         ~Getter() {
             if (has_items()) pass_on();
         }
@@ -87,7 +92,7 @@ protected:
     }
     /// If true, it has taken the room for one item.
     bool wait_for_room(Time patience, Site site);
-    void free_room() {
+    [[gnu::always_inline]] void free_room() {
         --occupied_;
         if (!putters_.empty()) [[unlikely]]
             admit_putters();
@@ -95,13 +100,13 @@ protected:
 
     /// Adds an item whose room has been taken and whose rank is set.
     [[gnu::always_inline]] void stock(Shelf& shelf, Ranked& item, bool waited) {
+        announce("put", simulation().active_puck());
         if (!ended()) {
             ++puts_;
             ++size_;
             if (!waited) putting_.record_no_wait();
         }
-        announce("put", simulation().active_puck());
-        if (!shelf.getters.empty()) {
+        if (!shelf.getters.empty()) [[unlikely]] {
             offer(shelf, item);
             return record_size();
         }

@@ -72,7 +72,8 @@ private:
 class Level : public Element {
 public:
     /// With `bins`, it also keeps an exact histogram of the time spent at each level.
-    Level(Simulation& simulation, std::string name, double value = 0, std::optional<Bins> bins = {}, Site site = Site::here());
+    Level(Simulation& simulation, std::string name, double value = 0, std::optional<Bins> bins = {},
+          Site site = Site::here());
 
     void set(double value, Site site = Site::here());
     Level& operator+=(double amount) {

@@ -66,7 +66,9 @@ public:
     [[nodiscard]] bool try_wait_for(detail::Delay patience) { return stay(patience); }
 
     /// Lets the first `count` go, of those that pass `test` if there is one. Returns how many went.
-    std::int64_t order(std::int64_t count, Test test = {}, Site site = Site::here()) { return let_go(count, std::move(test), false, site); }
+    std::int64_t order(std::int64_t count, Test test = {}, Site site = Site::here()) {
+        return let_go(count, std::move(test), false, site);
+    }
     std::int64_t order_all(Test test = {}, Site site = Site::here()) { return order(everyone, std::move(test), site); }
     /// As `order`, but the shortfall stays as a back order.
     std::int64_t order_with_back_order(std::int64_t count, Test test = {}, Site site = Site::here()) {

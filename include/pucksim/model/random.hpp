@@ -75,7 +75,9 @@ template <Distribution D>
 struct DrawsOf : Draws {
     DrawsOf(Stream from, std::shared_ptr<const D> shape) : Draws(std::move(from)), distribution(std::move(shape)) {}
     double draw() override { return (*distribution)(stream.generator()); }
-    std::shared_ptr<Draws> on(Stream other) const override { return std::make_shared<DrawsOf>(std::move(other), distribution); }
+    std::shared_ptr<Draws> on(Stream other) const override {
+        return std::make_shared<DrawsOf>(std::move(other), distribution);
+    }
 
     std::shared_ptr<const D> distribution;
 };
@@ -108,16 +110,18 @@ public:
     Random(Simulation& simulation, const std::string& name, D distribution, Site site = Site::here()) {
         using Kind = std::conditional_t<detail::BuiltIn<D>, detail::DrawsAheadOf<D>, detail::DrawsOf<D>>;
         detail::validate(distribution, site);
-        draws_ = std::make_shared<Kind>(Stream{simulation, name, site}, std::make_shared<const D>(std::move(distribution)));
+        draws_ =
+            std::make_shared<Kind>(Stream{simulation, name, site}, std::make_shared<const D>(std::move(distribution)));
     }
 
     template <Distribution D>
     Random(Stream stream, D distribution, Site site = Site::here()) {
         detail::validate(distribution, site);
-        draws_ = std::make_shared<detail::DrawsOf<D>>(std::move(stream), std::make_shared<const D>(std::move(distribution)));
+        draws_ =
+            std::make_shared<detail::DrawsOf<D>>(std::move(stream), std::make_shared<const D>(std::move(distribution)));
     }
 
-    double operator()() const { return draws_->next != draws_->end ? *draws_->next++ : draws_->draw(); }
+    double operator()() const { return detail::rarely(draws_->next == draws_->end) ? draws_->draw() : *draws_->next++; }
     /// The same distribution on `Stream::for_entity`.
     Random for_entity(std::uint64_t index) const { return Random{draws_->on(draws_->stream.for_entity(index))}; }
 

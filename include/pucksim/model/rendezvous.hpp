@@ -67,7 +67,9 @@ public:
 
     Group meet(const Key& key = {}, Site site = Site::here()) { return attend(key, {Time::never(), site}, false); }
     /// If the patience runs out, this puck leaves alone, with an empty group.
-    [[nodiscard]] Group try_meet_for(detail::Delay patience, const Key& key = {}) { return attend(key, patience, false); }
+    [[nodiscard]] Group try_meet_for(detail::Delay patience, const Key& key = {}) {
+        return attend(key, patience, false);
+    }
     /// If the patience runs out, all who have come go on as a smaller group: a batch by size or time-out.
     Group meet_within(detail::Delay patience, const Key& key = {}) { return attend(key, patience, true); }
 
@@ -75,7 +77,8 @@ private:
     Group attend(const Key& key, detail::Delay patience, bool all_leave_together) {
         simulation().begin_wait(patience.site(), patience.time());
         const auto entry = parties_.try_emplace(key).first;
-        return MeetingPlace::attend(entry->second, [this, entry] { parties_.erase(entry); }, patience, all_leave_together);
+        return MeetingPlace::attend(
+            entry->second, [this, entry] { parties_.erase(entry); }, patience, all_leave_together);
     }
 
     std::map<Key, Party> parties_;

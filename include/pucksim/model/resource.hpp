@@ -78,7 +78,8 @@ struct Usage {
 /// Identical units that pucks seize and release. Everything about it can be read in a condition.
 class Resource : public Element {
 public:
-    Resource(Simulation& simulation, std::string name, int capacity = 1, ResourceOptions options = {}, Site site = Site::here())
+    Resource(Simulation& simulation, std::string name, int capacity = 1, ResourceOptions options = {},
+             Site site = Site::here())
         : Resource(simulation, "resource", std::move(name), capacity, std::move(options), site) {}
     ~Resource() override;
 
@@ -146,7 +147,8 @@ public:
     bool is_wanted() const;
 
 protected:
-    Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options, Site site);
+    Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options,
+             Site site);
     void summarize(Summary& summary) const override;
     void summarize_availability(Summary& summary) const;
     Puck first_holder() const { return read(holders_.empty()) ? Puck{} : holders_.front().puck_; }

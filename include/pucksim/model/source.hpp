@@ -31,8 +31,8 @@ public:
     /// `gaps` is a Random, a distribution, a function, a constant, ArrivalRates or ArrivalTimes. `body` takes nothing,
     /// or the index of the arrival from 0. All the pucks share the one `body`.
     template <class Body>
-    Source(Simulation& simulation, std::string name, const detail::Durations& gaps, Body body, SourceOptions options = {},
-           Site site = Site::here())
+    Source(Simulation& simulation, std::string name, const detail::Durations& gaps, Body body,
+           SourceOptions options = {}, Site site = Site::here())
         : Source(simulation, std::move(name), gaps, options, site) {
         static_assert(std::is_invocable_v<Body&> || std::is_invocable_v<Body&, std::int64_t>,
                       "Source: the body must be a function that takes nothing, or the index of the arrival");
@@ -69,7 +69,8 @@ private:
         Body body;
     };
 
-    Source(Simulation& simulation, std::string name, const detail::Durations& gaps, const SourceOptions& options, Site site);
+    Source(Simulation& simulation, std::string name, const detail::Durations& gaps, const SourceOptions& options,
+           Site site);
     void fire() override;
     void schedule_arrival(Time gap);
     void summarize(Summary& summary) const override;

@@ -34,14 +34,18 @@ public:
 
     /// Waits until it is available and has the room, and adds the amount.
     void enter(double amount = 1, Site site = Site::here()) { transfer(entering_, amount, {Time::never(), site}); }
-    [[nodiscard]] bool try_enter_for(detail::Delay patience, double amount = 1) { return transfer(entering_, amount, patience); }
+    [[nodiscard]] bool try_enter_for(detail::Delay patience, double amount = 1) {
+        return transfer(entering_, amount, patience);
+    }
     /// Never waits.
     [[nodiscard]] bool try_enter(double amount = 1, Site site = Site::here());
     /// Takes the amount out, even while it is unavailable. It is an error if there is less.
     void leave(double amount = 1, Site site = Site::here());
     /// Waits until there is the amount, and takes it out.
     void draw(double amount = 1, Site site = Site::here()) { transfer(drawing_, amount, {Time::never(), site}); }
-    [[nodiscard]] bool try_draw_for(detail::Delay patience, double amount = 1) { return transfer(drawing_, amount, patience); }
+    [[nodiscard]] bool try_draw_for(detail::Delay patience, double amount = 1) {
+        return transfer(drawing_, amount, patience);
+    }
 
     /// Contents above a new capacity stay until they leave.
     void set_capacity(double capacity, Site site = Site::here());

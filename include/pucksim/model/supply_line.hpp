@@ -4,7 +4,8 @@
 
 namespace pucksim::detail {
 
-/// Finds the first waiter whose amount fits, in O(log n): a treap in line order, whose nodes know their subtree's least.
+/// Finds the first waiter whose amount fits, in O(log n): a treap in line order, whose nodes know their subtree's
+/// least.
 class FirstFit {
 public:
     void insert(Waiter& waiter);
@@ -61,7 +62,8 @@ public:
 
 protected:
     virtual double supply() const = 0;
-    /// Serves one waiter if it can, and returns false if no other need be tried. `first` puts the puck at the front of the chain.
+    /// Serves one waiter if it can, and returns false if no other need be tried. `first` puts the puck at the front of
+    /// the chain.
     virtual bool serve_next(bool first) = 0;
 
 private:

@@ -24,7 +24,8 @@ struct Waits {
     Statistics still_waiting;
 
     double mean_of_all() const {
-        return (served.sum() + gave_up.sum() + still_waiting.sum()) / (served.count() + gave_up.count() + still_waiting.count());
+        return (served.sum() + gave_up.sum() + still_waiting.sum()) /
+               (served.count() + gave_up.count() + still_waiting.count());
     }
     void summarize(Summary& summary, const std::string& prefix, bool minor) const;
 };

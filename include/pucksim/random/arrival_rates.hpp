@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "pucksim/random/generator.hpp"
+#include <pucksim/random/generator.hpp>
 
 namespace pucksim {
 

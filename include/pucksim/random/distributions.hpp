@@ -9,8 +9,8 @@
 #include <limits>
 #include <span>
 
-#include "pucksim/random/generator.hpp"
-#include "pucksim/random/tables.hpp"
+#include <pucksim/random/generator.hpp>
+#include <pucksim/random/tables.hpp>
 
 namespace pucksim {
 
@@ -182,8 +182,9 @@ concept OneOf = (std::same_as<T, Candidates> || ...);
 
 /// The distributions whose draws are known to depend on nothing but their parameters and the generator.
 template <class T>
-concept BuiltIn = OneOf<T, Constant, Uniform, UniformInteger, Exponential, Normal, TruncatedNormal, Lognormal, Gamma, Erlang, Weibull,
-                        Beta, Triangular, Pert, Poisson, Binomial, Geometric, Bernoulli, Discrete, Empirical>;
+concept BuiltIn =
+    OneOf<T, Constant, Uniform, UniformInteger, Exponential, Normal, TruncatedNormal, Lognormal, Gamma, Erlang, Weibull,
+          Beta, Triangular, Pert, Poisson, Binomial, Geometric, Bernoulli, Discrete, Empirical>;
 
 /// The same numbers as that many single draws.
 template <class Distribution>

@@ -6,7 +6,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "pucksim/random/generator.hpp"
+#include <pucksim/random/generator.hpp>
 
 namespace pucksim {
 
