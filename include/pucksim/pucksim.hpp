@@ -2,6 +2,8 @@
 
 // Everything in pucksim::core.
 
+#include <pucksim/experiment/diagnostics.hpp>
+#include <pucksim/experiment/run.hpp>
 #include <pucksim/kernel/condition.hpp>
 #include <pucksim/kernel/control.hpp>
 #include <pucksim/kernel/puck_set.hpp>
@@ -22,4 +24,6 @@
 #include <pucksim/model/source.hpp>
 #include <pucksim/model/storage.hpp>
 #include <pucksim/observe/log.hpp>
+#include <pucksim/report/csv.hpp>
+#include <pucksim/report/study_text.hpp>
 #include <pucksim/report/text.hpp>

@@ -1,4 +1,4 @@
-#include "file_text.hpp"
+#include <pucksim/input/file_text.hpp>
 
 #include <fmt/core.h>
 #include <iconv.h>
@@ -12,7 +12,7 @@
 #include <system_error>
 #include <vector>
 
-namespace pucksim::input {
+namespace pucksim::detail {
 namespace {
 
 constexpr std::size_t max_mebibytes = 512;
@@ -39,6 +39,11 @@ std::string encoding_of(std::string_view bytes, const std::string& name) {
     return encoding;
 }
 
+/// libmagic has no name for Windows-1252. It reports it as one of these, by whether a byte is outside Latin-1.
+const char* iconv_name(const std::string& encoding) {
+    return encoding == "iso-8859-1" || encoding == "unknown-8bit" ? "WINDOWS-1252" : encoding.c_str();
+}
+
 std::string to_utf8(std::string_view bytes, const std::string& name) {
     const std::string encoding = encoding_of(bytes, name);
     if (encoding == "binary")
@@ -49,11 +54,11 @@ std::string to_utf8(std::string_view bytes, const std::string& name) {
             fmt::format("{}: its text encoding ({}) cannot be read; save it as \"CSV UTF-8\"", name, encoding)};
     };
 
-    iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+    iconv_t opened = iconv_open("UTF-8", iconv_name(encoding));
     if (reinterpret_cast<std::intptr_t>(opened) == -1) throw unreadable();
     const std::unique_ptr<void, decltype(&iconv_close)> converter{opened, iconv_close};
 
-    std::string text(2 * bytes.size(), '\0');  // Latin-1 grows the most
+    std::string text(3 * bytes.size(), '\0');  // The euro sign grows the most.
     char* from = const_cast<char*>(bytes.data());
     char* to = text.data();
     std::size_t unread = bytes.size();
@@ -100,4 +105,4 @@ std::string decode(std::string_view bytes, const std::string& name) {
     return text;
 }
 
-}  // namespace pucksim::input
+}  // namespace pucksim::detail

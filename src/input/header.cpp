@@ -10,7 +10,7 @@
 
 #include "spelling.hpp"
 
-namespace pucksim::input {
+namespace pucksim::detail {
 namespace {
 
 constexpr std::size_t max_header_row = 1000;
@@ -85,4 +85,4 @@ void fail_missing_column(const std::string& file, const Header& header, std::str
         fmt::format("{}: has no column {}; row {} has {}", file, quote(column), header.row, list(header.names))};
 }
 
-}  // namespace pucksim::input
+}  // namespace pucksim::detail

@@ -6,7 +6,7 @@
 
 #include "splitter.hpp"
 
-namespace pucksim::input {
+namespace pucksim::detail {
 
 struct Header {
     Cells names;
@@ -20,4 +20,4 @@ Header find_header(std::string_view text, const std::string& file, const std::ve
 
 [[noreturn]] void fail_missing_column(const std::string& file, const Header& header, std::string_view column);
 
-}  // namespace pucksim::input
+}  // namespace pucksim::detail

@@ -8,7 +8,7 @@
 
 #include "spelling.hpp"
 
-namespace pucksim::input {
+namespace pucksim::detail {
 
 Sheet::Sheet(std::string_view text, std::string file, const std::vector<std::string>& required)
     : file_{std::move(file)}, header_{find_header(text, file_, required)} {
@@ -121,4 +121,4 @@ void Sheet::reject_length(std::size_t row_number, std::size_t length) const {
                fmt::format("has {} cell{} but the header has {}; {}", length, length == 1 ? "" : "s", width_, advice));
 }
 
-}  // namespace pucksim::input
+}  // namespace pucksim::detail

@@ -10,7 +10,7 @@
 
 #include "header.hpp"
 
-namespace pucksim::input {
+namespace pucksim::detail {
 
 /// The decimal marks shown by cells that can be read in only one way, such as 2.5 or 0,121.
 struct DecimalMarks {
@@ -52,4 +52,4 @@ private:
     DecimalMarks marks_in_required_;
 };
 
-}  // namespace pucksim::input
+}  // namespace pucksim::detail

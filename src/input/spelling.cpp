@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 
-namespace pucksim::input {
+namespace pucksim::detail {
 namespace {
 
 using namespace std::string_view_literals;
@@ -152,4 +152,4 @@ std::optional<double> minutes_since_midnight(std::string_view text) {
     return minutes <= 24 * 60 ? std::optional{minutes} : std::nullopt;
 }
 
-}  // namespace pucksim::input
+}  // namespace pucksim::detail

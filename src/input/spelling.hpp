@@ -5,7 +5,7 @@
 #include <string_view>
 
 // How people and spreadsheets spell names, numbers and clock times.
-namespace pucksim::input {
+namespace pucksim::detail {
 
 /// Without surrounding spaces, no-break ones included.
 std::string_view trim(std::string_view text);
@@ -21,4 +21,4 @@ std::optional<std::string> plain_number(std::string_view text, char decimal_mark
 
 std::optional<double> minutes_since_midnight(std::string_view text);
 
-}  // namespace pucksim::input
+}  // namespace pucksim::detail

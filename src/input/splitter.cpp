@@ -4,7 +4,7 @@
 
 #include "spelling.hpp"
 
-namespace pucksim::input {
+namespace pucksim::detail {
 namespace {
 
 // Left lenient, libcsv lets an unclosed quote swallow rows up to the next quote.
@@ -57,4 +57,4 @@ void Splitter::on_cell(void* text, std::size_t size, void* self) {
 
 void Splitter::on_row_end(int, void* self) { static_cast<Splitter*>(self)->row_ended_ = true; }
 
-}  // namespace pucksim::input
+}  // namespace pucksim::detail

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace pucksim::input {
+namespace pucksim::detail {
 
 /// Strings stored end to end, so that a cell costs four bytes more than its text.
 class Cells {
@@ -59,4 +59,4 @@ private:
     bool row_ended_ = false;
 };
 
-}  // namespace pucksim::input
+}  // namespace pucksim::detail

@@ -6,7 +6,7 @@
 #include <limits>
 #include <pucksim/input/table.hpp>
 
-#include "file_text.hpp"
+#include <pucksim/input/file_text.hpp>
 #include "sheet.hpp"
 #include "spelling.hpp"
 
@@ -14,7 +14,7 @@ namespace pucksim {
 namespace {
 
 struct Cell {
-    Cell(const input::Sheet& in, std::size_t at_row, std::size_t at_column)
+    Cell(const detail::Sheet& in, std::size_t at_row, std::size_t at_column)
         : sheet{in}, row{at_row}, column{at_column}, text{in.cell(at_row, at_column)} {}
 
     [[noreturn]] void reject(std::string_view reason) const { sheet.reject(row, column, reason); }
@@ -22,7 +22,7 @@ struct Cell {
         reject(fmt::format(fmt::runtime(text.empty() ? "is blank, but {} is needed" : "is not {}"), kind));
     }
 
-    const input::Sheet& sheet;
+    const detail::Sheet& sheet;
     std::size_t row;
     std::size_t column;
     std::string_view text;
@@ -39,8 +39,8 @@ std::optional<Number> convert(std::string_view plain) {
 double read_number(const Cell& cell) {
     if (const auto whole = convert<int>(cell.text)) return *whole;
 
-    auto plain = input::plain_number(cell.text, '.');
-    const auto with_comma = input::plain_number(cell.text, ',');
+    auto plain = detail::plain_number(cell.text, '.');
+    const auto with_comma = detail::plain_number(cell.text, ',');
     if (!plain) {
         plain = with_comma;
     } else if (with_comma && with_comma != plain) {
@@ -60,11 +60,11 @@ double read_number(const Cell& cell) {
 }  // namespace
 
 Table read_table(const std::string& path, const std::vector<std::string>& required) {
-    return parse_table(input::read_bytes(path), path, required);
+    return parse_table(detail::read_bytes(path), path, required);
 }
 
 Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required) {
-    return Table{std::make_shared<const input::Sheet>(input::decode(text, name), name, required)};
+    return Table{std::make_shared<const detail::Sheet>(detail::decode(text, name), name, required)};
 }
 
 std::size_t Table::size() const { return sheet_->rows(); }
@@ -101,14 +101,14 @@ int Table::Row::integer(std::string_view column) const {
 std::vector<int> Table::Row::integers(std::string_view column) const {
     const Cell cell{*sheet_, index_, sheet_->column(column)};
     std::vector<int> values;
-    for (std::string_view rest = cell.text; !rest.empty(); rest = input::trim(rest)) {
+    for (std::string_view rest = cell.text; !rest.empty(); rest = detail::trim(rest)) {
         int value = 0;
         const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), value);
         rest.remove_prefix(static_cast<std::size_t>(end - rest.data()));
         // A comma needs a space after it, because 1,3 is also a decimal.
         const bool punctuated = rest.starts_with(", ") || rest.starts_with(';');
         if (punctuated) rest.remove_prefix(1);
-        const bool separated = punctuated || rest.empty() || input::trim(rest).size() < rest.size();
+        const bool separated = punctuated || rest.empty() || detail::trim(rest).size() < rest.size();
         if (error != std::errc{} || !separated) cell.reject_as_not("a list of whole numbers such as 1 3 4");
         values.push_back(value);
     }
@@ -117,7 +117,7 @@ std::vector<int> Table::Row::integers(std::string_view column) const {
 
 double Table::Row::clock_minutes(std::string_view column) const {
     const Cell cell{*sheet_, index_, sheet_->column(column)};
-    const auto minutes = input::minutes_since_midnight(cell.text);
+    const auto minutes = detail::minutes_since_midnight(cell.text);
     if (!minutes) cell.reject_as_not("a clock time such as 8:00, 17:30:00 or 5:30 PM");
     return *minutes;
 }

@@ -87,7 +87,8 @@ struct RareState : Link {
     std::set<std::string> texts;
     std::vector<Metric> outputs;
     std::map<std::string, std::size_t, std::less<>> output_places;
-    std::optional<Result>* kept_result = nullptr;
+    bool keeps_result = false;
+    std::optional<Result> kept_result;
 
     DelayList polled;
     std::function<bool()> stop_condition;

@@ -136,7 +136,7 @@ Result Simulation::conclude(Ending ending) {
     }
     scheduler_.unwind_all();
     if (scheduler_.error) std::rethrow_exception(scheduler_.error);
-    if (scheduler_.rare->kept_result != nullptr) *scheduler_.rare->kept_result = result;
+    if (scheduler_.rare->keeps_result) scheduler_.rare->kept_result = result;
     return result;
 }
 
@@ -182,7 +182,11 @@ void Simulation::output(std::string_view name, double value) {
 
 const std::vector<Metric>& Simulation::outputs() const { return scheduler_.rare->outputs; }
 
-void Simulation::keep_result_in(std::optional<Result>& place) { scheduler_.rare->kept_result = &place; }
+void Simulation::keep_result() { scheduler_.rare->keeps_result = true; }
+
+Result* Simulation::kept_result() { return scheduler_.rare->kept_result ? &*scheduler_.rare->kept_result : nullptr; }
+
+std::vector<Summary> Simulation::summaries() const { return summaries_of(elements()); }
 
 std::vector<Puck> Simulation::pucks() const {
     std::vector<Puck> pucks;

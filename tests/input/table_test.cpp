@@ -61,7 +61,7 @@ TEST_CASE("text comes back as UTF-8") {
 }
 
 TEST_CASE("an encoding that is not recognised is refused, not garbled") {
-    CHECK_REFUSED(fleet("truck,km_per_hour,\x80\n1,2,3\n"), "save it as \"CSV UTF-8\"");
+    CHECK(fleet("truck,km_per_hour,price\n1,2,\x80 \x93x\x94\n")[0].text("price") == "€ “x”");
     CHECK_REFUSED(fleet(utf16(u"truck,km_per_hour\n1,2\n", false)), "save it as \"CSV UTF-8\"");
     CHECK_REFUSED(fleet("PK\x03\x04\x14\0\0\0\x08\0"s), ".xlsx");
 }

@@ -11,7 +11,7 @@
 
 namespace pucksim {
 
-namespace input {
+namespace detail {
 struct Sheet;
 }
 
@@ -39,9 +39,9 @@ public:
 
 private:
     friend Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required);
-    explicit Table(std::shared_ptr<const input::Sheet> sheet) : sheet_{std::move(sheet)} {}
+    explicit Table(std::shared_ptr<const detail::Sheet> sheet) : sheet_{std::move(sheet)} {}
 
-    std::shared_ptr<const input::Sheet> sheet_;
+    std::shared_ptr<const detail::Sheet> sheet_;
 };
 
 /// Each call throws InputError if the column is absent or the cell is not of the kind asked for.
@@ -62,9 +62,9 @@ public:
 
 private:
     friend class Table;
-    Row(std::shared_ptr<const input::Sheet> sheet, std::size_t index) : sheet_{std::move(sheet)}, index_{index} {}
+    Row(std::shared_ptr<const detail::Sheet> sheet, std::size_t index) : sheet_{std::move(sheet)}, index_{index} {}
 
-    std::shared_ptr<const input::Sheet> sheet_;
+    std::shared_ptr<const detail::Sheet> sheet_;
     std::size_t index_;
 };
 

@@ -3,7 +3,6 @@
 #include <functional>
 #include <memory>
 #include <new>
-#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -97,8 +96,12 @@ public:
     /// Gives the run a result of the model's own, before or after `run()`. A second value replaces the first.
     void output(std::string_view name, double value);
     const std::vector<Metric>& outputs() const;
-    /// Has the end of the run put a copy of its Result here, for a caller that does not call `run()` itself.
-    void keep_result_in(std::optional<Result>& place);
+    /// Has the end of the run keep a copy of its Result, for a caller that does not call `run()` itself.
+    void keep_result();
+    /// Null until then.
+    Result* kept_result();
+    /// The statistics so far, as a Result has them.
+    std::vector<Summary> summaries() const;
 
     /// The unfinished pucks, oldest first.
     std::vector<Puck> pucks() const;

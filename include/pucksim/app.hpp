@@ -1,0 +1,10 @@
+#pragma once
+
+// Everything in pucksim::core and pucksim::app.
+
+#include <pucksim/app/cluster.hpp>
+#include <pucksim/app/files.hpp>
+#include <pucksim/app/program.hpp>
+#include <pucksim/app/store.hpp>
+#include <pucksim/input/table.hpp>
+#include <pucksim/pucksim.hpp>

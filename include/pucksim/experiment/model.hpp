@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <pucksim/experiment/study.hpp>
+#include <pucksim/kernel/simulation.hpp>
+
+namespace pucksim {
+
+namespace detail {
+
+struct NoParameters {};
+
+template <class Parameters>
+Parameters parameters_of(std::function<void(Simulation&, const Parameters&)>);
+NoParameters parameters_of(std::function<void(Simulation&)>);
+
+template <class Function>
+using ParametersOf = decltype(parameters_of(std::function{std::declval<Function>()}));
+
+}  // namespace detail
+
+/// A model function with its parameters declared: all that a study needs.
+class Model {
+public:
+    /// The function is `void(Simulation&, const Parameters&)`, or `void(Simulation&)`. It makes its elements as locals
+    /// and calls `run()`. Several threads call it at once, so it must not change anything that is shared.
+    template <class Function, class Parameters = detail::ParametersOf<Function>>
+    Model(std::string name, std::string about, Function function,
+          const std::vector<Parameter<std::type_identity_t<Parameters>>>& parameters = {}, Study defaults = {})
+        : name_(std::move(name)),
+          about_(std::move(about)),
+          defaults_(std::move(defaults)),
+          make_parameters_([] { return std::make_shared<Parameters>(); }),
+          call_([function](Simulation& simulation, [[maybe_unused]] const void* values) {
+              if constexpr (std::same_as<Parameters, detail::NoParameters>)
+                  function(simulation);
+              else
+                  function(simulation, *static_cast<const Parameters*>(values));
+          }) {
+        for (const Parameter<Parameters>& parameter : parameters) parameters_.push_back(parameter.info);
+    }
+
+    const std::string& name() const { return name_; }
+    const std::string& about() const { return about_; }
+    const std::vector<ParameterInfo>& parameters() const { return parameters_; }
+    /// Letter case, and hyphens for underscores, do not matter. Throws StudyError if there is none.
+    const ParameterInfo& parameter(std::string_view name) const;
+    /// The study that its program runs when given no options.
+    const Study& defaults() const { return defaults_; }
+
+    /// Throws StudyError if two parameters have one name, or a default is not allowed.
+    void check() const;
+    /// The scenario with a checked value for every parameter, under its declared name.
+    Scenario complete(const Scenario& scenario) const;
+    /// The model function with the values of a complete scenario. This reads its files.
+    std::function<void(Simulation&)> bind(const Scenario& scenario) const;
+
+private:
+    std::string name_;
+    std::string about_;
+    std::vector<ParameterInfo> parameters_;
+    Study defaults_;
+    std::function<std::shared_ptr<void>()> make_parameters_;
+    std::function<void(Simulation&, const void*)> call_;
+};
+
+}  // namespace pucksim

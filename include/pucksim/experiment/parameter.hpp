@@ -1,0 +1,151 @@
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <pucksim/text/spelling.hpp>
+
+namespace pucksim {
+
+/// A study was asked for something that it cannot do. Nothing has been run.
+class StudyError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The values that a number may take.
+class Range {
+public:
+    static constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+    Range() = default;
+    explicit Range(double low, double high, bool low_allowed) : low_(low), high_(high), low_allowed_(low_allowed) {}
+
+    bool contains(double value) const { return (low_allowed_ ? value >= low_ : value > low_) && value <= high_; }
+    /// Such as "from 1 to 8", and empty for every number.
+    std::string text() const;
+
+private:
+    double low_ = -unbounded;
+    double high_ = unbounded;
+    bool low_allowed_ = true;
+};
+
+inline Range between(double low, double high) { return Range{low, high, true}; }
+inline Range at_least(double low) { return Range{low, Range::unbounded, true}; }
+inline Range above(double low) { return Range{low, Range::unbounded, false}; }
+
+/// The value of a parameter, as text.
+struct Value {
+    Value() = default;
+    Value(std::string words) : text(std::move(words)) {}
+    Value(const char* words) : text(words) {}
+    template <std::same_as<bool> Flag>
+    Value(Flag flag) : text(flag ? "true" : "false") {}
+    template <std::integral Whole>
+    requires(!std::same_as<Whole, bool>) Value(Whole number) : text(std::to_string(number)) {}
+    Value(double number);
+    Value(float number);
+
+    bool operator==(const Value&) const = default;
+
+    std::string text;
+};
+
+/// A parameter, whatever struct it belongs to.
+struct ParameterInfo {
+    enum class Kind { flag, whole, real, text, choice, file };
+
+    /// The same text for every spelling of one value. Throws StudyError, naming the parameter, if it is not allowed.
+    Value checked(const Value& value) const;
+    /// Such as "a whole number from 1 to 8".
+    std::string expectation() const;
+
+    std::string name;
+    std::string help;
+    Kind kind = Kind::text;
+    Range range{};
+    /// What a whole number's field can hold.
+    Range storable{};
+    std::vector<std::string> choices{};
+    /// Empty for a file, which then is not read.
+    Value default_value{};
+    std::function<void(void* parameters, const std::string& checked_text)> assign{};
+};
+
+/// Gives a field of `Parameters` a name, help and the values that it may take. The field's initialiser is the default.
+template <class Parameters>
+class Parameter {
+public:
+    /// A number, a `bool` or a `std::string`.
+    template <class Field>
+    requires std::is_arithmetic_v<Field> || std::same_as<Field, std::string> Parameter(std::string name,
+                                                                                       Field Parameters::*field,
+                                                                                       std::string help,
+                                                                                       Range range = {})
+        : info{.name = std::move(name), .help = std::move(help), .range = range, .default_value = Parameters{}.*field} {
+        if constexpr (std::same_as<Field, bool>) {
+            bind(Kind::flag, field, [](const std::string& text) { return text == "true"; });
+        } else if constexpr (std::integral<Field>) {
+            using Limits = std::numeric_limits<Field>;
+            info.storable = between(static_cast<double>(Limits::min()), static_cast<double>(Limits::max()));
+            bind(Kind::whole, field, [](const std::string& text) { return static_cast<Field>(std::stoll(text)); });
+        } else if constexpr (std::floating_point<Field>) {
+            bind(Kind::real, field,
+                 [](const std::string& text) { return static_cast<Field>(detail::parse_number(text)); });
+        } else {
+            bind(Kind::text, field, [](const std::string& text) { return text; });
+        }
+    }
+
+    /// One of a list of named values, such as those of an enum. If the field has no `==`, the first is the default.
+    template <class Field>
+    Parameter(std::string name, Field Parameters::*field, std::string help,
+              std::vector<std::pair<std::string, std::type_identity_t<Field>>> choices)
+        : info{.name = std::move(name), .help = std::move(help)} {
+        for (const auto& [word, value] : choices) {
+            info.choices.push_back(word);
+            if constexpr (std::equality_comparable<Field>) {
+                if (value == Parameters{}.*field && info.default_value.text.empty()) info.default_value = word;
+            } else if (info.choices.size() == 1) {
+                info.default_value = word;
+            }
+        }
+        bind(Kind::choice, field, [choices](const std::string& text) {
+            return std::find_if(choices.begin(), choices.end(),
+                                [&](const auto& choice) { return choice.first == text; })
+                ->second;
+        });
+    }
+
+    /// A file. `read(path)` makes the field from it, once for each scenario and before anything runs.
+    template <class Field, std::invocable<const std::string&> Read>
+    Parameter(std::string name, Field Parameters::*field, std::string help, Read read)
+        : info{.name = std::move(name), .help = std::move(help)} {
+        bind(Kind::file, field, read);
+    }
+
+    ParameterInfo info;
+
+private:
+    using Kind = ParameterInfo::Kind;
+
+    template <class Field, class Convert>
+    void bind(Kind kind, Field Parameters::*field, Convert convert) {
+        info.kind = kind;
+        info.assign = [field, convert](void* parameters, const std::string& text) {
+            static_cast<Parameters*>(parameters)->*field = convert(text);
+        };
+    }
+};
+
+}  // namespace pucksim

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <pucksim/experiment/study.hpp>
+#include <pucksim/stats/estimate.hpp>
+
+namespace pucksim {
+
+struct MetricName {
+    /// A model's output by its name, or an element's metric as "tellers.utilisation".
+    std::string name;
+    bool is_output = false;
+
+    bool operator==(const MetricName&) const = default;
+};
+
+/// The results of one run.
+struct Replication {
+    /// From 1.
+    std::uint64_t number = 0;
+    std::uint64_t fingerprint = 0;
+    /// One name for each value. Runs that have the same metrics share the list.
+    std::shared_ptr<const std::vector<MetricName>> metrics{};
+    std::vector<double> values{};
+    /// What it threw, if it failed. It then has no values.
+    std::string error{};
+
+    bool failed() const { return !error.empty(); }
+    /// NaN if it has no such metric.
+    double operator[](std::string_view metric) const;
+};
+
+struct ScenarioResult {
+    /// With a value for every parameter.
+    Scenario scenario;
+    /// By number, failures included.
+    std::vector<Replication> replications{};
+
+    /// Of all its replications, in order of first appearance.
+    std::vector<MetricName> metrics() const;
+    /// One for each replication, and NaN where it failed or the metric is undefined.
+    std::vector<double> values(std::string_view metric) const;
+};
+
+namespace detail {
+
+/// A scenario's values by metric, for looking up many of them: each takes no search through the names.
+class Columns {
+public:
+    explicit Columns(const ScenarioResult& scenario);
+
+    const std::vector<MetricName>& metrics() const { return metrics_; }
+    /// As ScenarioResult::values.
+    std::vector<double> operator[](std::string_view metric) const;
+    /// As StudyResult::difference.
+    Estimate minus(const Columns& baseline, std::string_view metric, double confidence) const;
+    const ScenarioResult& scenario() const { return scenario_; }
+
+private:
+    using Positions = std::unordered_map<std::string_view, std::size_t>;
+
+    const ScenarioResult& scenario_;
+    std::vector<MetricName> metrics_;
+    std::vector<Positions> lists_;
+    /// For each replication.
+    std::vector<std::size_t> list_of_;
+};
+
+}  // namespace detail
+
+struct StudyResult {
+    std::string model;
+    /// As it was run. `replications` is the number that was reached.
+    Study study;
+    std::vector<ScenarioResult> scenarios{};
+    /// Whether the "replications" are the batches of one run.
+    bool batches = false;
+    /// For a result read from stores: the runs that were planned and are not there.
+    std::uint64_t missing = 0;
+
+    /// Throws StudyError if there is no such scenario.
+    const ScenarioResult& operator[](std::string_view scenario) const;
+    std::vector<MetricName> metrics() const;
+    /// Throws StudyError, with a hint, unless some run has this metric.
+    void require_metric(std::string_view metric) const;
+    std::uint64_t failures() const;
+    /// A hash of the fingerprints and the values of all runs.
+    std::uint64_t fingerprint() const;
+
+    /// The mean across replications, at the study's confidence. Throws StudyError for an unknown name.
+    Estimate estimate(std::string_view metric) const { return estimate(metric, scenarios.at(0).scenario.name); }
+    Estimate estimate(std::string_view metric, std::string_view scenario) const;
+    /// `scenario` minus `baseline`, paired by replication, which common random numbers make much sharper.
+    Estimate difference(std::string_view metric, std::string_view scenario, std::string_view baseline) const;
+    /// Whether every precision that was asked for has been reached.
+    bool precise_enough() const;
+};
+
+enum class Best { lowest, highest };
+
+/// The scenarios that no other beats significantly. The true best is among them with the study's confidence, which is
+/// corrected for the number of comparisons.
+std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best);
+
+/// The elements whose queue or contents were still growing when the runs of a scenario ended.
+std::vector<std::string> still_growing(const ScenarioResult& scenario);
+
+}  // namespace pucksim

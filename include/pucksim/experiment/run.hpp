@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <pucksim/experiment/model.hpp>
+#include <pucksim/experiment/results.hpp>
+
+namespace pucksim {
+
+namespace detail {
+class Plan;
+class WorkQueue;
+
+/// A run, with the index of its scenario.
+struct Finished {
+    std::size_t scenario;
+    Replication replication;
+};
+
+/// Keeps finished runs. See Store.
+class Archive {
+public:
+    virtual ~Archive() = default;
+    /// Returns the runs of this study that it already has, or throws if it holds another study.
+    virtual std::vector<Finished> open(const Plan& plan) = 0;
+    virtual void expect(std::uint64_t replications) = 0;
+    virtual void save(std::span<const Finished> runs) = 0;
+};
+
+/// Takes runs away to other processes. See Cluster.
+class Helpers {
+public:
+    virtual ~Helpers() = default;
+    /// Hands out and collects whatever it can without waiting.
+    virtual void attend(WorkQueue& queue, std::size_t threads_a_rank) = 0;
+};
+
+}  // namespace detail
+
+struct RunOptions {
+    /// A Store, from which the study resumes and to which it adds.
+    detail::Archive* store = nullptr;
+    /// A Cluster, which shares the work.
+    detail::Helpers* cluster = nullptr;
+    /// Called now and then on the calling thread, with the runs done and due in this call.
+    std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
+    /// Called on its thread before each run. What it returns, such as a Log, lives until the model function returns.
+    std::function<std::shared_ptr<void>(Simulation&)> attach{};
+    /// Called on its thread after each run that succeeds.
+    std::function<void(const Result&)> on_result{};
+};
+
+/// Runs every replication of every scenario. A bad study throws StudyError before anything runs. A replication that
+/// throws is kept as failed, and the others go on.
+StudyResult run_study(const Model& model, const Study& study, const RunOptions& options = {});
+
+}  // namespace pucksim

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <pucksim/experiment/parameter.hpp>
+#include <pucksim/kernel/options.hpp>
+
+namespace pucksim {
+
+/// Values for some of a model's parameters. The others keep their defaults.
+struct Scenario {
+    std::string name = "base";
+    std::map<std::string, Value> values{};
+};
+
+struct Sweep {
+    std::string parameter;
+    std::vector<Value> values;
+};
+
+/// From "NAME=1,2,5", "NAME=1..8" or "NAME=0.5..2:0.25". Throws StudyError.
+Sweep parse_sweep(const std::string& text);
+
+/// Replicate until the confidence interval of a metric is this narrow, in every scenario.
+struct Precision {
+    std::string metric;
+    double half_width = 0;
+    /// Whether `half_width` is a share of the mean.
+    bool relative = false;
+};
+
+/// From "METRIC=0.5" or "METRIC=2%". Throws StudyError.
+Precision parse_precision(const std::string& text);
+
+/// From "480", in the model's unit, or "90s", "30min", "8h" or "5d". Throws StudyError.
+Time parse_time(const std::string& text, std::chrono::nanoseconds unit);
+
+/// One of `count` shares of a study's runs. Indices 0 to count - 1 cover them all, and so do 1 to count.
+struct Shard {
+    std::uint64_t index = 0;
+    std::uint64_t count = 1;
+};
+
+/// What to run. Replication k of every scenario has the same random streams.
+struct Study {
+    static constexpr std::size_t most_scenarios = 100'000;
+    static constexpr std::uint64_t most_runs = 100'000'000;
+
+    std::uint64_t seed = 1;
+    /// With a `precision`, the number to begin with, and at least 10.
+    std::uint64_t replications = 1;
+    /// These are as in SimulationOptions.
+    std::chrono::nanoseconds unit{};
+    detail::TimeOption warmup = Time{};
+    detail::TimeOption until = Time::never();
+    std::size_t stack_size = SimulationOptions{}.stack_size;
+    std::size_t most_pucks = SimulationOptions{}.most_pucks;
+    std::uint64_t most_events_per_instant = SimulationOptions{}.most_events_per_instant;
+
+    /// Each scenario is run at each point of the grid that the sweeps make.
+    std::vector<Scenario> scenarios{Scenario{}};
+    std::vector<Sweep> sweeps{};
+
+    double confidence = 0.95;
+    std::vector<Precision> precision{};
+    std::uint64_t most_replications = 100'000;
+
+    /// Runs just this replication.
+    std::optional<std::uint64_t> only_replication{};
+    Shard shard{};
+    /// Threads, or 0 for all cores. The results do not depend on it.
+    unsigned jobs = 0;
+
+    Time warmup_time() const { return warmup.in(unit, {}); }
+    Time until_time() const { return until.in(unit, {}); }
+};
+
+}  // namespace pucksim

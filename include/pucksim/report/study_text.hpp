@@ -1,0 +1,23 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include <pucksim/experiment/diagnostics.hpp>
+
+namespace pucksim {
+
+/// Means with their intervals, differences from the first scenario, and warnings. With no `metrics` it shows the
+/// model's outputs, and the main figures of the elements if there is room.
+std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics = {});
+std::ostream& operator<<(std::ostream& out, const StudyResult& result);
+std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice);
+std::ostream& operator<<(std::ostream& out, const std::vector<TieDependence>& dependences);
+
+/// The metrics that `study_table` shows by default.
+std::vector<std::string> main_metrics(const StudyResult& result);
+/// What a reader must know before trusting the figures: failures, deadlocks, growing queues, missing precision.
+std::vector<std::string> warnings(const StudyResult& result);
+
+}  // namespace pucksim

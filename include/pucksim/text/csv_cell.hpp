@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace pucksim::detail {
+
+/// Text as a cell of a CSV file. What a spreadsheet would take for a formula gets an apostrophe in front.
+std::string csv_cell(std::string_view text);
+
+}  // namespace pucksim::detail

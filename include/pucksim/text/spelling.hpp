@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pucksim::detail {
+
+/// NaN unless all of the text is a number. It does not depend on the locale.
+double parse_number(std::string_view text);
+std::optional<std::int64_t> parse_whole(std::string_view text);
+
+/// Lower case, with hyphens for underscores and spaces, so that names match however they are typed.
+std::string plain_name(std::string_view name);
+
+/// "Did you mean ...?" if one of the known names is close, and otherwise a list of them.
+std::string hint(std::string_view wrong, const std::vector<std::string>& known);
+
+}  // namespace pucksim::detail

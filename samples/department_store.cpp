@@ -1,0 +1,196 @@
+// Customers visit departments on several floors, by lift. After T. Holan's lecture notes on discrete simulation.
+
+#include <deque>
+#include <list>
+#include <map>
+
+#include <pucksim/app.hpp>
+
+using namespace pucksim;
+
+namespace {
+
+struct Department {
+    int floor;
+    double service_minutes;
+};
+
+struct Customer {
+    double arrival;
+    double patience;
+    std::vector<int> departments;
+};
+
+struct Shop {
+    std::map<int, Department> departments{{1, {0, 3}}, {2, {1, 4.5}}, {3, {2, 2.5}}, {4, {2, 5}}};
+    std::vector<Customer> customers{{0, 5, {2, 3}},    {0.5, 2, {2, 1, 4}}, {1, 6, {4, 3}},      {1.5, 3, {1, 2}},
+                                    {4, 4, {3, 4, 1}}, {6, 8, {2}},         {6.2, 1, {4, 2, 3}}, {9, 5, {1, 3}}};
+    int lift_capacity = 3;
+    double board = 0.1;
+    double alight = 0.1;
+    double travel = 0.25;
+};
+
+class Lift {
+public:
+    Lift(Simulation& sim, const Shop& shop) : shop_(shop), waiting_(sim, "lift queue"), moving_(sim, "lift in use") {
+        sim.spawn("lift", &Lift::work, this);
+    }
+
+    void carry(int from, int to) {
+        if (from == to) return;
+        calls_.push_back({this_puck(), from, to, waiting_.join()});
+        has_calls_ = true;
+        suspend();
+    }
+    double mean_wait() const { return waiting_.mean_time(); }
+    double utilisation() const { return moving_.mean(); }
+
+private:
+    struct Trip {
+        Puck rider;
+        int from;
+        int to;
+        Queue::Ticket waiting;
+    };
+
+    bool goes_our_way(const Trip& trip, int direction) const {
+        return trip.from == floor_ && (trip.to - floor_) * direction > 0;
+    }
+    bool is_called(int direction) const {
+        return std::any_of(calls_.begin(), calls_.end(), [&](const Trip& trip) {
+            return goes_our_way(trip, direction) || (trip.from - floor_) * direction > 0;
+        });
+    }
+
+    void work() {
+        for (int direction = 1;;) {
+            const auto out =
+                std::find_if(riders_.begin(), riders_.end(), [&](const Trip& trip) { return trip.to == floor_; });
+            if (out != riders_.end()) {
+                wait_for(shop_.alight);
+                out->rider.reactivate();
+                riders_.erase(out);
+                continue;
+            }
+            if (riders_.empty() && calls_.empty()) {
+                moving_.set(0);
+                has_calls_ = false;
+                wait_until([&] { return has_calls_.get(); });
+                moving_.set(1);
+                direction = 1;
+            }
+            if (riders_.empty() && !is_called(direction)) direction = -direction;
+
+            const auto in = std::find_if(calls_.begin(), calls_.end(),
+                                         [&](const Trip& trip) { return goes_our_way(trip, direction); });
+            if (in != calls_.end() && std::ssize(riders_) < shop_.lift_capacity) {
+                in->waiting.leave();
+                riders_.splice(riders_.end(), calls_, in);
+                wait_for(shop_.board);
+            } else {
+                wait_for(shop_.travel);
+                floor_ += direction;
+            }
+        }
+    }
+
+    const Shop& shop_;
+    Queue waiting_;
+    Level moving_;
+    Control<bool> has_calls_;
+    std::list<Trip> calls_;
+    std::list<Trip> riders_;
+    int floor_ = 0;
+};
+
+void department_store(Simulation& sim, const Shop& shop) {
+    Lift lift{sim, shop};
+    Queue at_counters{sim, "counter queues"};
+    Counter renegings{sim, "queues left"};
+    std::map<int, Facility> counters;
+    for (const auto& [number, department] : shop.departments)
+        counters.try_emplace(number, sim, fmt::format("department {}", number));
+    Time last_departure;
+
+    const auto shopping = [&](std::int64_t index) {
+        const Customer& customer = shop.customers[static_cast<std::size_t>(index)];
+        int floor = 0;
+        for (std::deque<int> list{customer.departments.begin(), customer.departments.end()}; !list.empty();
+             list.pop_front()) {
+            const Department& department = shop.departments.at(list.front());
+            lift.carry(std::exchange(floor, department.floor), department.floor);
+            auto queuing = at_counters.join();
+            const Hold counter =
+                counters.at(list.front()).try_seize_for(list.size() > 1 ? Time{customer.patience} : Time::never());
+            queuing.leave();
+            if (counter) {
+                wait_for(department.service_minutes);
+            } else {
+                ++renegings;
+                list.push_back(list.front());
+            }
+        }
+        lift.carry(floor, 0);
+        last_departure = now();
+    };
+    ArrivalTimes arrivals;
+    for (const Customer& customer : shop.customers) {
+        arrivals.times.emplace_back(customer.arrival);
+        for (const int number : customer.departments)
+            if (!counters.contains(number))
+                throw InputError(
+                    fmt::format("the customer who comes at {} wants department {}, which is not among the departments",
+                                customer.arrival, number));
+    }
+    const Source customers{sim, "customer", arrivals, shopping};
+    sim.run();
+
+    sim.output("last_departure", last_departure);
+    sim.output("renegings", static_cast<double>(renegings.count()));
+    sim.output("counter_wait", at_counters.mean_time());
+    sim.output("lift_wait", lift.mean_wait());
+    sim.output("lift_utilisation", lift.utilisation());
+}
+
+std::map<int, Department> read_departments(const std::string& path) {
+    std::map<int, Department> departments;
+    for (const auto& row : read_table(path, {"department", "floor", "service_minutes"})) {
+        const Department department{row.integer("floor"), row.number("service_minutes")};
+        if (department.floor < -1000 || department.floor > 1000) row.reject("floor", "must be from -1000 to 1000");
+        if (department.service_minutes < 0) row.reject("service_minutes", "cannot be negative");
+        if (!departments.emplace(row.integer("department"), department).second)
+            row.reject("department", "is the number of another");
+    }
+    return departments;
+}
+
+std::vector<Customer> read_customers(const std::string& path) {
+    std::vector<Customer> customers;
+    for (const auto& row : read_table(path, {"arrival_minute", "patience_minutes", "departments"})) {
+        customers.push_back(
+            {row.number("arrival_minute"), row.number("patience_minutes"), row.integers("departments")});
+        if (customers.back().arrival < 0) row.reject("arrival_minute", "cannot be negative");
+        if (customers.back().patience <= 0) row.reject("patience_minutes", "must be above 0");
+    }
+    std::stable_sort(customers.begin(), customers.end(),
+                     [](const Customer& a, const Customer& b) { return a.arrival < b.arrival; });
+    return customers;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const Model model{
+        "department_store",
+        "Impatient customers visit departments by lift.",
+        department_store,
+        {{"departments", &Shop::departments, "A table of department, floor and service_minutes", read_departments},
+         {"customers", &Shop::customers, "A table of arrival_minute, patience_minutes and departments", read_customers},
+         {"lift-capacity", &Shop::lift_capacity, "Riders", at_least(1)},
+         {"board", &Shop::board, "Minutes to get in", at_least(0)},
+         {"alight", &Shop::alight, "Minutes to get out", at_least(0)},
+         {"travel", &Shop::travel, "Minutes from one floor to the next", at_least(0)}},
+        {.unit = 1min}};
+    return run_program(model, argc, argv);
+}

@@ -1,0 +1,97 @@
+// Trucks carry a pile of sand to another town. After T. Holan's lecture notes on discrete simulation.
+
+#include <cmath>
+
+#include <pucksim/app.hpp>
+
+using namespace pucksim;
+
+namespace {
+
+struct Truck {
+    int number;
+    double tonnes;
+    double km_per_hour;
+    double load_minutes;
+    double unload_minutes;
+};
+
+struct Job {
+    std::vector<Truck> fleet{{1, 10, 60, 60, 6}, {2, 10, 90, 60, 6}, {3, 20, 60, 120, 10}};
+    double sand = 1000;
+    double distance = 60;
+    int loaders = 1;
+    bool calendar = false;
+};
+
+std::vector<Truck> read_fleet(const std::string& path) {
+    std::map<int, Truck> by_number;
+    for (const auto& row : read_table(path, {"truck", "tonnes", "km_per_hour", "load_minutes", "unload_minutes"})) {
+        for (const char* column : {"tonnes", "km_per_hour"})
+            if (row.number(column) <= 0) row.reject(column, "must be above 0");
+        for (const char* column : {"load_minutes", "unload_minutes"})
+            if (row.number(column) < 0) row.reject(column, "cannot be negative");
+        const Truck truck{row.integer("truck"), row.number("tonnes"), row.number("km_per_hour"),
+                          row.number("load_minutes"), row.number("unload_minutes")};
+        if (!by_number.emplace(truck.number, truck).second) row.reject("truck", "is the number of another truck");
+    }
+    if (by_number.empty()) throw InputError(path + ": has no trucks");
+    std::vector<Truck> fleet;
+    for (const auto& [number, truck] : by_number) fleet.push_back(truck);
+    return fleet;
+}
+
+void trucks(Simulation& sim, const Job& job) {
+    Storage pile{sim, "pile", job.sand, {.contents = job.sand}};
+    Resource loaders{sim, "loaders", job.loaders};
+    Time finish;
+
+    const auto haul = [&](const Truck& truck) {
+        const auto note = [&](const char* what) {
+            const long minutes = std::lround(now());
+            if (job.calendar) fmt::print("{}:{:02} {} {}\n", minutes / 60, minutes % 60, truck.number, what);
+        };
+        const int own_priority = this_puck().priority();
+        const Time drive = 60 * job.distance / truck.km_per_hour;
+        while (!pile.empty()) {
+            this_puck().set_priority(1);  // In the line all are equal, and they claim their sand in its order.
+            auto loader = loaders.seize();
+            this_puck().set_priority(own_priority);
+            if (pile.empty()) break;
+            note("loads");
+            pile.leave(std::min(truck.tonnes, pile.contents()));
+            wait_for(truck.load_minutes);
+            loader.release();
+            note("leaves");
+            wait_for(drive);
+            note("unloads");
+            wait_for(truck.unload_minutes);
+            finish = now();
+            note("returns");
+            wait_for(drive);
+            note("arrives");
+        }
+    };
+    // The priorities decide among trucks that come at the same instant: the lower number first.
+    int priority = 0;
+    for (const Truck& truck : job.fleet) sim.spawn({.name = "truck", .priority = priority--}, haul, truck);
+
+    sim.run();
+    sim.output("finish_minutes", finish);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const Model model{
+        "trucks",
+        "Trucks carry a pile of sand to another town.",
+        trucks,
+        {{"fleet", &Job::fleet, "A table of truck, tonnes, km_per_hour, load_minutes and unload_minutes", read_fleet},
+         {"sand", &Job::sand, "Tonnes in the pile", between(0, 1e12)},
+         {"distance", &Job::distance, "Kilometres to the far town", at_least(0)},
+         {"loaders", &Job::loaders, "Trucks that can load at once", at_least(1)},
+         {"calendar", &Job::calendar, "Print each event"}},
+        {.unit = 1min}};
+    return run_program(model, argc, argv);
+}

@@ -1,0 +1,266 @@
+#include "command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <boost/algorithm/string/replace.hpp>
+#include <charconv>
+
+#include <pucksim/app/files.hpp>
+
+namespace pucksim::detail {
+namespace {
+
+using Kind = ParameterInfo::Kind;
+
+std::uint64_t count_in(const char* name, const std::string& text, double least, double most) {
+    const ParameterInfo count{.name = name, .help = "", .kind = Kind::whole, .range = between(least, most)};
+    return std::stoull(count.checked(text).text);
+}
+
+std::uint64_t seed_in(const std::string& text) {
+    std::uint64_t seed = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+    if (error != std::errc{} || end != text.data() + text.size())
+        throw StudyError(fmt::format("seed is '{}', but must be a whole number from 0 to 2^64 - 1", text));
+    return seed;
+}
+
+Shard shard_in(const std::string& text) {
+    const std::size_t slash = std::min(text.find('/'), text.size());
+    const auto index = parse_whole(text.substr(0, slash));
+    const auto count = parse_whole(text.substr(std::min(slash + 1, text.size())));
+    if (!index || !count || *count < 1 || *index < 0 || *index > *count)
+        throw StudyError(fmt::format("shard is '{}', but must be I/N, with I from 0 to N", text));
+    return {static_cast<std::uint64_t>(*index), static_cast<std::uint64_t>(*count)};
+}
+
+double confidence_in(std::string text) {
+    const std::string typed = text;
+    if (text.ends_with('%')) text.pop_back();
+    const double number = parse_number(text);
+    const double share = number > 1 ? number / 100 : number;
+    if (!(share >= 0.5 && share < 1))
+        throw StudyError(fmt::format("confidence is '{}', but must be from 0.5 to below 1, such as 0.95", typed));
+    return share;
+}
+
+class Parser {
+public:
+    Parser(const Model& model, const char* program)
+        : model_(model), request_{program, model.defaults()}, app_(model.about(), model.name()) {
+        app_.allow_extras();
+        app_.set_help_flag();
+        app_.get_formatter()->column_width(32);
+        for (const ParameterInfo& parameter : model.parameters()) add_parameter(parameter);
+        add_study_options();
+        add_analysis_options();
+        add_output_options();
+        app_.set_help_flag("-h,--help", "Print this and exit")->group(group_);
+    }
+
+    Request parse(int argc, const char* const* argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::CallForHelp&) {
+            request_.answer = app_.help();
+        } catch (const CLI::ParseError& problem) {
+            if (app_.remaining().empty()) throw StudyError(problem.what());
+        }
+        if (!request_.answer.empty()) return request_;
+        if (!app_.remaining().empty()) refuse_unknown(app_.remaining().front());
+        lay_out_scenarios();
+        return request_;
+    }
+
+private:
+    using Take = std::function<void(const std::string&)>;
+
+    void add_parameter(const ParameterInfo& parameter) {
+        const std::string plain = plain_name(parameter.name);
+        std::string help = parameter.help;
+        if (parameter.kind == Kind::choice || !parameter.range.text().empty()) help += "; " + parameter.expectation();
+        if (!parameter.default_value.text.empty() && parameter.default_value != Value{false})
+            help += " [" + parameter.default_value.text + "]";
+        const Take take = [this, &parameter](const std::string& text) {
+            values_[parameter.name] = parameter.checked(text);
+        };
+        constexpr const char* placeholders[] = {"", "N", "X", "TEXT", "NAME", "FILE"};
+        CLI::Option* option = app_.add_option_function("--" + plain, take, help)
+                                  ->type_name(placeholders[static_cast<int>(parameter.kind)]);
+        option->group("Parameters")->ignore_case();
+        if (parameter.kind == Kind::flag) option->expected(0, 1)->default_str("true")->option_text(" ");
+        names_.push_back("--" + plain);
+        if (plain.find('-') == std::string::npos) return;
+        CLI::Option* alias =
+            app_.add_option_function("--" + boost::replace_all_copy(plain, "-", "_"), take)->group("")->ignore_case();
+        if (parameter.kind == Kind::flag) alias->expected(0, 1)->default_str("true");
+    }
+
+    /// A model's parameter keeps its name, so an option that a later release adds breaks no program.
+    CLI::App& owner_of(const std::string& name) {
+        if (std::find(names_.begin(), names_.end(), name) != names_.end()) {
+            constexpr std::string_view essential[] = {"--seed", "--replication", "--warmup", "--until"};
+            if (std::find(std::begin(essential), std::end(essential), name) == std::end(essential)) return shadowed_;
+            throw StudyError(
+                fmt::format("the parameter '{}' has the name of a setting of the study. Rename it, or use the setting",
+                            name.substr(2)));
+        }
+        names_.push_back(name);
+        return app_;
+    }
+    CLI::Option* option(const std::string& name, const char* placeholder, const std::string& help, const Take& take) {
+        return owner_of(name).add_option_function(name, take, help)->type_name(placeholder)->group(group_);
+    }
+    CLI::Option* repeatable(const std::string& name, const char* placeholder, const std::string& help,
+                            const Take& take) {
+        const std::function each = [take](const std::vector<std::string>& texts) {
+            std::for_each(texts.begin(), texts.end(), take);
+        };
+        return owner_of(name).add_option_function(name, each, help)->type_name(placeholder)->group(group_);
+    }
+    CLI::Option* flag(const std::string& name, const std::string& help, bool& value) {
+        return owner_of(name).add_flag(name, value, help)->group(group_);
+    }
+
+    void add_study_options() {
+        group_ = "Study";
+        Study& study = request_.study;
+        const std::string until = study.until_time() == Time::never() ? "" : " [" + to_string(study.until_time()) + "]";
+        option("--seed", "N", fmt::format("Of all random streams [{}]", study.seed),
+               [&](auto& text) { study.seed = seed_in(text); });
+        option("--replications", "N", fmt::format("Runs of each scenario [{}]", study.replications),
+               [&](auto& text) { study.replications = count_in("replications", text, 1, Study::most_runs); });
+        option("--replication", "K", "Run just this one", [&](auto& text) {
+            study.only_replication = count_in("replication", text, 1, Study::most_runs);
+            study.precision.clear();
+        });
+        option("--warmup", "TIME", fmt::format("Reset the statistics then [{}]", to_string(study.warmup_time())),
+               [&](auto& text) { study.warmup = parse_time(text, study.unit); });
+        option("--until", "TIME", "End each run then" + until,
+               [&](auto& text) { study.until = parse_time(text, study.unit); });
+        repeatable("--sweep", "NAME=VALUES", "Such as x=1,2,5 or x=1..8 or x=0.5..2:0.25; several make a grid",
+                   [&](auto& text) { sweeps_.push_back(parse_sweep(text)); });
+        option("--scenarios", "FILE", "TOML, with a table of parameter values for each",
+               [&](auto& text) { request_.scenario_file = text; });
+        option("--jobs", "N", "Threads [all cores]",
+               [&](auto& text) { study.jobs = static_cast<unsigned>(count_in("jobs", text, 1, 4096)); });
+        option("--shard", "I/N", "Run one of N shares, for a job array",
+               [&](auto& text) { study.shard = shard_in(text); });
+    }
+
+    void add_analysis_options() {
+        group_ = "Analysis";
+        Study& study = request_.study;
+        repeatable("--metric", "NAME", "Show this metric", [&](auto& text) { request_.metrics.push_back(text); });
+        repeatable("--lowest", "METRIC", "Say which scenarios could have the lowest",
+                   [&](auto& text) { request_.rankings.emplace_back(text, Best::lowest); });
+        repeatable("--highest", "METRIC", "Say which could have the highest",
+                   [&](auto& text) { request_.rankings.emplace_back(text, Best::highest); });
+        option("--confidence", "X", fmt::format("Of the intervals [{}]", study.confidence),
+               [&](auto& text) { study.confidence = confidence_in(text); });
+        repeatable("--precision", "METRIC=WIDTH", "Replicate until the half-width is at most this, such as 0.5 or 2%",
+                   [&](auto& text) { study.precision.push_back(parse_precision(text)); });
+        option(
+            "--most-replications", "N", fmt::format("Give up on the precision then [{}]", study.most_replications),
+            [&](auto& text) { study.most_replications = count_in("most-replications", text, 10, Study::most_runs); });
+        option("--batches", "N", "Cut one long run into batches, in place of replications",
+               [&](auto& text) { request_.batches = static_cast<int>(count_in("batches", text, 2, 10'000)); });
+        flag("--suggest-warmup", "Find a warm-up by MSER-5", request_.suggest_warmup);
+        flag("--check-ties", "Say which results depend on the order of simultaneous events", request_.check_ties);
+    }
+
+    void add_output_options() {
+        group_ = "Output";
+        option("--csv", "FILE", "Write every value; - for standard output", [&](auto& text) { request_.csv = text; });
+        option("--json", "FILE", "Write every value and estimate; - for standard output",
+               [&](auto& text) { request_.json = text; });
+        option("--store", "FILE", "Keep each run in SQLite, and carry on from what it has",
+               [&](auto& text) { request_.store = text; });
+        flag("--accept-build", "Use a store from before a rebuild, if the results are the same",
+             request_.store_options.accept_build);
+        repeatable("--merge", "FILE", "Report on these stores without running; with --store, combine them there",
+                   [&](auto& text) { request_.merge.push_back(text); });
+        flag("--log", "Print every event of one run", request_.log);
+    }
+
+    [[noreturn]] void refuse_unknown(const std::string& word) const {
+        if (!word.starts_with('-')) throw StudyError(fmt::format("'{}' belongs to no option. See --help", word));
+        const std::string name = word.substr(0, word.find('='));
+        const std::string advice = hint(name, names_);
+        throw StudyError(
+            fmt::format("there is no option {}. {}", name, advice.starts_with("Did") ? advice : "See --help."));
+    }
+
+    /// What the command says about a parameter replaces what the model's own study says.
+    void lay_out_scenarios() {
+        Study& study = request_.study;
+        if (request_.scenario_file) {
+            study.scenarios = read_scenarios(*request_.scenario_file, model_);
+            study.sweeps.clear();
+        }
+        const auto is_given = [&](const std::string& name) {
+            const ParameterInfo& parameter = model_.parameter(name);
+            const auto sweeps_it = [&](const Sweep& sweep) { return &model_.parameter(sweep.parameter) == &parameter; };
+            return values_.contains(parameter.name) || std::any_of(sweeps_.begin(), sweeps_.end(), sweeps_it);
+        };
+        std::erase_if(study.sweeps, [&](const Sweep& sweep) { return is_given(sweep.parameter); });
+        study.sweeps.insert(study.sweeps.end(), sweeps_.begin(), sweeps_.end());
+
+        const auto sets_a_given = [&](const Scenario& scenario) {
+            return std::any_of(scenario.values.begin(), scenario.values.end(),
+                               [&](const auto& value) { return is_given(value.first); });
+        };
+        if (!request_.scenario_file && std::any_of(study.scenarios.begin(), study.scenarios.end(), sets_a_given))
+            study.scenarios = {Scenario{}};
+        for (Scenario& scenario : study.scenarios) scenario.values.insert(values_.begin(), values_.end());
+    }
+
+    const Model& model_;
+    Request request_;
+    CLI::App app_;
+    CLI::App shadowed_;
+    std::string group_;
+    std::vector<std::string> names_;
+    std::map<std::string, Value> values_;
+    std::vector<Sweep> sweeps_;
+};
+
+}  // namespace
+
+Request parse_command_line(const Model& model, int argc, const char* const* argv) {
+    model.check();
+    for (const ParameterInfo& parameter : model.parameters())
+        if (plain_name(parameter.name) == "help") throw StudyError("a parameter cannot be named 'help'");
+    return Parser{model, argv[0]}.parse(argc, argv);
+}
+
+std::string shell_word(const std::string& text) {
+    const auto is_plain = [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) ||
+               std::string_view{"_-+=.,/:"}.find(letter) != std::string_view::npos;
+    };
+    if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return text;
+    return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
+}
+
+std::string command_to_repeat(const Model& model, const std::string& program, const Study& study,
+                              const Scenario& scenario, std::uint64_t replication) {
+    const Study& usual = model.defaults();
+    std::string command = fmt::format("{} --seed {} --replication {}", shell_word(program), study.seed, replication);
+    if (study.warmup_time() != usual.warmup_time()) command += " --warmup " + to_string(study.warmup_time());
+    if (study.until_time() != usual.until_time()) command += " --until " + to_string(study.until_time());
+    // A model with scenarios of its own needs every value, to be told which one is meant.
+    const bool needs_all =
+        !usual.sweeps.empty() || usual.scenarios.size() != 1 || !usual.scenarios.front().values.empty();
+    for (const ParameterInfo& parameter : model.parameters()) {
+        const auto value = scenario.values.find(parameter.name);
+        if (value == scenario.values.end() || (value->second == parameter.default_value && !needs_all)) continue;
+        const std::string& text = value->second.text;
+        command +=
+            fmt::format(" --{}{}{}", plain_name(parameter.name), text.starts_with('-') ? "=" : " ", shell_word(text));
+    }
+    return command;
+}
+
+}  // namespace pucksim::detail

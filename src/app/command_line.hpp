@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <pucksim/app/store.hpp>
+
+namespace pucksim::detail {
+
+/// What a model's program has been asked to do.
+struct Request {
+    std::string program;
+    Study study;
+    /// Text to print in place of running anything, for --help.
+    std::string answer{};
+
+    std::vector<std::string> metrics{};
+    std::vector<std::pair<std::string, Best>> rankings{};
+    std::optional<int> batches{};
+    bool suggest_warmup = false;
+    bool check_ties = false;
+
+    std::optional<std::string> csv{};
+    std::optional<std::string> json{};
+    std::optional<std::string> store{};
+    StoreOptions store_options{};
+    std::vector<std::string> merge{};
+    std::optional<std::string> scenario_file{};
+    bool log = false;
+};
+
+/// Throws StudyError.
+Request parse_command_line(const Model& model, int argc, const char* const* argv);
+
+/// The command that runs these scenarios' replications again, quoted for a shell.
+std::string command_to_repeat(const Model& model, const std::string& program, const Study& study,
+                              const Scenario& scenario, std::uint64_t replication);
+std::string shell_word(const std::string& text);
+
+}  // namespace pucksim::detail

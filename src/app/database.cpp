@@ -1,0 +1,60 @@
+#include "database.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+#include <stdexcept>
+#include <system_error>
+
+namespace pucksim::detail {
+
+Database::Database(std::string path, bool create) : path_(std::move(path)) {
+    // SQLite gives meanings of its own to names such as ":memory:" and "file:x".
+    const std::string file = path_.empty() || path_.starts_with('/') ? path_ : "./" + path_;
+    // Writable even for reading, so that it can roll back what a killed run left half done.
+    sqlite3* opened = nullptr;
+    const int status =
+        sqlite3_open_v2(file.c_str(), &opened, SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
+    handle_.reset(opened);
+    check(status);
+    constexpr int patience_ms = 600'000;  // For other shards, and for readers in R or pandas.
+    sqlite3_busy_timeout(opened, patience_ms);
+}
+
+void Database::check(int status) const {
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+    const int cause = status == SQLITE_IOERR || status == SQLITE_CANTOPEN ? sqlite3_system_errno(handle_.get()) : 0;
+    throw std::runtime_error(fmt::format("the store {}: {}{}", path_, sqlite3_errmsg(handle_.get()),
+                                         cause != 0 ? " (" + std::generic_category().message(cause) + ")" : ""));
+}
+
+Database::Statement::Statement(const Database& database, const char* sql) : database_(database) {
+    sqlite3_stmt* prepared = nullptr;
+    database.check(sqlite3_prepare_v2(database.handle_.get(), sql, -1, &prepared, nullptr));
+    handle_.reset(prepared);
+}
+
+bool Database::Statement::step() {
+    const int status = sqlite3_step(handle_.get());
+    database_.check(status);
+    return status == SQLITE_ROW;
+}
+
+double Database::Statement::real(int column) const {
+    const bool is_null = sqlite3_column_type(handle_.get(), column) == SQLITE_NULL;
+    return is_null ? std::numeric_limits<double>::quiet_NaN() : sqlite3_column_double(handle_.get(), column);
+}
+
+std::string Database::Statement::text(int column) const {
+    const auto* letters = reinterpret_cast<const char*>(sqlite3_column_text(handle_.get(), column));
+    return letters == nullptr
+               ? ""
+               : std::string(letters, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column)));
+}
+
+void Database::Statement::bind(int index, std::string_view value) {
+    database_.check(
+        sqlite3_bind_text64(handle_.get(), index, value.data(), value.size(), SQLITE_TRANSIENT, SQLITE_UTF8));
+}
+
+}  // namespace pucksim::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <sqlite3.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace pucksim::detail {
+
+/// SQLite with exceptions. Errors are std::runtime_error, and name the file.
+class Database {
+public:
+    class Statement {
+    public:
+        Statement(const Database& database, const char* sql);
+
+        /// Starts again with these values for its placeholders.
+        template <class... Values>
+        Statement& with(const Values&... values) {
+            sqlite3_reset(handle_.get());
+            [[maybe_unused]] int index = 0;
+            (bind(++index, values), ...);
+            return *this;
+        }
+        /// False when there is no further row.
+        bool step();
+        std::int64_t whole(int column) const { return sqlite3_column_int64(handle_.get(), column); }
+        /// NaN for NULL.
+        double real(int column) const;
+        std::string text(int column) const;
+
+    private:
+        void bind(int index, std::int64_t value) { database_.check(sqlite3_bind_int64(handle_.get(), index, value)); }
+        void bind(int index, std::uint64_t value) { bind(index, static_cast<std::int64_t>(value)); }
+        void bind(int index, double value) { database_.check(sqlite3_bind_double(handle_.get(), index, value)); }
+        void bind(int index, std::string_view value);
+
+        const Database& database_;
+        std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_{nullptr, sqlite3_finalize};
+    };
+
+    /// Rolls back unless it is committed.
+    class Transaction {
+    public:
+        Transaction(const Database& database, bool writes) : database_(database) {
+            database.run(writes ? "BEGIN IMMEDIATE" : "BEGIN");
+        }
+        Transaction(const Transaction&) = delete;
+        Transaction& operator=(const Transaction&) = delete;
+        ~Transaction() { sqlite3_exec(database_.handle_.get(), "ROLLBACK", nullptr, nullptr, nullptr); }
+        void commit() { database_.run("COMMIT"); }
+
+    private:
+        const Database& database_;
+    };
+
+    /// An empty path gives a temporary database.
+    Database(std::string path, bool create);
+
+    void run(const char* sql) const { check(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr)); }
+    Statement prepare(const char* sql) const { return {*this, sql}; }
+    /// The first column of the first row, or 0 if there is none.
+    template <class... Values>
+    std::int64_t whole(const char* sql, const Values&... values) const {
+        Statement query = prepare(sql);
+        return query.with(values...).step() ? query.whole(0) : 0;
+    }
+    const std::string& path() const { return path_; }
+    /// Gives a temporary database a name for messages.
+    void call_it(std::string name) { path_ = std::move(name); }
+
+private:
+    void check(int status) const;
+
+    std::string path_;
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_{nullptr, sqlite3_close};
+};
+
+}  // namespace pucksim::detail

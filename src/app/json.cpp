@@ -1,0 +1,80 @@
+#include <fmt/compile.h>
+#include <fmt/ostream.h>
+
+#include <cmath>
+
+#include <pucksim/app/files.hpp>
+#include <pucksim/report/study_text.hpp>
+
+#include <pucksim/json/text.hpp>
+
+namespace pucksim {
+namespace {
+
+using detail::json_number;
+using detail::json_text;
+
+// Streamed, since a document of a million replications would take many times the memory of the results.
+template <class Items, class Write>
+void write_list(std::ostream& out, const Items& items, const char* separator, Write write) {
+    const char* before = "";
+    for (const auto& item : items) {
+        out << std::exchange(before, separator);
+        write(item);
+    }
+}
+
+void write_replications(std::ostream& out, const ScenarioResult& scenario) {
+    std::vector<std::string> keys;
+    const std::vector<MetricName>* keys_of = nullptr;
+    write_list(out, scenario.replications, ",\n    ", [&](const Replication& run) {
+        if (run.failed())
+            return fmt::print(out, R"({{"replication": {}, "error": {}}})", run.number, json_text(run.error));
+        if (run.metrics.get() != keys_of && (keys_of == nullptr || *keys_of != *run.metrics)) {
+            keys_of = run.metrics.get();
+            keys.clear();
+            for (const MetricName& metric : *keys_of)
+                keys.push_back((keys.empty() ? "" : ", ") + json_text(metric.name) + ": ");
+        }
+        std::string values;
+        for (std::size_t i = 0; i < run.values.size(); ++i) values.append(keys[i]).append(json_number(run.values[i]));
+        fmt::print(out, R"({{"replication": {}, "fingerprint": "{:016x}", "values": {{{}}}}})", run.number,
+                   run.fingerprint, values);
+    });
+}
+
+void write_scenario(std::ostream& out, const ScenarioResult& scenario, double confidence) {
+    out << R"({"name": )" << json_text(scenario.scenario.name) << ",\n   \"parameters\": {";
+    write_list(out, scenario.scenario.values, ", ",
+               [&](const auto& value) { out << json_text(value.first) << ": " << json_text(value.second.text); });
+    out << "},\n   \"estimates\": {\n    ";
+    const detail::Columns columns{scenario};
+    write_list(out, columns.metrics(), ",\n    ", [&](const MetricName& metric) {
+        const Estimate estimate = estimate_mean(columns[metric.name], confidence);
+        fmt::print(out, R"({}: {{"n": {}, "mean": {}, "deviation": {}, "half_width": {}}})", json_text(metric.name),
+                   estimate.count, json_number(estimate.mean), json_number(estimate.deviation),
+                   json_number(estimate.half_width));
+    });
+    out << "},\n   \"replications\": [\n    ";
+    write_replications(out, scenario);
+    out << "]}";
+}
+
+}  // namespace
+
+void write_json(std::ostream& out, const StudyResult& result) {
+    const Study& study = result.study;
+    fmt::print(
+        out,
+        R"({{"format": 1, "model": {}, "seed": {}, "replications": {}, "batches": {}, "warmup": {}, "until": {}, "confidence": {}, "fingerprint": "{:016x}",)",
+        json_text(result.model), study.seed, study.replications, result.batches, json_number(study.warmup_time()),
+        json_number(study.until_time()), study.confidence, result.fingerprint());
+    out << "\n \"warnings\": [";
+    write_list(out, warnings(result), ", ", [&](const std::string& warning) { out << json_text(warning); });
+    out << "],\n \"scenarios\": [\n  ";
+    write_list(out, result.scenarios, ",\n  ",
+               [&](const ScenarioResult& scenario) { write_scenario(out, scenario, study.confidence); });
+    out << "]}\n";
+}
+
+}  // namespace pucksim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace pucksim::detail {
+
+/// All that pucksim asks of MPI. It is linked in only if it was found when pucksim was built.
+namespace mpi {
+
+struct Place {
+    int rank = 0;
+    int size = 1;
+};
+struct Message {
+    int from;
+    std::vector<std::uint8_t> bytes;
+};
+
+Place join();
+void leave();
+void send(int to, const std::vector<std::uint8_t>& bytes);
+/// Does not wait.
+std::optional<Message> receive();
+
+}  // namespace mpi
+}  // namespace pucksim::detail

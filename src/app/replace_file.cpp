@@ -1,0 +1,58 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include <pucksim/app/files.hpp>
+
+namespace pucksim {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const std::string& path, int cause) {
+    throw std::runtime_error(fmt::format("{} cannot be written: {}", path, std::generic_category().message(cause)));
+}
+
+/// Such as /dev/null or a pipe, which must be written to and not replaced.
+bool is_special(const std::string& path) { return fs::is_other(fs::status(path)); }
+
+void write_to(const fs::path& file, const std::string& path, const std::function<void(std::ostream&)>& write) {
+    std::ofstream out{file, std::ios::binary};
+    if (out) write(out);
+    out.close();
+    if (!out) fail(path, errno);
+}
+
+}  // namespace
+
+void detail::check_writable(const std::string& path) {
+    if (path.empty()) throw std::runtime_error("the path of an output file is empty");
+    if (fs::is_directory(path)) fail(path, EISDIR);
+    if (fs::exists(path) && access(path.c_str(), W_OK) != 0) fail(path, errno);
+    if (!is_special(path) && access((fs::weakly_canonical(fs::absolute(path)).parent_path() / ".").c_str(), W_OK) != 0)
+        fail(path, errno);
+}
+
+void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
+    detail::check_writable(path);
+    if (is_special(path)) return write_to(path, path, write);
+    const fs::path target = fs::weakly_canonical(fs::absolute(path));
+    const fs::path draft = target.parent_path() / fmt::format(".pucksim-{}.tmp", gettid());
+    const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (file < 0) fail(path, errno);
+    try {
+        if (fs::exists(target)) fs::permissions(draft, fs::status(target).permissions());
+        write_to(draft, path, write);
+        if (fsync(file) != 0 || rename(draft.c_str(), target.c_str()) != 0) fail(path, errno);
+    } catch (...) {
+        close(file);
+        unlink(draft.c_str());
+        throw;
+    }
+    close(file);
+}
+
+}  // namespace pucksim

@@ -1,0 +1,184 @@
+#include <pucksim/app/store.hpp>
+
+#include <fmt/format.h>
+
+#include <boost/crc.hpp>
+#include <filesystem>
+#include <fstream>
+
+#include <pucksim/experiment/plan.hpp>
+
+#include "store_file.hpp"
+
+namespace pucksim {
+namespace {
+
+using detail::Database;
+using detail::Finished;
+using detail::StoreFile;
+using detail::StudyIdentity;
+
+std::string digest_of(const std::string& path) {
+    if (!std::filesystem::is_regular_file(path))
+        throw StudyError(
+            fmt::format("{} is not a plain file, so a store could not tell whether it changes. Save it as one", path));
+    boost::crc_optimal<64, 0x42f0e1eba9ea3693, ~0ULL, ~0ULL, true, true> crc;
+    std::ifstream file{path, std::ios::binary};
+    for (std::vector<char> block(1 << 16); file.read(block.data(), std::ssize(block)).gcount() > 0;)
+        crc.process_bytes(block.data(), static_cast<std::size_t>(file.gcount()));
+    if (!file.eof()) throw StudyError(fmt::format("{} cannot be read", path));
+    return fmt::format("{:016x}", crc.checksum());
+}
+
+StudyIdentity identity_of(const detail::Plan& plan) {
+    static const std::string build = digest_of("/proc/self/exe");
+    StudyIdentity identity{{{"model", plan.model.name()},
+                            {"build", build},
+                            {"seed", std::to_string(plan.study.seed)},
+                            {"warmup", to_string(plan.study.warmup_time())},
+                            {"until", to_string(plan.study.until_time())},
+                            {"unit_nanoseconds", std::to_string(plan.study.unit.count())}},
+                           {}};
+    std::map<std::string, std::string> digests;
+    for (const Scenario& scenario : plan.scenarios) {
+        detail::StoredScenario& stored = identity.scenarios.emplace_back(detail::StoredScenario{scenario.name});
+        for (const ParameterInfo& parameter : plan.model.parameters()) {
+            const std::string& text = scenario.values.at(parameter.name).text;
+            const bool is_file = parameter.kind == ParameterInfo::Kind::file && !text.empty();
+            if (is_file && !digests.contains(text)) digests[text] = digest_of(text);
+            stored.values[parameter.name] = {text, is_file ? digests[text] : ""};
+        }
+    }
+    return identity;
+}
+
+bool same_results(const Replication& a, const Replication& b) {
+    const auto same = [](double x, double y) { return x == y || (x != x && y != y); };
+    return !b.failed() && a.fingerprint == b.fingerprint && *a.metrics == *b.metrics &&
+           std::equal(a.values.begin(), a.values.end(), b.values.begin(), same);
+}
+
+void check_repeatable(const detail::Plan& plan, const std::vector<Finished>& stored, const std::string& path) {
+    const RunOptions plain;
+    detail::Worker worker{plan, plain};
+    std::vector<bool> checked(plan.scenarios.size());
+    for (const auto& [scenario, run] : stored) {
+        if (run.failed() || checked[scenario]) continue;
+        checked[scenario] = true;
+        if (!same_results(run, worker.run({scenario, run.number}).replication))
+            throw StudyError(fmt::format(
+                "this build does not repeat replication {} of scenario '{}' in the store {}. Use a new store",
+                run.number, plan.scenarios[scenario].name, path));
+    }
+}
+
+Time time_in(const std::string& text) {
+    if (text == "never") return Time::never();
+    // In two parts, since a double cannot hold all the digits of a late time.
+    const std::size_t point = std::min(text.find('.'), text.size());
+    return Time{detail::parse_number(text.substr(0, point))} + Time{detail::parse_number("0" + text.substr(point))};
+}
+
+StudyResult result_of(const StoreFile& file) {
+    const Database::Transaction snapshot{file.database, false};
+    StudyIdentity identity = file.identity();
+    if (identity.scenarios.empty())
+        throw StudyError(fmt::format("the store {} holds no study yet", file.database.path()));
+    StudyResult result{
+        identity.settings["model"],
+        {.seed = std::strtoull(identity.settings["seed"].c_str(), nullptr, 10),
+         .replications = 0,
+         .unit = std::chrono::nanoseconds{detail::parse_whole(identity.settings["unit_nanoseconds"]).value_or(0)},
+         .warmup = time_in(identity.settings["warmup"]),
+         .until = time_in(identity.settings["until"]),
+         .scenarios = {}}};
+    for (const detail::StoredScenario& stored : identity.scenarios) {
+        Scenario& scenario = result.study.scenarios.emplace_back(Scenario{stored.name});
+        for (const auto& [name, value] : stored.values) scenario.values[name] = value.text;
+        result.scenarios.push_back({scenario});
+        result.missing += stored.planned;
+    }
+    for (Finished& run : file.runs()) {
+        std::vector<Replication>& runs = result.scenarios[run.scenario].replications;
+        if (run.replication.number <= identity.scenarios[run.scenario].planned) --result.missing;
+        runs.push_back(std::move(run.replication));
+        result.study.replications = std::max<std::uint64_t>(result.study.replications, runs.size());
+    }
+    return result;
+}
+
+void merge_into(StoreFile& target, const std::string& path) {
+    const StoreFile source{path, false};
+    StudyIdentity identity;
+    std::vector<Finished> runs;
+    {
+        const Database::Transaction snapshot{source.database, false};
+        identity = source.identity();
+        runs = source.runs();
+    }
+    Database::Transaction transaction{target.database, true};
+    target.save(runs, target.adopt(identity, path));
+    transaction.commit();
+}
+
+}  // namespace
+
+struct Store::State {
+    StoreFile file;
+    StoreOptions options;
+    /// For each scenario of the study that is open, its index in the file.
+    std::vector<std::size_t> scenarios{};
+};
+
+Store::Store(const std::string& path, StoreOptions options) {
+    if (path.empty()) throw StudyError("the path of the store is empty");
+    state_.reset(new State{{path, true}, options});  // NOLINT(modernize-make-unique): an aggregate that cannot move.
+}
+
+Store::~Store() = default;
+
+std::vector<Finished> Store::open(const detail::Plan& plan) {
+    StoreFile& file = state_->file;
+    const StudyIdentity identity = identity_of(plan);
+    Database::Transaction transaction{file.database, true};
+    const bool rebuilt =
+        state_->options.accept_build && file.identity().settings["build"] != identity.settings.at("build");
+    if (rebuilt) file.set("build", identity.settings.at("build"));
+    state_->scenarios = file.adopt(identity, "this run");
+
+    std::map<std::size_t, std::size_t> in_plan;
+    for (const std::size_t in_file : state_->scenarios) in_plan.emplace(in_file, in_plan.size());
+    std::vector<Finished> runs;
+    for (Finished& run : file.runs())
+        if (in_plan.contains(run.scenario)) runs.push_back({in_plan[run.scenario], std::move(run.replication)});
+    if (rebuilt) check_repeatable(plan, runs, file.database.path());
+    transaction.commit();
+    return runs;
+}
+
+void Store::expect(std::uint64_t replications) {
+    Database::Transaction transaction{state_->file.database, true};
+    for (const std::size_t scenario : state_->scenarios) state_->file.plan(scenario, replications);
+    transaction.commit();
+}
+
+void Store::save(std::span<const Finished> runs) {
+    Database::Transaction transaction{state_->file.database, true};
+    state_->file.save(runs, state_->scenarios);
+    transaction.commit();
+}
+
+void Store::merge(const std::string& path) { merge_into(state_->file, path); }
+
+StudyResult Store::read() const { return result_of(state_->file); }
+
+StudyResult read_stores(const std::vector<std::string>& paths) {
+    if (paths.empty()) throw StudyError("there is no store to read");
+    if (paths.size() == 1) return result_of(StoreFile{paths.front(), false});
+    StoreFile merged{"", true};
+    merged.database.call_it(paths.front());
+    for (const std::string& path : paths) merge_into(merged, path);
+    return result_of(merged);
+}
+
+}  // namespace pucksim

@@ -1,0 +1,209 @@
+#include "store_file.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+namespace pucksim::detail {
+namespace {
+
+constexpr std::int64_t application_id = 0x5075636b;  // "Puck"
+constexpr std::int64_t format_version = 1;
+
+constexpr const char* schema = R"(
+    CREATE TABLE study (setting TEXT PRIMARY KEY, value TEXT NOT NULL);
+    CREATE TABLE scenarios (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, planned INTEGER NOT NULL);
+    CREATE TABLE parameters (scenario_id INTEGER NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, digest TEXT,
+                             PRIMARY KEY (scenario_id, name));
+    CREATE TABLE metrics (id INTEGER PRIMARY KEY, name TEXT NOT NULL, is_output INTEGER NOT NULL,
+                          UNIQUE (name, is_output));
+    CREATE TABLE runs (replication INTEGER NOT NULL, scenario_id INTEGER NOT NULL, fingerprint TEXT NOT NULL, error TEXT,
+                       PRIMARY KEY (replication, scenario_id)) WITHOUT ROWID;
+    CREATE TABLE run_values (replication INTEGER NOT NULL, scenario_id INTEGER NOT NULL, position INTEGER NOT NULL,
+                             metric_id INTEGER NOT NULL, value REAL,
+                             PRIMARY KEY (replication, scenario_id, position)) WITHOUT ROWID;
+    CREATE VIEW results AS
+        SELECT scenarios.name AS scenario, replication, metrics.name AS metric, value
+        FROM run_values JOIN scenarios ON scenarios.id = scenario_id JOIN metrics ON metrics.id = metric_id;
+)";
+
+/// Empty if they agree.
+std::string difference_of(const StoredScenario& ours, const StoredScenario& theirs, const std::string& other) {
+    for (const auto& [name, value] : ours.values) {
+        const auto found = theirs.values.find(name);
+        if (found == theirs.values.end()) return fmt::format("a parameter {}, which {} does not", name, other);
+        const StoredValue& their = found->second;
+        if (value.digest != their.digest && value.text == their.text)
+            return fmt::format("{} = {}, but that file has other contents in {}", name, value.text, other);
+        if (value.digest != their.digest || (value.digest.empty() && value.text != their.text))
+            return fmt::format("{} = {}, but {} has {}", name, value.text, other, their.text);
+    }
+    for (const auto& [name, value] : theirs.values)
+        if (!ours.values.contains(name)) return fmt::format("no parameter {}, which {} has", name, other);
+    return {};
+}
+
+}  // namespace
+
+StoreFile::StoreFile(const std::string& path, bool create) : database(path, create) {
+    Database::Transaction transaction{database, create};
+    const std::int64_t application = database.whole("PRAGMA application_id");
+    if (create && application == 0 && database.whole("SELECT count(*) FROM sqlite_master") == 0) {
+        database.run(schema);
+        database.run(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, format_version)
+                         .c_str());
+    } else if (application != application_id) {
+        throw StudyError(fmt::format("{} is not a pucksim store", path));
+    } else if (const std::int64_t version = database.whole("PRAGMA user_version"); version != format_version) {
+        throw StudyError(fmt::format("the store {} has format {}, which needs a newer pucksim than this (format {})",
+                                     path, version, format_version));
+    }
+    transaction.commit();
+}
+
+StudyIdentity StoreFile::identity() const {
+    StudyIdentity study;
+    for (auto row = database.prepare("SELECT setting, value FROM study"); row.step();)
+        study.settings[row.text(0)] = row.text(1);
+    auto values = database.prepare("SELECT name, value, digest FROM parameters WHERE scenario_id = ?");
+    for (auto row = database.prepare("SELECT id, name, planned FROM scenarios ORDER BY id"); row.step();) {
+        if (row.whole(0) != std::ssize(study.scenarios))
+            throw StudyError(fmt::format("the store {} is damaged: a scenario is missing", database.path()));
+        StoredScenario& scenario =
+            study.scenarios.emplace_back(StoredScenario{row.text(1), {}, static_cast<std::uint64_t>(row.whole(2))});
+        for (values.with(row.whole(0)); values.step();)
+            scenario.values[values.text(0)] = {values.text(1), values.text(2)};
+    }
+    return study;
+}
+
+std::vector<Finished> StoreFile::runs() const {
+    std::unordered_map<std::int64_t, MetricName> names;
+    for (auto row = database.prepare("SELECT id, name, is_output FROM metrics"); row.step();)
+        names[row.whole(0)] = {row.text(1), row.whole(2) != 0};
+    std::map<std::vector<std::int64_t>, std::shared_ptr<std::vector<MetricName>>> lists;
+
+    std::vector<Finished> runs;
+    std::vector<std::int64_t> ids;
+    const std::int64_t scenarios = database.whole("SELECT count(*) FROM scenarios");
+    auto values = database.prepare(
+        "SELECT metric_id, value FROM run_values WHERE replication = ? AND scenario_id = ? ORDER BY position");
+    for (auto row = database.prepare("SELECT replication, scenario_id, fingerprint, error FROM runs ORDER BY 1, 2");
+         row.step();) {
+        Replication run{.number = static_cast<std::uint64_t>(row.whole(0)),
+                        .fingerprint = std::strtoull(row.text(2).c_str(), nullptr, 16),
+                        .error = row.text(3)};
+        ids.clear();
+        for (values.with(row.whole(0), row.whole(1)); values.step();) {
+            ids.push_back(values.whole(0));
+            run.values.push_back(values.real(1));
+        }
+        const auto [list, is_new] = lists.try_emplace(ids);
+        const auto known = [&](std::int64_t id) { return names.contains(id); };
+        if (row.whole(1) < 0 || row.whole(1) >= scenarios || ids.empty() != run.failed() ||
+            (is_new && !std::all_of(ids.begin(), ids.end(), known)))
+            throw StudyError(fmt::format("the store {} is damaged at replication {}", database.path(), run.number));
+        if (is_new) {
+            list->second = std::make_shared<std::vector<MetricName>>();
+            for (const std::int64_t id : ids) list->second->push_back(names[id]);
+        }
+        if (!run.failed()) run.metrics = list->second;
+        runs.push_back({static_cast<std::size_t>(row.whole(1)), std::move(run)});
+    }
+    return runs;
+}
+
+void StoreFile::set(const std::string& setting, const std::string& value) const {
+    database.prepare("INSERT OR REPLACE INTO study VALUES (?, ?)").with(setting, value).step();
+}
+
+void StoreFile::plan(std::size_t scenario, std::uint64_t replications) const {
+    database.prepare("UPDATE scenarios SET planned = max(planned, ?) WHERE id = ?").with(replications, scenario).step();
+}
+
+std::vector<std::size_t> StoreFile::adopt(
+    const StudyIdentity& study,
+    const std::string& other) {  // NOLINT(readability-make-member-function-const): it writes.
+    const StudyIdentity own = identity();
+    const auto refuse = [&](const std::string& difference) {
+        return StudyError(fmt::format("the store {} {}", database.path(), difference));
+    };
+    // The build is compared last, since any other difference says more.
+    for (const char* setting : {"model", "seed", "warmup", "until", "unit_nanoseconds", "build"}) {
+        const auto theirs = study.settings.find(setting);
+        const auto ours = own.settings.find(setting);
+        if (theirs == study.settings.end()) continue;
+        if (ours == own.settings.end()) set(setting, theirs->second);
+        if (ours == own.settings.end() || ours->second == theirs->second) continue;
+        if (ours->first == "build")
+            throw refuse(
+                fmt::format("was made by another build of the model than {}. Use a new store, or --accept-build if the "
+                            "change leaves the results as they were",
+                            other));
+        throw refuse(
+            fmt::format("has {} = {}, but {} has {}. Use a new store", setting, ours->second, other, theirs->second));
+    }
+
+    std::unordered_map<std::string_view, std::size_t> known;
+    for (const StoredScenario& scenario : own.scenarios) known.emplace(scenario.name, known.size());
+    std::vector<std::size_t> indices;
+    auto add_scenario = database.prepare("INSERT INTO scenarios VALUES (?, ?, 0)");
+    auto add_value = database.prepare("INSERT INTO parameters VALUES (?, ?, ?, nullif(?, ''))");
+    for (const StoredScenario& scenario : study.scenarios) {
+        const auto [entry, is_new] = known.emplace(scenario.name, known.size());
+        indices.push_back(entry->second);
+        if (is_new) {
+            add_scenario.with(entry->second, scenario.name).step();
+            for (const auto& [name, value] : scenario.values)
+                add_value.with(entry->second, name, value.text, value.digest).step();
+        } else if (const std::string difference = difference_of(own.scenarios[entry->second], scenario, other);
+                   !difference.empty()) {
+            throw refuse(fmt::format("has, for scenario '{}', {}. Use a new store, or another name for the scenario",
+                                     scenario.name, difference));
+        }
+        if (scenario.planned > 0) plan(entry->second, scenario.planned);
+    }
+    return indices;
+}
+
+std::int64_t StoreFile::id_of(const MetricName& metric) const {
+    const std::int64_t is_output = metric.is_output ? 1 : 0;
+    const std::int64_t known =
+        database.whole("SELECT id FROM metrics WHERE name = ? AND is_output = ?", metric.name, is_output);
+    return known != 0 ? known
+                      : database.whole("INSERT INTO metrics (name, is_output) VALUES (?, ?) RETURNING id", metric.name,
+                                       is_output);
+}
+
+void StoreFile::save(
+    std::span<const Finished> runs,
+    const std::vector<std::size_t>& scenarios) {  // NOLINT(readability-make-member-function-const): it writes.
+    auto find =
+        database.prepare("SELECT fingerprint, error IS NULL FROM runs WHERE replication = ? AND scenario_id = ?");
+    auto add_run = database.prepare("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, nullif(?, ''))");
+    auto add_value = database.prepare("INSERT INTO run_values VALUES (?, ?, ?, ?, ?)");
+    std::map<std::pair<std::string, bool>, std::int64_t> metric_ids;
+    std::unordered_map<const void*, std::vector<std::int64_t>> list_ids;
+    for (const auto& [index, run] : runs) {
+        const std::size_t scenario = scenarios[index];
+        const std::string fingerprint = fmt::format("{:016x}", run.fingerprint);
+        if (find.with(run.number, scenario).step() && find.whole(1) != 0) {
+            if (run.failed() || find.text(0) == fingerprint) continue;
+            throw StudyError(fmt::format(
+                "the store {} already has replication {}, with another fingerprint. The model is not deterministic",
+                database.path(), run.number));
+        }
+        add_run.with(run.number, scenario, fingerprint, run.error).step();
+        std::vector<std::int64_t>& ids = list_ids[run.metrics.get()];
+        for (std::size_t i = 0; i < run.values.size(); ++i) {
+            if (i == ids.size()) {
+                const MetricName& metric = (*run.metrics)[i];
+                std::int64_t& id = metric_ids[{metric.name, metric.is_output}];
+                ids.push_back(id != 0 ? id : id = id_of(metric));
+            }
+            add_value.with(run.number, scenario, i, ids[i], run.values[i]).step();
+        }
+    }
+}
+
+}  // namespace pucksim::detail

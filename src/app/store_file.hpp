@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include <pucksim/experiment/run.hpp>
+
+#include "database.hpp"
+
+namespace pucksim::detail {
+
+struct StoredValue {
+    std::string text;
+    /// Of the contents, if the value is a file's path.
+    std::string digest;
+};
+
+struct StoredScenario {
+    std::string name;
+    std::map<std::string, StoredValue> values{};
+    std::uint64_t planned = 0;
+};
+
+/// What makes two sets of runs part of one study.
+struct StudyIdentity {
+    std::map<std::string, std::string> settings;
+    std::vector<StoredScenario> scenarios;
+};
+
+/// The tables of a store, as docs/store.md describes them. The caller makes the transactions.
+class StoreFile {
+public:
+    StoreFile(const std::string& path, bool create);
+
+    StudyIdentity identity() const;
+    /// Their scenarios are indices into those of `identity()`.
+    std::vector<Finished> runs() const;
+
+    /// Records what is new in `study`, and throws StudyError if anything else differs. Returns its scenarios' indices.
+    std::vector<std::size_t> adopt(const StudyIdentity& study, const std::string& other);
+    void set(const std::string& setting, const std::string& value) const;
+    void plan(std::size_t scenario, std::uint64_t replications) const;
+    void save(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios);
+
+    Database database;
+
+private:
+    std::int64_t id_of(const MetricName& metric) const;
+};
+
+}  // namespace pucksim::detail

@@ -1,0 +1,188 @@
+#include <pucksim/experiment/diagnostics.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <map>
+
+#include <pucksim/experiment/plan.hpp>
+#include <pucksim/kernel/action.hpp>
+
+namespace pucksim {
+namespace {
+
+using detail::Finished;
+using detail::Task;
+
+constexpr int warmup_windows = 500;
+
+/// Cuts a run into equal windows: at the end of each but the last, it takes the statistics and resets them.
+class Windows final : public Action {
+public:
+    Windows(Simulation& simulation, const Study& study, int count, std::vector<Replication>& windows)
+        : Action(simulation, Stage::early),
+          start_(study.warmup_time()),
+          end_(study.until_time()),
+          count_(count),
+          windows_(windows) {
+        priority = std::numeric_limits<int>::max();
+        schedule_end_of_window();
+    }
+
+    void close(const std::vector<Summary>& elements) {
+        collector_.add_elements(elements);
+        const std::uint64_t number = windows_.size() + 1;
+        collector_.finish(windows_.emplace_back(Replication{number}));
+    }
+
+private:
+    void fire() override {
+        close(scheduler_.simulation.summaries());
+        scheduler_.simulation.reset_statistics();
+        schedule_end_of_window();
+    }
+    void schedule_end_of_window() {
+        const auto window = static_cast<int>(windows_.size()) + 1;
+        if (window < count_)
+            schedule_in_background(start_ + (end_ - start_) * (static_cast<double>(window) / count_) -
+                                   scheduler_.simulation.now());
+    }
+
+    Time start_;
+    Time end_;
+    int count_;
+    std::vector<Replication>& windows_;
+    detail::MetricCollector collector_;
+};
+
+/// One run of every scenario, as `count` windows each.
+StudyResult run_in_windows(const detail::Plan& plan, std::uint64_t replication, int count) {
+    if (plan.study.until_time() == Time::never()) throw StudyError("this needs the length of the run: give until");
+    StudyResult result = plan.empty_result();
+    result.batches = true;
+    result.study.replications = static_cast<std::uint64_t>(count);
+
+    detail::Plan cut = plan;
+    std::vector<Task> tasks;
+    for (std::size_t i = 0; i < plan.scenarios.size(); ++i) {
+        tasks.push_back({i, replication});
+        cut.functions[i] = [&, i](Simulation& simulation) {
+            Windows windows{simulation, plan.study, count, result.scenarios[i].replications};
+            plan.functions[i](simulation);
+            const Result* run = simulation.kept_result();
+            if (!run) return;
+            if (run->end_time < plan.study.until_time())
+                throw StudyError(fmt::format("it ended at time {}, before until", to_string(run->end_time)));
+            windows.close(run->elements);
+        };
+    }
+    detail::execute(cut, tasks, {}, [&](const std::vector<Finished>& runs) {
+        for (const Finished& run : runs) {
+            if (run.replication.failed())
+                throw StudyError(fmt::format("replication {} of scenario '{}' failed: {}", replication,
+                                             plan.scenarios[run.scenario].name, run.replication.error));
+            for (Replication& window : result.scenarios[run.scenario].replications)
+                window.fingerprint = run.replication.fingerprint;
+        }
+    });
+    return result;
+}
+
+bool is_level(const detail::Columns& windows, const std::string& metric) {
+    for (const char* ending : {"mean_queue", ".mean_contents", ".mean_size", ".utilisation"})
+        if (metric.ends_with(ending)) return true;
+    // A Level or a Control has a present value, and a Tally does not.
+    return metric.ends_with(".mean") && !std::isnan(windows[metric.substr(0, metric.size() - 4) + "value"].back());
+}
+
+/// A relative tolerance, since sums that are taken in another order differ in their last digits.
+double change_between(double a, double b) {
+    if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
+    const double change = std::abs(a - b);
+    if (std::isnan(change)) return Range::unbounded;
+    return change > 1e-9 * std::max(std::abs(a), std::abs(b)) + 1e-12 ? change : 0;
+}
+
+}  // namespace
+
+StudyResult run_batches(const Model& model, const Study& study, int batches) {
+    if (batches < 2 || batches > 10'000) throw StudyError("the number of batches must be from 2 to 10,000");
+    Study once = study;
+    once.precision.clear();
+    return run_in_windows(detail::Plan{model, once}, study.only_replication.value_or(1), batches);
+}
+
+WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
+    Study cold = study;
+    cold.warmup = Time{};
+    const detail::Plan plan{model, cold};
+    std::map<std::pair<std::size_t, std::string>, std::vector<double>> sums;
+    for (std::uint64_t replication = 1; replication <= std::max<std::uint64_t>(study.replications, 5); ++replication) {
+        const StudyResult run = run_in_windows(plan, replication, warmup_windows);
+        for (std::size_t i = 0; i < run.scenarios.size(); ++i) {
+            const detail::Columns columns{run.scenarios[i]};
+            for (const MetricName& metric : columns.metrics()) {
+                if (!is_level(columns, metric.name)) continue;
+                const std::vector<double> values = columns[metric.name];
+                std::vector<double>& sum = sums.try_emplace({i, metric.name}, values.size()).first->second;
+                for (std::size_t window = 0; window < values.size(); ++window)
+                    sum[window] += std::isnan(values[window]) ? 0 : values[window];
+            }
+        }
+    }
+    WarmupAdvice advice;
+    for (const auto& [key, series] : sums) {
+        if (std::all_of(series.begin(), series.end(), [](double value) { return value == 0; })) continue;
+        const Truncation truncation = mser5(series);
+        const Time warmup = study.until_time() * (static_cast<double>(truncation.count) / warmup_windows);
+        advice.series.push_back({plan.scenarios[key.first].name, key.second, warmup, truncation.settles});
+        if (truncation.settles) advice.warmup = std::max(advice.warmup, warmup);
+    }
+    return advice;
+}
+
+std::vector<TieDependence> check_ties(const Model& model, const StudyResult& result) {
+    const detail::Plan plan{model, result.study};
+    std::vector<Task> tasks;
+    for (std::size_t i = 0; i < result.scenarios.size(); ++i) {
+        const std::vector<Replication>& runs = result.scenarios[i].replications;
+        for (std::size_t k = 0; !runs.empty() && k < std::max<std::size_t>(runs.size(), 20); ++k)
+            if (const Replication& run = runs[k % runs.size()]; !run.failed()) tasks.push_back({i, run.number, k + 1});
+    }
+
+    std::map<std::pair<std::size_t, std::string>, TieDependence> found;
+    const auto compare = [&](const Finished& run, const std::string& metric, double value, double shuffled) {
+        if (change_between(value, shuffled) == 0) return;
+        const TieDependence candidate{plan.scenarios[run.scenario].name, metric, run.replication.number, value,
+                                      shuffled};
+        // The whole tuple is compared, so that the order in which the threads finish decides nothing.
+        const auto weight = [](const TieDependence& of) {
+            return std::tuple{change_between(of.value, of.shuffled_value), ~of.replication, of.shuffled_value};
+        };
+        TieDependence& kept = found.try_emplace({run.scenario, metric}, candidate).first->second;
+        if (weight(candidate) > weight(kept)) kept = candidate;
+    };
+    detail::execute(plan, tasks, {}, [&](const std::vector<Finished>& runs) {
+        for (const Finished& run : runs) {
+            const std::vector<Replication>& originals = result.scenarios[run.scenario].replications;
+            const Replication& original =
+                *std::partition_point(originals.begin(), originals.end(),
+                                      [&](const Replication& other) { return other.number < run.replication.number; });
+            if (run.replication.failed()) {
+                compare(run, "failed", 0, 1);
+                continue;
+            }
+            const bool same_metrics = *original.metrics == *run.replication.metrics;
+            for (std::size_t i = 0; i < original.values.size(); ++i) {
+                const std::string& metric = (*original.metrics)[i].name;
+                compare(run, metric, original.values[i],
+                        same_metrics ? run.replication.values[i] : run.replication[metric]);
+            }
+        }
+    });
+    std::vector<TieDependence> dependences;
+    for (auto& [key, dependence] : found) dependences.push_back(std::move(dependence));
+    return dependences;
+}
+
+}  // namespace pucksim

@@ -1,0 +1,69 @@
+#include <pucksim/experiment/parameter.hpp>
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/trim.hpp>
+#include <cmath>
+#include <optional>
+
+namespace pucksim {
+namespace {
+
+std::optional<Value> as_flag(const std::string& word) {
+    if (word == "true" || word == "yes" || word == "on" || word == "1") return Value{true};
+    if (word == "false" || word == "no" || word == "off" || word == "0") return Value{false};
+    return std::nullopt;
+}
+
+std::optional<Value> as_whole(const std::string& text) {
+    if (const auto exact = detail::parse_whole(text)) return Value{*exact};
+    // "1e6" and "2.0" are whole numbers, but "1.000" may be a thousand.
+    const double real = detail::parse_number(text);
+    const std::size_t point = text.find('.');
+    const bool may_be_thousands = point != std::string::npos && text.size() - point == 4 && text.ends_with("000");
+    if (real != std::round(real) || std::abs(real) > 0x1p53 || may_be_thousands) return std::nullopt;
+    return Value{static_cast<std::int64_t>(real)};
+}
+
+}  // namespace
+
+Value::Value(double number) : text(fmt::format("{}", number)) {}
+Value::Value(float number) : text(fmt::format("{}", number)) {}
+
+std::string Range::text() const {
+    if (high_ != unbounded)
+        return low_ == -unbounded ? fmt::format("up to {}", high_) : fmt::format("from {} to {}", low_, high_);
+    return low_ == -unbounded ? "" : fmt::format("{} {}", low_allowed_ ? "of at least" : "above", low_);
+}
+
+std::string ParameterInfo::expectation() const {
+    switch (kind) {
+        case Kind::flag: return "true or false";
+        case Kind::whole: return boost::trim_copy("a whole number " + range.text());
+        case Kind::real: return boost::trim_copy("a number " + range.text());
+        case Kind::choice: return fmt::format("one of {}", fmt::join(choices, ", "));
+        case Kind::file: return "a file";
+        default: return "text";
+    }
+}
+
+Value ParameterInfo::checked(const Value& value) const {
+    if (kind == Kind::text || kind == Kind::file) return value;
+    const std::string text = boost::trim_copy(value.text);
+    const double number = detail::parse_number(text);
+    std::optional<Value> result;
+    if (kind == Kind::flag) result = as_flag(detail::plain_name(text));
+    if (kind == Kind::whole && range.contains(number)) result = as_whole(text);
+    // Infinity is a value only where the model's default makes it one.
+    if (kind == Kind::real && range.contains(number) && (std::isfinite(number) || Value{number} == default_value))
+        result = Value{number + 0.0};
+    for (const std::string& choice : choices)
+        if (detail::plain_name(choice) == detail::plain_name(text)) result = choice;
+
+    if (!result) throw StudyError(fmt::format("{} is '{}', but must be {}", name, value.text, expectation()));
+    if (kind == Kind::whole && !storable.contains(number))
+        throw StudyError(fmt::format("{} is '{}', but the model can hold only {}", name, value.text, storable.text()));
+    return *result;
+}
+
+}  // namespace pucksim

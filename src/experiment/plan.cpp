@@ -1,0 +1,107 @@
+#include <pucksim/experiment/plan.hpp>
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <set>
+
+namespace pucksim::detail {
+namespace {
+
+constexpr unsigned most_threads = 4096;
+
+void check_settings(const Study& study) {
+    const auto require = [](bool kept, const char* rule) {
+        if (!kept) throw StudyError(rule);
+    };
+    require(study.replications >= 1, "replications must be at least 1");
+    require(study.only_replication.value_or(1) >= 1 && study.only_replication.value_or(1) <= Study::most_runs,
+            "a replication's number must be from 1 to 100,000,000");
+    require(study.confidence >= 0.5 && study.confidence < 1,
+            "the confidence must be from 0.5 to below 1, such as 0.95");
+    require(study.jobs <= most_threads, "jobs must be at most 4,096");
+    require(!study.scenarios.empty(), "there are no scenarios");
+    require(study.shard.count >= 1 && study.shard.index <= study.shard.count,
+            "a shard must be I/N, with I from 0 to N");
+    require(study.warmup_time() >= 0 && study.warmup_time() < study.until_time(),
+            "the warm-up must end before the run does (until)");
+    require(study.precision.empty() || (study.shard.count == 1 && !study.only_replication),
+            "a precision needs all the replications, so it does not go with a shard or a single replication");
+    for (const Precision& precision : study.precision) require(precision.half_width > 0, "a precision must be above 0");
+}
+
+std::vector<Scenario> swept(const Model& model, const std::vector<Scenario>& scenarios, const Sweep& sweep) {
+    const ParameterInfo& parameter = model.parameter(sweep.parameter);
+    if (sweep.values.empty()) throw StudyError(fmt::format("the sweep of {} has no values", parameter.name));
+    if (scenarios.size() * sweep.values.size() > Study::most_scenarios)
+        throw StudyError("the sweeps make more than 100,000 scenarios");
+    std::vector<Scenario> grid;
+    for (const Scenario& scenario : scenarios) {
+        for (const auto& [name, value] : scenario.values)
+            if (&model.parameter(name) == &parameter)
+                throw StudyError(
+                    fmt::format("{} is swept, so it cannot be given a value or another sweep as well", parameter.name));
+        for (const Value& value : sweep.values) {
+            Scenario& point = grid.emplace_back(scenario);
+            const Value& checked = point.values[parameter.name] = parameter.checked(value);
+            const std::string setting = parameter.name + "=" + checked.text;
+            point.name = scenario.name == Scenario{}.name ? setting : scenario.name + " " + setting;
+        }
+    }
+    return grid;
+}
+
+}  // namespace
+
+Plan::Plan(const Model& of_model, const Study& of_study)
+    : model(of_model), study(of_study), scenarios(study.scenarios) {
+    model.check();
+    check_settings(study);
+    if (!study.precision.empty()) study.replications = std::max<std::uint64_t>(study.replications, 10);
+    for (const Sweep& sweep : study.sweeps) scenarios = swept(model, scenarios, sweep);
+    if (std::max(study.replications, study.precision.empty() ? 0 : study.most_replications) >
+        Study::most_runs / scenarios.size())
+        throw StudyError("the study has more than 100,000,000 runs");
+
+    std::set<std::string> names;
+    for (Scenario& scenario : scenarios) {
+        if (!names.insert(scenario.name).second)
+            throw StudyError(fmt::format("the scenario '{}' comes twice", scenario.name));
+        try {
+            scenario = model.complete(scenario);
+        } catch (const StudyError& problem) {
+            if (scenario.name == Scenario{}.name) throw;
+            throw StudyError(fmt::format("scenario '{}': {}", scenario.name, problem.what()));
+        }
+    }
+    for (const Scenario& scenario : scenarios) functions.push_back(model.bind(scenario));
+    options_ = {.seed = study.seed,
+                .unit = study.unit,
+                .warmup = study.warmup_time(),
+                .until = study.until_time(),
+                .stack_size = study.stack_size,
+                .most_pucks = study.most_pucks,
+                .most_events_per_instant = study.most_events_per_instant};
+}
+
+SimulationOptions Plan::options_of(const Task& task) const {
+    SimulationOptions options = options_;
+    options.replication = task.replication;
+    options.shuffle_ties = task.shuffle_ties;
+    return options;
+}
+
+StudyResult Plan::empty_result() const {
+    StudyResult result{model.name(), study};
+    for (const Scenario& scenario : scenarios) result.scenarios.push_back({scenario});
+    return result;
+}
+
+unsigned Plan::threads() const {
+    if (study.jobs > 0) return study.jobs;
+    // The cores that this process may use, which under a batch system are not all that the machine has.
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
+}
+
+}  // namespace pucksim::detail

@@ -1,0 +1,188 @@
+#include <pucksim/experiment/results.hpp>
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <unordered_set>
+
+namespace pucksim {
+namespace {
+
+constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+
+std::size_t index_of(const std::vector<MetricName>& metrics, std::string_view name) {
+    const auto found =
+        std::find_if(metrics.begin(), metrics.end(), [&](const MetricName& metric) { return metric.name == name; });
+    return static_cast<std::size_t>(found - metrics.begin());
+}
+
+std::vector<MetricName> metrics_of(std::span<const ScenarioResult> scenarios) {
+    std::vector<MetricName> metrics;
+    std::unordered_set<const void*> lists;
+    std::unordered_set<std::string_view> names;
+    for (const ScenarioResult& scenario : scenarios)
+        for (const Replication& replication : scenario.replications)
+            if (replication.metrics && lists.insert(replication.metrics.get()).second)
+                for (const MetricName& metric : *replication.metrics)
+                    if (names.insert(metric.name).second) metrics.push_back(metric);
+    return metrics;
+}
+
+}  // namespace
+
+double Replication::operator[](std::string_view metric) const {
+    const std::size_t index = metrics ? index_of(*metrics, metric) : 0;
+    return index < values.size() ? values[index] : undefined;
+}
+
+std::vector<MetricName> ScenarioResult::metrics() const { return metrics_of({this, 1}); }
+
+std::vector<double> ScenarioResult::values(std::string_view metric) const { return detail::Columns{*this}[metric]; }
+
+detail::Columns::Columns(const ScenarioResult& scenario)
+    : scenario_(scenario), metrics_(scenario.metrics()), lists_(1) {
+    const std::vector<MetricName>* last = nullptr;
+    for (const Replication& replication : scenario.replications) {
+        const std::vector<MetricName>* names = replication.metrics.get();
+        if (names != nullptr && names != last && (last == nullptr || *names != *last)) {
+            Positions& positions = lists_.emplace_back();
+            for (std::size_t i = 0; i < names->size(); ++i) positions.emplace((*names)[i].name, i);
+        }
+        if (names != nullptr) last = names;
+        list_of_.push_back(names != nullptr ? lists_.size() - 1 : 0);
+    }
+}
+
+std::vector<double> detail::Columns::operator[](std::string_view metric) const {
+    std::vector<std::size_t> positions;
+    for (const Positions& list : lists_) {
+        const auto found = list.find(metric);
+        positions.push_back(found == list.end() ? std::numeric_limits<std::size_t>::max() : found->second);
+    }
+    std::vector<double> values(list_of_.size(), undefined);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        if (const std::vector<double>& run = scenario_.replications[i].values; positions[list_of_[i]] < run.size())
+            values[i] = run[positions[list_of_[i]]];
+    return values;
+}
+
+const ScenarioResult& StudyResult::operator[](std::string_view scenario) const {
+    for (const ScenarioResult& candidate : scenarios)
+        if (candidate.scenario.name == scenario) return candidate;
+    std::vector<std::string> known;
+    for (const ScenarioResult& candidate : scenarios) known.push_back(candidate.scenario.name);
+    throw StudyError(fmt::format("there is no scenario '{}'. {}", scenario, detail::hint(scenario, known)));
+}
+
+std::vector<MetricName> StudyResult::metrics() const { return metrics_of(scenarios); }
+
+void StudyResult::require_metric(std::string_view metric) const {
+    for (const ScenarioResult& scenario : scenarios)
+        for (const Replication& replication : scenario.replications)
+            if (replication.metrics && index_of(*replication.metrics, metric) < replication.values.size()) return;
+    std::vector<std::string> known;
+    for (MetricName& candidate : metrics()) known.push_back(std::move(candidate.name));
+    throw StudyError(fmt::format("there is no metric '{}'. {}", metric, detail::hint(metric, known)));
+}
+
+std::uint64_t StudyResult::failures() const {
+    std::uint64_t count = 0;
+    for (const ScenarioResult& scenario : scenarios)
+        for (const Replication& replication : scenario.replications) count += replication.failed() ? 1 : 0;
+    return count;
+}
+
+std::uint64_t StudyResult::fingerprint() const {
+    std::uint64_t hash = 0;
+    const auto mix = [&](std::uint64_t bits) { hash = std::rotl((hash ^ bits) * 0x9e3779b97f4a7c15, 29) + 1; };
+    for (const ScenarioResult& scenario : scenarios) {
+        for (const Replication& replication : scenario.replications) {
+            mix(replication.fingerprint);
+            for (const double value : replication.values)
+                mix(std::isnan(value) ? 1 : std::bit_cast<std::uint64_t>(value));
+        }
+    }
+    return hash;
+}
+
+Estimate StudyResult::estimate(std::string_view metric, std::string_view scenario) const {
+    require_metric(metric);
+    return estimate_mean((*this)[scenario].values(metric), study.confidence);
+}
+
+Estimate StudyResult::difference(std::string_view metric, std::string_view scenario, std::string_view baseline) const {
+    require_metric(metric);
+    return detail::Columns{(*this)[scenario]}.minus(detail::Columns{(*this)[baseline]}, metric, study.confidence);
+}
+
+Estimate detail::Columns::minus(const Columns& baseline, std::string_view metric, double confidence) const {
+    const std::vector<double> ours = (*this)[metric];
+    const std::vector<double> theirs = baseline[metric];
+    std::vector<double> differences;
+    for (std::size_t i = 0, partner = 0; i < ours.size(); ++i) {
+        const std::uint64_t number = scenario_.replications[i].number;
+        while (partner < theirs.size() && baseline.scenario_.replications[partner].number < number) ++partner;
+        if (partner < theirs.size() && baseline.scenario_.replications[partner].number == number)
+            differences.push_back(ours[i] - theirs[partner]);
+    }
+    return estimate_mean(differences, confidence);
+}
+
+std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best) {
+    result.require_metric(metric);
+    const std::size_t count = result.scenarios.size();
+    const double sign = best == Best::lowest ? 1 : -1;
+    const std::vector<detail::Columns> columns(result.scenarios.begin(), result.scenarios.end());
+    std::vector<double> costs;
+    for (const detail::Columns& scenario : columns) {
+        const double mean = estimate_mean(scenario[metric]).mean;
+        costs.push_back(std::isnan(mean) ? Range::unbounded : sign * mean);
+    }
+    // The strongest rivals go first, so that most scenarios are ruled out by their first comparison.
+    std::vector<std::size_t> rivals(count);
+    std::iota(rivals.begin(), rivals.end(), 0);
+    std::stable_sort(rivals.begin(), rivals.end(), [&](std::size_t a, std::size_t b) { return costs[a] < costs[b]; });
+
+    // The true best is lost only if one of its count - 1 one-sided comparisons errs (Bonferroni).
+    const double error_each = (1 - result.study.confidence) / static_cast<double>(std::max<std::size_t>(count - 1, 1));
+    std::vector<std::string> names;
+    for (std::size_t candidate = 0; candidate < count; ++candidate) {
+        bool beaten = false;
+        for (auto rival = rivals.begin(); !beaten && costs[*rival] < costs[candidate]; ++rival) {
+            const Estimate excess =
+                columns[candidate].minus(columns[*rival], metric, std::max(1 - 2 * error_each, 1e-9));
+            beaten = sign * excess.mean > excess.half_width;
+        }
+        if (!beaten) names.push_back(result.scenarios[candidate].scenario.name);
+    }
+    return names;
+}
+
+std::vector<std::string> still_growing(const ScenarioResult& scenario) {
+    struct Names {
+        std::string_view at_end;
+        const char* mean;
+        const char* max;
+    };
+    constexpr Names kinds[] = {{"still_waiting", "mean_queue", "max_queue"},
+                               {".contents", ".mean_contents", ".max_contents"},
+                               {".size", ".mean_size", ".max_size"}};
+    const detail::Columns columns{scenario};
+    const auto mean_of = [&](const std::string& metric) { return estimate_mean(columns[metric]).mean; };
+    std::vector<std::string> elements;
+    for (const MetricName& metric : columns.metrics()) {
+        for (const Names& kind : kinds) {
+            if (metric.is_output || !metric.name.ends_with(kind.at_end)) continue;
+            const std::string stem = metric.name.substr(0, metric.name.size() - kind.at_end.size());
+            // One that grows steadily ends long, near its maximum, and at about twice its mean.
+            const double at_end = mean_of(metric.name);
+            if (at_end >= 20 && at_end >= 0.8 * mean_of(stem + kind.max) && at_end >= 1.3 * mean_of(stem + kind.mean))
+                elements.push_back(metric.name.substr(0, metric.name.rfind('.')));
+        }
+    }
+    return elements;
+}
+
+}  // namespace pucksim

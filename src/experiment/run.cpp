@@ -1,0 +1,114 @@
+#include <pucksim/experiment/run.hpp>
+
+#include <cmath>
+
+#include <pucksim/experiment/plan.hpp>
+
+namespace pucksim {
+namespace {
+
+using detail::Finished;
+using detail::Task;
+
+/// How many times wider than wanted the widest interval is.
+double imprecision(const StudyResult& result) {
+    double worst = 0;
+    for (const Precision& precision : result.study.precision) {
+        result.require_metric(precision.metric);
+        for (const ScenarioResult& scenario : result.scenarios) {
+            const Estimate estimate = estimate_mean(scenario.values(precision.metric), result.study.confidence);
+            if (estimate.half_width == 0) continue;
+            const double ratio =
+                estimate.half_width / (precision.half_width * (precision.relative ? std::abs(estimate.mean) : 1));
+            worst = std::max(worst, std::isnan(ratio) ? Range::unbounded : ratio);
+        }
+    }
+    return worst;
+}
+
+/// The runs of a study so far, in the places that their numbers give them.
+class Ledger {
+public:
+    Ledger(const detail::Plan& plan, const RunOptions& options)
+        : plan_(plan),
+          options_(options),
+          result_(plan.empty_result()),
+          first_(plan.study.only_replication.value_or(1)) {
+        if (options.store != nullptr) stored_ = options.store->open(plan);
+    }
+
+    void run_up_to(std::uint64_t last) {
+        const std::uint64_t begin = first_ + result_.scenarios.front().replications.size();
+        for (ScenarioResult& scenario : result_.scenarios) scenario.replications.resize(last + 1 - first_);
+        result_.study.replications = last + 1 - first_;
+        if (options_.store != nullptr && !plan_.study.only_replication) options_.store->expect(last);
+        // A failure is tried again, as its cause may have been the machine's.
+        for (Finished& run : stored_)
+            if (const std::uint64_t number = run.replication.number;
+                number >= begin && number <= last && !run.replication.failed())
+                place(run.scenario, number) = std::move(run.replication);
+
+        // By replication first, so that a study that is cut short has covered its scenarios evenly.
+        std::vector<Task> tasks;
+        const Shard& shard = plan_.study.shard;
+        for (std::uint64_t number = begin; number <= last; ++number)
+            for (std::size_t scenario = 0; scenario < plan_.scenarios.size(); ++scenario)
+                if (place(scenario, number).number == 0 &&
+                    (number + scenario) % shard.count == shard.index % shard.count)
+                    tasks.push_back({scenario, number});
+
+        due_ += tasks.size();
+        detail::execute(plan_, tasks, options_, [this](std::vector<Finished>& runs) {
+            if (options_.store != nullptr && !runs.empty()) options_.store->save(runs);
+            for (Finished& run : runs) place(run.scenario, run.replication.number) = std::move(run.replication);
+            done_ += runs.size();
+            if (options_.progress) options_.progress(done_, due_);
+        });
+    }
+
+    const StudyResult& so_far() const { return result_; }
+    StudyResult close() {
+        for (ScenarioResult& scenario : result_.scenarios)
+            std::erase_if(scenario.replications,
+                          [](const Replication& other_shards) { return other_shards.number == 0; });
+        return std::move(result_);
+    }
+
+private:
+    Replication& place(std::size_t scenario, std::uint64_t number) {
+        return result_.scenarios[scenario].replications[number - first_];
+    }
+
+    const detail::Plan& plan_;
+    const RunOptions& options_;
+    StudyResult result_;
+    std::uint64_t first_;
+    std::vector<Finished> stored_;
+    std::uint64_t done_ = 0;
+    std::uint64_t due_ = 0;
+};
+
+}  // namespace
+
+bool StudyResult::precise_enough() const {
+    return study.precision.empty() || (failures() == 0 && imprecision(*this) <= 1);
+}
+
+StudyResult run_study(const Model& model, const Study& study, const RunOptions& options) {
+    const detail::Plan plan{model, study};
+    Ledger ledger{plan, options};
+    std::uint64_t last = study.only_replication.value_or(plan.study.replications);
+    ledger.run_up_to(last);
+    // Each round's size follows from the results alone, so threads and resumption cannot change where it stops.
+    while (!study.precision.empty() && ledger.so_far().failures() == 0 && last < study.most_replications) {
+        const double ratio = imprecision(ledger.so_far());
+        if (ratio <= 1) break;
+        const double growth = std::clamp(ratio * ratio, 1.05, 2.0);
+        last = std::min(study.most_replications,
+                        static_cast<std::uint64_t>(std::ceil(growth * static_cast<double>(last))));
+        ledger.run_up_to(last);
+    }
+    return ledger.close();
+}
+
+}  // namespace pucksim

@@ -1,0 +1,79 @@
+#include <cxxabi.h>
+#include <boost/core/demangle.hpp>
+
+#include <pucksim/experiment/plan.hpp>
+
+namespace pucksim::detail {
+
+void MetricCollector::add(std::string_view element, std::string_view metric, double value, bool is_output) {
+    const std::size_t index = values_.size();
+    values_.push_back(value + 0.0);  // No -0, which a store could not keep.
+    if (!fresh_) {
+        if (known_ && index < known_->size()) {
+            const std::string& name = (*known_)[index].name;
+            const std::size_t dot = element.empty() ? 0 : 1;
+            if (name.size() == element.size() + dot + metric.size() && name.starts_with(element) &&
+                name.ends_with(metric) && (dot == 0 || name[element.size()] == '.') &&
+                (*known_)[index].is_output == is_output)
+                return;
+        }
+        fresh_ = std::make_shared<std::vector<MetricName>>();
+        if (known_) fresh_->assign(known_->data(), known_->data() + index);
+    }
+    fresh_->push_back({std::string{element}.append(element.empty() ? "" : ".").append(metric), is_output});
+}
+
+void MetricCollector::add_elements(const std::vector<Summary>& elements) {
+    for (const Summary& element : elements)
+        for (const Metric& metric : element.metrics)
+            if (metric.name != "owner") add(element.name, metric.name, metric.value, false);  // An id has no mean.
+}
+
+void MetricCollector::finish(Replication& replication) {
+    if (!fresh_ && (!known_ || known_->size() != values_.size())) {
+        fresh_ = std::make_shared<std::vector<MetricName>>();
+        if (known_) fresh_->assign(known_->data(), known_->data() + values_.size());
+    }
+    if (fresh_) known_ = std::move(fresh_);
+    replication.metrics = known_;
+    replication.values = values_;
+    values_.clear();
+}
+
+Finished Worker::run(const Task& task) {
+    Finished finished{task.scenario, {task.replication}};
+    Replication& replication = finished.replication;
+    try {
+        SimulationOptions settings = plan_.options_of(task);
+        settings.stacks = &stacks_;
+        Simulation simulation{settings};
+        simulation.keep_result();
+        {
+            const std::shared_ptr<void> attachment = options_.attach ? options_.attach(simulation) : nullptr;
+            plan_.functions[task.scenario](simulation);
+        }
+        Result* result = simulation.kept_result();
+        if (!result) throw StudyError("the model function returned without a finished run. It must call run()");
+        result->outputs = simulation.outputs();
+        if (options_.on_result) options_.on_result(*result);
+
+        for (const Metric& output : result->outputs) collector_.add_output(output.name, output.value);
+        for (const Metric& own :
+             {Metric{"end_time", result->end_time}, Metric{"deadlock", result->deadlock.empty() ? 0.0 : 1.0}})
+            if (std::none_of(result->outputs.begin(), result->outputs.end(),
+                             [&](const Metric& output) { return output.name == own.name; }))
+                collector_.add_run(own.name, own.value);
+        collector_.add_elements(result->elements);
+        collector_.finish(replication);
+        replication.fingerprint = result->fingerprint;
+    } catch (const std::exception& error) {
+        replication.error = *error.what() != '\0' ? error.what() : "an exception with no message";
+    } catch (...) {
+        replication.error =
+            "an exception of type " + boost::core::demangle(abi::__cxa_current_exception_type()->name());
+    }
+    if (replication.failed()) collector_ = {};
+    return finished;
+}
+
+}  // namespace pucksim::detail

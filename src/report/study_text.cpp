@@ -1,0 +1,210 @@
+#include <pucksim/report/study_text.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <ostream>
+
+#include <pucksim/report/text_table.hpp>
+
+namespace pucksim {
+namespace {
+
+using detail::aligned;
+using detail::Columns;
+using detail::readable;
+using detail::TextRow;
+
+constexpr std::size_t most_warnings = 20;
+
+std::string counted(std::uint64_t count, const char* one, const char* many) {
+    return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+std::string interval(const Estimate& estimate) {
+    return std::isnan(estimate.half_width) ? "" : "± " + readable(estimate.half_width);
+}
+
+/// With enough digits that the interval shows in them.
+std::string mean_of(const Estimate& estimate) {
+    if (!(estimate.half_width > 0 && estimate.half_width < 1e-3 * std::abs(estimate.mean)))
+        return readable(estimate.mean);
+    return fmt::format("{:.{}f}", estimate.mean,
+                       std::clamp(1 - static_cast<int>(std::floor(std::log10(estimate.half_width))), 0, 9));
+}
+
+std::string headline(const StudyResult& result) {
+    const Study& study = result.study;
+    std::string text =
+        fmt::format("{}: {}, {}", result.model, counted(result.scenarios.size(), "scenario", "scenarios"),
+                    result.batches           ? counted(study.replications, "batch", "batches") + " of one run"
+                    : study.only_replication ? fmt::format("replication {}", *study.only_replication)
+                                             : counted(study.replications, "replication", "replications"));
+    if (study.shard.count > 1) text += fmt::format(" (only shard {}/{})", study.shard.index, study.shard.count);
+    text += fmt::format(", seed {}", study.seed);
+    if (study.warmup_time() > 0) text += ", warm-up " + to_string(study.warmup_time());
+    if (study.until_time() != Time::never()) text += ", until " + to_string(study.until_time());
+    return text + fmt::format("\nFingerprint {:016x}.", result.fingerprint()) +
+           (study.replications > 1 ? fmt::format(" Intervals are at {:g}% confidence.\n", 100 * study.confidence)
+                                   : "\n");
+}
+
+std::string table_of_one(const StudyResult& result, const Columns& scenario, const std::vector<std::string>& metrics) {
+    std::vector<TextRow> rows{{"metric", "mean", "", "deviation", "n"}};
+    for (const std::string& metric : metrics) {
+        const Estimate estimate = estimate_mean(scenario[metric], result.study.confidence);
+        rows.push_back({metric, mean_of(estimate), interval(estimate), readable(estimate.deviation),
+                        std::to_string(estimate.count)});
+    }
+    return '\n' + aligned(rows);
+}
+
+/// With one run of each there are no intervals, so all the metrics fit side by side.
+std::string table_of_single_runs(const std::vector<Columns>& scenarios, const std::vector<std::string>& metrics) {
+    constexpr std::size_t columns = 5;
+    std::string text;
+    for (std::size_t first = 0; first < metrics.size(); first += columns) {
+        const std::span some = std::span{metrics}.subspan(first, std::min(columns, metrics.size() - first));
+        std::vector<TextRow> rows{{"scenario"}};
+        rows.front().insert(rows.front().end(), some.begin(), some.end());
+        for (const Columns& scenario : scenarios) {
+            TextRow& row = rows.emplace_back(TextRow{scenario.scenario().scenario.name});
+            for (const std::string& metric : some) row.push_back(readable(estimate_mean(scenario[metric]).mean));
+        }
+        text += '\n' + aligned(rows);
+    }
+    return text;
+}
+
+std::string table_of_comparison(const StudyResult& result, const std::vector<Columns>& scenarios,
+                                const std::string& metric) {
+    std::vector<TextRow> rows{{metric, "mean", "", "n", "minus the first", ""}};
+    for (const Columns& scenario : scenarios) {
+        const Estimate estimate = estimate_mean(scenario[metric], result.study.confidence);
+        TextRow& row = rows.emplace_back(TextRow{"  " + scenario.scenario().scenario.name, mean_of(estimate),
+                                                 interval(estimate), std::to_string(estimate.count)});
+        if (&scenario == &scenarios.front()) continue;
+        const Estimate difference = scenario.minus(scenarios.front(), metric, result.study.confidence);
+        row.insert(row.end(), {mean_of(difference), interval(difference)});
+    }
+    return '\n' + aligned(rows);
+}
+
+bool is_main(const std::string& metric) {
+    constexpr std::string_view endings[] = {".utilisation", ".mean_wait",     ".still_waiting",
+                                            ".gave_up",     ".mean_contents", ".mean_time",
+                                            ".mean_size",   ".mean",          ".count"};
+    return std::any_of(std::begin(endings), std::end(endings),
+                       [&](std::string_view ending) { return metric.ends_with(ending); });
+}
+
+void warn_of(const StudyResult& result, const ScenarioResult& scenario, std::vector<std::string>& found) {
+    const std::string where =
+        result.scenarios.size() > 1 ? fmt::format(" in scenario '{}'", scenario.scenario.name) : "";
+    const Columns columns{scenario};
+    const std::vector<double> deadlocks = columns["deadlock"];
+    if (const auto first = std::find(deadlocks.begin(), deadlocks.end(), 1.0); first != deadlocks.end())
+        found.push_back(
+            fmt::format("{} ended with a deadlock{}. Replication {} is the first.",
+                        counted(static_cast<std::uint64_t>(std::count(first, deadlocks.end(), 1.0)), "run", "runs"),
+                        where, scenario.replications[static_cast<std::size_t>(first - deadlocks.begin())].number));
+    const std::vector<double> ends = columns["end_time"];
+    if (std::any_of(ends.begin(), ends.end(), [&](double end) { return end < double{result.study.warmup_time()}; }))
+        found.push_back(fmt::format("Some runs{} ended inside the warm-up, and have no statistics.", where));
+    if (!result.batches)
+        for (const std::string& element : still_growing(scenario))
+            found.push_back(
+                fmt::format("'{}' was still filling up at the end{}. If it never settles, its figures depend on the "
+                            "length of the run.",
+                            element, where));
+}
+
+}  // namespace
+
+std::vector<std::string> main_metrics(const StudyResult& result) {
+    std::vector<std::string> chosen;
+    const std::vector<MetricName> metrics = result.metrics();
+    for (const MetricName& metric : metrics)
+        if (metric.is_output) chosen.push_back(metric.name);
+    if (!chosen.empty() && result.scenarios.size() > 1) return chosen;
+    const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
+    for (const MetricName& metric : metrics) {
+        if (metric.is_output || !is_main(metric.name)) continue;
+        const auto is_used = [&](const Columns& scenario) {
+            return std::abs(estimate_mean(scenario[metric.name]).mean) > 0;
+        };
+        if (std::any_of(scenarios.begin(), scenarios.end(), is_used)) chosen.push_back(metric.name);
+    }
+    if (chosen.empty() && !metrics.empty()) chosen.push_back(metrics.front().name);
+    return chosen;
+}
+
+std::vector<std::string> warnings(const StudyResult& result) {
+    std::vector<std::string> found;
+    if (result.failures() > 0)
+        found.push_back(counted(result.failures(), "run", "runs") +
+                        " failed. The figures leave them out, and so may be biased.");
+    if (result.missing > 0)
+        found.push_back(counted(result.missing, "planned run is", "planned runs are") +
+                        " missing. Run the rest, or merge every shard.");
+    if (!result.precise_enough())
+        found.push_back(fmt::format("The precision was not reached in {} replications.", result.study.replications));
+    for (const ScenarioResult& scenario : result.scenarios) warn_of(result, scenario, found);
+    if (!result.batches) return found;
+    for (const std::string& metric : main_metrics(result)) {
+        // Independent batches pass this about once in a hundred times.
+        const auto correlated = [&](const ScenarioResult& scenario) {
+            return lag_one_correlation(scenario.values(metric)) >
+                   2.33 / std::sqrt(static_cast<double>(result.study.replications));
+        };
+        if (std::any_of(result.scenarios.begin(), result.scenarios.end(), correlated))
+            found.push_back(fmt::format(
+                "The batches of {} are correlated, so its interval is too narrow. Make them longer.", metric));
+    }
+    return found;
+}
+
+std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics) {
+    for (const std::string& metric : metrics) result.require_metric(metric);
+    const std::vector<std::string> shown = metrics.empty() ? main_metrics(result) : metrics;
+    const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
+    std::string text = headline(result);
+    if (result.scenarios.size() == 1 && !shown.empty())
+        text += table_of_one(result, scenarios.front(), shown);
+    else if (result.study.replications == 1)
+        text += table_of_single_runs(scenarios, shown);
+    else
+        for (const std::string& metric : shown) text += table_of_comparison(result, scenarios, metric);
+
+    const std::vector<std::string> found = warnings(result);
+    for (std::size_t i = 0; i < std::min(found.size(), most_warnings); ++i)
+        text += (i == 0 ? "\nWarning: " : "Warning: ") + found[i] + '\n';
+    if (found.size() > most_warnings) text += fmt::format("... and {} more warnings.\n", found.size() - most_warnings);
+    return text;
+}
+
+std::ostream& operator<<(std::ostream& out, const StudyResult& result) { return out << study_table(result); }
+
+std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice) {
+    if (advice.series.empty()) return out << "The model has no queue or level that moves, so it needs no warm-up.\n";
+    std::vector<TextRow> rows{{"scenario", "series", "warm-up"}};
+    for (const WarmupAdvice::Series& series : advice.series)
+        rows.push_back({series.scenario, series.metric, series.settles ? readable(series.warmup) : "never settles"});
+    out << aligned(rows, 2) << '\n';
+    if (std::all_of(advice.series.begin(), advice.series.end(), [](const auto& series) { return series.settles; }))
+        return out << "Suggested warm-up (MSER-5): " << to_string(advice.warmup) << '\n';
+    return out
+           << "No warm-up will do for a series that never settles: either it is overloaded, or the run is too short.\n";
+}
+
+std::ostream& operator<<(std::ostream& out, const std::vector<TieDependence>& dependences) {
+    if (dependences.empty()) return out << "No result changed when simultaneous events were shuffled.\n";
+    std::vector<TextRow> rows{{"scenario", "metric", "replication", "as written", "shuffled"}};
+    for (const TieDependence& dependence : dependences)
+        rows.push_back({dependence.scenario, dependence.metric, std::to_string(dependence.replication),
+                        fmt::format("{:.7g}", dependence.value), fmt::format("{:.7g}", dependence.shuffled_value)});
+    return out << "These results depend on the order of simultaneous events. Priorities can decide that order.\n"
+               << aligned(rows, 2);
+}
+
+}  // namespace pucksim

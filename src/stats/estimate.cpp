@@ -1,0 +1,78 @@
+#include <pucksim/stats/estimate.hpp>
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+#include <vector>
+
+#include <pucksim/stats/statistics.hpp>
+
+namespace pucksim {
+namespace {
+
+double mean_of(std::span<const double> values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+}  // namespace
+
+Estimate estimate_mean(std::span<const double> values, double confidence) {
+    if (!(confidence > 0 && confidence < 1))
+        throw std::invalid_argument("a confidence must be between 0 and 1, such as 0.95");
+    Statistics finite;
+    double infinite_sum = 0;
+    Estimate estimate;
+    for (const double value : values) {
+        if (std::isnan(value)) continue;
+        ++estimate.count;
+        std::isinf(value) ? void(infinite_sum += value) : finite.add(value);
+    }
+    if (infinite_sum != 0) return {estimate.count, infinite_sum};
+    estimate.mean = finite.min() == finite.max() ? finite.min() : finite.mean();
+    if (estimate.count < 2) return estimate;
+    estimate.deviation = finite.deviation();
+    const boost::math::students_t student{finite.count() - 1};
+    estimate.half_width =
+        quantile(complement(student, (1 - confidence) / 2)) * estimate.deviation / std::sqrt(finite.count());
+    return estimate;
+}
+
+double lag_one_correlation(std::span<const double> values) {
+    const double mean = mean_of(values);
+    double products = 0;
+    double squares = 0;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        squares += (values[i] - mean) * (values[i] - mean);
+        if (i > 0) products += (values[i] - mean) * (values[i - 1] - mean);
+    }
+    return products / squares;
+}
+
+Truncation mser5(std::span<const double> series) {
+    constexpr std::size_t batch = 5;
+    std::vector<double> means;
+    for (std::size_t first = 0; first + batch <= series.size(); first += batch)
+        means.push_back(mean_of(series.subspan(first, batch)));
+    const std::size_t count = means.size();
+    if (count < 8) throw std::invalid_argument("MSER-5 needs a series of at least 40 values");
+
+    // The last few are left alone, as their error can be small by chance.
+    std::vector<double> errors(count - std::max<std::size_t>(count / 10, 2));
+    Statistics rest;
+    for (std::size_t first = count; first-- > 0;) {
+        rest.add(means[first]);
+        if (first < errors.size()) errors[first] = rest.variance() * (rest.count() - 1) / (rest.count() * rest.count());
+    }
+    const auto half = errors.begin() + static_cast<std::ptrdiff_t>(count / 2 + 1);
+    const auto best = std::min_element(errors.begin(), half);
+    const bool least_is_late = *std::min_element(half, errors.end()) < *best;
+    // Noise alone can put the least in the second half. A queue that grows even as the root of time shows 1.5 here.
+    const std::span<const double> all{means};
+    const bool rising =
+        std::abs(mean_of(all.last(count / 4))) > 1.3 * std::abs(mean_of(all.subspan(count / 4, count / 4)));
+    return {batch * static_cast<std::size_t>(best - errors.begin()), !(least_is_late && rising)};
+}
+
+}  // namespace pucksim
