@@ -22,15 +22,16 @@ void barbershop(Simulation& sim, const Shop& shop) {
     const Random haircut{haircuts, Uniform{12, 18}};
 
     int served = 0;
-    const Source customers{sim, "customer", gap, [&] {
-                               auto inside = saloon.join();
-                               wait_for(0.5);
-                               auto waiting = wait_joe.join();
-                               auto chair = joe.seize();
-                               waiting.leave();
-                               wait_for(haircut());
-                               if (++served == shop.customers) sim.stop();
-                           }};
+    const auto customer = [&] {
+        auto inside = saloon.join();
+        wait_for(0.5);
+        auto waiting = wait_joe.join();
+        auto chair = joe.seize();
+        waiting.leave();
+        wait_for(haircut());
+        if (++served == shop.customers) sim.stop();
+    };
+    const Source customers{sim, "customer", gap, customer};
 
     sim.output("end_time", sim.run().end_time);
 }

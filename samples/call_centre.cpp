@@ -60,19 +60,20 @@ void call_centre(Simulation& sim, const Centre& centre) {
     Counter within_20s{sim, "answered or gone within 20 s"};
     Counter lost{sim, "hung up"};
 
-    const Source calls{sim, "call", ArrivalRates{rates, closing}, [&] {
-                           // Drawn for every caller, so that each is the same caller under any staffing.
-                           const double talk = service();
-                           const double will_wait = patience() * (1 - hangs_up_at_once());
-                           const Time called = now();
-                           const Hold agent = agents.try_seize_for(will_wait);
-                           waits.record(now() - called);
-                           if (now() - called <= 20s) ++within_20s;
-                           if (agent)
-                               wait_for(talk);
-                           else
-                               ++lost;
-                       }};
+    const auto call = [&] {
+        // Drawn for every caller, so that each is the same caller under any staffing.
+        const double talk = service();
+        const double will_wait = patience() * (1 - hangs_up_at_once());
+        const Time called = now();
+        const Hold agent = agents.try_seize_for(will_wait);
+        waits.record(now() - called);
+        if (now() - called <= 20s) ++within_20s;
+        if (agent)
+            wait_for(talk);
+        else
+            ++lost;
+    };
+    const Source calls{sim, "call", ArrivalRates{rates, closing}, call};
     sim.run();
 
     sim.output("calls", static_cast<double>(waits.count()));

@@ -45,17 +45,18 @@ void job_shop(Simulation& sim, const Shop& shop) {
     std::deque<Tally> delays;
     while (delays.size() < shop.types.size()) delays.emplace_back(sim, fmt::format("type {} delay", delays.size() + 1));
 
-    const Source jobs{sim, "job", gap, [&] {
-                          const auto type = static_cast<std::size_t>(job_type());
-                          for (const Operation& operation : shop.types[type].route) {
-                              const Time arrived = now();
-                              auto machine = stations[operation.station - 1].seize();
-                              delays[type].record(now() - arrived);
-                              wait_for(operations(Erlang{.k = 2, .mean = operation.mean_hours}));
-                              machine.release();
-                              yield();  // In Law's program the next waiter draws its time before this job moves on.
-                          }
-                      }};
+    const auto job = [&] {
+        const auto type = static_cast<std::size_t>(job_type());
+        for (const Operation& operation : shop.types[type].route) {
+            const Time arrived = now();
+            auto machine = stations[operation.station - 1].seize();
+            delays[type].record(now() - arrived);
+            wait_for(operations(Erlang{.k = 2, .mean = operation.mean_hours}));
+            machine.release();
+            yield();  // In Law's program the next waiter draws its time before this job moves on.
+        }
+    };
+    const Source jobs{sim, "job", gap, job};
     sim.run();
 
     double overall = 0;

@@ -17,7 +17,7 @@ struct Customer {
         wait_until(arrival);
         try {
             const Hold desk = queue_for(clerk);
-            fmt::print("{:2} {} is served, after {} grumbles\n", now(), name, grumbles);
+            fmt::print("{:2} {} is served (grumbles: {})\n", now(), name, grumbles);
             wait_for(business);
         } catch (const Interrupt& why) {
             fmt::print("{:2} {} leaves: {}\n", now(), name, why.cause());

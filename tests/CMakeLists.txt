@@ -22,3 +22,6 @@ layer_tests(pucksim::app input experiment app)
 
 add_executable(pucksim_bench bench/models.cpp)
 target_link_libraries(pucksim_bench PRIVATE pucksim::core)
+add_executable(study programs/study.cpp)
+target_link_libraries(study PRIVATE pucksim::app)
+set_target_properties(study PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)

@@ -1,5 +1,7 @@
 #include <pucksim/app/cluster.hpp>
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -19,6 +21,7 @@ using nlohmann::json;
 constexpr long has_left = -1;
 
 // A helper sends [how many tasks it wants, the runs that it has finished], and gets a list of tasks, empty at the end.
+// One that leaves early adds its reason.
 void request(long count, const std::vector<Finished>& runs) {
     json list = json::array();
     const void* last_names = nullptr;
@@ -74,7 +77,7 @@ Cluster::Cluster() {
 
 Cluster::~Cluster() {
     if (requests_.empty()) return;
-    if (!leads() && !has_left_) request(has_left, {});
+    leave("it did not call help()");
     for (int rank = 1; leads() && rank < size_; ++rank) {
         while (requests_[static_cast<std::size_t>(rank)] == 0) {
             const mpi::Message message = await_message();
@@ -85,11 +88,18 @@ Cluster::~Cluster() {
     mpi::leave();
 }
 
+void Cluster::leave(const std::string& reason) {
+    if (!leads() && !std::exchange(has_left_, true))
+        mpi::send(0, json::to_cbor(json::array({has_left, json::array(), reason})));
+}
+
 void Cluster::attend(detail::WorkQueue& queue, std::size_t threads_a_rank) {
     if (requests_.empty()) return;
     while (const std::optional<mpi::Message> message = mpi::receive()) {
         const json contents = json::from_cbor(message->bytes);
         requests_[static_cast<std::size_t>(message->from)] = contents[0];
+        if (contents[0] == has_left)
+            fmt::print(stderr, "Rank {} does no work: {}\n", message->from, contents[2].get<std::string>());
         std::vector<Finished> runs = runs_in(contents[1]);
         queue.deliver(runs);
     }

@@ -224,6 +224,8 @@ int run_in(Cluster& cluster, const Model& model, int argc, const char* const* ar
     // The launcher has already shared out the cores.
     if (cluster.size() > 1 && request.study.jobs == 0) request.study.jobs = 1;
     if (!cluster.leads()) {
+        std::optional<DivertedOutput> diverted;
+        if (request.csv == "-" || request.json == "-") diverted.emplace();
         if (request.answer.empty()) cluster.help(model, request.study);
         return 0;
     }
@@ -240,6 +242,11 @@ int run_program(const Model& model, int argc, const char* const* argv, const Pro
     std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on the size of files is an error like a full disk.
     std::optional<Cluster> cluster;
     const auto complain = [&](const std::exception& problem, int status) {
+        // What is wrong with the command is wrong on every rank. If it is only here, the others do the work.
+        if (cluster && !cluster->leads()) {
+            cluster->leave(problem.what());
+            return 0;
+        }
         std::cout.flush();
         fmt::print(stderr, "{}: {}\n", model.name(), problem.what());
         return status;

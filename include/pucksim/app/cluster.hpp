@@ -20,6 +20,8 @@ public:
     bool leads() const { return rank_ == 0; }
     /// Runs what the leader hands out, until the leader's Cluster is destroyed.
     void help(const Model& model, const Study& study);
+    /// For a rank that cannot help. If the leader has work to hand out, it prints the reason.
+    void leave(const std::string& reason);
 
 private:
     void attend(detail::WorkQueue& queue, std::size_t threads_a_rank) override;

@@ -1,0 +1,134 @@
+"""The options of a model's program, and the files that it writes."""
+import json
+import os
+import pty
+import resource
+import shlex
+import statistics
+import subprocess
+
+from programs import ProgramTest, program, rows
+
+
+class Options(ProgramTest):
+    def test_help_gives_each_parameter_with_its_range_and_default(self):
+        text = " ".join(self.out("study", "--help").split())
+        self.assertIn("--tellers N How many; a whole number from 1 to 8 [2]", text)
+        self.assertIn("--mood NAME Of the tellers; one of calm, hurried [calm]", text)
+        self.assertIn("--until TIME End each run then [50]", text)
+
+    def test_bad_values_are_refused_by_name(self):
+        for words, message in [
+            ("--tellers 9", "tellers is '9', but must be a whole number from 1 to 8"),
+            ("--teller 2", "there is no option --teller. Did you mean '--tellers'?"),
+            ("--mean-gap 1,5", "mean_gap is '1,5', but must be a number above 0"),
+            ("--mood sad", "mood is 'sad', but must be one of calm, hurried"),
+            ("--tellers", "--tellers"), ("--tellers 1 --tellers 2", "--tellers"), ("7", "'7' belongs to no option"),
+            ("--sweep tellers=1..9", "tellers is '9'"), ("--sweep teler=1", "no parameter 'teler'"),
+            ("--sweep tellers=1,2 --tellers 3", "tellers is swept"),
+            ("--replications 0", "replications is '0'"), ("--seed -1", "seed is '-1'"), ("--jobs 0", "jobs is '0'"),
+            ("--warmup 1h", "the warm-up must end before"), ("--until soon", "the time 'soon'"),
+            ("--shard 4/3", "shard is '4/3'"), ("--shard 1/3", "would be lost"), ("--confidence 1", "confidence is"),
+            ("--weights none.csv", "none.csv: cannot be read"), ("--csv - --json -", "cannot both"),
+        ]:
+            self.assertIn(message, self.refusal("study", "--chatty=true", *words.split()), words)
+
+    def test_spellings_of_one_value_give_one_result(self):
+        plain = self.out("study", "--mean-gap", "0.5", "--mood", "hurried", "--until", "120", "--csv", "-")
+        self.assertEqual(self.out("study", "--mean_gap=.50", "--MOOD", "Hurried", "--until", "2h", "--csv", "-"), plain)
+        self.assertNotEqual(self.out("study", "--until", "120", "--csv", "-"), plain)
+
+    def test_a_parameter_keeps_a_name_that_an_option_has(self):
+        self.assertEqual(self.results("study", "--log", 4)["weight"], 5)
+
+    def test_scenarios_come_in_the_order_of_their_file_and_combine_with_the_rest(self):
+        (self.folder / "plans").mkdir()
+        self.write("plans/w.csv", "weight\n7\n")
+        self.write("plans/s.toml", '[today]\n["a plan"]\nTellers = 3\nmean_gap = 0.5\nweights = "w.csv"\n')
+        study = json.loads(self.out("study", "--scenarios", "plans/s.toml", "--tellers", 1, "--sweep",
+                                    "mood=calm,hurried", "--json", "-"))
+        self.assertEqual([(s["name"], s["parameters"]["tellers"], s["estimates"]["weight"]["mean"])
+                          for s in study["scenarios"]],
+                         [("today mood=calm", "1", 1), ("today mood=hurried", "1", 1),
+                          ("a plan mood=calm", "3", 7), ("a plan mood=hurried", "3", 7)])
+
+    def test_a_bad_scenario_file_gives_its_line(self):
+        for text, message in [("[a]\n\ntellers = 0\n", "s.toml, line 3: scenario 'a': tellers is '0'"),
+                              ("[a]\nteller = 1\n", "line 2: scenario 'a': study has no parameter 'teller'"),
+                              ("[a]\nmean_gap = 1,5\n", "s.toml, line 2"), ("tellers = 1\n", "is in no scenario"),
+                              ("[a]\ntellers = [1, 2]\n", "use a sweep"), ("[a]\n[a]\n", "line 2"),
+                              ("[gap1.5]\n", "needs quotes"), ("# nothing\n", "has no scenario")]:
+            self.assertIn(message, self.refusal("study", "--scenarios", self.write("s.toml", text)))
+
+    def test_a_failure_comes_with_the_command_that_repeats_it(self):
+        done = self.call("study", "--replications", 5, "--fail-at", 4, "--seed", 9, "--note", "it's $HOME",
+                         "--csv", "-", status=1)
+        self.assertEqual({row["replication"] for row in rows(done.stdout) if row["metric"] == "weight"}, set("1235"))
+        failure, command = done.stderr.splitlines()[:2]
+        self.assertRegex(failure, r"replication 4 of scenario 'base' failed: customer#1 at time .*study.cpp:\d+")
+        words = shlex.split(command.split("To repeat it: ")[1])
+        self.assertIn("it's $HOME", words)
+        self.assertEqual(self.call("study", *words[1:], status=1).stderr.splitlines()[0], failure)
+
+    def test_the_analyses_are_on_the_command_line(self):
+        self.assertIn("the lowest tellers.mean_wait is at tellers=3", self.out(
+            "study", "--sweep", "tellers=1..3", "--replications", 30, "--lowest", "tellers.mean_wait"))
+        self.assertIn("20 batches of one run", self.out("study", "--batches", 20, "--until", 2000))
+        self.assertIn("never settles", self.out("study", "--suggest-warmup", "--mean-gap", 0.3, "--until", 500))
+        self.assertIn("No result changed", self.out("study", "--check-ties"))
+        study = json.loads(self.out("study", "--precision", "tellers.utilisation=0.01", "--json", "-"))
+        self.assertLessEqual(study["scenarios"][0]["estimates"]["tellers.utilisation"]["half_width"], 0.01)
+
+    def test_the_progress_bar_is_for_terminals_only(self):
+        words, env = ["--replications", "40", "--jobs", "1"], {"PAUSE_MS": "20"}
+        self.assertEqual(self.call("study", *words, env=env).stderr, "")
+        screen, terminal = pty.openpty()
+        subprocess.run([program("study"), *words], stdout=subprocess.DEVNULL, stderr=terminal, env=env, check=True)
+        self.assertRegex(os.read(screen, 9999).decode(), r"\[#+ *\] \d+/40 runs, 0:00:\d\d left")
+        os.close(screen)
+        os.close(terminal)
+
+
+class Files(ProgramTest):
+    def test_json_and_csv_have_the_same_values_and_keep_text_as_text(self):
+        note = 'é "x" \\ \n</script>'
+        self.out("study", "--replications", 4, "--note", note, "--csv", "a.csv", "--json", "a.json")
+        table = rows((self.folder / "a.csv").read_text())
+        scenario = json.loads((self.folder / "a.json").read_text())["scenarios"][0]
+        self.assertEqual([(row["metric"], float(row["value"]) if row["value"] not in ("", "inf") else None)
+                          for row in table],
+                         [pair for run in scenario["replications"] for pair in run["values"].items()])
+        self.assertIn("note " + note, scenario["estimates"])
+        waits = [float(row["value"]) for row in table if row["metric"] == "tellers.mean_wait"]
+        # The tables give t = 3.182 for 3 degrees of freedom.
+        self.assertAlmostEqual(scenario["estimates"]["tellers.mean_wait"]["half_width"],
+                               3.182 * statistics.stdev(waits) / 2, 3)
+
+    def test_what_the_model_prints_stays_out_of_data_on_standard_output(self):
+        done = self.call("study", "--chatty", "--csv", "-")
+        self.assertEqual(done.stdout, self.out("study", "--csv", "-"))
+        self.assertIn("replication 1", done.stderr)
+
+    def test_a_file_that_cannot_be_written_whole_stays_as_it_was(self):
+        self.write("a.csv", "old")
+        done = subprocess.run([program("study"), "--replications", "50", "--csv", "a.csv"], cwd=self.folder, text=True,
+                              capture_output=True, check=False,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("a.csv cannot be written: File too large", done.stderr)
+        self.assertIn("tellers.utilisation", done.stdout)
+        self.assertEqual({path.name: path.read_text() for path in self.folder.iterdir()}, {"a.csv": "old"})
+
+    def test_a_useless_or_harmful_path_is_refused_before_the_run(self):
+        done = self.call("study", "--chatty", "--csv", "no/a.csv", status=1)
+        self.assertEqual((done.stdout, done.stderr), ("", "study: no/a.csv cannot be written: No such file or directory\n"))
+        self.write("w.csv", "weight\n7\n")
+        self.assertIn("would be overwritten", self.refusal("study", "--weights", "w.csv", "--csv", "./w.csv"))
+        self.assertIn("would be overwritten", self.refusal("study", "--store", "s.db", "--json", "s.db"))
+
+    def test_a_link_is_followed_and_permissions_are_kept(self):
+        target = self.folder / self.write("a.csv", "old")
+        target.chmod(0o600)
+        (self.folder / "link.csv").symlink_to("a.csv")
+        self.out("study", "--csv", "link.csv")
+        self.assertEqual((target.read_text()[:8], target.stat().st_mode & 0o777), ("scenario", 0o600))

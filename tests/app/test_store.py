@@ -1,0 +1,173 @@
+"""Nothing is lost, nothing is mixed, and the results are the same however the work was shared or interrupted."""
+import contextlib
+import os
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+import unittest
+
+from programs import SOURCE, ProgramTest, program, rows
+
+STUDY = ["--sweep", "tellers=1,2", "--replications", "60"]
+
+
+class StoreTest(ProgramTest):
+    def query(self, sql, store="s.db"):
+        with contextlib.closing(sqlite3.connect(self.folder / store, timeout=60)) as database:
+            return database.execute(sql).fetchall()
+
+    def stored_runs(self):
+        try:
+            return self.query("SELECT count(*) FROM runs")[0][0] if (self.folder / "s.db").exists() else 0
+        except sqlite3.OperationalError:
+            return 0
+
+    def check_resumes(self):
+        """The same command runs just what is missing, and gives what an undisturbed study does."""
+        kept = self.stored_runs()
+        self.assertTrue(0 < kept < 120, kept)
+        done = self.call("study", *STUDY, "--chatty", "--store", "s.db", "--csv", "-")
+        self.assertEqual(done.stderr.count("in process"), 120 - kept)
+        self.assertEqual(done.stdout, self.out("study", *STUDY, "--csv", "-"))
+        self.assertEqual(self.query("PRAGMA integrity_check"), [("ok",)])
+
+
+class Resuming(StoreTest):
+    def kill_with(self, sign):
+        with subprocess.Popen([program("study"), *STUDY, "--chatty", "--store", "s.db", "--jobs", "2"], cwd=self.folder,
+                              stdout=subprocess.DEVNULL, env={**os.environ, "PAUSE_MS": "200"},
+                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+            while self.stored_runs() < 3 and process.poll() is None:
+                time.sleep(0.01)
+            process.send_signal(sign)
+        self.assertEqual(process.returncode, -sign)
+
+    def test_after_kill_9(self):
+        self.kill_with(signal.SIGKILL)
+        self.assertIn("planned runs are missing", self.call("study", "--merge", "s.db", status=1).stdout)
+        self.check_resumes()
+
+    def test_after_ctrl_c(self):
+        self.kill_with(signal.SIGINT)
+        self.check_resumes()
+
+    def test_after_the_disk_fills(self):
+        self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
+        room = (self.folder / "s.db").stat().st_size + 16384
+        done = subprocess.run([program("study"), *STUDY, "--chatty", "--store", "s.db"], cwd=self.folder, text=True,
+                              capture_output=True, check=False,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("study: the store s.db: ", done.stderr)
+        self.check_resumes()
+
+    def test_replications_and_scenarios_can_be_added_and_fewer_asked_for(self):
+        self.out("study", "--sweep", "tellers=2", "--replications", 10, "--chatty", "--store", "s.db")
+        self.check_resumes()
+        self.assertEqual(self.out("study", *STUDY[:3], 5, "--chatty", "--store", "s.db"), self.out("study", *STUDY[:3], 5))
+
+    def test_a_precision_stops_at_the_same_replication(self):
+        words = ["--precision", "tellers.utilisation=0.02", "--csv", "-"]
+        self.out("study", "--replications", 500, "--store", "s.db")
+        self.assertEqual(self.out("study", *words, "--store", "s.db"), self.out("study", *words))
+
+    def test_a_failure_is_stored_and_reported_again(self):
+        for words in (["--replications", 3, "--fail-at", 2, "--store", "s.db"],) * 2 + (["--merge", "s.db"],):
+            self.assertIn("--replication 2 --fail-at 2", self.call("study", *words, status=1).stderr)
+        self.assertEqual(self.query("SELECT replication FROM runs WHERE error LIKE '%negative%'"), [(2,)])
+
+
+class Mixing(StoreTest):
+    def test_other_settings_are_refused_and_change_nothing(self):
+        self.write("w.csv", "weight\n7\n")
+        words = ["--weights", "w.csv", "--store", "s.db"]
+        self.out("study", *words)
+        before = (self.folder / "s.db").read_bytes()
+        self.assertIn("has seed = 1, but this run has 2", self.refusal("study", *words, "--seed", 2))
+        self.assertIn("has until = 50, but this run has 60", self.refusal("study", *words, "--until", 60))
+        self.assertIn("tellers = 2, but this run has 3", self.refusal("study", *words, "--tellers", 3))
+        self.assertIn("has model = study, but this run has trucks", self.refusal("trucks", "--store", "s.db"))
+        self.write("w.csv", "weight\n8\n")
+        self.assertIn("that file has other contents", self.refusal("study", *words))
+        self.assertEqual((self.folder / "s.db").read_bytes(), before)
+
+    def test_another_build_is_accepted_only_on_request_and_if_it_agrees(self):
+        self.out("study", "--store", "s.db")
+        rebuilt = self.folder / "rebuilt"
+        shutil.copy(program("study"), rebuilt)
+        with rebuilt.open("ab") as file:
+            file.write(b"another build")
+        self.assertIn("another build", self.refusal(rebuilt, "--store", "s.db"))
+        drifted = self.call(rebuilt, "--store", "s.db", "--accept-build", status=2, env={"DRIFT": "1"})
+        self.assertIn("does not repeat replication 1", drifted.stderr)
+        self.out(rebuilt, "--store", "s.db", "--accept-build", "--replications", 3)
+        self.assertEqual(self.stored_runs(), 3)
+
+    def test_a_file_that_is_no_store_of_ours_is_left_alone(self):
+        self.query("CREATE TABLE mine (x)", "other.db")
+        self.assertIn("not a pucksim store", self.refusal("study", "--store", "other.db"))
+        self.write("notes.txt", "my notes " * 100)
+        self.assertIn("not a database", self.call("study", "--store", "notes.txt", status=1).stderr)
+        self.assertEqual((self.folder / "notes.txt").read_text(), "my notes " * 100)
+        self.out("study", "--store", "s.db")
+        self.query("PRAGMA user_version = 2")
+        self.assertIn("needs a newer pucksim", self.refusal("study", "--merge", "s.db"))
+        self.call("study", "--merge", "typo.db", status=1)
+        self.assertFalse((self.folder / "typo.db").exists())
+
+
+class Format(StoreTest):
+    def test_the_results_view_has_what_the_csv_has(self):
+        table = rows(self.out("study", *STUDY[:3], 3, "--note", "'; DROP TABLE runs --", "--store", "s.db", "--csv", "-"))
+        self.assertCountEqual(self.query("SELECT scenario, replication, metric, value FROM results"),
+                              [(row["scenario"], int(row["replication"]), row["metric"],
+                                float(row["value"]) if row["value"] else None) for row in table])
+
+    def test_format_1_opens(self):
+        with contextlib.closing(sqlite3.connect(self.folder / "s.db")) as database:
+            database.executescript((SOURCE / "tests" / "app" / "store_format_1.sql").read_text())
+        done = self.call("trucks", "--merge", "s.db", "--csv", "-", status=1)
+        self.assertEqual(done.stdout, "scenario,replication,metric,value\n"
+                         "two,1,profit,0.1\ntwo,1,tellers.mean_wait,\ntwo,2,failed,1\n"
+                         "three,1,profit,-7\nthree,1,tellers.mean_wait,1e-300\n")
+        self.assertIn("replication 2 of scenario 'two' failed: it broke", done.stderr)
+        self.assertIn("1 planned run is missing", done.stderr)
+
+
+class Sharing(StoreTest):
+    def test_shards_merge_into_the_whole_study(self):
+        whole = self.out("study", *STUDY, "--csv", "-")
+        for index in range(4):
+            self.out("study", *STUDY, "--shard", f"{index}/3", "--store", f"{index}.db")
+        self.assertEqual(self.query("SELECT count(*) FROM runs", "1.db"), [(40,)])
+        self.assertEqual(self.out("study", "--merge", "0.db", "1.db", "2.db", "--csv", "-"), whole)
+        self.assertIn("40 planned runs are missing", self.call("study", "--merge", "0.db", "3.db", "1.db", status=1).stdout)
+        self.out("study", "--merge", "3.db", "2.db", "1.db", "--store", "s.db")
+        self.assertEqual(self.out("study", *STUDY, "--store", "s.db", "--csv", "-"), whole)
+        self.out("study", *STUDY, "--seed", 2, "--store", "other.db")
+        self.assertIn("has seed = 1, but other.db has 2", self.refusal("study", "--merge", "0.db", "other.db"))
+
+    def mpirun(self, ranks, *words, status=0):
+        # Shared memory only: the ranks are all on this machine.
+        env = {**os.environ, "PAUSE_MS": "5", "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+               "OMPI_MCA_btl": "^tcp", "OMPI_MCA_oob_tcp_if_include": "lo"}
+        done = subprocess.run(["mpirun", "--oversubscribe", "-n", str(ranks), program("study"), *map(str, words)],
+                              cwd=self.folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True,
+                              timeout=120, check=False)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    @unittest.skipUnless(os.environ.get("PUCKSIM_MPI"), "pucksim was built without MPI")
+    def test_real_ranks_share_the_runs_and_give_the_same_results(self):
+        whole = self.out("study", *STUDY, "--csv", "-")
+        for ranks in (1, 3):
+            printed = self.mpirun(ranks, *STUDY, "--chatty", "--csv", "a.csv", "--store", f"{ranks}.db").stdout
+            processes = [line.split()[-1] for line in printed.splitlines() if "in process" in line]
+            self.assertEqual((len(processes), len(set(processes))), (120, ranks))
+            self.assertEqual((self.folder / "a.csv").read_text(), whole)
+        self.assertEqual(self.mpirun(3, *STUDY, "--chatty", "--jobs", 2, "--csv", "-").stdout, whole)
+        self.assertEqual(self.mpirun(2, *STUDY, "--fail-at", 7, status=1).stderr.count("To repeat it"), 2)
+        self.assertEqual(self.mpirun(3, "--tellers", 0, status=2).stderr.count("tellers is '0'"), 1)

@@ -1,0 +1,173 @@
+#include <doctest/doctest.h>
+
+#include "models.hpp"
+
+using namespace pucksim;
+using namespace pucksim::test;
+using doctest::Approx;
+
+TEST_CASE("an interval is Student's") {
+    // The tables give t = 2.776 for 4 degrees of freedom at 95%, and 4.604 at 99%.
+    const std::vector<double> values{1, 2, std::nan(""), 3, 4, 5};
+    const Estimate estimate = estimate_mean(values);
+    CHECK(estimate.count == 5);
+    CHECK(estimate.mean == 3);
+    CHECK(estimate.half_width == Approx(2.776 * std::sqrt(0.5)).epsilon(2e-4));
+    CHECK(estimate_mean(values, 0.99).half_width == Approx(4.604 * std::sqrt(0.5)).epsilon(2e-4));
+    CHECK(std::isnan(estimate_mean(std::vector{1.0}).half_width));
+    CHECK(std::isnan(estimate_mean({}).mean));
+}
+
+TEST_CASE("95% intervals cover a known mean about 95% of the time") {
+    // The count of 1,000 is binomial with a deviation of 6.9.
+    int covered = 0;
+    for (std::uint64_t seed = 1; seed <= 1000; ++seed)
+        covered +=
+            run_study(noise_model(), {.seed = seed, .replications = 5, .jobs = 1}).estimate("x").covers(0) ? 1 : 0;
+    CHECK(covered >= 929);
+    CHECK(covered <= 971);
+}
+
+TEST_CASE("intervals from replications and from batches cover the mean queue of M/M/1") {
+    // At a load of 0.5 it is 0.25 / 0.5. The count of 100 has a deviation of 2.2.
+    int by_replications = 0;
+    int by_batches = 0;
+    for (std::uint64_t seed = 1; seed <= 100; ++seed) {
+        const Study many{.seed = seed, .replications = 10, .warmup = 30, .until = 630, .jobs = 1};
+        by_replications += run_study(station_model(), many).estimate("servers.mean_queue").covers(0.5) ? 1 : 0;
+        const Study one{.seed = seed, .warmup = 30, .until = 6030};
+        by_batches += run_batches(station_model(), one, 10).estimate("servers.mean_queue").covers(0.5) ? 1 : 0;
+    }
+    CHECK(by_replications >= 87);
+    CHECK(by_batches >= 87);
+}
+
+TEST_CASE("batches divide a run without changing it") {
+    const Study study{.warmup = 50, .until = 1050};
+    const Replication whole = run_study(station_model(), study).scenarios[0].replications[0];
+    const StudyResult batches = run_batches(station_model(), study, 8);
+    CHECK(batches.scenarios[0].replications.back().fingerprint == whole.fingerprint);
+    CHECK(batches.estimate("servers.mean_queue").count == 8);
+    CHECK(batches.estimate("servers.mean_queue").mean == Approx(whole["servers.mean_queue"]));
+    CHECK(8 * batches.estimate("customer.arrivals").mean == Approx(whole["customer.arrivals"]));
+    CHECK_THROWS_AS(run_batches(station_model(), {}, 8), StudyError);
+
+    const StudyResult too_short =
+        run_batches(station_model(), {.until = 4000, .scenarios = {{"busy", {{"load", 0.95}}}}}, 100);
+    CHECK(study_table(too_short).find("The batches of servers.mean_wait are correlated") != std::string::npos);
+}
+
+TEST_CASE("common random numbers cancel in a paired difference") {
+    const StudyResult result = run_study(noise_model(), {.replications = 20, .sweeps = {{"mean", {0, 0.01}}}});
+    const Estimate difference = result.difference("x", "mean=0.01", "mean=0");
+    CHECK(result.estimate("x").half_width > 0.2);
+    CHECK(difference.mean == Approx(0.01));
+    CHECK(difference.half_width < 1e-12);
+}
+
+TEST_CASE("the best scenario is kept as often as promised, however many are compared") {
+    // Near ties are the worst case. Uncorrected comparisons would lose the best of ten about a quarter of the time.
+    int kept = 0;
+    for (std::uint64_t seed = 1; seed <= 300; ++seed) {
+        const Study study{.seed = seed,
+                          .replications = 6,
+                          .scenarios = {{"base", {{"own-noise", 1}}}},
+                          .sweeps = {parse_sweep("mean=0..0.009:0.001")},
+                          .jobs = 1};
+        kept += could_be_best(run_study(noise_model(), study), "x", Best::lowest).front() == "mean=0" ? 1 : 0;
+    }
+    CHECK(kept >= 276);
+
+    // Scenarios that are far behind are ruled out, and two that are level are nearly always both kept.
+    int both_kept = 0;
+    for (std::uint64_t seed = 1; seed <= 100; ++seed) {
+        const Study study{.seed = seed,
+                          .replications = 30,
+                          .scenarios = {{"base", {{"own-noise", 1}}}},
+                          .sweeps = {{"mean", {0, 5, 10, 10.001}}},
+                          .jobs = 1};
+        const StudyResult apart = run_study(noise_model(), study);
+        CHECK(could_be_best(apart, "x", Best::lowest) == std::vector<std::string>{"mean=0"});
+        both_kept +=
+            could_be_best(apart, "x", Best::highest) == std::vector<std::string>{"mean=10", "mean=10.001"} ? 1 : 0;
+    }
+    CHECK(both_kept >= 91);
+}
+
+TEST_CASE("replications are added until the precision is reached") {
+    // A deviation of 1 needs (1.96 / 0.05)^2 = 1,537.
+    Study study{.precision = {parse_precision("x=0.05")}, .jobs = 1};
+    const StudyResult result = run_study(noise_model(), study);
+    CHECK(result.precise_enough());
+    CHECK(result.estimate("x").half_width <= 0.05);
+    CHECK(static_cast<double>(result.study.replications) == Approx(1537).epsilon(0.2));
+    study.jobs = 3;
+    CHECK(run_study(noise_model(), study).fingerprint() == result.fingerprint());
+
+    study = {.scenarios = {{"base", {{"mean", 10}}}}, .precision = {parse_precision("x=1%")}};
+    CHECK(static_cast<double>(run_study(noise_model(), study).study.replications) == Approx(384).epsilon(0.3));
+    study.most_replications = 50;
+    CHECK(warnings(run_study(noise_model(), study)).at(0) == "The precision was not reached in 50 replications.");
+}
+
+TEST_CASE("MSER-5 cuts off a transient, and tells a series that keeps rising") {
+    Generator noise{1, 1, "mser"};
+    std::vector<double> transient;
+    std::vector<double> rising;
+    for (int i = 0; i < 500; ++i) {
+        transient.push_back((i < 60 ? 0 : 10) + noise.uniform());
+        rising.push_back(i + noise.uniform());
+    }
+    CHECK(mser5(transient).settles);
+    CHECK(mser5(transient).count >= 60);
+    CHECK(mser5(transient).count <= 120);
+    CHECK_FALSE(mser5(rising).settles);
+}
+
+TEST_CASE("a warm-up is suggested, and an overloaded queue is said never to settle") {
+    // 200 jobs of 1 are waiting at the start, so the queue is gone at 200.
+    const Model backlog{"m", "", [](Simulation& sim) {
+                            Facility server{sim, "server"};
+                            for (int i = 0; i < 200; ++i)
+                                sim.spawn("job", [&] {
+                                    auto hold = server.seize();
+                                    wait_for(1);
+                                });
+                            sim.run();
+                        }};
+    CHECK(suggest_warmup(backlog, {.until = 1000}).warmup == 200);
+
+    const Study study{.replications = 5, .until = 2000, .sweeps = {{"load", {0.7, 1.2}}}};
+    for (const WarmupAdvice::Series& series : suggest_warmup(station_model(), study).series)
+        CHECK(series.settles == !(series.scenario == "load=1.2" && series.metric == "servers.mean_queue"));
+    const StudyResult result = run_study(station_model(), study);
+    CHECK(still_growing(result["load=0.7"]).empty());
+    CHECK(still_growing(result["load=1.2"]) == std::vector<std::string>{"servers"});
+}
+
+TEST_CASE("shuffling ties finds the results that depend on their order, and only those") {
+    struct Race {
+        int priority = 0;
+    };
+    const auto race = [](Simulation& sim, const Race& parameters) {
+        Facility machine{sim, "machine"};
+        const auto job = [&](double length) {
+            auto hold = machine.seize();
+            wait_for(length);
+            if (length == 1) sim.output("short_done", now());
+        };
+        sim.spawn({.name = "short", .priority = parameters.priority}, job, 1);
+        sim.spawn("long", job, 9);
+        sim.run();
+    };
+    const Model model{"race", "", race, {{"priority", &Race::priority, ""}}};
+
+    std::map<std::string, double> shuffled;
+    for (const TieDependence& found : check_ties(model, run_study(model, {})))
+        shuffled[found.metric] = found.shuffled_value;
+    CHECK(shuffled.at("short_done") == 10);
+    CHECK_FALSE(shuffled.contains("end_time"));
+    CHECK_FALSE(shuffled.contains("machine.utilisation"));
+    CHECK(check_ties(model, run_study(model, {.sweeps = {{"priority", {-1, 1}}}})).empty());
+    CHECK(check_ties(station_model(), run_study(station_model(), {.replications = 3, .until = 200})).empty());
+}

@@ -1,0 +1,63 @@
+// A model with a parameter of every kind, and ways to fail and to take its time.
+
+#include <iostream>
+#include <thread>
+
+#include <pucksim/app.hpp>
+
+using namespace pucksim;
+
+namespace {
+
+enum class Mood { calm, hurried };
+
+struct Bank {
+    int tellers = 2;
+    double mean_gap = 1;
+    bool chatty = false;
+    std::string note;
+    Mood mood = Mood::calm;
+    std::vector<double> weights{1};
+    int fail_at = 0;
+    int log = 0;
+};
+
+void bank(Simulation& sim, const Bank& bank) {
+    // These two come from the environment, so that they are no part of the study.
+    if (const char* pause = std::getenv("PAUSE_MS"))
+        std::this_thread::sleep_for(std::chrono::milliseconds{std::atoi(pause)});
+    const double drift = std::getenv("DRIFT") != nullptr ? 0.5 : 0;
+    if (bank.chatty)
+        std::cout << fmt::format("replication {} in process {}\n", sim.options().replication, getpid()) << std::flush;
+
+    Resource tellers{sim, "tellers", bank.tellers};
+    const Random service{sim, "service", Exponential{.mean = bank.mood == Mood::calm ? 1 + drift : 0.5}};
+    const auto customer = [&] {
+        auto teller = tellers.seize();
+        wait_for(std::cmp_equal(sim.options().replication, bank.fail_at) ? -1 : service());
+    };
+    const Source customers{sim, "customer", Exponential{.mean = bank.mean_gap}, customer};
+    sim.run();
+    sim.output("weight", bank.weights.front() + bank.log);
+    sim.output("undefined", std::nan(""));
+    sim.output("note " + bank.note, std::numeric_limits<double>::infinity());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    const auto read_weights = [](const std::string& path) { return read_table(path, {"weight"}).numbers("weight"); };
+    const Model model{"study",
+                      "A bank for the tests.",
+                      bank,
+                      {{"tellers", &Bank::tellers, "How many", between(1, 8)},
+                       {"mean_gap", &Bank::mean_gap, "Minutes between customers", above(0)},
+                       {"chatty", &Bank::chatty, "Print a line in each run"},
+                       {"note", &Bank::note, "Any text"},
+                       {"mood", &Bank::mood, "Of the tellers", {{"calm", Mood::calm}, {"hurried", Mood::hurried}}},
+                       {"weights", &Bank::weights, "A table", read_weights},
+                       {"fail-at", &Bank::fail_at, "The replication that fails"},
+                       {"log", &Bank::log, "Has the name of an option"}},
+                      {.unit = 1min, .until = 50}};
+    return run_program(model, argc, argv);
+}
