@@ -168,11 +168,11 @@ void Scheduler::switch_carefully(Record& waiter) {
     // The runtime keeps exceptions per thread, so pucks that wait in handlers would otherwise destroy each other's.
     const ExceptionState own_exceptions = std::exchange(*exceptions, {});
     waiter.unwinding = own_exceptions.in_flight > 0;
-    if (waiter.id != 0) {
+    if (&waiter != &host) {
         moved_since_poll = true;
         mode = Mode::action;
         active = &host;
-        if (waiter.place != Place::chain || waiter.rank != Event::cancelling_rank)
+        if (waiter.id != 0 && (waiter.place != Place::chain || waiter.rank != Event::cancelling_rank))
             tell([&](Observer& observer) { observer.on_wait(waiter.handle()); });
     }
     Record& next = choose_from(next_event_carefully());
