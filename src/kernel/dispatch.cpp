@@ -101,7 +101,11 @@ void Scheduler::move_clock_to(std::int64_t time) {
         remove(event);
         make_ready(event);
     }
-    enqueue_due(future.take_earliest(time + 1, [](Event&) {}));
+    Event* due = future.take_earliest(time + 1, [](Event&) {});
+    // As in begin_instant, a lone event uses up no order, or a pause would change how later ties are shuffled.
+    if (due != nullptr && due->next == nullptr && chain.empty())
+        return enqueue(*due, due->chain_rank(), static_cast<std::int64_t>(back_order));
+    enqueue_due(due);
 }
 
 Event* Scheduler::next_event_carefully() noexcept {
@@ -119,7 +123,9 @@ Event* Scheduler::next_event_carefully() noexcept {
 
     if (moved_since_poll && (chain.empty() || chain.front().rank >= Event::first_rank(Stage::time_out))) {
         moved_since_poll = false;
+        const std::uint64_t order = back_order;
         rare->polled.wake();
+        if (order_step != 1) back_order = order;  // Each leg starts with a poll, which must not change the shuffle.
     }
     careful = observed || Context::sanitized() || rare->stop_condition || !rare->polled.empty() ||
               pause_after != std::numeric_limits<std::uint64_t>::max();
