@@ -93,7 +93,7 @@ void Scheduler::unwind_all() {
     while (live_count > 0) {
         const std::vector<Record*> live = live_records();
         std::for_each(live.rbegin(), live.rend(), [&](Record* record) {
-            if (record->id != 0) cancel(*record);
+            if (record->id != 0) cancel(*record, true);
         });
     }
     for (const auto& callback : rare->callbacks)

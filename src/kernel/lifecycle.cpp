@@ -121,13 +121,13 @@ void Scheduler::abandon_active(std::string_view problem) {
     std::terminate();
 }
 
-void Scheduler::cancel(Record& record) {
+void Scheduler::cancel(Record& record, bool insist) {
     const Mode caller_mode = mode;
     Record& caller = *active;
     if (!record.cancelled) tell([&](Observer& observer) { observer.on_cancel(record.handle()); });
     const bool under_way = std::exchange(record.cancelled, true);
     record.disturbed = true;
-    if (&record == &caller || (under_way && !ended)) return;
+    if (&record == &caller || (under_way && !insist)) return;
 
     // An action may be running on the very stack that has to unwind, so it cannot wait for that.
     const bool caller_waits = caller_mode != Mode::action;

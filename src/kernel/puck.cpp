@@ -140,7 +140,7 @@ void Puck::cancel(Site site) const {
     if (!alive()) return;
     detail::Scheduler& scheduler = *record_->scheduler;
     const bool caller_was_cancelled = scheduler.active->cancelled;
-    scheduler.cancel(*record_);
+    scheduler.cancel(*record_, false);
     // The caller cancelled itself, or a puck whose Scope it is in.
     if (scheduler.mode == detail::Mode::puck && scheduler.active->cancelled && !caller_was_cancelled)
         scheduler.deliver(*scheduler.active, 0);

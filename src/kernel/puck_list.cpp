@@ -55,14 +55,18 @@ Puck Scope::adopt(Puck puck) {
 
 void Scope::join(Site site) {
     this_simulation(site).begin_wait(site);
-    while (!members_.empty()) puck_of(members_.back()).join(site);
+    while (!members_.empty())
+        if (!puck_of(members_.back()).try_join_for({Time::never(), site})) return;  // The caller is being unwound.
 }
 
-void Scope::cancel() {
+void Scope::cancel(Site site) {
     while (!members_.empty()) {
+        detail::forbid_in_condition("a cancellation", site);
         detail::Record& child = *members_.back().record;
-        drop(child.handle());
-        child.scheduler->cancel(child);
+        detail::Scheduler& scheduler = *child.scheduler;
+        // Any other child stays a member until it has finished, since its destructors may hand the turn back early.
+        if (&child == scheduler.active || scheduler.mode == detail::Mode::action) drop(child.handle());
+        scheduler.cancel(child, true);
     }
 }
 

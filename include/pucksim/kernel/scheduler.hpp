@@ -155,7 +155,8 @@ public:
         tell([&record](Observer& observer) { observer.on_spawn(record.handle()); });
         return record.handle();
     }
-    void cancel(Record& record);
+    /// A puck that is already unwinding, and has stopped to cancel another, is hurried on only if `insist`.
+    void cancel(Record& record, bool insist);
     [[noreturn]] void abandon_active(std::string_view problem);
     std::vector<Record*> live_records() const;
     static Record* alive(Puck puck) { return puck.alive(); }

@@ -10,7 +10,7 @@ namespace pucksim {
 class Scope : detail::PuckList {
 public:
     Scope() = default;
-    ~Scope() override { cancel(); }
+    ~Scope() override { cancel({}); }
 
     template <class Function, class... Arguments>
     Puck spawn(const SpawnOptions& options, Function&& function, Arguments&&... arguments) {
@@ -23,7 +23,7 @@ public:
 
     /// Waits until all its pucks have finished.
     void join(Site site = Site::here());
-    void cancel();
+    void cancel(Site site = Site::here());
 
 private:
     Puck adopt(Puck puck);
