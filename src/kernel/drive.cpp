@@ -29,12 +29,13 @@ Scheduler::Scheduler(Simulation& owner, const SimulationOptions& settings, Site 
 }
 
 Scheduler::~Scheduler() {
+    Scheduler* const current = running;
     for (Element& element : rare->elements) element.simulation_ = nullptr;
     for (Event* event : future.in_order()) event->place = Event::Place::nowhere;
     for (const RankedList<Event>* list : {&chain, &background})
         for (Event& event : *list) event.place = Event::Place::nowhere;
 
-    const auto return_stack = [&](Record& record) {
+    rare->each_record([&](Record& record) {
         if (record.closure_on_stack == nullptr) return;
         // ASan frees what it keeps for a context only if that context makes a last jump.
         if (Context::sanitized() && record.body != nullptr && record.pool != nullptr) {
@@ -44,10 +45,9 @@ Scheduler::~Scheduler() {
             host.context.announced_jump(record.context);
         }
         options.stacks->give_back(record.context.destroy());
-    };
-    records.each(return_stack);
-    for (const auto& [size, pool] : rare->records_by_stack_size) pool.each(return_stack);
+    });
 
+    running = current;
     if (running == this)
         running = rare->is_empty_list() ? nullptr : &static_cast<RareState*>(rare->previous)->scheduler;
     rare->unlink();

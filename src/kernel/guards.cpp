@@ -27,11 +27,14 @@ namespace {
 bool explain_overflow(const void* address) {
     if (running == nullptr) return false;
     const Record* culprit = nullptr;
-    const auto inspect = [&](const Record& record) {
-        if (record.context.stack().is_guarded_by(address)) culprit = &record;
-    };
-    running->records.each(inspect);
-    for (const auto& [size, pool] : running->rare->records_by_stack_size) pool.each(inspect);
+    // A nested simulation runs its callbacks on a stack of the outer one, so all on this thread are searched.
+    const Link* link = running->rare.get();
+    do {
+        static_cast<const RareState*>(link)->each_record([&](const Record& record) {
+            if (record.context.stack().is_guarded_by(address)) culprit = &record;
+        });
+        link = link->next;
+    } while (link != running->rare.get());
     if (culprit == nullptr) return false;
 
     char message[1024];
@@ -39,7 +42,8 @@ bool explain_overflow(const void* address) {
         message, sizeof message,
         "pucksim: {}#{} at time {} (last at {}:{}): stack overflow. Its stack has {} KiB: look for endless recursion, "
         "keep large arrays in a std::vector, or raise the option stack_size\n",
-        culprit->name, culprit->id, double{Time::from_ticks(running->now)}, culprit->site.file, culprit->site.line,
+        culprit->name, culprit->id, double{Time::from_ticks(culprit->scheduler->now)},
+        culprit->site.file != nullptr ? culprit->site.file : "?", culprit->site.line,
         culprit->context.stack().size >> 10);
     [[maybe_unused]] const auto ignored = write(STDERR_FILENO, message, std::min(written.size, sizeof message));
     return true;
@@ -59,7 +63,7 @@ void explain_termination() {
 
 }  // namespace
 
-void Scheduler::install_fault_handlers() {  // NOLINT(readability-convert-member-functions-to-static)
+void install_fault_handlers() {
     watch_for_overflow(explain_overflow);
     static const std::terminate_handler earlier = std::set_terminate([] {
         explain_termination();

@@ -68,6 +68,13 @@ public:
 struct RareState : Link {
     explicit RareState(Scheduler& owner) : scheduler(owner), own_stacks(owner.options.stack_guard) {}
 
+    /// Visits those in use and those to spare.
+    template <class Visit>
+    void each_record(Visit visit) const {
+        scheduler.records.each(visit);
+        for (const auto& [size, pool] : records_by_stack_size) pool.each(visit);
+    }
+
     Scheduler& scheduler;
     std::thread::id thread = std::this_thread::get_id();
     Site site;
@@ -111,17 +118,21 @@ constexpr std::uint32_t full_tank = 1024;
 /// Makes a scheduler this thread's running one, and afterwards gives the thread back to any that it interrupted.
 class RunningScope {
 public:
-    explicit RunningScope(Scheduler& scheduler) : earlier_(std::exchange(running, &scheduler)) {}
+    explicit RunningScope(Scheduler& scheduler)
+        : interrupted_(running != nullptr && running->mode != Mode::outside ? running : nullptr) {
+        running = &scheduler;
+    }
     RunningScope(const RunningScope&) = delete;
     RunningScope& operator=(const RunningScope&) = delete;
     ~RunningScope() {
-        if (earlier_ != nullptr && earlier_->mode != Mode::outside) running = earlier_;
+        if (interrupted_ != nullptr) running = interrupted_;
     }
 
 private:
-    Scheduler* earlier_;
+    Scheduler* interrupted_;
 };
 
+void install_fault_handlers();
 void check_stack_size(std::size_t size, Site site);
 std::vector<WaitingPuck> find_deadlock(const std::vector<Record*>& waiting, bool stalled);
 WaitingPuck describe_waiting(Puck puck);

@@ -145,11 +145,9 @@ void Scheduler::cancel(Record& record, bool insist) {
 std::vector<Record*> Scheduler::live_records() const {
     std::vector<Record*> live;
     if (live_count == 0) return live;
-    const auto collect = [&](Record& record) {
+    rare->each_record([&](Record& record) {
         if (record.id != 0) live.push_back(&record);
-    };
-    records.each(collect);
-    for (const auto& [size, pool] : rare->records_by_stack_size) pool.each(collect);
+    });
     std::sort(live.begin(), live.end(), [](const Record* a, const Record* b) { return a->id < b->id; });
     return live;
 }

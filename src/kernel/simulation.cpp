@@ -33,7 +33,11 @@ std::vector<Summary> summaries_of(const std::vector<Element*>& elements) {
 Simulation::Simulation(const SimulationOptions& options, Site site) : scheduler_(*this, options, site) {}
 
 Simulation::~Simulation() {
+    detail::Scheduler* const current = detail::running;
     scheduler_.unwind_all();
+    // The pucks may have owned the current one, so it is looked for among those that are left.
+    for (detail::Link* link = scheduler_.rare->next; link != scheduler_.rare.get(); link = link->next)
+        if (&static_cast<detail::RareState*>(link)->scheduler == current) detail::running = current;
     for (Observer* observer : scheduler_.observers) observer->simulation_ = nullptr;
 }
 

@@ -168,7 +168,6 @@ public:
             check_progress(site);
     }
     void check_progress(Site site);
-    void install_fault_handlers();
     void destroyed_in_use(const std::string& what, Puck user);
     std::string whereabouts(Site site) const;
 
