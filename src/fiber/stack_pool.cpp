@@ -66,7 +66,7 @@ void StackPool::map_more(Shelf& shelf, std::size_t stride) {
 void StackPool::install_guard(std::byte* page) {
     if (guard_ != StackGuard::mprotect) {
         if (madvise(page, page_size(), madvise_guard_install) == 0) return;
-        if (errno != EINVAL) throw std::runtime_error(out_of_memory);
+        if (errno == ENOMEM) throw std::runtime_error(out_of_memory);
         if (guard_ == StackGuard::madvise)
             throw std::runtime_error("StackGuard::madvise needs Linux 6.13 or later. Use StackGuard::automatic");
         guard_ = StackGuard::mprotect;
