@@ -45,9 +45,6 @@ ControlBase::ControlBase(Simulation& simulation, std::string name, std::optional
 
 void ControlBase::record(std::optional<double> value) const { static_cast<NamedControl*>(owner())->record(value); }
 
-void ControlBase::dispose() {
-    if (!empty()) destroyed_under_waiters();
-    delete owner();
-}
+void ControlBase::dispose() { delete owner(); }
 
 }  // namespace pucksim::detail

@@ -76,6 +76,13 @@ Time time_of(Nanoseconds duration, Site site) {
     return time_of(duration, unit, site);
 }
 
+Time delay_of(Nanoseconds duration, Site site) {
+    const Time delay = time_of(duration, site);
+    if (duration.count() > 0 && static_cast<std::uint64_t>(delay.ticks()) < Delay::shortest_usual)
+        watch_rounding(static_cast<double>(duration * Time::ticks_per_unit / running->options.unit), site);
+    return delay;
+}
+
 std::int64_t unusual_delay(double units, Site site) {
     if (!(units >= 0))
         throw_model_error(

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -9,7 +10,27 @@
 #include <pucksim/kernel/element.hpp>
 
 namespace pucksim {
+
+template <std::equality_comparable T>
+class Control;
+
 namespace detail {
+
+template <class T>
+const T& plain(const T& value) {
+    return value;
+}
+template <class T>
+const T& plain(const Control<T>& control) {
+    return control.get();
+}
+
+template <class T>
+inline constexpr bool controls_a_class = false;
+template <class T>
+inline constexpr bool controls_a_class<Control<T>> = std::is_class_v<T>;
+template <class A, class B>
+concept ControlOperands = controls_a_class<A> || controls_a_class<B>;
 
 template <class T>
 concept Measurable = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::same_as<T, Time>;
@@ -21,7 +42,7 @@ protected:
     ControlBase(Simulation& simulation, std::string name, std::optional<double> value, Site site);
     ControlBase(ControlBase&&) = default;
     ~ControlBase() {
-        if (owner() != nullptr || !empty()) [[unlikely]]
+        if (owner() != nullptr) [[unlikely]]
             dispose();
     }
 
@@ -44,7 +65,11 @@ public:
     Control(Simulation& simulation, std::string name, T value = {}, Site site = Site::here())
         : ControlBase(simulation, std::move(name), measure(value), site), value_(std::move(value)) {}
     Control(Control&&) noexcept = default;
-    ~Control() = default;
+    ~Control() {
+        // Here rather than in the base, because this may unwind pucks whose destructors still use the value.
+        if (!empty()) [[unlikely]]
+            destroyed_under_waiters();
+    }
 
     const T& get() const {
         note_read();
@@ -66,8 +91,8 @@ public:
         return *this;
     }
     /// Assigns the value alone.
-    Control& operator=(
-        const Control& other) {  // NOLINT(bugprone-unhandled-self-assignment): an equal value is no change.
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): an equal value is no change.
+    Control& operator=(const Control& other) {
         set(other.get());
         return *this;
     }
@@ -107,10 +132,10 @@ public:
     // Built-in types compare through the conversion. Classes mostly compare by templates, which ignore conversions.
     template <class Other>
     requires std::is_class_v<T>
-    bool operator==(const Other& other) const { return get() == plain(other); }
+    bool operator==(const Other& other) const { return get() == detail::plain(other); }
     template <class Other>
     requires std::is_class_v<T>
-    auto operator<=>(const Other& other) const { return get() <=> plain(other); }
+    auto operator<=>(const Other& other) const { return get() <=> detail::plain(other); }
 
 private:
     static std::optional<double> measure(const T& value) {
@@ -118,13 +143,29 @@ private:
         return std::nullopt;
     }
 
-    static const T& plain(const Control& other) { return other.get(); }
-    template <class Other>
-    static const Other& plain(const Other& other) {
-        return other;
-    }
-
     T value_{};
 };
+
+// As with comparisons, the conversion does not reach the operators of Time or std::string.
+template <class A, detail::ControlOperands<A> B>
+auto operator+(const A& a, const B& b) {
+    return detail::plain(a) + detail::plain(b);
+}
+template <class A, detail::ControlOperands<A> B>
+auto operator-(const A& a, const B& b) {
+    return detail::plain(a) - detail::plain(b);
+}
+template <class A, detail::ControlOperands<A> B>
+auto operator*(const A& a, const B& b) {
+    return detail::plain(a) * detail::plain(b);
+}
+template <class A, detail::ControlOperands<A> B>
+auto operator/(const A& a, const B& b) {
+    return detail::plain(a) / detail::plain(b);
+}
+template <class T>
+auto operator<<(std::ostream& out, const Control<T>& control) -> decltype(out << std::declval<const T&>()) {
+    return out << control.get();
+}
 
 }  // namespace pucksim

@@ -134,8 +134,9 @@ constexpr Time as_time(T value, Site site = {}) {
 template <class T>
 constexpr std::int64_t comparable_ticks(T value) {
     if constexpr (Number<T>) {
-        if (static_cast<double>(value) >= Time::most_units) return Time::never().ticks();
-        if (static_cast<double>(value) <= -Time::most_units) return -Time::never().ticks();
+        const auto real = static_cast<double>(value);
+        if (real >= Time::most_units) return Time::never().ticks() - (real < double{Time::never()} ? 1 : 0);
+        if (real <= -Time::most_units) return -Time::never().ticks();
     }
     return as_time(value).ticks();
 }
@@ -179,10 +180,9 @@ Time operator/(T time, Divisor divisor) {
     return time /= static_cast<double>(divisor);
 }
 /// A plain ratio, as in `now() / 1h`.
-template <std::same_as<Time> T, detail::Duration Duration>
-double operator/(T time, Duration duration) {
-    return double{time} / double{detail::as_time(duration)};
-}
+template <class A, detail::TimeOperands<A> B>
+requires detail::Duration<A> || detail::Duration<B>
+double operator/(A a, B b) { return double{detail::as_time(a)} / double{detail::as_time(b)}; }
 
 /// In the model's unit, with the fewest digits that tell it from every other time.
 std::string to_string(Time time);
@@ -192,6 +192,7 @@ std::ostream& operator<<(std::ostream& out, Time time);
 namespace detail {
 
 [[gnu::cold]] std::int64_t unusual_delay(double units, Site site);
+Time delay_of(Nanoseconds duration, Site site);
 
 /// The argument of a wait: anything that converts to a Time, checked, with the line that it was written on.
 class Delay {
@@ -207,7 +208,12 @@ public:
         if (ticks_ < 0) unusual_delay(time, site);
     }
     template <Duration Length>
-    Delay(Length duration, Site site = Site::here()) : Delay(Time{duration, site}, site) {}
+    Delay(Length duration, Site site = Site::here()) : Delay(delay_of(duration, site), site) {}
+    /// From a Control.
+    template <class Variable>
+    requires TimeLike<std::remove_cvref_t<decltype(std::declval<const Variable&>().get())>> Delay(
+        const Variable& variable, Site site = Site::here())
+        : Delay(variable.get(), site) {}
 
     Time time() const { return Time::from_ticks(ticks_); }
     Site site() const { return site_; }

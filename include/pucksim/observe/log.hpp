@@ -5,6 +5,7 @@
 #include <memory>
 #include <string_view>
 
+#include <pucksim/kernel/control.hpp>
 #include <pucksim/kernel/observer.hpp>
 #include <pucksim/kernel/this_puck.hpp>
 
@@ -52,3 +53,11 @@ void log_line(fmt::format_string<Arguments...> format, Arguments&&... arguments)
 /// A Time formats as a double does.
 template <>
 struct fmt::formatter<pucksim::Time> : fmt::formatter<double> {};
+
+/// A Control formats as its value does.
+template <class T>
+struct fmt::formatter<pucksim::Control<T>> : fmt::formatter<T> {
+    auto format(const pucksim::Control<T>& control, fmt::format_context& context) const {
+        return fmt::formatter<T>::format(control.get(), context);
+    }
+};
