@@ -13,8 +13,6 @@ namespace {
 
 using detail::Mode;
 
-constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
-
 std::vector<Summary> summaries_of(const std::vector<Element*>& elements) {
     std::vector<Summary> summaries;
     std::unordered_map<std::string, int> uses;
@@ -148,10 +146,6 @@ Result Simulation::run(Site site) { return run_until(Time::never(), site); }
 
 Result Simulation::run_until(Time time, Site site) { return conclude(advance(time, no_limit, nullptr, site)); }
 
-Result Simulation::run_until(std::function<bool()> condition, Site site) {
-    return conclude(advance(Time::never(), no_limit, std::move(condition), site));
-}
-
 bool Simulation::step(Site site) {
     const std::uint64_t before = scheduler_.activations;
     advance(Time::never(), before + 1, nullptr, site);
@@ -159,10 +153,6 @@ bool Simulation::step(Site site) {
 }
 
 void Simulation::step_until(Time time, Site site) { advance(time, no_limit, nullptr, site); }
-
-bool Simulation::step_until(std::function<bool()> condition, Site site) {
-    return advance(Time::never(), no_limit, std::move(condition), site) == Ending::condition;
-}
 
 Result Simulation::finish(Site site) {
     check_may_run(site);

@@ -74,7 +74,7 @@ template <class Condition>
 template <class Condition>
 [[gnu::always_inline]] inline bool wait_for_condition(Condition condition, Delay patience) {
     Scheduler& scheduler = current_scheduler(patience.site());
-    scheduler.enter(patience.site(), patience.time().ticks());
+    scheduler.simulation.begin_wait(patience.site(), patience.time());
     return is_true_now(scheduler, condition) || ConditionWait{scheduler, condition}.block_for(patience.time());
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <concepts>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -18,7 +20,8 @@ namespace detail {
 struct Callback;
 }
 
-/// A handle to a scheduled callback. Letting it go does not cancel the callback.
+/// A handle to a scheduled callback, good for as long as the simulation exists. Letting it go does not cancel the
+/// callback.
 class Timer {
 public:
     Timer() = default;
@@ -73,13 +76,19 @@ public:
     /// As `run`, but to this time at the latest.
     Result run_until(Time time, Site site = Site::here());
     /// As `run`, but only until `condition` is true. That is tested after every event, and may read anything.
-    Result run_until(std::function<bool()> condition, Site site = Site::here());
+    template <std::predicate Condition>
+    Result run_until(Condition condition, Site site = Site::here()) {
+        return conclude(advance(Time::never(), no_limit, std::ref(condition), site));
+    }
 
     /// Runs one puck to its next wait, or one callback. False if there was none. Stepping leaves the pucks alive.
     bool step(Site site = Site::here());
     void step_until(Time time, Site site = Site::here());
     /// False if the run came to its end first.
-    bool step_until(std::function<bool()> condition, Site site = Site::here());
+    template <std::predicate Condition>
+    bool step_until(Condition condition, Site site = Site::here()) {
+        return advance(Time::never(), no_limit, std::ref(condition), site) == Ending::condition;
+    }
     /// Ends a stepped run where it stands.
     Result finish(Site site = Site::here());
 
@@ -126,6 +135,8 @@ public:
     detail::Scheduler& scheduler() { return scheduler_; }
 
 private:
+    static constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
+
     template <class Closure>
     [[gnu::always_inline]] Puck launch(const SpawnOptions& options, Closure&& closure) {
         static_assert(alignof(Closure) <= 64, "spawn: an argument is aligned to more than 64 bytes. Pass a pointer");
