@@ -3,6 +3,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <cmath>
+
 #include <pucksim/kernel/element.hpp>
 
 namespace pucksim {
@@ -34,7 +36,9 @@ void Log::on_finish(Puck puck) { write(true, puck, "finishes"); }
 void Log::on_callback(Site site) { write(true, {}, fmt::format("callback ({})", site.text())); }
 
 void Log::on_element(const Element& element, std::string_view what, Puck puck, double amount) {
-    if (options_.events) write(true, puck, fmt::format("{}: {} {}", element.label(), what, amount));
+    if (!options_.events) return;
+    const std::string happening = fmt::format("{}: {}", element.label(), what);
+    write(true, puck, std::isnan(amount) ? happening : fmt::format("{} {}", happening, amount));
 }
 
 void Log::on_message(std::string_view text) { write(false, simulation().active_puck(), text); }

@@ -59,7 +59,8 @@ std::string table_of(const std::vector<const Summary*>& elements) {
 
 std::string outputs_of(const Result& result) {
     std::vector<TextRow> rows;
-    for (const Metric& output : result.outputs) rows.push_back({output.name, fmt::format("{:.10g}", output.value)});
+    for (const Metric& output : result.outputs)
+        rows.push_back({output.name, std::isnan(output.value) ? "-" : fmt::format("{:.10g}", output.value)});
     return rows.empty() ? "" : '\n' + detail::aligned(rows);
 }
 
@@ -117,7 +118,7 @@ std::string waiting_of(const Result& result) {
     std::size_t listed = 0;
     for (const WaitingPuck& puck : result.waiting) {
         const auto group = std::find_if(groups.begin(), groups.end(), [&](const auto& known) {
-            return known.first->waiting_for == puck.waiting_for && known.first->site.line == puck.site.line;
+            return known.first->waiting_for == puck.waiting_for && known.first->site.text() == puck.site.text();
         });
         if (group == groups.end() && groups.size() == most_kinds_of_waiting) continue;
         group == groups.end() ? groups.push_back({&puck, 0}) : void(++group->second);

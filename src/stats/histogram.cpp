@@ -18,6 +18,7 @@ Histogram::Histogram(Bins bins) : layout_(bins) {
 }
 
 void Histogram::add(double value, double weight) {
+    if (std::isnan(value)) throw std::invalid_argument("a histogram has no bin for NaN");
     constexpr double rounding_noise = 1e-9;  // 0.3 belongs to the bin that ends at 3 * 0.1.
     const double index = std::ceil((value - layout_.low) / layout_.width - rounding_noise);
     bins_[static_cast<std::size_t>(std::clamp(index, 0.0, layout_.count + 1.0))].weight += weight;
