@@ -50,7 +50,7 @@ struct PuckName {
     template <std::convertible_to<std::string_view> Text>
     requires(!std::is_array_v<Text>) PuckName(const Text& name, Site where = Site::here()) : text(name), site(where) {}
     /// For a terminated text that outlives the simulation's pucks.
-    PuckName(std::true_type, const char* name, Site where) : text(name, 0), lasting(true), site(where) {}
+    PuckName(std::true_type, const char* name, Site where = Site::here()) : text(name, 0), lasting(true), site(where) {}
 
     std::string_view text;
     bool lasting = false;
@@ -60,7 +60,8 @@ struct PuckName {
 }  // namespace detail
 
 struct SpawnOptions {
-    detail::PuckName name = "puck";
+    // Not from the literal, whose constructor would be evaluated here and so record this line.
+    detail::PuckName name{std::true_type{}, "puck"};
     /// Higher goes first, on the current-event chain and in waiting lines.
     int priority = 0;
     /// Bytes, or 0 for the simulation's `stack_size`.
