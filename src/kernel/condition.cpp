@@ -24,12 +24,6 @@ void DelayList::wake_all() {
     }
 }
 
-std::vector<Puck> DelayList::waiters() const {
-    std::vector<Puck> pucks;
-    for (const Watch& watch : watches_) pucks.push_back(watch.record->handle());
-    return pucks;
-}
-
 void DelayList::destroyed_under_waiters() {
     detail::Record& first = *watches_.front().record;
     while (!empty()) static_cast<detail::ConditionWait*>(watches_.front().record->wait)->withdraw();

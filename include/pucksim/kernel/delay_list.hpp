@@ -36,7 +36,6 @@ public:
 
     bool armed() const { return armed_; }
     bool empty() const { return watches_.empty(); }
-    std::vector<Puck> waiters() const;
     Element* owner() const { return owner_; }
 
 protected:

@@ -14,7 +14,10 @@ class FutureEvents {
 public:
     static constexpr std::int64_t never = RadixHeap::never;
 
-    FutureEvents() { few_[0] = {never, nullptr}; }
+    FutureEvents() {
+        first_ = few_.data();
+        *first_ = {never, nullptr};
+    }
     FutureEvents(const FutureEvents&) = delete;
     FutureEvents& operator=(const FutureEvents&) = delete;
 
@@ -85,7 +88,7 @@ private:
     void move_to_array();
 
     /// The earliest is last. At the other end stands one that is never due.
-    Entry* first_ = few_.data();
+    Entry* first_;
     std::size_t many_count_ = 0;
     std::array<Entry, 24> few_;
     RadixHeap many_;
