@@ -25,8 +25,9 @@ public:
     /// Removes the first puck and returns it. It is an error if the set is empty.
     Puck take_first(Site site = Site::here());
 
+    /// A statistic, so it stays as it was at the end of the run, although the members then finish and leave.
     std::int64_t size() const;
-    bool empty() const { return size() == 0; }
+    bool empty() const { return !first(); }
     bool contains(Puck puck) const;
     /// A default handle, which tests false, if there is none.
     Puck first() const;
