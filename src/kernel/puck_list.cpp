@@ -19,7 +19,7 @@ Membership** find_membership(Puck puck, const PuckList& list) {
 }  // namespace
 
 PuckList::~PuckList() {
-    while (!members_.empty()) drop(puck_of(members_.front()));
+    while (!members_.empty()) drop_quietly(puck_of(members_.front()));
 }
 
 Puck PuckList::puck_of(const Membership& membership) { return membership.record->handle(); }
@@ -37,12 +37,17 @@ void PuckList::add(Record& record, std::int64_t rank, std::int64_t order) {
 bool PuckList::has(Puck puck) const { return find_membership(puck, *this) != nullptr; }
 
 bool PuckList::drop(Puck puck) {
+    if (!drop_quietly(puck)) return false;
+    on_dropped(puck);
+    return true;
+}
+
+bool PuckList::drop_quietly(Puck puck) {
     Membership** link = find_membership(puck, *this);
     if (link == nullptr) return false;
     Membership& membership = *std::exchange(*link, (*link)->next_of_puck);
     members_.remove(membership);
     membership.record->scheduler->rare->memberships.give_back(membership);
-    on_dropped(puck);
     return true;
 }
 

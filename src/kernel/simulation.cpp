@@ -47,7 +47,7 @@ void Simulation::declare_unit(std::chrono::nanoseconds unit, Site site) {
     declared = unit;
 }
 
-void Simulation::check_may_run(Site site) {
+void Simulation::check_may_run(Site site) const {
     const detail::RareState& state = *scheduler_.rare;
     if (state.thread != std::this_thread::get_id())
         throw_model_error("a Simulation must run on the thread that made it. Construct it there", site);
@@ -161,14 +161,14 @@ Result Simulation::finish(Site site) {
 
 void Simulation::reset_statistics() {
     detail::forbid_in_condition("a reset of statistics");
-    for (Element& element : scheduler_.rare->elements) {
+    for (Element& element : scheduler().rare->elements) {
         element.reset_statistics();
         element.readers_.wake();
     }
 }
 
 void Simulation::output(std::string_view name, double value) {
-    detail::RareState& state = *scheduler_.rare;
+    detail::RareState& state = *scheduler().rare;
     const auto [place, is_new] = state.output_places.emplace(name, state.outputs.size());
     if (is_new) state.outputs.push_back({std::string{name}, value});
     state.outputs[place->second].value = value;
@@ -176,9 +176,9 @@ void Simulation::output(std::string_view name, double value) {
 
 const std::vector<Metric>& Simulation::outputs() const { return scheduler_.rare->outputs; }
 
-void Simulation::keep_result() { scheduler_.rare->keeps_result = true; }
+void Simulation::keep_result() { scheduler().rare->keeps_result = true; }
 
-Result* Simulation::kept_result() { return scheduler_.rare->kept_result ? &*scheduler_.rare->kept_result : nullptr; }
+Result* Simulation::kept_result() { return scheduler().rare->kept_result ? &*scheduler().rare->kept_result : nullptr; }
 
 std::vector<Summary> Simulation::summaries() const { return summaries_of(elements()); }
 
@@ -195,7 +195,7 @@ std::vector<Element*> Simulation::elements() const {
 }
 
 std::pair<const char*, bool> Simulation::keep_text(std::string text) {
-    const auto [kept, is_new] = scheduler_.rare->texts.insert(std::move(text));
+    const auto [kept, is_new] = scheduler().rare->texts.insert(std::move(text));
     return {kept->c_str(), is_new};
 }
 

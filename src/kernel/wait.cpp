@@ -87,7 +87,7 @@ void Wait::grant_first() {
     record_.scheduler->make_first(record_, detail::Event::first_rank(Stage::normal));
 }
 
-void Wait::cannot_return() {
+void Wait::cannot_return() const {
     record_.scheduler->abandon_active("a destructor of this cancelled puck waits for " + describe() +
                                       ", which it cannot have. Use a call with a time-out there");
 }

@@ -17,9 +17,12 @@ using namespace std;
 using namespace pucksim;
 using namespace pucksim::testing;
 
-static_assert(is_same_v<decltype(Time{} + 1), Time> && is_same_v<decltype(1.5 - Time{}), Time>);
-static_assert(is_same_v<decltype(2 * Time{}), Time> && is_same_v<decltype(Time{} / 2), Time>);
-static_assert(is_same_v<decltype(Time{} / Time{}), double> && is_same_v<decltype(1 / Time{}), double>);
+static_assert(is_same_v<decltype(Time{} + 1), Time>);
+static_assert(is_same_v<decltype(1.5 - Time{}), Time>);
+static_assert(is_same_v<decltype(2 * Time{}), Time>);
+static_assert(is_same_v<decltype(Time{} / 2), Time>);
+static_assert(is_same_v<decltype(Time{1} / Time{2}), double>);
+static_assert(is_same_v<decltype(1 / Time{}), double>);
 static_assert(!is_copy_constructible_v<Control<int>>);
 
 TEST_CASE("common fractions of the unit are exact, early and late") {

@@ -49,8 +49,9 @@ struct PuckName {
     PuckName(char (&buffer)[size], Site where = Site::here()) : text(buffer), site(where) {}
     template <std::convertible_to<std::string_view> Text>
     requires(!std::is_array_v<Text>) PuckName(const Text& name, Site where = Site::here()) : text(name), site(where) {}
-    /// For a terminated text that outlives the simulation's pucks.
-    PuckName(std::true_type, const char* name, Site where = Site::here()) : text(name, 0), lasting(true), site(where) {}
+    /// For a terminated text that outlives the simulation's pucks. Its length is never needed.
+    PuckName(std::true_type, const char* name, Site where = Site::here())
+        : text(name, name), lasting(true), site(where) {}
 
     std::string_view text;
     bool lasting = false;

@@ -36,6 +36,9 @@ protected:
     static Puck puck_of(const Membership& membership);
 
     RankedList<Membership> members_;
+
+private:
+    bool drop_quietly(Puck puck);
 };
 
 }  // namespace pucksim::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -29,7 +28,7 @@ public:
 
     void insert(Event& event, std::int64_t time) {
         const auto differing = static_cast<std::uint64_t>(time ^ origin_) | 1;
-        const unsigned level = (63U - static_cast<unsigned>(std::countl_zero(differing))) * 43 >> 8;  // Divides by 6.
+        const unsigned level = (63U - static_cast<unsigned>(__builtin_clzll(differing))) * 43 >> 8;  // Divides by 6.
         const unsigned digit = static_cast<unsigned>(time >> (level * digit_bits)) % digits;
         Bucket& bucket = buckets_[level * digits + digit];
         event.link_before(bucket);

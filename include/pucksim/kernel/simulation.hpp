@@ -149,7 +149,7 @@ private:
         };
         return scheduler_.launch(record, options);
     }
-    void check_may_run(Site site);
+    void check_may_run(Site site) const;
     void start(Site site);
     Ending advance(Time until, std::uint64_t activations, std::function<bool()> condition, Site site);
     Result conclude(Ending ending);

@@ -80,6 +80,7 @@ private:
     struct TimeOut final : Action {
         TimeOut(Wait& limited, Time patience)
             : Action(limited.record_.scheduler->simulation, Stage::time_out), wait(limited) {
+            // NOLINTNEXTLINE(clang-analyzer-optin.cplusplus.UninitializedObject): links are set when they are linked.
             if (patience != Time::never()) start(patience);
         }
         void start(Time patience);
@@ -89,7 +90,7 @@ private:
         Wait& wait;
     };
 
-    [[noreturn]] void cannot_return();
+    [[noreturn]] void cannot_return() const;
 
     Action* time_out_ = nullptr;
     detail::Outcome outcome_ = detail::Outcome::pending;
