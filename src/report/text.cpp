@@ -121,7 +121,10 @@ std::string waiting_of(const Result& result) {
             return known.first->waiting_for == puck.waiting_for && known.first->site.text() == puck.site.text();
         });
         if (group == groups.end() && groups.size() == most_kinds_of_waiting) continue;
-        group == groups.end() ? groups.push_back({&puck, 0}) : void(++group->second);
+        if (group == groups.end())
+            groups.emplace_back(&puck, 0);
+        else
+            ++group->second;
         ++listed;
     }
     for (const auto& [puck, alike] : groups) text += line_of(*puck, alike);
