@@ -32,6 +32,11 @@ void Hold::take_over(Hold& other) {
     }
 }
 
+Hold::State Hold::watched_state() const {
+    if (*this) resource_->note_read();
+    return state_;
+}
+
 std::vector<int> Hold::numbers(Site site) const {
     if (state_ != State::held) throw_model_error("this hold has no unit now, so it has no number. Test it first", site);
     if (!resource_->features_ || !resource_->features_->options.numbered)
@@ -68,7 +73,9 @@ bool Hold::work(detail::Delay duration) {
 }
 
 void Hold::hand_to(Puck puck) {
-    if (state_ == State::evicted && puck != puck_) {
+    if (puck == puck_ || !*this) return;
+    resource_->note_change();
+    if (state_ == State::evicted) {
         puck_.resume_delays();
         puck.pause_delays();
     }

@@ -10,7 +10,10 @@ public:
     std::string describe() const override { return "room in " + store_.label(); }
 
 private:
-    void pass_on() override { store_.free_room(); }
+    void pass_on() override {
+        store_.note_change();
+        store_.free_room();
+    }
 
     ItemStore& store_;
 };
@@ -36,7 +39,9 @@ bool ItemStore::wait_for_room(Time patience, Site site) {
     simulation().begin_wait(site, patience);
     Putter putter{*this};
     putter.join();
-    return putter.block_for(patience);
+    if (!putter.block_for(patience)) return false;
+    note_change();  // For the item, which comes later than its room did.
+    return true;
 }
 
 void ItemStore::admit_putters() {

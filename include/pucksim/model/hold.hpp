@@ -39,9 +39,9 @@ public:
     explicit operator bool() const { return state_ == State::held || state_ == State::evicted; }
     /// Why it holds nothing, if it was not for a time-out or a release.
     bool balked() const { return state_ == State::balked; }
-    bool dropped() const { return state_ == State::dropped; }
-    /// Whether it is waiting to have its units back.
-    bool preempted() const { return state_ == State::evicted; }
+    bool dropped() const { return watched_state() == State::dropped; }
+    /// Whether it is waiting to have its units back. This and `dropped` can be read in a condition.
+    bool preempted() const { return watched_state() == State::evicted; }
 
     int units() const { return *this ? wanted_ : 0; }
     /// Null for a default hold.
@@ -74,6 +74,7 @@ private:
     enum class State : std::uint8_t { empty, balked, dropped, queued, joint, held, evicted };
 
     bool is_waiting() const { return state_ == State::queued || state_ == State::joint; }
+    State watched_state() const;
     void take_over(Hold& other);
     void give_up();
 
