@@ -95,9 +95,10 @@ private:
     [[gnu::always_inline]] void pack(Item&& item, FindShelf shelf, bool waited) {
         Slot& slot = slots_.take();
         try {
-            slot.rank = key_ ? rank_by_key(item) : 0;
             slot.item.emplace(std::forward<Item>(item));
+            slot.rank = key_ ? rank_by_key(*slot.item) : 0;
         } catch (...) {
+            slot.item.reset();
             slots_.give_back(slot);
             free_room();
             throw;

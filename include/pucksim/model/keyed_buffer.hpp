@@ -21,6 +21,10 @@ public:
         this->store(std::forward<Item>(item), shelf(key), Time::never(), site);
     }
     template <std::convertible_to<T> Item = T>
+    [[nodiscard]] bool try_put(Key key, Item&& item) {
+        return !this->full() && this->store(std::forward<Item>(item), shelf(key), {}, {});
+    }
+    template <std::convertible_to<T> Item = T>
     [[nodiscard]] bool try_put_for(detail::Delay patience, Key key, Item&& item) {
         return this->store(std::forward<Item>(item), shelf(key), patience.time(), patience.site());
     }
@@ -32,7 +36,11 @@ public:
     }
     /// Gathers `count` items of one key, such as the parts of a kit.
     std::vector<T> get_batch(const Key& key, std::int64_t count, Site site = Site::here()) {
-        return this->fetch_batch({Time::never(), site}, Visit{shelves_, key}.shelf(), count);
+        return get_batch_for({Time::never(), site}, key, count);
+    }
+    /// Has fewer, or none, if the patience ran out.
+    std::vector<T> get_batch_for(detail::Delay patience, const Key& key, std::int64_t count) {
+        return this->fetch_batch(patience, Visit{shelves_, key}.shelf(), count);
     }
 
 private:
