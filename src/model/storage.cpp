@@ -40,8 +40,10 @@ private:
         if (storage.ended()) return;
         way_.unsettled -= parts;
         if (undo) {
-            storage.entries_ -= parts;  // Either it never entered, or it is about to be counted as entering again.
-            storage.change_contents(-way_.sign * parts, puck());
+            // Only `leave` can have taken an unsettled entry, and what has left cannot be taken back.
+            const Parts undone = way_.sign > 0 ? std::min(parts, storage.contents_) : parts;
+            storage.entries_ -= undone;  // Either it never entered, or it is about to be counted as entering again.
+            storage.change_contents(-way_.sign * undone, puck());
         }
         storage.note_change();
         storage.look_again();
@@ -57,7 +59,7 @@ Storage::Line::Line(Storage& owner, int direction, const StorageOptions& options
       sign(direction) {}
 
 double Storage::Line::supply() const {
-    if (sign < 0) return to_amount(storage.contents_ - storage.entering_.unsettled);
+    if (sign < 0) return to_amount(std::max<Parts>(0, storage.contents_ - storage.entering_.unsettled));
     if (!storage.availability_.available()) return -1;
     if (storage.capacity_ == unlimited) return unlimited;
     return to_amount(std::max<Parts>(0, to_parts(storage.capacity_) - storage.contents_ - storage.drawing_.unsettled));
@@ -136,7 +138,7 @@ bool Storage::transfer(Line& line, double amount, detail::Delay patience) {
     if (!simulation().in_puck()) simulation().begin_wait(patience.site());
     Transfer wait{line, parts};
     wait.join();
-    if (line.discipline().choose) look_again();
+    if (line.discipline().choose || line.discipline().key) look_again();  // A key may differ each time it is taken.
     return wait.block_for(patience.time());
 }
 
@@ -145,10 +147,10 @@ bool Storage::try_enter(double amount, Site site) { return transfer_at_once(ente
 void Storage::leave(double amount, Site site) {
     if (ended()) return;
     const Parts parts = checked(amount, site);
-    if (parts > contents_ - entering_.unsettled)
-        reject(fmt::format("{} cannot leave, as it holds only {}. To wait for the amount, use draw", amount,
-                           drawing_.supply()),
-               site);
+    if (parts > contents_)
+        reject(
+            fmt::format("{} cannot leave, as it holds only {}. To wait for the amount, use draw", amount, contents()),
+            site);
     change_contents(-parts, simulation().active_puck());
     look_again();
 }
@@ -156,7 +158,7 @@ void Storage::leave(double amount, Site site) {
 void Storage::change_contents(Parts change, Puck puck) {
     if (ended()) return;
     note_change();
-    contents_ = std::max<Parts>(0, contents_ + change);
+    contents_ += change;
     if (change > 0) entries_ += change;
     levels_.set(clock().ticks(), to_amount(contents_));
     announce(change > 0 ? "enter" : "leave", puck, to_amount(change > 0 ? change : -change));

@@ -51,6 +51,7 @@ Puck WaitingLine::dismiss(bool served_need_it) {
 }
 
 std::int64_t WaitingLine::rank_by_key(Puck puck) const {
+    if (!puck) return std::numeric_limits<std::int64_t>::max();  // A callback has no key, and goes last.
     double key = 0;
     owner_.call_hook([&] {
         key = discipline_.key(puck);
