@@ -70,11 +70,16 @@ namespace pucksim {
     tell_seized(claim.puck_, claim.wanted_);
 }
 
-[[gnu::always_inline]] inline void Resource::stand_in_line(Hold& claim, Wait& wait) {
+[[gnu::always_inline]] inline void Resource::count_in_line(Hold& claim, Wait& wait) {
+    const bool too_late = ended();
     note_change();
     line_.rank(claim, claim.puck_, claim.priority_);
+    too_late ? line_.join_after_end(claim, wait) : line_.join(claim, wait);
+}
+
+[[gnu::always_inline]] inline void Resource::stand_in_line(Hold& claim, Wait& wait) {
+    count_in_line(claim, wait);
     claim.state_ = Hold::State::queued;
-    line_.join(claim, wait);
     line_.insert(claim);
     announce("queue", claim.puck_, claim.wanted_);
 }

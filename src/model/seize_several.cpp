@@ -70,9 +70,7 @@ void JointWait::join(const std::vector<Need>& needs) {
     }
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
         Resource& resource = *claim->resource_;
-        resource.note_change();
-        resource.line_.rank(*claim, puck(), priority());
-        resource.line_.join(*claim, *this);
+        resource.count_in_line(*claim, *this);
         claim->state_ = Hold::State::joint;
         resource.announce("queue", puck(), claim->wanted_);
     }
@@ -129,7 +127,10 @@ void JointWait::take_all(bool waited, bool first) {
     leave_combination();
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
         Resource& resource = *claim->resource_;
-        waited ? resource.line_.leave_served(*claim) : resource.line_.record_no_wait();
+        if (waited)
+            resource.line_.leave_served(*claim);
+        else if (!resource.ended())
+            resource.line_.record_no_wait();
         resource.take_units(*claim, claim->wanted_);
         resource.begin_holding(*claim);
     }

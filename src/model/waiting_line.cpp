@@ -5,6 +5,8 @@
 namespace pucksim {
 namespace {
 
+constexpr std::int64_t after_end = -1;
+
 Metric::Shown shown(bool minor) { return minor ? Metric::Shown::unless_zero : Metric::Shown::always; }
 
 }  // namespace
@@ -60,7 +62,14 @@ std::int64_t WaitingLine::rank_by_key(Puck puck) const {
     return std::isnan(key) ? 0 : Ranked::rank_of(key);
 }
 
+void WaitingLine::join_after_end(Waiter& waiter, Wait& wait) {
+    waiter.presence.wait = &wait;
+    waiter.presence.since = after_end;
+    present_.push_back(waiter.presence);
+}
+
 void WaitingLine::record_left_waiting(const Waiter& waiter) {
+    if (waiter.presence.since == after_end) return;
     waits_.still_waiting.add(Time::from_ticks(now() - waiter.presence.since));
 }
 

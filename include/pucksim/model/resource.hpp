@@ -176,6 +176,7 @@ private:
     bool line_is_full() const { return line_.length() >= queue_limit_; }
     void balk(Hold& claim, Site site, bool allowed);
     bool enqueue(Hold& claim, Wait& wait, Site site, bool may_balk);
+    void count_in_line(Hold& claim, Wait& wait);
     void stand_in_line(Hold& claim, Wait& wait);
     void leave_line(Hold& claim, bool gave_up);
     bool serve_next(bool first);

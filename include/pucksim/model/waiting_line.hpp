@@ -81,6 +81,8 @@ public:
         present_.push_back(waiter.presence);
         lengths_.set_count(now(), ++length_);
     }
+    /// For a wait that begins while its puck is unwound, and so is no part of the statistics.
+    void join_after_end(Waiter& waiter, Wait& wait);
     /// Each `join` is followed by one of these three. The last is for a puck that was served in another line.
     [[gnu::always_inline]] void leave_served(Waiter& waiter) {
         leave_unrecorded(waiter);
@@ -157,7 +159,7 @@ public:
 
     void join() {
         line_.note("queue", puck());
-        line_.join(*this, *this);
+        line_.ended() ? line_.join_after_end(*this, *this) : line_.join(*this, *this);
         insert();
     }
     void serve(bool first = false) {
