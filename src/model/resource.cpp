@@ -1,6 +1,7 @@
 #include <pucksim/model/resource.hpp>
 
 #include <fmt/format.h>
+#include <boost/container/small_vector.hpp>
 
 #include "resource_steps.hpp"
 
@@ -41,6 +42,7 @@ Resource::~Resource() {
         if (hold.state_ == Hold::State::evicted) hold.puck_.resume_delays();
         hold.state_ = Hold::State::empty;
         hold.resource_ = nullptr;
+        hold.indexed = false;  // Its list goes with the resource, but the hold may be used again.
     };
     for (Hold& hold : holders_) cut_loose(hold);
     for (Waiter& waiter : line_.order()) cut_loose(static_cast<Hold&>(waiter));
@@ -157,7 +159,7 @@ bool Resource::serve_next(bool first) {
     tell_seized(puck, units);
 }
 
-[[gnu::always_inline]] inline void Resource::release(Hold& hold) {
+[[gnu::always_inline]] inline void Resource::take_back(Hold& hold) {
     const Hold::State state = hold.state_;
     if (state == Hold::State::held) [[likely]] {
         holders_.remove(hold);
@@ -170,13 +172,26 @@ bool Resource::serve_next(bool first) {
     hold.state_ = Hold::State::empty;
     return_units(hold, hold.taken_);
     if (state >= Hold::State::held) tell_released(hold.puck_, hold.wanted_);
-    look_again();
 }
 
 void Hold::give_up() {
     resource_->quickly_if_quiet(
-        [this]() __attribute__((always_inline)) { resource_->release(*this); },
+        [this]() __attribute__((always_inline)) {
+            Resource& resource = *resource_;
+            resource.take_back(*this);
+            resource.look_again();
+        },
         state_ == State::held && !resource_->features_);
+}
+
+void detail::ResourceWait::release_together(std::span<Hold> holds) {
+    boost::container::small_vector<Resource*, 8> freed;
+    for (Hold& hold : holds) {
+        if (!hold) continue;
+        freed.push_back(hold.resource_);
+        hold.resource_->take_back(hold);
+    }
+    for (Resource* resource : freed) resource->look_again();
 }
 
 }  // namespace pucksim

@@ -10,13 +10,13 @@ void ResourceWait::leave_lines(bool gave_up) {
     // All must be out before any resource looks again, or another of them could be served.
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
         if (claim->is_waiting()) claim->resource_->leave_line(*claim, gave_up);
+    // One that is about to look anyway is left to it, or two that share a long line would call each other ever deeper.
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
-        if (claim->resource_ != nullptr && !*claim) claim->resource_->look_again();
+        if (claim->resource_ != nullptr && !*claim && !claim->resource_->line_.choice_is_due())
+            claim->resource_->look_again();
 }
 
-void ResourceWait::pass_on() {
-    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) claim->release();
-}
+void ResourceWait::pass_on() { release_together({claims_, count_}); }
 
 void ResourceWait::on_priority_change() {
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,8 @@ class ResourceWait : public Wait {
 public:
     ResourceWait(Hold* claims, std::size_t count);
 
+    /// Gives back every unit before anyone is served, so that those who wait for several have their chance.
+    static void release_together(std::span<Hold> holds);
     /// One claim has all its units.
     void served(bool first);
     Hold& claim_at(std::size_t index) const { return claims_[index]; }
@@ -187,7 +190,7 @@ private:
     void change_use(int units);
     void begin_holding(Hold& claim);
     void tell_seized(Puck puck, int units);
-    void release(Hold& hold);
+    void take_back(Hold& hold);
     void tell_released(Puck puck, int units);
     void look_again() {
         if ((!line_.empty() || features_) && !ended()) line_.look_again();

@@ -19,10 +19,23 @@ class [[nodiscard]] Holds {
 public:
     Holds() = default;
     explicit Holds(std::vector<Hold> holds) : holds_(std::move(holds)) {}
+    Holds(Holds&&) noexcept = default;
+    Holds& operator=(Holds&& other) noexcept {
+        if (this != &other) {
+            release();
+            holds_.swap(other.holds_);
+        }
+        return *this;
+    }
+    ~Holds() { release(); }
 
     explicit operator bool() const { return !holds_.empty(); }
     Hold& operator[](std::size_t index) { return holds_.at(index); }
-    void release() { holds_.clear(); }
+    /// Gives back everything before anyone is served.
+    void release() {
+        detail::ResourceWait::release_together(holds_);
+        holds_.clear();
+    }
 
 private:
     std::vector<Hold> holds_;
