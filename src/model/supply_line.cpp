@@ -57,6 +57,8 @@ Waiter* without(Waiter* tree, const Waiter& node) {
     return updated(tree);
 }
 
+bool is_preempted_holder(const Waiter& waiter) { return waiter.presence.wait == nullptr; }
+
 }  // namespace
 
 void FirstFit::insert(Waiter& waiter) { root_ = with(root_, waiter); }
@@ -80,7 +82,9 @@ SupplyLine::SupplyLine(Element& owner, Discipline discipline, Rules rules, std::
 
 bool SupplyLine::may_overtake(const Waiter& newcomer, double supply) const {
     const Waiter* rival = contender(supply);
-    if (rival != nullptr && rival->amount <= supply && rules_.after_release == AfterRelease::free_for_all) return true;
+    if (rules_.after_release == AfterRelease::free_for_all && rival != nullptr && rival->amount <= supply &&
+        !is_preempted_holder(*rival))
+        return true;
     return !discipline().choose && (rival == nullptr || newcomer.before(*rival));
 }
 
@@ -90,7 +94,7 @@ Waiter* SupplyLine::chosen(double supply) const {
     if (supply <= 0) return nullptr;
     for (Waiter& waiter : order_) {
         if (waiter.amount > supply) continue;
-        if (waiter.presence.wait == nullptr) return &waiter;  // A preempted holder, whose claim is not for choosing.
+        if (is_preempted_holder(waiter)) return &waiter;  // Its claim is not for choosing.
         fitting.push_back(&waiter);
         pucks.push_back(waiter.presence.wait->puck());
     }
@@ -110,12 +114,16 @@ void SupplyLine::look_again_after_change() {
     owner().simulation().active_puck() ? look_again() : look_again_soon();
 }
 
+int SupplyLine::next_turn() const {
+    if (empty()) return 0;
+    const Waiter* waiter = contender(supply());
+    return priority_of(waiter != nullptr ? *waiter : order_.front());
+}
+
 void SupplyLine::look_again_soon() {
     if (empty() && length() == 0) return;
     if (rules_.after_release != AfterRelease::free_for_all) return schedule_next();
-    // The waiter takes its units when its own turn on the chain would come.
-    const Waiter* waiter = contender(supply());
-    const int turn = waiter != nullptr && waiter->presence.wait != nullptr ? waiter->presence.wait->priority() : 0;
+    const int turn = next_turn();
     if (pending() && turn <= priority) return;
     priority = turn;
     schedule_in(Time{});
@@ -123,7 +131,8 @@ void SupplyLine::look_again_soon() {
 
 void SupplyLine::fire() {
     if (rules_.after_release == AfterRelease::free_for_all) {
-        if (serve_next(true)) look_again_soon();
+        // The waiter whose turn this was may have lost its amount to another meanwhile.
+        if (next_turn() < priority || serve_next(true)) look_again_soon();
         return;
     }
     while (serve_next(rules_.served_go_first)) {

@@ -167,6 +167,7 @@ private:
         Line(Resource& owner, ResourceOptions& options);
         double supply() const override { return resource.free_; }
         bool serve_next(bool first) override { return resource.serve_next(first); }
+        int priority_of(const Waiter& waiter) const override { return static_cast<const Hold&>(waiter).priority_; }
         Resource& resource;
     };
 

@@ -65,6 +65,7 @@ protected:
     /// Serves one waiter if it can, and returns false if no other need be tried. `first` puts the puck at the front of
     /// the chain.
     virtual bool serve_next(bool first) = 0;
+    virtual int priority_of(const Waiter& waiter) const { return waiter.presence.wait->priority(); }
 
 private:
     /// The waiter whose turn it is, although it may not fit.
@@ -74,6 +75,8 @@ private:
     }
     bool may_overtake(const Waiter& newcomer, double supply) const;
     Waiter* chosen(double supply) const;
+    /// Under `free_for_all`: the priority class in which the next waiter comes for its amount.
+    int next_turn() const;
     void look_again_soon();
     void fire() override;
 
