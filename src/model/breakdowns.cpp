@@ -62,15 +62,12 @@ void Breakdowns::fire() {
     is_down_ = true;
     outage_.emplace(*resource, options_.units, options_.cut, site_);
     if (repair_) {
-        repairs_.spawn({.name = {resource->name() + " repair", site_}, .priority = options_.priority}, [this] {
-            try {
-                repair_();
-            } catch (const Cancelled&) {
-                if (resource != nullptr) schedule_in(Time{});  // A repair that is cancelled is over too.
-                throw;
-            }
-            schedule_in(Time{});
-        });
+        // The repair is over however its puck ends, even if that is cancelled before it starts.
+        const auto finish = [](Breakdowns* self) {
+            if (self->resource != nullptr) self->schedule_in(Time{});
+        };
+        repairs_.spawn({.name = {resource->name() + " repair", site_}, .priority = options_.priority},
+                       [self = std::unique_ptr<Breakdowns, decltype(finish)>{this, finish}] { self->repair_(); });
     } else if (const Time repair_time = next_repair_time_(); repair_time != Time::never()) {
         schedule_in_background({repair_time, site_});
     }

@@ -66,10 +66,9 @@ void Hold::release(int count, Site site) {
 bool Hold::work(detail::Delay duration) {
     if (!*this) return false;
     hand_to(this_puck(duration.site()));
-    const Time start = now();
+    cut_short_ = false;
     wait_for(duration);
-    // Work that is dropped at the very moment when it is complete has been done.
-    return !dropped() || now() - start >= duration.time();
+    return !cut_short_;
 }
 
 void Hold::hand_to(Puck puck) {

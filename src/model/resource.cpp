@@ -20,12 +20,12 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
     : Element(simulation, kind, std::move(name), site),
       free_(capacity),
       capacity_(capacity),
-      largest_request_(std::max(capacity, options.max_capacity)),
       preempted_(options.preempted),
       queue_limit_(options.queue_limit.value_or(std::numeric_limits<std::int64_t>::max())),
       use_(clock().ticks(), 0),
       line_(*this, options) {
-    if (capacity < 0) reject(fmt::format("its capacity cannot be negative ({})", capacity), site);
+    allow_capacity(capacity, site);
+    allow_capacity(options.max_capacity, site);
     if (queue_limit_ < 0) reject(fmt::format("its queue_limit cannot be negative ({})", queue_limit_), site);
     if (options.numbered || !options.shifts.changes.empty() || options.rules.head_of_line == HeadOfLine::takes_part ||
         options.on_seize || options.on_release || options.on_preempt || options.on_failure || options.on_repair ||

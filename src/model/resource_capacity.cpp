@@ -19,7 +19,9 @@ Hold Resource::preempt(int units, Site site) {
     features();
     if (take_at_once(hold, units, site, {})) return hold;
     hold.preempts_ = true;
-    if (units > free_ && make_room_for(hold)) {
+    // Whatever the discipline, it does not stand behind a waiter from whom it would take the units anyway.
+    const bool outranks_line = !line_.empty() && line_.priority_of(line_.order().front()) < hold.priority_;
+    if (units <= free_ ? outranks_line : make_room_for(hold)) {
         give_without_wait(hold);
         tell_evicted();
         look_again();
@@ -61,6 +63,7 @@ void Resource::evict(Hold& victim) {
     if (features_->options.on_preempt) features_->evicted.emplace_back(victim.puck_, victim.wanted_);
     if (victim.outcome_ == Preempted::drop) {
         victim.state_ = Hold::State::dropped;
+        victim.cut_short_ = victim.puck_.state() == PuckState::time_delayed;
         return victim.puck_.cut_delay_short();
     }
     constexpr std::int64_t far_ahead = std::numeric_limits<std::int64_t>::min() + 1;
@@ -85,12 +88,18 @@ void Resource::tell_evicted() {
         call_hook([&] { features_->options.on_preempt(victim.first, victim.second); });
 }
 
-void Resource::set_capacity(int capacity, Cut cut, Site site) {
+void Resource::allow_capacity(int capacity, Site site) {
     if (capacity < 0) reject(fmt::format("its capacity cannot be negative ({})", capacity), site);
+    if (capacity > 1 && std::string_view{kind()} == "facility")
+        reject(fmt::format("a facility has one unit, not {}. Use a Resource", capacity), site);
+    largest_request_ = std::max(largest_request_, capacity);
+}
+
+void Resource::set_capacity(int capacity, Cut cut, Site site) {
+    allow_capacity(capacity, site);
     if (ended()) return;
     note_change();
     features();
-    largest_request_ = std::max(largest_request_, capacity);
     capacity_ = capacity;
     announce("capacity", simulation().active_puck(), capacity);
     apply_capacity(cut);
@@ -168,7 +177,7 @@ void ResourceFeatures::start_shifts() {
         check(shift.start < shifts.cycle, "must start before the cycle ends");
         largest_shift = std::max(largest_shift, shift.capacity);
     }
-    resource.largest_request_ = std::max(resource.largest_request_, largest_shift);
+    resource.allow_capacity(largest_shift, site());
 
     // It starts in whichever shift has begun, and the capacity that it was made with then counts for nothing.
     const Time now = resource.clock();

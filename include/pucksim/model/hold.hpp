@@ -89,6 +89,8 @@ private:
     State state_ = State::empty;
     Preempted outcome_ = Preempted::resume;
     bool preempts_ = false;
+    /// It was dropped before its work was due to end.
+    bool cut_short_ = false;
 };
 
 }  // namespace pucksim

@@ -203,6 +203,7 @@ private:
     void evict(Hold& victim);
     void restore(Hold& victim);
     void tell_evicted();
+    void allow_capacity(int capacity, Site site);
     void apply_capacity(Cut cut);
     void record_capacity();
 
@@ -214,7 +215,7 @@ private:
     int free_;
     int in_use_ = 0;
     int capacity_;
-    int largest_request_;
+    int largest_request_ = 0;
     Preempted preempted_;
     std::int64_t entries_ = 0;
     std::int64_t seizures_ = 0;
