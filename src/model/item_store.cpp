@@ -60,7 +60,7 @@ void ItemStore::check_batch(std::int64_t count, Site site) const {
 void ItemStore::offer(Shelf& shelf, Ranked& item) {
     for (Waiter& waiter : shelf.getters) {
         auto& getter = static_cast<Getter&>(waiter);
-        if (ended() || !getter.accepts(item)) continue;
+        if (ended() || !getter.accepts(item) || !getter.pending()) continue;  // A test may have ended a wait.
         getter.items_.insert(item);
         if (++getter.gathered_ < getter.wanted_) return;
         getter.hand_out();

@@ -55,7 +55,7 @@ std::int64_t WaitingRoom::fill(Order order) {
     for (Waiter& waiter : order_) {
         if (gone == order.count) break;
         auto& wait = static_cast<Stay&>(waiter);
-        if (!passes(order, wait.puck())) continue;
+        if (!passes(order, wait.puck()) || !wait.pending()) continue;  // A test may have ended a wait.
         if (order.count != everyone) wait.replacement = {1, order.test, order.keep_rest};
         wait.serve();
         ++gone;

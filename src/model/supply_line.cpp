@@ -101,7 +101,10 @@ Waiter* SupplyLine::chosen(double supply) const {
     if (pucks.empty()) return nullptr;
     Waiter* choice = nullptr;
     call_hook([&] {
+        const std::int64_t length_before = length();
         const Puck puck = discipline().choose(pucks);
+        if (length() != length_before || this->supply() != supply)
+            reject("its discipline may only read, but changed it");
         const auto found = std::find(pucks.begin(), pucks.end(), puck);
         if (puck && found == pucks.end()) reject("its discipline chose " + puck.label() + ", which was not on offer");
         if (puck) choice = fitting[static_cast<std::size_t>(found - pucks.begin())];
