@@ -55,7 +55,7 @@ protected:
 }  // namespace detail
 
 /// Units of a resource that are broken until this ends or is destroyed.
-class [[nodiscard]] Outage : detail::Attachment {
+class [[nodiscard]] Outage final : detail::Attachment {
 public:
     static constexpr int all_units = std::numeric_limits<int>::max();
 
