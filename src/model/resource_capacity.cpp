@@ -69,7 +69,7 @@ void Resource::evict(Hold& victim) {
     constexpr std::int64_t far_ahead = std::numeric_limits<std::int64_t>::min() + 1;
     victim.state_ = Hold::State::evicted;
     if (line_.discipline().order != Discipline::Order::priority)
-        victim.rank = far_ahead - 1 - victim.priority_ + (std::int64_t{1} << 32);
+        victim.rank = far_ahead + (std::int64_t{1} << 32) - victim.priority_;
     victim.order = far_ahead + victim.seniority_;
     victim.amount = victim.wanted_;
     victim.presence.wait = nullptr;
