@@ -115,7 +115,7 @@ private:
     }
     [[gnu::noinline]] std::int64_t rank_by_key(const T& item) const {
         const double key = key_(item);
-        if (std::isnan(key)) reject("an item's key is NaN", {});
+        if (std::isnan(key)) reject("an item's key is NaN", Element::site());
         return Ranked::rank_of(key);
     }
 
