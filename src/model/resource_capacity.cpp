@@ -108,7 +108,8 @@ void Resource::set_capacity(int capacity, Cut cut, Site site) {
 void Resource::apply_capacity(Cut cut) {
     const auto working = static_cast<int>(std::max<std::int64_t>(0, capacity_ - features_->units_out));
     free_ = working - in_use_;
-    features_->availability.set(working > 0, totals());
+    // The totals walk a table as long as the capacity, so they are worked out only when needed.
+    if (features_->availability.available() != (working > 0)) features_->availability.set(working > 0, totals());
     record_capacity();
     while (cut == Cut::evict && free_ < 0 && !holders_.empty()) evict(holders_.back());
     tell_evicted();
