@@ -25,7 +25,7 @@ struct BreakdownOptions {
 };
 
 /// Makes a resource fail and be repaired, again and again. A resource may have several, one for each kind of failure.
-class Breakdowns : detail::Attachment, Action {
+class Breakdowns final : detail::Attachment, Action {
 public:
     /// `uptime` and `repair_time` are each a Random, a distribution, a function or a constant.
     Breakdowns(Resource& machine, const detail::Durations& uptime, const detail::Durations& repair_time,

@@ -55,7 +55,7 @@ public:
         if (state_ >= State::queued) give_up();
     }
     /// Gives back some of the units.
-    void release(int units, Site site = Site::here());
+    void release(int count, Site site = Site::here());
     /// `wait_for(duration)`, but false if the work was dropped or nothing was held.
     [[nodiscard]] bool work(detail::Delay duration);
     /// Overrides the resource's option `preempted`.
