@@ -80,7 +80,7 @@ private:
         actor.ticket = ++tickets_;
         actor.front = front;
     }
-    void begin_wait(Actor& actor) {
+    void begin_wait(Actor& actor) const {
         actor.waits = true;
         actor.deadline = actor.task().patience < 0 ? -1 : now_ + actor.task().patience;
         actor.deadline_priority = actor.priority;
