@@ -1,6 +1,6 @@
 # What pucksim::app links besides pucksim::core. Both the build and the installed package read this.
 set(pucksim_app_libraries)
-foreach(pucksim_library IN ITEMS csv magic)
+foreach(pucksim_library IN ITEMS csv edit magic)
     find_library(PUCKSIM_${pucksim_library}_LIBRARY ${pucksim_library} REQUIRED)
     if(NOT TARGET pucksim::${pucksim_library})
         add_library(pucksim::${pucksim_library} UNKNOWN IMPORTED GLOBAL)

@@ -23,6 +23,10 @@ target_compile_options(pucksim_core PUBLIC
     -fstack-clash-protection  # Without it, a large frame jumps the guard page and overwrites the next stack.
     -ffp-contract=off)        # Fused multiply-adds would change the results for a seed.
 
+set(gdb_script ${CMAKE_CURRENT_SOURCE_DIR}/kernel/pucksim_gdb.py)
+set_source_files_properties(kernel/drive.cpp PROPERTIES COMPILE_DEFINITIONS PUCKSIM_GDB_SCRIPT="${gdb_script}"
+                                                        OBJECT_DEPENDS ${gdb_script})
+
 if(PUCKSIM_APP)
     set(MPI_CXX_SKIP_MPICXX ON)
     find_package(MPI QUIET COMPONENTS CXX)
@@ -30,7 +34,7 @@ if(PUCKSIM_APP)
     include(${PROJECT_SOURCE_DIR}/cmake/app_libraries.cmake)
     find_package(CLI11 CONFIG REQUIRED)
     find_package(nlohmann_json CONFIG REQUIRED)
-    pucksim_library(app input json app)
+    pucksim_library(app input json debug app)
     target_link_libraries(pucksim_app PUBLIC pucksim_core
         PRIVATE ${pucksim_app_libraries} $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
     if(PUCKSIM_MPI)

@@ -6,5 +6,8 @@
 #include <pucksim/app/files.hpp>
 #include <pucksim/app/program.hpp>
 #include <pucksim/app/store.hpp>
+#include <pucksim/debug/debugger.hpp>
+#include <pucksim/debug/profiler.hpp>
+#include <pucksim/debug/trace.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/pucksim.hpp>

@@ -45,6 +45,13 @@ double confidence_in(std::string text) {
     return share;
 }
 
+TraceFormat trace_format_in(const std::string& text) {
+    const ParameterInfo format{
+        .name = "trace-format", .help = "", .kind = Kind::choice, .choices = {"text", "csv", "json"}};
+    const auto chosen = std::find(format.choices.begin(), format.choices.end(), format.checked(text).text);
+    return static_cast<TraceFormat>(chosen - format.choices.begin());
+}
+
 class Parser {
 public:
     Parser(const Model& model, const char* program)
@@ -57,6 +64,7 @@ public:
         add_analysis_options();
         add_output_options();
         app_.set_help_flag("-h,--help", "Print this and exit")->group(group_);
+        add_debugging_options();
     }
 
     Request parse(int argc, const char* const* argv) {
@@ -70,6 +78,11 @@ public:
         if (!request_.answer.empty()) return request_;
         if (!app_.remaining().empty()) refuse_unknown(app_.remaining().front());
         lay_out_scenarios();
+        // The model's own number of replications should not stand in the way of looking at one.
+        if (request_.follows_one_run() && !request_.study.only_replication && !replications_given_) {
+            request_.study.only_replication = 1;
+            request_.study.precision.clear();
+        }
         return request_;
     }
 
@@ -129,8 +142,10 @@ private:
         const std::string until = study.until_time() == Time::never() ? "" : " [" + to_string(study.until_time()) + "]";
         option("--seed", "N", fmt::format("Of all random streams [{}]", study.seed),
                [&](auto& text) { study.seed = seed_in(text); });
-        option("--replications", "N", fmt::format("Runs of each scenario [{}]", study.replications),
-               [&](auto& text) { study.replications = count_in("replications", text, 1, Study::most_runs); });
+        option("--replications", "N", fmt::format("Runs of each scenario [{}]", study.replications), [&](auto& text) {
+            study.replications = count_in("replications", text, 1, Study::most_runs);
+            replications_given_ = true;
+        });
         option("--replication", "K", "Run just this one", [&](auto& text) {
             study.only_replication = count_in("replication", text, 1, Study::most_runs);
             study.precision.clear();
@@ -181,7 +196,29 @@ private:
              request_.store_options.accept_build);
         repeatable("--merge", "FILE", "Report on these stores without running; with --store, combine them there",
                    [&](auto& text) { request_.merge.push_back(text); });
-        flag("--log", "Print every event of one run", request_.log);
+    }
+
+    void add_debugging_options() {
+        group_ = "Looking inside one run";
+        TraceOptions& trace = request_.trace_options;
+        const auto time = [this](const std::string& text) { return parse_time(text, request_.study.unit); };
+        flag("--debug", "Open the debugger", request_.debug);
+        flag("--log", "Print every event", request_.log);
+        flag("--profile", "Count and time each process and each line that waits", request_.profile);
+        option("--trace", "FILE", "Write every change of state; .csv, .json for Perfetto, or else text",
+               [&](auto& text) { request_.trace = text; });
+        option("--trace-format", "NAME", "text, csv or json, whatever the file is called",
+               [&](auto& text) { request_.trace_format = trace_format_in(text); });
+        option("--trace-from", "TIME", "Leave out what comes before",
+               [&trace, time](auto& text) { trace.from = time(text); });
+        option("--trace-until", "TIME", "Leave out what comes then or after",
+               [&trace, time](auto& text) { trace.until = time(text); });
+        repeatable("--trace-puck", "NAME", "Keep only what involves these, as NAME or #ID",
+                   [&](auto& text) { trace.pucks.push_back(text); });
+        repeatable("--trace-element", "NAME", "Keep only what happens to these",
+                   [&](auto& text) { trace.elements.push_back(text); });
+        repeatable("--compare-traces", "FILE FILE", "Name the first event at which two traces differ",
+                   [&](auto& text) { request_.traces_to_compare.push_back(text); });
     }
 
     [[noreturn]] void refuse_unknown(const std::string& word) const {
@@ -221,6 +258,7 @@ private:
     CLI::App app_;
     CLI::App shadowed_;
     std::string group_;
+    bool replications_given_ = false;
     std::vector<std::string> names_;
     std::map<std::string, Value> values_;
     std::vector<Sweep> sweeps_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <pucksim/app/store.hpp>
+#include <pucksim/debug/trace.hpp>
 
 namespace pucksim::detail {
 
@@ -27,13 +28,27 @@ struct Request {
     StoreOptions store_options{};
     std::vector<std::string> merge{};
     std::optional<std::string> scenario_file{};
+
+    bool debug = false;
     bool log = false;
+    bool profile = false;
+    std::optional<std::string> trace{};
+    std::optional<TraceFormat> trace_format{};
+    TraceOptions trace_options{};
+    std::vector<std::string> traces_to_compare{};
+
+    bool is_one_run() const;
+    bool follows_one_run() const { return debug || log || profile || trace; }
+    bool has_data_on_standard_output() const { return csv == "-" || json == "-" || trace == "-"; }
 };
 
 /// Throws StudyError.
 Request parse_command_line(const Model& model, int argc, const char* const* argv);
 
-/// The command that runs these scenarios' replications again, quoted for a shell.
+/// Throws unless the options go together, and every output can be written without replacing anything else of theirs.
+void check_request(const Model& model, const Request& request);
+
+/// The command that runs this replication again, quoted for a shell.
 std::string command_to_repeat(const Model& model, const std::string& program, const Study& study,
                               const Scenario& scenario, std::uint64_t replication);
 std::string shell_word(const std::string& text);

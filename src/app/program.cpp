@@ -3,18 +3,21 @@
 #include <fmt/ostream.h>
 
 #include <csignal>
-#include <filesystem>
 #include <iostream>
 
 #include <pucksim/app/cluster.hpp>
 #include <pucksim/app/files.hpp>
+#include <pucksim/debug/debugger.hpp>
+#include <pucksim/experiment/plan.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/observe/log.hpp>
 #include <pucksim/report/csv.hpp>
 #include <pucksim/report/study_text.hpp>
 #include <pucksim/report/text.hpp>
+#include <pucksim/text/redirect.hpp>
 
 #include "command_line.hpp"
+#include "observed_run.hpp"
 #include "progress_bar.hpp"
 
 namespace pucksim {
@@ -24,101 +27,23 @@ using detail::Request;
 
 constexpr int most_failures_shown = 20;
 
-bool is_one_run(const Study& study) {
-    const auto has_one = [](const Sweep& sweep) { return sweep.values.size() == 1; };
-    return study.scenarios.size() == 1 && std::all_of(study.sweeps.begin(), study.sweeps.end(), has_one) &&
-           (study.only_replication || study.replications == 1) && study.precision.empty();
-}
-
-void check_combination(const Request& request) {
-    const auto forbid = [](bool together, const char* rule) {
-        if (together) throw StudyError(rule);
-    };
-    const Study& study = request.study;
-    const bool merging = !request.merge.empty();
-    const bool sharded = study.shard.count > 1;
-    forbid(request.csv == "-" && request.json == "-", "--csv and --json cannot both go to standard output");
-    forbid(request.log && (!is_one_run(study) || request.batches || request.suggest_warmup || merging || request.store),
-           "--log follows one run, with no store. Choose it with --replication K and one value of each parameter");
-    forbid(request.batches && (request.store || merging || request.check_ties || request.suggest_warmup || sharded ||
-                               !study.precision.empty()),
-           "--batches does not go with --store, --merge, --shard, --precision, --check-ties or --suggest-warmup");
-    forbid(request.suggest_warmup &&
-               (request.store || merging || request.check_ties || sharded || request.csv || request.json),
-           "--suggest-warmup only prints its advice, so it does not go with files, --shard or --check-ties");
-    forbid((request.batches || request.suggest_warmup) && study.until_time() == Time::never(),
-           "--batches and --suggest-warmup need --until");
-    forbid(merging && (request.check_ties || sharded),
-           "--merge runs nothing, so it does not go with --check-ties or --shard");
-    forbid(sharded && !request.store && !request.csv && !request.json,
-           "the runs of a --shard would be lost. Give it a --store");
-}
-
-/// Before anything runs: every output can be written, and would replace no input, no store and no other output.
-void check_outputs(const Model& model, const Request& request) {
-    std::vector<std::string> others = request.merge;
-    for (const auto& path : {request.store, request.scenario_file})
-        if (path) others.push_back(*path);
-    for (const ParameterInfo& parameter : model.parameters()) {
-        if (parameter.kind != ParameterInfo::Kind::file) continue;
-        for (const Scenario& scenario : request.study.scenarios)
-            if (scenario.values.contains(parameter.name)) others.push_back(scenario.values.at(parameter.name).text);
-        for (const Sweep& sweep : request.study.sweeps)
-            if (&model.parameter(sweep.parameter) == &parameter)
-                for (const Value& value : sweep.values) others.push_back(value.text);
-    }
-    const auto place_of = [](const std::string& path) {
-        return std::filesystem::weakly_canonical(std::filesystem::current_path() / path);
-    };
-    for (const auto& path : {request.csv, request.json}) {
-        if (!path || path == "-") continue;
-        detail::check_writable(*path);
-        if (std::filesystem::is_other(std::filesystem::status(*path))) continue;
-        for (const std::string& other : others)
-            if (place_of(other) == place_of(*path))
-                throw StudyError(
-                    fmt::format("{} is used for something else in this command, and would be overwritten", *path));
-        others.push_back(*path);
-    }
-}
-
-/// While this exists, whatever is printed goes to standard error, so that standard output can carry data alone.
-class DivertedOutput {
-public:
-    DivertedOutput() { redirect(STDERR_FILENO); }
-    DivertedOutput(const DivertedOutput&) = delete;
-    DivertedOutput& operator=(const DivertedOutput&) = delete;
-    ~DivertedOutput() {
-        redirect(original_);
-        close(original_);
-    }
-
-private:
-    static void redirect(int to) {
-        std::cout.flush();
-        std::fflush(stdout);
-        dup2(to, STDOUT_FILENO);
-    }
-
-    int original_ = dup(STDOUT_FILENO);
-};
-
 class Program {
 public:
     Program(const Model& model, Request request, const ProgramOptions& options, Cluster& cluster)
         : model_(model), request_(std::move(request)), options_(options), cluster_(cluster) {}
 
     int run() {
-        check_combination(request_);
-        check_outputs(model_, request_);
+        if (!request_.traces_to_compare.empty()) return detail::compare_traces(request_.traces_to_compare);
+        detail::check_request(model_, request_);
+        if (request_.debug) return debug_one_run();
         if (request_.suggest_warmup) {
             std::cout << suggest_warmup(model_, request_.study);
             return 0;
         }
-        const bool data_on_stdout = request_.csv == "-" || request_.json == "-";
-        std::optional<DivertedOutput> diverted;
-        if (data_on_stdout) diverted.emplace();
-        const StudyResult result = obtain_result();
+        const bool data_on_stdout = request_.has_data_on_standard_output();
+        std::optional<detail::Redirect> diverted;
+        if (data_on_stdout) diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
+        const StudyResult result = obtain_result(diverted ? diverted->original() : STDOUT_FILENO);
         diverted.reset();
 
         // The failures and the files come first, so that a mistake in what follows loses nothing.
@@ -126,17 +51,38 @@ public:
         write(request_.csv, [&](std::ostream& out) { write_csv(out, result); });
         write(request_.json, [&](std::ostream& out) { write_json(out, result); });
         if (data_on_stdout) {
-            diverted.emplace();
+            diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
             for (const std::string& warning : warnings(result)) std::cout << "Warning: " << warning << '\n';
         } else {
             print_results(result);
         }
         print_analysis(result);
+        if (profile_) std::cout << '\n' << *profile_;
         return result.failures() > 0 || result.missing > 0 || !all_written_ ? 1 : 0;
     }
 
 private:
-    StudyResult obtain_result() {
+    int debug_one_run() const {
+        const detail::Plan plan{model_, request_.study};
+        const auto run = [&](Simulation& simulation) {
+            std::optional<Log> log;
+            if (request_.log) log.emplace(simulation);
+            simulation.keep_result();
+            plan.functions.front()(simulation);
+            if (Result* result = simulation.kept_result()) {
+                result->outputs = simulation.outputs();
+                print_one_run(*result);
+            }
+        };
+        debug(run, plan.options_of({0, request_.study.only_replication.value_or(1)}));
+        return 0;
+    }
+
+    void print_one_run(const Result& result) const {
+        options_.report ? std::cout << options_.report(result) : std::cout << result;
+    }
+
+    StudyResult obtain_result(int standard_output) {
         if (request_.batches) return run_batches(model_, request_.study, *request_.batches);
         std::optional<Store> store;
         if (request_.store) store.emplace(*request_.store, request_.store_options);
@@ -150,11 +96,12 @@ private:
         detail::ProgressBar bar;
         RunOptions running{store ? &*store : nullptr, cluster_.size() > 1 ? &cluster_ : nullptr};
         running.progress = [&](std::uint64_t done, std::uint64_t total) { bar.show(done, total); };
-        if (request_.log) running.attach = [](Simulation& simulation) { return std::make_shared<Log>(simulation); };
-        if (is_one_run(request_.study)) {
+        if (request_.is_one_run()) {
             running.progress = nullptr;
             running.on_result = [this](const Result& result) { only_run_ = result; };
         }
+        if (request_.follows_one_run())
+            return detail::run_observed(model_, request_, running, standard_output, profile_);
         return run_study(model_, request_.study, running);
     }
 
@@ -183,10 +130,7 @@ private:
 
     void print_results(const StudyResult& result) const {
         if (result.metrics().empty()) return;
-        if (only_run_ && request_.metrics.empty()) {
-            options_.report ? std::cout << options_.report(*only_run_) : std::cout << *only_run_;
-            return;
-        }
+        if (only_run_ && request_.metrics.empty()) return print_one_run(*only_run_);
         try {
             std::cout << study_table(result, request_.metrics);
         } catch (const StudyError&) {
@@ -204,7 +148,7 @@ private:
         }
         if (request_.check_ties) {
             const std::vector<TieDependence> dependences = [&] {
-                const DivertedOutput model_output_of_the_reruns;
+                const detail::Redirect prints_of_the_reruns{STDOUT_FILENO, detail::Redirect::nowhere};
                 return check_ties(model_, result);
             }();
             std::cout << '\n' << dependences;
@@ -216,6 +160,7 @@ private:
     const ProgramOptions& options_;
     Cluster& cluster_;
     std::optional<Result> only_run_;
+    std::optional<Profile> profile_;
     bool all_written_ = true;
 };
 
@@ -224,8 +169,8 @@ int run_in(Cluster& cluster, const Model& model, int argc, const char* const* ar
     // The launcher has already shared out the cores.
     if (cluster.size() > 1 && request.study.jobs == 0) request.study.jobs = 1;
     if (!cluster.leads()) {
-        std::optional<DivertedOutput> diverted;
-        if (request.csv == "-" || request.json == "-") diverted.emplace();
+        std::optional<detail::Redirect> diverted;
+        if (request.has_data_on_standard_output()) diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
         if (request.answer.empty()) cluster.help(model, request.study);
         return 0;
     }

@@ -2,6 +2,8 @@
 
 #include <cxxabi.h>
 
+#include <boost/version.hpp>
+
 // Weak, so that a model built with a sanitizer works against a library built without.
 extern "C" {
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void** fake_stack, const void* bottom, std::size_t size);
@@ -12,6 +14,9 @@ extern "C" {
 [[gnu::weak]] void __tsan_destroy_fiber(void* fiber);
 [[gnu::weak]] void __tsan_switch_to_fiber(void* fiber, unsigned flags);
 }
+
+/// For the gdb extension: where a suspended x86-64 context has its registers. Boost 1.81 put a stack canary first.
+extern "C" [[gnu::used, gnu::retain]] const int pucksim_saved_registers_offset = BOOST_VERSION >= 108100 ? 0x10 : 0x08;
 
 namespace pucksim::detail {
 

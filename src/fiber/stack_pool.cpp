@@ -25,6 +25,16 @@ bool detail::Stack::is_guarded_by(const void* address) const {
     return bottom != nullptr && address < bottom && address >= bottom - page_size();
 }
 
+[[gnu::no_sanitize_address]] std::size_t detail::Stack::deepest_use() const {
+    // Pages that were never touched are skipped, since reading one would map it.
+    std::vector<unsigned char> touched(size / page_size());
+    if (touched.empty() || mincore(bottom, size, touched.data()) != 0) return 0;
+    const auto first = std::find_if(touched.begin(), touched.end(), [](unsigned char page) { return (page & 1) != 0; });
+    const std::byte* lowest = bottom + static_cast<std::size_t>(first - touched.begin()) * page_size();
+    while (lowest != top() && *lowest == std::byte{0}) ++lowest;
+    return static_cast<std::size_t>(top() - lowest);
+}
+
 StackPool::~StackPool() {
     for (const Mapping& mapping : mappings_) munmap(mapping.address, mapping.size);
 }

@@ -9,7 +9,8 @@ namespace pucksim {
 using detail::Event;
 using detail::Watch;
 
-DelayList::DelayList(DelayList&& other) noexcept : owner_(std::exchange(other.owner_, nullptr)), armed_(other.armed_) {
+DelayList::DelayList(DelayList&& other) noexcept
+    : owner_(std::exchange(other.owner_, nullptr)), armed_(other.armed_), value_type_(other.value_type_) {
     watches_.swap(other.watches_);
     for (Watch& watch : watches_) watch.list = this;
 }
@@ -22,6 +23,12 @@ void DelayList::wake_all() {
         waiter.scheduler->unschedule(waiter);
         waiter.scheduler->make_ready(waiter);
     }
+}
+
+std::vector<Puck> DelayList::waiters() const {
+    std::vector<Puck> pucks;
+    for (const Watch& watch : watches_) pucks.push_back(watch.record->handle());
+    return pucks;
 }
 
 void DelayList::destroyed_under_waiters() {
@@ -129,6 +136,13 @@ void ConditionWait::list_obstacles(Obstacles& obstacles) const {
         if (watch->list->owner() == nullptr) return;
     for (const Watch* watch = watches_; watch != nullptr; watch = watch->next_of_condition)
         obstacles.elements.push_back(watch->list->owner());
+}
+
+std::vector<const DelayList*> ConditionWait::delay_lists() const {
+    std::vector<const DelayList*> lists;
+    for (const Watch* watch = watches_; watch != nullptr; watch = watch->next_of_condition)
+        lists.push_back(watch->list);
+    return lists;
 }
 
 void depend_on_polling() {

@@ -1,5 +1,7 @@
 #include <pucksim/kernel/control.hpp>
 
+#include <fmt/format.h>
+
 #include <pucksim/stats/time_weighted.hpp>
 
 namespace pucksim::detail {
@@ -7,21 +9,23 @@ namespace {
 
 class NamedControl final : public Element {
 public:
-    NamedControl(Simulation& simulation, std::string name, std::optional<double> value, Site site)
+    NamedControl(Simulation& simulation, std::string name, Reading value, Site site)
         : Element(simulation, "control", std::move(name), site), history_(clock().ticks(), 0) {
-        if (value) record(value);
+        if (value.number || value.text != nullptr) record(value);
         reset_statistics();
     }
 
-    void record(std::optional<double> value) {
+    void record(Reading value) {
         if (ended()) return;
-        value_ = value.value_or(std::numeric_limits<double>::quiet_NaN());
+        if (value.text != nullptr) text_ = '"' + *value.text + '"';
+        value_ = value.number.value_or(std::numeric_limits<double>::quiet_NaN());
         // Such a value has no mean, so the control is left out of the report.
         measurable_ = measurable_ && std::isfinite(value_);
         if (measurable_) history_.set(clock().ticks(), value_);
         announce("set", simulation().active_puck(), value_);
     }
     void reset_statistics() override { history_.reset(clock().ticks()); }
+    std::string value_text() const override { return std::isnan(value_) ? text_ : fmt::to_string(value_); }
 
 private:
     void summarize(Summary& summary) const override {
@@ -34,16 +38,35 @@ private:
     }
 
     TimeWeighted history_;
+    std::string text_;
     double value_ = std::numeric_limits<double>::quiet_NaN();
     bool measurable_ = true;
 };
 
+template <class T>
+std::string text_of(const DelayList& list) {
+    // Only this kind of cast reaches through a private base.
+    const T& value = ((const Control<T>&)list).get();
+    if constexpr (std::same_as<T, Time>)
+        return to_string(value);
+    else
+        return fmt::format(std::same_as<T, std::string> ? "\"{}\"" : "{}", value);
+}
+
+template <class... Types>
+std::string text_of_any(const DelayList& list, TypeList<Types...>) {
+    constexpr std::array writers{&text_of<Types>...};
+    return list.value_type() == 0 ? "" : writers[list.value_type() - 1U](list);
+}
+
 }  // namespace
 
-ControlBase::ControlBase(Simulation& simulation, std::string name, std::optional<double> value, Site site)
+std::string unnamed_value(const DelayList& list) { return text_of_any(list, ShownTypes{}); }
+
+ControlBase::ControlBase(Simulation& simulation, std::string name, Reading value, Site site)
     : DelayList(new NamedControl(simulation, std::move(name), value, site)) {}
 
-void ControlBase::record(std::optional<double> value) const { static_cast<NamedControl*>(owner())->record(value); }
+void ControlBase::record(Reading value) const { static_cast<NamedControl*>(owner())->record(value); }
 
 void ControlBase::dispose() { delete owner(); }
 

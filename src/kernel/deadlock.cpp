@@ -108,11 +108,12 @@ private:
 
 WaitingPuck describe_waiting(Puck puck) { return {puck.label(), puck.waiting_for(), puck.site()}; }
 
-std::vector<WaitingPuck> find_deadlock(const std::vector<Record*>& waiting, bool stalled) {
-    WaitGraph graph{waiting};
-    if (!stalled) graph.rule_out_those_that_can_move();
-    std::vector<WaitingPuck> cycle;
-    for (Record* record : graph.find_cycle()) cycle.push_back(describe_waiting(record->handle()));
+std::vector<Puck> Scheduler::deadlock_from(Puck puck) const {
+    WaitGraph graph{puck ? std::vector{alive(puck)} : live_records()};
+    // Once nothing can move, every cycle is one.
+    if (halted || can_move()) graph.rule_out_those_that_can_move();
+    std::vector<Puck> cycle;
+    for (Record* record : graph.find_cycle()) cycle.push_back(record->handle());
     return cycle;
 }
 

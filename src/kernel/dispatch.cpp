@@ -108,8 +108,15 @@ void Scheduler::move_clock_to(std::int64_t time) {
     enqueue_due(due);
 }
 
+bool Scheduler::pause_is_wanted() {
+    if (!observed || error != nullptr) return false;
+    tell([this](Observer& observer) { rare->paused_by_observer |= observer.wants_pause(); });
+    return rare->paused_by_observer;
+}
+
 Event* Scheduler::next_event_carefully() noexcept {
     if (!chain.empty() && chain.front().rank == Event::cancelling_rank) return &pop_chain();
+    if (pause_is_wanted()) return nullptr;
     if (rare->stop_condition && !halted) {
         mode = Mode::action;
         active = &host;
@@ -133,8 +140,11 @@ Event* Scheduler::next_event_carefully() noexcept {
     const std::int64_t before = now;
     Event* event = next_event();
     if (event != nullptr && event->kind != Kind::retest) moved_since_poll = true;
-    if (now != before) tell([&](Observer& observer) { observer.on_advance(Time::from_ticks(now)); });
-    return event;
+    if (now == before) return event;
+    tell([&](Observer& observer) { observer.on_advance(Time::from_ticks(now)); });
+    if (!pause_is_wanted()) return event;
+    enqueue(*event, event->chain_rank(), std::numeric_limits<std::int64_t>::min());  // Back to the head of the chain.
+    return nullptr;
 }
 
 /// True if the event is a puck that may now run.

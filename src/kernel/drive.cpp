@@ -12,6 +12,15 @@ constexpr std::uint64_t most_idle_background_events = 10'000;
 
 constinit thread_local Scheduler* running = nullptr;
 
+// gdb loads the extension from this section. It is in this file because every model links it.
+asm(".pushsection \".debug_gdb_scripts\", \"MS\", %progbits, 1\n"
+    ".byte 4\n"  // A Python script in line, after its name.
+    ".ascii \"pucksim_gdb.py\\n\"\n"
+    ".incbin \"" PUCKSIM_GDB_SCRIPT
+    "\"\n"
+    ".byte 0\n"
+    ".popsection");
+
 Scheduler::Scheduler(Simulation& owner, const SimulationOptions& settings, Site site)
     : fuel(full_tank), options(settings), simulation(owner), rare(std::make_unique<RareState>(*this)) {
     check_stack_size(options.stack_size, site);
@@ -35,7 +44,7 @@ Scheduler::~Scheduler() {
     for (const RankedList<Event>* list : {&chain, &background})
         for (Event& event : *list) event.place = Event::Place::nowhere;
 
-    rare->each_record([&](Record& record) {
+    each_record([&](Record& record) {
         if (record.closure_on_stack == nullptr) return;
         // ASan frees what it keeps for a context only if that context makes a last jump.
         if (Context::sanitized() && record.body != nullptr && record.pool != nullptr) {
@@ -61,8 +70,14 @@ void Scheduler::drive(std::int64_t until, std::uint64_t most_activations) {
     for (;;) {
         switch_carefully(host);
         Event* callback = std::exchange(rare->due_callback, nullptr);
-        if (callback == nullptr) break;
-        run_callback(*callback);
+        if (callback != nullptr) {
+            run_callback(*callback);
+        } else if (std::exchange(rare->paused_by_observer, false)) {
+            mode = Mode::callback;
+            tell([](Observer& observer) { observer.on_pause(); });
+        } else {
+            break;
+        }
     }
     mode = Mode::outside;
 }

@@ -30,7 +30,7 @@ bool explain_overflow(const void* address) {
     // A nested simulation runs its callbacks on a stack of the outer one, so all on this thread are searched.
     const Link* link = running->rare.get();
     do {
-        static_cast<const RareState*>(link)->each_record([&](const Record& record) {
+        static_cast<const RareState*>(link)->scheduler.each_record([&](const Record& record) {
             if (record.context.stack().is_guarded_by(address)) culprit = &record;
         });
         link = link->next;

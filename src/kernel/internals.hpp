@@ -48,6 +48,7 @@ inline void refresh_disturbed(Record& record) {
 struct Callback final : Action {
     explicit Callback(Simulation& simulation) : Action(simulation) { kind = Kind::callback; }
     void fire() override;
+    std::string describe() const override { return "a callback"; }
     Site site() const override { return scheduled_at; }
     std::function<void()> retire();
 
@@ -62,18 +63,12 @@ public:
         priority = std::numeric_limits<int>::max();
     }
     void fire() override { scheduler_.simulation.reset_statistics(); }
+    std::string describe() const override { return "the end of the warm-up"; }
 };
 
 /// The scheduler's state that no usual event touches.
 struct RareState : Link {
     explicit RareState(Scheduler& owner) : scheduler(owner), own_stacks(owner.options.stack_guard) {}
-
-    /// Visits those in use and those to spare.
-    template <class Visit>
-    void each_record(Visit visit) const {
-        scheduler.records.each(visit);
-        for (const auto& [size, pool] : records_by_stack_size) pool.each(visit);
-    }
 
     Scheduler& scheduler;
     std::thread::id thread = std::this_thread::get_id();
@@ -101,6 +96,7 @@ struct RareState : Link {
     std::function<bool()> stop_condition;
     bool stop_condition_met = false;
     Event* due_callback = nullptr;
+    bool paused_by_observer = false;
     std::uint64_t idle_background_events = 0;
     std::uint64_t activations_at_background_event = 0;
     std::string why_ended;
@@ -134,7 +130,6 @@ private:
 
 void install_fault_handlers();
 void check_stack_size(std::size_t size, Site site);
-std::vector<WaitingPuck> find_deadlock(const std::vector<Record*>& waiting, bool stalled);
 WaitingPuck describe_waiting(Puck puck);
 
 }  // namespace pucksim::detail

@@ -54,7 +54,9 @@ void Scheduler::check_spawn(Site site) {
 
 Record& Scheduler::take_record(const SpawnOptions& spawning) {
     check_stack_size(spawning.stack_size, spawning.name.site);
-    Pool<Record>& pool = rare->records_by_stack_size[spawning.stack_size];
+    const auto [entry, is_new] = rare->records_by_stack_size.try_emplace(spawning.stack_size);
+    Pool<Record>& pool = entry->second;
+    if (is_new) other_pools.push_back(&pool);
     Record& record = pool.take();
     if (record.closure_on_stack == nullptr) give_stack(record, pool, spawning.stack_size, spawning.name.site);
     return record;
@@ -145,7 +147,7 @@ void Scheduler::cancel(Record& record, bool insist) {
 std::vector<Record*> Scheduler::live_records() const {
     std::vector<Record*> live;
     if (live_count == 0) return live;
-    rare->each_record([&](Record& record) {
+    each_record([&](Record& record) {
         if (record.id != 0) live.push_back(&record);
     });
     std::sort(live.begin(), live.end(), [](const Record* a, const Record* b) { return a->id < b->id; });

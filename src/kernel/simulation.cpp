@@ -132,7 +132,9 @@ Result Simulation::conclude(Ending ending) {
         result.waiting_count = waiting.size();
         for (std::size_t i = 0; i < std::min(waiting.size(), Result::most_listed); ++i)
             result.waiting.push_back(detail::describe_waiting(waiting[i]->handle()));
-        result.deadlock = detail::find_deadlock(waiting, result.stalled());
+        if (!waiting.empty())
+            for (const Puck puck : scheduler_.deadlock_from({}))
+                result.deadlock.push_back(detail::describe_waiting(puck));
     } catch (...) {
         scheduler_.fail(std::current_exception());
     }

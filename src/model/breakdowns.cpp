@@ -79,6 +79,10 @@ void Breakdowns::end_repair() {
     begin_uptime();
 }
 
+std::string Breakdowns::describe() const {
+    return (is_down_ ? "the repair of " : "a failure of ") + (resource != nullptr ? resource->label() : "nothing");
+}
+
 bool Breakdowns::needed() const {
     return resource != nullptr && (is_down_ ? resource->is_wanted() : resource->has_readers());
 }

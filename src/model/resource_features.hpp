@@ -74,6 +74,7 @@ struct ResourceFeatures final : Action {
     int take_next_shift();
     void schedule_next_shift();
     void fire() override;
+    std::string describe() const override { return "a change of shift at " + resource.label(); }
     bool needed() const override;
     Site site() const override { return resource.site(); }
 

@@ -46,6 +46,13 @@ std::string ResourceWait::describe() const {
     return fmt::format("{}", fmt::join(parts, conjunction()));
 }
 
+std::vector<std::pair<const Element*, const Ranked*>> ResourceWait::places() const {
+    std::vector<std::pair<const Element*, const Ranked*>> found;
+    for (const Hold* claim = claims_; claim != claims_ + count_; ++claim)
+        if (claim->is_waiting()) found.emplace_back(claim->resource_, static_cast<const Ranked*>(claim));
+    return found;
+}
+
 void ResourceWait::list_obstacles(Obstacles& obstacles) const {
     for (const Hold* claim = claims_; claim != claims_ + count_; ++claim)
         if (claim->is_waiting() && (claim->state_ == Hold::State::queued || claim->wanted_ > claim->resource_->free_))

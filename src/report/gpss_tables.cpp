@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include <pucksim/report/text.hpp>
-#include <pucksim/report/text_table.hpp>
+#include <pucksim/text/text_table.hpp>
 
 namespace pucksim {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <ostream>
 
-#include <pucksim/report/text_table.hpp>
+#include <pucksim/text/text_table.hpp>
 
 namespace pucksim {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <ostream>
 
-#include <pucksim/report/text_table.hpp>
+#include <pucksim/text/text_table.hpp>
 
 namespace pucksim {
 namespace {
@@ -29,11 +29,6 @@ std::string headline(const Result& result) {
     return text;
 }
 
-bool is_shown(const Metric& metric) {
-    if (metric.shown == Metric::Shown::unless_zero) return metric.value != 0 && !std::isnan(metric.value);
-    return metric.shown == Metric::Shown::always;
-}
-
 /// Elements side by side, with a row for each metric that any of them shows.
 std::string table_of(const std::vector<const Summary*>& elements) {
     std::vector<TextRow> rows{{elements.front()->kind}};
@@ -48,7 +43,7 @@ std::string table_of(const std::vector<const Summary*>& elements) {
             row->resize(column);
             row->push_back(readable(metric.value));
             shown.resize(rows.size());
-            if (is_shown(metric)) shown[static_cast<std::size_t>(row - rows.begin())] = true;
+            if (metric.is_shown()) shown[static_cast<std::size_t>(row - rows.begin())] = true;
         }
     }
     std::vector<TextRow> kept;

@@ -56,7 +56,7 @@ TEST_CASE("times are numbers, or have a unit if the study does") {
     for (const char* bad : {"", "h", "-1", "8 hours", "8m", "1e30", "nan", "1,5"})
         CHECK_THROWS_AS(parse_time(bad, 1min), StudyError);
     CHECK_THROWS_WITH(parse_time("8h", {}),
-                      "the time '8h' has a unit, but the model's study declares none. Give a plain number");
+                      "the time '8h' has a unit, but the model declares none. Give a plain number");
 }
 
 TEST_CASE("a bad value is refused by name before anything runs") {

@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include <pucksim/observe/log.hpp>
-#include <pucksim/report/text_table.hpp>
+#include <pucksim/text/text_table.hpp>
 
 #include "support/kernel.hpp"
 
@@ -45,7 +45,7 @@ TEST_CASE("the log gives each event its time and puck") {
     sim.run();
     CHECK(out.str() == fmt::format("D      0.0000  truck#1          is spawned\n"
                                    "D      0.0000  truck#1          control 'load': set 10\n"
-                                   "D      0.0000  truck#1          control 'place': set\n"
+                                   "D      0.0000  truck#1          control 'place': set \"quarry\"\n"
                                    "D      0.0000  truck#1          waits for time 9 ({})\n"
                                    "D      2.5000  -                callback ({})\n"
                                    "D      2.5000  truck#1          is interrupted: stop\n"

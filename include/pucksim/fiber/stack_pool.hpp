@@ -21,6 +21,8 @@ struct Stack {
 
     std::byte* top() const { return bottom + size; }
     bool is_guarded_by(const void* address) const;
+    /// Bytes from the top to the lowest that is not 0.
+    std::size_t deepest_use() const;
 };
 
 }  // namespace detail

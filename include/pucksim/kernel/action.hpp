@@ -39,6 +39,8 @@ public:
 
     virtual void fire() = 0;
     virtual bool needed() const { return true; }
+    /// For the debugger's lists.
+    virtual std::string describe() const { return "an action"; }
     /// The line of the model that errors in `fire` should name.
     virtual Site site() const { return {}; }
 

@@ -41,6 +41,7 @@ public:
     bool retest();
     std::string describe() const override;
     void list_obstacles(Obstacles& obstacles) const override;
+    std::vector<const DelayList*> delay_lists() const override;
 
 protected:
     void withdraw() override;

@@ -35,18 +35,37 @@ concept ControlOperands = controls_a_class<A> || controls_a_class<B>;
 template <class T>
 concept Measurable = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::same_as<T, Time>;
 
+template <class... Types>
+struct TypeList {
+    template <class T>
+    static constexpr std::uint8_t place_of() {
+        std::uint8_t place = 0;
+        return ((++place, std::same_as<T, Types>) || ...) ? place : 0;
+    }
+};
+/// The types whose values the debugger can show in a Control that has no name.
+using ShownTypes = TypeList<bool, int, long, long long, unsigned, unsigned long, float, double, Time, std::string>;
+/// Empty unless the list is that of such a Control.
+std::string unnamed_value(const DelayList& list);
+
+/// A named control's value: a number, a text, or neither.
+struct Reading {
+    std::optional<double> number{};
+    const std::string* text = nullptr;
+};
+
 /// The part of a Control that does not depend on its type.
 class ControlBase : protected DelayList {
 protected:
-    ControlBase() = default;
-    ControlBase(Simulation& simulation, std::string name, std::optional<double> value, Site site);
+    explicit ControlBase(std::uint8_t value_type) : DelayList(nullptr, value_type) {}
+    ControlBase(Simulation& simulation, std::string name, Reading value, Site site);
     ControlBase(ControlBase&&) = default;
     ~ControlBase() {
         if (owner() != nullptr) [[unlikely]]
             dispose();
     }
 
-    void record(std::optional<double> value) const;
+    void record(Reading value) const;
 
 private:
     void dispose();
@@ -59,8 +78,8 @@ private:
 template <std::equality_comparable T>
 class Control : detail::ControlBase {
 public:
-    Control() = default;
-    explicit Control(T value) : value_(std::move(value)) {}
+    Control() : ControlBase(detail::ShownTypes::place_of<T>()) {}
+    explicit Control(T value) : ControlBase(detail::ShownTypes::place_of<T>()), value_(std::move(value)) {}
     /// A named control is seen by observers, and the report gives its statistics over time.
     Control(Simulation& simulation, std::string name, T value = {}, Site site = Site::here())
         : ControlBase(simulation, std::move(name), measure(value), site), value_(std::move(value)) {}
@@ -138,9 +157,10 @@ public:
     auto operator<=>(const Other& other) const { return get() <=> detail::plain(other); }
 
 private:
-    static std::optional<double> measure(const T& value) {
-        if constexpr (detail::Measurable<T>) return static_cast<double>(value);
-        return std::nullopt;
+    static detail::Reading measure(const T& value) {
+        if constexpr (detail::Measurable<T>) return {static_cast<double>(value)};
+        if constexpr (std::same_as<T, std::string>) return {.text = &value};
+        return {};
     }
 
     T value_{};

@@ -12,7 +12,8 @@ class Element;
 /// whenever the state is read, and `note_change` just before it changes.
 class DelayList {
 public:
-    explicit DelayList(Element* owner = nullptr) : owner_(owner) {}
+    explicit DelayList(Element* owner = nullptr, std::uint8_t value_type = 0)
+        : owner_(owner), value_type_(value_type) {}
     /// The waiters go with it.
     DelayList(DelayList&& other) noexcept;
     DelayList& operator=(const DelayList&) = delete;
@@ -36,6 +37,9 @@ public:
 
     bool armed() const { return armed_; }
     bool empty() const { return watches_.empty(); }
+    std::vector<Puck> waiters() const;
+    /// For a Control, the place of its type in detail::ShownTypes, from 1. Otherwise 0.
+    std::uint8_t value_type() const { return value_type_; }
     Element* owner() const { return owner_; }
 
 protected:
@@ -51,6 +55,7 @@ private:
     /// False once all waiters are on the chain, so that a run of writes walks the list only once.
     bool armed_ = false;
     enum class Mark : std::uint8_t { none, read, watched } mark_ = Mark::none;
+    std::uint8_t value_type_;
 };
 
 }  // namespace pucksim

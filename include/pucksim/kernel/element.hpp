@@ -33,6 +33,13 @@ public:
     virtual std::vector<Puck> holders() const { return {}; }
     /// Whether its waiters may be served although no holder moves, as when a shift begins.
     virtual bool may_free_itself() const { return false; }
+    /// For the debugger and traces: its value, if it is a variable, and any lists of pucks that it keeps.
+    struct PuckGroup {
+        std::string name;
+        std::vector<Puck> pucks;
+    };
+    virtual std::string value_text() const { return {}; }
+    virtual std::vector<PuckGroup> groups() const { return {}; }
     /// Whether any condition depends on it.
     bool has_readers() const { return !readers_.empty(); }
 

@@ -36,6 +36,10 @@ public:
     virtual void on_element(const Element&, std::string_view /*what*/, Puck, double /*amount*/) {}
     /// The model called `log_line`.
     virtual void on_message(std::string_view /*text*/) {}
+    /// Asked between events, and when the clock has moved. If any observer says yes, all get `on_pause`, on the stack
+    /// of the call to `run()`, and are then asked again.
+    virtual bool wants_pause() { return false; }
+    virtual void on_pause() {}
     /// The run has failed. The other pucks have not been unwound yet.
     virtual void on_error(const std::exception_ptr&) {}
     /// The run is over. Nothing is reported of the unwinding that follows.

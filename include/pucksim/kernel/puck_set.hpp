@@ -42,6 +42,7 @@ public:
     std::vector<Puck> members() const;
 
     void reset_statistics() override;
+    std::vector<PuckGroup> groups() const override { return {{"members", members()}}; }
 
 private:
     void summarize(Summary& summary) const override;

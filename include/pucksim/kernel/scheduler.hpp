@@ -159,6 +159,14 @@ public:
     void cancel(Record& record, bool insist);
     [[noreturn]] void abandon_active(std::string_view problem);
     std::vector<Record*> live_records() const;
+    /// Visits those in use and those to spare.
+    template <class Visit>
+    void each_record(Visit visit) const {
+        records.each(visit);
+        for (const Pool<Record>* pool : other_pools) pool->each(visit);
+    }
+    /// A cycle of pucks that can never move, among those in the way of `puck`, or of any puck for a default handle.
+    std::vector<Puck> deadlock_from(Puck puck) const;
     static Record* alive(Puck puck) { return puck.alive(); }
 
     // Catching misuse: guards.cpp.
@@ -208,6 +216,8 @@ public:
     Pool<Watch> watches;
 
     Pool<Record> records;
+    /// For pucks with a stack size of their own.
+    std::vector<const Pool<Record>*> other_pools;
     SimulationOptions options;
     Simulation& simulation;
     std::int64_t pause_at = 0;
@@ -251,6 +261,7 @@ private:
     Event* next_event_of_many();
     void switch_carefully(Record& waiter);
     Event* next_event();
+    bool pause_is_wanted();
     Event* next_event_carefully() noexcept;
     Event* event_at_limit();
     Event& pop_chain();

@@ -58,6 +58,9 @@ public:
     /// Completes "waits for ...".
     virtual std::string describe() const = 0;
     virtual void list_obstacles(Obstacles&) const {}
+    /// For the debugger: the lines in which it stands, and the delay lists of its condition.
+    virtual std::vector<std::pair<const Element*, const Ranked*>> places() const { return {}; }
+    virtual std::vector<const DelayList*> delay_lists() const { return {}; }
     virtual bool is_dormant() const { return false; }
     virtual void on_priority_change() {}
     const Action* time_out() const { return time_out_; }
@@ -85,6 +88,7 @@ private:
         }
         void start(Time patience);
         void fire() override;
+        std::string describe() const override { return "the time-out of " + wait.puck().label(); }
         Site site() const override { return wait.record_.site; }
 
         Wait& wait;

@@ -45,6 +45,7 @@ public:
 private:
     Breakdowns(Resource& machine, const detail::Durations& uptime, BreakdownOptions options, Site site);
     void fire() override;
+    std::string describe() const override;
     bool needed() const override;
     Site site() const override { return site_; }
     void on_use_change() override;

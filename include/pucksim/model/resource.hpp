@@ -29,6 +29,7 @@ public:
     Hold& claim_at(std::size_t index) const { return claims_[index]; }
     std::string describe() const override;
     void list_obstacles(Obstacles& obstacles) const override;
+    std::vector<std::pair<const Element*, const Ranked*>> places() const override;
     void on_priority_change() override;
 
 protected:

@@ -72,6 +72,7 @@ private:
     Source(Simulation& simulation, std::string name, const detail::Durations& gaps, const SourceOptions& options,
            Site site);
     void fire() override;
+    std::string describe() const override { return "an arrival at " + label(); }
     void schedule_arrival(Time gap);
     void summarize(Summary& summary) const override;
 

@@ -79,6 +79,7 @@ private:
     int next_turn() const;
     void look_again_soon();
     void fire() override;
+    std::string describe() const override { return "the choice of a waiter at " + owner().label(); }
 
     RankedList<Waiter> order_;
     FirstFit first_fit_;

@@ -170,6 +170,7 @@ public:
     }
 
     std::string describe() const override { return line_.owner().label(); }
+    std::vector<std::pair<const Element*, const Ranked*>> places() const override { return {{&line_.owner(), this}}; }
     void on_priority_change() override;
 
 protected:

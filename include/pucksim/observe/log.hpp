@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include <pucksim/kernel/control.hpp>
-#include <pucksim/kernel/observer.hpp>
 #include <pucksim/kernel/this_puck.hpp>
+#include <pucksim/observe/narrator.hpp>
 
 namespace spdlog {
 class logger;
@@ -23,20 +23,12 @@ struct LogOptions {
 };
 
 /// While it exists, logs one line for each thing that happens, with the simulated time and the puck.
-class Log : public Observer {
+class Log : public Narrator {
 public:
     explicit Log(Simulation& simulation, LogOptions options = {});
 
 private:
-    void on_spawn(Puck puck) override;
-    void on_wait(Puck puck) override;
-    void on_interrupt(Puck puck, std::string_view cause) override;
-    void on_cancel(Puck puck) override;
-    void on_finish(Puck puck) override;
-    void on_callback(Site site) override;
-    void on_element(const Element& element, std::string_view what, Puck puck, double amount) override;
-    void on_message(std::string_view text) override;
-    void write(bool is_event, Puck puck, std::string_view text);
+    void on_happening(const Happening& happening) override;
 
     LogOptions options_;
 };

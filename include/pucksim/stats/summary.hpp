@@ -13,6 +13,10 @@ struct Metric {
     /// that a model does not use.
     enum class Shown { always, unless_zero, never };
 
+    bool is_shown() const {
+        return shown == Shown::always || (shown == Shown::unless_zero && (value < 0 || value > 0));
+    }
+
     std::string name;
     double value;
     Shown shown = Shown::always;

@@ -1,4 +1,4 @@
-#include <pucksim/report/text_table.hpp>
+#include <pucksim/text/text_table.hpp>
 
 #include <fmt/format.h>
 

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <iosfwd>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <pucksim/kernel/simulation.hpp>
+
+namespace pucksim {
+
+struct Profile {
+    /// The pucks of one name.
+    struct Process {
+        std::string name;
+        std::uint64_t pucks = 0;
+        std::uint64_t activations = 0;
+        double seconds = 0;
+        /// The most bytes of stack in use at a wait.
+        std::size_t stack_at_wait = 0;
+    };
+    /// A line from which pucks carry on, after a wait or a spawn, or at which a callback was scheduled.
+    struct Line {
+        Site site;
+        /// As GPSS's block counts: how many have stopped here, and how many are here now.
+        std::uint64_t total = 0;
+        std::uint64_t current = 0;
+        std::uint64_t activations = 0;
+        /// Of the code from here to the next wait.
+        double seconds = 0;
+        /// How often the condition here was woken, and found false.
+        std::uint64_t false_alarms = 0;
+    };
+
+    /// Both have the most time first.
+    std::vector<Process> processes;
+    std::vector<Line> lines;
+    /// The most bytes that any stack has had in use at any moment, and that stack's size.
+    std::size_t deepest_stack = 0;
+    std::size_t stack_size = 0;
+};
+
+std::ostream& operator<<(std::ostream& out, const Profile& profile);
+
+/// While it exists, counts and times what the pucks do.
+class Profiler : public Observer {
+public:
+    using Observer::Observer;
+
+    Profile profile() const;
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    void on_spawn(Puck puck) override;
+    void on_activate(Puck puck) override;
+    void on_wait(Puck puck) override;
+    void on_finish(Puck puck) override;
+    void on_false_alarm(Puck puck) override;
+    void on_callback(Site site) override;
+    bool wants_pause() override;
+    void on_end() override;
+
+    Profile::Process& process_of(std::string_view name);
+    Profile::Line& line_at(Site site);
+    void start(Profile::Process& process, Site site);
+    void stop();
+
+    std::map<std::string, Profile::Process, std::less<>> processes_;
+    std::map<std::pair<long, std::string_view>, Profile::Line> lines_;
+    Profile::Process* running_ = nullptr;
+    Profile::Line* running_from_ = nullptr;
+    Clock::time_point started_;
+    Profile at_end_;
+};
+
+}  // namespace pucksim

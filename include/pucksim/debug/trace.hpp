@@ -1,0 +1,67 @@
+#pragma once
+
+#include <iosfwd>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <pucksim/observe/narrator.hpp>
+
+namespace pucksim {
+
+enum class TraceFormat { text, csv, json };
+
+struct TraceOptions {
+    /// `json` is Chrome's trace format, which Perfetto opens.
+    TraceFormat format = TraceFormat::text;
+    /// From this time, up to but not including that.
+    Time from{};
+    Time until = Time::never();
+    /// If any are given, only what involves one of these pucks: "truck", "truck#3" or "#3".
+    std::vector<std::string> pucks{};
+    /// If any are given, only what happens to an element of one of these names.
+    std::vector<std::string> elements{};
+};
+
+/// While it exists, writes a line for each change of state. It keeps none of them in memory.
+class Trace : public Narrator {
+public:
+    Trace(Simulation& simulation, std::ostream& out, TraceOptions options = {});
+    ~Trace() override;
+
+    /// The names in the filters that have matched nothing.
+    std::vector<std::string> unmatched() const { return {unmatched_.begin(), unmatched_.end()}; }
+
+private:
+    void on_happening(const Happening& happening) override;
+    void on_end() override;
+    bool passes(const Happening& happening);
+    void write_text(const Happening& happening);
+    void write_csv(const Happening& happening);
+    void write_json(const Happening& happening);
+    void begin_json_record(char phase, std::uint64_t track);
+
+    std::ostream& out_;
+    TraceOptions options_;
+    std::string line_;
+    std::set<std::string> unmatched_;
+    /// For JSON: the live pucks whose tracks have a name, and those with a wait that has begun and not ended.
+    std::set<std::uint64_t> named_;
+    std::set<std::uint64_t> waiting_;
+};
+
+struct TraceDifference {
+    /// From 1.
+    std::uint64_t line;
+    /// The last line that they share, and then that of each, which is empty if its trace has ended.
+    std::string common;
+    std::string first;
+    std::string second;
+};
+
+/// Where two traces of one format first differ, if they do. Source lines are left out of the comparison, since editing
+/// a model moves them. Throws std::runtime_error if one is no trace, or their formats differ.
+std::optional<TraceDifference> first_difference(std::istream& first, std::istream& second);
+
+}  // namespace pucksim

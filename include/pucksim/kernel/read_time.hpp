@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include <pucksim/kernel/time.hpp>
+
+namespace pucksim::detail {
+
+/// From "480", in the model's unit, or "90s", "30min", "8h" or "5d". Throws std::invalid_argument.
+Time read_time(const std::string& text, std::chrono::nanoseconds unit);
+
+}  // namespace pucksim::detail

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include <pucksim/app/files.hpp>
+
+#include "command_line.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+void check_combination(const Request& request) {
+    const auto forbid = [](bool together, const char* rule) {
+        if (together) throw StudyError(rule);
+    };
+    const Study& study = request.study;
+    const bool merging = !request.merge.empty();
+    const bool sharded = study.shard.count > 1;
+    forbid((request.csv == "-") + (request.json == "-") + (request.trace == "-") > 1,
+           "two outputs cannot both go to standard output");
+    forbid(request.follows_one_run() && (!request.is_one_run() || request.batches || request.suggest_warmup ||
+                                         merging || request.store || sharded),
+           "--debug, --log, --trace and --profile follow one run, with no store. Choose it with --replication K and "
+           "one value of each parameter");
+    forbid(request.debug && (request.csv || request.json || request.trace || request.profile || request.check_ties),
+           "--debug may start its run many times, so it does not go with files, --profile or --check-ties");
+    const TraceOptions& trace = request.trace_options;
+    forbid(!request.trace && (request.trace_format || trace.from > 0 || trace.until != Time::never() ||
+                              !trace.pucks.empty() || !trace.elements.empty()),
+           "the options of a trace need --trace FILE");
+    forbid(trace.from >= trace.until, "--trace-from must be before --trace-until");
+    forbid(request.batches && (request.store || merging || request.check_ties || request.suggest_warmup || sharded ||
+                               !study.precision.empty()),
+           "--batches does not go with --store, --merge, --shard, --precision, --check-ties or --suggest-warmup");
+    forbid(request.suggest_warmup &&
+               (request.store || merging || request.check_ties || sharded || request.csv || request.json),
+           "--suggest-warmup only prints its advice, so it does not go with files, --shard or --check-ties");
+    forbid((request.batches || request.suggest_warmup) && study.until_time() == Time::never(),
+           "--batches and --suggest-warmup need --until");
+    forbid(merging && (request.check_ties || sharded),
+           "--merge runs nothing, so it does not go with --check-ties or --shard");
+    forbid(sharded && !request.store && !request.csv && !request.json,
+           "the runs of a --shard would be lost. Give it a --store");
+}
+
+/// Before anything runs: every output can be written, and would replace no input, no store and no other output.
+void check_outputs(const Model& model, const Request& request) {
+    std::vector<std::string> others = request.merge;
+    for (const auto& path : {request.store, request.scenario_file})
+        if (path) others.push_back(*path);
+    for (const ParameterInfo& parameter : model.parameters()) {
+        if (parameter.kind != ParameterInfo::Kind::file) continue;
+        for (const Scenario& scenario : request.study.scenarios)
+            if (scenario.values.contains(parameter.name)) others.push_back(scenario.values.at(parameter.name).text);
+        for (const Sweep& sweep : request.study.sweeps)
+            if (&model.parameter(sweep.parameter) == &parameter)
+                for (const Value& value : sweep.values) others.push_back(value.text);
+    }
+    const auto place_of = [](const std::string& path) {
+        return std::filesystem::weakly_canonical(std::filesystem::current_path() / path);
+    };
+    for (const auto& path : {request.csv, request.json, request.trace}) {
+        if (!path || path == "-") continue;
+        check_writable(*path);
+        if (std::filesystem::is_other(std::filesystem::status(*path))) continue;
+        for (const std::string& other : others)
+            if (place_of(other) == place_of(*path))
+                throw StudyError(
+                    fmt::format("{} is used for something else in this command, and would be overwritten", *path));
+        others.push_back(*path);
+    }
+}
+
+}  // namespace
+
+bool Request::is_one_run() const {
+    const auto has_one = [](const Sweep& sweep) { return sweep.values.size() == 1; };
+    return study.scenarios.size() == 1 && std::all_of(study.sweeps.begin(), study.sweeps.end(), has_one) &&
+           (study.only_replication || study.replications == 1) && study.precision.empty();
+}
+
+void check_request(const Model& model, const Request& request) {
+    check_combination(request);
+    check_outputs(model, request);
+}
+
+}  // namespace pucksim::detail

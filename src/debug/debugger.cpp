@@ -1,0 +1,220 @@
+#include <pucksim/debug/debugger.hpp>
+
+#include <fmt/ostream.h>
+
+#include <iostream>
+
+#include <pucksim/text/one_line.hpp>
+
+#include "session.hpp"
+
+namespace pucksim {
+namespace detail {
+
+Debugger::Alarm::Alarm(Debugger& owner) : Action(owner.simulation(), Stage::early), debugger(owner) {
+    priority = std::numeric_limits<int>::max();
+}
+
+void Debugger::Alarm::fire() {
+    if (debugger.goal_.time == debugger.clock()) debugger.stop();
+    if (const auto hit = debugger.session_.breakpoints.hit_at(debugger.clock())) debugger.stop(*hit);
+}
+
+Debugger::Debugger(Simulation& simulation, Session& session) : Narrator(simulation), session_(session) {
+    session.history.rewind();
+    goal_.event = std::exchange(session.replay_to, std::nullopt).value_or(0);
+    replaying_ = goal_.event > 0;
+    stopping_ = !replaying_;
+}
+
+void Debugger::stop(const std::string& reason) {
+    stopping_ = true;
+    if (!reason.empty() && reasons_.empty()) reasons_ = reason;
+}
+
+void Debugger::on_happening(const Happening& happening) {
+    // Those that run inside a cancellation belong to the event of the puck that cancelled them.
+    const bool begins = happening.element == nullptr && (happening.what == "run" || happening.what == "callback");
+    if (begins && event() == last_event_ + 1) {
+        last_puck_ = happening.puck;
+        last_site_ = happening.site;
+    }
+    if (begins && goal_.puck && happening.puck == goal_.puck) stop();
+    if (happening.puck == last_puck_ && happening.what == "finish") {
+        last_name_ = last_puck_.name();
+        last_site_ = last_puck_.site();
+    }
+    if (replaying_ || session_.breakpoints.empty()) return;
+    if (const auto hit = session_.breakpoints.hit_by(happening)) stop(*hit);
+}
+
+void Debugger::on_advance(Time) {
+    if (goal_.next_time) stop();
+}
+
+void Debugger::after_event() {
+    last_event_ = event();
+    last_event_time_ = clock();
+    if (event() >= goal_.event) stop();
+    if (session_.history.agrees(event(), simulation().scheduler().fingerprint)) return;
+    stop(
+        fmt::format("The model is not deterministic: this run differs from the last somewhere from event {} to {}. "
+                    "Look for a static "
+                    "variable, a random number from outside pucksim, or an order that depends on addresses.",
+                    session_.history.last_agreed() + 1, event()));
+    session_.history = {};
+}
+
+bool Debugger::wants_pause() {
+    if (event() != last_event_) after_event();
+    if (Prompt::take_interrupt()) stop("Paused.");
+    // With the alarm due, the clock is where it should stop but the reason has yet to be given.
+    return stopping_ && !(alarm_.pending() && alarm_.remaining() == 0);
+}
+
+void Debugger::say_where() {
+    const auto say = [this](const std::string& text) { fmt::print(session_.out, "{}\n", one_line(text)); };
+    if (!reasons_.empty()) say(std::exchange(reasons_, {}));
+    if (event() == 0 || clock() != last_event_time_)
+        return say(fmt::format("event {}, time {}: nothing has run at this time yet", event(), to_string(clock())));
+    const std::string start = fmt::format("event {}, time {}: ", event(), to_string(clock()));
+    if (!last_puck_)
+        say(fmt::format("{}a callback has run ({})", start, last_site().text()));
+    else if (last_puck_.finished())
+        return say(fmt::format("{}{}#{} has finished", start, last_name_, last_puck_.id()));
+    else
+        say(fmt::format("{}{} waits for {} ({})", start, last_puck_.label(), last_puck_.waiting_for(),
+                        last_site().text()));
+    Inspector{simulation(), session_.out}.list(last_site(), 0);
+}
+
+void Debugger::converse() {
+    alarm_.cancel();
+    replaying_ = stopping_ = moving_ = false;
+    while (!moving_) {
+        session_.out.flush();
+        const auto line =
+            session_.prompt.read([this](const std::string& before) { return completions(*this, before); });
+        try {
+            line ? obey(*this, *line) : quit();
+        } catch (const BadCommand& problem) {
+            fmt::print(session_.out, "{}\n", one_line(problem.what()));
+        }
+    }
+    session_.out.flush();
+    if (!session_.quitting && !session_.replay_to) return set_alarm();
+    is_over_ = true;
+    session_.mute();
+    throw LeaveRun{};
+}
+
+void Debugger::on_pause() {
+    session_.unmute();
+    say_where();
+    converse();
+}
+
+void Debugger::stop_for_good(const std::string& news) {
+    if (std::exchange(is_over_, true)) return;
+    session_.unmute();
+    if (event() != last_event_) after_event();
+    if (replaying_ && event() < goal_.event && reasons_.empty()) {
+        reasons_ = "The model is not deterministic: this run ended sooner than the last.";
+        session_.history = {};
+    }
+    if (!reasons_.empty()) fmt::print(session_.out, "{}\n", std::exchange(reasons_, {}));
+    fmt::print(session_.out, "event {}, time {}: {}\n", event(), to_string(clock()), news);
+    converse();
+}
+
+void Debugger::on_error(const std::exception_ptr& error) {
+    std::string text = "an exception that is no std::exception";
+    try {
+        std::rethrow_exception(error);
+    } catch (const std::exception& known) {
+        text = known.what();
+    } catch (...) {
+    }
+    const bool puck_threw = event() != last_event_ && last_puck_ && last_puck_.finished();
+    stop_for_good(fmt::format(
+        "the run has failed{}: {}",
+        puck_threw ? fmt::format(" in {}#{}, after {}", last_name_, last_puck_.id(), last_site_.text()) : "",
+        one_line(text)));
+}
+
+void Debugger::on_end() {
+    if (is_over_) return;
+    alarm_.cancel();
+    const Scheduler& scheduler = simulation().scheduler();
+    const std::vector<Puck> deadlock = scheduler.deadlock_from({});
+    const bool stalled = !scheduler.halted && !scheduler.can_move() && scheduler.live_count > 0;
+    if (!deadlock.empty())
+        return stop_for_good("the run has ended in a deadlock. Try: why " + one_line(deadlock.front().label()));
+    stop_for_good(stalled ? fmt::format("nothing can move, and pucks still wait ({}). Try: pucks", scheduler.live_count)
+                          : "the run has ended");
+}
+
+void Debugger::set_alarm() {
+    const Time time = std::min(goal_.time, session_.breakpoints.next_time_after(clock()));
+    if (time != Time::never() && !is_over_) alarm_.schedule_in_background(time - clock());
+}
+
+void Debugger::move(const Goal& goal) {
+    if (is_over_) throw BadCommand("The run is over. You can look, go 'back', 'continue' to its report, or 'quit'.");
+    goal_ = goal;
+    moving_ = true;
+}
+
+void Debugger::step(std::uint64_t count) { move({.event = event() + count}); }
+void Debugger::follow(Puck puck) { move({.puck = puck}); }
+void Debugger::advance() { move({.next_time = true}); }
+
+void Debugger::run_until(Time time) {
+    if (time <= clock())
+        throw BadCommand(
+            fmt::format("The time is already {}. To go backwards, use 'back' or 'goto'.", to_string(clock())));
+    move({.time = time});
+}
+
+void Debugger::resume() {
+    goal_ = {};
+    moving_ = true;
+}
+
+void Debugger::go_to(std::uint64_t target) {
+    if (target > event()) return move({.event = target});
+    session_.replay_to = target;
+    moving_ = true;
+}
+
+void Debugger::back(std::uint64_t count) {
+    // If the clock has moved on since the last event, or the run has ended, the first step back is to just after it.
+    const bool is_beyond = clock() != last_event_time_ || (is_over_ && !simulation().scheduler().error);
+    if (event() == 0 && !is_beyond && !is_over_) throw BadCommand("This is the start.");
+    go_to(session_.history.before(event(), is_beyond ? count - 1 : count));
+}
+
+void Debugger::quit() { session_.quitting = moving_ = true; }
+
+}  // namespace detail
+
+bool debug(const std::function<void(Simulation&)>& model, const SimulationOptions& options, std::istream& in,
+           std::ostream& out) {
+    detail::Session session{in, out};
+    do {
+        try {
+            Simulation simulation{options};
+            const detail::Debugger debugger{simulation, session};
+            model(simulation);
+        } catch (...) {
+            if (!session.quitting && !session.replay_to) throw;
+        }
+    } while (session.replay_to);
+    return !session.quitting;
+}
+
+bool debug(const std::function<void(Simulation&)>& model, const SimulationOptions& options) {
+    return debug(model, options, std::cin, std::cout);
+}
+
+}  // namespace pucksim

@@ -1,0 +1,70 @@
+#include "prompt.hpp"
+
+#include <editline/readline.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <iostream>
+#include <memory>
+
+namespace pucksim::detail {
+namespace {
+
+// Signals and libedit call plain functions, so these belong to the process.
+volatile std::sig_atomic_t interrupted = 0;
+std::vector<std::string> matches;
+const Prompt::Completer* current_completer = nullptr;
+
+char* next_match(const char*, int index) {
+    return index < std::ssize(matches) ? strdup(matches[static_cast<std::size_t>(index)].c_str()) : nullptr;
+}
+
+char** complete(const char* word, int start, int) {
+    rl_attempted_completion_over = 1;  // No file names in place of ours.
+    matches = (*current_completer)(std::string(rl_line_buffer, static_cast<std::size_t>(start)));
+    std::erase_if(matches, [&](const std::string& match) { return !match.starts_with(word); });
+    return rl_completion_matches(word, next_match);
+}
+
+void handle_interrupts(int flags, struct sigaction* earlier) {
+    struct sigaction handler {};
+    handler.sa_handler = [](int) { interrupted = 1; };
+    handler.sa_flags = flags;
+    sigaction(SIGINT, &handler, earlier);
+}
+
+}  // namespace
+
+Prompt::Prompt(std::istream& in) : in_(in), on_terminal_(&in == &std::cin && isatty(STDIN_FILENO) != 0) {
+    handle_interrupts(SA_RESTART, &earlier_handler_);
+}
+
+Prompt::~Prompt() { sigaction(SIGINT, &earlier_handler_, nullptr); }
+
+bool Prompt::take_interrupt() {
+    if (interrupted == 0) return false;
+    interrupted = 0;
+    return true;
+}
+
+std::optional<std::string> Prompt::read(const Completer& completer) {
+    if (!on_terminal_) {
+        std::string line;
+        return std::getline(in_, line) ? std::optional{line} : std::nullopt;
+    }
+    current_completer = &completer;
+    rl_attempted_completion_function = complete;
+    for (;;) {
+        // At the prompt, Ctrl-C breaks off the reading and so drops the line.
+        handle_interrupts(0, nullptr);
+        const std::unique_ptr<char, void (*)(void*)> line{readline("(pucksim) "), std::free};
+        handle_interrupts(SA_RESTART, nullptr);
+        const bool dropped = take_interrupt();
+        if (line && *line != '\0') add_history(line.get());
+        if (line) return line.get();
+        std::cout << std::endl;
+        if (!dropped) return std::nullopt;
+    }
+}
+
+}  // namespace pucksim::detail

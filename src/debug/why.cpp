@@ -1,0 +1,70 @@
+#include <fmt/ostream.h>
+
+#include <algorithm>
+
+#include <pucksim/kernel/control.hpp>
+#include <pucksim/kernel/wait.hpp>
+#include <pucksim/text/one_line.hpp>
+
+#include "inspector.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+constexpr std::size_t most_holders_followed = 5;
+constexpr std::size_t most_pucks_explained = 40;
+constexpr std::size_t most_values_shown = 10;
+
+}  // namespace
+
+void Inspector::why(Puck puck) const {
+    std::vector<Puck> path;
+    std::set<std::uint64_t> explained;
+    explain(puck, path, explained);
+}
+
+void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64_t>& explained) const {
+    const auto say = [&](std::size_t deeper, const std::string& text) {
+        fmt::print(out_, "{:{}}{}\n", "", 2 * (path.size() + deeper), one_line(text));
+    };
+    if (puck.finished()) return say(0, puck.label() + " has finished, and its hold lives on elsewhere.");
+    if (const auto start = std::find(path.begin(), path.end(), puck); start != path.end()) {
+        std::string cycle;
+        for (auto step = start; step != path.end(); ++step) cycle += step->label() + " -> ";
+        // A cycle is no deadlock while another holder, a time-out or a shift can still break it.
+        const bool stuck = !simulation_.scheduler().deadlock_from(puck).empty();
+        return say(0,
+                   fmt::format("{}: {}{}", stuck ? "Deadlock" : "A cycle that may yet be broken", cycle, puck.label()));
+    }
+    if (!explained.insert(puck.id()).second) return say(0, puck.label() + ": see above.");
+    if (explained.size() > most_pucks_explained) return say(0, fmt::format("... go on with: why {}", puck.label()));
+
+    say(0, fmt::format("{} waits for {} ({})", puck.label(), puck.waiting_for(), puck.site().text()));
+    const Wait* wait = Scheduler::alive(puck)->wait;
+    if (wait == nullptr || !wait->pending()) return;
+
+    std::vector<const Element*> elements;
+    const std::vector<const DelayList*> lists = wait->delay_lists();
+    for (std::size_t i = 0; i < std::min(lists.size(), most_values_shown); ++i) {
+        if (lists[i]->owner() != nullptr) elements.push_back(lists[i]->owner());
+        if (const std::string value = unnamed_value(*lists[i]); !value.empty())
+            say(1, fmt::format("variable {} that it read: {}", i + 1, value));
+    }
+    for (const auto& [element, place] : wait->places()) elements.push_back(element);
+    Obstacles obstacles;
+    wait->list_obstacles(obstacles);
+
+    std::vector<Puck> in_the_way = obstacles.pucks;
+    for (const Element* element : elements) {
+        say(1, element->label() + ": " + state_of(*element));
+        for (const Puck holder : element->holders()) in_the_way.push_back(holder);
+    }
+    path.push_back(puck);
+    for (std::size_t i = 0; i < std::min(in_the_way.size(), most_holders_followed); ++i)
+        explain(in_the_way[i], path, explained);
+    if (in_the_way.size() > most_holders_followed)
+        say(0, fmt::format("... and {} more holders", in_the_way.size() - most_holders_followed));
+    path.pop_back();
+}
+
+}  // namespace pucksim::detail

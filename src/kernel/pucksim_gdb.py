@@ -1,0 +1,277 @@
+"""Pucks in gdb: `info pucks`, `puck ID [COMMAND]`, `$now()`, `$puck()`, `$puck_name()` and printers.
+
+It only reads memory, so it works on a core file too.
+"""
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+import gdb
+import gdb.printing
+import gdb.unwinder
+
+TICKS_PER_UNIT = 3_780_000_000
+NEVER = 2**63 - 1
+MOST_LISTED = 100
+# What Boost.Context saves on x86-64, in order. The binary says at which offset, as that differs between releases.
+SAVED_REGISTERS = ("r12", "r13", "r14", "r15", "rbx", "rbp", "rip")
+LIBRARY = r"^([^(]* )?(pucksim|boost::context)::"
+
+
+def scheduler() -> Any:
+    running = gdb.parse_and_eval("'pucksim::detail::running'")
+    if int(running) == 0:
+        raise gdb.GdbError("This thread has no Simulation. Choose one that has with `thread`.")
+    return running.dereference()
+
+
+def items_of(vector: Any) -> Iterator[Any]:
+    first, end = vector["_M_impl"]["_M_start"], vector["_M_impl"]["_M_finish"]
+    return ((first + i).dereference() for i in range(int(end - first)))
+
+
+def text_of(string: Any) -> str:
+    return str(string["_M_dataplus"]["_M_p"].string(errors="replace", length=int(string["_M_string_length"])))
+
+
+def live_records() -> list[Any]:
+    records = []
+    for pool in [scheduler()["records"], *items_of(scheduler()["other_pools"])]:
+        for block in items_of(pool["blocks_"]):
+            first = block["_M_ptr"]
+            block_records = ((first + i).dereference() for i in range(int(block["_M_extent"]["_M_extent_value"])))
+            records += [record for record in block_records if int(record["id"]) != 0]
+    return sorted(records, key=lambda record: int(record["id"]))
+
+
+def time_text(ticks: int) -> str:
+    return "never" if ticks == NEVER else f"{ticks / TICKS_PER_UNIT:.12g}"
+
+
+def enum_name(value: Any) -> str:
+    return str(value).rsplit("::", 1)[-1]
+
+
+def label_of(record: Any) -> str:
+    return f"{record['name'].string(errors='replace')}#{int(record['id'])}"
+
+
+def line_of(record: Any) -> str:
+    site = record["site"]
+    return f"{os.path.basename(site['file'].string())}:{int(site['line'])}" if int(site["file"]) else "?"
+
+
+def is_on_its_stack(record: Any) -> bool:
+    """A puck that has begun to wait goes on running the scheduler, so this is not the same as being active."""
+    stack = record["context"]["stack_"]
+    return 0 <= int(gdb.newest_frame().read_register("sp")) - int(stack["bottom"]) <= int(stack["size"])
+
+
+def state_of(record: Any) -> str:
+    place, wait = enum_name(record["place"]), record["wait"]
+    if place == "chain":
+        return "ready"
+    if int(wait) and enum_name(wait["outcome_"]) == "pending":
+        return "dormant" if "Suspension" in str(wait.dynamic_type) else "condition-delayed"
+    if place == "future":
+        return f"time-delayed until {time_text(int(record['rank']))}"
+    return "active" if record["scheduler"]["active"] == record.address else "time-delayed (preempted)"
+
+
+def is_library_frame(frame: gdb.Frame) -> bool:
+    symtab = frame.find_sal().symtab
+    name = frame.name() or ""
+    return (symtab is None or "/include/pucksim/" in symtab.filename or "/include/c++/" in symtab.filename
+            or name.startswith(("pucksim::", "boost::", "std::")))
+
+
+class FrameId:
+    def __init__(self, sp: gdb.Value, pc: gdb.Value) -> None:
+        self.sp, self.pc = sp, pc
+
+
+class SuspendedStack(gdb.unwinder.Unwinder):
+    """While a puck is chosen, makes its saved context the caller of the innermost frame."""
+
+    def __init__(self) -> None:
+        super().__init__("pucksim")
+        self.registers: dict[str, gdb.Value] = {}
+        self.innermost = (0, 0)
+
+    def choose(self, record: Any) -> None:
+        frame = gdb.newest_frame()
+        if frame.architecture().name() != "i386:x86-64":
+            raise gdb.GdbError("The stacks of suspended pucks can be read only on x86-64.")
+        word = gdb.lookup_type("unsigned long")
+        offset = int(gdb.parse_and_eval("*(int*) &pucksim_saved_registers_offset"))
+        saved = gdb.Value(int(record["context"]["frame_"]) + offset).cast(word.pointer())
+        self.innermost = (int(frame.read_register("sp")), int(frame.read_register("pc")))
+        self.registers = {name: gdb.Value(int(saved[i])).cast(word) for i, name in enumerate(SAVED_REGISTERS)}
+        self.registers["rsp"] = (saved + len(SAVED_REGISTERS)).cast(word)
+        gdb.invalidate_cached_frames()
+
+    def forget(self) -> None:
+        self.registers = {}
+        gdb.invalidate_cached_frames()
+
+    def __call__(self, pending: Any) -> Any:
+        if not self.registers or (int(pending.read_register("sp")), int(pending.read_register("pc"))) != self.innermost:
+            return None
+        # gdb stops at a caller whose stack lies below its callee's, so this frame is given the lowest address.
+        info = pending.create_unwind_info(FrameId(self.registers["rsp"] - 8, pending.read_register("pc")))
+        for name, value in self.registers.items():
+            info.add_saved_register(name, value)
+        return info
+
+
+def model_frames(is_suspended: bool) -> list[gdb.Frame]:
+    """Innermost first, without the library's."""
+    frame: gdb.Frame | None = gdb.newest_frame()
+    while is_suspended and frame is not None:
+        is_suspended = frame.type() == gdb.INLINE_FRAME
+        frame = frame.older()
+    frames = []
+    while frame is not None and "run_pucks" not in (frame.name() or "") and "make_fcontext" not in (frame.name() or ""):
+        if not is_library_frame(frame):
+            frames.append(frame)
+        frame = frame.older()
+    return frames
+
+
+class InfoPucks(gdb.Command):
+    """List the pucks, with the state and the source line of each.
+Usage: info pucks [FILTER | all]"""
+
+    def __init__(self) -> None:
+        super().__init__("info pucks", gdb.COMMAND_STATUS)
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        rows = [f"{'*' if state_of(record) == 'active' else ' '} {label_of(record):<20} {state_of(record):<32} {line_of(record)}"
+                for record in live_records()]
+        rows = [row for row in rows if argument == "all" or argument in row]
+        shown = rows if argument == "all" else rows[:MOST_LISTED]
+        gdb.write("\n".join([f"time {time_text(int(scheduler()['now']))}", *shown]) + "\n")
+        if len(shown) < len(rows):
+            gdb.write(f"... and {len(rows) - len(shown)} more. Add a word to filter by, or 'all'.\n")
+
+
+class PuckCommand(gdb.Command):
+    """Look into any puck, running or suspended.
+Usage: puck ID                    its backtrace, without the library's frames
+       puck ID COMMAND            run a command, such as `info locals`, in its innermost frame
+       puck ID frame N COMMAND    the same, in frame N of that backtrace"""
+
+    def __init__(self, stack: SuspendedStack) -> None:
+        super().__init__("puck", gdb.COMMAND_STACK)
+        self.stack = stack
+
+    def invoke(self, argument: str, from_tty: bool) -> None:
+        words = argument.split(None, 1) or [""]
+        records = [record for record in live_records() if str(int(record["id"])) == words[0].rsplit("#", 1)[-1]]
+        if not records:
+            raise gdb.GdbError(f"No puck '{words[0]}' is alive. Give an id from `info pucks`.")
+        selected, is_suspended = gdb.selected_frame().level(), not is_on_its_stack(records[0])
+        try:
+            if is_suspended:
+                self.stack.choose(records[0])
+            self.run(model_frames(is_suspended), words[1] if len(words) > 1 else "backtrace", records[0])
+        finally:
+            self.stack.forget()
+            gdb.execute(f"select-frame {selected}")
+
+    @staticmethod
+    def run(frames: list[gdb.Frame], command: str, record: Any) -> None:
+        if not frames:
+            raise gdb.GdbError(f"{label_of(record)} has not started, or the model was built without -g.")
+        if command in ("bt", "backtrace", "where"):
+            for number, frame in enumerate(frames):
+                frame.select()
+                description = (gdb.execute("frame", to_string=True) or "").splitlines()[0]
+                gdb.write(f"#{number:<2} {description.split(None, 1)[1]}\n")
+            return
+        words, number = command.split(None, 2), 0
+        if words[0] == "frame":
+            if len(words) < 2 or not words[1].isdigit() or int(words[1]) >= len(frames):
+                raise gdb.GdbError(f"{label_of(record)} has frames 0 to {len(frames) - 1}.")
+            number, command = int(words[1]), words[2] if len(words) > 2 else "frame"
+        frames[number].select()
+        gdb.execute(command)
+
+
+class Now(gdb.Function):
+    """$now(): the simulated time."""
+
+    def invoke(self) -> float:
+        return int(scheduler()["now"]) / TICKS_PER_UNIT
+
+
+class ActiveId(gdb.Function):
+    """$puck(): the id of the active puck, or 0."""
+
+    def invoke(self) -> int:
+        return int(scheduler()["active"]["id"])
+
+
+class ActiveName(gdb.Function):
+    """$puck_name(): the name of the active puck, for $_streq."""
+
+    def invoke(self) -> str:
+        return str(scheduler()["active"]["name"].string(errors="replace"))
+
+
+def puck_text(puck: Any) -> str:
+    number, record = int(puck["id_"]), puck["record_"]
+    if number == 0:
+        return "no puck"
+    if int(record["id"]) != number:
+        return f"puck#{number}, finished"
+    return f"{label_of(record)}, {state_of(record.dereference())}, at {line_of(record)}"
+
+
+def control_text(control: Any) -> str:
+    owner = control["owner_"]
+    return f"{text_of(owner['name_'])} = {control['value_']}" if int(owner) else str(control["value_"])
+
+
+def resource_text(resource: Any) -> str:
+    holders, head = [], resource["holders_"]["head_"]
+    link = head["next"]
+    while int(link) != int(head.address) and len(holders) < 8:
+        holders.append(puck_text(link.cast(gdb.lookup_type("pucksim::Hold").pointer())["puck_"]).rsplit(", ", 2)[0])
+        link = link["next"]
+    return (f"{resource['kind_'].string()} '{text_of(resource['name_'])}': {int(resource['in_use_'])} of "
+            f"{int(resource['capacity_'])} in use, {int(resource['line_']['length_'])} waiting"
+            + (f", held by {' '.join(holders)}" if holders else ""))
+
+
+class Printer:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def to_string(self) -> str:
+        return self.text
+
+
+def register() -> None:
+    printers = gdb.printing.RegexpCollectionPrettyPrinter("pucksim")
+    printers.add_printer("Time", "^pucksim::Time$", lambda value: Printer(time_text(int(value["ticks_"]))))
+    printers.add_printer("Puck", "^pucksim::Puck$", lambda value: Printer(puck_text(value)))
+    printers.add_printer("Control", "^pucksim::Control<.*>$", lambda value: Printer(control_text(value)))
+    printers.add_printer("Resource", "^pucksim::(Resource|Facility)$", lambda value: Printer(resource_text(value)))
+    gdb.printing.register_pretty_printer(None, printers, replace=True)
+
+    stack = SuspendedStack()
+    gdb.unwinder.register_unwinder(None, stack, replace=True)
+    InfoPucks()
+    PuckCommand(stack)
+    Now("now")
+    ActiveId("puck")
+    ActiveName("puck_name")
+    if "/include/pucksim/" not in (gdb.execute("info skip", to_string=True) or ""):
+        gdb.execute(f"skip -rfunction '{LIBRARY}'", to_string=True)
+        gdb.execute("skip -gfile */include/pucksim/*/*.hpp", to_string=True)
+
+
+register()
