@@ -1,11 +1,18 @@
+# pucksim_library(NAME LAYER...)
 function(pucksim_library name)
-    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
     # Static, because a call through a shared library's table costs as much as a tenth of an event.
-    add_library(pucksim_${name} STATIC ${sources})
+    add_library(pucksim_${name} STATIC)
     add_library(pucksim::${name} ALIAS pucksim_${name})
-    set_target_properties(pucksim_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
-    target_compile_options(pucksim_${name} PRIVATE $<$<CONFIG:RelWithDebInfo>:-O3> -fno-semantic-interposition
+    set_target_properties(pucksim_${name} PROPERTIES
+        EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
+    foreach(layer IN LISTS ARGN)
+        file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+        target_sources(pucksim_${name} PRIVATE ${sources})
+        set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
+    endforeach()
+    target_compile_options(pucksim_${name} PRIVATE
+        $<$<OR:$<CONFIG:RelWithDebInfo>,$<CONFIG:>>:-O3>  # Also inside a project that sets no build type.
+        -fno-semantic-interposition
         -fno-tree-slp-vectorize)  # Pairing the links of a list in vector registers stalls on the stores before.
 endfunction()
 
@@ -14,7 +21,7 @@ find_package(spdlog CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-pucksim_library(core text fiber stats random kernel model experiment observe report)
+pucksim_library(core text fiber stats random kernel model flow experiment observe report)
 target_include_directories(pucksim_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(pucksim_core PUBLIC cxx_std_20)
@@ -29,14 +36,22 @@ set_source_files_properties(kernel/drive.cpp PROPERTIES COMPILE_DEFINITIONS PUCK
 
 if(PUCKSIM_APP)
     set(MPI_CXX_SKIP_MPICXX ON)
-    find_package(MPI QUIET COMPONENTS CXX)
+    if(NOT DEFINED PUCKSIM_MPI)
+        find_package(MPI QUIET COMPONENTS CXX)
+    endif()
     option(PUCKSIM_MPI "Share studies out under mpirun" ${MPI_FOUND})
+    set(pucksim_with_mpi ${PUCKSIM_MPI})
     include(${PROJECT_SOURCE_DIR}/cmake/app_libraries.cmake)
+    if(pucksim_app_missing)
+        message(FATAL_ERROR "pucksim::app needs what was not found: ${pucksim_app_missing}. "
+                            "Install that, or set PUCKSIM_APP=OFF to build only pucksim::core.")
+    endif()
     find_package(CLI11 CONFIG REQUIRED)
     find_package(nlohmann_json CONFIG REQUIRED)
+
     pucksim_library(app input json debug app)
-    target_link_libraries(pucksim_app PUBLIC pucksim_core
-        PRIVATE ${pucksim_app_libraries} $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+    target_link_libraries(pucksim_app PUBLIC pucksim_core PRIVATE ${pucksim_app_libraries}
+        $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
     if(PUCKSIM_MPI)
         target_compile_definitions(pucksim_app PRIVATE PUCKSIM_WITH_MPI)
     endif()
