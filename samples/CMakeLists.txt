@@ -1,6 +1,10 @@
+set(CMAKE_UNITY_BUILD OFF)
+add_custom_target(pucksim_samples)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE pucksim::app)
+    add_dependencies(pucksim_samples ${name})
 endforeach()
