@@ -1,31 +1,77 @@
 find_package(doctest CONFIG REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+set(CMAKE_UNITY_BUILD OFF)  # Test files are free to use the same names.
+
+# First, so that the benchmarks are built as a user's program would be.
+add_subdirectory(bench)
+
+# From here on the time to build matters more than the time to run.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=lld PUCKSIM_HAVE_LLD)
+if(PUCKSIM_HAVE_LLD AND NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+    add_link_options(-fuse-ld=lld)
+endif()
 
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(test_main PRIVATE -O0 -g1)
 
 # One program and one test for each layer's folder.
-function(layer_tests library)
+add_custom_target(layer_tests)
+function(add_layer_tests library)
     foreach(layer IN LISTS ARGN)
         file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
         if(sources)
             add_executable(${layer}_tests ${sources})
             target_link_libraries(${layer}_tests PRIVATE test_main ${library})
+            target_compile_options(${layer}_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1 -g1>)
+            add_dependencies(layer_tests ${layer}_tests)
             add_test(NAME ${layer} COMMAND ${layer}_tests)
+            set_tests_properties(${layer} PROPERTIES LABELS layer TIMEOUT 600)
         endif()
     endforeach()
 endfunction()
+add_layer_tests(pucksim::core text fiber stats random kernel model flow)
+add_layer_tests(pucksim::app input json experiment observe debug report app)
+if(TEST experiment)
+    set_property(TEST experiment APPEND PROPERTY LABELS threads)
+endif()
 
-layer_tests(pucksim::core fiber stats random kernel model observe report)
-layer_tests(pucksim::app input experiment app)
+# Each sample runs with its defaults, which is how the sanitizers see it.
+get_directory_property(samples DIRECTORY ../samples BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM samples pucksim_samples)
+foreach(sample IN LISTS samples)
+    add_test(NAME sample.${sample} COMMAND ${sample})
+    set_tests_properties(sample.${sample} PROPERTIES LABELS sample TIMEOUT 600)
+endforeach()
 
-add_executable(pucksim_bench bench/models.cpp)
-target_link_libraries(pucksim_bench PRIVATE pucksim::core)
-add_executable(study programs/study.cpp)
-target_link_libraries(study PRIVATE pucksim::app)
-set_target_properties(study PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)
-add_executable(workshop programs/workshop.cpp)
-target_link_libraries(workshop PRIVATE pucksim::app)
-target_compile_options(workshop PRIVATE -g2)
-set_target_properties(workshop PROPERTIES RUNTIME_OUTPUT_DIRECTORY programs)
+# Programs for the Python tests to drive, and to debug.
+file(GLOB sources CONFIGURE_DEPENDS programs/*.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(program_${name} ${source})
+    target_link_libraries(program_${name} PRIVATE pucksim::app)
+    target_compile_options(program_${name} PRIVATE -O0 -g)
+    set_target_properties(program_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY programs)
+endforeach()
+
+# FOLDER/test_NAME.py is the test FOLDER.NAME.
+set(python_environment PUCKSIM_BUILD=${PROJECT_BINARY_DIR} PUCKSIM_SOURCE=${PROJECT_SOURCE_DIR}
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support PYTHONDONTWRITEBYTECODE=1)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(script IN LISTS scripts)
+    cmake_path(GET script PARENT_PATH folder)
+    cmake_path(GET script STEM module)
+    string(REGEX REPLACE "^test_" "${folder}." name ${module})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -m unittest ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${python_environment}" TIMEOUT 1200)
+endforeach()
+set_tests_properties(package.install PROPERTIES RESOURCE_LOCK build_folder)
+set_tests_properties(package.fetch_content PROPERTIES COST 100)  # The longest, so it starts first.
+
+add_subdirectory(compile)
+add_subdirectory(docs)
