@@ -2,9 +2,9 @@
 
 cpp      A whole program, which must exit with 0. A text block directly after it is its exact standard output.
 console  Commands after "$ ", each followed by what it prints, where a line "..." stands for any lines. A command may
-         fail only if its message is shown in full. A page's commands share a folder, in which they find the samples
-         on PATH, samples/data, and each cpp or toml block whose first line names a file, such as "// bank.cpp".
-         Only these commands run such a named program.
+         fail only if its message is shown in full, or `echo $?` follows. A page's commands share a folder, in which
+         they find the samples on PATH, samples/data, and each cpp or toml block whose first line names a file, such as
+         "// bank.cpp". Only these commands run such a named program.
 """
 import difflib
 import os
@@ -51,7 +51,8 @@ def console_faults(block: Block, folder: Path) -> Iterator[str]:
     if before.strip():
         yield 'a console block must begin with "$ "'
     status = 0
-    for command, shown in zip(parts[::2], parts[1::2]):
+    commands, outputs = parts[::2], parts[1::2]
+    for command, shown, following in zip(commands, outputs, [*commands[1:], ""]):
         # The status is handed on for the sake of `echo $?`.
         done = subprocess.run(["bash", "-c", f"(exit {status}); {command}"], cwd=folder, env=environment,
                               stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
@@ -59,7 +60,7 @@ def console_faults(block: Block, folder: Path) -> Iterator[str]:
         status = done.returncode
         if not matches(shown, done.stdout):
             yield f"`{command}` printed something else\n{difference(shown, done.stdout)}"
-        elif status != 0 and (not shown.strip() or "..." in shown.splitlines()):
+        elif status != 0 and "$?" not in following and (not shown.strip() or "..." in shown.splitlines()):
             yield f"`{command}` exited with {status}\n{done.stdout}"
 
 
