@@ -8,6 +8,7 @@ function(pucksim_library name)
     foreach(layer IN LISTS ARGN)
         file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
         target_sources(pucksim_${name} PRIVATE ${sources})
+        # The sanitizer builds compile a layer as one file, so its file-local names must differ.
         set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${layer})
     endforeach()
     target_compile_options(pucksim_${name} PRIVATE

@@ -9,8 +9,9 @@ foreach(page IN LISTS pages)
     set_tests_properties(docs.${page_name} PROPERTIES ENVIRONMENT "${python_environment}")
 endforeach()
 
-execute_process(COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/extract.py ${CMAKE_CURRENT_BINARY_DIR} ${pages}
-                OUTPUT_VARIABLE sources COMMAND_ERROR_IS_FATAL ANY)
+execute_process(
+    COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/extract.py ${CMAKE_CURRENT_BINARY_DIR} ${pages}
+    OUTPUT_VARIABLE sources COMMAND_ERROR_IS_FATAL ANY)
 foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET source STEM name)
