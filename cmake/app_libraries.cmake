@@ -5,10 +5,11 @@ find_package(SQLite3 3.35 QUIET)
 find_package(tomlplusplus CONFIG QUIET)
 
 # These come with no CMake package.
-foreach(pucksim_library IN ITEMS csv magic)
+foreach(pucksim_header IN ITEMS csv.h magic.h histedit.h)
+    string(REGEX REPLACE "^hist|[.]h$" "" pucksim_library ${pucksim_header})
     list(APPEND pucksim_app_libraries pucksim::${pucksim_library})
     find_library(PUCKSIM_${pucksim_library}_LIBRARY ${pucksim_library})
-    find_path(PUCKSIM_${pucksim_library}_INCLUDE_DIR ${pucksim_library}.h)
+    find_path(PUCKSIM_${pucksim_library}_INCLUDE_DIR ${pucksim_header})
     if(PUCKSIM_${pucksim_library}_LIBRARY AND PUCKSIM_${pucksim_library}_INCLUDE_DIR
        AND NOT TARGET pucksim::${pucksim_library})
         add_library(pucksim::${pucksim_library} UNKNOWN IMPORTED)

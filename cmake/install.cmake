@@ -16,5 +16,6 @@ write_basic_package_version_file(package/pucksimConfigVersion.cmake COMPATIBILIT
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 
 install(DIRECTORY include/pucksim TYPE INCLUDE)
+install(FILES src/kernel/pucksim_gdb.py DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/pucksim)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/pucksim)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/pucksim OPTIONAL)

@@ -61,7 +61,7 @@ void Debugger::after_event() {
         fmt::format("The model is not deterministic: this run differs from the last somewhere from event {} to {}. "
                     "Look for a static "
                     "variable, a random number from outside pucksim, or an order that depends on addresses.",
-                    session_.history.last_agreed() + 1, event()));
+                    session_.history.last_agreed(), event()));
     session_.history = {};
 }
 

@@ -159,7 +159,7 @@ void Inspector::stats(const std::string& filter) const {
     std::vector<TextRow> rows;
     for (const Summary& element : simulation_.summaries())
         for (const Metric& metric : element.metrics)
-            if (metric.is_shown() || !filter.empty())
+            if (metric.is_shown() || filter == "all")
                 rows.push_back({element.name + "." + metric.name, readable(metric.value)});
     print(
         {"metric", "so far"}, rows.size(), [&](std::size_t i) { return rows[i]; }, filter);

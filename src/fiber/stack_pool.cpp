@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <stdexcept>
+#include <string_view>
 
 namespace pucksim {
 namespace {
@@ -60,6 +62,9 @@ detail::Stack StackPool::take(std::size_t size) {
 void StackPool::give_back(detail::Stack stack) { shelves_[stack.size].spare.push_back(stack); }
 
 void StackPool::map_more(Shelf& shelf, std::size_t stride) {
+    // For gdb's gcore, which loses the stacks that madvise guards.
+    const char* wanted = guard_ == StackGuard::automatic ? std::getenv("PUCKSIM_STACK_GUARD") : nullptr;
+    if (wanted != nullptr && wanted == std::string_view{"mprotect"}) guard_ = StackGuard::mprotect;
     const std::size_t count = std::max<std::size_t>(1, std::min(shelf.made + 8, most_bytes_a_mapping / stride));
     // Reserved first, so that neither recording the mapping nor giving a stack back can fail.
     mappings_.reserve(mappings_.size() + 1);

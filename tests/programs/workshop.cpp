@@ -45,7 +45,7 @@ void workshop(Simulation& sim, const Plan& plan) {
     PuckSet bench{sim, "bench"};
 
     sim.spawn("worker", worker, std::ref(shop), false, 1);
-    const Puck second = sim.spawn("worker", worker, std::ref(shop), plan.deadlock, plan.forgetful ? 2 + runs++ : 2);
+    sim.spawn("worker", worker, std::ref(shop), plan.deadlock, plan.forgetful ? 2 + runs++ : 2);
     sim.spawn("foreman", [&] {
         bench.insert(this_puck());
         wait_until([&] { return shop.heat < 50 && shop.done == 2; });  // condition
@@ -53,7 +53,7 @@ void workshop(Simulation& sim, const Plan& plan) {
         while (plan.endless) wait_for(1);
     });
     for (int i = 0; i < plan.crowd; ++i) sim.spawn({.name = "onlooker", .stack_size = 65536}, [] { suspend(); });
-    if (plan.crashes) sim.schedule(3, [second] { std::abort(); });
+    if (plan.crashes) sim.schedule(3, [] { std::abort(); });
     sim.run();
 }
 

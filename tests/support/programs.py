@@ -51,3 +51,9 @@ class ProgramTest(unittest.TestCase):
     def write(self, name: str, text: str) -> str:
         (self.folder / name).write_text(text)
         return name
+
+
+def workshop_line(mark: str) -> int:
+    """The line of the workshop model that ends with this comment."""
+    lines = (SOURCE / "tests" / "programs" / "workshop.cpp").read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if line.endswith("// " + mark))

@@ -8,7 +8,7 @@ namespace pucksim {
 
 /// How the page below each stack is made to fault.
 enum class StackGuard {
-    automatic,  ///< `madvise` where the kernel has it, else `mprotect`.
+    automatic,  ///< `madvise` where the kernel has it, unless the environment has PUCKSIM_STACK_GUARD=mprotect.
     madvise,    ///< Linux 6.13 and later. No limit on the number of stacks.
     mprotect,   ///< Two mappings a stack, so about 32,000 stacks a process.
 };
