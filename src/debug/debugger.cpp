@@ -57,11 +57,10 @@ void Debugger::after_event() {
     last_event_time_ = clock();
     if (event() >= goal_.event) stop();
     if (session_.history.agrees(event(), simulation().scheduler().fingerprint)) return;
-    stop(
-        fmt::format("The model is not deterministic: this run differs from the last somewhere from event {} to {}. "
-                    "Look for a static "
-                    "variable, a random number from outside pucksim, or an order that depends on addresses.",
-                    session_.history.last_agreed(), event()));
+    stop(fmt::format(
+        "The model is not deterministic: this run differs from the last by event {1}, and agreed at event {0}. Look "
+        "for a static variable, a random number from outside pucksim, or an order that depends on addresses.",
+        session_.history.last_agreed(), event()));
     session_.history = {};
 }
 
