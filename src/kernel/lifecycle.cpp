@@ -1,3 +1,4 @@
+#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -89,27 +90,31 @@ void Scheduler::give_stack(Record& record, Pool<Record>& pool, std::size_t size,
     --live_count;
 }
 
+void Scheduler::take_exception_of_puck() noexcept {
+    // A second throw would double the time to unwind the pucks at the end of a run.
+    const std::type_info* type = abi::__cxa_current_exception_type();
+    if (type != nullptr && *type == typeid(Cancelled)) return;
+    try {
+        throw;
+    } catch (Interrupt& interrupt) {
+        interrupt.message_ = fmt::format("{}the interrupt '{}' was not caught. Put the wait in try {{ }} catch (const Interrupt&), or use cancel() to end the puck",
+            whereabouts({}), interrupt.cause());
+    } catch (...) {
+    }
+    fail(std::current_exception());
+}
+
+Turn Scheduler::finish(Record& record) {
+    retire(record);
+    record.pool->give_back(record);
+    return hand_over(record);
+}
+
 void Scheduler::run_pucks(Context::Arrival arrival) noexcept {
     Context::arrive(arrival);
     Scheduler& scheduler = *running;
     Record& record = *scheduler.active;
-    while (record.body != nullptr) {
-        try {
-            record.body(record.closure, !record.cancelled);
-        } catch (const Cancelled&) {
-        } catch (Interrupt& interrupt) {
-            interrupt.message_ = fmt::format(
-                "{}the interrupt '{}' was not caught. Put the wait in try {{ }} catch "
-                "(const Interrupt&), or use cancel() to end the puck",
-                scheduler.whereabouts({}), interrupt.cause());
-            scheduler.fail(std::current_exception());
-        } catch (...) {
-            scheduler.fail(std::current_exception());
-        }
-        scheduler.retire(record);
-        record.pool->give_back(record);
-        jump(scheduler.hand_over(record));
-    }
+    while (record.body != nullptr) record.body(record);
     record.context.announced_jump(scheduler.host.context, true);
     std::terminate();
 }

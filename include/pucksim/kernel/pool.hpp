@@ -5,7 +5,10 @@
 #include <cstdlib>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
+
+#include <pucksim/kernel/link.hpp>
 
 namespace pucksim::detail {
 
@@ -13,7 +16,7 @@ inline constexpr std::size_t largest_block = std::size_t{2} << 20;
 /// To be given to std::free.
 void* allocate_block(std::size_t bytes, std::size_t alignment);
 
-/// Objects that stay where they are and are reused, most recent first, without being constructed again.
+/// Nodes of lists, which stay where they are and are reused, most recent first, without being constructed again.
 template <class T>
 class Pool {
 public:
@@ -28,11 +31,11 @@ public:
     }
 
     [[gnu::always_inline]] T& take() {
-        if (spare_count_ == 0) [[unlikely]]
+        if (spare_ == nullptr) [[unlikely]]
             grow();
-        return *spare_[--spare_count_];
+        return static_cast<T&>(*std::exchange(spare_, spare_->next));
     }
-    [[gnu::always_inline]] void give_back(T& item) { spare_[spare_count_++] = &item; }
+    [[gnu::always_inline]] void give_back(T& item) { item.next = std::exchange(spare_, &item); }
 
     /// Visits those in use and those to spare.
     template <class Visit>
@@ -43,8 +46,8 @@ public:
 
 private:
     [[gnu::noinline]] void grow() {
-        const std::size_t count = std::max<std::size_t>(1, std::min(3 * spare_.size() + 8, largest_block / sizeof(T)));
-        spare_.resize(spare_.size() + count);
+        const std::size_t wanted = blocks_.empty() ? 8 : 4 * blocks_.back().size() + 8;
+        const std::size_t count = std::max<std::size_t>(1, std::min(wanted, largest_block / sizeof(T)));
         blocks_.emplace_back();
         auto* block = static_cast<T*>(allocate_block(count * sizeof(T), std::max(alignof(T), alignof(void*))));
         std::uninitialized_default_construct_n(block, count);
@@ -52,9 +55,7 @@ private:
         for (std::size_t i = count; i-- > 0;) give_back(block[i]);
     }
 
-    std::size_t spare_count_ = 0;
-    /// Has room for all, so that giving one back cannot fail.
-    std::vector<T*> spare_;
+    Link* spare_ = nullptr;
     std::vector<std::span<T>> blocks_;
 };
 

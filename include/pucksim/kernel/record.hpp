@@ -47,8 +47,8 @@ struct alignas(64) Record : Event {
 
     Scheduler* scheduler = nullptr;
     const char* name = "";
-    /// Calls the closure if `run`, then destroys it.
-    void (*body)(void* closure, bool run) = nullptr;
+    /// Runs the closure, and returns once the record has another body.
+    void (*body)(Record&) = nullptr;
     void* closure = nullptr;
     void* closure_on_stack = nullptr;
     Pool<Record>* pool = nullptr;

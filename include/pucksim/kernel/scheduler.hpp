@@ -157,6 +157,9 @@ public:
     }
     /// A puck that is already unwinding, and has stopped to cancel another, is hurried on only if `insist`.
     void cancel(Record& record, bool insist);
+    /// For a handler, at the end of the active puck.
+    void take_exception_of_puck() noexcept;
+    Turn finish(Record& record);
     [[noreturn]] void abandon_active(std::string_view problem);
     std::vector<Record*> live_records() const;
     /// Visits those in use and those to spare.

@@ -142,12 +142,23 @@ private:
         static_assert(alignof(Closure) <= 64, "spawn: an argument is aligned to more than 64 bytes. Pass a pointer");
         detail::Record& record = scheduler_.prepare(options, sizeof(Closure));
         new (record.closure) Closure(std::forward<Closure>(closure));
-        record.body = [](void* stored, bool run) {
-            const auto destroy = [](Closure* finished) { finished->~Closure(); };
-            const std::unique_ptr<Closure, decltype(destroy)> owned{static_cast<Closure*>(stored), destroy};
-            if (run) (*owned)();
-        };
+        record.body = &live<Closure>;
         return scheduler_.launch(record, options);
+    }
+    /// The lives of as many pucks in a row as bring this type of closure to the record. Returning after a switch of
+    /// stacks would cost a mispredicted branch for each.
+    template <class Closure>
+    static void live(detail::Record& record) noexcept {
+        do {
+            try {
+                const auto destroy = [](Closure* finished) { finished->~Closure(); };
+                const std::unique_ptr<Closure, decltype(destroy)> owned{static_cast<Closure*>(record.closure), destroy};
+                if (!record.cancelled) (*owned)();
+            } catch (...) {
+                record.scheduler->take_exception_of_puck();
+            }
+            detail::Scheduler::jump(record.scheduler->finish(record));
+        } while (record.body == &live<Closure>);
     }
     void check_may_run(Site site) const;
     void start(Site site);
