@@ -17,5 +17,6 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 
 install(DIRECTORY include/pucksim TYPE INCLUDE)
 install(FILES src/kernel/pucksim_gdb.py DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/pucksim)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/pucksim)
+install(DIRECTORY docs samples DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/pucksim
+        PATTERN run EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/pucksim OPTIONAL)

@@ -41,18 +41,20 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
 
     say(0, fmt::format("{} waits for {} ({})", puck.label(), puck.waiting_for(), puck.site().text()));
     const Wait* wait = Scheduler::alive(puck)->wait;
-    if (wait == nullptr || !wait->pending()) return;
+    const bool is_pending = wait != nullptr && wait->pending();
 
-    std::vector<const Element*> elements;
-    const std::vector<const DelayList*> lists = wait->delay_lists();
+    std::vector<const Element*> elements = puck.paused_by();
+    const std::vector<const DelayList*> lists = is_pending ? wait->delay_lists() : std::vector<const DelayList*>{};
     for (std::size_t i = 0; i < std::min(lists.size(), most_values_shown); ++i) {
         if (lists[i]->owner() != nullptr) elements.push_back(lists[i]->owner());
         if (const std::string value = unnamed_value(*lists[i]); !value.empty())
             say(1, fmt::format("variable {} that it read: {}", i + 1, value));
     }
-    for (const auto& [element, place] : wait->places()) elements.push_back(element);
     Obstacles obstacles;
-    wait->list_obstacles(obstacles);
+    if (is_pending) {
+        for (const auto& [element, place] : wait->places()) elements.push_back(element);
+        wait->list_obstacles(obstacles);
+    }
 
     std::vector<Puck> in_the_way = obstacles.pucks;
     for (const Element* element : elements) {

@@ -68,7 +68,8 @@ private:
     }
 
     template <class Found>
-    void follow(const Record& record, Found found) {
+    void follow(Record& record, Found found) {
+        for (const Element* preemptor : record.handle().paused_by()) found(node_of(nullptr, preemptor));
         const Wait* wait = record.wait;
         if (wait == nullptr || !wait->pending() || wait->time_out() != nullptr || record.place != Event::Place::nowhere)
             return;

@@ -225,14 +225,17 @@ Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     if (rarely(!chain.empty()) || rarely(future.has_many()) || rarely(careful))
         return sleep_behind_others(sleeper, due);
     // A puck that would be next anyway just moves the clock.
-    if (future.all_later_than(due)) {
+    if (future.few.all_later_than(due)) {
         now = due;
         count_activation(sleeper.id);
         return {&sleeper, &sleeper};
     }
-    if (rarely(future.earliest_is_tied(due)) || rarely(!exceptions->empty())) return sleep_behind_others(sleeper, due);
+    if (!future.few.can_replace_earliest_by(due) || rarely(!exceptions->empty()))
+        return sleep_behind_others(sleeper, due);
     sleeper.place = Place::future;
-    Event& event = future.replace_earliest(sleeper, due);
+    sleeper.rank = due;
+    Event& event = future.few.earliest();
+    future.few.replace_earliest(sleeper);
     event.place = Place::nowhere;
     now = event.rank;
     if (event.kind != Kind::resume) return hand_over_to(sleeper, &event);

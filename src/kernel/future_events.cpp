@@ -5,16 +5,15 @@
 namespace pucksim::detail {
 
 void FutureEvents::remove(Event& event) {
-    if (many_count_ > 0) {
-        --many_count_;
-        return many_.remove(event);
-    }
-    Entry* place = first_--;
-    for (Entry carried = *place; carried.event != &event;) std::swap(carried, *--place);
+    if (many_count_ == 0) return few.remove(event);
+    --many_count_;
+    many_.remove(event);
 }
 
 void FutureEvents::move_to_heap() {
-    for (; first_ != few_.data(); --first_, ++many_count_) many_.insert(*first_->event, first_->time);
+    many_count_ = few.size();
+    for (Event* event : few.in_order()) many_.insert(*event, event->rank);
+    few.clear();
 }
 
 void FutureEvents::move_to_array() {
@@ -26,7 +25,8 @@ std::vector<Event*> FutureEvents::in_order() const {
     std::vector<Event*> events;
     if (has_many()) many_.each([&](Event& event) { events.push_back(&event); });
     std::stable_sort(events.begin(), events.end(), [](const Event* a, const Event* b) { return a->rank < b->rank; });
-    for (const Entry* entry = first_; entry != few_.data(); --entry) events.push_back(entry->event);
+    for (Event* event : few.in_order())
+        if (event != nullptr) events.push_back(event);
     return events;
 }
 

@@ -35,14 +35,14 @@ struct Extras {
     DelayList readers;
     Membership* memberships = nullptr;
     std::any data;
-    int pauses = 0;
+    std::vector<const Element*> pausers;
     /// What is left of a `wait_for` whose clock stands still.
     std::optional<std::int64_t> paused_delay;
 };
 
 inline void refresh_disturbed(Record& record) {
     const Extras& extras = record.extras();
-    record.disturbed = record.cancelled || extras.pauses > 0 || !extras.interrupts.empty();
+    record.disturbed = record.cancelled || !extras.pausers.empty() || !extras.interrupts.empty();
 }
 
 struct Callback final : Action {

@@ -15,7 +15,7 @@ void clear_extras(Record& record) {
     extras.readers.wake();
     extras.interrupts.clear();
     extras.interrupts_delivered = 0;
-    extras.pauses = 0;
+    extras.pausers.clear();
 }
 
 }  // namespace
@@ -97,7 +97,9 @@ void Scheduler::take_exception_of_puck() noexcept {
     try {
         throw;
     } catch (Interrupt& interrupt) {
-        interrupt.message_ = fmt::format("{}the interrupt '{}' was not caught. Put the wait in try {{ }} catch (const Interrupt&), or use cancel() to end the puck",
+        interrupt.message_ = fmt::format(
+            "{}the interrupt '{}' was not caught. Put the wait in try {{ }} catch (const Interrupt&), or use cancel() "
+            "to end the puck",
             whereabouts({}), interrupt.cause());
     } catch (...) {
     }

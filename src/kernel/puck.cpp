@@ -96,7 +96,7 @@ std::string Puck::waiting_for() const {
         const Time deadline = Time::from_ticks(record_->scheduler->now) + wait->time_out()->remaining();
         return fmt::format("{}, until time {}", wait->describe(), to_string(deadline));
     }
-    if (is_paused(*record_)) return "its preempted work to resume";
+    if (is_paused(*record_)) return record_->extras().pausers.front()->label() + ", which was taken from it";
     if (record_->place == Event::Place::future) return "time " + to_string(Time::from_ticks(record_->rank));
     if (record_->place != Event::Place::chain) return {};
     return record_->rank >= Event::first_rank(Stage::settle) ? "all others to settle" : "its turn";
@@ -107,6 +107,7 @@ void Puck::set_priority(int priority, Site site) const {
     if (!alive() || record_->priority == priority) return;
     detail::Scheduler& scheduler = *record_->scheduler;
     record_->priority = priority;
+    scheduler.tell([this](Observer& observer) { observer.on_priority(*this); });
     if (record_->place == Event::Place::chain && record_->rank > Event::first_rank(Stage::normal)) {
         if (record_->rank >= Event::first_rank(Stage::settle)) record_->stage = Stage::settle;
         scheduler.unschedule(*record_);
@@ -170,23 +171,30 @@ void Puck::throw_wrong_data(const std::type_info& wanted, Site site) const {
                       site);
 }
 
-void Puck::pause_delays() const {
+void Puck::pause_delays(const Element& by) const {
     if (!alive()) return;
-    ++record_->extras().pauses;
+    record_->extras().pausers.push_back(&by);
     record_->disturbed = true;
     if (!is_in_wait_for(*record_)) return;
     record_->extras().paused_delay = record_->rank - record_->scheduler->now;
     record_->scheduler->unschedule(*record_);
 }
 
-void Puck::resume_delays(bool restart) const {
+void Puck::resume_delays(const Element& by, bool restart) const {
     if (!alive()) return;
     detail::Extras& extras = record_->extras();
+    const auto pause = std::find(extras.pausers.rbegin(), extras.pausers.rend(), &by);
+    if (pause == extras.pausers.rend()) return;
+    extras.pausers.erase(std::next(pause).base());
     if (restart && extras.paused_delay) extras.paused_delay = record_->delay;
-    if (--extras.pauses > 0) return;
+    if (!extras.pausers.empty()) return;
     detail::refresh_disturbed(*record_);
     if (const auto left = std::exchange(extras.paused_delay, std::nullopt))
         record_->scheduler->schedule(*record_, record_->scheduler->time_after(*left, record_->site));
+}
+
+std::vector<const Element*> Puck::paused_by() const {
+    return alive() && is_paused(*record_) ? record_->extras().pausers : std::vector<const Element*>{};
 }
 
 void Puck::cut_delay_short() const {

@@ -196,6 +196,14 @@ std::vector<Element*> Simulation::elements() const {
     return elements;
 }
 
+void Simulation::report_gone_too_soon(const std::string& what, Site site) {
+    if (scheduler_.rare->started || std::uncaught_exceptions() > 0) return;
+    scheduler_.fail(
+        std::make_exception_ptr(ModelError(fmt::format("{} ({}) was destroyed before the run began, so it would do "
+                                                       "nothing. Give it a name, in the scope that calls run()",
+                                                       what, site.text()))));
+}
+
 std::pair<const char*, bool> Simulation::keep_text(std::string text) {
     const auto [kept, is_new] = scheduler().rare->texts.insert(std::move(text));
     return {kept->c_str(), is_new};

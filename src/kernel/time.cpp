@@ -99,11 +99,21 @@ std::int64_t unusual_delay(double units, Site site) {
 
 std::string to_string(Time time) {
     if (time == Time::never()) return "never";
-    const long double units = static_cast<long double>(time.ticks()) / Time::ticks_per_unit;
-    int decimals = 0;
-    for (long double scale = 1; decimals < 10; ++decimals, scale *= 10)
-        if (std::llround(std::round(units * scale) / scale * Time::ticks_per_unit) == time.ticks()) break;
-    return fmt::format("{:.{}f}", units, decimals);
+    if (time < Time{}) return '-' + to_string(-time);
+    // Ten decimals tell all ticks apart. In whole numbers, since a trace does this for every line.
+    const std::int64_t whole = time.ticks() / Time::ticks_per_unit;
+    const std::int64_t ticks = time.ticks() % Time::ticks_per_unit;
+    if (ticks == 0) return fmt::to_string(whole);
+    const auto nearest = [](std::int64_t dividend, std::int64_t divisor) { return (dividend + divisor / 2) / divisor; };
+    static_assert(Time::ticks_per_unit == 378 * 10'000'000LL);
+    std::int64_t scale = 10;
+    for (; scale < 10'000'000'000; scale *= 10) {
+        const std::int64_t digits = nearest(ticks * scale, Time::ticks_per_unit);
+        if (nearest(digits * Time::ticks_per_unit, scale) == ticks) break;
+    }
+    const std::int64_t digits =
+        scale < 10'000'000'000 ? nearest(ticks * scale, Time::ticks_per_unit) : nearest(ticks * 1000, 378);
+    return fmt::to_string(whole) + '.' + (fmt::format_int{scale + digits}.c_str() + 1);
 }
 
 std::ostream& operator<<(std::ostream& out, Time time) { return out << double{time}; }

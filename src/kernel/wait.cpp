@@ -72,7 +72,7 @@ Turn Scheduler::sleep_with_checks(std::int64_t ticks, Site site) {
     sleeper.delay = ticks;
     if (sleeper.cancelled) return {&sleeper, &sleeper};
     const std::int64_t due = time_after(sleeper.delay, sleeper.site);
-    if (sleeper.disturbed && sleeper.extras().pauses > 0)
+    if (sleeper.disturbed && !sleeper.extras().pausers.empty())
         sleeper.extras().paused_delay = sleeper.delay;
     else
         schedule(sleeper, due);

@@ -34,6 +34,8 @@ Breakdowns::Breakdowns(Resource& machine, const detail::Durations& uptime, const
 }
 
 Breakdowns::~Breakdowns() {
+    if (resource != nullptr && resource->has_simulation())
+        resource->simulation().report_gone_too_soon("the Breakdowns of " + resource->label(), site_);
     if (std::exchange(resource, nullptr) != nullptr) Attachment::unlink();
 }
 

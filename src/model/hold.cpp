@@ -75,8 +75,8 @@ void Hold::hand_to(Puck puck) {
     if (puck == puck_ || !*this) return;
     resource_->note_change();
     if (state_ == State::evicted) {
-        puck_.resume_delays();
-        puck.pause_delays();
+        puck_.resume_delays(*resource_);
+        puck.pause_delays(*resource_);
     }
     puck_ = puck;
 }

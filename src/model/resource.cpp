@@ -38,8 +38,8 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
 }
 
 Resource::~Resource() {
-    const auto cut_loose = [](Hold& hold) {
-        if (hold.state_ == Hold::State::evicted) hold.puck_.resume_delays();
+    const auto cut_loose = [this](Hold& hold) {
+        if (hold.state_ == Hold::State::evicted) hold.puck_.resume_delays(*this);
         hold.state_ = Hold::State::empty;
         hold.resource_ = nullptr;
         hold.indexed = false;  // Its list goes with the resource, but the hold may be used again.
@@ -135,7 +135,10 @@ bool Resource::serve_next(bool first) {
     if (!features_->combinations.empty() && detail::JointWait::serve_best(*this, chosen, first)) return true;
     if (line_.empty()) return false;
     auto& head = static_cast<Hold&>(line_.order().front());
-    if (chosen != &head && head.preempts_ && head.state_ == Hold::State::queued && make_room_for(head)) chosen = &head;
+    if (chosen != &head && head.preempts_ && head.state_ == Hold::State::queued && find_victims(head)) {
+        evict_candidates();
+        chosen = &head;
+    }
     if (chosen != nullptr) {
         serve(static_cast<Hold&>(*chosen), first);
         tell_evicted();
@@ -165,7 +168,7 @@ bool Resource::serve_next(bool first) {
         holders_.remove(hold);
     } else if (state == Hold::State::evicted) {
         line_.erase(hold);
-        hold.puck_.resume_delays();
+        hold.puck_.resume_delays(*this);
     } else {
         leave_line(hold, true);
     }

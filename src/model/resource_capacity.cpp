@@ -14,27 +14,31 @@ void Resource::attach(detail::Attachment& attachment) {
     features().attachments.push_back(attachment);
 }
 
-Hold Resource::preempt(int units, Site site) {
+Hold Resource::preempt(int units, Time patience, Site site, bool may_fail) {
     Hold hold;
     features();
-    if (take_at_once(hold, units, site, {})) return hold;
+    if (take_at_once(hold, units, site, patience)) return hold;
     hold.preempts_ = true;
-    // Whatever the discipline, it does not stand behind a waiter from whom it would take the units anyway.
-    const bool outranks_line = !line_.empty() && line_.priority_of(line_.order().front()) < hold.priority_;
-    if (units <= free_ ? outranks_line : make_room_for(hold)) {
+    if (can_preempt(hold)) {
+        evict_candidates();
         give_without_wait(hold);
         tell_evicted();
         look_again();
     } else {
         detail::ResourceWait wait{&hold, 1};
-        enqueue(hold, wait, site, false);
-        wait.block();
+        if (enqueue(hold, wait, site, may_fail)) wait.block_for(patience);
     }
     return hold;
 }
 
-/// Evicts holders of lower priority, the least first, but only if that frees enough, and none that it can spare.
-bool Resource::make_room_for(Hold& claim) {
+bool Resource::can_preempt(const Hold& claim) {
+    if (find_victims(claim)) return true;
+    // Whatever the discipline, it does not stand behind a waiter from whom it would take the units anyway.
+    return claim.wanted_ <= free_ && (line_.empty() || line_.priority_of(line_.order().front()) < claim.priority_);
+}
+
+/// Chooses holders of lower priority, the least first, but only if that frees enough, and none that it can spare.
+bool Resource::find_victims(const Hold& claim) {
     std::vector<Hold*>& victims = features_->candidates;
     victims.clear();
     int missing = claim.wanted_ - claim.taken_ - free_;
@@ -46,20 +50,23 @@ bool Resource::make_room_for(Hold& claim) {
         missing -= holder->taken_;
     }
     if (missing > 0) return false;
-    std::for_each(victims.rbegin(), victims.rend(), [&](Hold* victim) {
-        if (missing + victim->taken_ <= 0)
-            missing += victim->taken_;
-        else
-            evict(*victim);
-    });
+    std::reverse(victims.begin(), victims.end());
+    for (Hold*& victim : victims)
+        if (missing + victim->taken_ <= 0) missing += std::exchange(victim, nullptr)->taken_;
     return true;
+}
+
+void Resource::evict_candidates() {
+    for (Hold* victim : features_->candidates)
+        if (victim != nullptr) evict(*victim);
+    features_->candidates.clear();
 }
 
 void Resource::evict(Hold& victim) {
     holders_.remove(victim);
     return_units(victim, victim.taken_);
     ++preemptions_;
-    announce("preempt", victim.puck_, victim.wanted_);
+    announce("evict", victim.puck_, victim.wanted_);
     if (features_->options.on_preempt) features_->evicted.emplace_back(victim.puck_, victim.wanted_);
     if (victim.outcome_ == Preempted::drop) {
         victim.state_ = Hold::State::dropped;
@@ -74,13 +81,13 @@ void Resource::evict(Hold& victim) {
     victim.amount = victim.wanted_;
     victim.presence.wait = nullptr;
     line_.insert(victim);
-    victim.puck_.pause_delays();
+    victim.puck_.pause_delays(*this);
 }
 
 void Resource::restore(Hold& victim) {
     begin_holding(victim);
     announce("resume", victim.puck_, victim.wanted_);
-    victim.puck_.resume_delays(victim.outcome_ == Preempted::restart);
+    victim.puck_.resume_delays(*this, victim.outcome_ == Preempted::restart);
 }
 
 void Resource::tell_evicted() {
@@ -180,9 +187,10 @@ void ResourceFeatures::start_shifts() {
     }
     resource.allow_capacity(largest_shift, site());
 
-    // It starts in whichever shift has begun, and the capacity that it was made with then counts for nothing.
+    // It starts in whichever shift has begun, such as the night shift of the cycle before, and the capacity that it was
+    // made with then counts for nothing.
     const Time now = resource.clock();
-    if (shifts.cycle != Time::never() && now >= shifts.cycle) cycle_start = now - now % shifts.cycle - shifts.cycle;
+    if (shifts.cycle != Time::never()) cycle_start = now - now % shifts.cycle - shifts.cycle;
     while (next_start() <= now) resource.capacity_ = resource.free_ = take_next_shift();
     staffed.set(now.ticks(), resource.capacity_);
     availability.set(resource.capacity_ > 0, {});

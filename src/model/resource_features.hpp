@@ -36,6 +36,7 @@ private:
 class Combination : public std::enable_shared_from_this<Combination> {
 public:
     std::vector<Need> needs;
+    bool preempts = false;
     RankedList<Ranked> waits;
 };
 
@@ -44,7 +45,7 @@ class JointWait final : public ResourceWait, public Ranked {
 public:
     explicit JointWait(std::vector<Hold>& claims) : ResourceWait(claims.data(), claims.size()) {}
 
-    static Holds seize_all(const std::vector<Need>& needs, Delay patience, bool may_fail);
+    static Holds seize_all(const std::vector<Need>& needs, Delay patience, bool may_fail, bool preempts);
     static Hold seize_any(const std::vector<Need>& choices, Delay patience, bool may_fail);
     /// Serves the best joint wait at `resource` that can have all it needs, unless `rival` goes before it there.
     static bool serve_best(Resource& resource, const Waiter* rival, bool first);
@@ -53,6 +54,7 @@ public:
 
 private:
     static std::vector<Hold> begin_claims(const std::vector<Need>& needs, Delay patience);
+    static bool can_preempt(const Hold& claim);
     bool can_have_all() const;
     void take_all(bool waited, bool first);
     void join(const std::vector<Need>& needs);

@@ -12,6 +12,14 @@ std::vector<Puck> Resource::holders() const {
     return read(pucks);
 }
 
+std::vector<Element::PuckGroup> Resource::groups() const {
+    PuckGroup victims{"preempted", {}};
+    for (const Waiter& waiter : line_.order())
+        if (const auto& hold = static_cast<const Hold&>(waiter); hold.state_ == Hold::State::evicted)
+            victims.pucks.push_back(hold.puck_);
+    return victims.pucks.empty() ? std::vector<PuckGroup>{} : std::vector{victims};
+}
+
 detail::Availability::Totals Resource::totals() const {
     const double time = Time::from_ticks(clock().ticks() - use_.start());
     return {time, busy_time(), time};

@@ -42,10 +42,15 @@ Hold JointWait::seize_any(const std::vector<Need>& choices, Delay patience, bool
     return {};
 }
 
-Holds JointWait::seize_all(const std::vector<Need>& needs, Delay patience, bool may_fail) {
+Holds JointWait::seize_all(const std::vector<Need>& needs, Delay patience, bool may_fail, bool preempts) {
     std::vector<Hold> claims = begin_claims(needs, patience);
+    for (Hold& claim : claims) {
+        claim.preempts_ = preempts;
+        if (preempts) claim.resource_->features();
+    }
     JointWait wait{claims};
-    if (std::all_of(claims.begin(), claims.end(), [](Hold& claim) { return claim.resource_->admits(claim); })) {
+    if (std::all_of(claims.begin(), claims.end(),
+                    [](Hold& claim) { return claim.resource_->admits(claim) || can_preempt(claim); })) {
         wait.take_all(false, false);
         return Holds{std::move(claims)};
     }
@@ -61,11 +66,13 @@ Holds JointWait::seize_all(const std::vector<Need>& needs, Delay patience, bool 
 void JointWait::join(const std::vector<Need>& needs) {
     const auto same = [](const Need& a, const Need& b) { return a.resource == b.resource && a.units == b.units; };
     for (Combination* known : needs.front().resource->features().combinations)
-        if (std::equal(needs.begin(), needs.end(), known->needs.begin(), known->needs.end(), same))
+        if (known->preempts == claims_->preempts_ &&
+            std::equal(needs.begin(), needs.end(), known->needs.begin(), known->needs.end(), same))
             combination_ = known->shared_from_this();
     if (!combination_) {
         combination_ = std::make_shared<Combination>();
         combination_->needs = needs;
+        combination_->preempts = claims_->preempts_;
         for (const Need& need : needs) need.resource->features().combinations.push_back(combination_.get());
     }
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
@@ -102,16 +109,19 @@ void JointWait::withdraw() {
     ResourceWait::withdraw();
 }
 
+bool JointWait::can_preempt(const Hold& claim) { return claim.preempts_ && claim.resource_->can_preempt(claim); }
+
 bool JointWait::can_have_all() const {
     return std::all_of(claims_, claims_ + count_, [](const Hold& claim) {
-        return claim.resource_ != nullptr && claim.resource_->line_.admits(claim, claim.resource_->free_);
+        return claim.resource_ != nullptr &&
+               (claim.resource_->line_.admits(claim, claim.resource_->free_) || can_preempt(claim));
     });
 }
 
 bool JointWait::serve_best(Resource& resource, const Waiter* rival, bool first) {
     JointWait* best = nullptr;
-    if (resource.free_ <= 0) return false;
     for (const Combination* combination : resource.features_->combinations) {
+        if (resource.free_ <= 0 && !combination->preempts) continue;
         auto& wait = static_cast<JointWait&>(combination->waits.front());
         const Hold* claim = wait.claims_;
         while (claim->resource_ != &resource) ++claim;
@@ -131,22 +141,33 @@ void JointWait::take_all(bool waited, bool first) {
             resource.line_.leave_served(*claim);
         else if (!resource.ended())
             resource.line_.record_no_wait();
+        if (claim->preempts_ && resource.find_victims(*claim)) resource.evict_candidates();
         resource.take_units(*claim, claim->wanted_);
         resource.begin_holding(*claim);
     }
     if (waited) first ? grant_first() : grant();
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
         claim->resource_->tell_seized(puck(), claim->wanted_);
+    if (!claims_->preempts_) return;
+    // A victim may have had more units than were needed.
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
+        claim->resource_->tell_evicted();
+        claim->resource_->look_again();
+    }
 }
 
 }  // namespace detail
 
 Holds seize_all(const std::vector<Need>& needs, Site site) {
-    return detail::JointWait::seize_all(needs, {Time::never(), site}, false);
+    return detail::JointWait::seize_all(needs, {Time::never(), site}, false, false);
 }
 
 Holds try_seize_all_for(detail::Delay patience, const std::vector<Need>& needs) {
-    return detail::JointWait::seize_all(needs, patience, true);
+    return detail::JointWait::seize_all(needs, patience, true, false);
+}
+
+Holds preempt_all(const std::vector<Need>& needs, Site site) {
+    return detail::JointWait::seize_all(needs, {Time::never(), site}, false, true);
 }
 
 Hold seize_any(const std::vector<Need>& choices, Site site) {

@@ -26,6 +26,10 @@ Source::Source(Simulation& simulation, std::string name, const detail::Durations
     if (most_ > 0) schedule_arrival(options.first ? *options.first - clock() : next_gap_());
 }
 
+Source::~Source() {
+    if (pending()) simulation().report_gone_too_soon(label(), Element::site());
+}
+
 [[gnu::always_inline]] inline void Source::schedule_arrival(Time gap) {
     if (gap.ticks() != 0)
         gaps_of_zero_ = 0;

@@ -12,6 +12,7 @@ std::string Happening::sentence() const {
     if (element != nullptr)
         return fmt::format("{}: {} {}", element->label(), what, amount ? fmt::to_string(*amount) : std::string{text});
     if (what == "wait") return "waits for " + detail();
+    if (what == "priority") return fmt::format("now has priority {}", puck.priority());
     if (what == "run") return "runs";
     if (what == "spawn") return "is spawned";
     if (what == "finish") return "finishes";

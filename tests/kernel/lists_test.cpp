@@ -52,7 +52,7 @@ struct Reference {
 }  // namespace
 
 TEST_CASE("future events come out by time, then by order of scheduling") {
-    for (const unsigned widest_delay_bits : {1U, 3U, 7U, 13U, 32U, 52U}) {
+    for (const unsigned widest_delay_bits : {1U, 3U, 7U, 8U, 9U, 10U, 13U, 32U, 52U}) {
         CAPTURE(widest_delay_bits);
         Reference<std::int64_t, Event> reference{widest_delay_bits};
         auto& random = reference.random;
@@ -70,10 +70,13 @@ TEST_CASE("future events come out by time, then by order of scheduling") {
                 future->insert(reference.add(time), time);
             } else if (!reference.ordered.empty() && random() % 3 == 0) {
                 future->remove(reference.take(random() % reference.ordered.size()));
-            } else if (!had_many && !future->all_later_than(time) && !future->earliest_is_tied(time)) {
+            } else if (!had_many && !future->few.all_later_than(time) && future->few.can_replace_earliest_by(time)) {
                 now = reference.ordered.begin()->first;
                 Event* expected = &reference.take(0);
-                REQUIRE(&future->replace_earliest(reference.add(time), time) == expected);
+                REQUIRE(&future->few.earliest() == expected);
+                Event& added = reference.add(time);
+                added.rank = time;
+                future->few.replace_earliest(added);
             } else {
                 now = reference.ordered.empty() ? time : std::min(time, reference.ordered.begin()->first);
                 detail::Link* due = future->take_earliest(time, [](Event&) {});

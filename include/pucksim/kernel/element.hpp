@@ -23,6 +23,7 @@ public:
     /// As messages give it: "resource 'tellers'".
     std::string label() const;
     Simulation& simulation() const { return *simulation_; }
+    bool has_simulation() const { return simulation_ != nullptr; }
     /// The line that constructed it.
     Site site() const { return site_; }
 

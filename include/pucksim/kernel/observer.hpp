@@ -28,6 +28,7 @@ public:
     /// The puck's condition was tested again, and is still false.
     virtual void on_false_alarm(Puck) {}
     virtual void on_interrupt(Puck, std::string_view /*cause*/) {}
+    virtual void on_priority(Puck) {}
     virtual void on_cancel(Puck) {}
     virtual void on_finish(Puck) {}
     /// A scheduled callback is about to run.

@@ -6,10 +6,13 @@
 #include <string>
 #include <string_view>
 #include <typeinfo>
+#include <vector>
 
 #include <pucksim/kernel/time.hpp>
 
 namespace pucksim {
+
+class Element;
 
 namespace detail {
 struct Record;
@@ -91,8 +94,10 @@ public:
 
     /// For elements that preempt. The clock of the puck's `wait_for`, present or to come, stands still until each pause
     /// has been resumed. With `restart`, the wait then begins again in full.
-    void pause_delays() const;
-    void resume_delays(bool restart = false) const;
+    void pause_delays(const Element& by) const;
+    void resume_delays(const Element& by, bool restart = false) const;
+    /// The elements whose pauses have stopped the clock of the `wait_for` that it is in.
+    std::vector<const Element*> paused_by() const;
     /// Ends the `wait_for` that the puck is in, if any, now.
     void cut_delay_short() const;
 

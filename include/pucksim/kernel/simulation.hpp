@@ -129,6 +129,8 @@ public:
     [[gnu::always_inline]] Puck begin_wait(Site site, Time patience = {}) {
         return scheduler_.enter(site, patience == Time::never() ? 0 : patience.ticks()).handle();
     }
+    /// For the destructor of something that would have acted by itself: if the run has yet to start, makes that fail.
+    void report_gone_too_soon(const std::string& what, Site site);
     /// Keeps a text for as long as the simulation lives. The flag says whether it is new.
     std::pair<const char*, bool> keep_text(std::string text);
     /// For the library's own use.

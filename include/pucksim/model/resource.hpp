@@ -112,7 +112,10 @@ public:
     Hold try_seize(int units = 1, Site site = Site::here());
     /// As `seize`, but takes units from holders of lower priority if that gives enough. They get theirs back ahead of
     /// the other waiters of their priority.
-    Hold preempt(int units = 1, Site site = Site::here());
+    Hold preempt(int units = 1, Site site = Site::here()) { return preempt(units, Time::never(), site, false); }
+    Hold try_preempt_for(detail::Delay patience, int units = 1) {
+        return preempt(units, patience.time(), patience.site(), true);
+    }
 
     void set_capacity(int capacity, Cut cut = Cut::finish, Site site = Site::here());
 
@@ -131,6 +134,7 @@ public:
     /// Highest priority first, then the longest holding.
     std::vector<Puck> holders() const override;
     bool may_free_itself() const override;
+    std::vector<PuckGroup> groups() const override;
 
     /// Busy time over time on shift, where overtime counts as both.
     double utilisation() const;
@@ -200,7 +204,10 @@ private:
 
     // Preemption and changes of capacity: resource_capacity.cpp.
     detail::ResourceFeatures& features();
-    bool make_room_for(Hold& claim);
+    Hold preempt(int units, Time patience, Site site, bool may_fail);
+    bool can_preempt(const Hold& claim);
+    bool find_victims(const Hold& claim);
+    void evict_candidates();
     void evict(Hold& victim);
     void restore(Hold& victim);
     void tell_evicted();

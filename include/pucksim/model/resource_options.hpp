@@ -22,7 +22,8 @@ struct Shift {
 
 /// Changes of capacity at set times, in the early stage of their instant.
 struct Shifts {
-    /// In order of time. Before the first, the resource has the capacity that it was made with.
+    /// In order of time. Before the first, the resource has the capacity that it was made with, or with a cycle that of
+    /// the last.
     std::vector<Shift> changes{};
     /// If given, the changes repeat with this period.
     Time cycle = Time::never();

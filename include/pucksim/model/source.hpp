@@ -39,6 +39,8 @@ public:
         spawner_ = new Spawner<Body>{std::move(body)};
     }
 
+    ~Source() override;
+
     /// No more will arrive.
     void stop() { cancel(); }
     /// How many have arrived, warm-up included. It can be read in a condition.

@@ -12,7 +12,8 @@ namespace pucksim {
 
 /// One change of state.
 struct Happening {
-    /// "spawn", "run", "wait", "interrupt", "cancel", "finish", "callback", "log", or what an element announced.
+    /// "spawn", "run", "wait", "interrupt", "priority", "cancel", "finish", "callback", "log", or what an element
+    /// announced.
     std::string_view what;
     /// A default handle if no puck was involved.
     Puck puck{};
@@ -46,6 +47,7 @@ private:
     void on_interrupt(Puck puck, std::string_view cause) final {
         on_happening({.what = "interrupt", .puck = puck, .text = cause});
     }
+    void on_priority(Puck puck) final { on_happening({.what = "priority", .puck = puck, .amount = puck.priority()}); }
     void on_cancel(Puck puck) final { on_happening({"cancel", puck}); }
     void on_finish(Puck puck) final { on_happening({"finish", puck}); }
     void on_callback(Site site) final { on_happening({.what = "callback", .site = site}); }
