@@ -22,7 +22,7 @@ public:
         // Such a value has no mean, so the control is left out of the report.
         measurable_ = measurable_ && std::isfinite(value_);
         if (measurable_) history_.set(clock().ticks(), value_);
-        announce("set", simulation().active_puck(), value_);
+        announce("set", value_);
     }
     void reset_statistics() override { history_.reset(clock().ticks()); }
     std::string value_text() const override { return std::isnan(value_) ? text_ : fmt::to_string(value_); }

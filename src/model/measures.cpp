@@ -61,7 +61,7 @@ void Level::set(double value, Site site) {
     if (histogram_) histogram_->add(history_.value(), clock() - since_);
     since_ = clock();
     history_.set(clock().ticks(), value);
-    announce("set", simulation().active_puck(), value);
+    announce("set", value);
 }
 
 std::vector<Bin> Level::histogram() const {

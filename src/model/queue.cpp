@@ -44,7 +44,7 @@ Queue::Ticket Queue::join(std::int64_t units, Site site) {
     tickets_.push_back(ticket);
     entries_ += units;
     levels_.set_count(clock().ticks(), contents_ += units);
-    announce("join", simulation().active_puck(), static_cast<double>(units));
+    announce("join", static_cast<double>(units));
     return ticket;
 }
 
@@ -60,7 +60,7 @@ void Queue::depart(Ticket& ticket, std::int64_t units) {
     levels_.set_count(clock().ticks(), contents_ -= units);
     waits_.served.add(stay, weight);
     if (histogram_) histogram_->add(stay, weight);
-    announce("leave", simulation().active_puck(), weight);
+    announce("leave", weight);
 }
 
 Waits Queue::waits() const {

@@ -108,7 +108,7 @@ void Resource::set_capacity(int capacity, Cut cut, Site site) {
     note_change();
     features();
     capacity_ = capacity;
-    announce("capacity", simulation().active_puck(), capacity);
+    announce("capacity", capacity);
     apply_capacity(cut);
 }
 
@@ -143,7 +143,7 @@ Outage::Outage(Resource& broken, int units, Cut cut, Site site) : units_(units) 
     broken.attach(*this);
     broken.features_->units_out += units;
     ++broken.failures_;
-    broken.announce("fail", broken.simulation().active_puck(), std::min(units, broken.capacity_));
+    broken.announce("fail", std::min(units, broken.capacity_));
     broken.apply_capacity(cut);
     if (const auto& hook = broken.features_->options.on_failure) broken.call_hook([&] { hook(); });
 }
@@ -155,7 +155,7 @@ void Outage::end() {
     if (mended->ended()) return;
     mended->note_change();
     mended->features_->units_out -= units_;
-    mended->announce("repair", mended->simulation().active_puck(), std::min(units_, mended->capacity_));
+    mended->announce("repair", std::min(units_, mended->capacity_));
     mended->apply_capacity(Cut::finish);
     if (const auto& hook = mended->features_->options.on_repair) mended->call_hook([&] { hook(); });
 }

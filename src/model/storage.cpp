@@ -179,7 +179,7 @@ void Storage::set_capacity(double capacity, Site site) {
     capacity_ = capacity;
     largest_request_ = std::max(largest_request_, capacity);
     capacities_.set(clock().ticks(), capacity == unlimited ? 0 : capacity);
-    announce("capacity", simulation().active_puck(), capacity);
+    announce("capacity", capacity);
     entering_.look_again_after_change();
 }
 
@@ -187,7 +187,7 @@ void Storage::set_available(bool available) {
     if (ended()) return;
     note_change();
     availability_.set(available, totals());
-    announce(available ? "available" : "unavailable", simulation().active_puck());
+    announce(available ? "available" : "unavailable");
     entering_.look_again_after_change();
 }
 

@@ -71,6 +71,11 @@ protected:
         if (simulation_->scheduler().observed) [[unlikely]]
             tell_observers(what, puck, amount);
     }
+    /// The same, of the active puck.
+    [[gnu::always_inline]] void announce(const char* what, double amount = 1) const {
+        if (simulation_->scheduler().observed) [[unlikely]]
+            tell_observers(what, simulation_->active_puck(), amount);
+    }
     /// Calls the model's code where it must not wait or throw. An exception from it ends the run.
     template <class Hook>
     [[gnu::noinline]] void call_hook(Hook hook) const noexcept {

@@ -22,7 +22,10 @@ public:
 
     std::size_t size() const { return size_; }
     /// False when in doubt.
-    bool all_later_than(std::int64_t time) const { return (bits_of(time) | slot_mask) < bits_at(size_); }
+    bool all_later_than(std::int64_t time) const {
+        // The key is turned into a time, as the time is known later and a branch waits for it.
+        return static_cast<std::uint64_t>(time) < (bits_at(size_) - first_bits) >> 5 << 6;
+    }
     /// These three need an event.
     Event& earliest() const { return *events_[bits_at(size_) & slot_mask]; }
     bool earliest_is_close_to_another() const { return (bits_at(size_) ^ bits_at(size_ - 1)) <= slot_mask; }
@@ -68,11 +71,12 @@ private:
     /// Behind the last key stand those that were taken, which are less than the new one and so drop off the end.
     [[gnu::always_inline]] void sort_in(Event& event, std::uint64_t bits) {
         events_[bits & slot_mask] = &event;
-        event.order = ++insertions_;
         if (size_ == 1) {
+            event.order = 0;
             keys_[1] = as_key(bits);
             return;
         }
+        event.order = ++insertions_;
         const Pair key{as_key(bits), as_key(bits)};
         Pair before{as_key(last_bits), as_key(last_bits)};
         const auto pass = [&](std::size_t first, std::size_t end) __attribute__((always_inline)) {

@@ -34,7 +34,8 @@ protected:
     TypedStore(Simulation& simulation, std::string name, std::int64_t capacity, BufferOptions<T> options, Site site)
         : ItemStore(simulation, std::move(name), capacity, options.discipline, site),
           key_(std::move(options.key)),
-          order_step_(options.order == ItemOrder::first_in ? 1 : -1) {}
+          order_step_(options.order == ItemOrder::first_in ? 1 : -1),
+          first_in_(!key_ && order_step_ == 1) {}
 
     /// `item` is moved from only once there is room for it.
     template <class Item, class FindShelf>
@@ -49,7 +50,7 @@ protected:
                 take_room();
                 pack(std::forward<Item>(item), shelf, false);
             },
-            !key_);
+            first_in_);
         return true;
     }
 
@@ -96,7 +97,7 @@ private:
         Slot& slot = slots_.take();
         try {
             slot.item.emplace(std::forward<Item>(item));
-            slot.rank = key_ ? rank_by_key(*slot.item) : 0;
+            slot.rank = first_in_ || !key_ ? 0 : rank_by_key(*slot.item);
         } catch (...) {
             slot.item.reset();
             slots_.give_back(slot);
@@ -104,7 +105,7 @@ private:
             throw;
         }
         slot.order = order_ += order_step_;
-        stock(shelf(), slot, waited);
+        stock(shelf(), slot, waited, first_in_);
     }
     [[gnu::always_inline]] T unpack(Ranked& taken) {
         auto& slot = static_cast<Slot&>(taken);
@@ -123,6 +124,7 @@ private:
     std::function<double(const T&)> key_;
     std::int64_t order_ = 0;
     std::int64_t order_step_;
+    bool first_in_;
 };
 
 }  // namespace detail

@@ -99,8 +99,8 @@ protected:
     }
 
     /// Adds an item whose room has been taken and whose rank is set.
-    [[gnu::always_inline]] void stock(Shelf& shelf, Ranked& item, bool waited) {
-        announce("put", simulation().active_puck());
+    [[gnu::always_inline]] void stock(Shelf& shelf, Ranked& item, bool waited, bool goes_last) {
+        announce("put");
         if (!ended()) {
             ++puts_;
             ++size_;
@@ -110,13 +110,13 @@ protected:
             offer(shelf, item);
             return record_size();
         }
+        goes_last ? shelf.items.append(item) : shelf.items.insert(item);
         record_size();
-        shelf.items.insert(item);
     }
     /// Takes an item off its shelf for a puck that did not have to wait.
     [[gnu::always_inline]] Ranked& take(Shelf& shelf, Ranked& item) {
         note_change();
-        announce("get", simulation().active_puck());
+        announce("get");
         if (!ended()) getting_.record_no_wait();
         if (!ended()) --size_;
         record_size();
