@@ -152,7 +152,7 @@ public:
     void reset_statistics() override;
     /// For the library's own use.
     void attach(detail::Attachment& attachment);
-    bool is_wanted() const;
+    virtual bool is_wanted() const;
 
 protected:
     Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options,

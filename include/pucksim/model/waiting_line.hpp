@@ -65,6 +65,8 @@ public:
 
     /// For an element that does not show its waiters to a chooser.
     void forbid_choice() const;
+    /// For an element that tells observers of its waiters in its own words.
+    void keep_quiet() { quiet_ = true; }
     /// Gives a newcomer its rank and order.
     void rank(Waiter& waiter, Puck puck, int priority) {
         waiter.order = discipline_.order == Discipline::Order::lifo ? -++arrivals_ : ++arrivals_;
@@ -133,7 +135,7 @@ private:
     std::int64_t rank_by_key(Puck puck) const;
     void note(const char* what, Puck puck) const {
         owner_.note_change();
-        owner_.announce(what, puck);
+        if (detail::rarely(scheduler_.observed) && !quiet_) owner_.announce(what, puck);
     }
 
     Element& owner_;
@@ -148,6 +150,7 @@ private:
     std::unique_ptr<Histogram> histogram_;
     /// Those who still waited when the run ended move into this as they are unwound.
     Waits waits_;
+    bool quiet_ = false;
 };
 
 /// A wait that stands in one line: construct it, call `join`, then `block`. The element ends it with `serve`.
