@@ -4,7 +4,7 @@
 
 namespace pucksim::test {
 
-struct Station {
+struct Service {
     int servers = 1;
     double load = 0.5;
     bool fails = false;
@@ -12,7 +12,7 @@ struct Station {
 };
 
 /// M/M/c with a mean service of 1.
-inline void station(Simulation& sim, const Station& parameters) {
+inline void station(Simulation& sim, const Service& parameters) {
     Resource servers{sim, "servers", parameters.servers};
     const Random service{sim, "service", Exponential{.mean = 1}};
     const auto customer = [&] {
@@ -29,10 +29,10 @@ inline Model station_model() {
     return {"station",
             "",
             station,
-            {{"servers", &Station::servers, "", between(1, 8)},
-             {"load", &Station::load, "", above(0)},
-             {"fails", &Station::fails, ""},
-             {"note", &Station::note, ""}}};
+            {{"servers", &Service::servers, "", between(1, 8)},
+             {"load", &Service::load, "", above(0)},
+             {"fails", &Service::fails, ""},
+             {"note", &Service::note, ""}}};
 }
 
 struct Noise {

@@ -77,11 +77,11 @@ TEST_CASE("a bad value is refused by name before anything runs") {
 }
 
 TEST_CASE("a parameter's declaration is checked too") {
-    const Model twice{"m", "", station, {{"a-b", &Station::load, ""}, {"A_B", &Station::servers, ""}}};
+    const Model twice{"m", "", station, {{"a-b", &Service::load, ""}, {"A_B", &Service::servers, ""}}};
     CHECK_THROWS_WITH(run_study(twice, {}), "the parameter 'A_B' is declared twice");
-    const Model bad_default{"m", "", station, {{"load", &Station::load, "", at_least(1)}}};
+    const Model bad_default{"m", "", station, {{"load", &Service::load, "", at_least(1)}}};
     CHECK_THROWS_WITH(run_study(bad_default, {}), "the default of load is '0.5', but must be a number of at least 1");
-    const Model unbounded{"m", "", station, {{"servers", &Station::servers, ""}}};
+    const Model unbounded{"m", "", station, {{"servers", &Service::servers, ""}}};
     CHECK_THROWS_WITH(run_study(unbounded, with("servers", "3000000000")),
                       "servers is '3000000000', but the model can hold only from -2147483648 to 2147483647");
 }
@@ -89,11 +89,11 @@ TEST_CASE("a parameter's declaration is checked too") {
 TEST_CASE("scenarios and sweeps make a grid, and each run gets its values") {
     const Model echo{"echo",
                      "",
-                     [](Simulation& sim, const Station& p) {
+                     [](Simulation& sim, const Service& p) {
                          sim.output("code", 100 * p.servers + p.load + static_cast<double>(p.note.size()) * 1000);
                          sim.run();
                      },
-                     {{"servers", &Station::servers, ""}, {"load", &Station::load, ""}, {"note", &Station::note, ""}}};
+                     {{"servers", &Service::servers, ""}, {"load", &Service::load, ""}, {"note", &Service::note, ""}}};
     const StudyResult result = run_study(echo, {.scenarios = {{"a", {{"note", "x"}}}, {"b", {{"note", "xy"}}}},
                                                 .sweeps = {{"servers", {1, 2}}, {"load", {0.25, 7}}}});
     REQUIRE(result.scenarios.size() == 8);
