@@ -4,6 +4,12 @@
 
 #include <pucksim/experiment/diagnostics.hpp>
 #include <pucksim/experiment/run.hpp>
+#include <pucksim/flow/combiner.hpp>
+#include <pucksim/flow/conveyor.hpp>
+#include <pucksim/flow/fleet.hpp>
+#include <pucksim/flow/rate_level.hpp>
+#include <pucksim/flow/router.hpp>
+#include <pucksim/flow/station.hpp>
 #include <pucksim/kernel/condition.hpp>
 #include <pucksim/kernel/control.hpp>
 #include <pucksim/kernel/puck_set.hpp>

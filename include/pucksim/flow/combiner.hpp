@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include <pucksim/flow/load.hpp>
+#include <pucksim/model/rendezvous.hpp>
+
+namespace pucksim {
+
+/// Joins `size` loads with the same key into one. Loads give up their places as they come.
+class Combiner : public Rendezvous<int> {
+public:
+    Combiner(Simulation& simulation, std::string name, std::int64_t size, Site site = Site::here())
+        : Rendezvous(simulation, std::move(name), size, site) {}
+
+    /// True, once all have come, for the one load that goes on for them all. The others travel with it: they get false
+    /// when it is split or destroyed.
+    [[nodiscard]] bool combine(Load& load, int key = 0, Site site = Site::here()) {
+        return combine_within({Time::never(), site}, load, key);
+    }
+    /// If the patience runs out, those that have come go on as a smaller batch.
+    [[nodiscard]] bool combine_within(detail::Delay patience, Load& load, int key = 0) {
+        return gather(patience, load, key, true).value_or(false);
+    }
+    /// If the patience runs out, this load leaves alone, with no value.
+    [[nodiscard]] std::optional<bool> try_combine_for(detail::Delay patience, Load& load, int key = 0) {
+        return gather(patience, load, key, false);
+    }
+
+private:
+    std::optional<bool> gather(detail::Delay patience, Load& load, int key, bool all_leave_together);
+
+    /// The batches of which some member has yet to run, by the list that their members share.
+    std::map<const Puck*, std::shared_ptr<detail::Batch>> setting_off_;
+};
+
+}  // namespace pucksim

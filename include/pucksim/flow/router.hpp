@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <pucksim/flow/station.hpp>
+#include <pucksim/model/random.hpp>
+
+namespace pucksim {
+
+/// Chooses among stations. Ties go to the one listed first.
+class Router {
+public:
+    struct Branch {
+        Branch(Station& to, double share = 1) : station(&to), weight(share) {}
+
+        Station* station;
+        double weight;
+    };
+    using Test = std::function<bool(const Station&)>;
+
+    /// `{left, right}`, or with weights `{{left, 0.7}, {right, 0.3}}`. The name is that of its random stream.
+    Router(Simulation& simulation, const std::string& name, std::vector<Branch> branches, Site site = Site::here());
+
+    /// In proportion to the weights.
+    Station& by_chance() const;
+    /// The one with the fewest loads that are in it or wait to enter.
+    Station& shortest_queue() const;
+    /// Waits until one passes the test, which is a condition: `first_where(&Station::has_room)`.
+    Station& first_where(const Test& test, Site site = Site::here()) const;
+    /// Null if the patience ran out.
+    [[nodiscard]] Station* try_first_where_for(detail::Delay patience, const Test& test) const;
+
+private:
+    std::vector<Branch> branches_;
+    Random chance_;
+};
+
+}  // namespace pucksim

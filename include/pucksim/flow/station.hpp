@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <pucksim/flow/load.hpp>
+#include <pucksim/kernel/this_puck.hpp>
+#include <pucksim/model/resource.hpp>
+
+namespace pucksim {
+
+class Station;
+
+namespace detail {
+
+/// What a station does to a load: a length of time, or a function that may wait, as for an operator.
+struct Work {
+    template <class Length>
+    requires std::constructible_from<Delay, const Length&, Site> Work(const Length& length, Site at = Site::here())
+        : time(Delay{length, at}.time()), site(at) {}
+    template <class Function>
+    requires std::is_void_v<std::invoke_result_t<Function&>> Work(Function steps, Site at = Site::here())
+        : function(std::move(steps)), site(at) {}
+
+    Time time;
+    std::function<void()> function;
+    Site site;
+};
+
+}  // namespace detail
+
+struct StationOptions {
+    int servers = 1;
+    /// The places in the buffer before the servers, unlimited by default, and in the one after them.
+    std::optional<int> input{};
+    int output = 0;
+    /// The time to change a server over from one type of load to another. Each is at first set up for type 0.
+    std::function<Time(int from, int to)> setup{};
+    Discipline discipline{};
+    Shifts shifts{};
+    /// `resume` or `restart`.
+    Preempted preempted = Preempted::resume;
+};
+
+struct ProcessOptions {
+    /// The work starts only when this station has room for the load, and that room is then kept for it.
+    Station* pull = nullptr;
+};
+
+/// Shares of the time of a station's servers, which add up to 1.
+struct StationUsage {
+    double busy;
+    double setup;
+    double blocked;
+    double starved;
+    double broken;
+    double off_shift;
+};
+
+/// Servers between an input and an output buffer. It is a Resource of its servers, so it takes Breakdowns and Outages.
+class Station : public Resource {
+public:
+    Station(Simulation& simulation, std::string name, StationOptions options = {}, Site site = Site::here());
+    ~Station() override;
+
+    /// Waits for room, for a server, for any set-up and for the work. The load is then in the output buffer, or else
+    /// blocks its server.
+    void process(Load& load, const detail::Work& work, ProcessOptions options = {}) {
+        static_cast<void>(try_process_for({Time::never(), work.site}, load, work, options));
+    }
+    /// False if no server was had in time. A load that had entered the input buffer has then left it.
+    [[nodiscard]] bool try_process_for(detail::Delay patience, Load& load, const detail::Work& work,
+                                       ProcessOptions options = {});
+
+    /// Whether a load could enter now.
+    bool has_room() const;
+    /// The loads on the servers and in both buffers.
+    std::int64_t contents() const;
+    /// The loads that wait outside for room. Those in the input buffer are `waiting()`.
+    std::int64_t waiting_to_enter() const;
+    /// The servers that hold a load which has nowhere to go.
+    int blocked() const;
+    std::int64_t completed() const;
+    StationUsage usage() const;
+    /// Time at work over time on shift.
+    double utilisation() const;
+
+    void reset_statistics() override;
+    std::vector<Puck> holders() const override;
+    std::vector<PuckGroup> groups() const override;
+    bool is_wanted() const override;
+
+private:
+    struct Visit;
+    struct Entry;
+    struct State;
+
+    void summarize(Summary& summary) const override;
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace pucksim

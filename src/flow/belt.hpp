@@ -1,0 +1,81 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include <pucksim/kernel/ranked_list.hpp>
+
+namespace pucksim::detail {
+
+/// Where the items on a conveyor are. Distances are in ticks of travel. Each item knows only the gap ahead of it, so
+/// movement shortens one gap, the first that is open, and touches no other item.
+class Belt {
+public:
+    struct Piece {
+        struct Node : Ranked {
+            Piece* piece;
+        };
+
+        std::int64_t length = 0;
+        /// To the back of the item ahead, or to the end of the belt.
+        std::int64_t gap = 0;
+        Node among_all;
+        Node among_gaps;
+    };
+
+    Belt(std::int64_t length, bool accumulating) : length_(length), accumulating_(accumulating) {}
+
+    Piece* head() const { return pieces_.empty() ? nullptr : pieces_.front().piece; }
+    /// From the start to the back of the last item, which is negative while that is still coming on.
+    std::int64_t clearance() const { return length_ - lengths_ - gaps_; }
+    /// How much further the last item can go unless one is taken off.
+    std::int64_t free_run() const { return accumulating_ || pieces_.empty() ? gaps_ : head()->gap; }
+
+    /// With its front at the start.
+    void put_on(Piece& piece) {
+        for (Piece::Node* node : {&piece.among_all, &piece.among_gaps}) {
+            node->piece = &piece;
+            node->rank = 0;
+            node->order = count_;
+        }
+        ++count_;
+        pieces_.insert(piece.among_all);
+        widen_gap(piece, clearance());
+        lengths_ += piece.length;
+    }
+    void take_off(Piece& piece) {
+        const std::int64_t space = piece.gap + piece.length;
+        widen_gap(piece, -piece.gap);
+        lengths_ -= piece.length;
+        if (Piece::Node* behind = pieces_.after(piece.among_all)) widen_gap(*behind->piece, space);
+        pieces_.remove(piece.among_all);
+    }
+    void advance(std::int64_t distance) {
+        for (distance = std::min(distance, free_run()); distance > 0;) {
+            Piece& first_to_move = *open_gaps_.front().piece;
+            const std::int64_t step = std::min(distance, first_to_move.gap);
+            widen_gap(first_to_move, -step);
+            distance -= step;
+        }
+    }
+
+private:
+    void widen_gap(Piece& piece, std::int64_t change) {
+        if (change == 0) return;
+        if (piece.gap == 0) open_gaps_.insert(piece.among_gaps);
+        piece.gap += change;
+        gaps_ += change;
+        if (piece.gap == 0) open_gaps_.remove(piece.among_gaps);
+    }
+
+    std::int64_t length_;
+    bool accumulating_;
+    RankedList<Piece::Node> pieces_;
+    RankedList<Piece::Node> open_gaps_;
+    std::int64_t count_ = 0;
+    /// Sums over the items.
+    std::int64_t lengths_ = 0;
+    std::int64_t gaps_ = 0;
+};
+
+}  // namespace pucksim::detail

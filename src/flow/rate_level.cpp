@@ -1,0 +1,175 @@
+#include <pucksim/flow/rate_level.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <pucksim/kernel/condition.hpp>
+
+namespace pucksim {
+namespace {
+
+constexpr double largest_level = 1e12;
+/// A rate has the exact fractions of a time, and this many steps between each two.
+constexpr long double fine_steps = 1 << 20;
+constexpr long double slope_per_rate = fine_steps * Time::ticks_per_unit;
+
+template <class Amount>
+double level_number(Amount amount) {
+    return static_cast<double>(static_cast<long double>(amount) / Time::ticks_per_unit / slope_per_rate);
+}
+
+/// How many ticks of `slope` it takes to cover `distance`, which has the same sign.
+template <class Amount>
+Amount ticks_to_cover(Amount distance, Amount slope) {
+    return distance / slope + (distance % slope != 0 ? 1 : 0);
+}
+
+}  // namespace
+
+RateLevel::RateLevel(Simulation& simulation, std::string name, const RateLevelOptions& options, Site site)
+    : Element(simulation, "rate level", std::move(name), site),
+      low_(amount_of(options.low, "low", site)),
+      high_(amount_of(options.high, "high", site)),
+      value_(amount_of(options.value, "a value", site)),
+      slope_(slope_of(options.rate, "a rate", site)),
+      since_(clock()),
+      past_{.min = options.value, .max = options.value} {
+    if (value_ < low_ || value_ > high_)
+        reject(
+            fmt::format("its value ({}) must be from low ({}) to high ({})", options.value, options.low, options.high),
+            site);
+}
+
+RateLevel::Amount RateLevel::slope_of(double number, const char* what, Site site) const {
+    if (std::isnan(number) || std::abs(number) > largest_level)
+        reject(fmt::format("{} must be from -1e12 to 1e12, not {}", what, number), site);
+    // A double such as 0.1 is taken for the fraction that it stands for.
+    const long double fractions = static_cast<long double>(number) * Time::ticks_per_unit;
+    const long double whole = std::round(fractions);
+    const bool is_exact = std::abs(fractions - whole) <= std::abs(whole) * 0x1p-51L;
+    return static_cast<Amount>(std::round((is_exact ? whole : fractions) * fine_steps));
+}
+
+RateLevel::Amount RateLevel::amount_of(double number, const char* what, Site site) const {
+    return slope_of(number, what, site) * Time::ticks_per_unit;
+}
+
+RateLevel::Course RateLevel::course_after(std::int64_t ticks) const {
+    if (slope_ == 0) return {value_};
+    const Amount bound = slope_ > 0 ? high_ : low_;
+    const Amount to_bound = ticks_to_cover(bound - value_, slope_);
+    if (ticks >= to_bound) return {bound};
+    return {value_ + slope_ * ticks, slope_, to_bound - ticks};
+}
+
+bool RateLevel::in_condition() const { return simulation().scheduler().mode == detail::Mode::condition; }
+
+/// In a condition, it also has the puck woken when the answer may next change.
+std::strong_ordering RateLevel::compare(const Course& other) const {
+    const Course own = read(course());
+    const Amount lead = own.value - other.value;
+    const Amount gain = own.slope - other.slope;
+    if (in_condition()) {
+        const Amount never = Time::never().ticks();
+        const Amount straight_for = std::min(own.ticks, other.ticks);
+        Amount ticks = never;
+        if (gain != 0 && lead == 0) ticks = 1;
+        if (gain != 0 && lead != 0 && (lead < 0) != (gain < 0)) ticks = ticks_to_cover(-lead, gain);
+        // Once one of them has reached a bound, only the other can change the answer.
+        if (ticks > straight_for) ticks = own.slope != 0 && other.slope != 0 ? straight_for : never;
+        if (const Amount due = clock().ticks() + ticks; due < never)
+            reached(Time::from_ticks(static_cast<std::int64_t>(due)));
+    }
+    return own.value <=> other.value;
+}
+
+std::strong_ordering RateLevel::operator<=>(double threshold) const {
+    if (std::abs(threshold) > largest_level)
+        return read(threshold) > 0 ? std::strong_ordering::less : std::strong_ordering::greater;
+    return compare({amount_of(threshold, "a threshold", {})});
+}
+
+std::strong_ordering RateLevel::operator<=>(const RateLevel& other) const {
+    return compare(other.read(other.course()));
+}
+
+double RateLevel::value(Site site) const {
+    if (in_condition())
+        reject("a condition cannot follow value(), which changes all the time. Compare the level itself: level >= 80",
+               site);
+    return level_number(course().value);
+}
+
+double RateLevel::rate() const { return static_cast<double>(static_cast<long double>(read(slope_)) / slope_per_rate); }
+
+void RateLevel::change(Amount value, Amount slope) {
+    if (ended()) return;
+    note_change();
+    past_ = history();
+    since_ = clock();
+    value_ = std::clamp(value, low_, high_);
+    slope_ = slope;
+    announce("set", simulation().active_puck(), level_number(value_));
+}
+
+void RateLevel::set_rate(double rate, Site site) { change(course().value, slope_of(rate, "a rate", site)); }
+
+void RateLevel::add_rate(double change_of_rate, Site site) {
+    slope_of(rate() + change_of_rate, "a rate", site);
+    change(course().value, slope_ + slope_of(change_of_rate, "a rate", site));
+}
+
+void RateLevel::set(double value, Site site) { change(amount_of(value, "a value", site), slope_); }
+
+void RateLevel::add(double amount, Site site) { change(course().value + amount_of(amount, "an amount", site), slope_); }
+
+RateLevel::History RateLevel::history() const {
+    enum State : std::size_t { rising, falling, steady, at_high, at_low };
+    const std::int64_t elapsed = (clock() - since_).ticks();
+    const Course start = course_after(0);
+    const Amount end = course().value;
+    const auto moving = static_cast<std::int64_t>(start.slope == 0 ? 0 : std::min<Amount>(elapsed, start.ticks));
+    const double first = level_number(value_);
+    const double last = level_number(end);
+
+    History all = past_;
+    all.area += (first + last) / 2 * static_cast<double>(moving) + last * static_cast<double>(elapsed - moving);
+    all.min = std::min({all.min, first, last});
+    all.max = std::max({all.max, first, last});
+    all.ticks[slope_ > 0 ? rising : falling] += moving;
+    const State unless_high = end == low_ ? at_low : steady;
+    all.ticks[end == high_ ? at_high : unless_high] += elapsed - moving;
+    return all;
+}
+
+double RateLevel::mean() const {
+    const History all = read(history());
+    return all.area / std::accumulate(all.ticks.begin(), all.ticks.end(), 0.0);
+}
+
+void RateLevel::reset_statistics() {
+    value_ = course().value;
+    since_ = clock();
+    past_ = {.min = level_number(value_), .max = level_number(value_)};
+}
+
+std::string RateLevel::value_text() const {
+    return fmt::format("{} at a rate of {}", level_number(course().value), rate());
+}
+
+void RateLevel::summarize(Summary& summary) const {
+    const History all = history();
+    summary.add("value", level_number(course().value));
+    summary.add("mean", mean());
+    summary.add("min", all.min);
+    summary.add("max", all.max);
+    const double whole = std::accumulate(all.ticks.begin(), all.ticks.end(), 0.0);
+    const std::array names{"rising_share", "falling_share", "steady_share", "full_share", "empty_share"};
+    for (std::size_t state = 0; state < names.size(); ++state)
+        summary.add_minor(names[state], static_cast<double>(all.ticks[state]) / whole);
+}
+
+}  // namespace pucksim

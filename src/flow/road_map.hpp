@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include <pucksim/flow/network.hpp>
+#include <pucksim/model/resource.hpp>
+
+namespace pucksim::detail {
+
+/// What a Network and its fleets share. Locations are numbered from 0.
+class RoadMap {
+public:
+    static constexpr std::int64_t no_route = std::numeric_limits<std::int64_t>::max();
+
+    /// One direction of a path. Lengths are in the same exact fractions as times, so that equal routes tie.
+    struct Leg {
+        std::size_t to;
+        std::int64_t length;
+        /// Null if any number may use it.
+        Resource* lane;
+    };
+    /// The shortest routes between one location and all others.
+    struct Routes {
+        std::vector<std::int64_t> distances;
+        /// Those with a route.
+        std::vector<std::size_t> nearest_first;
+    };
+
+    RoadMap(Simulation& simulation, std::string name) : simulation_(simulation), name_(std::move(name)) {}
+
+    Location add_location(std::string name, Site site);
+    void add_path(Location from, Location to, double length, PathOptions options, Site site);
+    void freeze() { frozen_ = true; }
+
+    std::size_t size() const { return junctions_.size(); }
+    /// Throws if the location is not of this network.
+    std::size_t index_of(Location location, Site site) const;
+    Location location(std::size_t index) const { return {*this, index}; }
+    const std::string& name_of(std::size_t index) const { return junctions_[index].name; }
+
+    /// Each is worked out when it is first needed.
+    const Routes& routes_from(std::size_t origin) { return routes(origin, false); }
+    const Routes& routes_to(std::size_t destination) { return routes(destination, true); }
+    /// Among equal routes, the one whose path was added first.
+    const Leg& first_leg(std::size_t from, std::size_t to);
+
+private:
+    struct Junction {
+        std::string name;
+        std::vector<Leg> legs{};
+        Routes outward{};
+        Routes inward{};
+    };
+
+    const Routes& routes(std::size_t end, bool inward);
+    void begin_change(Site site);
+    std::string label() const { return "network '" + name_ + "'"; }
+
+    Simulation& simulation_;
+    std::string name_;
+    std::vector<Junction> junctions_;
+    std::deque<Resource> lanes_;
+    double total_length_ = 0;
+    bool has_routes_ = false;
+    bool frozen_ = false;
+};
+
+}  // namespace pucksim::detail

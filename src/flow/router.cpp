@@ -1,0 +1,62 @@
+#include <pucksim/flow/router.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <pucksim/kernel/condition.hpp>
+#include <pucksim/random/tables.hpp>
+
+namespace pucksim {
+namespace {
+
+Discrete branch_numbers(const std::string& name, const std::vector<Router::Branch>& branches, Site site) {
+    std::vector<double> numbers;
+    std::vector<double> weights;
+    for (const Router::Branch& branch : branches) {
+        numbers.push_back(static_cast<double>(numbers.size()));
+        weights.push_back(branch.weight);
+    }
+    if (branches.empty()) throw_model_error(fmt::format("router '{}': it needs at least one station", name), site);
+    try {
+        return Discrete::weighted(std::move(numbers), weights);
+    } catch (const std::invalid_argument& problem) {
+        throw_model_error(fmt::format("router '{}': {}", name, problem.what()), site);
+    }
+}
+
+Station* first_that_passes(const std::vector<Router::Branch>& branches, const Router::Test& test) {
+    const auto found = std::find_if(branches.begin(), branches.end(),
+                                    [&](const Router::Branch& branch) { return test(*branch.station); });
+    return found == branches.end() ? nullptr : found->station;
+}
+
+}  // namespace
+
+Router::Router(Simulation& simulation, const std::string& name, std::vector<Branch> branches, Site site)
+    : branches_(std::move(branches)), chance_(simulation, name, branch_numbers(name, branches_, site), site) {}
+
+Station& Router::by_chance() const { return *branches_[static_cast<std::size_t>(chance_())].station; }
+
+Station& Router::shortest_queue() const {
+    const auto loads = [](const Branch& branch) {
+        return branch.station->contents() + branch.station->waiting_to_enter();
+    };
+    return *std::min_element(branches_.begin(), branches_.end(), [&](const Branch& a, const Branch& b) {
+                return loads(a) < loads(b);
+            })->station;
+}
+
+Station& Router::first_where(const Test& test, Site site) const {
+    // With no end to the patience, only a puck that is being unwound finds none.
+    Station* found = try_first_where_for({Time::never(), site}, test);
+    return found != nullptr ? *found : *branches_.front().station;
+}
+
+Station* Router::try_first_where_for(detail::Delay patience, const Test& test) const {
+    Station* found = nullptr;
+    return wait_until([&] { return (found = first_that_passes(branches_, test)) != nullptr; }, patience) ? found
+                                                                                                         : nullptr;
+}
+
+}  // namespace pucksim

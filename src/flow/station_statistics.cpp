@@ -1,0 +1,87 @@
+#include <algorithm>
+
+#include "station_state.hpp"
+
+namespace pucksim {
+
+bool Station::has_room() const { return read(state_->entrance.order.empty() && state_->has_room()); }
+std::int64_t Station::contents() const { return read(state_->contents.count()); }
+std::int64_t Station::waiting_to_enter() const { return read(state_->entrance.length()); }
+int Station::blocked() const { return read(static_cast<int>(state_->blocked.value())); }
+std::int64_t Station::completed() const { return read(state_->completed); }
+bool Station::is_wanted() const { return Resource::is_wanted() || state_->entrance.length() > 0; }
+
+StationUsage Station::usage() const {
+    const Usage held = Resource::usage();
+    const std::int64_t now = clock().ticks();
+    const double manned = state_->manned.mean(now);
+    const double share_of_a_server = manned > 0 ? (held.busy + held.idle) / manned : 0;
+    const double setup = state_->setting_up.mean(now) * share_of_a_server;
+    const double stuck = state_->blocked.mean(now) * share_of_a_server;
+    return {std::max(held.busy - setup - stuck, 0.0), setup, stuck, held.idle, held.broken, held.off_shift};
+}
+
+double Station::utilisation() const {
+    const StationUsage shares = usage();
+    return shares.busy / (1 - shares.off_shift);
+}
+
+void Station::reset_statistics() {
+    State& state = *state_;
+    state.has_preempted = state.has_preempted || preemptions() > 0;
+    Resource::reset_statistics();
+    state.entrance.reset_statistics();
+    state.contents.reset_statistics();
+    state.completed = state.setups = 0;
+    for (detail::TimeWeighted* servers : {&state.manned, &state.setting_up, &state.blocked})
+        servers->reset(clock().ticks());
+}
+
+std::vector<Puck> Station::State::pucks_in(Visit::Phase phase) const {
+    std::vector<Puck> pucks;
+    for (const detail::Stay& stay : contents.stays())
+        if (static_cast<const Visit&>(stay).phase == phase) pucks.push_back(stay.puck);
+    return pucks;
+}
+
+std::vector<Puck> Station::holders() const {
+    std::vector<Puck> pucks = Resource::holders();
+    // A blocked server is also freed when a load leaves the output buffer.
+    if (state_->in_phase[Visit::blocked] > 0)
+        for (const Puck puck : state_->pucks_in(Visit::done)) pucks.push_back(puck);
+    return pucks;
+}
+
+std::vector<Element::PuckGroup> Station::groups() const {
+    const State& state = *state_;
+    return {{"waiting to enter", state.entrance.pucks()},
+            {"room kept for", state.bookings.pucks()},
+            {"input buffer", state.pucks_in(Visit::queued)},
+            {"waiting for room downstream", state.pucks_in(Visit::awaiting_room)},
+            {"setting up", state.pucks_in(Visit::setting_up)},
+            {"in work", state.pucks_in(Visit::working)},
+            {"blocked", state.pucks_in(Visit::blocked)},
+            {"output buffer", state.pucks_in(Visit::done)}};
+}
+
+void Station::summarize(Summary& summary) const {
+    const StationUsage shares = usage();
+    summary.add("utilisation", utilisation());
+    summary.add("completed", static_cast<double>(state_->completed));
+    summary.add("busy_share", shares.busy);
+    summary.add_minor("setup_share", shares.setup);
+    summary.add("blocked_share", shares.blocked);
+    summary.add("starved_share", shares.starved);
+    summary.add_minor("setups", static_cast<double>(state_->setups));
+    state_->contents.summarize(summary);
+
+    // To a resource, a server that is blocked or being set up is busy.
+    Summary servers;
+    Resource::summarize(servers);
+    for (Metric& metric : servers.metrics)
+        if (metric.name != "utilisation" && metric.name != "busy_share" && metric.name != "idle_share")
+            summary.metrics.push_back(std::move(metric));
+    state_->entrance.summarize(summary, "entry_", true);
+}
+
+}  // namespace pucksim

@@ -1,0 +1,186 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <pucksim/kernel/this_puck.hpp>
+
+#include "fleet_state.hpp"
+
+namespace pucksim {
+namespace {
+
+/// A vehicle's wait for the load that it has brought to move on.
+struct HandOver final : Wait {
+    HandOver(Simulation& simulation, Puck carried, Wait*& known_at) : Wait(simulation), load(carried), slot(known_at) {
+        slot = this;
+    }
+
+    std::string describe() const override { return load.label() + " to take its load off"; }
+    void list_obstacles(Obstacles& obstacles) const override { obstacles.pucks.push_back(load); }
+    void withdraw() override { slot = nullptr; }
+
+    Puck load;
+    Wait*& slot;
+};
+
+}  // namespace
+
+Location Fleet::Car::location() const { return state.fleet.read(state.map->location(at)); }
+bool Fleet::Car::moving() const { return state.fleet.read(is_moving); }
+
+std::vector<Puck> Fleet::Car::loads() const {
+    std::vector<Puck> pucks;
+    for (const Trip* trip : trips) pucks.push_back(trip->puck);
+    return state.fleet.read(pucks);
+}
+
+void Fleet::Car::wake() {
+    if (driver) return;
+    const std::string name = fmt::format("{} {}", state.fleet.name(), own_number);
+    // The closure, unlike the function's locals, is destroyed even if the puck is cancelled before it starts.
+    const auto relieve = [](Car* car) {
+        if (!std::exchange(car->driver, {}) || car->state.closing || car->state.fleet.ended()) return;
+        if (car->activity != idle || !car->listing.listed) car->wake();
+    };
+    std::unique_ptr<Car, decltype(relieve)> self{this, relieve};
+    driver = state.fleet.simulation().spawn(detail::PuckName{name, state.fleet.site()},
+                                            [car = std::move(self)] { car->drive(); });
+}
+
+void Fleet::Car::drive() {
+    for (bool has_more_to_do = true; has_more_to_do;) {
+        try {
+            has_more_to_do = take_step();
+        } catch (const Interrupt&) {  // The vehicle is not the model's to lose: it goes on with its next step.
+        }
+    }
+}
+
+bool Fleet::Car::take_step() {
+    const Site site = state.fleet.site();
+    on_errand = false;
+    const auto due = std::find_if(trips.begin(), trips.end(), [this](const Trip* trip) { return trip->to == at; });
+    if (busy_until > state.fleet.clock()) {
+        wait_until(busy_until, site);
+    } else if (next_leg != nullptr) {
+        cover_next_leg(site);
+    } else if (due != trips.end()) {
+        unload(**due);
+    } else if (claim != nullptr) {
+        claim->from == at ? load(*claim) : travel_towards(claim->from, fetching, site);
+    } else if (!trips.empty()) {
+        Pickup* another = at_stop ? state.load_to_add(*this) : nullptr;
+        another != nullptr ? load(*another) : travel_towards(trips.front()->to, carrying, site);
+    } else if (std::exchange(has_worked, false)) {
+        finish_job();
+    } else if (!listing.listed) {
+        state.find_load_for(*this);
+    } else if (const std::size_t park = state.parking_near(at); park != at) {
+        travel_towards(park, parking, site);
+    } else {
+        stop_for(idle);
+        return !listing.listed;  // A hook may have given it work.
+    }
+    return true;
+}
+
+void Fleet::Car::finish_job() {
+    if (!state.options.between_jobs) return;
+    stop_for(between_jobs);
+    on_errand = true;
+    state.options.between_jobs(*this);
+}
+
+void Fleet::Car::run_errand(Location destination, Site site) {
+    if (state.fleet.simulation().begin_wait(site) != driver || !on_errand)
+        state.fleet.reject("drive_to is only for the vehicle's own puck, in the option between_jobs", site);
+    const std::size_t goal = state.stop_at(destination, site);
+    while (at != goal) travel_towards(goal, between_jobs, site);
+    stop_for(between_jobs);
+}
+
+void Fleet::Car::travel_towards(std::size_t destination, Activity purpose, Site site) {
+    state.fleet.note_change();
+    next_leg = &state.map->first_leg(at, destination);
+    leg_purpose = purpose;
+    at = next_leg->to;
+    at_stop = false;
+    if (listing.listed) {
+        state.free_cars.remove(*this);
+        state.free_cars.add(*this, at, 0, listing.overall.order);
+    }
+    cover_next_leg(site);
+}
+
+void Fleet::Car::cover_next_leg(Site site) {
+    const detail::RoadMap::Leg& leg = *next_leg;
+    if (leg.lane == nullptr) {
+        lane.release();
+    } else if (!lane || lane.resource() != leg.lane) {
+        // It keeps the path that it is on until it has the next, which is how gridlock comes about.
+        Hold next = leg.lane->try_seize(1, site);
+        if (!next) {
+            set_activity(blocked);
+            set_moving(false);
+            next = leg.lane->seize(1, site);
+        }
+        lane = std::move(next);
+    }
+    next_leg = nullptr;
+    set_activity(leg_purpose);
+    set_moving(true);
+    const double length = Time::from_ticks(leg.length);
+    state.distance += length;
+    spend({length / state.options.speed, site});
+}
+
+void Fleet::Car::spend(detail::Delay delay) {
+    busy_until = state.fleet.clock() + delay.time();
+    wait_for(delay);
+}
+
+/// A vehicle that stops is off the paths, and in nobody's way.
+void Fleet::Car::stop_for(Activity reason) {
+    lane.release();
+    set_activity(reason);
+    set_moving(false);
+}
+
+void Fleet::Car::load(Pickup& pickup) {
+    Trip& trip = pickup.trip;
+    if (std::exchange(claim, nullptr) != nullptr) --state.claimed;
+    pickup.serve();
+    trip.car = this;
+    trip.seat = trips.insert(trips.end(), &trip);
+    space_used += trip.size;
+    at_stop = has_worked = true;
+    state.contents.add(trip);
+    state.fleet.announce("seize", trip.puck);
+    stop_for(handling);
+    spend({state.load_time(), state.fleet.site()});
+}
+
+void Fleet::Car::unload(Trip& trip) {
+    if (std::exchange(leaving, &trip) != &trip) {
+        at_stop = true;
+        stop_for(handling);
+        spend({state.unload_time(), state.fleet.site()});
+    }
+    if (leaving == nullptr) return;  // It was cancelled or interrupted meanwhile.
+    set_activity(blocked);
+    if (!std::exchange(leaving->unloaded, true)) ++state.delivered;
+    if (leaving->ride != nullptr) std::exchange(leaving->ride, nullptr)->serve();
+    HandOver{state.fleet.simulation(), leaving->puck, hand_over}.block();
+}
+
+void Fleet::Car::set_activity(Activity next) {
+    state.fleet.note_change();
+    state.split.move(std::exchange(activity, next), next, state.fleet.clock());
+}
+
+void Fleet::Car::set_moving(bool now_moving) {
+    if (std::exchange(is_moving, now_moving) != now_moving && state.options.on_motion)
+        state.fleet.call_hook([this] { state.options.on_motion(*this); });
+}
+
+}  // namespace pucksim
