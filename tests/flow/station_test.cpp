@@ -1,0 +1,243 @@
+#include "support.hpp"
+
+using namespace pucksim;
+using namespace pucksim::testing;
+
+namespace {
+
+/// Three loads at 0 need 1 at the first station and 4 at the second.
+struct Tandem : Bench {
+    Tandem(int output, int input, bool pull = false)
+        : first(sim, "first", {.output = output}), second(sim, "second", {.input = input}) {
+        for (const std::string name : {"A", "B", "C"}) {
+            send(*this, name, 0, [name, pull, this](Load& load) {
+                first.process(load, 1, {.pull = pull ? &second : nullptr});
+                note(name + " made");
+                second.process(load, 4);
+            });
+        }
+    }
+
+    Station first;
+    Station second;
+};
+
+}  // namespace
+
+TEST_CASE("a finished load blocks its server until the next station has room") {
+    Tandem line{0, 0};
+    CHECK(line.run() == "A made 1, B made 2, A 5, C made 6, B 9, C 13");
+    CHECK(line.result["first"]["busy_share"] == Approx(3.0 / 13));
+    CHECK(line.result["first"]["blocked_share"] == Approx(6.0 / 13));
+    CHECK(line.result["first"]["starved_share"] == Approx(4.0 / 13));
+    CHECK(line.result["second"]["starved_share"] == Approx(1.0 / 13));
+    CHECK(line.result["second"]["entry_mean_wait"] == Approx(2));
+}
+
+TEST_CASE("a place in either buffer frees the server") {
+    for (const int output : {0, 1}) {
+        Tandem line{output, 1 - output};
+        CHECK(line.run() == "A made 1, B made 2, C made 3, A 5, B 9, C 13");
+        CHECK(line.first.usage().blocked == Approx(2.0 / 13));
+    }
+}
+
+TEST_CASE("pulled work starts only when there is room downstream") {
+    Tandem line{0, 0, true};
+    CHECK(line.run() == "A made 1, A 5, B made 6, B 10, C made 11, C 15");
+    CHECK(line.first.usage().blocked == Approx(8.0 / 15));
+}
+
+TEST_CASE("room that is kept for a pulled load goes to nobody else") {
+    Bench b;
+    Station first{b.sim, "first"};
+    Station second{b.sim, "second", {.input = 0}};
+    send(b, "pulled", 0, [&](Load& load) {
+        first.process(load, 3, {.pull = &second});
+        second.process(load, 1);
+    });
+    send(b, "other", 1, [&](Load& load) { second.process(load, 1); });
+    CHECK(b.run() == "pulled 4, other 5");
+}
+
+TEST_CASE("each server is set up when the type changes") {
+    Bench b;
+    Station press{b.sim, "press", {.servers = 2, .setup = [](int from, int to) { return 10 * from + to; }}};
+    const auto stamp = [&](Load& load) { press.process(load, 1); };
+    send(b, "A", 0, stamp, {.type = 1});
+    send(b, "B", 0, stamp, {.type = 3});
+    send(b, "C", 0, stamp, {.type = 1});
+    send(b, "D", 0, stamp, {.type = 2});
+    CHECK(b.run() == "A 2, C 3, B 4, D 16");
+    CHECK(b.result["press"]["setups"] == 3);
+    CHECK(b.result["press"]["setup_share"] == Approx(16.0 / 32));
+    CHECK(press.utilisation() == Approx(4.0 / 32));
+}
+
+TEST_CASE("shifts and breakdowns stop the work, and a broken server is not blocked") {
+    Bench b{{.until = 20}};
+    Station mill{b.sim, "mill", {.servers = 0, .input = 0, .shifts = {.changes = {{2, 1}}}}};
+    Breakdowns faults{mill, 4, 3};  // Over 4-7, 11-14 and from 18.
+    send(b, "A", 0, [&](Load& load) {
+        mill.process(load, 4);
+        b.note("made");
+        static_cast<void>(suspend_for(6));
+    });
+    CHECK(b.run() == "made 9, A 15");
+    const StationUsage usage = mill.usage();
+    CHECK(usage.off_shift == Approx(0.1));
+    CHECK(usage.busy == Approx(0.2));
+    CHECK(usage.blocked == Approx(0.15));
+    CHECK(usage.broken == Approx(0.4));
+    CHECK(usage.starved == Approx(0.15));
+}
+
+TEST_CASE("a load that waits outside keeps the shifts going") {
+    Bench b;
+    Station mill{b.sim, "mill", {.servers = 0, .input = 0, .shifts = {.changes = {{8, 1}, {16, 0}}, .cycle = 24}}};
+    send(b, "A", 16, [&](Load& load) { mill.process(load, 1); });
+    CHECK(b.run() == "A 33");
+}
+
+TEST_CASE("work may be a function, a load may come round again, and patience covers both lines") {
+    Bench b;
+    Station bench{b.sim, "bench", {.input = 1}};
+    send(b, "A", 0, [&](Load& load) {
+        bench.process(load, [] { wait_for(5); });
+        bench.process(load, 1);
+    });
+    send(b, "B", 1, [&](Load& load) { CHECK_FALSE(bench.try_process_for(2, load, 1)); });
+    send(b, "C", 2, [&](Load& load) { CHECK_FALSE(bench.try_process_for(2, load, 1)); });
+    CHECK(b.run() == "B 3, C 4, A 6");
+}
+
+TEST_CASE("warm-up resets a station, and the end freezes it") {
+    Bench b{{.warmup = 4, .until = 10}};
+    Station oven{b.sim, "oven", {.input = 1}};
+    for (int i = 0; i < 7; ++i) send(b, "A", 0, [&](Load& load) { oven.process(load, 3); });
+    b.run();
+    CHECK(oven.completed() == 2);
+    CHECK(oven.contents() == 2);
+    CHECK(oven.waiting_to_enter() == 2);
+    CHECK(oven.summary()["entry_still_waiting"] == 2);
+    CHECK(oven.summary()["mean_contents"] == Approx(2));
+}
+
+TEST_CASE("stations that block each other are a deadlock") {
+    Bench b;
+    Station left{b.sim, "left", {.input = 0}};
+    Station right{b.sim, "right", {.input = 0}};
+    for (auto [from, to] : {std::pair{&left, &right}, {&right, &left}}) {
+        send(b, "A", 0, [from = from, to = to](Load& load) {
+            from->process(load, 1);
+            to->process(load, 1);
+        });
+    }
+    b.run();
+    REQUIRE(b.result.deadlock.size() == 2);
+    CHECK(b.result.deadlock[0].waiting_for == "room at station 'right'");
+}
+
+TEST_CASE("routing by shortest queue and by condition") {
+    Bench b;
+    Station slow{b.sim, "slow", {.input = 0}};
+    Station quick{b.sim, "quick", {.input = 0}};
+    const Router either{b.sim, "either", {slow, quick}};
+    const auto work_at = [&](Station& station, Load& load) {
+        b.write(station.name());
+        station.process(load, &station == &slow ? 9 : 2);
+    };
+    for (const char* name : {"A", "B"}) send(b, name, 0, [&](Load& load) { work_at(either.shortest_queue(), load); });
+    send(b, "C", 0, [&](Load& load) { work_at(either.first_where(&Station::has_room), load); });
+    send(b, "D", 0, [&](Load&) { CHECK(either.try_first_where_for(1, &Station::has_room) == nullptr); });
+    CHECK(b.run() == "slow, quick, D 1, B 2, quick, C 4, A 9");
+}
+
+TEST_CASE("combined loads travel as one until they are split") {
+    Bench b;
+    Station saw{b.sim, "saw"};
+    Station oven{b.sim, "oven"};
+    Combiner trays{b.sim, "trays", 3};
+    for (const char* name : {"A", "B", "C", "D", "E"}) {
+        send(b, name, 0, [&](Load& load) {
+            saw.process(load, 1);
+            if (!trays.combine_within(4, load)) return;
+            oven.process(load, 2);
+            load.split();
+            wait_for(0.5);
+        });
+    }
+    send(b, "other key", 0, [&](Load& load) { CHECK_FALSE(trays.try_combine_for(7, load, 1).has_value()); });
+    CHECK(b.run() == "A 5, B 5, C 5.5, other key 7, E 10, D 10.5");
+    CHECK(oven.completed() == 2);
+}
+
+TEST_CASE("two equal exponential machines with b places between them give (b + 2)/(b + 3) of one's rate") {
+    for (const int places : {0, 1, 4}) {
+        Simulation sim{{.until = 20'000}};
+        Station first{sim, "first", {.output = places / 2}};
+        Station second{sim, "second", {.input = places - places / 2}};
+        const Random work{sim, "work", Exponential{.mean = 1}};
+        for (int i = 0; i < places + 3; ++i) {
+            sim.spawn("part", [&] {
+                for (;;) {
+                    Load load;
+                    first.process(load, work());
+                    second.process(load, work());
+                }
+            });
+        }
+        sim.run();
+        const double rate = (places + 2.0) / (places + 3.0);
+        CHECK(std::abs(static_cast<double>(second.completed()) / 20'000 - rate) < 0.02);
+        CHECK(std::abs(first.usage().blocked - (1 - rate)) < 0.02);
+        CHECK(std::abs(second.usage().starved - (1 - rate)) < 0.02);
+        CHECK(first.usage().starved == Approx(0));
+    }
+}
+
+TEST_CASE("an open Jackson network") {
+    // Arrivals at 1 go to the hub, then left (0.75) or right (0.25), and from the right back to the hub. So the flows
+    // are 4/3, 1 and 1/3, and the loads 0.4, 0.5 and 0.3.
+    Simulation sim{{.until = 30'000}};
+    Station hub{sim, "hub"};
+    Station left{sim, "left"};
+    Station right{sim, "right"};
+    const Router onward{sim, "onward", {{left, 0.75}, {right, 0.25}}};
+    const Random work{sim, "work", Exponential{.mean = 1}};
+    const Source jobs{sim, "job", Exponential{.mean = 1}, [&] {
+                          Load job;
+                          for (Station* next = nullptr; next != &left;) {
+                              hub.process(job, 0.3 * work());
+                              next = &onward.by_chance();
+                              next->process(job, (next == &left ? 0.5 : 0.9) * work());
+                          }
+                      }};
+    const Result result = sim.run();
+    for (const auto& [name, load] : {std::pair{"hub", 0.4}, {"left", 0.5}, {"right", 0.3}}) {
+        CHECK(std::abs(result[name]["utilisation"] - load) < 0.02);
+        CHECK(std::abs(result[name]["mean_contents"] * (1 - load) / load - 1) < 0.08);
+    }
+}
+
+TEST_CASE("misuse of stations") {
+    check_error("a buffer cannot have -1 places", [](Simulation& sim) { Station s{sim, "s", {.input = -1}}; });
+    check_error("cannot drop a load", [](Simulation& sim) { Station s{sim, "s", {.preempted = Preempted::drop}}; });
+    check_error("cannot pull from itself", [](Simulation& sim) {
+        Station s{sim, "s"};
+        Load load;
+        s.process(load, 1, {.pull = &s});
+    });
+    check_error("negative", [](Simulation& sim) {
+        Station s{sim, "s", {.setup = [](int, int) { return -1; }}};
+        Load load{{.type = 1}};
+        s.process(load, 1);
+    });
+    check_error("its size must be above 0", [](Simulation&) { Load load{{.size = 0}}; });
+    check_error("its length must be above 0", [](Simulation&) { Load load{{.length = -1}}; });
+    check_error("at least one station", [](Simulation& sim) { Router r{sim, "r", {}}; });
+    check_error("router 'r': ", [](Simulation& sim) {
+        Station s{sim, "s"};
+        Router r{sim, "r", {{s, -1}}};
+    });
+}
