@@ -23,7 +23,7 @@ struct Conveyor::Item final : detail::Stay, detail::Belt::Piece {
 
 /// As an action, it is the next time that an item reaches the end or clears the start.
 struct Conveyor::State final : Action {
-    enum Status : std::size_t { starved, busy, blocked, stopped };
+    enum Status : std::size_t { starved, busy, backed_up, stopped };
 
     State(Conveyor& owner, const ConveyorOptions& settings)
         : Action(owner.simulation()),
@@ -106,7 +106,8 @@ struct Conveyor::Ride final : LineWait {
 
     std::string describe() const override { return "the end of " + LineWait::describe(); }
     void list_obstacles(Obstacles& obstacles) const override {
-        if (const Item* head = state.item_at_end()) obstacles.pucks.push_back(head->puck);
+        const Item* head = state.item_at_end();
+        if (head != nullptr && head != &item) obstacles.pucks.push_back(head->puck);
     }
     void look_again() override {
         if (!pending()) item.ride = nullptr;
@@ -136,7 +137,7 @@ void Conveyor::State::carry_on() {
         }
     }
     const Status before = std::exchange(status, contents.count() > 0 ? busy : starved);
-    if (arrived != nullptr) status = blocked;
+    if (arrived != nullptr) status = backed_up;
     if (!running) status = stopped;
     split.move(before, status, moved_at);
     schedule_next_event();
@@ -240,7 +241,7 @@ bool Conveyor::has_room() const {
     return waiting() == 0 && item_length <= state_->options.length && state_->fits(exact_length(item_length));
 }
 bool Conveyor::blocked() const {
-    return read(ended() ? state_->status == State::blocked : state_->item_at_end() != nullptr);
+    return read(ended() ? state_->status == State::backed_up : state_->item_at_end() != nullptr);
 }
 std::int64_t Conveyor::contents() const { return read(state_->contents.count()); }
 std::int64_t Conveyor::waiting() const { return read(state_->entrance.length()); }

@@ -87,7 +87,7 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
     if (ended()) return false;
 
     ++state.completed;
-    state.set_phase(visit, Visit::blocked);
+    state.set_phase(visit, Visit::blocking);
     state.fill_output();
     load.booking_ = std::move(booking);
     load.rest_at(std::move(stay));
@@ -135,7 +135,7 @@ void Station::State::set_phase(Visit& visit, Visit::Phase phase) {
     if (visit.holds_up_server()) held_up.remove(visit);
     const Visit::Phase before = std::exchange(visit.phase, phase);
     if (visit.holds_up_server()) {
-        visit.rank = phase == Visit::blocked ? 0 : 1;
+        visit.rank = phase == Visit::blocking ? 0 : 1;
         visit.order = ++phase_changes;
         held_up.insert(visit);
     }
@@ -160,7 +160,7 @@ void Station::State::set_up(Visit& visit, int type, Site site) {
 }
 
 void Station::State::fill_output() {
-    while (in_phase[Visit::blocked] > 0 && in_phase[Visit::done] < options.output) {
+    while (in_phase[Visit::blocking] > 0 && in_phase[Visit::done] < options.output) {
         auto& visit = static_cast<Visit&>(held_up.front());
         set_phase(visit, Visit::done);
         visit.server.release();
@@ -178,7 +178,7 @@ void Station::State::vacate(Visit& visit) {
 
 void Station::State::record_held_up() {
     int servers_setting_up = in_phase[Visit::setting_up];
-    int servers_blocked = in_phase[Visit::blocked] + in_phase[Visit::awaiting_room];
+    int servers_blocked = in_phase[Visit::blocking] + in_phase[Visit::awaiting_room];
     // A load whose server is broken or off shift holds up none.
     has_preempted = has_preempted || station.preemptions() > 0;
     if (has_preempted) {

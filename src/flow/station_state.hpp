@@ -11,11 +11,11 @@ namespace pucksim {
 
 /// As a Ranked, it stands among those that keep a server from work.
 struct Station::Visit final : detail::Stay, Ranked {
-    enum Phase : std::size_t { outside, booked, queued, awaiting_room, setting_up, working, blocked, done, phases };
+    enum Phase : std::size_t { outside, booked, queued, awaiting_room, setting_up, working, blocking, done, phases };
 
     explicit Visit(Puck visitor) { puck = visitor; }
     ~Visit() override;
-    bool holds_up_server() const { return phase == awaiting_room || phase == setting_up || phase == blocked; }
+    bool holds_up_server() const { return phase == awaiting_room || phase == setting_up || phase == blocking; }
 
     Phase phase = outside;
     Hold server;

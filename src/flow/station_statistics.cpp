@@ -47,7 +47,7 @@ std::vector<Puck> Station::State::pucks_in(Visit::Phase phase) const {
 std::vector<Puck> Station::holders() const {
     std::vector<Puck> pucks = Resource::holders();
     // A blocked server is also freed when a load leaves the output buffer.
-    if (state_->in_phase[Visit::blocked] > 0)
+    if (state_->in_phase[Visit::blocking] > 0)
         for (const Puck puck : state_->pucks_in(Visit::done)) pucks.push_back(puck);
     return pucks;
 }
@@ -60,7 +60,7 @@ std::vector<Element::PuckGroup> Station::groups() const {
             {"waiting for room downstream", state.pucks_in(Visit::awaiting_room)},
             {"setting up", state.pucks_in(Visit::setting_up)},
             {"in work", state.pucks_in(Visit::working)},
-            {"blocked", state.pucks_in(Visit::blocked)},
+            {"blocked", state.pucks_in(Visit::blocking)},
             {"output buffer", state.pucks_in(Visit::done)}};
 }
 

@@ -203,7 +203,7 @@ TEST_CASE("a run may end, or its elements go, at any moment") {
         for (const Element* element : std::initializer_list<const Element*>{&ended.drill, &ended.belt, &ended.fleet})
             for (const char* metric : {"contents", "exits", "still_waiting", "gave_up"})
                 CHECK(element->summary()[metric] == result[element->name()][metric]);
-        CHECK(result.deadlock.empty());
+        for (const WaitingPuck& stuck : result.deadlock) FAIL_CHECK(time, ": ", stuck.puck, " ", stuck.waiting_for);
     }
     for (const auto& entry : calls) {
         for (const bool at_rest : {true, false}) {
