@@ -29,7 +29,7 @@ public:
     /// From the start to the back of the last item, which is negative while that is still coming on.
     std::int64_t clearance() const { return length_ - lengths_ - gaps_; }
     /// How much further the last item can go unless one is taken off.
-    std::int64_t free_run() const { return accumulating_ || pieces_.empty() ? gaps_ : head()->gap; }
+    std::int64_t free_run() const { return accumulating_ || pieces_.empty() ? gaps_ : pieces_.front().piece->gap; }
 
     /// With its front at the start.
     void put_on(Piece& piece) {

@@ -196,7 +196,7 @@ TEST_CASE("cancelling or interrupting any puck after any event loses no vehicle 
     CHECK(steps > 80);
 }
 
-TEST_CASE("a run may end, or its elements go, at any moment") {
+TEST_CASE("a run may end at any moment, with frozen statistics and no false deadlock") {
     for (int time = 1; time < 50; ++time) {
         Plant ended{true};
         const Result result = ended.sim.run_until(time);
@@ -204,6 +204,28 @@ TEST_CASE("a run may end, or its elements go, at any moment") {
             for (const char* metric : {"contents", "exits", "still_waiting", "gave_up"})
                 CHECK(element->summary()[metric] == result[element->name()][metric]);
         for (const WaitingPuck& stuck : result.deadlock) FAIL_CHECK(time, ": ", stuck.puck, " ", stuck.waiting_for);
+    }
+}
+
+TEST_CASE("an element may outlive its simulation, and a load its element") {
+    {
+        std::optional<Simulation> sim{std::in_place};
+        Station station{*sim, "station"};
+        Conveyor belt{*sim, "belt", {.length = 5}};
+        const Road road{*sim};
+        Fleet fleet{*sim, "fleet", road.network, {.home = road.a}};
+        const auto start = [&](const std::function<void(Load&)>& steps) {
+            sim->spawn("part", [steps] {
+                Load load;
+                steps(load);
+                suspend();
+            });
+        };
+        start([&](Load& load) { station.process(load, 1); });
+        start([&](Load& load) { belt.convey(load); });
+        start([&](Load& load) { fleet.carry(load, road.a, road.a); });
+        CHECK_NOTHROW(sim->step_until(2));
+        sim.reset();
     }
     for (const auto& entry : calls) {
         for (const bool at_rest : {true, false}) {

@@ -35,8 +35,8 @@ public:
     double value(Site site = Site::here()) const;
     /// As it was set, even at a bound.
     double rate() const;
-    bool full() const { return compare({high_}) >= 0; }
-    bool empty() const { return compare({low_}) <= 0; }
+    bool full() const { return std::is_gteq(compare({high_})); }
+    bool empty() const { return std::is_lteq(compare({low_})); }
     /// There is no `==`, since the level may pass a value between two ticks.
     std::strong_ordering operator<=>(double threshold) const;
     std::strong_ordering operator<=>(const RateLevel& other) const;
