@@ -297,3 +297,28 @@ TEST_CASE_FIXTURE(Bench, "breakdowns that are destroyed during a repair give the
 }
 
 TEST_SUITE_END();
+
+TEST_CASE("a source or breakdowns that are gone before the run begins are an error") {
+    Simulation sourceless;
+    static_cast<void>(Source{sourceless, "customer", 1, [] {}});
+    CHECK_THROWS_WITH(sourceless.run(), doctest::Contains("was destroyed before the run began"));
+
+    Simulation unbroken;
+    Facility lathe{unbroken, "lathe"};
+    static_cast<void>(Breakdowns{lathe, 5, 1});
+    CHECK_THROWS_WITH(unbroken.run(), doctest::Contains("the Breakdowns of facility 'lathe'"));
+}
+
+TEST_CASE("a hold and its resource can be destroyed after their simulation") {
+    std::optional<Resource> pool;
+    Hold kept;
+    {
+        Simulation sim;
+        pool.emplace(sim, "pool", 2);
+        sim.spawn("keeper", [&] { kept = pool->seize(); });
+        sim.run();
+    }
+    CHECK(kept.units() == 1);
+    kept.release();
+    CHECK_FALSE(kept);
+}

@@ -83,14 +83,3 @@ TEST_CASE("a cycle of shifts starts in the last shift of the cycle before") {
     b.job("late", night, 7, 2);
     CHECK(b.run() == "early 1-3, late 22-24");
 }
-
-TEST_CASE("a source or breakdowns that are gone before the run begins are an error") {
-    Simulation sourceless;
-    static_cast<void>(Source{sourceless, "customer", 1, [] {}});
-    CHECK_THROWS_WITH(sourceless.run(), doctest::Contains("was destroyed before the run began"));
-
-    Simulation unbroken;
-    Facility lathe{unbroken, "lathe"};
-    static_cast<void>(Breakdowns{lathe, 5, 1});
-    CHECK_THROWS_WITH(unbroken.run(), doctest::Contains("the Breakdowns of facility 'lathe'"));
-}

@@ -68,12 +68,12 @@ protected:
     bool ended() const { return detail::rarely(ended_); }
     /// Tells the observers.
     [[gnu::always_inline]] void announce(const char* what, Puck puck, double amount = 1) const {
-        if (simulation_->scheduler().observed) [[unlikely]]
+        if (!ended() && simulation_->scheduler().observed) [[unlikely]]
             tell_observers(what, puck, amount);
     }
     /// The same, of the active puck.
     [[gnu::always_inline]] void announce(const char* what, double amount = 1) const {
-        if (simulation_->scheduler().observed) [[unlikely]]
+        if (!ended() && simulation_->scheduler().observed) [[unlikely]]
             tell_observers(what, simulation_->active_puck(), amount);
     }
     /// Calls the model's code where it must not wait or throw. An exception from it ends the run.
@@ -92,10 +92,10 @@ protected:
     /// here, from which the compiler drops the tests for all that. Mark `work` and its parts always_inline.
     template <class Work>
     [[gnu::always_inline]] auto quickly_if_quiet(Work work, bool also = true) {
-        const detail::Scheduler& scheduler = simulation_->scheduler();
         using detail::rarely;
-        if (rarely(!also) || ended() || rarely(scheduler.observed) ||
-            rarely(scheduler.mode == detail::Mode::condition) || rarely(readers_.armed()))
+        if (rarely(!also) || ended()) return out_of_line(work);
+        const detail::Scheduler& scheduler = simulation_->scheduler();
+        if (rarely(scheduler.observed) || rarely(scheduler.mode == detail::Mode::condition) || rarely(readers_.armed()))
             return out_of_line(work);
         return work();
     }
