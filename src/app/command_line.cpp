@@ -4,7 +4,6 @@
 
 #include <CLI/CLI.hpp>
 #include <boost/algorithm/string/replace.hpp>
-#include <charconv>
 
 #include <pucksim/app/files.hpp>
 
@@ -19,11 +18,9 @@ std::uint64_t count_in(const char* name, const std::string& text, double least, 
 }
 
 std::uint64_t seed_in(const std::string& text) {
-    std::uint64_t seed = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-    if (error != std::errc{} || end != text.data() + text.size())
-        throw StudyError(fmt::format("seed is '{}', but must be a whole number from 0 to 2^64 - 1", text));
-    return seed;
+    const auto seed = parse_unsigned(text);
+    if (!seed) throw StudyError(fmt::format("seed is '{}', but must be a whole number from 0 to 2^64 - 1", text));
+    return *seed;
 }
 
 Shard shard_in(const std::string& text) {
@@ -39,7 +36,7 @@ double confidence_in(std::string text) {
     const std::string typed = text;
     if (text.ends_with('%')) text.pop_back();
     const double number = parse_number(text);
-    const double share = number > 1 ? number / 100 : number;
+    const double share = number > 1 || text != typed ? number / 100 : number;
     if (!(share >= 0.5 && share < 1))
         throw StudyError(fmt::format("confidence is '{}', but must be from 0.5 to below 1, such as 0.95", typed));
     return share;

@@ -15,8 +15,9 @@ std::optional<Value> as_flag(const std::string& word) {
     return std::nullopt;
 }
 
-std::optional<Value> as_whole(const std::string& text) {
+std::optional<Value> as_whole(const std::string& text, const Range& storable) {
     if (const auto exact = detail::parse_whole(text)) return Value{*exact};
+    if (const auto huge = detail::parse_unsigned(text); huge && storable.contains(0x1p64)) return Value{*huge};
     // "1e6" and "2.0" are whole numbers, but "1.000" may be a thousand.
     const double real = detail::parse_number(text);
     const std::size_t point = text.find('.');
@@ -53,15 +54,15 @@ Value ParameterInfo::checked(const Value& value) const {
     const double number = detail::parse_number(text);
     std::optional<Value> result;
     if (kind == Kind::flag) result = as_flag(detail::plain_name(text));
-    if (kind == Kind::whole && range.contains(number)) result = as_whole(text);
+    if (kind == Kind::whole && range.contains(number)) result = as_whole(text, storable);
     // Infinity is a value only where the model's default makes it one.
     if (kind == Kind::real && range.contains(number) && (std::isfinite(number) || Value{number} == default_value))
         result = Value{number + 0.0};
     for (const std::string& choice : choices)
-        if (detail::plain_name(choice) == detail::plain_name(text)) result = choice;
+        if (choice == text || (!result && detail::plain_name(choice) == detail::plain_name(text))) result = choice;
 
     if (!result) throw StudyError(fmt::format("{} is '{}', but must be {}", name, value.text, expectation()));
-    if (kind == Kind::whole && !storable.contains(number))
+    if (std::isfinite(number) && !storable.contains(number))
         throw StudyError(fmt::format("{} is '{}', but the model can hold only {}", name, value.text, storable.text()));
     return *result;
 }

@@ -36,11 +36,12 @@ bool add_range(Sweep& sweep, const std::string& text) {
     const double steps = std::floor((high - low) / step + 1e-9);
     if (!(steps + static_cast<double>(sweep.values.size()) < Study::most_scenarios))
         throw refuse("has more than 100,000 values");
-    for (int i = 0; i <= static_cast<int>(steps); ++i) {
-        // Rounded, or 0.1..0.5:0.1 would have 0.30000000000000004, and -0.3..0.3:0.1 would miss 0.
-        const double value = low + i * step;
-        sweep.values.emplace_back(fmt::format("{:.14g}", std::abs(value) < 1e-9 * step ? 0.0 : value));
-    }
+    // Rounded, or 0.1..0.5:0.1 would have 0.30000000000000004. The error goes with the size of the ends.
+    const double size = std::max({std::abs(low), std::abs(high), std::numeric_limits<double>::min()});
+    const int decimals = std::max(0, 13 - static_cast<int>(std::floor(std::log10(size))));
+    sweep.values.emplace_back(low + 0.0);
+    for (int i = 1; i <= static_cast<int>(steps); ++i)
+        sweep.values.emplace_back(parse_number(fmt::format("{:.{}f}", low + i * step, decimals)) + 0.0);
     return true;
 }
 

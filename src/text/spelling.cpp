@@ -40,6 +40,7 @@ double parse_number(std::string_view text) {
 }
 
 std::optional<std::int64_t> parse_whole(std::string_view text) { return whole_text_as<std::int64_t>(text); }
+std::optional<std::uint64_t> parse_unsigned(std::string_view text) { return whole_text_as<std::uint64_t>(text); }
 
 std::string plain_name(std::string_view name) {
     std::string plain{name};

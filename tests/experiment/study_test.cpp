@@ -192,3 +192,36 @@ TEST_CASE("a deadlock in any replication is a warning") {
     CHECK(warnings(run_study(model, {.replications = 4})) ==
           std::vector<std::string>{"1 run ended with a deadlock. Replication 3 is the first."});
 }
+
+TEST_CASE("the values of a range are the numbers that a person would write") {
+    const Sweep wide = parse_sweep("x=-100..100:0.1");
+    CHECK(wide.values.at(1000).text == "0");
+    CHECK(wide.values.at(1001).text == "0.1");
+    CHECK(texts_of(parse_sweep("x=123456789012345..123456789012346")) == "123456789012345;123456789012346;");
+}
+
+TEST_CASE("a field gets the value that was given, or the value is refused") {
+    struct Fields {
+        std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
+        std::int64_t offset = 0;
+        float share = 1;
+        int scale = 1;
+    };
+    Fields seen;
+    const auto look = [&](Simulation& sim, const Fields& fields) {
+        seen = fields;
+        sim.run();
+    };
+    const Model model{"fields",
+                      "",
+                      look,
+                      {{"limit", &Fields::limit, ""},
+                       {"offset", &Fields::offset, ""},
+                       {"share", &Fields::share, ""},
+                       {"scale", &Fields::scale, "", {{"m", 1}, {"M", 2}}}}};
+    run_study(model, with("scale", "m"));
+    CHECK(seen.limit == 18446744073709551615U);
+    CHECK(seen.scale == 1);
+    CHECK_THROWS_AS(run_study(model, with("offset", "9223372036854775808")), StudyError);
+    CHECK_THROWS_AS(run_study(model, with("share", "1e300")), StudyError);
+}

@@ -74,7 +74,7 @@ struct ParameterInfo {
     std::string help;
     Kind kind = Kind::text;
     Range range{};
-    /// What a whole number's field can hold.
+    /// What a number's field can hold.
     Range storable{};
     std::vector<std::string> choices{};
     /// Empty for a file, which then is not read.
@@ -98,8 +98,13 @@ public:
         } else if constexpr (std::integral<Field>) {
             using Limits = std::numeric_limits<Field>;
             info.storable = between(static_cast<double>(Limits::min()), static_cast<double>(Limits::max()));
-            bind(Kind::whole, field, [](const std::string& text) { return static_cast<Field>(std::stoll(text)); });
+            bind(Kind::whole, field, [](const std::string& text) {
+                return std::is_signed_v<Field> ? static_cast<Field>(std::stoll(text))
+                                               : static_cast<Field>(std::stoull(text));
+            });
         } else if constexpr (std::floating_point<Field>) {
+            constexpr auto most = static_cast<double>(std::numeric_limits<Field>::max());
+            info.storable = between(-most, most);
             bind(Kind::real, field,
                  [](const std::string& text) { return static_cast<Field>(detail::parse_number(text)); });
         } else {

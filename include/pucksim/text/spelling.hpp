@@ -11,6 +11,7 @@ namespace pucksim::detail {
 /// NaN unless all of the text is a number. It does not depend on the locale.
 double parse_number(std::string_view text);
 std::optional<std::int64_t> parse_whole(std::string_view text);
+std::optional<std::uint64_t> parse_unsigned(std::string_view text);
 
 /// Lower case, with hyphens for underscores and spaces, so that names match however they are typed.
 std::string plain_name(std::string_view name);
