@@ -11,6 +11,7 @@ namespace pucksim {
 namespace {
 
 constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+constexpr std::size_t most_rivals = 100;
 
 std::size_t index_of(const std::vector<MetricName>& metrics, std::string_view name) {
     const auto found =
@@ -43,15 +44,19 @@ std::vector<double> ScenarioResult::values(std::string_view metric) const { retu
 
 detail::Columns::Columns(const ScenarioResult& scenario)
     : scenario_(scenario), metrics_(scenario.metrics()), lists_(1) {
+    std::unordered_map<const void*, std::size_t> seen{{nullptr, 0}};
     const std::vector<MetricName>* last = nullptr;
     for (const Replication& replication : scenario.replications) {
         const std::vector<MetricName>* names = replication.metrics.get();
-        if (names != nullptr && names != last && (last == nullptr || *names != *last)) {
+        const auto [entry, is_new] = seen.try_emplace(names, lists_.size() - 1);
+        // Each thread, and each message from a rank, has its own copy of what is usually one list.
+        if (is_new && (last == nullptr || *names != *last)) {
+            entry->second = lists_.size();
             Positions& positions = lists_.emplace_back();
             for (std::size_t i = 0; i < names->size(); ++i) positions.emplace((*names)[i].name, i);
+            last = names;
         }
-        if (names != nullptr) last = names;
-        list_of_.push_back(names != nullptr ? lists_.size() - 1 : 0);
+        list_of_.push_back(entry->second);
     }
 }
 
@@ -144,13 +149,16 @@ std::vector<std::string> could_be_best(const StudyResult& result, std::string_vi
     std::vector<std::size_t> rivals(count);
     std::iota(rivals.begin(), rivals.end(), 0);
     std::stable_sort(rivals.begin(), rivals.end(), [&](std::size_t a, std::size_t b) { return costs[a] < costs[b]; });
+    // Leaving out comparisons can only keep more scenarios, and all pairs would take for ever.
+    rivals.resize(std::min(count, most_rivals));
 
     // The true best is lost only if one of its count - 1 one-sided comparisons errs (Bonferroni).
     const double error_each = (1 - result.study.confidence) / static_cast<double>(std::max<std::size_t>(count - 1, 1));
     std::vector<std::string> names;
     for (std::size_t candidate = 0; candidate < count; ++candidate) {
         bool beaten = false;
-        for (auto rival = rivals.begin(); !beaten && costs[*rival] < costs[candidate]; ++rival) {
+        for (auto rival = rivals.begin(); !beaten && rival != rivals.end() && costs[*rival] < costs[candidate];
+             ++rival) {
             const Estimate excess =
                 columns[candidate].minus(columns[*rival], metric, std::max(1 - 2 * error_each, 1e-9));
             beaten = sign * excess.mean > excess.half_width;

@@ -34,9 +34,9 @@ void MetricCollector::finish(Replication& replication) {
         fresh_ = std::make_shared<std::vector<MetricName>>();
         if (known_) fresh_->assign(known_->data(), known_->data() + values_.size());
     }
-    if (fresh_) known_ = std::move(fresh_);
-    replication.metrics = known_;
+    if (fresh_) known_ = *all_.insert(std::exchange(fresh_, nullptr)).first;
     replication.values = values_;
+    replication.metrics = known_;
     values_.clear();
 }
 

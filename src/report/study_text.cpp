@@ -151,13 +151,14 @@ std::vector<std::string> warnings(const StudyResult& result) {
         found.push_back(fmt::format("The precision was not reached in {} replications.", result.study.replications));
     for (const ScenarioResult& scenario : result.scenarios) warn_of(result, scenario, found);
     if (!result.batches) return found;
+    const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
     for (const std::string& metric : main_metrics(result)) {
         // Independent batches pass this about once in a hundred times.
-        const auto correlated = [&](const ScenarioResult& scenario) {
-            return lag_one_correlation(scenario.values(metric)) >
+        const auto correlated = [&](const Columns& scenario) {
+            return lag_one_correlation(scenario[metric]) >
                    2.33 / std::sqrt(static_cast<double>(result.study.replications));
         };
-        if (std::any_of(result.scenarios.begin(), result.scenarios.end(), correlated))
+        if (std::any_of(scenarios.begin(), scenarios.end(), correlated))
             found.push_back(fmt::format(
                 "The batches of {} are correlated, so its interval is too narrow. Make them longer.", metric));
     }

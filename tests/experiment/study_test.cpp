@@ -225,3 +225,23 @@ TEST_CASE("a field gets the value that was given, or the value is refused") {
     CHECK_THROWS_AS(run_study(model, with("offset", "9223372036854775808")), StudyError);
     CHECK_THROWS_AS(run_study(model, with("share", "1e300")), StudyError);
 }
+
+TEST_CASE("runs with the same metrics share their names, though others come between") {
+    const auto now_and_then = [](Simulation& sim) {
+        if (sim.options().replication % 2 == 0) sim.output("even", 7);
+        sim.output("always", 1);
+        sim.run();
+    };
+    const StudyResult result = run_study({"uneven", "", now_and_then}, {.replications = 6, .jobs = 1});
+    const std::vector<Replication>& runs = result.scenarios.front().replications;
+    CHECK(runs[0].metrics == runs[4].metrics);
+    CHECK(runs[1].metrics == runs[5].metrics);
+    CHECK(result.estimate("even").count == 3);
+    CHECK(result.estimate("even").mean == 7);
+    CHECK(result.estimate("always").mean == 1);
+}
+
+TEST_CASE("the best of many scenarios is found") {
+    const StudyResult result = run_study(noise_model(), {.replications = 3, .sweeps = {parse_sweep("mean=1..300")}});
+    CHECK(could_be_best(result, "x", Best::highest) == std::vector<std::string>{"mean=300"});
+}

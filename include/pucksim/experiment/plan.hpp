@@ -5,6 +5,7 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include <pucksim/experiment/run.hpp>
@@ -46,9 +47,16 @@ public:
     void finish(Replication& replication);
 
 private:
+    using Names = std::shared_ptr<const std::vector<MetricName>>;
+    struct ByContents {
+        bool operator()(const Names& a, const Names& b) const { return *a < *b; }
+    };
+
     void add(std::string_view element, std::string_view metric, double value, bool is_output);
 
-    std::shared_ptr<const std::vector<MetricName>> known_;
+    /// A model with an output that only some runs have goes back and forth between a few lists.
+    std::set<Names, ByContents> all_;
+    Names known_;
     /// Set as soon as the names differ from the known ones.
     std::shared_ptr<std::vector<MetricName>> fresh_;
     std::vector<double> values_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -17,7 +18,7 @@ struct MetricName {
     std::string name;
     bool is_output = false;
 
-    bool operator==(const MetricName&) const = default;
+    auto operator<=>(const MetricName&) const = default;  // NOLINT(modernize-use-nullptr): the 0 is the compiler's.
 };
 
 /// The results of one run.
