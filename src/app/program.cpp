@@ -129,7 +129,7 @@ private:
     }
 
     void print_results(const StudyResult& result) const {
-        if (result.metrics().empty()) return;
+        if (result.metrics().empty() && result.failures() > 0) return;
         if (only_run_ && request_.metrics.empty()) return print_one_run(*only_run_);
         try {
             std::cout << study_table(result, request_.metrics);

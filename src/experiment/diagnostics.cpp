@@ -143,6 +143,8 @@ WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
 
 std::vector<TieDependence> check_ties(const Model& model, const StudyResult& result) {
     const detail::Plan plan{model, result.study};
+    if (result.batches || result.model != model.name() || result.scenarios.size() != plan.scenarios.size())
+        throw StudyError("check_ties needs what run_study gave for this model");
     std::vector<Task> tasks;
     for (std::size_t i = 0; i < result.scenarios.size(); ++i) {
         const std::vector<Replication>& runs = result.scenarios[i].replications;

@@ -111,6 +111,12 @@ void warn_of(const StudyResult& result, const ScenarioResult& scenario, std::vec
     const std::vector<double> ends = columns["end_time"];
     if (std::any_of(ends.begin(), ends.end(), [&](double end) { return end < double{result.study.warmup_time()}; }))
         found.push_back(fmt::format("Some runs{} ended inside the warm-up, and have no statistics.", where));
+    for (const Precision& precision : result.study.precision)
+        if (const Estimate estimate = estimate_mean(columns[precision.metric]); estimate.half_width == 0)
+            found.push_back(
+                fmt::format("{} was the same in all {} runs{}, so its interval says nothing of rarer events. Begin "
+                            "with more replications.",
+                            precision.metric, estimate.count, where));
     if (!result.batches)
         for (const std::string& element : still_growing(scenario))
             found.push_back(

@@ -50,6 +50,10 @@ class Resuming(StoreTest):
         self.assertIn("planned runs are missing", self.call("study", "--merge", "s.db", status=1).stdout)
         self.check_resumes()
 
+    def test_a_store_with_no_run_yet_says_so(self):
+        self.out("study", "--replications", 1, "--shard", "0/2", "--store", "s.db")
+        self.assertIn("1 planned run is missing", self.call("study", "--merge", "s.db", status=1).stdout)
+
     def test_after_ctrl_c(self):
         self.kill_with(signal.SIGINT)
         self.check_resumes()

@@ -245,3 +245,13 @@ TEST_CASE("the best of many scenarios is found") {
     const StudyResult result = run_study(noise_model(), {.replications = 3, .sweeps = {parse_sweep("mean=1..300")}});
     CHECK(could_be_best(result, "x", Best::highest) == std::vector<std::string>{"mean=300"});
 }
+
+TEST_CASE("a precision that is reached because nothing has varied yet comes with a warning") {
+    const StudyResult result = run_study(station_model(), {.until = 5, .precision = {{"deadlock", 0.001}}});
+    CHECK(warnings(result).at(0).starts_with("deadlock was the same in all 10 runs"));
+}
+
+TEST_CASE("ties are checked only against replications of the same model") {
+    CHECK_THROWS_AS(check_ties(station_model(), run_batches(station_model(), {.until = 10}, 2)), StudyError);
+    CHECK_THROWS_AS(check_ties(station_model(), run_study(noise_model(), {})), StudyError);
+}
