@@ -270,32 +270,4 @@ Request parse_command_line(const Model& model, int argc, const char* const* argv
     return Parser{model, argv[0]}.parse(argc, argv);
 }
 
-std::string shell_word(const std::string& text) {
-    const auto is_plain = [](char letter) {
-        return std::isalnum(static_cast<unsigned char>(letter)) ||
-               std::string_view{"_-+=.,/:"}.find(letter) != std::string_view::npos;
-    };
-    if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return text;
-    return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
-}
-
-std::string command_to_repeat(const Model& model, const std::string& program, const Study& study,
-                              const Scenario& scenario, std::uint64_t replication) {
-    const Study& usual = model.defaults();
-    std::string command = fmt::format("{} --seed {} --replication {}", shell_word(program), study.seed, replication);
-    if (study.warmup_time() != usual.warmup_time()) command += " --warmup " + to_string(study.warmup_time());
-    if (study.until_time() != usual.until_time()) command += " --until " + to_string(study.until_time());
-    // A model with scenarios of its own needs every value, to be told which one is meant.
-    const bool needs_all =
-        !usual.sweeps.empty() || usual.scenarios.size() != 1 || !usual.scenarios.front().values.empty();
-    for (const ParameterInfo& parameter : model.parameters()) {
-        const auto value = scenario.values.find(parameter.name);
-        if (value == scenario.values.end() || (value->second == parameter.default_value && !needs_all)) continue;
-        const std::string& text = value->second.text;
-        command +=
-            fmt::format(" --{}{}{}", plain_name(parameter.name), text.starts_with('-') ? "=" : " ", shell_word(text));
-    }
-    return command;
-}
-
 }  // namespace pucksim::detail

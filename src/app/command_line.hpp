@@ -48,9 +48,4 @@ Request parse_command_line(const Model& model, int argc, const char* const* argv
 /// Throws unless the options go together, and every output can be written without replacing anything else of theirs.
 void check_request(const Model& model, const Request& request);
 
-/// The command that runs this replication again, quoted for a shell.
-std::string command_to_repeat(const Model& model, const std::string& program, const Study& study,
-                              const Scenario& scenario, std::uint64_t replication);
-std::string shell_word(const std::string& text);
-
 }  // namespace pucksim::detail

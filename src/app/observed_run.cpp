@@ -8,6 +8,7 @@
 
 #include <pucksim/app/files.hpp>
 #include <pucksim/observe/log.hpp>
+#include <pucksim/text/one_line.hpp>
 
 namespace pucksim::detail {
 namespace {
@@ -60,6 +61,7 @@ StudyResult run_observed(const Model& model, const Request& request, RunOptions 
         __gnu_cxx::stdio_filebuf<char> buffer{dup(standard_output), std::ios::out};
         std::ostream out{&buffer};
         run(&out);
+        if (!out.flush()) throw std::runtime_error("the trace cannot be written to standard output");
     } else if (request.trace) {
         replace_file(*request.trace, [&](std::ostream& out) { run(&out); });
     } else {
@@ -87,9 +89,9 @@ int compare_traces(const std::vector<std::string>& paths) {
         std::cout << "The traces are the same.\n";
         return 0;
     }
-    const auto shown = [](const std::string& line) { return line.empty() ? "(it has ended)" : line; };
+    const auto shown = [](const std::string& line) { return line.empty() ? "(it has ended)" : one_line(line); };
     fmt::print(std::cout, "The traces first differ at line {}.\n", difference->line);
-    if (!difference->common.empty()) fmt::print(std::cout, "before it, both have:\n{}\n", difference->common);
+    if (!difference->common.empty()) fmt::print(std::cout, "before it, both have:\n{}\n", shown(difference->common));
     fmt::print(std::cout, "{}:\n{}\n{}:\n{}\n", paths[0], shown(difference->first), paths[1],
                shown(difference->second));
     return 1;

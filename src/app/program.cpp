@@ -14,15 +14,18 @@
 #include <pucksim/report/csv.hpp>
 #include <pucksim/report/study_text.hpp>
 #include <pucksim/report/text.hpp>
+#include <pucksim/text/one_line.hpp>
 #include <pucksim/text/redirect.hpp>
 
 #include "command_line.hpp"
 #include "observed_run.hpp"
 #include "progress_bar.hpp"
+#include "repeat_command.hpp"
 
 namespace pucksim {
 namespace {
 
+using detail::one_line;
 using detail::Request;
 
 constexpr int most_failures_shown = 20;
@@ -52,7 +55,7 @@ public:
         write(request_.json, [&](std::ostream& out) { write_json(out, result); });
         if (data_on_stdout) {
             diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
-            for (const std::string& warning : warnings(result)) std::cout << "Warning: " << warning << '\n';
+            for (const std::string& warning : warnings(result)) std::cout << "Warning: " << one_line(warning) << '\n';
         } else {
             print_results(result);
         }
@@ -111,9 +114,9 @@ private:
             for (const Replication& run : scenario.replications)
                 if (run.failed() && shown++ < most_failures_shown)
                     fmt::print(stderr, "{}: replication {} of scenario '{}' failed: {}\n  To repeat it: {}\n",
-                               model_.name(), run.number, scenario.scenario.name, run.error,
-                               detail::command_to_repeat(model_, request_.program, result.study, scenario.scenario,
-                                                         run.number));
+                               model_.name(), run.number, one_line(scenario.scenario.name), one_line(run.error),
+                               detail::RepeatCommand{model_, request_.program, result.study, scenario.scenario}.of(
+                                   run.number));
         if (shown > most_failures_shown)
             fmt::print(stderr, "... and {} more failed. --json and --store have them all.\n",
                        shown - most_failures_shown);
@@ -123,7 +126,7 @@ private:
         try {
             if (path) path == "-" ? contents(std::cout) : replace_file(*path, contents);
         } catch (const std::runtime_error& problem) {
-            fmt::print(stderr, "{}: {}\n", model_.name(), problem.what());
+            fmt::print(stderr, "{}: {}\n", model_.name(), one_line(problem.what()));
             all_written_ = false;
         }
     }
@@ -143,8 +146,8 @@ private:
         for (const auto& [metric, best] : request_.rankings) {
             const std::vector<std::string> names = could_be_best(result, metric, best);
             fmt::print(std::cout, "\nWith {:g}% confidence, the {} {} is at {}{}\n", 100 * result.study.confidence,
-                       best == Best::lowest ? "lowest" : "highest", metric,
-                       names.size() == 1 ? "" : "one of: ", fmt::join(names, ", "));
+                       best == Best::lowest ? "lowest" : "highest", one_line(metric),
+                       names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
         }
         if (request_.check_ties) {
             const std::vector<TieDependence> dependences = [&] {
@@ -193,7 +196,7 @@ int run_program(const Model& model, int argc, const char* const* argv, const Pro
             return 0;
         }
         std::cout.flush();
-        fmt::print(stderr, "{}: {}\n", model.name(), problem.what());
+        fmt::print(stderr, "{}: {}\n", model.name(), one_line(problem.what()));
         return status;
     };
     try {

@@ -121,7 +121,7 @@ void Debugger::stop_for_good(const std::string& news) {
         reasons_ = "The model is not deterministic: this run ended sooner than the last.";
         session_.history = {};
     }
-    if (!reasons_.empty()) fmt::print(session_.out, "{}\n", std::exchange(reasons_, {}));
+    if (!reasons_.empty()) fmt::print(session_.out, "{}\n", one_line(std::exchange(reasons_, {})));
     fmt::print(session_.out, "event {}, time {}: {}\n", event(), to_string(clock()), news);
     converse();
 }

@@ -3,6 +3,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <pucksim/text/one_line.hpp>
+
 namespace pucksim {
 
 Log::Log(Simulation& simulation, LogOptions options) : Narrator(simulation), options_(std::move(options)) {
@@ -17,8 +19,8 @@ void Log::on_happening(const Happening& happening) {
     if (happening.what == "run" || (is_event && !options_.events)) return;
     const bool has_line = happening.what == "wait" || happening.what == "callback";
     options_.logger->log(is_event ? spdlog::level::debug : spdlog::level::info, "{:>12.4f}  {:<16} {}{}", clock(),
-                         happening.puck ? happening.puck.label() : "-", happening.sentence(),
-                         has_line ? " (" + happening.site.text() + ")" : "");
+                         happening.puck ? detail::one_line(happening.puck.label()) : "-",
+                         detail::one_line(happening.sentence()), has_line ? " (" + happening.site.text() + ")" : "");
 }
 
 }  // namespace pucksim

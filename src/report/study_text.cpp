@@ -5,6 +5,7 @@
 #include <cmath>
 #include <ostream>
 
+#include <pucksim/text/one_line.hpp>
 #include <pucksim/text/text_table.hpp>
 
 namespace pucksim {
@@ -35,11 +36,11 @@ std::string mean_of(const Estimate& estimate) {
 
 std::string headline(const StudyResult& result) {
     const Study& study = result.study;
-    std::string text =
-        fmt::format("{}: {}, {}", result.model, counted(result.scenarios.size(), "scenario", "scenarios"),
-                    result.batches           ? counted(study.replications, "batch", "batches") + " of one run"
-                    : study.only_replication ? fmt::format("replication {}", *study.only_replication)
-                                             : counted(study.replications, "replication", "replications"));
+    std::string text = fmt::format(
+        "{}: {}, {}", detail::one_line(result.model), counted(result.scenarios.size(), "scenario", "scenarios"),
+        result.batches           ? counted(study.replications, "batch", "batches") + " of one run"
+        : study.only_replication ? fmt::format("replication {}", *study.only_replication)
+                                 : counted(study.replications, "replication", "replications"));
     if (study.shard.count > 1) text += fmt::format(" (only shard {}/{})", study.shard.index, study.shard.count);
     text += fmt::format(", seed {}", study.seed);
     if (study.warmup_time() > 0) text += ", warm-up " + to_string(study.warmup_time());
@@ -185,7 +186,7 @@ std::string study_table(const StudyResult& result, const std::vector<std::string
 
     const std::vector<std::string> found = warnings(result);
     for (std::size_t i = 0; i < std::min(found.size(), most_warnings); ++i)
-        text += (i == 0 ? "\nWarning: " : "Warning: ") + found[i] + '\n';
+        text += (i == 0 ? "\nWarning: " : "Warning: ") + detail::one_line(found[i]) + '\n';
     if (found.size() > most_warnings) text += fmt::format("... and {} more warnings.\n", found.size() - most_warnings);
     return text;
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <pucksim/text/one_line.hpp>
+
 namespace pucksim::detail {
 namespace {
 
@@ -15,9 +17,10 @@ std::size_t width_of(const std::string& text) {
 
 }  // namespace
 
-std::string aligned(const std::vector<TextRow>& rows, std::size_t text_columns) {
+std::string aligned(std::vector<TextRow> rows, std::size_t text_columns) {
     std::vector<std::size_t> widths;
-    for (const TextRow& row : rows) {
+    for (TextRow& row : rows) {
+        for (std::string& cell : row) cell = one_line(cell);
         widths.resize(std::max(widths.size(), row.size()), 1);
         for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
     }

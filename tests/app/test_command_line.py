@@ -70,6 +70,16 @@ class Options(ProgramTest):
         self.assertIn("it's $HOME", words)
         self.assertEqual(self.call("study", *words[1:], status=1).stderr.splitlines()[0], failure)
 
+    def test_control_characters_in_names_do_not_reach_the_terminal(self):
+        note = "it's\x1b[2J\\\na"
+        self.write("s.toml", '["a\\u001b[2J"]\n[b]\n')
+        self.write("w.csv", "weight\n\x1b[2J\n")
+        words = ["--scenarios", "s.toml", "--note", note, "--replications", 3, "--fail-at", 2, "--lowest", "weight"]
+        done = self.call("study", *words, status=1)
+        self.assertNotIn("\x1b", done.stdout + done.stderr + self.refusal("study", "--weights", "w.csv"))
+        command = done.stderr.splitlines()[1].split("To repeat it: ")[1]
+        self.assertIn(f"<{note}>", subprocess.check_output(["bash", "-c", "printf '<%s>' " + command], text=True))
+
     def test_the_analyses_are_on_the_command_line(self):
         self.assertIn("the lowest tellers.mean_wait is at tellers=3", self.out(
             "study", "--sweep", "tellers=1..3", "--replications", 30, "--lowest", "tellers.mean_wait"))

@@ -1,0 +1,44 @@
+#include "repeat_command.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <cctype>
+
+#include <pucksim/text/one_line.hpp>
+
+namespace pucksim::detail {
+namespace {
+
+std::string shell_word(const std::string& text) {
+    const auto is_plain = [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) ||
+               std::string_view{"_-+=.,/:"}.find(letter) != std::string_view::npos;
+    };
+    if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return text;
+    if (one_line(text) == text) return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
+    // In $'...' the shell reads back the escapes that keep control characters off the terminal.
+    return "$'" + one_line(boost::replace_all_copy(boost::replace_all_copy(text, "\\", R"(\\)"), "'", R"(\')")) + "'";
+}
+
+}  // namespace
+
+RepeatCommand::RepeatCommand(const Model& model, const std::string& program, const Study& study,
+                             const Scenario& scenario)
+    : before(fmt::format("{} --seed {} --replication ", shell_word(program), study.seed)) {
+    const Study& usual = model.defaults();
+    if (study.warmup_time() != usual.warmup_time()) after += " --warmup " + to_string(study.warmup_time());
+    if (study.until_time() != usual.until_time()) after += " --until " + to_string(study.until_time());
+    // A model with scenarios of its own needs every value, to be told which one is meant.
+    const bool needs_all =
+        !usual.sweeps.empty() || usual.scenarios.size() != 1 || !usual.scenarios.front().values.empty();
+    for (const ParameterInfo& parameter : model.parameters()) {
+        const auto value = scenario.values.find(parameter.name);
+        if (value == scenario.values.end() || (value->second == parameter.default_value && !needs_all)) continue;
+        const std::string& text = value->second.text;
+        after +=
+            fmt::format(" --{}{}{}", plain_name(parameter.name), text.starts_with('-') ? "=" : " ", shell_word(text));
+    }
+}
+
+}  // namespace pucksim::detail
