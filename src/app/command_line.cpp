@@ -75,6 +75,8 @@ public:
         if (!request_.answer.empty()) return request_;
         if (!app_.remaining().empty()) refuse_unknown(app_.remaining().front());
         lay_out_scenarios();
+        for (std::optional<std::string>* path : {&request_.csv, &request_.json, &request_.trace})
+            if (*path == "/dev/stdout") *path = "-";
         // The model's own number of replications should not stand in the way of looking at one.
         if (request_.follows_one_run() && !request_.study.only_replication && !replications_given_) {
             request_.study.only_replication = 1;

@@ -17,10 +17,23 @@ namespace fs = std::filesystem;
 }
 
 /// Such as /dev/null or a pipe, which must be written to and not replaced.
-bool is_special(const std::string& path) { return fs::is_other(fs::status(path)); }
+bool is_special(const std::string& path) {
+    // These are streams even if the shell has opened a plain file for them, which may hold a log.
+    return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+           fs::is_other(fs::status(path));
+}
+
+/// Opens a new file. A thread's id alone may be in use: by an outer call, or on another machine that shares the folder.
+int create_draft(const fs::path& folder, fs::path& draft) {
+    for (int attempt = 0;; ++attempt) {
+        draft = folder / fmt::format(".pucksim-{}-{}.tmp", gettid(), attempt);
+        const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0 || errno != EEXIST) return file;
+    }
+}
 
 void write_to(const fs::path& file, const std::string& path, const std::function<void(std::ostream&)>& write) {
-    std::ofstream out{file, std::ios::binary};
+    std::ofstream out{file, std::ios::binary | std::ios::app};
     if (out) write(out);
     out.close();
     if (!out) fail(path, errno);
@@ -40,8 +53,8 @@ void replace_file(const std::string& path, const std::function<void(std::ostream
     detail::check_writable(path);
     if (is_special(path)) return write_to(path, path, write);
     const fs::path target = fs::weakly_canonical(fs::absolute(path));
-    const fs::path draft = target.parent_path() / fmt::format(".pucksim-{}.tmp", gettid());
-    const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    fs::path draft;
+    const int file = create_draft(target.parent_path(), draft);
     if (file < 0) fail(path, errno);
     try {
         if (fs::exists(target)) fs::permissions(draft, fs::status(target).permissions());

@@ -136,6 +136,14 @@ class Files(ProgramTest):
         self.assertIn("would be overwritten", self.refusal("study", "--weights", "w.csv", "--csv", "./w.csv"))
         self.assertIn("would be overwritten", self.refusal("study", "--store", "s.db", "--json", "s.db"))
 
+    def test_a_standard_stream_is_added_to_though_it_is_a_file(self):
+        for stream in ("stdout", "stderr"):
+            log = self.folder / self.write("log", "earlier\n")
+            with log.open("a") as file:
+                subprocess.run([program("study"), "--csv", "/dev/" + stream], check=True,
+                               **{"stdout": subprocess.DEVNULL, stream: file})
+            self.assertEqual(log.read_text(), "earlier\n" + self.out("study", "--csv", "-"))
+
     def test_a_link_is_followed_and_permissions_are_kept(self):
         target = self.folder / self.write("a.csv", "old")
         target.chmod(0o600)
