@@ -149,8 +149,15 @@ std::vector<Finished> Store::open(const detail::Plan& plan) {
     std::map<std::size_t, std::size_t> in_plan;
     for (const std::size_t in_file : state_->scenarios) in_plan.emplace(in_file, in_plan.size());
     std::vector<Finished> runs;
-    for (Finished& run : file.runs())
-        if (in_plan.contains(run.scenario)) runs.push_back({in_plan[run.scenario], std::move(run.replication)});
+    for (Finished& run : file.runs()) {
+        if (in_plan.contains(run.scenario))
+            runs.push_back({in_plan[run.scenario], std::move(run.replication)});
+        else if (rebuilt && !run.replication.failed())
+            throw StudyError(
+                fmt::format("the store {} also has scenario '{}'. To accept a build, give all its scenarios, so that "
+                            "each is checked",
+                            file.database.path(), file.identity().scenarios[run.scenario].name));
+    }
     if (rebuilt) check_repeatable(plan, runs, file.database.path());
     transaction.commit();
     return runs;

@@ -105,6 +105,8 @@ class Mixing(StoreTest):
         with rebuilt.open("ab") as file:
             file.write(b"another build")
         self.assertIn("another build", self.refusal(rebuilt, "--store", "s.db"))
+        self.assertIn("also has scenario 'base'",
+                      self.refusal(rebuilt, "--store", "s.db", "--accept-build", "--sweep", "tellers=3"))
         drifted = self.call(rebuilt, "--store", "s.db", "--accept-build", status=2, env={"DRIFT": "1"})
         self.assertIn("does not repeat replication 1", drifted.stderr)
         self.out(rebuilt, "--store", "s.db", "--accept-build", "--replications", 3)
