@@ -123,9 +123,16 @@ void Cluster::help(const Model& model, const Study& study) {
         std::vector<Task> tasks;
         for (const json& task : json::from_cbor(await_message().bytes)) tasks.push_back({task[0], task[1]});
         if (tasks.empty()) break;
-        detail::execute(plan, tasks, {}, [&](std::vector<Finished>& some) {
-            std::move(some.begin(), some.end(), std::back_inserter(runs));
-        });
+        try {
+            detail::execute(plan, tasks, {}, [&](std::vector<Finished>& some) {
+                std::move(some.begin(), some.end(), std::back_inserter(runs));
+            });
+        } catch (const std::exception& problem) {
+            // The leader waits for every task that it has handed out.
+            runs.clear();
+            for (const Task& task : tasks)
+                runs.push_back({task.scenario, {.number = task.replication, .error = detail::cause_of(problem)}});
+        }
     }
     has_left_ = true;
 }

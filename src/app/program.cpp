@@ -192,11 +192,11 @@ int run_program(const Model& model, int argc, const char* const* argv, const Pro
     const auto complain = [&](const std::exception& problem, int status) {
         // What is wrong with the command is wrong on every rank. If it is only here, the others do the work.
         if (cluster && !cluster->leads()) {
-            cluster->leave(problem.what());
+            cluster->leave(detail::cause_of(problem));
             return 0;
         }
         std::cout.flush();
-        fmt::print(stderr, "{}: {}\n", model.name(), one_line(problem.what()));
+        fmt::print(stderr, "{}: {}\n", model.name(), one_line(detail::cause_of(problem)));
         return status;
     };
     try {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <thread>
 
 #include <pucksim/experiment/plan.hpp>
@@ -13,8 +15,8 @@ std::span<const Task> WorkQueue::take(std::size_t most, std::size_t threads) {
 
 void WorkQueue::deliver(std::vector<Finished>& runs) {
     const std::lock_guard lock{mutex_};
-    delivered_count_ += runs.size();
     delivered_.insert(delivered_.end(), std::make_move_iterator(runs.begin()), std::make_move_iterator(runs.end()));
+    delivered_count_ += runs.size();
     runs.clear();
     if (wake_for_any_ || delivered_count_ == tasks_.size()) changed_.notify_one();
 }
@@ -22,14 +24,23 @@ void WorkQueue::deliver(std::vector<Finished>& runs) {
 std::vector<Finished> WorkQueue::collect(std::chrono::microseconds patience, bool as_soon_as_any) {
     std::unique_lock lock{mutex_};
     wake_for_any_ = as_soon_as_any;
-    changed_.wait_for(lock, patience,
-                      [&] { return delivered_count_ == tasks_.size() || (as_soon_as_any && !delivered_.empty()); });
+    changed_.wait_for(lock, patience, [&] {
+        return error_ || delivered_count_ == tasks_.size() || (as_soon_as_any && !delivered_.empty());
+    });
+    if (error_ && delivered_.empty()) std::rethrow_exception(error_);
     return std::exchange(delivered_, {});
 }
 
 void WorkQueue::abandon() {
     const std::lock_guard lock{mutex_};
     taken_ = tasks_.size();
+}
+
+void WorkQueue::fail(std::exception_ptr error) {
+    abandon();
+    const std::lock_guard lock{mutex_};
+    if (!error_) error_ = std::move(error);
+    changed_.notify_one();
 }
 
 std::size_t Appetite::next() {
@@ -54,22 +65,32 @@ public:
     }
 
     void hire(const Plan& plan, const RunOptions& options) {
-        threads_.emplace_back([this, &plan, &options] {
-            Worker worker{plan, options};
-            Appetite appetite{500us};
-            std::vector<Finished> runs;
-            for (auto tasks = queue_.take(appetite.next()); !tasks.empty(); tasks = queue_.take(appetite.next())) {
-                for (const Task& task : tasks) {
-                    runs.push_back(worker.run(task));
-                    // The next may be long, and a finished run must not wait for it to be stored.
-                    if (options.store != nullptr) queue_.deliver(runs);
-                }
-                queue_.deliver(runs);
-            }
-        });
+        try {
+            threads_.emplace_back([this, &plan, &options] { work(plan, options); });
+        } catch (const std::system_error& problem) {
+            throw std::runtime_error(fmt::format(
+                "thread {} cannot be started ({}). Use fewer jobs, or raise the limit on memory or processes (ulimit)",
+                threads_.size() + 1, problem.what()));
+        }
     }
 
 private:
+    void work(const Plan& plan, const RunOptions& options) try {
+        Worker worker{plan, options};
+        Appetite appetite{500us};
+        std::vector<Finished> runs;
+        for (auto tasks = queue_.take(appetite.next()); !tasks.empty(); tasks = queue_.take(appetite.next())) {
+            for (const Task& task : tasks) {
+                runs.push_back(worker.run(task));
+                // The next may be long, and a finished run must not wait for it to be stored.
+                if (options.store != nullptr) queue_.deliver(runs);
+            }
+            queue_.deliver(runs);
+        }
+    } catch (...) {
+        queue_.fail(std::current_exception());  // Such as no memory in which to record a failure.
+    }
+
     WorkQueue& queue_;
     std::vector<std::thread> threads_;
 };

@@ -40,6 +40,12 @@ void MetricCollector::finish(Replication& replication) {
     values_.clear();
 }
 
+const char* cause_of(const std::exception& error) {
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+        return "there is not enough memory. Use fewer jobs, a smaller model or shards, or raise the limit (ulimit -v)";
+    return *error.what() != '\0' ? error.what() : "an exception with no message";
+}
+
 Finished Worker::run(const Task& task) {
     Finished finished{task.scenario, {task.replication}};
     Replication& replication = finished.replication;
@@ -67,7 +73,7 @@ Finished Worker::run(const Task& task) {
         collector_.finish(replication);
         replication.fingerprint = result->fingerprint;
     } catch (const std::exception& error) {
-        replication.error = *error.what() != '\0' ? error.what() : "an exception with no message";
+        replication.error = cause_of(error);
     } catch (...) {
         replication.error =
             "an exception of type " + boost::core::demangle(abi::__cxa_current_exception_type()->name());

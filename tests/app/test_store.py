@@ -84,6 +84,40 @@ class Resuming(StoreTest):
         self.assertEqual(self.query("SELECT replication FROM runs WHERE error LIKE '%negative%'"), [(2,)])
 
 
+class OutOfMemory(StoreTest):
+    def capped(self, *words, trouble=None):
+        """With 256 MiB. One arena, as each further one reserves 64 MiB."""
+        env = {**os.environ, "MALLOC_ARENA_MAX": "1", **({"TROUBLE": trouble} if trouble else {})}
+        done = subprocess.run([program("study"), *map(str, words), "--chatty", "--store", "s.db"], cwd=self.folder,
+                              text=True, capture_output=True, check=False, env=env, timeout=300,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20)))
+        self.assertEqual(done.returncode, 1, done.stderr)
+        return done.stderr
+
+    def check_a_replication(self, trouble, cause):
+        self.assertRegex(self.capped(*STUDY, "--jobs", 1, trouble=trouble),
+                         f"replication 40 of scenario 'tellers=1' failed: .*{cause}")
+        self.assertEqual(self.query("SELECT count(*) FROM runs WHERE error IS NULL"), [(118,)])
+        done = self.call("study", *STUDY, "--chatty", "--store", "s.db", "--csv", "-")
+        self.assertEqual((done.stderr.count("in process"), done.stdout), (2, self.out("study", *STUDY, "--csv", "-")))
+
+    def test_for_stacks(self):
+        self.check_a_replication("pucks", "no memory for another stack")
+
+    def test_in_a_replication(self):
+        self.check_a_replication("heap", "not enough memory")
+
+    def test_for_the_results(self):
+        self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
+        self.assertIn("study: there is not enough memory", self.capped(*STUDY[:3], 20_000_000))
+        self.check_resumes()
+
+    def test_for_threads(self):
+        self.assertRegex(self.capped(*STUDY[:3], 5000, "--jobs", 4096), "cannot be started|memory")
+        self.assertEqual(self.out("study", *STUDY, "--chatty", "--store", "s.db", "--csv", "-"),
+                         self.out("study", *STUDY, "--csv", "-"))
+
+
 class Mixing(StoreTest):
     def test_other_settings_are_refused_and_change_nothing(self):
         self.write("w.csv", "weight\n7\n")

@@ -1,5 +1,6 @@
 // A model with a parameter of every kind, and ways to fail and to take its time.
 
+#include <csignal>
 #include <iostream>
 #include <thread>
 
@@ -22,13 +23,26 @@ struct Bank {
     int log = 0;
 };
 
+int descend(int depth) { return depth < 0 ? 0 : descend(depth + 1) + 1; }
+
+void make_trouble(const std::string& kind) {
+    if (kind == "abort") std::abort();
+    if (kind == "fault") std::raise(SIGSEGV);
+    if (kind == "overflow") descend(0);
+    while (kind == "pucks") spawn("idler", [] { suspend(); });
+    for (std::vector<std::string> hoard; kind == "heap";) hoard.emplace_back(1 << 20, 'x');
+}
+
 void bank(Simulation& sim, const Bank& bank) {
-    // These two come from the environment, so that they are no part of the study.
+    // These come from the environment, so that they are no part of the study.
     if (const char* pause = std::getenv("PAUSE_MS"))
         std::this_thread::sleep_for(std::chrono::milliseconds{std::atoi(pause)});
     const double drift = std::getenv("DRIFT") != nullptr ? 0.5 : 0;
     if (bank.chatty)
         std::cout << fmt::format("replication {} in process {}\n", sim.options().replication, getpid()) << std::flush;
+
+    if (const char* trouble = std::getenv("TROUBLE"); trouble != nullptr && sim.options().replication == 40)
+        sim.spawn("troublemaker", make_trouble, std::string{trouble});
 
     Resource tellers{sim, "tellers", bank.tellers};
     const Random service{sim, "service", Exponential{.mean = bank.mood == Mood::calm ? 1 + drift : 0.5}};

@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -62,6 +63,9 @@ private:
     std::vector<double> values_;
 };
 
+/// What went wrong, in words for a user, and never empty.
+const char* cause_of(const std::exception& error);
+
 /// Runs one task after another on one thread, with the same stacks.
 class Worker {
 public:
@@ -86,6 +90,8 @@ public:
     /// Whatever has been delivered, after waiting at most `patience` for it.
     std::vector<Finished> collect(std::chrono::microseconds patience, bool as_soon_as_any);
     void abandon();
+    /// Abandons the work, and has `collect` throw this.
+    void fail(std::exception_ptr error);
 
 private:
     std::mutex mutex_;
@@ -95,6 +101,7 @@ private:
     std::size_t delivered_count_ = 0;
     bool wake_for_any_ = false;
     std::vector<Finished> delivered_;
+    std::exception_ptr error_;
 };
 
 /// How many tasks to take at a time, so that taking them costs little and little is lost to a crash.
