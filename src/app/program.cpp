@@ -18,6 +18,7 @@
 #include <pucksim/text/redirect.hpp>
 
 #include "command_line.hpp"
+#include "crash_notice.hpp"
 #include "observed_run.hpp"
 #include "progress_bar.hpp"
 #include "repeat_command.hpp"
@@ -167,8 +168,9 @@ private:
     bool all_written_ = true;
 };
 
-int run_in(Cluster& cluster, const Model& model, int argc, const char* const* argv, const ProgramOptions& options) {
-    Request request = detail::parse_command_line(model, argc, argv);
+int run_in(Cluster& cluster, const Model& declared, int argc, const char* const* argv, const ProgramOptions& options) {
+    Request request = detail::parse_command_line(declared, argc, argv);
+    const Model model = detail::with_crash_notices(declared, request);
     // The launcher has already shared out the cores.
     if (cluster.size() > 1 && request.study.jobs == 0) request.study.jobs = 1;
     if (!cluster.leads()) {

@@ -51,7 +51,8 @@ std::function<void(Simulation&)> Model::bind(const Scenario& scenario) const {
         const std::string& text = scenario.values.at(declared.name).text;
         if (declared.kind != ParameterInfo::Kind::file || !text.empty()) declared.assign(values.get(), text);
     }
-    return [call = call_, values](Simulation& simulation) { call(simulation, values.get()); };
+    const std::function function = [call = call_, values](Simulation& simulation) { call(simulation, values.get()); };
+    return wrapper_ ? wrapper_(scenario, function) : function;
 }
 
 }  // namespace pucksim

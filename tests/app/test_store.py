@@ -54,6 +54,16 @@ class Resuming(StoreTest):
         self.out("study", "--replications", 1, "--shard", "0/2", "--store", "s.db")
         self.assertIn("1 planned run is missing", self.call("study", "--merge", "s.db", status=1).stdout)
 
+    def test_a_crash_names_its_replication_and_the_command_that_repeats_it(self):
+        resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+        for trouble, sign in [("abort", signal.SIGABRT), ("fault", signal.SIGSEGV), ("overflow", signal.SIGABRT)]:
+            done = self.call("study", *STUDY, "--chatty", "--jobs", 1, "--store", "s.db", status=-sign,
+                             env={"TROUBLE": trouble, "PAUSE_MS": "20"})
+            self.assertTrue(done.stderr.endswith(
+                "study: replication 40 of scenario 'tellers=1' crashed.\n"
+                f"  To repeat it: {program('study')} --seed 1 --replication 40 --tellers 1 --chatty true\n"), done.stderr)
+        self.check_resumes()
+
     def test_after_ctrl_c(self):
         self.kill_with(signal.SIGINT)
         self.check_resumes()

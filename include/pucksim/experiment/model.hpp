@@ -59,6 +59,10 @@ public:
     /// The model function with the values of a complete scenario. This reads its files.
     std::function<void(Simulation&)> bind(const Scenario& scenario) const;
 
+    /// For the library's own use: has `bind` put each function that it makes through `wrapper`.
+    using Wrapper = std::function<std::function<void(Simulation&)>(const Scenario&, std::function<void(Simulation&)>)>;
+    void wrap(Wrapper wrapper) { wrapper_ = std::move(wrapper); }
+
 private:
     std::string name_;
     std::string about_;
@@ -66,6 +70,7 @@ private:
     Study defaults_;
     std::function<std::shared_ptr<void>()> make_parameters_;
     std::function<void(Simulation&, const void*)> call_;
+    Wrapper wrapper_;
 };
 
 }  // namespace pucksim
