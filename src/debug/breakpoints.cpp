@@ -89,28 +89,25 @@ std::string Breakpoints::add_break(const std::string& place, const Inspector& in
 }
 
 std::string Breakpoints::add_watch(const std::string& words, const Inspector& inspector) {
-    // Names may have spaces, so the name is the longest start of the text that is one.
-    for (std::size_t end = words.size(); end != std::string::npos && end > 0; end = words.find_last_of(" =", end - 1)) {
-        const Element* element = inspector.element_called(words.substr(0, end));
-        if (element == nullptr) continue;
-        const std::string_view kind = element->kind();
-        if (kind != "control" && kind != "level")
-            throw BadCommand(fmt::format("Only a Control or a Level can be watched. For this {}, write: break {}", kind,
-                                         element->name()));
-        const std::string value = boost::trim_copy_if(
-            words.substr(end), [](char letter) { return letter == ' ' || letter == '=' || letter == '"'; });
-        if (words.size() == end)
-            return add({Breakpoint::Kind::watch, fmt::format("when {} changes", element->name()), element->name()});
-        if (!element->value_text().starts_with('"') && std::isnan(number_in(value)))
-            throw BadCommand(fmt::format("'{}' is not a value that {} can have. Write: watch NAME, or watch NAME VALUE",
-                                         value, element->name()));
-        return add({.kind = Breakpoint::Kind::watch,
-                    .description = fmt::format("when {} becomes {}", element->name(), value),
-                    .name = element->name(),
-                    .value = value});
-    }
-    throw BadCommand(fmt::format("There is no named Control '{}'. {}", words,
-                                 hint(words.substr(0, words.find(' ')), inspector.element_names())));
+    const auto [element, rest] = inspector.element_at_start_of(words);
+    if (element == nullptr)
+        throw BadCommand(fmt::format("There is no named Control '{}'. {}", words,
+                                     hint(words.substr(0, words.find(' ')), inspector.element_names())));
+    const std::string_view kind = element->kind();
+    if (kind != "control" && kind != "level")
+        throw BadCommand(fmt::format("Only a Control or a Level can be watched. For this {}, write: break {}", kind,
+                                     element->name()));
+    if (rest.empty())
+        return add({Breakpoint::Kind::watch, fmt::format("when {} changes", element->name()), element->name()});
+    const std::string value =
+        boost::trim_copy_if(rest, [](char letter) { return letter == ' ' || letter == '=' || letter == '"'; });
+    if (!element->value_text().starts_with('"') && std::isnan(number_in(value)))
+        throw BadCommand(fmt::format("'{}' is not a value that {} can have. Write: watch NAME, or watch NAME VALUE",
+                                     value, element->name()));
+    return add({.kind = Breakpoint::Kind::watch,
+                .description = fmt::format("when {} becomes {}", element->name(), value),
+                .name = element->name(),
+                .value = value});
 }
 
 std::string Breakpoints::remove(const std::string& which) {

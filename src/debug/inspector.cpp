@@ -3,6 +3,7 @@
 #include <fmt/ostream.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 #include <fstream>
 #include <map>
 
@@ -18,11 +19,18 @@ namespace {
 constexpr std::size_t most_rows = 20;
 constexpr std::size_t most_in_a_cell = 8;
 
-std::string labels_of(const std::vector<Puck>& pucks) {
+bool mentions(const std::string& text, const std::string& filter) {
+    return plain_name(text).find(plain_name(filter)) != std::string::npos;
+}
+
+/// Of a list that is cut, those that match the filter are shown first.
+std::string labels_of(std::vector<Puck> pucks, const std::string& filter = "") {
+    const std::size_t shown = filter == "all" ? pucks.size() : std::min(pucks.size(), most_in_a_cell);
+    if (shown < pucks.size() && !filter.empty())
+        std::stable_partition(pucks.begin(), pucks.end(), [&](Puck puck) { return mentions(puck.label(), filter); });
     std::string text;
-    for (std::size_t i = 0; i < std::min(pucks.size(), most_in_a_cell); ++i)
-        text += (i > 0 ? " " : "") + pucks[i].label();
-    return pucks.size() > most_in_a_cell ? fmt::format("{} and {} more", text, pucks.size() - most_in_a_cell) : text;
+    for (std::size_t i = 0; i < shown; ++i) text += (i > 0 ? " " : "") + pucks[i].label();
+    return shown < pucks.size() ? fmt::format("{} and {} more", text, pucks.size() - shown) : text;
 }
 
 const Wait* pending_wait(Puck puck) {
@@ -71,7 +79,6 @@ std::string state_of(const Element& element) {
 
 void Inspector::print(TextRow header, std::size_t count, const Rows& row_at, const std::string& filter) const {
     const bool filtered = !filter.empty() && filter != "all";
-    const std::string wanted = plain_name(filter);
     std::vector<TextRow> rows{std::move(header)};
     std::size_t left_out = 0;
     for (std::size_t i = 0; i < count; ++i) {
@@ -81,9 +88,8 @@ void Inspector::print(TextRow header, std::size_t count, const Rows& row_at, con
             break;
         }
         TextRow row = row_at(i);
-        if (filtered && std::none_of(row.begin(), row.end(), [&](const std::string& cell) {
-                return plain_name(cell).find(wanted) != std::string::npos;
-            }))
+        if (filtered &&
+            std::none_of(row.begin(), row.end(), [&](const std::string& cell) { return mentions(cell, filter); }))
             continue;
         full ? void(++left_out) : rows.push_back(std::move(row));
     }
@@ -137,11 +143,11 @@ void Inspector::delays(const std::string& filter) const {
     std::erase_if(elements, [&](const Element* element) { return !lines.contains(element); });
     const auto row_at = [&](std::size_t i) -> TextRow {
         if (i < elements.size())
-            return {"line of " + elements[i]->label(), state_of(*elements[i]), labels_of(lines[elements[i]])};
+            return {"line of " + elements[i]->label(), state_of(*elements[i]), labels_of(lines[elements[i]], filter)};
         const DelayList& list = *lists[i - elements.size()];
         if (list.owner() == nullptr)
-            return {"conditions on a variable", unnamed_value(list), labels_of(list.waiters())};
-        return {"conditions on " + list.owner()->label(), state_of(*list.owner()), labels_of(list.waiters())};
+            return {"conditions on a variable", unnamed_value(list), labels_of(list.waiters(), filter)};
+        return {"conditions on " + list.owner()->label(), state_of(*list.owner()), labels_of(list.waiters(), filter)};
     };
     print({"list", "now", "pucks"}, elements.size() + lists.size(), row_at, filter);
 }
@@ -150,7 +156,7 @@ void Inspector::sets(const std::string& filter) const {
     std::vector<TextRow> rows;
     for (const Element* element : simulation_.elements())
         for (const Element::PuckGroup& group : element->groups())
-            rows.push_back({element->name(), group.name, labels_of(group.pucks)});
+            rows.push_back({element->name(), group.name, labels_of(group.pucks, filter)});
     print(
         {"element", "list", "pucks"}, rows.size(), [&](std::size_t i) { return rows[i]; }, filter);
 }
@@ -166,7 +172,7 @@ void Inspector::stats(const std::string& filter) const {
 }
 
 void Inspector::show(const std::string& name) const {
-    const Element* element = element_called(name);
+    const auto [element, filter] = element_at_start_of(name);
     if (element == nullptr) {
         const std::vector<std::string> pucks = puck_names();
         if (name.find('#') != std::string::npos || parse_whole(name) ||
@@ -176,8 +182,8 @@ void Inspector::show(const std::string& name) const {
     }
     fmt::print(out_, "{}\n",
                one_line(fmt::format("{} ({}): {}", element->label(), element->site().text(), state_of(*element))));
-    const auto print_any = [&](const std::vector<Puck>& pucks, const std::string& title) {
-        if (!pucks.empty()) print_pucks(pucks, title, "");
+    const auto print_any = [&, &wanted = filter](const std::vector<Puck>& pucks, const std::string& title) {
+        if (!pucks.empty()) print_pucks(pucks, title, wanted);
     };
     print_any(element->holders(), "holder");
     print_any(lines_of(simulation_)[element], "waiter");
@@ -214,6 +220,14 @@ const Element* Inspector::element_called(const std::string& name) const {
         if (alike == nullptr && plain_name(element->name()) == plain_name(name)) alike = element;
     }
     return alike;
+}
+
+std::pair<const Element*, std::string> Inspector::element_at_start_of(const std::string& words) const {
+    // Names may have spaces, so it is the longest start of the text that is one.
+    for (std::size_t end = words.size(); end != std::string::npos && end > 0; end = words.find_last_of(" =", end - 1))
+        if (const Element* element = element_called(words.substr(0, end)))
+            return {element, boost::trim_copy(words.substr(end))};
+    return {};
 }
 
 std::vector<std::string> Inspector::element_names() const {

@@ -37,6 +37,8 @@ public:
     Puck puck_called(const std::string& name) const;
     /// Null if there is none. Letter case matters only where it tells two apart.
     const Element* element_called(const std::string& name) const;
+    /// With the words that follow its name.
+    std::pair<const Element*, std::string> element_at_start_of(const std::string& words) const;
     std::vector<std::string> element_names() const;
     std::vector<std::string> puck_names() const;
 

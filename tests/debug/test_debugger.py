@@ -133,6 +133,14 @@ class Looking(DebuggerTest):
         self.assertEqual(self.look("pucks", options=crowd)[21:], ["... and 83 more. Add a word to filter by, or 'all'."])
         self.assertEqual(len(self.look("pucks all", options=crowd)), 104)
 
+    def test_a_filter_finds_a_puck_far_down_a_line(self):
+        def look(command):
+            return self.session("until 1", command, model="study", options=["--mean-gap", "0.005"])[1:]
+        self.assertIn("customer#100 ", look("delays customer#100")[1])
+        self.assertIn("customer#100 ", look("delays all")[1])
+        self.assertTrue(look("show tellers customer#100")[-1].startswith("customer#100 condition-delayed"))
+        self.assertGreater(len(look("show tellers all")), 100)
+
     def test_why_gives_the_values_of_a_false_condition(self):
         self.assertEqual(self.look("why foreman")[1:], ["variable 1 that it read: 20", "control 'jobs done': 0"])
 
