@@ -3,6 +3,7 @@
 #include <editline/readline.h>
 #include <unistd.h>
 
+#include <clocale>
 #include <cstring>
 #include <iostream>
 #include <memory>
@@ -21,16 +22,38 @@ char* next_match(const char*, int index) {
 
 char** complete(const char* word, int start, int) {
     rl_attempted_completion_over = 1;  // No file names in place of ours.
-    matches = (*current_completer)(std::string(rl_line_buffer, static_cast<std::size_t>(start)));
-    std::erase_if(matches, [&](const std::string& match) { return !match.starts_with(word); });
+    // libedit completes the last word, but a name may have several, and begins after the command.
+    const std::string before(rl_line_buffer, static_cast<std::size_t>(start));
+    const std::size_t name_at =
+        std::min(before.find_first_not_of(' ', before.find(' ', before.find_first_not_of(' '))), before.size());
+    const std::string earlier_words = before.substr(name_at);
+    matches.clear();
+    for (const std::string& name : (*current_completer)(before.substr(0, name_at)))
+        if (name.starts_with(earlier_words + word)) matches.push_back(name.substr(earlier_words.size()));
     return rl_completion_matches(word, next_match);
 }
 
 void handle_interrupts(int flags, struct sigaction* earlier) {
     struct sigaction handler {};
-    handler.sa_handler = [](int) { interrupted = 1; };
+    handler.sa_handler = [](int number) {
+        // If the last has not been taken, a puck is in a loop with no wait, and will never come to a pause.
+        if (interrupted != 0) {
+            std::signal(number, SIG_DFL);
+            std::raise(number);
+        }
+        interrupted = 1;
+    };
     handler.sa_flags = flags;
     sigaction(SIGINT, &handler, earlier);
+}
+
+/// libedit drops every letter that the locale lacks. The model keeps its own locale.
+char* read_in_users_locale() {
+    static const locale_t users = newlocale(LC_CTYPE_MASK, "", locale_t{});
+    const locale_t models = uselocale(users);
+    char* line = readline("(pucksim) ");
+    uselocale(models);
+    return line;
 }
 
 }  // namespace
@@ -57,7 +80,7 @@ std::optional<std::string> Prompt::read(const Completer& completer) {
     for (;;) {
         // At the prompt, Ctrl-C breaks off the reading and so drops the line.
         handle_interrupts(0, nullptr);
-        const std::unique_ptr<char, void (*)(void*)> line{readline("(pucksim) "), std::free};
+        const std::unique_ptr<char, void (*)(void*)> line{read_in_users_locale(), std::free};
         handle_interrupts(SA_RESTART, nullptr);
         const bool dropped = take_interrupt();
         if (line && *line != '\0') add_history(line.get());

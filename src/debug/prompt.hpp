@@ -9,10 +9,11 @@
 
 namespace pucksim::detail {
 
-/// Where the debugger's commands come from. While it exists, Ctrl-C sets a flag in place of ending the program.
+/// Where the debugger's commands come from. While it exists, Ctrl-C sets a flag in place of ending the program,
+/// unless the flag is still set.
 class Prompt {
 public:
-    /// Given the line before the word that is being typed, returns what that word may be.
+    /// Given the command, or nothing while that is being typed, returns what may follow.
     using Completer = std::function<std::vector<std::string>(const std::string& before)>;
 
     /// Standard input gets editing, history and completion if it is a terminal.

@@ -3,6 +3,7 @@
 1-3 at 0: each starts.  4 at 1: #1 has the drill.  5 at 2: #2 queues for it.  6 at 3.5: #1 has the saw.
 7 at 4.5: #1 ends.  8 at 4.5: #2 has the drill.  9 at 7: #2 has the saw.  10 at 9: #2 ends.  11 at 9: the foreman ends.
 """
+import contextlib
 import os
 import pty
 import re
@@ -96,6 +97,18 @@ class Stopping(DebuggerTest):
         self.assertEqual(lines[-1], "event 11, time 9: worker#2 has finished")
         self.assertIn("planted", self.call("workshop", "--debug", "--throws", typed="c\nc\n", status=1).stderr)
 
+    def test_ctrl_c_can_end_a_puck_that_never_waits(self):
+        with (self.folder / self.write("commands", "continue\n")).open() as commands, subprocess.Popen(
+                [program("study"), "--debug", "--replication", "40"], stdin=commands, stdout=subprocess.PIPE, text=True,
+                env={**os.environ, "TROUBLE": "loop"}) as process:
+            self.assertIn("looping\n", process.stdout)
+            for _ in range(100):
+                process.send_signal(signal.SIGINT)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(0.1)
+            process.kill()
+        self.assertEqual(process.returncode, -signal.SIGINT)
+
     def test_a_mistyped_command_gets_a_hint_and_changes_nothing(self):
         for command, hint in [("stpe", "Did you mean 'step'?"), ("step x", "whole number"), ("step 0", "at least 1"),
                               ("advance 3", "Write: advance"), ("until", "Write: until TIME"), ("until 0", "already"),
@@ -157,7 +170,7 @@ class OnATerminal(ProgramTest):
     def expect(self, pattern):
         while not (found := re.search(pattern, self.screen)):
             self.assertTrue(select.select([self.terminal], [], [], 60)[0], self.screen)
-            self.screen += os.read(self.terminal, 9999).decode()
+            self.screen += os.read(self.terminal, 9999).decode(errors="replace")
         self.screen = self.screen[found.end():]
 
     def answer(self, keys, pattern):
@@ -169,13 +182,15 @@ class OnATerminal(ProgramTest):
         self.terminal, line = pty.openpty()
         self.screen = ""
         with subprocess.Popen([program("workshop"), "--debug", "--endless"], stdin=line, stdout=line,
-                              env={**os.environ, "TERM": "xterm"}) as process:
+                              env={**os.environ, "TERM": "xterm", "LC_ALL": "C.UTF-8"}) as process:
             self.addCleanup(process.kill)
             try:
                 self.answer("tep 2\x01s\r", "event 2,")
                 self.answer("\x1b[A\r", "event 4,")
                 self.answer("\r", "event 6,")
                 self.answer("sho\tdr\t\r", "facility 'drill' ")
+                self.answer("show jobs d\t\r", "control 'jobs done' ")
+                self.answer("show café\r", "no element 'café'")
                 self.answer("continue\r", "printed by worker#2")
                 process.send_signal(signal.SIGINT)
                 self.expect(r"Paused\.\s+event \d+")

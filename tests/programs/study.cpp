@@ -29,6 +29,8 @@ void make_trouble(const std::string& kind) {
     if (kind == "abort") std::abort();
     if (kind == "fault") std::raise(SIGSEGV);
     if (kind == "overflow") descend(0);
+    if (kind == "loop") std::cout << "looping" << std::endl;
+    while (kind == "loop") std::this_thread::sleep_for(1s);
     while (kind == "pucks") spawn("idler", [] { suspend(); });
     for (std::vector<std::string> hoard; kind == "heap";) hoard.emplace_back(1 << 20, 'x');
 }
