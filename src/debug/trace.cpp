@@ -47,11 +47,14 @@ bool Trace::passes(const Happening& happening) {
 }
 
 void Trace::on_happening(const Happening& happening) {
-    if (!passes(happening)) return;
     line_.clear();
-    if (options_.format == TraceFormat::text) write_text(happening);
-    if (options_.format == TraceFormat::csv) write_csv(happening);
-    if (options_.format == TraceFormat::json) write_json(happening);
+    if (passes(happening)) {
+        if (options_.format == TraceFormat::text) write_text(happening);
+        if (options_.format == TraceFormat::csv) write_csv(happening);
+        if (options_.format == TraceFormat::json) write_json(happening);
+    }
+    if (happening.what == "finish") named_.erase(happening.puck.id());  // Even if it is filtered out.
+    if (line_.empty()) return;
     if (!(out_ << line_)) throw std::system_error(errno, std::generic_category(), "the trace cannot be written");
 }
 
@@ -86,7 +89,6 @@ void Trace::write_json(const Happening& happening) {
                              "\n",
                              json_text(happening.puck ? happening.puck.label() : "events"));
     }
-    if (happening.what == "finish") named_.erase(track);
     if (happening.what == "run" && waiting_.erase(track) > 0) {
         begin_json_record('E', track);
         line_ += "}\n";
