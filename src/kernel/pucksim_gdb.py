@@ -5,6 +5,7 @@ It only reads memory, so it works on a core file too.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,10 +18,14 @@ NEVER = 2**63 - 1
 MOST_LISTED = 100
 # What Boost.Context saves on x86-64, in order. The binary says at which offset, as that differs between releases.
 SAVED_REGISTERS = ("r12", "r13", "r14", "r15", "rbx", "rbp", "rip")
+# The registers of a suspended puck are only pretended, so these would go astray or damage the running one.
+MOVING = re.compile(r"(n|ni|next|nexti|s|si|step|stepi|c|cont|continue|fin\w*|u|until|adv\w*|ret\w*|j|jump)(\s|$)")
 LIBRARY = r"^([^(]* )?(pucksim|boost::context)::"
 
 
 def scheduler() -> Any:
+    if gdb.selected_thread() is None:
+        raise gdb.GdbError("The model is not running.")
     running = gdb.parse_and_eval("'pucksim::detail::running'")
     if int(running) == 0:
         raise gdb.GdbError("This thread has no Simulation. Choose one that has with `thread`.")
@@ -78,6 +83,11 @@ def state_of(record: Any) -> str:
     if place == "future":
         return f"time-delayed until {time_text(int(record['rank']))}"
     return "active" if record["scheduler"]["active"] == record.address else "time-delayed (preempted)"
+
+
+def row_of(record: Any) -> str:
+    state = state_of(record)
+    return f"{'*' if state == 'active' else ' '} {label_of(record):<20} {state:<32} {line_of(record)}"
 
 
 def is_library_frame(frame: gdb.Frame) -> bool:
@@ -148,13 +158,13 @@ Usage: info pucks [FILTER | all]"""
         super().__init__("info pucks", gdb.COMMAND_STATUS)
 
     def invoke(self, argument: str, from_tty: bool) -> None:
-        rows = [f"{'*' if state_of(record) == 'active' else ' '} {label_of(record):<20} {state_of(record):<32} {line_of(record)}"
-                for record in live_records()]
-        rows = [row for row in rows if argument == "all" or argument in row]
-        shown = rows if argument == "all" else rows[:MOST_LISTED]
-        gdb.write("\n".join([f"time {time_text(int(scheduler()['now']))}", *shown]) + "\n")
-        if len(shown) < len(rows):
-            gdb.write(f"... and {len(rows) - len(shown)} more. Add a word to filter by, or 'all'.\n")
+        chosen = live_records()
+        if argument not in ("", "all"):
+            chosen = [record for record in chosen if argument in row_of(record)]
+        shown = chosen if argument == "all" else chosen[:MOST_LISTED]
+        gdb.write("\n".join([f"time {time_text(int(scheduler()['now']))}", *map(row_of, shown)]) + "\n")
+        if len(shown) < len(chosen):
+            gdb.write(f"... and {len(chosen) - len(shown)} more. Add a word to filter by, or 'all'.\n")
 
 
 class PuckCommand(gdb.Command):
@@ -196,6 +206,8 @@ Usage: puck ID                    its backtrace, without the library's frames
             if len(words) < 2 or not words[1].isdigit() or int(words[1]) >= len(frames):
                 raise gdb.GdbError(f"{label_of(record)} has frames 0 to {len(frames) - 1}.")
             number, command = int(words[1]), words[2] if len(words) > 2 else "frame"
+        if MOVING.match(command):
+            raise gdb.GdbError(f"`puck` only looks. To stop in this one, write: break LINE if $puck() == {record['id']}")
         frames[number].select()
         gdb.execute(command)
 

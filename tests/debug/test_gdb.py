@@ -54,6 +54,12 @@ class Gdb(ProgramTest):
         self.assertIn("No puck '9' is alive", output[9])
         self.assertIn("exited normally", output[10])
 
+    def test_misuse_is_explained(self):
+        output = self.gdb("info pucks", stop_at("seize first", "$puck() == 2"), "run", "puck 1 next", "print $now()")
+        self.assertEqual(output[0], "The model is not running.\n")
+        self.assertIn("break LINE if $puck() == 1", output[3])
+        self.assertEqual(output[4], "$1 = 2\n")
+
     def test_a_core_file(self):
         # gdb's own core files lose the stacks that madvise guards.
         self.gdb("set environment PUCKSIM_STACK_GUARD mprotect", "run --crashes", "gcore core")
