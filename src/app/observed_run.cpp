@@ -90,7 +90,8 @@ int compare_traces(const std::vector<std::string>& paths) {
         return 0;
     }
     const auto shown = [](const std::string& line) { return line.empty() ? "(it has ended)" : one_line(line); };
-    fmt::print(std::cout, "The traces first differ at line {}.\n", difference->line);
+    fmt::print(std::cout, "The traces first differ at {}line {}.\n",
+               difference->event ? fmt::format("event {}, ", *difference->event) : "", difference->line);
     if (!difference->common.empty()) fmt::print(std::cout, "before it, both have:\n{}\n", shown(difference->common));
     fmt::print(std::cout, "{}:\n{}\n{}:\n{}\n", paths[0], shown(difference->first), paths[1],
                shown(difference->second));

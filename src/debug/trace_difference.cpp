@@ -1,3 +1,4 @@
+#include <charconv>
 #include <istream>
 
 #include <pucksim/debug/trace.hpp>
@@ -23,7 +24,17 @@ const detail::TraceLayout& layout_of(std::istream& in, std::uint64_t& count, con
     for (const detail::TraceLayout& layout : detail::trace_layouts)
         if (line.ends_with(layout.first_line)) return layout;
     throw std::runtime_error(std::string{"the "} + which +
-                             " file is not a trace as pucksim writes them: its first line is not a trace's header");
+                             " file is not a trace as pucksim writes them: its first line is not a trace's header. One "
+                             "that a spreadsheet has saved again cannot be compared");
+}
+
+std::optional<std::uint64_t> event_of(std::string_view line, const detail::TraceLayout& layout) {
+    const std::size_t mark = line.find(layout.before_event);
+    if (mark == std::string_view::npos) return std::nullopt;
+    line.remove_prefix(std::min(line.find_first_not_of(' ', mark + layout.before_event.size()), line.size()));
+    std::uint64_t event = 0;
+    return std::from_chars(line.data(), line.data() + line.size(), event).ec == std::errc{} ? std::optional{event}
+                                                                                            : std::nullopt;
 }
 
 }  // namespace
@@ -42,8 +53,12 @@ std::optional<TraceDifference> first_difference(std::istream& first, std::istrea
         difference.second = next_line(second, lines_of_second);
         if (difference.first.empty()) difference.line = lines_of_second;
         if (without_site(difference.first) != without_site(difference.second) ||
-            difference.first.empty() != difference.second.empty())
+            difference.first.empty() != difference.second.empty()) {
+            const auto ours = event_of(difference.first, layout);
+            const auto theirs = event_of(difference.second, layout);
+            difference.event = ours && theirs ? std::min(ours, theirs) : std::max(ours, theirs);
             return difference;
+        }
     } while (!difference.first.empty());
     return std::nullopt;
 }

@@ -41,6 +41,7 @@ class Traces(ProgramTest):
             self.out("workshop", "--trace", f"b.{ending}", "--deadlock")
             text = self.call("workshop", "--compare-traces", f"a.{ending}", f"b.{ending}", status=1).stdout
             self.assertRegex(text, r"(?s)a\.\w+:\n.*queue.*b\.\w+:\n.*seize")
+            self.assertIn("first differ at event 5, line ", text)
             moved = re.sub(r"\.cpp:(\d+)", r".cpp:9\1", (self.folder / f"a.{ending}").read_text())
             self.write("moved", "\ufeff" + moved.replace("\n", "\r\n"))
             self.assertEqual(self.out("workshop", "--compare-traces", f"a.{ending}", "moved"), "The traces are the same.\n")

@@ -58,6 +58,8 @@ struct TraceDifference {
     std::string common;
     std::string first;
     std::string second;
+    /// The earlier of those two lines' events, as the debugger's `goto` takes it. Not every line of JSON has one.
+    std::optional<std::uint64_t> event;
 };
 
 /// Where two traces of one format first differ, if they do. Source lines are left out of the comparison, since editing
