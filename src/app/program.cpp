@@ -73,10 +73,7 @@ private:
             if (request_.log) log.emplace(simulation);
             simulation.keep_result();
             plan.functions.front()(simulation);
-            if (Result* result = simulation.kept_result()) {
-                result->outputs = simulation.outputs();
-                print_one_run(*result);
-            }
+            print_one_run(detail::result_of_model(simulation));
         };
         debug(run, plan.options_of({0, request_.study.only_replication.value_or(1)}));
         return 0;

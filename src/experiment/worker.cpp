@@ -46,6 +46,13 @@ const char* cause_of(const std::exception& error) {
     return *error.what() != '\0' ? error.what() : "an exception with no message";
 }
 
+const Result& result_of_model(Simulation& simulation) {
+    Result* result = simulation.kept_result();
+    if (result == nullptr) throw StudyError("the model function returned without a finished run. It must call run()");
+    result->outputs = simulation.outputs();
+    return *result;
+}
+
 Finished Worker::run(const Task& task) {
     Finished finished{task.scenario, {task.replication}};
     Replication& replication = finished.replication;
@@ -58,20 +65,18 @@ Finished Worker::run(const Task& task) {
             const std::shared_ptr<void> attachment = options_.attach ? options_.attach(simulation) : nullptr;
             plan_.functions[task.scenario](simulation);
         }
-        Result* result = simulation.kept_result();
-        if (!result) throw StudyError("the model function returned without a finished run. It must call run()");
-        result->outputs = simulation.outputs();
-        if (options_.on_result) options_.on_result(*result);
+        const Result& result = result_of_model(simulation);
+        if (options_.on_result) options_.on_result(result);
 
-        for (const Metric& output : result->outputs) collector_.add_output(output.name, output.value);
+        for (const Metric& output : result.outputs) collector_.add_output(output.name, output.value);
         for (const Metric& own :
-             {Metric{"end_time", result->end_time}, Metric{"deadlock", result->deadlock.empty() ? 0.0 : 1.0}})
-            if (std::none_of(result->outputs.begin(), result->outputs.end(),
+             {Metric{"end_time", result.end_time}, Metric{"deadlock", result.deadlock.empty() ? 0.0 : 1.0}})
+            if (std::none_of(result.outputs.begin(), result.outputs.end(),
                              [&](const Metric& output) { return output.name == own.name; }))
                 collector_.add_run(own.name, own.value);
-        collector_.add_elements(result->elements);
+        collector_.add_elements(result.elements);
         collector_.finish(replication);
-        replication.fingerprint = result->fingerprint;
+        replication.fingerprint = result.fingerprint;
     } catch (const std::exception& error) {
         replication.error = cause_of(error);
     } catch (...) {

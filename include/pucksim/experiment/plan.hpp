@@ -66,6 +66,9 @@ private:
 /// What went wrong, in words for a user, and never empty.
 const char* cause_of(const std::exception& error);
 
+/// The result that a simulation has kept, with the outputs that its model function gave after the run.
+const Result& result_of_model(Simulation& simulation);
+
 /// Runs one task after another on one thread, with the same stacks.
 class Worker {
 public:
