@@ -75,3 +75,6 @@ set_tests_properties(package.fetch_content PROPERTIES COST 100)  # The longest, 
 
 add_subdirectory(compile)
 add_subdirectory(docs)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+    add_subdirectory(fuzz)
+endif()

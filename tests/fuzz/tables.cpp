@@ -1,0 +1,26 @@
+#include <pucksim/input/table.hpp>
+
+#include "target.hpp"
+
+using namespace pucksim;
+
+namespace {
+
+void read_cells(const Table& table) {
+    allowing<InputError>([&] { require(table.numbers("x").size() == table.size()); });
+    for (const auto& row : table) {
+        require(row.blank("x") == row.text("x").empty());
+        allowing<InputError>([&] { row.integer("x"); });
+        allowing<InputError>([&] { row.integers("x"); });
+        allowing<InputError>([&] { require(row.clock_minutes("x") <= 1440); });
+    }
+}
+
+void try_table(const std::string& text) {
+    for (const char* header : {"", "x;y\n"})
+        allowing<InputError>([&] { read_cells(parse_table(header + text, "table", {"x"})); });
+}
+
+}  // namespace
+
+FUZZ_TARGET(try_table)
