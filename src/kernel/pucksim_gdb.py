@@ -102,7 +102,7 @@ class FrameId:
         self.sp, self.pc = sp, pc
 
 
-class SuspendedStack(gdb.unwinder.Unwinder):
+class SuspendedStack(gdb.unwinder.Unwinder):  # type: ignore[name-defined, misc]  # The stubs lack this class.
     """While a puck is chosen, makes its saved context the caller of the innermost frame."""
 
     def __init__(self) -> None:
@@ -207,7 +207,7 @@ Usage: puck ID                    its backtrace, without the library's frames
                 raise gdb.GdbError(f"{label_of(record)} has frames 0 to {len(frames) - 1}.")
             number, command = int(words[1]), words[2] if len(words) > 2 else "frame"
         if MOVING.match(command):
-            raise gdb.GdbError(f"`puck` only looks. To stop in this one, write: break LINE if $puck() == {record['id']}")
+            raise gdb.GdbError(f"`puck` only looks. To stop there, write: break LINE if $puck() == {record['id']}")
         frames[number].select()
         gdb.execute(command)
 
@@ -215,21 +215,21 @@ Usage: puck ID                    its backtrace, without the library's frames
 class Now(gdb.Function):
     """$now(): the simulated time."""
 
-    def invoke(self) -> float:
+    def invoke(self, *_: gdb.Value) -> float:
         return int(scheduler()["now"]) / TICKS_PER_UNIT
 
 
 class ActiveId(gdb.Function):
     """$puck(): the id of the active puck, or 0."""
 
-    def invoke(self) -> int:
+    def invoke(self, *_: gdb.Value) -> int:
         return int(scheduler()["active"]["id"])
 
 
 class ActiveName(gdb.Function):
     """$puck_name(): the name of the active puck, for $_streq."""
 
-    def invoke(self) -> str:
+    def invoke(self, *_: gdb.Value) -> str:
         return str(scheduler()["active"]["name"].string(errors="replace"))
 
 
@@ -248,7 +248,8 @@ def control_text(control: Any) -> str:
 
 
 def resource_text(resource: Any) -> str:
-    holders, head = [], resource["holders_"]["head_"]
+    holders: list[str] = []
+    head = resource["holders_"]["head_"]
     link = head["next"]
     while int(link) != int(head.address) and len(holders) < 8:
         holders.append(puck_text(link.cast(gdb.lookup_type("pucksim::Hold").pointer())["puck_"]).rsplit(", ", 2)[0])

@@ -131,7 +131,8 @@ class Files(ProgramTest):
 
     def test_a_useless_or_harmful_path_is_refused_before_the_run(self):
         done = self.call("study", "--chatty", "--csv", "no/a.csv", status=1)
-        self.assertEqual((done.stdout, done.stderr), ("", "study: no/a.csv cannot be written: No such file or directory\n"))
+        self.assertEqual((done.stdout, done.stderr),
+                         ("", "study: no/a.csv cannot be written: No such file or directory\n"))
         self.write("w.csv", "weight\n7\n")
         self.assertIn("would be overwritten", self.refusal("study", "--weights", "w.csv", "--csv", "./w.csv"))
         self.assertIn("would be overwritten", self.refusal("study", "--store", "s.db", "--json", "s.db"))

@@ -61,7 +61,8 @@ class Resuming(StoreTest):
                              env={"TROUBLE": trouble, "PAUSE_MS": "20"})
             self.assertTrue(done.stderr.endswith(
                 "study: replication 40 of scenario 'tellers=1' crashed.\n"
-                f"  To repeat it: {program('study')} --seed 1 --replication 40 --tellers 1 --chatty true\n"), done.stderr)
+                f"  To repeat it: {program('study')} --seed 1 --replication 40 --tellers 1 --chatty true\n"),
+                done.stderr)
         self.check_resumes()
 
     def test_after_ctrl_c(self):
@@ -81,7 +82,8 @@ class Resuming(StoreTest):
     def test_replications_and_scenarios_can_be_added_and_fewer_asked_for(self):
         self.out("study", "--sweep", "tellers=2", "--replications", 10, "--chatty", "--store", "s.db")
         self.check_resumes()
-        self.assertEqual(self.out("study", *STUDY[:3], 5, "--chatty", "--store", "s.db"), self.out("study", *STUDY[:3], 5))
+        self.assertEqual(self.out("study", *STUDY[:3], 5, "--chatty", "--store", "s.db"),
+                         self.out("study", *STUDY[:3], 5))
 
     def test_a_precision_stops_at_the_same_replication(self):
         words = ["--precision", "tellers.utilisation=0.02", "--csv", "-"]
@@ -171,7 +173,8 @@ class Mixing(StoreTest):
 
 class Format(StoreTest):
     def test_the_results_view_has_what_the_csv_has(self):
-        table = rows(self.out("study", *STUDY[:3], 3, "--note", "'; DROP TABLE runs --", "--store", "s.db", "--csv", "-"))
+        table = rows(self.out("study", *STUDY[:3], 3, "--note", "'; DROP TABLE runs --",
+                              "--store", "s.db", "--csv", "-"))
         self.assertCountEqual(self.query("SELECT scenario, replication, metric, value FROM results"),
                               [(row["scenario"], int(row["replication"]), row["metric"],
                                 float(row["value"]) if row["value"] else None) for row in table])
@@ -194,7 +197,8 @@ class Sharing(StoreTest):
             self.out("study", *STUDY, "--shard", f"{index}/3", "--store", f"{index}.db")
         self.assertEqual(self.query("SELECT count(*) FROM runs", "1.db"), [(40,)])
         self.assertEqual(self.out("study", "--merge", "0.db", "1.db", "2.db", "--csv", "-"), whole)
-        self.assertIn("40 planned runs are missing", self.call("study", "--merge", "0.db", "3.db", "1.db", status=1).stdout)
+        self.assertIn("40 planned runs are missing",
+                      self.call("study", "--merge", "0.db", "3.db", "1.db", status=1).stdout)
         self.out("study", "--merge", "3.db", "2.db", "1.db", "--store", "s.db")
         self.assertEqual(self.out("study", *STUDY, "--store", "s.db", "--csv", "-"), whole)
         self.out("study", *STUDY, "--seed", 2, "--store", "other.db")

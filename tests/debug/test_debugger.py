@@ -55,7 +55,8 @@ class Moving(DebuggerTest):
 
     def test_a_model_that_is_not_deterministic_is_found_out(self):
         lines = self.session("step 9", "back", options=["--forgetful"])
-        self.assertTrue(any("not deterministic" in line and "by event 5, and agreed at event 4" in line for line in lines))
+        self.assertTrue(any("not deterministic" in line and "by event 5, and agreed at event 4" in line
+                            for line in lines))
 
     def test_a_wandering_session_ends_with_the_usual_report(self):
         for model, options in [("workshop", []), ("salon", ["--lunch-break"]), ("machine_shop", ["--until", "900"]),
@@ -115,8 +116,9 @@ class Stopping(DebuggerTest):
                               ("until 1h", "declares none"), ("break dril", "Did you mean 'drill'?"),
                               ("break a.cpp:x", "FILE:NUMBER"), ("watch drill", "write: break drill"),
                               ("watch jobs done many", "not a value"), ("delete 1", "no breakpoint"),
-                              ("show sae", "Did you mean 'saw'?"), ("why worker", "Which one?"), ("why 9", "No puck #9"),
-                              ("next", "Name a puck"), ("goto -1", "whole number"), ("help me", "no command")]:
+                              ("show sae", "Did you mean 'saw'?"), ("why worker", "Which one?"),
+                              ("why 9", "No puck #9"), ("next", "Name a puck"),
+                              ("goto -1", "whole number"), ("help me", "no command")]:
             lines = self.session(command, "break", "step")
             self.assertIn(hint, lines[0])
             self.assertEqual((lines[1], lines[2][:7]), ("There are no breakpoints.", "event 1"))
@@ -143,7 +145,8 @@ class Looking(DebuggerTest):
 
     def test_long_lists_are_cut(self):
         crowd = ["--crowd", "100"]
-        self.assertEqual(self.look("pucks", options=crowd)[21:], ["... and 83 more. Add a word to filter by, or 'all'."])
+        self.assertEqual(self.look("pucks", options=crowd)[21:],
+                         ["... and 83 more. Add a word to filter by, or 'all'."])
         self.assertEqual(len(self.look("pucks all", options=crowd)), 104)
 
     def test_a_filter_finds_a_puck_far_down_a_line(self):

@@ -15,15 +15,16 @@ class Gdb(ProgramTest):
         script = [word for command in commands for word in ("-ex", "echo @@@\\n", "-ex", command)]
         done = subprocess.run(["gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex",
                                f"add-auto-load-safe-path {BUILD}", *script, *(target or [program("workshop")])],
-                              cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                              text=True, timeout=600, check=False)
+                              cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT, text=True, timeout=600, check=False)
         self.assertNotIn("Python Exception", done.stdout)
         return done.stdout.split("@@@\n")[1:]
 
     def check_suspended(self, pucks, backtrace, variables, outer):
         self.assertRegex(pucks, rf"worker#1 +time-delayed until 3.5 +workshop.cpp:{workshop_line('first wait')}")
         self.assertRegex(pucks, rf"foreman#3 +condition-delayed +workshop.cpp:{workshop_line('condition')}")
-        self.assertRegex(backtrace, rf"^#0 .*use \(.*length=2.5\) at .*:{workshop_line('first wait')}\n#1 .*worker \(.*\n$")
+        self.assertRegex(backtrace,
+                         rf"^#0 .*use \(.*length=2.5\) at .*:{workshop_line('first wait')}\n#1 .*worker \(.*\n$")
         self.assertIn("marker = 101", variables)
         self.assertIn("start = 1", outer)
 
@@ -63,7 +64,7 @@ class Gdb(ProgramTest):
     def test_a_core_file(self):
         # gdb's own core files lose the stacks that madvise guards.
         self.gdb("set environment PUCKSIM_STACK_GUARD mprotect", "run --crashes", "gcore core")
-        output = self.gdb("info pucks", "puck 1", "puck 1 info locals", "puck 1 frame 1 info args", "puck 1 print one.puck_",
-                          target=[program("workshop"), "core"])
+        output = self.gdb("info pucks", "puck 1", "puck 1 info locals", "puck 1 frame 1 info args",
+                          "puck 1 print one.puck_", target=[program("workshop"), "core"])
         self.check_suspended(*output[:4])
         self.assertIn("= worker#1, time-delayed until 3.5, at workshop.cpp:", output[4])

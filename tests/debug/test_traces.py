@@ -28,7 +28,8 @@ class Traces(ProgramTest):
         events = json.loads((self.folder / "t.json").read_text())["traceEvents"]
         self.assertEqual([event["args"]["name"] for event in events if event.get("name") == "thread_name"],
                          ["events", "worker#1", "worker#2", "foreman#3"])
-        self.assertEqual([(event["ph"], event["ts"] / 1e6) for event in events if event["ph"] in "BE" and event["tid"] == 1],
+        self.assertEqual([(event["ph"], event["ts"] / 1e6) for event in events
+                          if event["ph"] in "BE" and event["tid"] == 1],
                          [("B", 0), ("E", 1), ("B", 1), ("E", 3.5), ("B", 3.5), ("E", 4.5)])
 
     def test_the_trace_of_a_failed_run_is_kept(self):
@@ -44,14 +45,18 @@ class Traces(ProgramTest):
             self.assertIn("first differ at event 5, line ", text)
             moved = re.sub(r"\.cpp:(\d+)", r".cpp:9\1", (self.folder / f"a.{ending}").read_text())
             self.write("moved", "\ufeff" + moved.replace("\n", "\r\n"))
-            self.assertEqual(self.out("workshop", "--compare-traces", f"a.{ending}", "moved"), "The traces are the same.\n")
+            self.assertEqual(self.out("workshop", "--compare-traces", f"a.{ending}", "moved"),
+                             "The traces are the same.\n")
         self.out("workshop", "--trace", "short.txt", "--until", 5)
-        self.assertIn("(it has ended)", self.call("workshop", "--compare-traces", "a.txt", "short.txt", status=1).stdout)
+        self.assertIn("(it has ended)",
+                      self.call("workshop", "--compare-traces", "a.txt", "short.txt", status=1).stdout)
         self.assertIn("different formats", self.refusal("workshop", "--compare-traces", "a.txt", "a.csv"))
-        self.assertIn("second file is not a trace", self.refusal("workshop", "--compare-traces", "a.txt", self.write("x", "y")))
+        self.assertIn("second file is not a trace",
+                      self.refusal("workshop", "--compare-traces", "a.txt", self.write("x", "y")))
 
     def test_the_profile_counts_by_process_and_by_line(self):
-        table = {line.split()[0]: line.split()[1:] for line in self.out("workshop", "--profile", "--until", 8).splitlines() if line}
+        lines = self.out("workshop", "--profile", "--until", 8).splitlines()
+        table = {line.split()[0]: line.split()[1:] for line in lines if line}
         self.assertEqual((table["worker"][:2], table["foreman"][:2]), (["2", "8"], ["1", "1"]))
         for mark, counts in [("first wait", "2 0 2 0"), ("second wait", "2 1 1 0"), ("seize first", "1 0 1 0"),
                              ("condition", "1 1 0 1")]:
