@@ -55,7 +55,7 @@ private:
     detail::MetricCollector collector_;
 };
 
-/// One run of every scenario, as `count` windows each.
+/// One run of every scenario, as `count` windows each. One that fails has just the failure.
 StudyResult run_in_windows(const detail::Plan& plan, std::uint64_t replication, int count) {
     if (plan.study.until_time() == Time::never()) throw StudyError("this needs the length of the run: give until");
     StudyResult result = plan.empty_result();
@@ -78,11 +78,9 @@ StudyResult run_in_windows(const detail::Plan& plan, std::uint64_t replication, 
     }
     detail::execute(cut, tasks, {}, [&](const std::vector<Finished>& runs) {
         for (const Finished& run : runs) {
-            if (run.replication.failed())
-                throw StudyError(fmt::format("replication {} of scenario '{}' failed: {}", replication,
-                                             plan.scenarios[run.scenario].name, run.replication.error));
-            for (Replication& window : result.scenarios[run.scenario].replications)
-                window.fingerprint = run.replication.fingerprint;
+            std::vector<Replication>& windows = result.scenarios[run.scenario].replications;
+            if (run.replication.failed()) windows = {run.replication};
+            for (Replication& window : windows) window.fingerprint = run.replication.fingerprint;
         }
     });
     return result;
@@ -120,6 +118,9 @@ WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
     for (std::uint64_t replication = 1; replication <= std::max<std::uint64_t>(study.replications, 5); ++replication) {
         const StudyResult run = run_in_windows(plan, replication, warmup_windows);
         for (std::size_t i = 0; i < run.scenarios.size(); ++i) {
+            if (const Replication& first = run.scenarios[i].replications.front(); first.failed())
+                throw StudyError(fmt::format("replication {} of scenario '{}' failed: {}", replication,
+                                             plan.scenarios[i].name, first.error));
             const detail::Columns columns{run.scenarios[i]};
             for (const MetricName& metric : columns.metrics()) {
                 if (!is_level(columns, metric.name)) continue;

@@ -70,6 +70,12 @@ class Options(ProgramTest):
         self.assertIn("it's $HOME", words)
         self.assertEqual(self.call("study", *words[1:], status=1).stderr.splitlines()[0], failure)
 
+    def test_a_failure_under_batches_spares_the_other_scenarios(self):
+        done = self.call("study", "--batches", 4, "--sweep", "fail-at=0,1", "--csv", "-", status=1)
+        self.assertIn("--replication 1 --fail-at 1\n", done.stderr)
+        self.assertEqual({(row["scenario"], row["replication"]) for row in rows(done.stdout)},
+                         {("fail-at=1", "1"), *(("fail-at=0", batch) for batch in "1234")})
+
     def test_control_characters_in_names_do_not_reach_the_terminal(self):
         note = "it's\x1b[2J\\\na"
         self.write("s.toml", '["a\\u001b[2J"]\n[b]\n')

@@ -8,7 +8,8 @@
 namespace pucksim {
 
 /// Makes one run of each scenario, and cuts the time from `warmup` to `until` into equal batches, which the result
-/// has in place of replications. It has the metrics of the elements, and not the model's outputs.
+/// has in place of replications. It has the metrics of the elements, and not the model's outputs. A scenario whose run
+/// throws, or ends before `until`, has that failure in place of its batches.
 StudyResult run_batches(const Model& model, const Study& study, int batches);
 
 struct WarmupAdvice {
