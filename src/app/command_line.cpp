@@ -74,6 +74,8 @@ public:
         }
         if (!request_.answer.empty()) return request_;
         if (!app_.remaining().empty()) refuse_unknown(app_.remaining().front());
+        if (request_.batches && replications_given_)
+            throw StudyError("--batches cuts up one run, so it does not go with --replications");
         lay_out_scenarios();
         for (std::optional<std::string>* path : {&request_.csv, &request_.json, &request_.trace})
             if (*path == "/dev/stdout") *path = "-";
@@ -122,7 +124,12 @@ private:
         return app_;
     }
     CLI::Option* option(const std::string& name, const char* placeholder, const std::string& help, const Take& take) {
-        return owner_of(name).add_option_function(name, take, help)->type_name(placeholder)->group(group_);
+        const Take checked = [name, take](const std::string& text) {
+            // CLI11 would take the next option for a value that was left out.
+            if (text.starts_with("--")) throw StudyError(fmt::format("{} needs a value before {}", name, text));
+            take(text);
+        };
+        return owner_of(name).add_option_function(name, checked, help)->type_name(placeholder)->group(group_);
     }
     CLI::Option* repeatable(const std::string& name, const char* placeholder, const std::string& help,
                             const Take& take) {

@@ -30,6 +30,7 @@ class Options(ProgramTest):
             ("--warmup 1h", "the warm-up must end before"), ("--until soon", "the time 'soon'"),
             ("--shard 4/3", "shard is '4/3'"), ("--shard 1/3", "would be lost"), ("--confidence 1", "confidence is"),
             ("--weights none.csv", "none.csv: cannot be read"), ("--csv - --json -", "cannot both"),
+            ("--csv --check-ties", "--csv needs a value"), ("--batches 5 --replications 9", "cuts up one run"),
         ]:
             self.assertIn(message, self.refusal("study", "--chatty=true", *words.split()), words)
 
