@@ -13,7 +13,7 @@ namespace {
 using Kind = ParameterInfo::Kind;
 
 std::uint64_t count_in(const char* name, const std::string& text, double least, double most) {
-    const ParameterInfo count{.name = name, .help = "", .kind = Kind::whole, .range = between(least, most)};
+    const ParameterInfo count{.name = name, .kind = Kind::whole, .range = between(least, most)};
     return std::stoull(count.checked(text).text);
 }
 
@@ -43,8 +43,7 @@ double confidence_in(std::string text) {
 }
 
 TraceFormat trace_format_in(const std::string& text) {
-    const ParameterInfo format{
-        .name = "trace-format", .help = "", .kind = Kind::choice, .choices = {"text", "csv", "json"}};
+    const ParameterInfo format{.name = "trace-format", .kind = Kind::choice, .choices = {"text", "csv", "json"}};
     const auto chosen = std::find(format.choices.begin(), format.choices.end(), format.checked(text).text);
     return static_cast<TraceFormat>(chosen - format.choices.begin());
 }

@@ -4,10 +4,8 @@
 #include <optional>
 #include <vector>
 
-namespace pucksim::detail {
-
 /// All that pucksim asks of MPI. It is linked in only if it was found when pucksim was built.
-namespace mpi {
+namespace pucksim::detail::mpi {
 
 struct Place {
     int rank = 0;
@@ -24,5 +22,4 @@ void send(int to, const std::vector<std::uint8_t>& bytes);
 /// Does not wait.
 std::optional<Message> receive();
 
-}  // namespace mpi
-}  // namespace pucksim::detail
+}  // namespace pucksim::detail::mpi

@@ -61,6 +61,7 @@ std::vector<Scenario> read_scenarios(const std::string& path, const Model& model
     for (const auto& [name, node] : file)
         in_order.emplace(name.source().begin, scenario_of(name.str(), node, model, path));
     std::vector<Scenario> scenarios;
+    scenarios.reserve(in_order.size());
     for (auto& [position, scenario] : in_order) scenarios.push_back(std::move(scenario));
     return scenarios;
 }

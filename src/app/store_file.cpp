@@ -121,9 +121,7 @@ void StoreFile::plan(std::size_t scenario, std::uint64_t replications) const {
     database.prepare("UPDATE scenarios SET planned = max(planned, ?) WHERE id = ?").with(replications, scenario).step();
 }
 
-std::vector<std::size_t> StoreFile::adopt(
-    const StudyIdentity& study,
-    const std::string& other) {  // NOLINT(readability-make-member-function-const): it writes.
+std::vector<std::size_t> StoreFile::adopt(const StudyIdentity& study, const std::string& other) const {
     const StudyIdentity own = identity();
     const auto refuse = [&](const std::string& difference) {
         return StudyError(fmt::format("the store {} {}", database.path(), difference));
@@ -175,9 +173,7 @@ std::int64_t StoreFile::id_of(const MetricName& metric) const {
                                        is_output);
 }
 
-void StoreFile::save(
-    std::span<const Finished> runs,
-    const std::vector<std::size_t>& scenarios) {  // NOLINT(readability-make-member-function-const): it writes.
+void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) const {
     auto find =
         database.prepare("SELECT fingerprint, error IS NULL FROM runs WHERE replication = ? AND scenario_id = ?");
     auto add_run = database.prepare("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, nullif(?, ''))");

@@ -28,7 +28,7 @@ struct StudyIdentity {
     std::vector<StoredScenario> scenarios;
 };
 
-/// The tables of a store, as docs/store.md describes them. The caller makes the transactions.
+/// The tables of a store, as docs/formats.md describes them. The caller makes the transactions.
 class StoreFile {
 public:
     StoreFile(const std::string& path, bool create);
@@ -38,10 +38,10 @@ public:
     std::vector<Finished> runs() const;
 
     /// Records what is new in `study`, and throws StudyError if anything else differs. Returns its scenarios' indices.
-    std::vector<std::size_t> adopt(const StudyIdentity& study, const std::string& other);
+    std::vector<std::size_t> adopt(const StudyIdentity& study, const std::string& other) const;
     void set(const std::string& setting, const std::string& value) const;
     void plan(std::size_t scenario, std::uint64_t replications) const;
-    void save(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios);
+    void save(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) const;
 
     Database database;
 

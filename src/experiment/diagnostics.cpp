@@ -184,6 +184,7 @@ std::vector<TieDependence> check_ties(const Model& model, const StudyResult& res
         }
     });
     std::vector<TieDependence> dependences;
+    dependences.reserve(found.size());
     for (auto& [key, dependence] : found) dependences.push_back(std::move(dependence));
     return dependences;
 }

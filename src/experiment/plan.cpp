@@ -53,8 +53,8 @@ std::vector<Scenario> swept(const Model& model, const std::vector<Scenario>& sce
 
 }  // namespace
 
-Plan::Plan(const Model& of_model, const Study& of_study)
-    : model(of_model), study(of_study), scenarios(study.scenarios) {
+Plan::Plan(const Model& of_model, Study of_study)
+    : model(of_model), study(std::move(of_study)), scenarios(study.scenarios) {
     model.check();
     check_settings(study);
     if (!study.precision.empty()) study.replications = std::max<std::uint64_t>(study.replications, 10);

@@ -10,9 +10,9 @@ using namespace pucksim;
 
 namespace {
 
-bool differ(const std::string& first, const std::string& second) {
-    std::istringstream ours{first};
-    std::istringstream theirs{second};
+bool differ(const std::string& a, const std::string& b) {
+    std::istringstream ours{a};
+    std::istringstream theirs{b};
     return first_difference(ours, theirs).has_value();
 }
 

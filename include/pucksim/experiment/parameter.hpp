@@ -70,8 +70,8 @@ struct ParameterInfo {
     /// Such as "a whole number from 1 to 8".
     std::string expectation() const;
 
-    std::string name;
-    std::string help;
+    std::string name{};
+    std::string help{};
     Kind kind = Kind::text;
     Range range{};
     /// What a number's field can hold.
@@ -82,17 +82,21 @@ struct ParameterInfo {
     std::function<void(void* parameters, const std::string& checked_text)> assign{};
 };
 
+namespace detail {
+template <class Field>
+concept PlainField = std::is_arithmetic_v<Field> || std::same_as<Field, std::string>;
+}
+
 /// Gives a field of `Parameters` a name, help and the values that it may take. The field's initialiser is the default.
 template <class Parameters>
 class Parameter {
 public:
     /// A number, a `bool` or a `std::string`.
-    template <class Field>
-    requires std::is_arithmetic_v<Field> || std::same_as<Field, std::string> Parameter(std::string name,
-                                                                                       Field Parameters::*field,
-                                                                                       std::string help,
-                                                                                       Range range = {})
-        : info{.name = std::move(name), .help = std::move(help), .range = range, .default_value = Parameters{}.*field} {
+    template <detail::PlainField Field>
+    Parameter(std::string name, Field Parameters::*field, std::string help, Range range = {})
+        : info{.range = range, .default_value = Parameters{}.*field} {
+        info.name = std::move(name);
+        info.help = std::move(help);
         if constexpr (std::same_as<Field, bool>) {
             bind(Kind::flag, field, [](const std::string& text) { return text == "true"; });
         } else if constexpr (std::integral<Field>) {

@@ -22,7 +22,7 @@ struct Task {
 /// A study that has been checked, with its grid laid out and its files read.
 class Plan {
 public:
-    Plan(const Model& model, const Study& study);
+    Plan(const Model& model, Study study);
 
     /// The options of one run. It has no stacks to borrow yet.
     SimulationOptions options_of(const Task& task) const;
