@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import gdb
@@ -27,6 +27,8 @@ def scheduler() -> Any:
     if gdb.selected_thread() is None:
         raise gdb.GdbError("The model is not running.")
     running = gdb.parse_and_eval("'pucksim::detail::running'")
+    if running.type.code != gdb.TYPE_CODE_PTR:
+        raise gdb.GdbError("This needs pucksim itself to be built with -g, as it is by default.")
     if int(running) == 0:
         raise gdb.GdbError("This thread has no Simulation. Choose one that has with `thread`.")
     return running.dereference()
@@ -267,12 +269,21 @@ class Printer:
         return self.text
 
 
+def printer_of(describe: Callable[[Any], str]) -> Any:
+    def make(value: gdb.Value) -> Printer | None:
+        try:
+            return Printer(describe(value))
+        except gdb.error:
+            return None  # It is optimised out or not constructed yet, so gdb shows what it can.
+    return make
+
+
 def register() -> None:
     printers = gdb.printing.RegexpCollectionPrettyPrinter("pucksim")
-    printers.add_printer("Time", "^pucksim::Time$", lambda value: Printer(time_text(int(value["ticks_"]))))
-    printers.add_printer("Puck", "^pucksim::Puck$", lambda value: Printer(puck_text(value)))
-    printers.add_printer("Control", "^pucksim::Control<.*>$", lambda value: Printer(control_text(value)))
-    printers.add_printer("Resource", "^pucksim::(Resource|Facility)$", lambda value: Printer(resource_text(value)))
+    printers.add_printer("Time", "^pucksim::Time$", printer_of(lambda value: time_text(int(value["ticks_"]))))
+    printers.add_printer("Puck", "^pucksim::Puck$", printer_of(puck_text))
+    printers.add_printer("Control", "^pucksim::Control<.*>$", printer_of(control_text))
+    printers.add_printer("Resource", "^pucksim::(Resource|Facility)$", printer_of(resource_text))
     gdb.printing.register_pretty_printer(None, printers, replace=True)
 
     stack = SuspendedStack()

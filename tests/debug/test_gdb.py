@@ -61,6 +61,10 @@ class Gdb(ProgramTest):
         self.assertIn("break LINE if $puck() == 1", output[3])
         self.assertEqual(output[4], "$1 = 2\n")
 
+    def test_an_element_that_cannot_be_read_is_left_to_gdb(self):
+        output = self.gdb(stop_at("start"), "run", "print *(pucksim::Facility*) 8")
+        self.assertIn("Cannot access memory", output[2])
+
     def test_a_core_file(self):
         # gdb's own core files lose the stacks that madvise guards.
         self.gdb("set environment PUCKSIM_STACK_GUARD mprotect", "run --crashes", "gcore core")
