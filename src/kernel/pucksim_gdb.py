@@ -26,9 +26,10 @@ LIBRARY = r"^([^(]* )?(pucksim|boost::context)::"
 def scheduler() -> Any:
     if gdb.selected_thread() is None:
         raise gdb.GdbError("The model is not running.")
-    running = gdb.parse_and_eval("'pucksim::detail::running'")
-    if running.type.code != gdb.TYPE_CODE_PTR:
-        raise gdb.GdbError("This needs pucksim itself to be built with -g, as it is by default.")
+    try:
+        running = gdb.parse_and_eval("'pucksim::detail::running'")
+    except gdb.error as problem:
+        raise gdb.GdbError(f"The model and pucksim must be built with -g: {problem}") from problem
     if int(running) == 0:
         raise gdb.GdbError("This thread has no Simulation. Choose one that has with `thread`.")
     return running.dereference()
