@@ -23,6 +23,7 @@ public:
     /// As messages give it: "resource 'tellers'".
     std::string label() const;
     Simulation& simulation() const { return *simulation_; }
+    bool has_simulation() const { return simulation_ != nullptr; }
     /// The line that constructed it.
     Site site() const { return site_; }
 
@@ -69,6 +70,11 @@ protected:
     [[gnu::always_inline]] void announce(const char* what, Puck puck, double amount = 1) const {
         if (simulation_->scheduler().observed) [[unlikely]]
             tell_observers(what, puck, amount);
+    }
+    /// The same, of the active puck.
+    [[gnu::always_inline]] void announce(const char* what, double amount = 1) const {
+        if (simulation_->scheduler().observed) [[unlikely]]
+            tell_observers(what, simulation_->active_puck(), amount);
     }
     /// Calls the model's code where it must not wait or throw. An exception from it ends the run.
     template <class Hook>
