@@ -4,7 +4,6 @@
 
 #include <CLI/CLI.hpp>
 #include <boost/algorithm/string/replace.hpp>
-#include <charconv>
 
 #include <pucksim/app/files.hpp>
 
@@ -14,16 +13,14 @@ namespace {
 using Kind = ParameterInfo::Kind;
 
 std::uint64_t count_in(const char* name, const std::string& text, double least, double most) {
-    const ParameterInfo count{.name = name, .help = "", .kind = Kind::whole, .range = between(least, most)};
+    const ParameterInfo count{.name = name, .kind = Kind::whole, .range = between(least, most)};
     return std::stoull(count.checked(text).text);
 }
 
 std::uint64_t seed_in(const std::string& text) {
-    std::uint64_t seed = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-    if (error != std::errc{} || end != text.data() + text.size())
-        throw StudyError(fmt::format("seed is '{}', but must be a whole number from 0 to 2^64 - 1", text));
-    return seed;
+    const auto seed = parse_unsigned(text);
+    if (!seed) throw StudyError(fmt::format("seed is '{}', but must be a whole number from 0 to 2^64 - 1", text));
+    return *seed;
 }
 
 Shard shard_in(const std::string& text) {
@@ -39,15 +36,14 @@ double confidence_in(std::string text) {
     const std::string typed = text;
     if (text.ends_with('%')) text.pop_back();
     const double number = parse_number(text);
-    const double share = number > 1 ? number / 100 : number;
+    const double share = number > 1 || text != typed ? number / 100 : number;
     if (!(share >= 0.5 && share < 1))
         throw StudyError(fmt::format("confidence is '{}', but must be from 0.5 to below 1, such as 0.95", typed));
     return share;
 }
 
 TraceFormat trace_format_in(const std::string& text) {
-    const ParameterInfo format{
-        .name = "trace-format", .help = "", .kind = Kind::choice, .choices = {"text", "csv", "json"}};
+    const ParameterInfo format{.name = "trace-format", .kind = Kind::choice, .choices = {"text", "csv", "json"}};
     const auto chosen = std::find(format.choices.begin(), format.choices.end(), format.checked(text).text);
     return static_cast<TraceFormat>(chosen - format.choices.begin());
 }
@@ -77,7 +73,11 @@ public:
         }
         if (!request_.answer.empty()) return request_;
         if (!app_.remaining().empty()) refuse_unknown(app_.remaining().front());
+        if (request_.batches && replications_given_)
+            throw StudyError("--batches cuts up one run, so it does not go with --replications");
         lay_out_scenarios();
+        for (std::optional<std::string>* path : {&request_.csv, &request_.json, &request_.trace})
+            if (*path == "/dev/stdout") *path = "-";
         // The model's own number of replications should not stand in the way of looking at one.
         if (request_.follows_one_run() && !request_.study.only_replication && !replications_given_) {
             request_.study.only_replication = 1;
@@ -123,7 +123,12 @@ private:
         return app_;
     }
     CLI::Option* option(const std::string& name, const char* placeholder, const std::string& help, const Take& take) {
-        return owner_of(name).add_option_function(name, take, help)->type_name(placeholder)->group(group_);
+        const Take checked = [name, take](const std::string& text) {
+            // CLI11 would take the next option for a value that was left out.
+            if (text.starts_with("--")) throw StudyError(fmt::format("{} needs a value before {}", name, text));
+            take(text);
+        };
+        return owner_of(name).add_option_function(name, checked, help)->type_name(placeholder)->group(group_);
     }
     CLI::Option* repeatable(const std::string& name, const char* placeholder, const std::string& help,
                             const Take& take) {
@@ -271,34 +276,6 @@ Request parse_command_line(const Model& model, int argc, const char* const* argv
     for (const ParameterInfo& parameter : model.parameters())
         if (plain_name(parameter.name) == "help") throw StudyError("a parameter cannot be named 'help'");
     return Parser{model, argv[0]}.parse(argc, argv);
-}
-
-std::string shell_word(const std::string& text) {
-    const auto is_plain = [](char letter) {
-        return std::isalnum(static_cast<unsigned char>(letter)) ||
-               std::string_view{"_-+=.,/:"}.find(letter) != std::string_view::npos;
-    };
-    if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return text;
-    return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
-}
-
-std::string command_to_repeat(const Model& model, const std::string& program, const Study& study,
-                              const Scenario& scenario, std::uint64_t replication) {
-    const Study& usual = model.defaults();
-    std::string command = fmt::format("{} --seed {} --replication {}", shell_word(program), study.seed, replication);
-    if (study.warmup_time() != usual.warmup_time()) command += " --warmup " + to_string(study.warmup_time());
-    if (study.until_time() != usual.until_time()) command += " --until " + to_string(study.until_time());
-    // A model with scenarios of its own needs every value, to be told which one is meant.
-    const bool needs_all =
-        !usual.sweeps.empty() || usual.scenarios.size() != 1 || !usual.scenarios.front().values.empty();
-    for (const ParameterInfo& parameter : model.parameters()) {
-        const auto value = scenario.values.find(parameter.name);
-        if (value == scenario.values.end() || (value->second == parameter.default_value && !needs_all)) continue;
-        const std::string& text = value->second.text;
-        command +=
-            fmt::format(" --{}{}{}", plain_name(parameter.name), text.starts_with('-') ? "=" : " ", shell_word(text));
-    }
-    return command;
 }
 
 }  // namespace pucksim::detail

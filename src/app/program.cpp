@@ -14,15 +14,19 @@
 #include <pucksim/report/csv.hpp>
 #include <pucksim/report/study_text.hpp>
 #include <pucksim/report/text.hpp>
+#include <pucksim/text/one_line.hpp>
 #include <pucksim/text/redirect.hpp>
 
 #include "command_line.hpp"
+#include "crash_notice.hpp"
 #include "observed_run.hpp"
 #include "progress_bar.hpp"
+#include "repeat_command.hpp"
 
 namespace pucksim {
 namespace {
 
+using detail::one_line;
 using detail::Request;
 
 constexpr int most_failures_shown = 20;
@@ -52,7 +56,7 @@ public:
         write(request_.json, [&](std::ostream& out) { write_json(out, result); });
         if (data_on_stdout) {
             diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
-            for (const std::string& warning : warnings(result)) std::cout << "Warning: " << warning << '\n';
+            for (const std::string& warning : warnings(result)) std::cout << "Warning: " << one_line(warning) << '\n';
         } else {
             print_results(result);
         }
@@ -69,10 +73,7 @@ private:
             if (request_.log) log.emplace(simulation);
             simulation.keep_result();
             plan.functions.front()(simulation);
-            if (Result* result = simulation.kept_result()) {
-                result->outputs = simulation.outputs();
-                print_one_run(*result);
-            }
+            print_one_run(detail::result_of_model(simulation));
         };
         debug(run, plan.options_of({0, request_.study.only_replication.value_or(1)}));
         return 0;
@@ -111,9 +112,9 @@ private:
             for (const Replication& run : scenario.replications)
                 if (run.failed() && shown++ < most_failures_shown)
                     fmt::print(stderr, "{}: replication {} of scenario '{}' failed: {}\n  To repeat it: {}\n",
-                               model_.name(), run.number, scenario.scenario.name, run.error,
-                               detail::command_to_repeat(model_, request_.program, result.study, scenario.scenario,
-                                                         run.number));
+                               model_.name(), run.number, one_line(scenario.scenario.name), one_line(run.error),
+                               detail::RepeatCommand{model_, request_.program, result.study, scenario.scenario}.of(
+                                   run.number));
         if (shown > most_failures_shown)
             fmt::print(stderr, "... and {} more failed. --json and --store have them all.\n",
                        shown - most_failures_shown);
@@ -123,13 +124,13 @@ private:
         try {
             if (path) path == "-" ? contents(std::cout) : replace_file(*path, contents);
         } catch (const std::runtime_error& problem) {
-            fmt::print(stderr, "{}: {}\n", model_.name(), problem.what());
+            fmt::print(stderr, "{}: {}\n", model_.name(), one_line(problem.what()));
             all_written_ = false;
         }
     }
 
     void print_results(const StudyResult& result) const {
-        if (result.metrics().empty()) return;
+        if (result.metrics().empty() && result.failures() > 0) return;
         if (only_run_ && request_.metrics.empty()) return print_one_run(*only_run_);
         try {
             std::cout << study_table(result, request_.metrics);
@@ -143,8 +144,8 @@ private:
         for (const auto& [metric, best] : request_.rankings) {
             const std::vector<std::string> names = could_be_best(result, metric, best);
             fmt::print(std::cout, "\nWith {:g}% confidence, the {} {} is at {}{}\n", 100 * result.study.confidence,
-                       best == Best::lowest ? "lowest" : "highest", metric,
-                       names.size() == 1 ? "" : "one of: ", fmt::join(names, ", "));
+                       best == Best::lowest ? "lowest" : "highest", one_line(metric),
+                       names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
         }
         if (request_.check_ties) {
             const std::vector<TieDependence> dependences = [&] {
@@ -164,8 +165,9 @@ private:
     bool all_written_ = true;
 };
 
-int run_in(Cluster& cluster, const Model& model, int argc, const char* const* argv, const ProgramOptions& options) {
-    Request request = detail::parse_command_line(model, argc, argv);
+int run_in(Cluster& cluster, const Model& declared, int argc, const char* const* argv, const ProgramOptions& options) {
+    Request request = detail::parse_command_line(declared, argc, argv);
+    const Model model = detail::with_crash_notices(declared, request);
     // The launcher has already shared out the cores.
     if (cluster.size() > 1 && request.study.jobs == 0) request.study.jobs = 1;
     if (!cluster.leads()) {
@@ -189,11 +191,11 @@ int run_program(const Model& model, int argc, const char* const* argv, const Pro
     const auto complain = [&](const std::exception& problem, int status) {
         // What is wrong with the command is wrong on every rank. If it is only here, the others do the work.
         if (cluster && !cluster->leads()) {
-            cluster->leave(problem.what());
+            cluster->leave(detail::cause_of(problem));
             return 0;
         }
         std::cout.flush();
-        fmt::print(stderr, "{}: {}\n", model.name(), problem.what());
+        fmt::print(stderr, "{}: {}\n", model.name(), one_line(detail::cause_of(problem)));
         return status;
     };
     try {

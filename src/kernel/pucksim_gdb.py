@@ -5,7 +5,8 @@ It only reads memory, so it works on a core file too.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import gdb
@@ -17,11 +18,18 @@ NEVER = 2**63 - 1
 MOST_LISTED = 100
 # What Boost.Context saves on x86-64, in order. The binary says at which offset, as that differs between releases.
 SAVED_REGISTERS = ("r12", "r13", "r14", "r15", "rbx", "rbp", "rip")
+# The registers of a suspended puck are only pretended, so these would go astray or damage the running one.
+MOVING = re.compile(r"(n|ni|next|nexti|s|si|step|stepi|c|cont|continue|fin\w*|u|until|adv\w*|ret\w*|j|jump)(\s|$)")
 LIBRARY = r"^([^(]* )?(pucksim|boost::context)::"
 
 
 def scheduler() -> Any:
-    running = gdb.parse_and_eval("'pucksim::detail::running'")
+    if gdb.selected_thread() is None:
+        raise gdb.GdbError("The model is not running.")
+    try:
+        running = gdb.parse_and_eval("'pucksim::detail::running'")
+    except gdb.error as problem:
+        raise gdb.GdbError(f"The model and pucksim must be built with -g: {problem}") from problem
     if int(running) == 0:
         raise gdb.GdbError("This thread has no Simulation. Choose one that has with `thread`.")
     return running.dereference()
@@ -80,6 +88,11 @@ def state_of(record: Any) -> str:
     return "active" if record["scheduler"]["active"] == record.address else "time-delayed (preempted)"
 
 
+def row_of(record: Any) -> str:
+    state = state_of(record)
+    return f"{'*' if state == 'active' else ' '} {label_of(record):<20} {state:<32} {line_of(record)}"
+
+
 def is_library_frame(frame: gdb.Frame) -> bool:
     symtab = frame.find_sal().symtab
     name = frame.name() or ""
@@ -92,7 +105,7 @@ class FrameId:
         self.sp, self.pc = sp, pc
 
 
-class SuspendedStack(gdb.unwinder.Unwinder):
+class SuspendedStack(gdb.unwinder.Unwinder):  # type: ignore[name-defined, misc]  # The stubs lack this class.
     """While a puck is chosen, makes its saved context the caller of the innermost frame."""
 
     def __init__(self) -> None:
@@ -148,13 +161,13 @@ Usage: info pucks [FILTER | all]"""
         super().__init__("info pucks", gdb.COMMAND_STATUS)
 
     def invoke(self, argument: str, from_tty: bool) -> None:
-        rows = [f"{'*' if state_of(record) == 'active' else ' '} {label_of(record):<20} {state_of(record):<32} {line_of(record)}"
-                for record in live_records()]
-        rows = [row for row in rows if argument == "all" or argument in row]
-        shown = rows if argument == "all" else rows[:MOST_LISTED]
-        gdb.write("\n".join([f"time {time_text(int(scheduler()['now']))}", *shown]) + "\n")
-        if len(shown) < len(rows):
-            gdb.write(f"... and {len(rows) - len(shown)} more. Add a word to filter by, or 'all'.\n")
+        chosen = live_records()
+        if argument not in ("", "all"):
+            chosen = [record for record in chosen if argument in row_of(record)]
+        shown = chosen if argument == "all" else chosen[:MOST_LISTED]
+        gdb.write("\n".join([f"time {time_text(int(scheduler()['now']))}", *map(row_of, shown)]) + "\n")
+        if len(shown) < len(chosen):
+            gdb.write(f"... and {len(chosen) - len(shown)} more. Add a word to filter by, or 'all'.\n")
 
 
 class PuckCommand(gdb.Command):
@@ -196,6 +209,8 @@ Usage: puck ID                    its backtrace, without the library's frames
             if len(words) < 2 or not words[1].isdigit() or int(words[1]) >= len(frames):
                 raise gdb.GdbError(f"{label_of(record)} has frames 0 to {len(frames) - 1}.")
             number, command = int(words[1]), words[2] if len(words) > 2 else "frame"
+        if MOVING.match(command):
+            raise gdb.GdbError(f"`puck` only looks. To stop there, write: break LINE if $puck() == {record['id']}")
         frames[number].select()
         gdb.execute(command)
 
@@ -203,21 +218,21 @@ Usage: puck ID                    its backtrace, without the library's frames
 class Now(gdb.Function):
     """$now(): the simulated time."""
 
-    def invoke(self) -> float:
+    def invoke(self, *_: gdb.Value) -> float:
         return int(scheduler()["now"]) / TICKS_PER_UNIT
 
 
 class ActiveId(gdb.Function):
     """$puck(): the id of the active puck, or 0."""
 
-    def invoke(self) -> int:
+    def invoke(self, *_: gdb.Value) -> int:
         return int(scheduler()["active"]["id"])
 
 
 class ActiveName(gdb.Function):
     """$puck_name(): the name of the active puck, for $_streq."""
 
-    def invoke(self) -> str:
+    def invoke(self, *_: gdb.Value) -> str:
         return str(scheduler()["active"]["name"].string(errors="replace"))
 
 
@@ -236,7 +251,8 @@ def control_text(control: Any) -> str:
 
 
 def resource_text(resource: Any) -> str:
-    holders, head = [], resource["holders_"]["head_"]
+    holders: list[str] = []
+    head = resource["holders_"]["head_"]
     link = head["next"]
     while int(link) != int(head.address) and len(holders) < 8:
         holders.append(puck_text(link.cast(gdb.lookup_type("pucksim::Hold").pointer())["puck_"]).rsplit(", ", 2)[0])
@@ -254,12 +270,21 @@ class Printer:
         return self.text
 
 
+def printer_of(describe: Callable[[Any], str]) -> Any:
+    def make(value: gdb.Value) -> Printer | None:
+        try:
+            return Printer(describe(value))
+        except gdb.error:
+            return None  # It is optimised out or not constructed yet, so gdb shows what it can.
+    return make
+
+
 def register() -> None:
     printers = gdb.printing.RegexpCollectionPrettyPrinter("pucksim")
-    printers.add_printer("Time", "^pucksim::Time$", lambda value: Printer(time_text(int(value["ticks_"]))))
-    printers.add_printer("Puck", "^pucksim::Puck$", lambda value: Printer(puck_text(value)))
-    printers.add_printer("Control", "^pucksim::Control<.*>$", lambda value: Printer(control_text(value)))
-    printers.add_printer("Resource", "^pucksim::(Resource|Facility)$", lambda value: Printer(resource_text(value)))
+    printers.add_printer("Time", "^pucksim::Time$", printer_of(lambda value: time_text(int(value["ticks_"]))))
+    printers.add_printer("Puck", "^pucksim::Puck$", printer_of(puck_text))
+    printers.add_printer("Control", "^pucksim::Control<.*>$", printer_of(control_text))
+    printers.add_printer("Resource", "^pucksim::(Resource|Facility)$", printer_of(resource_text))
     gdb.printing.register_pretty_printer(None, printers, replace=True)
 
     stack = SuspendedStack()

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <ostream>
 
+#include <pucksim/text/one_line.hpp>
 #include <pucksim/text/text_table.hpp>
 
 namespace pucksim {
@@ -35,11 +36,11 @@ std::string mean_of(const Estimate& estimate) {
 
 std::string headline(const StudyResult& result) {
     const Study& study = result.study;
-    std::string text =
-        fmt::format("{}: {}, {}", result.model, counted(result.scenarios.size(), "scenario", "scenarios"),
-                    result.batches           ? counted(study.replications, "batch", "batches") + " of one run"
-                    : study.only_replication ? fmt::format("replication {}", *study.only_replication)
-                                             : counted(study.replications, "replication", "replications"));
+    std::string text = fmt::format(
+        "{}: {}, {}", detail::one_line(result.model), counted(result.scenarios.size(), "scenario", "scenarios"),
+        result.batches           ? counted(study.replications, "batch", "batches") + " of one run"
+        : study.only_replication ? fmt::format("replication {}", *study.only_replication)
+                                 : counted(study.replications, "replication", "replications"));
     if (study.shard.count > 1) text += fmt::format(" (only shard {}/{})", study.shard.index, study.shard.count);
     text += fmt::format(", seed {}", study.seed);
     if (study.warmup_time() > 0) text += ", warm-up " + to_string(study.warmup_time());
@@ -111,6 +112,12 @@ void warn_of(const StudyResult& result, const ScenarioResult& scenario, std::vec
     const std::vector<double> ends = columns["end_time"];
     if (std::any_of(ends.begin(), ends.end(), [&](double end) { return end < double{result.study.warmup_time()}; }))
         found.push_back(fmt::format("Some runs{} ended inside the warm-up, and have no statistics.", where));
+    for (const Precision& precision : result.study.precision)
+        if (const Estimate estimate = estimate_mean(columns[precision.metric]); estimate.half_width == 0)
+            found.push_back(
+                fmt::format("{} was the same in all {} runs{}, so its interval says nothing of rarer events. Begin "
+                            "with more replications.",
+                            precision.metric, estimate.count, where));
     if (!result.batches)
         for (const std::string& element : still_growing(scenario))
             found.push_back(
@@ -151,13 +158,14 @@ std::vector<std::string> warnings(const StudyResult& result) {
         found.push_back(fmt::format("The precision was not reached in {} replications.", result.study.replications));
     for (const ScenarioResult& scenario : result.scenarios) warn_of(result, scenario, found);
     if (!result.batches) return found;
+    const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
     for (const std::string& metric : main_metrics(result)) {
         // Independent batches pass this about once in a hundred times.
-        const auto correlated = [&](const ScenarioResult& scenario) {
-            return lag_one_correlation(scenario.values(metric)) >
+        const auto correlated = [&](const Columns& scenario) {
+            return lag_one_correlation(scenario[metric]) >
                    2.33 / std::sqrt(static_cast<double>(result.study.replications));
         };
-        if (std::any_of(result.scenarios.begin(), result.scenarios.end(), correlated))
+        if (std::any_of(scenarios.begin(), scenarios.end(), correlated))
             found.push_back(fmt::format(
                 "The batches of {} are correlated, so its interval is too narrow. Make them longer.", metric));
     }
@@ -178,7 +186,7 @@ std::string study_table(const StudyResult& result, const std::vector<std::string
 
     const std::vector<std::string> found = warnings(result);
     for (std::size_t i = 0; i < std::min(found.size(), most_warnings); ++i)
-        text += (i == 0 ? "\nWarning: " : "Warning: ") + found[i] + '\n';
+        text += (i == 0 ? "\nWarning: " : "Warning: ") + detail::one_line(found[i]) + '\n';
     if (found.size() > most_warnings) text += fmt::format("... and {} more warnings.\n", found.size() - most_warnings);
     return text;
 }

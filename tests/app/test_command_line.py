@@ -30,6 +30,7 @@ class Options(ProgramTest):
             ("--warmup 1h", "the warm-up must end before"), ("--until soon", "the time 'soon'"),
             ("--shard 4/3", "shard is '4/3'"), ("--shard 1/3", "would be lost"), ("--confidence 1", "confidence is"),
             ("--weights none.csv", "none.csv: cannot be read"), ("--csv - --json -", "cannot both"),
+            ("--csv --check-ties", "--csv needs a value"), ("--batches 5 --replications 9", "cuts up one run"),
         ]:
             self.assertIn(message, self.refusal("study", "--chatty=true", *words.split()), words)
 
@@ -69,6 +70,22 @@ class Options(ProgramTest):
         words = shlex.split(command.split("To repeat it: ")[1])
         self.assertIn("it's $HOME", words)
         self.assertEqual(self.call("study", *words[1:], status=1).stderr.splitlines()[0], failure)
+
+    def test_a_failure_under_batches_spares_the_other_scenarios(self):
+        done = self.call("study", "--batches", 4, "--sweep", "fail-at=0,1", "--csv", "-", status=1)
+        self.assertIn("--replication 1 --fail-at 1\n", done.stderr)
+        self.assertEqual({(row["scenario"], row["replication"]) for row in rows(done.stdout)},
+                         {("fail-at=1", "1"), *(("fail-at=0", batch) for batch in "1234")})
+
+    def test_control_characters_in_names_do_not_reach_the_terminal(self):
+        note = "it's\x1b[2J\\\na"
+        self.write("s.toml", '["a\\u001b[2J"]\n[b]\n')
+        self.write("w.csv", "weight\n\x1b[2J\n")
+        words = ["--scenarios", "s.toml", "--note", note, "--replications", 3, "--fail-at", 2, "--lowest", "weight"]
+        done = self.call("study", *words, status=1)
+        self.assertNotIn("\x1b", done.stdout + done.stderr + self.refusal("study", "--weights", "w.csv"))
+        command = done.stderr.splitlines()[1].split("To repeat it: ")[1]
+        self.assertIn(f"<{note}>", subprocess.check_output(["bash", "-c", "printf '<%s>' " + command], text=True))
 
     def test_the_analyses_are_on_the_command_line(self):
         self.assertIn("the lowest tellers.mean_wait is at tellers=3", self.out(
@@ -121,10 +138,19 @@ class Files(ProgramTest):
 
     def test_a_useless_or_harmful_path_is_refused_before_the_run(self):
         done = self.call("study", "--chatty", "--csv", "no/a.csv", status=1)
-        self.assertEqual((done.stdout, done.stderr), ("", "study: no/a.csv cannot be written: No such file or directory\n"))
+        self.assertEqual((done.stdout, done.stderr),
+                         ("", "study: no/a.csv cannot be written: No such file or directory\n"))
         self.write("w.csv", "weight\n7\n")
         self.assertIn("would be overwritten", self.refusal("study", "--weights", "w.csv", "--csv", "./w.csv"))
         self.assertIn("would be overwritten", self.refusal("study", "--store", "s.db", "--json", "s.db"))
+
+    def test_a_standard_stream_is_added_to_though_it_is_a_file(self):
+        for stream in ("stdout", "stderr"):
+            log = self.folder / self.write("log", "earlier\n")
+            with log.open("a") as file:
+                subprocess.run([program("study"), "--csv", "/dev/" + stream], check=True,
+                               **{"stdout": subprocess.DEVNULL, stream: file})
+            self.assertEqual(log.read_text(), "earlier\n" + self.out("study", "--csv", "-"))
 
     def test_a_link_is_followed_and_permissions_are_kept(self):
         target = self.folder / self.write("a.csv", "old")

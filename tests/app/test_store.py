@@ -50,6 +50,21 @@ class Resuming(StoreTest):
         self.assertIn("planned runs are missing", self.call("study", "--merge", "s.db", status=1).stdout)
         self.check_resumes()
 
+    def test_a_store_with_no_run_yet_says_so(self):
+        self.out("study", "--replications", 1, "--shard", "0/2", "--store", "s.db")
+        self.assertIn("1 planned run is missing", self.call("study", "--merge", "s.db", status=1).stdout)
+
+    def test_a_crash_names_its_replication_and_the_command_that_repeats_it(self):
+        resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+        for trouble, sign in [("abort", signal.SIGABRT), ("fault", signal.SIGSEGV), ("overflow", signal.SIGABRT)]:
+            done = self.call("study", *STUDY, "--chatty", "--jobs", 1, "--store", "s.db", status=-sign,
+                             env={"TROUBLE": trouble, "PAUSE_MS": "20"})
+            self.assertTrue(done.stderr.endswith(
+                "study: replication 40 of scenario 'tellers=1' crashed.\n"
+                f"  To repeat it: {program('study')} --seed 1 --replication 40 --tellers 1 --chatty true\n"),
+                done.stderr)
+        self.check_resumes()
+
     def test_after_ctrl_c(self):
         self.kill_with(signal.SIGINT)
         self.check_resumes()
@@ -67,7 +82,8 @@ class Resuming(StoreTest):
     def test_replications_and_scenarios_can_be_added_and_fewer_asked_for(self):
         self.out("study", "--sweep", "tellers=2", "--replications", 10, "--chatty", "--store", "s.db")
         self.check_resumes()
-        self.assertEqual(self.out("study", *STUDY[:3], 5, "--chatty", "--store", "s.db"), self.out("study", *STUDY[:3], 5))
+        self.assertEqual(self.out("study", *STUDY[:3], 5, "--chatty", "--store", "s.db"),
+                         self.out("study", *STUDY[:3], 5))
 
     def test_a_precision_stops_at_the_same_replication(self):
         words = ["--precision", "tellers.utilisation=0.02", "--csv", "-"]
@@ -78,6 +94,40 @@ class Resuming(StoreTest):
         for words in (["--replications", 3, "--fail-at", 2, "--store", "s.db"],) * 2 + (["--merge", "s.db"],):
             self.assertIn("--replication 2 --fail-at 2", self.call("study", *words, status=1).stderr)
         self.assertEqual(self.query("SELECT replication FROM runs WHERE error LIKE '%negative%'"), [(2,)])
+
+
+class OutOfMemory(StoreTest):
+    def capped(self, *words, trouble=None):
+        """With 256 MiB. One arena, as each further one reserves 64 MiB."""
+        env = {**os.environ, "MALLOC_ARENA_MAX": "1", **({"TROUBLE": trouble} if trouble else {})}
+        done = subprocess.run([program("study"), *map(str, words), "--chatty", "--store", "s.db"], cwd=self.folder,
+                              text=True, capture_output=True, check=False, env=env, timeout=300,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20)))
+        self.assertEqual(done.returncode, 1, done.stderr)
+        return done.stderr
+
+    def check_a_replication(self, trouble, cause):
+        self.assertRegex(self.capped(*STUDY, "--jobs", 1, trouble=trouble),
+                         f"replication 40 of scenario 'tellers=1' failed: .*{cause}")
+        self.assertEqual(self.query("SELECT count(*) FROM runs WHERE error IS NULL"), [(118,)])
+        done = self.call("study", *STUDY, "--chatty", "--store", "s.db", "--csv", "-")
+        self.assertEqual((done.stderr.count("in process"), done.stdout), (2, self.out("study", *STUDY, "--csv", "-")))
+
+    def test_for_stacks(self):
+        self.check_a_replication("pucks", "no memory for another stack")
+
+    def test_in_a_replication(self):
+        self.check_a_replication("heap", "not enough memory")
+
+    def test_for_the_results(self):
+        self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
+        self.assertIn("study: there is not enough memory", self.capped(*STUDY[:3], 20_000_000))
+        self.check_resumes()
+
+    def test_for_threads(self):
+        self.assertRegex(self.capped(*STUDY[:3], 5000, "--jobs", 4096), "cannot be started|memory")
+        self.assertEqual(self.out("study", *STUDY, "--chatty", "--store", "s.db", "--csv", "-"),
+                         self.out("study", *STUDY, "--csv", "-"))
 
 
 class Mixing(StoreTest):
@@ -101,6 +151,8 @@ class Mixing(StoreTest):
         with rebuilt.open("ab") as file:
             file.write(b"another build")
         self.assertIn("another build", self.refusal(rebuilt, "--store", "s.db"))
+        self.assertIn("also has scenario 'base'",
+                      self.refusal(rebuilt, "--store", "s.db", "--accept-build", "--sweep", "tellers=3"))
         drifted = self.call(rebuilt, "--store", "s.db", "--accept-build", status=2, env={"DRIFT": "1"})
         self.assertIn("does not repeat replication 1", drifted.stderr)
         self.out(rebuilt, "--store", "s.db", "--accept-build", "--replications", 3)
@@ -121,7 +173,8 @@ class Mixing(StoreTest):
 
 class Format(StoreTest):
     def test_the_results_view_has_what_the_csv_has(self):
-        table = rows(self.out("study", *STUDY[:3], 3, "--note", "'; DROP TABLE runs --", "--store", "s.db", "--csv", "-"))
+        table = rows(self.out("study", *STUDY[:3], 3, "--note", "'; DROP TABLE runs --",
+                              "--store", "s.db", "--csv", "-"))
         self.assertCountEqual(self.query("SELECT scenario, replication, metric, value FROM results"),
                               [(row["scenario"], int(row["replication"]), row["metric"],
                                 float(row["value"]) if row["value"] else None) for row in table])
@@ -144,7 +197,8 @@ class Sharing(StoreTest):
             self.out("study", *STUDY, "--shard", f"{index}/3", "--store", f"{index}.db")
         self.assertEqual(self.query("SELECT count(*) FROM runs", "1.db"), [(40,)])
         self.assertEqual(self.out("study", "--merge", "0.db", "1.db", "2.db", "--csv", "-"), whole)
-        self.assertIn("40 planned runs are missing", self.call("study", "--merge", "0.db", "3.db", "1.db", status=1).stdout)
+        self.assertIn("40 planned runs are missing",
+                      self.call("study", "--merge", "0.db", "3.db", "1.db", status=1).stdout)
         self.out("study", "--merge", "3.db", "2.db", "1.db", "--store", "s.db")
         self.assertEqual(self.out("study", *STUDY, "--store", "s.db", "--csv", "-"), whole)
         self.out("study", *STUDY, "--seed", 2, "--store", "other.db")

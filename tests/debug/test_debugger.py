@@ -3,6 +3,7 @@
 1-3 at 0: each starts.  4 at 1: #1 has the drill.  5 at 2: #2 queues for it.  6 at 3.5: #1 has the saw.
 7 at 4.5: #1 ends.  8 at 4.5: #2 has the drill.  9 at 7: #2 has the saw.  10 at 9: #2 ends.  11 at 9: the foreman ends.
 """
+import contextlib
 import os
 import pty
 import re
@@ -54,7 +55,8 @@ class Moving(DebuggerTest):
 
     def test_a_model_that_is_not_deterministic_is_found_out(self):
         lines = self.session("step 9", "back", options=["--forgetful"])
-        self.assertTrue(any("not deterministic" in line and "by event 5, and agreed at event 4" in line for line in lines))
+        self.assertTrue(any("not deterministic" in line and "by event 5, and agreed at event 4" in line
+                            for line in lines))
 
     def test_a_wandering_session_ends_with_the_usual_report(self):
         for model, options in [("workshop", []), ("salon", ["--lunch-break"]), ("machine_shop", ["--until", "900"]),
@@ -96,14 +98,27 @@ class Stopping(DebuggerTest):
         self.assertEqual(lines[-1], "event 11, time 9: worker#2 has finished")
         self.assertIn("planted", self.call("workshop", "--debug", "--throws", typed="c\nc\n", status=1).stderr)
 
+    def test_ctrl_c_can_end_a_puck_that_never_waits(self):
+        with (self.folder / self.write("commands", "continue\n")).open() as commands, subprocess.Popen(
+                [program("study"), "--debug", "--replication", "40"], stdin=commands, stdout=subprocess.PIPE, text=True,
+                env={**os.environ, "TROUBLE": "loop"}) as process:
+            self.assertIn("looping\n", process.stdout)
+            for _ in range(100):
+                process.send_signal(signal.SIGINT)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(0.1)
+            process.kill()
+        self.assertEqual(process.returncode, -signal.SIGINT)
+
     def test_a_mistyped_command_gets_a_hint_and_changes_nothing(self):
         for command, hint in [("stpe", "Did you mean 'step'?"), ("step x", "whole number"), ("step 0", "at least 1"),
                               ("advance 3", "Write: advance"), ("until", "Write: until TIME"), ("until 0", "already"),
                               ("until 1h", "declares none"), ("break dril", "Did you mean 'drill'?"),
                               ("break a.cpp:x", "FILE:NUMBER"), ("watch drill", "write: break drill"),
                               ("watch jobs done many", "not a value"), ("delete 1", "no breakpoint"),
-                              ("show sae", "Did you mean 'saw'?"), ("why worker", "Which one?"), ("why 9", "No puck #9"),
-                              ("next", "Name a puck"), ("goto -1", "whole number"), ("help me", "no command")]:
+                              ("show sae", "Did you mean 'saw'?"), ("why worker", "Which one?"),
+                              ("why 9", "No puck #9"), ("next", "Name a puck"),
+                              ("goto -1", "whole number"), ("help me", "no command")]:
             lines = self.session(command, "break", "step")
             self.assertIn(hint, lines[0])
             self.assertEqual((lines[1], lines[2][:7]), ("There are no breakpoints.", "event 1"))
@@ -130,8 +145,17 @@ class Looking(DebuggerTest):
 
     def test_long_lists_are_cut(self):
         crowd = ["--crowd", "100"]
-        self.assertEqual(self.look("pucks", options=crowd)[21:], ["... and 83 more. Add a word to filter by, or 'all'."])
+        self.assertEqual(self.look("pucks", options=crowd)[21:],
+                         ["... and 83 more. Add a word to filter by, or 'all'."])
         self.assertEqual(len(self.look("pucks all", options=crowd)), 104)
+
+    def test_a_filter_finds_a_puck_far_down_a_line(self):
+        def look(command):
+            return self.session("until 1", command, model="study", options=["--mean-gap", "0.005"])[1:]
+        self.assertIn("customer#100 ", look("delays customer#100")[1])
+        self.assertIn("customer#100 ", look("delays all")[1])
+        self.assertTrue(look("show tellers customer#100")[-1].startswith("customer#100 condition-delayed"))
+        self.assertGreater(len(look("show tellers all")), 100)
 
     def test_why_gives_the_values_of_a_false_condition(self):
         self.assertEqual(self.look("why foreman")[1:], ["variable 1 that it read: 20", "control 'jobs done': 0"])
@@ -149,7 +173,7 @@ class OnATerminal(ProgramTest):
     def expect(self, pattern):
         while not (found := re.search(pattern, self.screen)):
             self.assertTrue(select.select([self.terminal], [], [], 60)[0], self.screen)
-            self.screen += os.read(self.terminal, 9999).decode()
+            self.screen += os.read(self.terminal, 9999).decode(errors="replace")
         self.screen = self.screen[found.end():]
 
     def answer(self, keys, pattern):
@@ -161,13 +185,15 @@ class OnATerminal(ProgramTest):
         self.terminal, line = pty.openpty()
         self.screen = ""
         with subprocess.Popen([program("workshop"), "--debug", "--endless"], stdin=line, stdout=line,
-                              env={**os.environ, "TERM": "xterm"}) as process:
+                              env={**os.environ, "TERM": "xterm", "LC_ALL": "C.UTF-8"}) as process:
             self.addCleanup(process.kill)
             try:
                 self.answer("tep 2\x01s\r", "event 2,")
                 self.answer("\x1b[A\r", "event 4,")
                 self.answer("\r", "event 6,")
                 self.answer("sho\tdr\t\r", "facility 'drill' ")
+                self.answer("show jobs d\t\r", "control 'jobs done' ")
+                self.answer("show café\r", "no element 'café'")
                 self.answer("continue\r", "printed by worker#2")
                 process.send_signal(signal.SIGINT)
                 self.expect(r"Paused\.\s+event \d+")

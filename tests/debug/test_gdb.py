@@ -15,15 +15,16 @@ class Gdb(ProgramTest):
         script = [word for command in commands for word in ("-ex", "echo @@@\\n", "-ex", command)]
         done = subprocess.run(["gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-iex",
                                f"add-auto-load-safe-path {BUILD}", *script, *(target or [program("workshop")])],
-                              cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                              text=True, timeout=600, check=False)
+                              cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              stderr=subprocess.STDOUT, text=True, timeout=600, check=False)
         self.assertNotIn("Python Exception", done.stdout)
         return done.stdout.split("@@@\n")[1:]
 
     def check_suspended(self, pucks, backtrace, variables, outer):
         self.assertRegex(pucks, rf"worker#1 +time-delayed until 3.5 +workshop.cpp:{workshop_line('first wait')}")
         self.assertRegex(pucks, rf"foreman#3 +condition-delayed +workshop.cpp:{workshop_line('condition')}")
-        self.assertRegex(backtrace, rf"^#0 .*use \(.*length=2.5\) at .*:{workshop_line('first wait')}\n#1 .*worker \(.*\n$")
+        self.assertRegex(backtrace,
+                         rf"^#0 .*use \(.*length=2.5\) at .*:{workshop_line('first wait')}\n#1 .*worker \(.*\n$")
         self.assertIn("marker = 101", variables)
         self.assertIn("start = 1", outer)
 
@@ -54,10 +55,20 @@ class Gdb(ProgramTest):
         self.assertIn("No puck '9' is alive", output[9])
         self.assertIn("exited normally", output[10])
 
+    def test_misuse_is_explained(self):
+        output = self.gdb("info pucks", stop_at("seize first", "$puck() == 2"), "run", "puck 1 next", "print $now()")
+        self.assertEqual(output[0], "The model is not running.\n")
+        self.assertIn("break LINE if $puck() == 1", output[3])
+        self.assertEqual(output[4], "$1 = 2\n")
+
+    def test_an_element_that_cannot_be_read_is_left_to_gdb(self):
+        output = self.gdb(stop_at("start"), "run", "print *(pucksim::Facility*) 8")
+        self.assertIn("Cannot access memory", output[2])
+
     def test_a_core_file(self):
         # gdb's own core files lose the stacks that madvise guards.
         self.gdb("set environment PUCKSIM_STACK_GUARD mprotect", "run --crashes", "gcore core")
-        output = self.gdb("info pucks", "puck 1", "puck 1 info locals", "puck 1 frame 1 info args", "puck 1 print one.puck_",
-                          target=[program("workshop"), "core"])
+        output = self.gdb("info pucks", "puck 1", "puck 1 info locals", "puck 1 frame 1 info args",
+                          "puck 1 print one.puck_", target=[program("workshop"), "core"])
         self.check_suspended(*output[:4])
         self.assertIn("= worker#1, time-delayed until 3.5, at workshop.cpp:", output[4])

@@ -192,3 +192,66 @@ TEST_CASE("a deadlock in any replication is a warning") {
     CHECK(warnings(run_study(model, {.replications = 4})) ==
           std::vector<std::string>{"1 run ended with a deadlock. Replication 3 is the first."});
 }
+
+TEST_CASE("the values of a range are the numbers that a person would write") {
+    const Sweep wide = parse_sweep("x=-100..100:0.1");
+    CHECK(wide.values.at(1000).text == "0");
+    CHECK(wide.values.at(1001).text == "0.1");
+    CHECK(texts_of(parse_sweep("x=123456789012345..123456789012346")) == "123456789012345;123456789012346;");
+}
+
+TEST_CASE("a field gets the value that was given, or the value is refused") {
+    struct Fields {
+        std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
+        std::int64_t offset = 0;
+        float share = 1;
+        int scale = 1;
+    };
+    Fields seen;
+    const auto look = [&](Simulation& sim, const Fields& fields) {
+        seen = fields;
+        sim.run();
+    };
+    const Model model{"fields",
+                      "",
+                      look,
+                      {{"limit", &Fields::limit, ""},
+                       {"offset", &Fields::offset, ""},
+                       {"share", &Fields::share, ""},
+                       {"scale", &Fields::scale, "", {{"m", 1}, {"M", 2}}}}};
+    run_study(model, with("scale", "m"));
+    CHECK(seen.limit == 18446744073709551615U);
+    CHECK(seen.scale == 1);
+    CHECK_THROWS_AS(run_study(model, with("offset", "9223372036854775808")), StudyError);
+    CHECK_THROWS_AS(run_study(model, with("share", "1e300")), StudyError);
+}
+
+TEST_CASE("runs with the same metrics share their names, though others come between") {
+    const auto now_and_then = [](Simulation& sim) {
+        if (sim.options().replication % 2 == 0) sim.output("even", 7);
+        sim.output("always", 1);
+        sim.run();
+    };
+    const StudyResult result = run_study({"uneven", "", now_and_then}, {.replications = 6, .jobs = 1});
+    const std::vector<Replication>& runs = result.scenarios.front().replications;
+    CHECK(runs[0].metrics == runs[4].metrics);
+    CHECK(runs[1].metrics == runs[5].metrics);
+    CHECK(result.estimate("even").count == 3);
+    CHECK(result.estimate("even").mean == 7);
+    CHECK(result.estimate("always").mean == 1);
+}
+
+TEST_CASE("the best of many scenarios is found") {
+    const StudyResult result = run_study(noise_model(), {.replications = 3, .sweeps = {parse_sweep("mean=1..300")}});
+    CHECK(could_be_best(result, "x", Best::highest) == std::vector<std::string>{"mean=300"});
+}
+
+TEST_CASE("a precision that is reached because nothing has varied yet comes with a warning") {
+    const StudyResult result = run_study(station_model(), {.until = 5, .precision = {{"deadlock", 0.001}}});
+    CHECK(warnings(result).at(0).starts_with("deadlock was the same in all 10 runs"));
+}
+
+TEST_CASE("ties are checked only against replications of the same model") {
+    CHECK_THROWS_AS(check_ties(station_model(), run_batches(station_model(), {.until = 10}, 2)), StudyError);
+    CHECK_THROWS_AS(check_ties(station_model(), run_study(noise_model(), {})), StudyError);
+}

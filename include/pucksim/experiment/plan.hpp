@@ -2,9 +2,11 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include <pucksim/experiment/run.hpp>
@@ -20,7 +22,7 @@ struct Task {
 /// A study that has been checked, with its grid laid out and its files read.
 class Plan {
 public:
-    Plan(const Model& model, const Study& study);
+    Plan(const Model& model, Study study);
 
     /// The options of one run. It has no stacks to borrow yet.
     SimulationOptions options_of(const Task& task) const;
@@ -46,13 +48,26 @@ public:
     void finish(Replication& replication);
 
 private:
+    using Names = std::shared_ptr<const std::vector<MetricName>>;
+    struct ByContents {
+        bool operator()(const Names& a, const Names& b) const { return *a < *b; }
+    };
+
     void add(std::string_view element, std::string_view metric, double value, bool is_output);
 
-    std::shared_ptr<const std::vector<MetricName>> known_;
+    /// A model with an output that only some runs have goes back and forth between a few lists.
+    std::set<Names, ByContents> all_;
+    Names known_;
     /// Set as soon as the names differ from the known ones.
     std::shared_ptr<std::vector<MetricName>> fresh_;
     std::vector<double> values_;
 };
+
+/// What went wrong, in words for a user, and never empty.
+const char* cause_of(const std::exception& error);
+
+/// The result that a simulation has kept, with the outputs that its model function gave after the run.
+const Result& result_of_model(Simulation& simulation);
 
 /// Runs one task after another on one thread, with the same stacks.
 class Worker {
@@ -78,6 +93,8 @@ public:
     /// Whatever has been delivered, after waiting at most `patience` for it.
     std::vector<Finished> collect(std::chrono::microseconds patience, bool as_soon_as_any);
     void abandon();
+    /// Abandons the work, and has `collect` throw this.
+    void fail(std::exception_ptr error);
 
 private:
     std::mutex mutex_;
@@ -87,6 +104,7 @@ private:
     std::size_t delivered_count_ = 0;
     bool wake_for_any_ = false;
     std::vector<Finished> delivered_;
+    std::exception_ptr error_;
 };
 
 /// How many tasks to take at a time, so that taking them costs little and little is lost to a crash.
