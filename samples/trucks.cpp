@@ -37,6 +37,7 @@ std::vector<Truck> read_fleet(const std::string& path) {
     }
     if (by_number.empty()) throw InputError(path + ": has no trucks");
     std::vector<Truck> fleet;
+    fleet.reserve(by_number.size());
     for (const auto& [number, truck] : by_number) fleet.push_back(truck);
     return fleet;
 }

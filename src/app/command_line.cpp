@@ -93,12 +93,14 @@ private:
         const std::string plain = plain_name(parameter.name);
         std::string help = parameter.help;
         if (parameter.kind == Kind::choice || !parameter.range.text().empty()) help += "; " + parameter.expectation();
+        if (parameter.kind == Kind::flag && parameter.default_value == Value{true})
+            help += fmt::format("; --{} false turns it off", plain);
         if (!parameter.default_value.text.empty() && parameter.default_value != Value{false})
             help += " [" + parameter.default_value.text + "]";
         const Take take = [this, &parameter](const std::string& text) {
             values_[parameter.name] = parameter.checked(text);
         };
-        constexpr const char* placeholders[] = {"", "N", "X", "TEXT", "NAME", "FILE"};
+        constexpr const char* placeholders[] = {"", "N", "X", "TEXT", "NAME", "FILE", "TIME"};
         CLI::Option* option = app_.add_option_function("--" + plain, take, help)
                                   ->type_name(placeholders[static_cast<int>(parameter.kind)]);
         option->group("Parameters")->ignore_case();
@@ -163,6 +165,7 @@ private:
                    [&](auto& text) { sweeps_.push_back(parse_sweep(text)); });
         option("--scenarios", "FILE", "TOML, with a table of parameter values for each",
                [&](auto& text) { request_.scenario_file = text; });
+        option("--scenario", "NAME", "Run just this one of them", [&](auto& text) { only_scenario_ = text; });
         option("--jobs", "N", "Threads [all cores]",
                [&](auto& text) { study.jobs = static_cast<unsigned>(count_in("jobs", text, 1, 4096)); });
         option("--shard", "I/N", "Run one of N shares, for a job array",
@@ -234,6 +237,14 @@ private:
             fmt::format("there is no option {}. {}", name, advice.starts_with("Did") ? advice : "See --help."));
     }
 
+    void keep_only(const std::string& name) {
+        std::vector<std::string> names;
+        for (const Scenario& scenario : request_.study.scenarios) names.push_back(scenario.name);
+        std::erase_if(request_.study.scenarios, [&](const Scenario& scenario) { return scenario.name != name; });
+        if (request_.study.scenarios.empty())
+            throw StudyError(fmt::format("there is no scenario '{}'. {}", name, hint(name, names)));
+    }
+
     /// What the command says about a parameter replaces what the model's own study says.
     void lay_out_scenarios() {
         Study& study = request_.study;
@@ -241,6 +252,7 @@ private:
             study.scenarios = read_scenarios(*request_.scenario_file, model_);
             study.sweeps.clear();
         }
+        if (only_scenario_) keep_only(*only_scenario_);
         const auto is_given = [&](const std::string& name) {
             const ParameterInfo& parameter = model_.parameter(name);
             const auto sweeps_it = [&](const Sweep& sweep) { return &model_.parameter(sweep.parameter) == &parameter; };
@@ -263,6 +275,7 @@ private:
     CLI::App app_;
     CLI::App shadowed_;
     std::string group_;
+    std::optional<std::string> only_scenario_;
     bool replications_given_ = false;
     std::vector<std::string> names_;
     std::map<std::string, Value> values_;

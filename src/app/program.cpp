@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <iostream>
+#include <set>
 
 #include <pucksim/app/cluster.hpp>
 #include <pucksim/app/files.hpp>
@@ -148,10 +149,14 @@ private:
                        names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
         }
         if (request_.check_ties) {
-            const std::vector<TieDependence> dependences = [&] {
+            std::vector<TieDependence> dependences = [&] {
                 const detail::Redirect prints_of_the_reruns{STDOUT_FILENO, detail::Redirect::nowhere};
                 return check_ties(model_, result);
             }();
+            const std::set<std::string> asked{request_.metrics.begin(), request_.metrics.end()};
+            std::erase_if(dependences, [&](const TieDependence& found) {
+                return !asked.empty() && found.metric != "failed" && !asked.contains(found.metric);
+            });
             std::cout << '\n' << dependences;
         }
     }

@@ -72,13 +72,6 @@ void check_repeatable(const detail::Plan& plan, const std::vector<Finished>& sto
     }
 }
 
-Time time_in(const std::string& text) {
-    if (text == "never") return Time::never();
-    // In two parts, since a double cannot hold all the digits of a late time.
-    const std::size_t point = std::min(text.find('.'), text.size());
-    return Time{detail::parse_number(text.substr(0, point))} + Time{detail::parse_number("0" + text.substr(point))};
-}
-
 StudyResult result_of(const StoreFile& file) {
     const Database::Transaction snapshot{file.database, false};
     StudyIdentity identity = file.identity();
@@ -89,8 +82,8 @@ StudyResult result_of(const StoreFile& file) {
         {.seed = std::strtoull(identity.settings["seed"].c_str(), nullptr, 10),
          .replications = 0,
          .unit = std::chrono::nanoseconds{detail::parse_whole(identity.settings["unit_nanoseconds"]).value_or(0)},
-         .warmup = time_in(identity.settings["warmup"]),
-         .until = time_in(identity.settings["until"]),
+         .warmup = detail::time_from_string(identity.settings["warmup"]),
+         .until = detail::time_from_string(identity.settings["until"]),
          .scenarios = {}}};
     for (const detail::StoredScenario& stored : identity.scenarios) {
         Scenario& scenario = result.study.scenarios.emplace_back(Scenario{stored.name});

@@ -115,7 +115,8 @@ WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
     cold.warmup = Time{};
     const detail::Plan plan{model, cold};
     std::map<std::pair<std::size_t, std::string>, std::vector<double>> sums;
-    for (std::uint64_t replication = 1; replication <= std::max<std::uint64_t>(study.replications, 5); ++replication) {
+    const std::uint64_t replications = std::max<std::uint64_t>(study.replications, 5);
+    for (std::uint64_t replication = 1; replication <= replications; ++replication) {
         const StudyResult run = run_in_windows(plan, replication, warmup_windows);
         for (std::size_t i = 0; i < run.scenarios.size(); ++i) {
             if (const Replication& first = run.scenarios[i].replications.front(); first.failed())
@@ -134,7 +135,11 @@ WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
     WarmupAdvice advice;
     for (const auto& [key, series] : sums) {
         if (std::all_of(series.begin(), series.end(), [](double value) { return value == 0; })) continue;
-        const Truncation truncation = mser5(series);
+        Truncation truncation = mser5(series);
+        // A queue that is mostly empty late in the run is not overloaded, however its rare spells happen to fall.
+        const double late_mean =
+            estimate_mean(std::span{series}.last(series.size() / 4)).mean / static_cast<double>(replications);
+        if (!key.second.ends_with(".mean") && late_mean < 1) truncation.settles = true;
         const Time warmup = study.until_time() * (static_cast<double>(truncation.count) / warmup_windows);
         advice.series.push_back({plan.scenarios[key.first].name, key.second, warmup, truncation.settles});
         if (truncation.settles) advice.warmup = std::max(advice.warmup, warmup);

@@ -26,6 +26,15 @@ std::optional<Value> as_whole(const std::string& text, const Range& storable) {
     return Value{static_cast<std::int64_t>(real)};
 }
 
+std::optional<Value> as_time(const std::string& text, const ParameterInfo& parameter) {
+    try {
+        const Time time = text == to_string(Time::never()) ? Time::never() : detail::read_time(text, parameter.unit);
+        return parameter.range.contains(time) ? std::optional<Value>{time} : std::nullopt;
+    } catch (const std::invalid_argument&) {
+        return std::nullopt;
+    }
+}
+
 }  // namespace
 
 Value::Value(double number) : text(fmt::format("{}", number)) {}
@@ -43,6 +52,9 @@ std::string ParameterInfo::expectation() const {
         case Kind::whole: return boost::trim_copy("a whole number " + range.text());
         case Kind::real: return boost::trim_copy("a number " + range.text());
         case Kind::choice: return fmt::format("one of {}", fmt::join(choices, ", "));
+        case Kind::time:
+            return boost::trim_copy("a time " + range.text()) +
+                   (unit.count() > 0 ? ", as a number or such as 90s, 30min or 8h" : "");
         case Kind::file: return "a file";
         default: return "text";
     }
@@ -58,6 +70,7 @@ Value ParameterInfo::checked(const Value& value) const {
     // Infinity is a value only where the model's default makes it one.
     if (kind == Kind::real && range.contains(number) && (std::isfinite(number) || Value{number} == default_value))
         result = Value{number + 0.0};
+    if (kind == Kind::time) result = as_time(text, *this);
     for (const std::string& choice : choices)
         if (choice == text || (!result && detail::plain_name(choice) == detail::plain_name(text))) result = choice;
 

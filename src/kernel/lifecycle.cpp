@@ -113,6 +113,9 @@ Turn Scheduler::finish(Record& record) {
 }
 
 void Scheduler::run_pucks(Context::Arrival arrival) noexcept {
+#if defined(__x86_64__) && defined(__GCC_HAVE_DWARF2_CFI_ASM)
+    asm volatile(".cfi_undefined rip");  // Ends a backtrace here, which Boost's own entry does not.
+#endif
     Context::arrive(arrival);
     Scheduler& scheduler = *running;
     Record& record = *scheduler.active;

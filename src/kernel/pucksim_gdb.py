@@ -20,6 +20,10 @@ MOST_LISTED = 100
 SAVED_REGISTERS = ("r12", "r13", "r14", "r15", "rbx", "rbp", "rip")
 # The registers of a suspended puck are only pretended, so these would go astray or damage the running one.
 MOVING = re.compile(r"(n|ni|next|nexti|s|si|step|stepi|c|cont|continue|fin\w*|u|until|adv\w*|ret\w*|j|jump)(\s|$)")
+# These print as their names, where gdb would show screens of internals. `print/r` still does.
+OTHER_ELEMENTS = ("Buffer", "Combiner", "Conveyor", "Counter", "Fleet", "Gate", "KeyedBuffer", "Latch", "Level",
+                  "Network", "OrderList", "PuckSet", "Queue", "RateLevel", "Rendezvous", "Signal", "Source", "Station",
+                  "Storage", "Tally")
 LIBRARY = r"^([^(]* )?(pucksim|boost::context)::"
 
 
@@ -257,9 +261,26 @@ def resource_text(resource: Any) -> str:
     while int(link) != int(head.address) and len(holders) < 8:
         holders.append(puck_text(link.cast(gdb.lookup_type("pucksim::Hold").pointer())["puck_"]).rsplit(", ", 2)[0])
         link = link["next"]
-    return (f"{resource['kind_'].string()} '{text_of(resource['name_'])}': {int(resource['in_use_'])} of "
+    return (f"{element_text(resource)}: {int(resource['in_use_'])} of "
             f"{int(resource['capacity_'])} in use, {int(resource['line_']['length_'])} waiting"
             + (f", held by {' '.join(holders)}" if holders else ""))
+
+
+def element_text(element: Any) -> str:
+    base = element.cast(gdb.lookup_type("pucksim::Element"))
+    return f"{base['kind_'].string()} '{text_of(base['name_'])}'"
+
+
+def hold_text(hold: Any) -> str:
+    state = enum_name(hold["state_"])
+    if state == "empty":
+        return "nothing held"
+    return f"{int(hold['wanted_'])} of {element_text(hold['resource_'].dereference())}, {state}"
+
+
+def simulation_text(simulation: Any) -> str:
+    state = simulation["scheduler_"]
+    return f"a simulation at time {time_text(int(state['now']))}, with {int(state['live_count'])} pucks"
 
 
 class Printer:
@@ -285,6 +306,9 @@ def register() -> None:
     printers.add_printer("Puck", "^pucksim::Puck$", printer_of(puck_text))
     printers.add_printer("Control", "^pucksim::Control<.*>$", printer_of(control_text))
     printers.add_printer("Resource", "^pucksim::(Resource|Facility)$", printer_of(resource_text))
+    printers.add_printer("Hold", "^pucksim::Hold$", printer_of(hold_text))
+    printers.add_printer("Simulation", "^pucksim::Simulation$", printer_of(simulation_text))
+    printers.add_printer("Element", f"^pucksim::({'|'.join(OTHER_ELEMENTS)})(<.*>)?$", printer_of(element_text))
     gdb.printing.register_pretty_printer(None, printers, replace=True)
 
     stack = SuspendedStack()

@@ -30,4 +30,11 @@ Time read_time(const std::string& text, std::chrono::nanoseconds unit) {
     return suffix.empty() ? Time{number} : Time::from_ticks(std::llround(units * Time::ticks_per_unit));
 }
 
+Time time_from_string(const std::string& text) {
+    if (text == "never") return Time::never();
+    // In two parts, since a double cannot hold all the digits of a late time.
+    const std::size_t point = std::min(text.find('.'), text.size());
+    return Time{parse_number(text.substr(0, point))} + Time{parse_number("0" + text.substr(point))};
+}
+
 }  // namespace pucksim::detail

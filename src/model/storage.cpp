@@ -73,7 +73,6 @@ bool Storage::Line::serve_next(bool first) {
 
 Storage::Storage(Simulation& simulation, std::string name, double capacity, StorageOptions options, Site site)
     : Element(simulation, "storage", std::move(name), site),
-      capacity_(0),
       largest_request_(std::max(capacity, options.max_capacity)),
       levels_(clock().ticks(), 0),
       capacities_(clock().ticks(), 0),
@@ -115,6 +114,7 @@ Storage::Parts Storage::checked(double amount, Site site) const {
 
 bool Storage::transfer_at_once(Line& line, Parts parts, Site site) {
     Waiter request;
+    request.rank = request.order = 0;
     request.amount = to_amount(parts);
     const Puck puck = simulation().active_puck();
     if (request.amount > largest_request_ && to_parts(largest_request_) < parts)

@@ -53,6 +53,16 @@ class Options(ProgramTest):
                          [("today mood=calm", "1", 1), ("today mood=hurried", "1", 1),
                           ("a plan mood=calm", "3", 7), ("a plan mood=hurried", "3", 7)])
 
+    def test_a_time_may_have_a_unit(self):
+        for words, minutes in [([], 0.5), (["--opening", "2h"], 120), (["--opening", "20s"], 1 / 3)]:
+            self.assertEqual(self.results("study", *words)["opening"], minutes)
+        self.assertIn("opening is '11h', but must be a time from 0 to 600", self.refusal("study", "--opening", "11h"))
+
+    def test_one_scenario_of_a_file_can_be_chosen(self):
+        words = ["--scenarios", self.write("s.toml", "[summer]\n[winter]\nlog = 4\n"), "--scenario"]
+        self.assertEqual(self.results("study", *words, "winter", "--profile")["weight"], 5)
+        self.assertIn("Did you mean 'winter'?", self.refusal("study", *words, "wintr"))
+
     def test_a_bad_scenario_file_gives_its_line(self):
         for text, message in [("[a]\n\ntellers = 0\n", "s.toml, line 3: scenario 'a': tellers is '0'"),
                               ("[a]\nteller = 1\n", "line 2: scenario 'a': study has no parameter 'teller'"),

@@ -150,12 +150,12 @@ double traced_customers(int size) {
 
 double empty_replications(int size) {
     run_study({"empty", "", [](Simulation& sim) { sim.run(); }},
-              {.replications = 100U * static_cast<unsigned>(size), .jobs = 1});
+              {.replications = 100 * static_cast<std::uint64_t>(size), .jobs = 1});
     return 100 * size;
 }
 
 double short_replications(int size) {
-    run_study({"bank", "", bank}, {.replications = 10U * static_cast<unsigned>(size), .until = 1, .jobs = 1});
+    run_study({"bank", "", bank}, {.replications = 10 * static_cast<std::uint64_t>(size), .until = 1, .jobs = 1});
     return 10 * size;
 }
 

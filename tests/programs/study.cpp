@@ -21,6 +21,7 @@ struct Bank {
     std::vector<double> weights{1};
     int fail_at = 0;
     int log = 0;
+    Time opening = 0.5;
 };
 
 int descend(int depth) { return depth < 0 ? 0 : descend(depth + 1) + 1; }
@@ -55,6 +56,7 @@ void bank(Simulation& sim, const Bank& bank) {
     const Source customers{sim, "customer", Exponential{.mean = bank.mean_gap}, customer};
     sim.run();
     sim.output("weight", bank.weights.front() + bank.log);
+    sim.output("opening", bank.opening);
     sim.output("undefined", std::nan(""));
     sim.output("note " + bank.note, std::numeric_limits<double>::infinity());
 }
@@ -73,7 +75,8 @@ int main(int argc, char** argv) {
                        {"mood", &Bank::mood, "Of the tellers", {{"calm", Mood::calm}, {"hurried", Mood::hurried}}},
                        {"weights", &Bank::weights, "A table", read_weights},
                        {"fail-at", &Bank::fail_at, "The replication that fails"},
-                       {"log", &Bank::log, "Has the name of an option"}},
+                       {"log", &Bank::log, "Has the name of an option"},
+                       {"opening", &Bank::opening, "A time", between(0, 600)}},
                       {.unit = 1min, .until = 50}};
     return run_program(model, argc, argv);
 }

@@ -41,7 +41,8 @@ public:
               else
                   function(simulation, *static_cast<const Parameters*>(values));
           }) {
-        for (const Parameter<Parameters>& parameter : parameters) parameters_.push_back(parameter.info);
+        for (const Parameter<Parameters>& parameter : parameters)
+            parameters_.emplace_back(parameter.info).unit = defaults_.unit;
     }
 
     const std::string& name() const { return name_; }

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include <pucksim/kernel/read_time.hpp>
 #include <pucksim/text/spelling.hpp>
 
 namespace pucksim {
@@ -55,6 +56,7 @@ struct Value {
     requires(!std::same_as<Whole, bool>) Value(Whole number) : text(std::to_string(number)) {}
     Value(double number);
     Value(float number);
+    Value(Time time) : text(to_string(time)) {}
 
     bool operator==(const Value&) const = default;
 
@@ -63,7 +65,7 @@ struct Value {
 
 /// A parameter, whatever struct it belongs to.
 struct ParameterInfo {
-    enum class Kind { flag, whole, real, text, choice, file };
+    enum class Kind { flag, whole, real, text, choice, file, time };
 
     /// The same text for every spelling of one value. Throws StudyError, naming the parameter, if it is not allowed.
     Value checked(const Value& value) const;
@@ -77,6 +79,8 @@ struct ParameterInfo {
     /// What a number's field can hold.
     Range storable{};
     std::vector<std::string> choices{};
+    /// For a time: the model's, in which a value such as "2h" is read.
+    std::chrono::nanoseconds unit{};
     /// Empty for a file, which then is not read.
     Value default_value{};
     std::function<void(void* parameters, const std::string& checked_text)> assign{};
@@ -84,14 +88,14 @@ struct ParameterInfo {
 
 namespace detail {
 template <class Field>
-concept PlainField = std::is_arithmetic_v<Field> || std::same_as<Field, std::string>;
+concept PlainField = std::is_arithmetic_v<Field> || std::same_as<Field, std::string> || std::same_as<Field, Time>;
 }
 
 /// Gives a field of `Parameters` a name, help and the values that it may take. The field's initialiser is the default.
 template <class Parameters>
 class Parameter {
 public:
-    /// A number, a `bool` or a `std::string`.
+    /// A number, a `Time`, a `bool` or a `std::string`.
     template <detail::PlainField Field>
     Parameter(std::string name, Field Parameters::*field, std::string help, Range range = {})
         : info{.range = range, .default_value = Parameters{}.*field} {
@@ -99,6 +103,8 @@ public:
         info.help = std::move(help);
         if constexpr (std::same_as<Field, bool>) {
             bind(Kind::flag, field, [](const std::string& text) { return text == "true"; });
+        } else if constexpr (std::same_as<Field, Time>) {
+            bind(Kind::time, field, detail::time_from_string);
         } else if constexpr (std::integral<Field>) {
             using Limits = std::numeric_limits<Field>;
             info.storable = between(static_cast<double>(Limits::min()), static_cast<double>(Limits::max()));

@@ -9,4 +9,7 @@ namespace pucksim::detail {
 /// From "480", in the model's unit, or "90s", "30min", "8h" or "5d". Throws std::invalid_argument.
 Time read_time(const std::string& text, std::chrono::nanoseconds unit);
 
+/// The inverse of `to_string`.
+Time time_from_string(const std::string& text);
+
 }  // namespace pucksim::detail

@@ -106,7 +106,7 @@ private:
     detail::Availability::Totals totals() const;
     void summarize(Summary& summary) const override;
 
-    double capacity_;
+    double capacity_ = 0;
     double largest_request_;
     bool was_unlimited_ = false;
     Parts contents_ = 0;
