@@ -21,7 +21,7 @@ void check_combination(const Request& request) {
     forbid(request.follows_one_run() && (!request.is_one_run() || request.batches || request.suggest_warmup ||
                                          merging || request.store || sharded),
            "--debug, --log, --trace and --profile follow one run, with no store. Choose it with --replication K and "
-           "one value of each parameter");
+           "--scenario NAME, or one value of each parameter");
     forbid(request.debug && (request.csv || request.json || request.trace || request.profile || request.check_ties),
            "--debug may start its run many times, so it does not go with files, --profile or --check-ties");
     const TraceOptions& trace = request.trace_options;

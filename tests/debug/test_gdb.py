@@ -42,8 +42,8 @@ class Gdb(ProgramTest):
         output = self.gdb("t" + stop_at("start"), "run", *["step"] * 8)
         lines = [int(re.findall(r"^(\d+)\t", text, re.M)[-1]) for text in output[2:]]
         self.assertNotIn("pucksim/", "".join(output[2:]))
-        self.assertEqual(list(dict.fromkeys(lines))[2:7], [workshop_line(mark) for mark in
-                                     ("seize first", "first wait", "seize second", "second wait", "count")])
+        marks = ("seize first", "first wait", "seize second", "second wait", "count")
+        self.assertEqual(list(dict.fromkeys(lines))[2:7], [workshop_line(mark) for mark in marks])
 
     def test_any_puck_can_be_looked_into_and_the_run_goes_on(self):
         output = self.gdb(stop_at("seize first", '$now() > 1 && $_streq($puck_name(), "worker")'), "run --crowd 1",

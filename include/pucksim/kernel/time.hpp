@@ -210,7 +210,7 @@ public:
     template <Duration Length>
     Delay(Length duration, Site site = Site::here()) : Delay(delay_of(duration, site), site) {}
     template <std::invocable Draw>
-    Delay(const Draw&, Site site = Site::here()) : Delay(0, site) {
+    requires TimeLike<std::invoke_result_t<Draw>> Delay(const Draw&, Site site = Site::here()) : Delay(0, site) {
         static_assert(!std::invocable<Draw>,
                       "a delay is a number, and this is a function or a Random. Call it: wait_for(service())");
     }
