@@ -231,7 +231,7 @@ void Conveyor::set_running(bool running) {
     if (ended() || running == state_->running) return;
     state_->catch_up();
     state_->running = running;
-    announce(running ? "start" : "stop", simulation().active_puck());
+    announce(running ? "start" : "stop");
     state_->carry_on();
 }
 

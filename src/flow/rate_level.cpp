@@ -112,7 +112,7 @@ void RateLevel::change(Amount value, Amount slope) {
     since_ = clock();
     value_ = std::clamp(value, low_, high_);
     slope_ = slope;
-    announce("set", simulation().active_puck(), level_number(value_));
+    announce("set", level_number(value_));
 }
 
 void RateLevel::set_rate(double rate, Site site) { change(course().value, slope_of(rate, "a rate", site)); }
