@@ -40,7 +40,7 @@ Station& Router::by_chance() const { return *branches_[static_cast<std::size_t>(
 
 Station& Router::shortest_queue() const {
     const auto loads = [](const Branch& branch) {
-        return branch.station->contents() + branch.station->waiting_to_enter();
+        return branch.station->contents() + branch.station->booked() + branch.station->waiting_to_enter();
     };
     return *std::min_element(branches_.begin(), branches_.end(), [&](const Branch& a, const Branch& b) {
                 return loads(a) < loads(b);

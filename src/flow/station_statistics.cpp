@@ -7,6 +7,7 @@ namespace pucksim {
 bool Station::has_room() const { return read(state_->entrance.order.empty() && state_->has_room()); }
 std::int64_t Station::contents() const { return read(state_->contents.count()); }
 std::int64_t Station::waiting_to_enter() const { return read(state_->entrance.length()); }
+std::int64_t Station::booked() const { return read(state_->bookings.count()); }
 int Station::blocked() const { return read(static_cast<int>(state_->blocked.value())); }
 std::int64_t Station::completed() const { return read(state_->completed); }
 bool Station::is_wanted() const { return Resource::is_wanted() || state_->entrance.length() > 0; }

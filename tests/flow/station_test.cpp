@@ -220,6 +220,23 @@ TEST_CASE("an open Jackson network") {
     }
 }
 
+TEST_CASE("the shortest queue counts the loads that a station is pulling") {
+    Bench b;
+    Station saw{b.sim, "saw", {.servers = 2}};
+    Station left{b.sim, "left", {.input = 0}};
+    Station right{b.sim, "right", {.input = 0}};
+    const Router either{b.sim, "either", {left, right}};
+    const auto make = [&](Load& load) {
+        Station& next = either.shortest_queue();
+        saw.process(load, 2, {.pull = &next});
+        next.process(load, 3);
+    };
+    send(b, "A", 0, make);
+    send(b, "B", 1, make);
+    b.watch("both booked", [&] { return left.booked() == 1 && right.booked() == 1; });
+    CHECK(b.run() == "both booked 1, A 5, B 6");
+}
+
 TEST_CASE("misuse of stations") {
     check_error("a buffer cannot have -1 places", [](Simulation& sim) { Station s{sim, "s", {.input = -1}}; });
     check_error("cannot drop a load", [](Simulation& sim) { Station s{sim, "s", {.preempted = Preempted::drop}}; });

@@ -82,6 +82,8 @@ public:
     std::int64_t contents() const;
     /// The loads that wait outside for room. Those in the input buffer are `waiting()`.
     std::int64_t waiting_to_enter() const;
+    /// The loads for which room is kept, and that have yet to come in.
+    std::int64_t booked() const;
     /// The servers that hold a load which has nowhere to go.
     int blocked() const;
     std::int64_t completed() const;
