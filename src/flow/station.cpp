@@ -147,16 +147,19 @@ void Station::State::set_phase(Visit& visit, Visit::Phase phase) {
 }
 
 void Station::State::set_up(Visit& visit, int type, Site site) {
-    // Only a server that it has now has a number.
-    wait_until([&] { return !visit.server.preempted(); }, site);
-    if (visit.server.preempted()) return;
-    int& present_type = set_up_for[visit.server.number(site)];
+    // Only a server that it has now has a number, and after a preemption that may be another.
+    const auto has_server = [&] {
+        wait_until([&] { return !visit.server.preempted(); }, site);
+        return visit.server && !visit.server.preempted();
+    };
+    if (!has_server()) return;
+    const int present_type = set_up_for[visit.server.number(site)];
     if (present_type == type) return;
     const detail::Delay length{options.setup(present_type, type), site};
     set_phase(visit, Visit::setting_up);
     ++setups;
     wait_for(length);
-    present_type = type;
+    if (has_server()) set_up_for[visit.server.number(site)] = type;
 }
 
 void Station::State::fill_output() {

@@ -237,6 +237,20 @@ TEST_CASE("the shortest queue counts the loads that a station is pulling") {
     CHECK(b.run() == "both booked 1, A 5, B 6");
 }
 
+TEST_CASE("a set-up that is preempted counts for the server on which it ends") {
+    Bench b;
+    Station press{b.sim, "press", {.servers = 2, .setup = [](int, int) { return 4; }}};
+    send(b, "A", 0, [&](Load& load) { press.process(load, 2); });
+    // B has server 2 until 1, and server 1 from 2.
+    send(b, "B", 0, [&](Load& load) { press.process(load, 1); }, {.type = 1});
+    send(b, "C", 7, [&](Load& load) { press.process(load, 1); }, {.type = 1});
+    b.at(1, [&] {
+        const Outage outage{press, 1};
+        wait_for(9);
+    });
+    CHECK(b.run() == "A 2, B 6, C 8");
+}
+
 TEST_CASE("misuse of stations") {
     check_error("a buffer cannot have -1 places", [](Simulation& sim) { Station s{sim, "s", {.input = -1}}; });
     check_error("cannot drop a load", [](Simulation& sim) { Station s{sim, "s", {.preempted = Preempted::drop}}; });
