@@ -138,6 +138,7 @@ void Station::State::set_phase(Visit& visit, Visit::Phase phase) {
         visit.rank = phase == Visit::blocking ? 0 : 1;
         visit.order = ++phase_changes;
         held_up.insert(visit);
+        some_lack_servers = some_lack_servers || visit.server.preempted();
     }
     if (station.ended()) return;
     station.note_change();
@@ -183,11 +184,14 @@ void Station::State::record_held_up() {
     int servers_setting_up = in_phase[Visit::setting_up];
     int servers_blocked = in_phase[Visit::blocking] + in_phase[Visit::awaiting_room];
     // A load whose server is broken or off shift holds up none.
-    has_preempted = has_preempted || station.preemptions() > 0;
-    if (has_preempted) {
-        for (const Ranked& node : held_up)
-            if (const auto& visit = static_cast<const Visit&>(node); visit.server.preempted())
-                --(visit.phase == Visit::setting_up ? servers_setting_up : servers_blocked);
+    const bool has_preempted = std::exchange(preemptions_seen, station.preemptions()) != station.preemptions();
+    if (std::exchange(some_lack_servers, false) || has_preempted) {
+        for (const Ranked& node : held_up) {
+            const auto& visit = static_cast<const Visit&>(node);
+            if (!visit.server.preempted()) continue;
+            some_lack_servers = true;
+            --(visit.phase == Visit::setting_up ? servers_setting_up : servers_blocked);
+        }
     }
     setting_up.set_count(station.clock().ticks(), servers_setting_up);
     blocked.set_count(station.clock().ticks(), servers_blocked);

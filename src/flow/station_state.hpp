@@ -55,7 +55,9 @@ struct Station::State final : detail::Attachment, Action {
 
     std::int64_t completed = 0;
     std::int64_t setups = 0;
-    bool has_preempted = false;
+    /// `held_up` is searched only after a preemption, and while one of its loads is without a server.
+    std::int64_t preemptions_seen = 0;
+    bool some_lack_servers = false;
     /// Numbers of servers. The first are those that are neither broken nor off shift.
     detail::TimeWeighted manned;
     detail::TimeWeighted setting_up;

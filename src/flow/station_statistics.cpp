@@ -29,11 +29,11 @@ double Station::utilisation() const {
 
 void Station::reset_statistics() {
     State& state = *state_;
-    state.has_preempted = state.has_preempted || preemptions() > 0;
+    state.record_held_up();
     Resource::reset_statistics();
     state.entrance.reset_statistics();
     state.contents.reset_statistics();
-    state.completed = state.setups = 0;
+    state.completed = state.setups = state.preemptions_seen = 0;
     for (detail::TimeWeighted* servers : {&state.manned, &state.setting_up, &state.blocked})
         servers->reset(clock().ticks());
 }
