@@ -16,6 +16,10 @@ struct Station::Entry final : LineWait {
     void list_obstacles(Obstacles& obstacles) const override {
         obstacles.elements.push_back(&state.station);
         for (const Puck booker : state.bookings.pucks()) obstacles.pucks.push_back(booker);
+        for (const detail::Stay& stay : state.contents.stays())
+            if (const auto& inside = static_cast<const Visit&>(stay);
+                inside.phase == Visit::queued && inside.is_impatient)
+                obstacles.pucks.push_back(inside.puck);
     }
 
     State& state;
@@ -70,6 +74,7 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
     state.set_phase(visit, Visit::queued);
 
     const Time left = patience.time() == Time::never() ? Time::never() : patience.time() - (clock() - asked);
+    visit.is_impatient = left != Time::never();
     visit.server = try_seize_for({left, patience.site()});
     if (!visit.server) return false;
     state.set_phase(visit, options.pull != nullptr ? Visit::awaiting_room : Visit::working);

@@ -18,6 +18,8 @@ struct Station::Visit final : detail::Stay, Ranked {
     bool holds_up_server() const { return phase == awaiting_room || phase == setting_up || phase == blocking; }
 
     Phase phase = outside;
+    /// It will give up its place in the input buffer if no server comes.
+    bool is_impatient = false;
     Hold server;
 };
 

@@ -251,6 +251,25 @@ TEST_CASE("a set-up that is preempted counts for the server on which it ends") {
     CHECK(b.run() == "A 2, B 6, C 8");
 }
 
+TEST_CASE("blocking is no deadlock if a load in the buffer will give up") {
+    for (const bool gives_up : {true, false}) {
+        Bench b{{.until = 5}};
+        Station left{b.sim, "left", {.input = 1}};
+        Station right{b.sim, "right", {.input = 0}};
+        for (auto [from, to] : {std::pair{&left, &right}, {&right, &left}}) {
+            send(b, "A", 0, [from = from, to = to](Load& load) {
+                from->process(load, 2);
+                to->process(load, 1);
+            });
+        }
+        send(b, "B", 1,
+             [&](Load& load) { static_cast<void>(left.try_process_for(gives_up ? Time{9} : Time::never(), load, 1)); });
+        b.at(20, [] {});
+        b.run();
+        CHECK(b.result.deadlock.size() == (gives_up ? 0 : 2));
+    }
+}
+
 TEST_CASE("misuse of stations") {
     check_error("a buffer cannot have -1 places", [](Simulation& sim) { Station s{sim, "s", {.input = -1}}; });
     check_error("cannot drop a load", [](Simulation& sim) { Station s{sim, "s", {.preempted = Preempted::drop}}; });
