@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 
@@ -12,8 +11,7 @@ namespace pucksim {
 /// Joins `size` loads with the same key into one. Loads give up their places as they come.
 class Combiner : public Rendezvous<int> {
 public:
-    Combiner(Simulation& simulation, std::string name, std::int64_t size, Site site = Site::here())
-        : Rendezvous(simulation, std::move(name), size, site) {}
+    Combiner(Simulation& simulation, std::string name, std::int64_t size, Site site = Site::here());
 
     /// True, once all have come, for the one load that goes on for them all. The others travel with it: they get false
     /// when it is split or destroyed.
@@ -30,10 +28,11 @@ public:
     }
 
 private:
+    struct Departures;
+
     std::optional<bool> gather(detail::Delay patience, Load& load, int key, bool all_leave_together);
 
-    /// The batches of which some member has yet to run, by the list that their members share.
-    std::map<const Puck*, std::shared_ptr<detail::Batch>> setting_off_;
+    std::shared_ptr<Departures> departures_;
 };
 
 }  // namespace pucksim

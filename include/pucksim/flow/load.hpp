@@ -44,7 +44,7 @@ public:
     explicit Load(const LoadOptions& options = {}, Site site = Site::here());
     Load(const Load&) = delete;
     Load& operator=(const Load&) = delete;
-    ~Load() { split(); }
+    ~Load();
 
     int type() const { return options_.type; }
     double length() const { return options_.length; }
@@ -53,7 +53,7 @@ public:
 
     /// Gives up its place, if it has one.
     void leave() { stay_.reset(); }
-    /// Lets the loads that a Combiner joined to this one go their own ways.
+    /// Lets the loads that a Combiner last joined to this one go their own ways. Destroying it lets all go.
     void split();
 
 private:
