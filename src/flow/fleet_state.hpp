@@ -133,6 +133,7 @@ struct Fleet::Car final : Vehicle {
     void wake();
     void drive();
     bool take_step();
+    void finish_broken_step(Site site);
     void finish_job();
     void travel_towards(std::size_t destination, Activity purpose, Site site);
     void cover_next_leg(Site site);

@@ -48,6 +48,7 @@ void Fleet::Car::wake() {
 }
 
 void Fleet::Car::drive() {
+    if (lane) lane.hand_to(driver);
     for (bool has_more_to_do = true; has_more_to_do;) {
         try {
             has_more_to_do = take_step();
@@ -59,12 +60,9 @@ void Fleet::Car::drive() {
 bool Fleet::Car::take_step() {
     const Site site = state.fleet.site();
     on_errand = false;
+    finish_broken_step(site);
     const auto due = std::find_if(trips.begin(), trips.end(), [this](const Trip* trip) { return trip->to == at; });
-    if (busy_until > state.fleet.clock()) {
-        wait_until(busy_until, site);
-    } else if (next_leg != nullptr) {
-        cover_next_leg(site);
-    } else if (due != trips.end()) {
+    if (due != trips.end()) {
         unload(**due);
     } else if (claim != nullptr) {
         claim->from == at ? load(*claim) : travel_towards(claim->from, fetching, site);
@@ -84,6 +82,12 @@ bool Fleet::Car::take_step() {
     return true;
 }
 
+/// After its puck was interrupted or cancelled on a path, before one, or in handling a load.
+void Fleet::Car::finish_broken_step(Site site) {
+    if (busy_until > state.fleet.clock()) wait_until(busy_until, site);
+    if (next_leg != nullptr) cover_next_leg(site);
+}
+
 void Fleet::Car::finish_job() {
     if (!state.options.between_jobs) return;
     stop_for(between_jobs);
@@ -95,6 +99,7 @@ void Fleet::Car::run_errand(Location destination, Site site) {
     if (state.fleet.simulation().begin_wait(site) != driver || !on_errand)
         state.fleet.reject("drive_to is only for the vehicle's own puck, in the option between_jobs", site);
     const std::size_t goal = state.stop_at(destination, site);
+    finish_broken_step(site);
     while (at != goal) travel_towards(goal, between_jobs, site);
     stop_for(between_jobs);
 }

@@ -182,6 +182,35 @@ TEST_CASE("warm-up resets a fleet, and the end freezes it") {
     CHECK(fleet.summary()["carrying_share"] == Approx(0.5));
 }
 
+TEST_CASE("an errand that is interrupted and taken up again still covers the whole way") {
+    Bench b;
+    const Road r{b.sim};
+    const auto errand = [&](Vehicle& vehicle) {
+        b.sim.schedule(4, [driver = this_puck()] { driver.interrupt(); });
+        CHECK_THROWS_AS(vehicle.drive_to(r.c), Interrupt);
+        vehicle.drive_to(r.c);
+        b.note("there");
+    };
+    Fleet fleet{b.sim, "fleet", r.network, {.home = r.a, .between_jobs = errand}};
+    send(b, "A", 0, [&](Load& load) { fleet.carry(load, r.a, r.a); });
+    CHECK(b.run() == "A 0, there 20");
+}
+
+TEST_CASE("gridlock is named while others run on, even if a vehicle's puck was replaced") {
+    for (const bool replaced : {false, true}) {
+        Bench b{{.until = 50}};
+        const Road r{b.sim, {.capacity = 1}};
+        Fleet east{b.sim, "east", r.network, {.home = r.a}};
+        Fleet west{b.sim, "west", r.network, {.home = r.c}};
+        send(b, "A", 0, [&](Load& load) { east.carry(load, r.a, r.c); });
+        send(b, "B", 0, [&](Load& load) { west.carry(load, r.c, r.a); });
+        if (replaced) b.at(5, [&] { east.holders().front().cancel(); });
+        b.at(99, [] {});
+        b.run();
+        CHECK(b.result.deadlock.size() == 2);
+    }
+}
+
 TEST_CASE("misuse of networks and fleets") {
     const auto check = [](const std::string& text, const std::function<void(Simulation&, Road&)>& misuse) {
         check_error(text, [&](Simulation& sim) {
