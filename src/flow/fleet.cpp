@@ -138,6 +138,7 @@ void Fleet::State::take_off(Trip& trip) {
     Car& car = *trip.car;
     contents.remove(trip, fleet.ended());
     car.trips.erase(trip.seat);
+    car.deliveries.erase(car.deliveries.iterator_to(trip));
     car.space_used -= trip.size;
     const bool was_leaving = car.leaving == &trip;
     if (was_leaving) car.leaving = nullptr;

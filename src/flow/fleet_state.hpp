@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/intrusive/set.hpp>
 #include <deque>
 #include <list>
 
@@ -88,7 +89,13 @@ private:
 }  // namespace detail
 
 /// A load's time on a vehicle.
-struct Fleet::Trip final : detail::Stay {
+struct Fleet::Trip final : detail::Stay,
+                           boost::intrusive::set_base_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>> {
+    struct Destination {
+        using type = std::size_t;
+        const type& operator()(const Trip& trip) const { return trip.to; }
+    };
+
     ~Trip() override;
 
     std::size_t to = 0;
@@ -160,8 +167,9 @@ struct Fleet::Car final : Vehicle {
     Activity leg_purpose = idle;
     Hold lane;
     Pickup* claim = nullptr;
-    /// In order of loading.
+    /// In order of loading, and the same by destination.
     std::list<Trip*> trips;
+    boost::intrusive::multiset<Trip, boost::intrusive::key_of_value<Trip::Destination>> deliveries;
     int space_used = 0;
     /// The load that is being unloaded, until it has left, and the driver's wait for that.
     Trip* leaving = nullptr;

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include <pucksim/kernel/this_puck.hpp>
 
 #include "fleet_state.hpp"
@@ -61,9 +59,8 @@ bool Fleet::Car::take_step() {
     const Site site = state.fleet.site();
     on_errand = false;
     finish_broken_step(site);
-    const auto due = std::find_if(trips.begin(), trips.end(), [this](const Trip* trip) { return trip->to == at; });
-    if (due != trips.end()) {
-        unload(**due);
+    if (const auto due = deliveries.lower_bound(at); due != deliveries.end() && due->to == at) {
+        unload(*due);
     } else if (claim != nullptr) {
         claim->from == at ? load(*claim) : travel_towards(claim->from, fetching, site);
     } else if (!trips.empty()) {
@@ -157,6 +154,7 @@ void Fleet::Car::load(Pickup& pickup) {
     pickup.serve();
     trip.car = this;
     trip.seat = trips.insert(trips.end(), &trip);
+    deliveries.insert(trip);
     space_used += trip.size;
     at_stop = has_worked = true;
     state.contents.add(trip);

@@ -211,6 +211,15 @@ TEST_CASE("gridlock is named while others run on, even if a vehicle's puck was r
     }
 }
 
+TEST_CASE("a large vehicle unloads at each stop in the order of loading") {
+    Bench b;
+    const Road r{b.sim};
+    Fleet ferry{b.sim, "ferry", r.network, {.home = r.a, .capacity = 5, .unload_time = 1}};
+    for (auto [name, to] : {std::pair{"A", r.d}, {"B", r.b}, {"C", r.d}, {"D", r.b}, {"E", r.b}})
+        send(b, name, 0, [&, to = to](Load& load) { ferry.carry(load, r.a, to); });
+    CHECK(b.run() == "B 11, D 12, E 13, A 34, C 35");
+}
+
 TEST_CASE("misuse of networks and fleets") {
     const auto check = [](const std::string& text, const std::function<void(Simulation&, Road&)>& misuse) {
         check_error(text, [&](Simulation& sim) {
