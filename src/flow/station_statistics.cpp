@@ -47,6 +47,12 @@ std::vector<Puck> Station::State::pucks_in(Visit::Phase phase) const {
 
 std::vector<Puck> Station::holders() const {
     std::vector<Puck> pucks = Resource::holders();
+    // A load that is stuck will block its server again as soon as it has that back.
+    for (const Ranked& node : state_->held_up) {
+        const auto& visit = static_cast<const Visit&>(node);
+        if (visit.phase != Visit::setting_up && visit.server.preempted() && visit.puck.paused_by().empty())
+            pucks.push_back(visit.puck);
+    }
     // A blocked server is also freed when a load leaves the output buffer.
     if (state_->in_phase[Visit::blocking] > 0)
         for (const Puck puck : state_->pucks_in(Visit::done)) pucks.push_back(puck);

@@ -316,6 +316,23 @@ TEST_CASE("a combiner may go as soon as its batch is complete") {
     CHECK(b.run() == "B 2, A 2");
 }
 
+TEST_CASE("stations on shifts that block each other end a run with no limit, as a deadlock") {
+    for (const Cut cut : {Cut::finish, Cut::evict}) {
+        Bench b;
+        const Shifts days{.changes = {{0, 1}, {8, 0}}, .cycle = 24, .cut = cut};
+        Station left{b.sim, "left", {.input = 0, .shifts = days}};
+        Station right{b.sim, "right", {.input = 0, .shifts = days}};
+        for (auto [from, to] : {std::pair{&left, &right}, {&right, &left}}) {
+            send(b, "A", 0, [from = from, to = to](Load& load) {
+                from->process(load, 1);
+                to->process(load, 1);
+            });
+        }
+        b.run();
+        CHECK(b.result.deadlock.size() == 2);
+    }
+}
+
 TEST_CASE("misuse of stations") {
     check_error("a buffer cannot have -1 places", [](Simulation& sim) { Station s{sim, "s", {.input = -1}}; });
     check_error("cannot drop a load", [](Simulation& sim) { Station s{sim, "s", {.preempted = Preempted::drop}}; });
