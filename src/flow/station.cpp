@@ -111,7 +111,7 @@ Station::State::State(Station& owner, StationOptions settings)
       blocked(owner.clock().ticks(), 0) {}
 
 bool Station::State::has_room() const {
-    return !options.input || in_phase[Visit::booked] + in_phase[Visit::queued] - station.free() < *options.input;
+    return !options.input || in_phase[Visit::expected] + in_phase[Visit::queued] - station.free() < *options.input;
 }
 
 bool Station::State::book(Visit& visit, detail::Delay patience) {
@@ -119,7 +119,7 @@ bool Station::State::book(Visit& visit, detail::Delay patience) {
     if (entrance.order.empty() && has_room()) {
         if (options.input) entrance.record_no_wait();
         bookings.add(visit);
-        set_phase(visit, Visit::booked);
+        set_phase(visit, Visit::expected);
         return true;
     }
     Entry entry{*this, visit};
@@ -131,7 +131,7 @@ void Station::State::admit_waiting() {
     while (!entrance.order.empty() && has_room()) {
         auto& entry = static_cast<Entry&>(entrance.order.front());
         bookings.add(entry.visit);
-        set_phase(entry.visit, Visit::booked);
+        set_phase(entry.visit, Visit::expected);
         entry.serve();
     }
 }
@@ -177,7 +177,7 @@ void Station::State::fill_output() {
 }
 
 void Station::State::vacate(Visit& visit) {
-    (visit.phase == Visit::booked ? bookings : contents).remove(visit, station.ended());
+    (visit.phase == Visit::expected ? bookings : contents).remove(visit, station.ended());
     set_phase(visit, Visit::outside);
     visit.server.release();
     if (station.ended()) return;

@@ -11,7 +11,7 @@ namespace pucksim {
 
 /// As a Ranked, it stands among those that keep a server from work.
 struct Station::Visit final : detail::Stay, Ranked {
-    enum Phase : std::size_t { outside, booked, queued, awaiting_room, setting_up, working, blocking, done, phases };
+    enum Phase : std::size_t { outside, expected, queued, awaiting_room, setting_up, working, blocking, done, phases };
 
     explicit Visit(Puck visitor) { puck = visitor; }
     ~Visit() override;
