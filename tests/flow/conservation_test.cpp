@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include "support.hpp"
 
@@ -13,6 +14,16 @@ struct Ledger : Observer {
 
     void on_element(const Element& element, std::string_view what, Puck puck, double) override {
         if (std::string_view{element.kind()} == "rendezvous") return;
+        // A vehicle keeps its path if its puck is replaced, so another may release it. These paths have room for one.
+        const bool is_path = std::string_view{element.kind()} == "resource";
+        if (is_path && what == "release") {
+            CHECK(taken.erase(element.name()) == 1);
+            return;
+        }
+        if (is_path && what == "seize") {
+            CHECK(taken.insert(element.name()).second);
+            return open[{element.name(), puck.id()}].clear();
+        }
         std::string& last = open[{element.name(), puck.id()}];
         if (what == "queue") CHECK(last.empty());
         if (what == "seize") CHECK(last != "seize");
@@ -23,10 +34,12 @@ struct Ledger : Observer {
         if (what == "give up" || what == "release") last.clear();
     }
     bool is_settled() const {
-        return std::all_of(open.begin(), open.end(), [](const auto& entry) { return entry.second.empty(); });
+        return taken.empty() &&
+               std::all_of(open.begin(), open.end(), [](const auto& entry) { return entry.second.empty(); });
     }
 
     std::map<std::pair<std::string, std::uint64_t>, std::string> open;
+    std::set<std::string> taken;
 };
 
 /// One of everything in a row, each with too little room.
