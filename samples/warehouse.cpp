@@ -35,7 +35,7 @@ void warehouse(Simulation& sim, const Warehouse& plan) {
     std::deque<RateLevel> batteries;
     while (std::ssize(batteries) < plan.vehicles)
         batteries.emplace_back(sim, fmt::format("battery {}", batteries.size() + 1),
-                               RateLevelOptions{.value = 100, .high = 100});
+                               RateLevelOptions{.value = 100, .high = 100}, Site::here());
     const auto battery_of = [&](const Vehicle& vehicle) -> RateLevel& {
         return batteries[static_cast<std::size_t>(vehicle.number() - 1)];
     };
