@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <fstream>
-#include <map>
 
-#include <pucksim/kernel/control.hpp>
-#include <pucksim/kernel/wait.hpp>
+#include <pucksim/observe/lists.hpp>
 #include <pucksim/observe/narrator.hpp>
 #include <pucksim/text/one_line.hpp>
 #include <pucksim/text/spelling.hpp>
@@ -17,65 +15,8 @@ namespace pucksim::detail {
 namespace {
 
 constexpr std::size_t most_rows = 20;
-constexpr std::size_t most_in_a_cell = 8;
-
-bool mentions(const std::string& text, const std::string& filter) {
-    return plain_name(text).find(plain_name(filter)) != std::string::npos;
-}
-
-/// Of a list that is cut, those that match the filter are shown first.
-std::string labels_of(std::vector<Puck> pucks, const std::string& filter = "") {
-    const std::size_t shown = filter == "all" ? pucks.size() : std::min(pucks.size(), most_in_a_cell);
-    if (shown < pucks.size() && !filter.empty())
-        std::stable_partition(pucks.begin(), pucks.end(), [&](Puck puck) { return mentions(puck.label(), filter); });
-    std::string text;
-    for (std::size_t i = 0; i < shown; ++i) text += (i > 0 ? " " : "") + pucks[i].label();
-    return shown < pucks.size() ? fmt::format("{} and {} more", text, pucks.size() - shown) : text;
-}
-
-const Wait* pending_wait(Puck puck) {
-    const Wait* wait = Scheduler::alive(puck)->wait;
-    return wait != nullptr && wait->pending() ? wait : nullptr;
-}
-
-/// Those in each element's line, in its order.
-std::map<const Element*, std::vector<Puck>> lines_of(const Simulation& simulation) {
-    std::map<const Element*, std::vector<std::pair<const Ranked*, Puck>>> places;
-    for (const Puck puck : simulation.pucks())
-        if (const Wait* wait = pending_wait(puck))
-            for (const auto& [element, place] : wait->places()) places[element].emplace_back(place, puck);
-    std::map<const Element*, std::vector<Puck>> lines;
-    for (auto& [element, line] : places) {
-        std::stable_sort(line.begin(), line.end(),
-                         [](const auto& a, const auto& b) { return a.first->before(*b.first); });
-        for (const auto& [place, puck] : line) lines[element].push_back(puck);
-    }
-    return lines;
-}
-
-/// In order of their oldest waiter.
-std::vector<const DelayList*> delay_lists_of(const Simulation& simulation) {
-    std::vector<const DelayList*> lists;
-    std::set<const DelayList*> seen;
-    for (const Puck puck : simulation.pucks())
-        if (const Wait* wait = pending_wait(puck))
-            for (const DelayList* list : wait->delay_lists())
-                if (seen.insert(list).second) lists.push_back(list);
-    return lists;
-}
 
 }  // namespace
-
-std::string state_of(const Element& element) {
-    if (std::string value = element.value_text(); !value.empty()) return value;
-    std::vector<std::string> parts;
-    for (const Metric& metric : element.summary().metrics)
-        for (const char* name :
-             {"value", "count", "arrivals", "capacity", "in_use", "contents", "size", "still_waiting", "available"})
-            if (metric.name == name && metric.shown == Metric::Shown::always)
-                parts.push_back(metric.name + " " + readable(metric.value));
-    return fmt::format("{}", fmt::join(parts, ", "));
-}
 
 void Inspector::print(TextRow header, std::size_t count, const Rows& row_at, const std::string& filter) const {
     const bool filtered = !filter.empty() && filter != "all";
@@ -107,49 +48,20 @@ void Inspector::print_pucks(const std::vector<Puck>& pucks, const std::string& t
 }
 
 void Inspector::print_events(const std::vector<Event*>& events, const std::string& filter) const {
-    const auto row_at = [&](std::size_t i) -> TextRow {
-        Event& event = *events[i];
-        const Time time = event.place == Event::Place::chain ? simulation_.now() : Time::from_ticks(event.rank);
-        const bool is_puck = event.kind == Event::Kind::resume || event.kind == Event::Kind::retest;
-        const std::string what =
-            is_puck ? static_cast<Record&>(event).handle().label() : static_cast<const Action&>(event).describe();
-        return {to_string(time), event.kind == Event::Kind::retest ? what + ", if its condition is true" : what,
-                fmt::to_string(event.priority),
-                (is_puck ? static_cast<Record&>(event).site : static_cast<const Action&>(event).site()).text()};
-    };
+    const auto row_at = [&](std::size_t i) { return event_row(simulation_, *events[i]); };
     print({"time", "event", "priority", "line"}, events.size(), row_at, filter);
 }
 
 void Inspector::pucks(const std::string& filter) const { print_pucks(simulation_.pucks(), "puck", filter); }
 
-void Inspector::current(const std::string& filter) const {
-    std::vector<Event*> events;
-    for (Event& event : simulation_.scheduler().chain) events.push_back(&event);
-    print_events(events, filter);
-}
+void Inspector::current(const std::string& filter) const { print_events(current_events(simulation_), filter); }
 
-void Inspector::future(const std::string& filter) const {
-    std::vector<Event*> events;
-    for (Event& event : simulation_.scheduler().background) events.push_back(&event);
-    for (Event* event : simulation_.scheduler().future.in_order()) events.push_back(event);
-    std::stable_sort(events.begin(), events.end(), [](const Event* a, const Event* b) { return a->rank < b->rank; });
-    print_events(events, filter);
-}
+void Inspector::future(const std::string& filter) const { print_events(future_events(simulation_), filter); }
 
 void Inspector::delays(const std::string& filter) const {
-    const std::vector<const DelayList*> lists = delay_lists_of(simulation_);
-    auto lines = lines_of(simulation_);
-    std::vector<Element*> elements = simulation_.elements();
-    std::erase_if(elements, [&](const Element* element) { return !lines.contains(element); });
-    const auto row_at = [&](std::size_t i) -> TextRow {
-        if (i < elements.size())
-            return {"line of " + elements[i]->label(), state_of(*elements[i]), labels_of(lines[elements[i]], filter)};
-        const DelayList& list = *lists[i - elements.size()];
-        if (list.owner() == nullptr)
-            return {"conditions on a variable", unnamed_value(list), labels_of(list.waiters(), filter)};
-        return {"conditions on " + list.owner()->label(), state_of(*list.owner()), labels_of(list.waiters(), filter)};
-    };
-    print({"list", "now", "pucks"}, elements.size() + lists.size(), row_at, filter);
+    const std::vector<TextRow> rows = delay_rows(simulation_, filter);
+    print(
+        {"list", "now", "pucks"}, rows.size(), [&](std::size_t i) { return rows[i]; }, filter);
 }
 
 void Inspector::sets(const std::string& filter) const {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <pucksim/kernel/element.hpp>
-#include <pucksim/text/text_table.hpp>
+#include <pucksim/observe/lists.hpp>
 
 namespace pucksim::detail {
 
@@ -53,8 +53,5 @@ private:
     Simulation& simulation_;
     std::ostream& out_;
 };
-
-/// The present state of an element, such as "in_use 2, capacity 2".
-std::string state_of(const Element& element);
 
 }  // namespace pucksim::detail

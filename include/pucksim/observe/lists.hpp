@@ -1,0 +1,32 @@
+#pragma once
+
+// The scheduler's lists, read from a simulation that stands still between two events.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include <pucksim/kernel/element.hpp>
+#include <pucksim/text/text_table.hpp>
+
+namespace pucksim::detail {
+
+std::vector<Event*> current_events(Simulation& simulation);
+std::vector<Event*> future_events(Simulation& simulation);
+/// Its time, what it is, its priority and its line.
+TextRow event_row(const Simulation& simulation, Event& event);
+
+/// Those in each element's line, in its order.
+std::map<const Element*, std::vector<Puck>> lines_of(const Simulation& simulation);
+/// In order of their oldest waiter.
+std::vector<const DelayList*> delay_lists_of(const Simulation& simulation);
+/// For each line and each delay list that has pucks: what it is, the state that they wait on, and the pucks.
+std::vector<TextRow> delay_rows(const Simulation& simulation, const std::string& filter = "");
+
+/// The present state of an element, such as "in_use 2, capacity 2".
+std::string state_of(const Element& element);
+/// The first few, and how many more there are. Those that mention the filter come first, and "all" shows all.
+std::string labels_of(std::vector<Puck> pucks, const std::string& filter = "");
+bool mentions(const std::string& text, const std::string& filter);
+
+}  // namespace pucksim::detail
