@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <pucksim/experiment/model.hpp>
+#include <pucksim/experiment/results.hpp>
+
+namespace pucksim {
+
+struct HtmlOptions {
+    /// The run to replay. By default it is the first that the result has.
+    std::optional<std::string> scenario{};
+    std::optional<std::uint64_t> replication{};
+    /// The window of the replay, which ends sooner if the page is full.
+    Time from{};
+    Time until = Time::never();
+    /// Those to show first, in place of the main metrics.
+    std::vector<std::string> metrics{};
+    /// Shown as the way to repeat the study.
+    std::string command{};
+};
+
+/// Writes one self-contained web page with the results and a replay. To record that, it runs one replication again,
+/// with the process's standard output and error muted. If the run comes out differently, the page says so and has no
+/// replay. Throws StudyError if the result lacks the chosen run, or the library was built without PUCKSIM_HTML.
+void write_html(std::ostream& out, const Model& model, const StudyResult& result, const HtmlOptions& options = {});
+
+namespace detail {
+
+/// Throws what `write_html` would, as far as can be known before the study has run. `study` may be null.
+void check_html(const Model& model, const Study* study, const HtmlOptions& options);
+
+}  // namespace detail
+}  // namespace pucksim

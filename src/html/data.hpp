@@ -1,0 +1,24 @@
+#pragma once
+
+// The data of the page, whose types are in page/types.d.ts.
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include <pucksim/html/page.hpp>
+
+namespace pucksim::detail {
+
+using Json = nlohmann::json;
+
+/// As text that is safe inside a <script> element.
+std::string embedded(const Json& data);
+
+/// The settings and the estimates. If there are too many scenarios, `kept` is among those that stay.
+Json study_data(const Model& model, const StudyResult& result, const HtmlOptions& options, const ScenarioResult* kept);
+
+/// Makes this run again, and records it. Throws if it does not come out the same.
+Json replay_data(const Model& model, const StudyResult& result, const Scenario& scenario, const Replication& run,
+                 const HtmlOptions& options);
+
+}  // namespace pucksim::detail

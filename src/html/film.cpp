@@ -1,0 +1,134 @@
+#include "film.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
+#include <fstream>
+
+namespace pucksim::detail {
+namespace {
+
+constexpr std::size_t most_film_bytes = 4'000'000;
+constexpr std::size_t most_work = 20'000'000;
+constexpr std::size_t most_rows_in_a_list = 12;
+constexpr std::size_t most_variables = 24;
+constexpr std::size_t most_pucks_at_once = 5000;
+constexpr std::size_t most_letters = 240;
+
+std::string source_line(Site site) {
+    std::ifstream source{site.file != nullptr ? site.file : ""};
+    std::string line;
+    for (long number = 1; number <= site.line; ++number)
+        if (!std::getline(source, line)) return {};
+    return boost::trim_copy(line);
+}
+
+}  // namespace
+
+bool Film::is_full() const {
+    const std::size_t bytes = texts_.bytes() + tuples_.bytes() + traffic_.filmed_bytes() + 64 * frames_.size() +
+                              32 * spans_.size() + 16 * pucks_.size();
+    return bytes > most_film_bytes || work_ > most_work || traffic_.is_out_of_film();
+}
+
+std::size_t Film::text(std::string words) {
+    if (words.size() > most_letters) words.replace(most_letters, std::string::npos, "…");
+    return texts_.number_of(words);
+}
+
+std::size_t Film::site(Site where) {
+    const auto [known, is_new] = site_numbers_.try_emplace({where.file, where.line});
+    if (is_new) known->second = tuples_.number_of({text(where.text()), text(source_line(where))});
+    return known->second;
+}
+
+std::size_t Film::list(std::size_t total, const std::vector<TextRow>& rows) {
+    std::vector<std::size_t> numbers{total};
+    for (const TextRow& row : rows) {
+        std::vector<std::size_t> cells(row.size());
+        std::transform(row.begin(), row.end(), cells.begin(), [&](const std::string& cell) { return text(cell); });
+        numbers.push_back(tuples_.number_of(cells));
+    }
+    return tuples_.number_of(numbers);
+}
+
+std::size_t Film::event_list(const std::vector<Event*>& events) {
+    std::vector<TextRow> rows;
+    for (std::size_t i = 0; i < std::min(events.size(), most_rows_in_a_list); ++i)
+        rows.push_back(event_row(simulation_, *events[i]));
+    work_ += events.size();
+    return list(events.size(), rows);
+}
+
+std::size_t Film::variable_list() {
+    std::vector<Element*> elements = simulation_.elements();
+    work_ += elements.size();
+    std::stable_partition(elements.begin(), elements.end(),
+                          [](const Element* element) { return !element->value_text().empty(); });
+    std::vector<TextRow> rows;
+    auto element = elements.begin();
+    for (; element != elements.end() && rows.size() < most_variables; ++element)
+        if (std::string state = state_of(**element); !state.empty())
+            rows.push_back({(*element)->name(), std::move(state)});
+    return list(rows.size() + static_cast<std::size_t>(elements.end() - element), rows);
+}
+
+void Film::narrate(const Happening& happening) {
+    if (happening.what == "run")
+        if (const auto actor = actors_.find(happening.puck.id()); actor != actors_.end()) actor->second.has_run = true;
+    if (said_count_++ < most_rows_in_a_list)
+        said_.push_back({happening.puck ? happening.puck.label() : "", happening.sentence()});
+}
+
+Film::Doing Film::doing(Puck puck) const {
+    const PuckState state = puck.state();
+    if (state == PuckState::ready || state == PuckState::active) return Doing::ready;
+    if (state == PuckState::time_delayed) return traffic_.is_in_service(puck) ? Doing::served : Doing::delayed;
+    if (traffic_.is_in_line(puck)) return Doing::in_line;
+    return state == PuckState::dormant ? Doing::dormant : Doing::on_condition;
+}
+
+void Film::shoot_pucks() {
+    const std::size_t frame = frames_.size();
+    std::vector<Puck> pucks = simulation_.pucks();
+    work_ += pucks.size();
+    left_out_pucks_ = left_out_pucks_ || pucks.size() > most_pucks_at_once;
+    pucks.resize(std::min(pucks.size(), most_pucks_at_once));
+    for (const Puck puck : pucks) {
+        const auto [place, is_new] = actors_.try_emplace(puck.id());
+        if (is_new) pucks_.push_back({puck.id(), text(std::string{puck.name()})});
+        Actor& actor = place->second;
+        const Doing now = doing(puck);
+        if (std::exchange(actor.has_run, false) || now != spans_[actor.span].doing) {
+            actor.span = spans_.size();
+            spans_.push_back({puck.id(), now, text(puck.waiting_for()), site(puck.site()), frame, frame});
+        }
+        spans_[actor.span].to = frame + 1;
+    }
+}
+
+void Film::shoot() {
+    shoot_pucks();
+    std::vector<TextRow> delays = delay_rows(simulation_);
+    const std::size_t delay_count = delays.size();
+    work_ += 20 * delay_count;
+    delays.resize(std::min(delay_count, most_rows_in_a_list));
+    const Scheduler& scheduler = simulation_.scheduler();
+    frames_.push_back({double{Time::from_ticks(scheduler.now)}, scheduler.activations,
+                       list(std::exchange(said_count_, 0), std::exchange(said_, {})),
+                       event_list(current_events(simulation_)), event_list(future_events(simulation_)),
+                       list(delay_count, delays), variable_list()});
+    traffic_.film(frames_.size());
+}
+
+void Film::write(Json& replay) const {
+    replay["frames"] = frames_;
+    replay["pucks"] = pucks_;
+    replay["leftOutPucks"] = left_out_pucks_;
+    replay["texts"] = texts_.values();
+    replay["tuples"] = tuples_.values();
+    Json& spans = replay["spans"] = Json::array();
+    for (const Span& span : spans_)
+        spans.push_back({span.puck, span.doing, span.reason, span.site, span.from, span.to});
+}
+
+}  // namespace pucksim::detail

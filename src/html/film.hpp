@@ -1,0 +1,81 @@
+#pragma once
+
+#include <map>
+
+#include <pucksim/observe/lists.hpp>
+
+#include "traffic.hpp"
+
+namespace pucksim::detail {
+
+/// Keeps each distinct value once, since most of a frame is as in the one before.
+template <class Value>
+class Catalogue {
+public:
+    std::size_t number_of(const Value& value) {
+        const auto [place, is_new] = numbers_.try_emplace(value, values_.size());
+        if (is_new) bytes_ += embedded(values_.emplace_back(value)).size() + 1;
+        return place->second;
+    }
+    const Json& values() const { return values_; }
+    std::size_t bytes() const { return bytes_; }
+
+private:
+    std::map<Value, std::size_t> numbers_;
+    Json values_ = Json::array();
+    std::size_t bytes_ = 0;
+};
+
+/// The state of a simulation after each event and each move of the clock, for as long as a page has room.
+class Film {
+public:
+    Film(Simulation& simulation, Traffic& traffic) : simulation_(simulation), traffic_(traffic) {}
+
+    void narrate(const Happening& happening);
+    void shoot();
+    bool is_full() const;
+    void write(Json& replay) const;
+
+private:
+    /// In the order of the page's names for them.
+    enum class Doing { ready, served, delayed, in_line, on_condition, dormant };
+    struct Span {
+        std::uint64_t puck;
+        Doing doing;
+        std::size_t reason;
+        std::size_t site;
+        std::size_t from;
+        std::size_t to;
+    };
+    struct Actor {
+        std::size_t span = 0;
+        bool has_run = true;
+    };
+
+    Doing doing(Puck puck) const;
+    void shoot_pucks();
+    std::size_t text(std::string words);
+    std::size_t site(Site where);
+    std::size_t list(std::size_t total, const std::vector<TextRow>& rows);
+    std::size_t event_list(const std::vector<Event*>& events);
+    std::size_t variable_list();
+
+    Simulation& simulation_;
+    Traffic& traffic_;
+    Json frames_ = Json::array();
+    std::vector<TextRow> said_;
+    std::size_t said_count_ = 0;
+    /// How many pucks and elements have been looked at, over all frames.
+    std::size_t work_ = 0;
+
+    std::map<std::uint64_t, Actor> actors_;
+    Json pucks_ = Json::array();
+    bool left_out_pucks_ = false;
+    std::vector<Span> spans_;
+    std::map<std::pair<const char*, long>, std::size_t> site_numbers_;
+    Catalogue<std::string> texts_;
+    /// Rows of texts, lists of rows, and sites.
+    Catalogue<std::vector<std::size_t>> tuples_;
+};
+
+}  // namespace pucksim::detail

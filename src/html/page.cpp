@@ -1,0 +1,73 @@
+#include <pucksim/html/page.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <ostream>
+
+#include <pucksim/experiment/plan.hpp>
+
+#include "data.hpp"
+#include "shell.hpp"
+
+namespace pucksim {
+namespace {
+
+struct ChosenRun {
+    const ScenarioResult* scenario = nullptr;
+    const Replication* run = nullptr;
+};
+
+[[noreturn]] void refuse_replication(std::uint64_t number) {
+    throw StudyError(fmt::format("the study has no replication {} to replay", number));
+}
+
+ChosenRun choose_run(const StudyResult& result, const HtmlOptions& options) {
+    const ScenarioResult* named = options.scenario ? &result[*options.scenario] : nullptr;
+    for (const ScenarioResult& scenario : result.scenarios) {
+        if (named != nullptr && named != &scenario) continue;
+        for (const Replication& run : scenario.replications) {
+            const std::uint64_t number = result.batches ? result.study.only_replication.value_or(1) : run.number;
+            if (options.replication.value_or(number) == number) return {&scenario, &run};
+        }
+    }
+    if (options.replication) refuse_replication(*options.replication);
+    return {};
+}
+
+}  // namespace
+
+std::string detail::embedded(const Json& data) {
+    return boost::replace_all_copy(data.dump(-1, ' ', true, Json::error_handler_t::replace), "<", "\\u003c");
+}
+
+void detail::check_html(const Model& model, const Study* study, const HtmlOptions& options) {
+    page_shell();
+    if (options.from >= options.until) throw StudyError("the replay must begin before it ends");
+    if (study == nullptr) return;
+    if (options.scenario) Plan{model, *study}.empty_result()[*options.scenario];
+    if (options.replication && study->precision.empty() &&
+        (study->only_replication ? options.replication != study->only_replication
+                                 : *options.replication > study->replications))
+        refuse_replication(*options.replication);
+}
+
+void write_html(std::ostream& out, const Model& model, const StudyResult& result, const HtmlOptions& options) {
+    detail::check_html(model, nullptr, options);
+    const auto [scenario, run] = choose_run(result, options);
+    detail::Json data{{"study", detail::study_data(model, result, options, scenario)},
+                      {"replay", nullptr},
+                      {"noReplay", "the study has no run to replay"}};
+    try {
+        if (run != nullptr) data["replay"] = detail::replay_data(model, result, scenario->scenario, *run, options);
+    } catch (const std::runtime_error& problem) {
+        data["noReplay"] = problem.what();
+    }
+    constexpr std::string_view marker = "{{data}}";
+    const std::string_view shell = detail::page_shell();
+    const std::size_t place = shell.find(marker);
+    out << shell.substr(0, place) << detail::embedded(data) << shell.substr(place + marker.size());
+}
+
+}  // namespace pucksim

@@ -1,0 +1,54 @@
+// The lanes of the timeline: one for each puck, or one for each unit of each resource.
+
+import {DOINGS} from './recording.js';
+
+/** @typedef {import('./recording.js').Recording} Recording */
+/** @typedef {{from: number, to: number, colour: string, text: string, state: string, puck?: number}} Bar */
+/** @typedef {{label: string, bars: Bar[]}} Lane */
+
+const MOST_UNITS = 100;
+
+export const UNIT_STATES = [
+  {label: 'busy', colour: 'busy'}, {label: 'off shift', colour: 'off'}, {label: 'broken or closed', colour: 'broken'},
+];
+
+/** @param {Recording} recording @returns {Lane[]} */
+export const puckLanes = recording => [...recording.pucks.values()].map(({label, spans}) => ({
+  label,
+  bars: spans.map(({puck, doing, reason, from, to}) =>
+    ({from, to, puck, colour: DOINGS[doing].colour, state: DOINGS[doing].label, text: reason})),
+}));
+
+/**
+ * Units are alike, so each holder is shown on the lowest that are free.
+ * @param {Recording} recording @param {number} node @returns {Lane[]}
+ */
+function unitLanesOf(recording, node) {
+  const changes = recording.changes[node];
+  const stays = recording.stays.filter(stay => stay.node === node && !stay.waiting && stay.to > stay.from);
+  const largest = changes.reduce((most, change) => Math.max(most, change[2]), 0);
+  const hasUnits = Number.isInteger(largest) && largest > 0 && largest <= MOST_UNITS;
+  /** @type {Bar[][]} */
+  const units = Array.from({length: hasUnits ? largest : 0}, () => []);
+  for (const {from, to, puck, amount} of stays) {
+    let wanted = hasUnits ? Math.max(1, Math.ceil(amount)) : 1;
+    for (let unit = 0; wanted > 0 && unit < MOST_UNITS; ++unit) {
+      const bars = units[unit] = units[unit] || [];
+      if (bars.length > 0 && bars[bars.length - 1].to > from) continue;
+      bars.push({from, to, puck, colour: 'busy', state: 'busy', text: recording.puck(puck).label});
+      --wanted;
+    }
+  }
+  return units.map((bars, unit) => {
+    const outages = !hasUnits ? [] : changes.flatMap(([, from, capacity, broken], i) => {
+      const {label, colour} = UNIT_STATES[unit >= capacity ? 1 : 2];
+      const to = i + 1 < changes.length ? changes[i + 1][1] : recording.replay.frames.length;
+      return unit >= capacity - broken ? [{from, to, colour, state: label, text: ''}] : [];
+    });
+    const {name} = recording.replay.nodes[node];
+    return {label: units.length > 1 ? `${name} ${unit + 1}` : name, bars: [...outages, ...bars]};
+  });
+}
+
+/** @param {Recording} recording */
+export const unitLanes = recording => recording.replay.nodes.flatMap((_, node) => unitLanesOf(recording, node));

@@ -1,0 +1,125 @@
+// A card for each element that is used or waited for, whatever its kind.
+
+import {histogram, levelChart} from './charts.js';
+import {html, legend, note, picker, section, seriesColour} from './dom.js';
+import {counted, percent, readable, spaced, timeText, unitName} from './format.js';
+
+/** @typedef {import('./estimates.js').Estimates} Estimates */
+/** @typedef {{name: string, metrics: string[], mean: (metric: string) => number}} Reported */
+
+const MOST_CARDS = 60;
+const CARD_METRIC = /^utilisation$|mean_wait$|mean_queue$|^mean_contents$|_share$/;
+const HEADLINE_METRIC = /^utilisation$|(mean|p95|max)_wait$|(mean|max)_queue$|^(served|gave_up|balks)$/;
+const CONTENTS_METRIC = /^(mean|p95|max)_(time|contents)$|^entries$/;
+/** @type {Record<string, string>} */
+const SHARE_COLOURS = {
+  busy: 'busy', idle: 'idle', broken: 'broken', off_shift: 'off', starved: 'idle', blocked: 'queued', setup: 'condition',
+};
+
+/** @param {Estimates} estimates @param {Scenario} scenario @returns {Reported[]} */
+function elementsOf(estimates, scenario) {
+  /** @type {Map<string, string[]>} */
+  const elements = new Map();
+  for (const {name, isOutput} of estimates.study.metrics) {
+    const dot = name.lastIndexOf('.');
+    const element = name.slice(0, dot);
+    if (dot >= 0 && !isOutput) elements.set(element, [...elements.get(element) || [], name.slice(dot + 1)]);
+  }
+  return [...elements]
+    .map(([name, metrics]) => ({
+      name, metrics, mean: (/** @type {string} */ metric) => estimates.of(scenario, `${name}.${metric}`).mean,
+    }))
+    .filter(({metrics, mean}) => metrics.some(metric => CARD_METRIC.test(metric)) &&
+      metrics.some(metric => !Number.isNaN(mean(metric))));
+}
+
+/**
+ * The most utilised of those that anyone had to wait for.
+ * @param {Reported[]} elements
+ */
+const bottleneckOf = elements => elements
+  .filter(({mean}) => mean('utilisation') > 0 && (mean('mean_queue') > 0 || mean('mean_wait') > 0))
+  .sort((a, b) => b.mean('utilisation') - a.mean('utilisation')).shift();
+
+/** @param {Reported} element */
+function timeSplit({metrics, mean}) {
+  // Availability overlaps the other shares, so it is no part of their sum.
+  let shares = metrics.filter(metric => metric.endsWith('_share') && metric !== 'available_share')
+    .map(metric => ({state: metric.slice(0, -'_share'.length), share: mean(metric)}));
+  if (shares.length === 0)
+    shares = [{state: 'busy', share: mean('utilisation')}, {state: 'idle', share: 1 - mean('utilisation')}];
+  const segments = shares.filter(({share}) => share > 1e-12).map(({state, share}, i) => ({
+    share, label: `${spaced(state)} ${percent(share)}`,
+    colour: Object.keys(SHARE_COLOURS).includes(state) ? SHARE_COLOURS[state] : seriesColour(i + 2),
+  }));
+  return segments.length > 0 && html('div', {},
+    html('div', {class: 'split'}, ...segments.map(({share, label, colour}) =>
+      html('i', {title: label, style: `flex: ${100 * share}; background: var(--${colour})`}))),
+    legend(segments));
+}
+
+/** @param {Estimates} estimates @param {Scenario} scenario @param {Reported} element */
+function headlines(estimates, scenario, {name, metrics, mean}) {
+  const hasLine = metrics.some(metric => metric.endsWith('mean_wait'));
+  const shown = metrics.filter(metric => (hasLine ? HEADLINE_METRIC : CONTENTS_METRIC).test(metric) ||
+    metric === 'utilisation').filter(metric => mean(metric) || /^(utilisation|mean_wait)$/.test(metric));
+  const asTime = (/** @type {number} */ time) => timeText(estimates.study, time, 4);
+  return html('dl', {class: 'facts'}, ...shown.map(metric => html('div', {},
+    html('dt', {}, spaced(metric).replace('p95', '95th pct.')),
+    html('dd', {}, estimates.figure(scenario, `${name}.${metric}`,
+      metric === 'utilisation' ? percent : /_(wait|time)$/.test(metric) ? asTime : readable)))));
+}
+
+/** @param {Study} study @param {Replay} replay @param {FlowNode} node */
+function history(study, replay, {queue, use, waits, stillWaiting}) {
+  const unit = unitName(study);
+  const hadQueue = queue.peaks.some(peak => peak > 0);
+  const time = (/** @type {number} */ value) => timeText(study, value, 4);
+  const quantiles = waits.quantiles.map(([share, wait]) => `${share}% within ${time(wait)}`).join(' · ');
+  const waiters = stillWaiting.oldest.map(({puck, waited}) => `${puck} (${time(waited)})`).join(', ');
+  const unnamed = stillWaiting.count - stillWaiting.oldest.length;
+  return html('div', {class: 'history'},
+    html('div', {}, html('h4', {}, hadQueue ? 'Queue length' : 'In use or in stock'),
+      levelChart(hadQueue ? queue : use, hadQueue ? 'queued' : 'busy', replay, unit),
+      note(stillWaiting.count === 0 ? 'Nobody was waiting at the end.'
+        : `Still waiting at the end: ${waiters}${unnamed > 0 ? ` and ${readable(unnamed)} more` : ''}.`)),
+    waits.count > waits.zeros && html('div', {}, html('h4', {}, 'Waits'), histogram(waits.bins, unit),
+      note(`${counted(waits.count, 'wait')}, ${percent(waits.zeros / waits.count)} of them zero · ${quantiles}`)));
+}
+
+/** @param {Estimates} estimates @param {Replay | null} replay */
+export function resources(estimates, replay) {
+  const {study} = estimates;
+  const replayed = study.scenarios.findIndex(({name}) => replay !== null && name === replay.scenario);
+  const content = html('div', {class: 'stack'});
+  /** @param {number} index */
+  function show(index) {
+    const scenario = study.scenarios[index];
+    const elements = elementsOf(estimates, scenario);
+    const bottleneck = bottleneckOf(elements);
+    elements.sort((a, b) => Number(b === bottleneck) - Number(a === bottleneck) ||
+      (b.mean('utilisation') || 0) - (a.mean('utilisation') || 0));
+    const cards = elements.slice(0, MOST_CARDS).map(element => {
+      const node = replay && replay.nodes.find(({name, kind}) => name === element.name && !kind.startsWith('('));
+      return html('article', {class: `card resource${element === bottleneck ? ' bottleneck' : ''}`},
+        html('div', {class: 'summary'},
+          html('div', {class: 'title'}, html('h3', {}, element.name), node ? html('small', {}, node.kind) : false,
+            element === bottleneck &&
+              html('span', {class: 'badge', title: 'The most utilised of those with a queue'}, 'Bottleneck')),
+          timeSplit(element), headlines(estimates, scenario, element)),
+        replay && node && index === replayed ? history(study, replay, node) : false);
+    });
+    const sources = [
+      study.replications > 1 && `Figures are means, with ${estimates.confidence} confidence intervals.`,
+      replay && (index === replayed ? `The charts and their notes are of replication ${replay.replication}; ` +
+        'a line is the mean, and its shading the peak.' : `Only ${replay.scenario} was recorded for charts.`),
+      elements.length > MOST_CARDS && `These are the ${MOST_CARDS} busiest of ${readable(elements.length)}.`,
+    ];
+    content.replaceChildren(note(cards.length > 0 ? sources.filter(Boolean).join(' ')
+      : 'No resource has figures to show.'), ...cards);
+  }
+  const first = Math.max(0, replayed);
+  show(first);
+  const names = study.scenarios.map(({name}) => name);
+  return section('Resources', [names.length > 1 && picker('scenario', 'Scenario', names, first, show)], content);
+}

@@ -1,0 +1,132 @@
+// The timeline's controls: zooming, searching, and a click that explains a wait.
+
+import {button, html, legend, note, onThemeChange, picker, section} from './dom.js';
+import {timeText} from './format.js';
+import {puckLanes, UNIT_STATES, unitLanes} from './lanes.js';
+import {DOINGS} from './recording.js';
+import {AXIS_HEIGHT, LANE_HEIGHT, TimelineCanvas} from './timeline_canvas.js';
+
+/** @typedef {import('./recording.js').Recording} Recording */
+
+const MOST_LANES_IN_VIEW = 16;
+const FRAMES_AT_FIRST = 400;
+const HINT = 'Click a bar for its reason and source line. Drag to pan; Ctrl and the wheel zoom.';
+
+/** @param {Recording} recording @param {import('./lanes.js').Lane} lane @param {import('./lanes.js').Bar} bar */
+function explanation(recording, lane, bar) {
+  const time = (/** @type {number} */ value) => timeText(recording.study, value);
+  const [start, end] = [recording.timeOf(bar.from), recording.timeOf(bar.to)];
+  const puck = recording.puck(bar.puck || 0);
+  const span = recording.spanAt(puck, Math.min(Math.max(recording.frame, bar.from), bar.to - 1));
+  const extent = bar.to >= recording.replay.frames.length ? 'to the end of the replay'
+    : `to ${time(end)} (${time(end - start)})`;
+  return html('div', {},
+    html('p', {}, html('b', {}, lane.label), ` is ${bar.state} from ${time(start)} ${extent}. `,
+      span && span.reason ? `${puck.label === lane.label ? 'It' : puck.label} waits for ${span.reason}.` : false),
+    span ? html('pre', {}, html('b', {}, span.line), `  ${span.source}`) : false);
+}
+
+/**
+ * Tells a drag from a click.
+ * @param {HTMLElement} element @param {(pixels: number) => void} drag @param {(event: MouseEvent) => void} click
+ */
+function onPointer(element, drag, click) {
+  let [lastX, travelled] = [0, 0];
+  element.addEventListener('pointerdown', event => {
+    [lastX, travelled] = [event.clientX, 0];
+    element.setPointerCapture(event.pointerId);
+  });
+  element.addEventListener('pointermove', event => {
+    if (!element.hasPointerCapture(event.pointerId)) return;
+    travelled += Math.abs(event.clientX - lastX);
+    drag(event.clientX - lastX);
+    lastX = event.clientX;
+  });
+  element.addEventListener('click', event => { if (travelled < 4) click(event); });
+}
+
+/** @param {Recording} recording */
+export function timelineView(recording) {
+  const canvas = new TimelineCanvas(recording);
+  const kinds = [
+    {name: 'pucks', lanes: puckLanes(recording), states: DOINGS},
+    {name: 'resource units', lanes: unitLanes(recording), states: UNIT_STATES},
+  ];
+  let [kind] = kinds;
+  const search = html('input', {id: 'search', type: 'search', placeholder: 'Search', 'aria-label': 'Search the lanes'});
+  const sheet = html('div', {}, canvas.element);
+  const scroller = html('div', {id: 'lanes'}, sheet);
+  const key = html('div');
+  const detail = html('div', {id: 'detail', 'aria-live': 'polite'});
+
+  /** Lanes with nothing in view are left out, so the pucks of the moment are always at hand. */
+  function refresh() {
+    const words = search.value.trim().toLowerCase();
+    const matches = (/** @type {string} */ text) => text.toLowerCase().includes(words);
+    const inView = (/** @type {import('./lanes.js').Lane} */ {bars}) => kind !== kinds[0] ||
+      (recording.timeOf(bars[0].from) <= canvas.start + canvas.length &&
+        recording.timeOf(bars[bars.length - 1].to) >= canvas.start);
+    canvas.lanes = kind.lanes.filter(words ? ({label, bars}) => matches(label) || bars.some(bar => matches(bar.text))
+      : inView);
+    const heightOf = (/** @type {number} */ lanes) => `${AXIS_HEIGHT + LANE_HEIGHT * lanes}px`;
+    const inSight = Math.min(kind.lanes.length, MOST_LANES_IN_VIEW);
+    sheet.style.height = heightOf(Math.max(inSight, canvas.lanes.length));
+    scroller.style.height = canvas.element.style.height = heightOf(inSight);
+    Object.assign(scroller.dataset, {lanes: canvas.lanes.length, start: canvas.start, length: canvas.length});
+    canvas.paint();
+  }
+  /** @param {number} start @param {number} length */
+  function show(start, length) {
+    canvas.show(start, length);
+    refresh();
+  }
+  /** @param {number} factor @param {number} about A time that stays where it is. */
+  const zoom = (factor, about) => show(about - (about - canvas.start) * factor, canvas.length * factor);
+  function choose(/** @type {number} */ index) {
+    kind = kinds[index];
+    const used = new Set(kind.lanes.flatMap(({bars}) => bars.map(bar => bar.colour)));
+    key.replaceChildren(legend(kind.states.filter(({colour}) => used.has(colour) && colour !== 'ready')));
+    detail.replaceChildren(note(kind.lanes.length > 0 ? HINT : `There are no ${kind.name} in this window.`));
+    refresh();
+  }
+
+  search.addEventListener('input', () => {
+    show(recording.start, search.value ? canvas.whole : canvas.length);
+    if (canvas.lanes.length !== 1 || canvas.lanes[0].bars.length === 0) return;
+    const {bars} = canvas.lanes[0];
+    const [start, end] = [bars[0].from, bars[bars.length - 1].to].map(frame => recording.timeOf(frame));
+    if (end > start) show(start - (end - start) / 10, 1.2 * (end - start));
+  });
+  scroller.addEventListener('scroll', () => {
+    canvas.scrolled = scroller.scrollTop;
+    canvas.paint();
+  });
+  canvas.element.addEventListener('wheel', event => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    zoom(Math.exp(event.deltaY / 300), canvas.timeAt(event.offsetX));
+  }, {passive: false});
+  onPointer(canvas.element, pixels => show(canvas.timeAt(canvas.gutter - pixels), canvas.length), event => {
+    const hit = canvas.barAt(event.offsetX, event.offsetY);
+    canvas.selected = hit && hit.bar;
+    if (event.offsetX >= canvas.gutter) recording.seek(canvas.timeAt(event.offsetX));
+    detail.replaceChildren(hit ? explanation(recording, hit.lane, hit.bar) : note(HINT));
+  });
+  recording.listeners.push(() => {
+    const isInView = recording.time >= canvas.start && recording.time <= canvas.start + canvas.length;
+    if (isInView) canvas.paint();
+    else show(recording.time - canvas.length / 4, canvas.length);
+  });
+  new ResizeObserver(() => canvas.paint()).observe(scroller);
+  onThemeChange(() => canvas.paint());
+
+  canvas.show(recording.start, recording.timeOf(FRAMES_AT_FIRST) - recording.start || canvas.whole);
+  choose(0);
+  return section('Timeline', [
+    picker('lane-kind', 'Lanes', kinds.map(({name}) => name), 0, choose), search,
+    html('div', {class: 'tools'},
+      button('−', () => zoom(2, recording.time), {id: 'zoom-out', 'aria-label': 'Zoom out'}),
+      button('+', () => zoom(0.5, recording.time), {id: 'zoom-in', 'aria-label': 'Zoom in'}),
+      button('All', () => show(recording.start, canvas.whole), {id: 'zoom-all'})),
+  ], html('div', {class: 'card'}, scroller, key, detail));
+}

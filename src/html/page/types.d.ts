@@ -1,0 +1,98 @@
+// What the C++ side writes into the page, and the libraries that are embedded beside it.
+
+/** Null is NaN, and an infinity is a string. */
+type Figure = number | string | null;
+
+interface Scenario {
+  name: string;
+  values: [parameter: string, value: string][];
+  /** For each metric: count, mean and half-width, then mean and half-width of the difference from the first. */
+  estimates: Figure[][];
+}
+
+interface Study {
+  model: string;
+  about: string;
+  version: string;
+  command: string;
+  seed: string;
+  fingerprint: string;
+  replications: number;
+  batches: boolean;
+  confidence: number;
+  unitSeconds: number;
+  warmup: number;
+  until: number | null;
+  parameters: {name: string, help: string}[];
+  metrics: {name: string, isOutput: boolean}[];
+  mainMetrics: string[];
+  scenarios: Scenario[];
+  warnings: string[];
+  failures: [scenario: string, replication: number, error: string][];
+}
+
+interface Series { width: number, means: number[], peaks: number[] }
+
+interface FlowNode {
+  name: string;
+  /** That of an element, or "(origin)" or "(exit)". */
+  kind: string;
+  visited: boolean;
+  queue: Series;
+  use: Series;
+  waits: {
+    count: number, zeros: number, max: number | null,
+    bins: [low: number, high: number, count: number][], quantiles: [percent: number, wait: number][],
+  };
+  stillWaiting: {count: number, oldest: {puck: string, waited: number}[]};
+}
+
+/** The last five are lists: places in `tuples` of a total and then rows, which are tuples of places in `texts`. */
+type Frame = [time: number, event: number, said: number, chain: number, future: number, delays: number, state: number];
+
+/** `from` and `to` count frames, and `to` is the first frame after. */
+interface Replay {
+  scenario: string;
+  replication: number;
+  error: string;
+  endTime: number;
+  events: number;
+  warmup: number;
+  cutBy: '' | 'until' | 'room';
+  simplified: boolean;
+  leftOutPucks: boolean;
+  waitingCount: number;
+  waiting: [puck: string, reason: string, line: string][];
+  nodes: FlowNode[];
+  paths: [from: number, to: number, count: number][];
+  frames: Frame[];
+  texts: string[];
+  tuples: number[][];
+  pucks: [id: number, name: number][];
+  spans: [puck: number, doing: number, reason: number, site: number, from: number, to: number][];
+  /** `to` is -1 for one that outlasts the window. */
+  stays: [node: number, puck: number, waiting: number, amount: number, from: number, to: number][];
+  changes: [node: number, frame: number, capacity: number, broken: number][];
+}
+
+interface PageData { study: Study, replay: Replay | null, noReplay: string }
+
+interface Point { x: number, y: number }
+interface Box extends Point { width: number, height: number }
+
+declare const Chart: typeof import('chart.js').Chart;
+
+/** The part of dagre that is used. It has no types of its own. */
+declare namespace dagre {
+  namespace graphlib {
+    class Graph {
+      setGraph(options: object): void;
+      setNode(name: string, size: {width: number, height: number}): void;
+      setEdge(from: string, to: string, label: object): void;
+      graph(): {width: number, height: number};
+      node(name: string): Box;
+      edge(from: string, to: string): Box & {points: Point[]};
+    }
+  }
+  function layout(graph: graphlib.Graph): void;
+}

@@ -1,0 +1,130 @@
+#include <unistd.h>
+
+#include <pucksim/experiment/run.hpp>
+#include <pucksim/text/redirect.hpp>
+
+#include "film.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+constexpr std::size_t most_waiting_listed = 200;
+
+/// Observers are not told when the statistics are reset, but elements are. It has no metrics, so no report shows it.
+class ResetWatch final : public Element {
+public:
+    ResetWatch(Simulation& simulation, Traffic& traffic) : Element(simulation, "recorder", "", {}), traffic_(traffic) {}
+    void reset_statistics() override { traffic_.reset_statistics(); }
+
+private:
+    Traffic& traffic_;
+};
+
+/// Follows the traffic of a whole run, and films a window of it.
+class Recorder final : public Narrator {
+public:
+    Recorder(Simulation& simulation, const HtmlOptions& options, Json& replay)
+        : Narrator(simulation),
+          options_(options),
+          replay_(replay),
+          traffic_(simulation),
+          watch_(simulation, traffic_),
+          film_(simulation, traffic_) {}
+
+private:
+    enum class Phase { unstarted, before, filming, after };
+
+    void on_happening(const Happening& happening) override {
+        if (happening.element != nullptr)
+            traffic_.follow(happening);
+        else if (happening.what == "finish")
+            traffic_.finish(happening.puck);
+        if (phase_ == Phase::filming) film_.narrate(happening);
+    }
+
+    bool wants_pause() override {
+        if (phase_ == Phase::before) return clock() >= options_.from;
+        return phase_ == Phase::unstarted || (phase_ == Phase::filming && shot_ != std::pair{event(), clock()});
+    }
+
+    void on_pause() override {
+        if (phase_ == Phase::unstarted) {
+            traffic_.take_stock();
+            phase_ = Phase::before;
+        }
+        if (!wants_pause()) return;
+        if (clock() >= options_.until || film_.is_full()) {
+            cut_by_ = film_.is_full() ? "room" : "until";
+            phase_ = Phase::after;
+            return traffic_.film({});
+        }
+        if (std::exchange(phase_, Phase::filming) == Phase::before) traffic_.film(0);
+        film_.shoot();
+        shot_ = {event(), clock()};
+    }
+
+    void on_end() override {
+        on_pause();
+        traffic_.write(replay_);
+        film_.write(replay_);
+        replay_["cutBy"] = cut_by_;
+        replay_["endTime"] = double{clock()};
+        replay_["events"] = event();
+    }
+
+    const HtmlOptions& options_;
+    Json& replay_;
+    Traffic traffic_;
+    ResetWatch watch_;
+    Film film_;
+    Phase phase_ = Phase::unstarted;
+    std::pair<std::uint64_t, Time> shot_{};
+    std::string cut_by_;
+};
+
+Study study_of_one_run(const Model& model, Study study, const Scenario& scenario, std::uint64_t replication) {
+    study.scenarios = {scenario};
+    study.sweeps.clear();
+    study.precision.clear();
+    study.shard = {};
+    study.only_replication = replication;
+    // A store does not keep the model's limits.
+    const Study& usual = model.defaults();
+    study.stack_size = std::max(study.stack_size, usual.stack_size);
+    study.most_pucks = std::max(study.most_pucks, usual.most_pucks);
+    study.most_events_per_instant = std::max(study.most_events_per_instant, usual.most_events_per_instant);
+    return study;
+}
+
+}  // namespace
+
+Json replay_data(const Model& model, const StudyResult& result, const Scenario& scenario, const Replication& run,
+                 const HtmlOptions& options) {
+    const std::uint64_t number = result.batches ? result.study.only_replication.value_or(1) : run.number;
+    Json replay{{"scenario", scenario.name},
+                {"replication", number},
+                {"error", run.error},
+                {"waitingCount", 0},
+                {"waiting", Json::array()}};
+    RunOptions recording;
+    recording.attach = [&](Simulation& simulation) { return std::make_shared<Recorder>(simulation, options, replay); };
+    recording.on_result = [&](const Result& ended) {
+        replay["waitingCount"] = ended.waiting_count;
+        for (const WaitingPuck& waiter : ended.waiting)
+            if (replay["waiting"].size() < most_waiting_listed)
+                replay["waiting"].push_back({waiter.puck, waiter.waiting_for, waiter.site.text()});
+    };
+    const Redirect muted_output{STDOUT_FILENO, Redirect::nowhere};
+    const Redirect muted_errors{STDERR_FILENO, Redirect::nowhere};
+    const StudyResult rerun = run_study(model, study_of_one_run(model, result.study, scenario, number), recording);
+
+    const Replication& again = rerun.scenarios.front().replications.front();
+    if (again.fingerprint != run.fingerprint || again.error != run.error)
+        throw StudyError(
+            "the run came out differently when it was made again. The model or its input has changed, or it depends on "
+            "more than its seed");
+    if (!replay.contains("frames")) throw StudyError("the run failed before it began: " + run.error);
+    return replay;
+}
+
+}  // namespace pucksim::detail

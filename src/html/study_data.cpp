@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include <pucksim/report/study_text.hpp>
+
+#include "data.hpp"
+#include "shell.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+constexpr std::size_t most_estimates = 30'000;
+constexpr std::size_t most_notes = 20;
+
+/// JSON has no infinity, and null stands for NaN.
+Json figure(double value) { return std::isinf(value) ? Json(value > 0 ? "Infinity" : "-Infinity") : Json(value); }
+
+Json scenario_data(const ScenarioResult& scenario, const Columns* baseline, const std::vector<MetricName>& metrics,
+                   double confidence) {
+    const Columns columns{scenario};
+    Json estimates = Json::array();
+    for (const MetricName& metric : metrics) {
+        const std::vector<double> values = columns[metric.name];
+        const Estimate own = estimate_mean(values, confidence);
+        Json cells{own.count, figure(values.size() == 1 ? values.front() : own.mean), figure(own.half_width)};
+        if (baseline != nullptr) {
+            const Estimate difference = columns.minus(*baseline, metric.name, confidence);
+            cells.insert(cells.end(), {figure(difference.mean), figure(difference.half_width)});
+        }
+        estimates.push_back(std::move(cells));
+    }
+    Json values = Json::array();
+    for (const auto& [name, value] : scenario.scenario.values) values.push_back(Json::array({name, value.text}));
+    return {{"name", scenario.scenario.name}, {"values", values}, {"estimates", estimates}};
+}
+
+Json failures_data(const StudyResult& result) {
+    Json failures = Json::array();
+    for (const ScenarioResult& scenario : result.scenarios)
+        for (const Replication& run : scenario.replications)
+            if (run.failed() && failures.size() < most_notes)
+                failures.push_back({scenario.scenario.name, run.number, run.error});
+    return failures;
+}
+
+}  // namespace
+
+Json study_data(const Model& model, const StudyResult& result, const HtmlOptions& options, const ScenarioResult* kept) {
+    const Study& study = result.study;
+    std::vector<std::string> notes = warnings(result);
+    if (notes.size() > most_notes) {
+        notes[most_notes] = fmt::format("There are {} more warnings.", notes.size() - most_notes);
+        notes.resize(most_notes + 1);
+    }
+    std::vector<MetricName> metrics = result.metrics();
+    if (metrics.size() > most_estimates / 2) {
+        notes.push_back(fmt::format("The page has the first {} of {} metrics. --csv has them all.", most_estimates / 2,
+                                    metrics.size()));
+        metrics.resize(most_estimates / 2);
+    }
+
+    Json scenarios = Json::array();
+    const std::size_t room = most_estimates / std::max<std::size_t>(metrics.size(), 10);
+    std::optional<Columns> baseline;
+    for (const ScenarioResult& scenario : result.scenarios) {
+        if (scenarios.size() < room || &scenario == kept)
+            scenarios.push_back(scenario_data(scenario, baseline ? &*baseline : nullptr, metrics, study.confidence));
+        if (!baseline) baseline.emplace(scenario);
+    }
+    if (scenarios.size() < result.scenarios.size())
+        notes.push_back(fmt::format("The page has {} of {} scenarios. --csv has them all.", scenarios.size(),
+                                    result.scenarios.size()));
+
+    Json names = Json::array();
+    for (const MetricName& metric : metrics) names.push_back({{"name", metric.name}, {"isOutput", metric.is_output}});
+    Json parameters = Json::array();
+    for (const ParameterInfo& parameter : model.parameters())
+        parameters.push_back({{"name", parameter.name}, {"help", parameter.help}});
+    return {{"model", result.model},
+            {"about", model.about()},
+            {"version", page_version()},
+            {"command", options.command},
+            {"seed", std::to_string(study.seed)},
+            {"fingerprint", fmt::format("{:016x}", result.fingerprint())},
+            {"replications", study.only_replication && !result.batches ? 1 : study.replications},
+            {"batches", result.batches},
+            {"confidence", study.confidence},
+            {"unitSeconds", std::chrono::duration<double>{study.unit}.count()},
+            {"warmup", double{study.warmup_time()}},
+            {"until", study.until_time() == Time::never() ? Json{} : Json(double{study.until_time()})},
+            {"parameters", parameters},
+            {"metrics", names},
+            {"mainMetrics", options.metrics.empty() ? main_metrics(result) : options.metrics},
+            {"scenarios", scenarios},
+            {"warnings", notes},
+            {"failures", failures_data(result)}};
+}
+
+}  // namespace pucksim::detail
