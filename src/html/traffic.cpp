@@ -66,7 +66,7 @@ void Traffic::follow(const Happening& happening) {
     static constexpr Meaning meanings[] = {
         {"seize", Step::take, 1},       {"release", Step::release, -1},   {"queue", Step::queue, 0},
         {"enter", Step::take, 1},       {"leave", Step::release, -1},     {"join", Step::join, 1},
-        {"serve", Step::pass, 0},       {"get", Step::pass, -1},          {"put", Step::pass, 1},
+        {"serve", Step::pass, 0},       {"get", Step::pass, -1},          {"put", Step::put, 1},
         {"give up", Step::give_up, 0},  {"leave line", Step::give_up, 0}, {"balk", Step::give_up, 0},
         {"preempt", Step::preempt, -1}, {"resume", Step::resume, 1},      {"capacity", Step::capacity, 0},
         {"fail", Step::fail, 0},        {"repair", Step::repair, 0},      {"unavailable", Step::close, 0},
@@ -81,10 +81,15 @@ void Traffic::follow(const Happening& happening) {
 
     Node& node = nodes_[*at];
     node.visited = true;
-    if (meaning->sign != 0) node.use.set(clock(), std::max(0.0, node.use.value() + meaning->sign * amount));
-    const bool repeated = std::exchange(node.just_served, 0) == happening.puck.id();
+    if (meaning->sign != 0) {
+        node.use.set(clock(), std::max(0.0, node.use.value() + meaning->sign * amount));
+        film_change(*at);
+    }
+    const Announcement before = std::exchange(node.latest, {meaning->what, happening.puck.id(), clock()});
+    const bool repeated = std::exchange(node.latest_ended_a_wait, false) && before.puck == node.latest.puck &&
+                          before.time == clock() && before.what != meaning->what;
     // A hold may be released after the puck that took it has finished.
-    if (!happening.puck.name().empty() || journeys_.contains(happening.puck.id()))
+    if (!happening.puck.finished() || journeys_.contains(happening.puck.id()))
         move(*at, happening.puck, meaning->step, amount, repeated);
 }
 
@@ -104,7 +109,7 @@ void Traffic::move(std::size_t at, Puck puck, Step step, double amount, bool rep
     const auto serve = [&](double units) {
         if (const std::optional<Visit> wait = take_out(true)) {
             node.waits.add(clock() - wait->since);
-            node.just_served = puck.id();
+            node.latest_ended_a_wait = true;
         } else if (!repeated) {
             node.waits.add(0);
             arrive(journey, at);
@@ -123,20 +128,20 @@ void Traffic::move(std::size_t at, Puck puck, Step step, double amount, bool rep
         case Step::queue: node.is_joined = false; return stand_in_line();
         case Step::join: return node.is_joined ? stand_in_line() : serve(amount);
         case Step::take: return serve(amount);
-        case Step::pass: return serve(0);
+        case Step::pass: return repeated ? void() : serve(0);
         case Step::resume: return begin(journey, at, false, amount);
         case Step::preempt: take_out(false); return;
         case Step::give_up: take_out(true); return;
         default: break;
     }
-    node.is_released = true;
+    node.is_released = node.is_released || step == Step::release;
     if (const std::optional<Visit> held = take_out(false)) {
         if (held->amount > amount) begin(journey, at, false, held->amount - amount);
     } else if (const std::optional<Visit> wait = take_out(true)) {
         node.waits.add(clock() - wait->since, node.is_joined ? amount : 1);
-        if (!node.is_joined) node.just_served = puck.id();
+        node.latest_ended_a_wait = !node.is_joined;
     } else if (!repeated) {
-        // It takes away what it did not bring, as from a stock.
+        // It only calls in, to add to a stock or to take from it.
         arrive(journey, at);
         begin(journey, at, false, 0);
         take_out(false);
@@ -211,7 +216,7 @@ void Traffic::film_stay(const Journey& journey, Visit& visit) {
 void Traffic::film_change(std::size_t at) {
     const Node& node = nodes_[at];
     if (frame_ && !is_out_of_film())
-        changes_.push_back({at, *frame_, node.capacity, node.closed ? node.capacity : node.broken});
+        changes_.push_back({at, *frame_, node.capacity, node.closed ? node.capacity : node.broken, node.use.value()});
 }
 
 }  // namespace pucksim::detail

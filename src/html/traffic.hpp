@@ -26,7 +26,7 @@ public:
     bool is_in_line(Puck puck) const { return has_visit(puck, true); }
     bool is_in_service(Puck puck) const { return has_visit(puck, false); }
 
-    /// From now on, keeps each stay and each change of capacity as belonging to this frame. With none, it stops.
+    /// From now on, keeps each stay and each change of an element as belonging to this frame. With none, it stops.
     void film(std::optional<std::size_t> frame);
     std::size_t filmed_bytes() const { return 32 * (stays_.size() + changes_.size()); }
     bool is_out_of_film() const;
@@ -35,8 +35,28 @@ public:
     void write(Json& replay);
 
 private:
-    enum class Step { queue, join, take, pass, release, give_up, preempt, resume, capacity, fail, repair, close, open };
+    enum class Step {
+        queue,
+        join,
+        take,
+        pass,
+        put,
+        release,
+        give_up,
+        preempt,
+        resume,
+        capacity,
+        fail,
+        repair,
+        close,
+        open
+    };
 
+    struct Announcement {
+        std::string_view what;
+        std::uint64_t puck = 0;
+        Time time;
+    };
     struct Node {
         std::string name;
         std::string kind;
@@ -48,8 +68,9 @@ private:
         double capacity = 0;
         double broken = 0;
         bool closed = false;
+        Announcement latest{};
         /// One service may be announced twice, as "serve" and as "enter".
-        std::uint64_t just_served = 0;
+        bool latest_ended_a_wait = false;
         Series queue{};
         Series use{};
         Statistics waits{};

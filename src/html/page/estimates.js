@@ -1,7 +1,7 @@
 // Looks up and shows the figures of a study. All of them were computed from the values that --csv writes.
 
 import {html} from './dom.js';
-import {readable} from './format.js';
+import {percent, readable, timeText} from './format.js';
 
 /** @typedef {{mean: number, halfWidth: number}} Interval */
 /** @typedef {Interval & {count: number, difference: Interval}} Estimate */
@@ -26,13 +26,25 @@ export class Estimates {
     return {count: at(0), mean: at(1), halfWidth: at(2), difference: {mean: at(3), halfWidth: at(4)}};
   }
 
+  /** @param {string} metric */
+  isOutput(metric) { return this.study.metrics[Number(this.places.get(metric))].isOutput; }
+
+  /** @param {string} metric @returns {(value: number) => string} */
+  formatOf(metric) {
+    if (this.isOutput(metric)) return readable;
+    if (metric.endsWith('.utilisation')) return percent;
+    return /_(wait|time)$/.test(metric) ? time => timeText(this.study, time, 4) : readable;
+  }
+
   /**
    * A mean, with its exact value in a tooltip.
-   * @param {Scenario} scenario @param {string} metric @param {(value: number) => string} format
+   * @param {Scenario} scenario @param {string} metric
    */
-  figure(scenario, metric, format = readable) {
+  figure(scenario, metric) {
     const {mean, halfWidth} = this.of(scenario, metric);
+    const roughly = Number(halfWidth.toPrecision(2));
+    const format = this.formatOf(metric);
     return html('span', {class: 'figure', 'data-metric': metric, 'data-scenario': scenario.name, title: String(mean)},
-      html('b', {}, format(mean)), halfWidth > 0 && html('small', {}, ` ± ${format(Number(halfWidth.toPrecision(2)))}`));
+      html('b', {}, format(mean)), halfWidth > 0 && html('small', {}, ` ± ${format(roughly)}`));
   }
 }

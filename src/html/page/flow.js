@@ -19,16 +19,15 @@ const MOST_TRAVELLERS = 200;
  */
 function tokensAt(recording, node, {box, status, waiting, frame}, stays, latest) {
   const [served, queue] = [false, true].map(waits => stays.filter(stay => stay.waiting === waits));
-  const {capacity, broken} = recording.capacityNow(node);
-  const inUse = served.reduce((sum, stay) => sum + (stay.amount || 1), 0);
-  const {queue: lengths, waits} = recording.replay.nodes[node];
-  const isStock = waits.count === 0 && served.length === 0;
-  status.textContent = broken > 0 ? `${readable(inUse)} in use, ${readable(broken)} down`
-    : capacity > 0 && !isStock ? `${readable(inUse)} of ${readable(capacity)} in use`
-      : served.length > 0 ? `${readable(served.length)} here` : recording.replay.nodes[node].kind;
+  const {capacity, broken, inUse} = recording.stateOf(node);
+  const {queue: lengths, kind} = recording.replay.nodes[node];
+  const use = capacity > 0 ? `${readable(inUse)} of ${readable(capacity)}` : `${readable(inUse)} inside`;
+  const isOnlyALine = kind === 'queue';
+  status.textContent = broken > 0 ? `${use}, ${readable(broken)} down` : isOnlyALine ? kind
+    : capacity === 0 && inUse === 0 ? `${readable(served.length)} inside` : use;
   waiting.textContent = lengths.peaks.some(peak => peak > 0) ? `${readable(queue.length)} waiting` : '';
   frame.setAttribute('class', broken > 0 ? 'down' : '');
-  return [served, queue].flatMap((row, line) => row.slice(0, PLACES_IN_A_ROW + 2).map((stay, place) => {
+  return [served, queue].flatMap((row, line) => row.slice(0, PLACES_IN_A_ROW).map((stay, place) => {
     const isHere = latest.get(stay.puck) === stay;
     return {key: isHere ? `${stay.puck}` : `${stay.puck} holds ${node}`, puck: stay.puck,
       look: stay.waiting ? 'queued' : isHere ? 'busy' : 'held',
@@ -54,7 +53,8 @@ function travellers(recording, roads, latest) {
     const from = before ? before.node : nodes.findIndex(({kind, name}) => kind === '(origin)' && name === puck.name);
     const road = roads.get(`${from} ${next ? next.node : nodes.findIndex(({kind}) => kind === '(exit)')}`);
     if (!road) continue;
-    const leftAt = Math.max(puck.spans[0].from, ...puck.stays.slice(Math.max(0, place - 8), place + 1).map(({to}) => to));
+    // Stays nest, so the last to begin need not be the last to end.
+    const leftAt = puck.stays.slice(0, place + 1).reduce((last, {to}) => Math.max(last, to), puck.spans[0].from);
     const [start, end] = [leftAt, next ? next.from : lastFrame].map(edge => recording.timeOf(edge));
     const {x, y} = road.getPointAtLength(road.getTotalLength() * (end > start ? (time - start) / (end - start) : 0));
     tokens.push({key: `${id}`, puck: id, look: 'delayed', x, y});

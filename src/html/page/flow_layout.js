@@ -6,12 +6,18 @@ import {readable} from './format.js';
 /** @typedef {{box: Box, status: SVGTextElement, waiting: SVGTextElement, frame: SVGRectElement}} Station */
 
 export const PITCH = 14;
-export const PLACES_IN_A_ROW = 8;
-const STATION = {width: PLACES_IN_A_ROW * PITCH + 44, height: 96};
+export const PLACES_IN_A_ROW = 9;
+const STATION = {width: PLACES_IN_A_ROW * PITCH + 20, height: 96};
 const MOST_LETTERS = 18;
 
 /** @param {FlowNode} node */
 const isTerminal = ({kind}) => kind === '(origin)' || kind === '(exit)';
+
+/**
+ * Not a bare number, since an object would put those in numerical order.
+ * @param {number} node
+ */
+const keyOf = node => `node ${node}`;
 
 /** @param {string} name */
 const shortened = name => name.length > MOST_LETTERS ? `${name.slice(0, MOST_LETTERS - 1)}…` : name;
@@ -40,12 +46,14 @@ function loopAt({x, y, width, height}, upright) {
 function layOut({nodes, paths}, upright) {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({rankdir: upright ? 'TB' : 'LR', nodesep: 28, ranksep: 40, marginx: 12, marginy: 16});
-  nodes.forEach((node, i) => {
+  // dagre breaks cycles by a search from the first nodes, so with the origins first the flow runs forwards.
+  const isLater = (/** @type {FlowNode} */ {kind}) => Number(kind !== '(origin)');
+  for (const [i, node] of [...nodes.entries()].sort((a, b) => isLater(a[1]) - isLater(b[1]))) {
     const pill = {width: 28 + 7.5 * shortened(node.name).length, height: 30};
-    if (node.visited) graph.setNode(String(i), isTerminal(node) ? pill : {...STATION});
-  });
+    if (node.visited) graph.setNode(keyOf(i), isTerminal(node) ? pill : {...STATION});
+  }
   for (const [from, to, count] of paths)
-    graph.setEdge(String(from), String(to), {width: 7 * readable(count).length, height: 14, labelpos: 'c'});
+    graph.setEdge(keyOf(from), keyOf(to), {width: 7 * readable(count).length, height: 14, labelpos: 'c'});
   dagre.layout(graph);
   return graph;
 }
@@ -63,8 +71,8 @@ export function drawFlow(replay, room) {
 
   const busiest = Math.max(...replay.paths.map(path => path[2]));
   const roads = new Map(replay.paths.map(([from, to, count]) => {
-    const edge = graph.edge(String(from), String(to));
-    const {d, x, y} = from === to ? loopAt(graph.node(String(from)), upright) : {...edge, d: curveThrough(edge.points)};
+    const edge = graph.edge(keyOf(from), keyOf(to));
+    const {d, x, y} = from === to ? loopAt(graph.node(keyOf(from)), upright) : {...edge, d: curveThrough(edge.points)};
     const road = svg('path', {d, class: 'road', 'stroke-width': 1 + 1.5 * count / busiest});
     picture.append(road, svg('text', {x, y: y + 4, class: 'count'}, readable(count)));
     return [`${from} ${to}`, road];
@@ -74,7 +82,7 @@ export function drawFlow(replay, room) {
   const stations = new Map();
   replay.nodes.forEach((node, i) => {
     if (!node.visited) return;
-    const box = graph.node(String(i));
+    const box = graph.node(keyOf(i));
     const [left, top] = [box.x - box.width / 2, box.y - box.height / 2];
     const frame = svg('rect', {x: left, y: top, width: box.width, height: box.height, rx: isTerminal(node) ? 15 : 8});
     const group = svg('g', {class: isTerminal(node) ? 'terminal' : 'station'}, svg('title', {}, node.name), frame,

@@ -24,7 +24,8 @@ export const puckLanes = recording => [...recording.pucks.values()].map(({label,
  * @param {Recording} recording @param {number} node @returns {Lane[]}
  */
 function unitLanesOf(recording, node) {
-  const changes = recording.changes[node];
+  const changes = recording.changes[node]
+    .filter(([, , capacity, broken], i, all) => i === 0 || capacity !== all[i - 1][2] || broken !== all[i - 1][3]);
   const stays = recording.stays.filter(stay => stay.node === node && !stay.waiting && stay.to > stay.from);
   const largest = changes.reduce((most, change) => Math.max(most, change[2]), 0);
   const hasUnits = Number.isInteger(largest) && largest > 0 && largest <= MOST_UNITS;

@@ -1,7 +1,10 @@
 // The recorded window, unpacked for the views, with the cursor that they share.
 
-/** @typedef {{puck: number, doing: number, reason: string, line: string, source: string, from: number, to: number}} Span */
-/** @typedef {{node: number, puck: number, waiting: boolean, amount: number, from: number, to: number}} Stay */
+import {readable} from './format.js';
+
+/** @typedef {{from: number, to: number}} Frames */
+/** @typedef {Frames & {puck: number, doing: number, reason: string, line: string, source: string}} Span */
+/** @typedef {Frames & {node: number, puck: number, waiting: boolean, amount: number}} Stay */
 /** @typedef {{name: string, label: string, spans: Span[], stays: Stay[]}} Puck */
 
 /** By a span's `doing`. */
@@ -31,7 +34,11 @@ export function lastPlace(items, isEarly) {
 export class Recording {
   /** @param {Study} study @param {Replay} replay */
   constructor(study, replay) {
-    const {texts, frames} = replay;
+    const {frames} = replay;
+    // The kernel gives times to the last tick.
+    const texts = replay.texts.map(text =>
+      text.replace(/\btime (\d+\.\d{5,})$/, (_, time) => `time ${readable(Number(time), 6)}`));
+    this.texts = texts;
     this.study = study;
     this.replay = replay;
     this.start = frames[0][0];
@@ -61,7 +68,7 @@ export class Recording {
   puck(id) { return this.pucks.get(id) || {name: '', label: `#${id}`, spans: [], stays: []}; }
 
   /** @param {number} tuple */
-  row(tuple) { return this.replay.tuples[tuple].map(text => this.replay.texts[text]); }
+  row(tuple) { return this.replay.tuples[tuple].map(text => this.texts[text]); }
 
   /** @param {number} tuple */
   list(tuple) {
@@ -85,10 +92,10 @@ export class Recording {
   }
 
   /** @param {number} node */
-  capacityNow(node) {
+  stateOf(node) {
     const changes = this.changes[node];
-    const [, , capacity, broken] = changes[lastPlace(changes, change => change[1] <= this.frame)] || [0, 0, 0, 0];
-    return {capacity, broken};
+    const [, , capacity, broken, inUse] = changes[lastPlace(changes, ([, from]) => from <= this.frame)] || [];
+    return {capacity: capacity || 0, broken: broken || 0, inUse: inUse || 0};
   }
 
   /** @param {number} time */

@@ -2,7 +2,7 @@
 
 import {histogram, levelChart} from './charts.js';
 import {html, legend, note, picker, section, seriesColour} from './dom.js';
-import {counted, percent, readable, spaced, timeText, unitName} from './format.js';
+import {percent, readable, spaced, timeText, unitName} from './format.js';
 
 /** @typedef {import('./estimates.js').Estimates} Estimates */
 /** @typedef {{name: string, metrics: string[], mean: (metric: string) => number}} Reported */
@@ -10,11 +10,13 @@ import {counted, percent, readable, spaced, timeText, unitName} from './format.j
 const MOST_CARDS = 60;
 const CARD_METRIC = /^utilisation$|mean_wait$|mean_queue$|^mean_contents$|_share$/;
 const HEADLINE_METRIC = /^utilisation$|(mean|p95|max)_wait$|(mean|max)_queue$|^(served|gave_up|balks)$/;
-const CONTENTS_METRIC = /^(mean|p95|max)_(time|contents)$|^entries$/;
+const CONTENTS_METRIC = /^(mean|p95|max)_(time|contents|size)$|^entries$/;
 /** @type {Record<string, string>} */
 const SHARE_COLOURS = {
-  busy: 'busy', idle: 'idle', broken: 'broken', off_shift: 'off', starved: 'idle', blocked: 'queued', setup: 'condition',
+  busy: 'busy', idle: 'idle', broken: 'broken', off_shift: 'off',
+  starved: 'idle', blocked: 'queued', setup: 'condition', filled: 'busy', free: 'idle',
 };
+const OTHER_COLOURS = ['busy', 'delayed', 'condition', 'series-4', 'ready', 'off', 'queued', 'broken'];
 
 /** @param {Estimates} estimates @param {Scenario} scenario @returns {Reported[]} */
 function elementsOf(estimates, scenario) {
@@ -46,11 +48,14 @@ function timeSplit({metrics, mean}) {
   // Availability overlaps the other shares, so it is no part of their sum.
   let shares = metrics.filter(metric => metric.endsWith('_share') && metric !== 'available_share')
     .map(metric => ({state: metric.slice(0, -'_share'.length), share: mean(metric)}));
-  if (shares.length === 0)
-    shares = [{state: 'busy', share: mean('utilisation')}, {state: 'idle', share: 1 - mean('utilisation')}];
+  if (shares.length === 0) {
+    const [used, unused] = metrics.includes('contents') ? ['filled', 'free'] : ['busy', 'idle'];
+    shares = [{state: used, share: mean('utilisation')}, {state: unused, share: 1 - mean('utilisation')}];
+  }
+  const spare = OTHER_COLOURS.filter(colour => !shares.some(({state}) => SHARE_COLOURS[state] === colour));
   const segments = shares.filter(({share}) => share > 1e-12).map(({state, share}, i) => ({
     share, label: `${spaced(state)} ${percent(share)}`,
-    colour: Object.keys(SHARE_COLOURS).includes(state) ? SHARE_COLOURS[state] : seriesColour(i + 2),
+    colour: Object.keys(SHARE_COLOURS).includes(state) ? SHARE_COLOURS[state] : spare.shift() || seriesColour(i),
   }));
   return segments.length > 0 && html('div', {},
     html('div', {class: 'split'}, ...segments.map(({share, label, colour}) =>
@@ -60,14 +65,12 @@ function timeSplit({metrics, mean}) {
 
 /** @param {Estimates} estimates @param {Scenario} scenario @param {Reported} element */
 function headlines(estimates, scenario, {name, metrics, mean}) {
-  const hasLine = metrics.some(metric => metric.endsWith('mean_wait'));
+  const hasLine = metrics.some(metric => metric.endsWith('mean_wait') && !Number.isNaN(mean(metric)));
   const shown = metrics.filter(metric => (hasLine ? HEADLINE_METRIC : CONTENTS_METRIC).test(metric) ||
-    metric === 'utilisation').filter(metric => mean(metric) || /^(utilisation|mean_wait)$/.test(metric));
-  const asTime = (/** @type {number} */ time) => timeText(estimates.study, time, 4);
+    metric === 'utilisation').filter(metric => mean(metric) || (hasLine && metric === 'mean_wait'));
   return html('dl', {class: 'facts'}, ...shown.map(metric => html('div', {},
     html('dt', {}, spaced(metric).replace('p95', '95th pct.')),
-    html('dd', {}, estimates.figure(scenario, `${name}.${metric}`,
-      metric === 'utilisation' ? percent : /_(wait|time)$/.test(metric) ? asTime : readable)))));
+    html('dd', {}, estimates.figure(scenario, `${name}.${metric}`)))));
 }
 
 /** @param {Study} study @param {Replay} replay @param {FlowNode} node */
@@ -75,7 +78,8 @@ function history(study, replay, {queue, use, waits, stillWaiting}) {
   const unit = unitName(study);
   const hadQueue = queue.peaks.some(peak => peak > 0);
   const time = (/** @type {number} */ value) => timeText(study, value, 4);
-  const quantiles = waits.quantiles.map(([share, wait]) => `${share}% within ${time(wait)}`).join(' · ');
+  const quantiles = html('dl', {class: 'quantiles'}, ...waits.quantiles.map(([share, wait]) =>
+    html('div', {}, html('dt', {}, share === 50 ? 'median' : `${share}%`), html('dd', {}, readable(wait)))));
   const waiters = stillWaiting.oldest.map(({puck, waited}) => `${puck} (${time(waited)})`).join(', ');
   const unnamed = stillWaiting.count - stillWaiting.oldest.length;
   return html('div', {class: 'history'},
@@ -83,8 +87,9 @@ function history(study, replay, {queue, use, waits, stillWaiting}) {
       levelChart(hadQueue ? queue : use, hadQueue ? 'queued' : 'busy', replay, unit),
       note(stillWaiting.count === 0 ? 'Nobody was waiting at the end.'
         : `Still waiting at the end: ${waiters}${unnamed > 0 ? ` and ${readable(unnamed)} more` : ''}.`)),
-    waits.count > waits.zeros && html('div', {}, html('h4', {}, 'Waits'), histogram(waits.bins, unit),
-      note(`${counted(waits.count, 'wait')}, ${percent(waits.zeros / waits.count)} of them zero · ${quantiles}`)));
+    waits.count > waits.zeros && html('div', {},
+      html('h4', {}, 'Waits ', html('small', {}, `${readable(waits.count)}, of which ${readable(waits.zeros)} zero`)),
+      histogram(waits.bins, unit), quantiles));
 }
 
 /** @param {Estimates} estimates @param {Replay | null} replay */

@@ -3,7 +3,7 @@
 import {comparison, valuesOf} from './comparison.js';
 import {html, note, section} from './dom.js';
 import {Estimates} from './estimates.js';
-import {counted, percent, readable, timeText, unitName} from './format.js';
+import {counted, timeText, unitName} from './format.js';
 import {resources} from './resources.js';
 import {table} from './table.js';
 
@@ -17,12 +17,10 @@ export const extent = study => study.batches ? `${counted(study.replications, 'b
 /** @param {Estimates} estimates */
 function tiles(estimates) {
   const [scenario] = estimates.study.scenarios;
-  const isOutput = new Set(estimates.study.metrics.filter(metric => metric.isOutput).map(({name}) => name));
-  const rank = (/** @type {string} */ metric) => isOutput.has(metric) ? 0
+  const rank = (/** @type {string} */ metric) => estimates.isOutput(metric) ? 0
     : /\.(utilisation|mean_wait)$/.test(metric) ? 1 : 2;
   return html('div', {class: 'tiles'}, ...[...estimates.main].sort((a, b) => rank(a) - rank(b)).slice(0, MOST_TILES)
-    .map(metric => html('div', {class: 'card'}, note(metric),
-      estimates.figure(scenario, metric, metric.endsWith('.utilisation') ? percent : readable))));
+    .map(metric => html('div', {class: 'card'}, note(metric), estimates.figure(scenario, metric))));
 }
 
 /** @param {Estimates} estimates */
@@ -44,7 +42,7 @@ function settings(study) {
     ['Version', `pucksim ${study.version}`], ['Fingerprint', study.fingerprint],
   ];
   const parameters = study.parameters.map(({name, help}) => {
-    const values = valuesOf(study, name).map(value => value || '(none)');
+    const values = valuesOf(study, name).map(value => value || '(default)');
     const listed = values.slice(0, MOST_VALUES_LISTED).join(', ');
     return [name, values.length > MOST_VALUES_LISTED ? `${listed}, …` : listed, help];
   });

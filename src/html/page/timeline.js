@@ -3,13 +3,13 @@
 import {button, html, legend, note, onThemeChange, picker, section} from './dom.js';
 import {timeText} from './format.js';
 import {puckLanes, UNIT_STATES, unitLanes} from './lanes.js';
-import {DOINGS} from './recording.js';
+import {DOINGS, lastPlace} from './recording.js';
 import {AXIS_HEIGHT, LANE_HEIGHT, TimelineCanvas} from './timeline_canvas.js';
 
 /** @typedef {import('./recording.js').Recording} Recording */
 
 const MOST_LANES_IN_VIEW = 16;
-const FRAMES_AT_FIRST = 400;
+const FRAMES_AT_FIRST = 160;
 const HINT = 'Click a bar for its reason and source line. Drag to pan; Ctrl and the wheel zoom.';
 
 /** @param {Recording} recording @param {import('./lanes.js').Lane} lane @param {import('./lanes.js').Bar} bar */
@@ -53,6 +53,7 @@ export function timelineView(recording) {
     {name: 'resource units', lanes: unitLanes(recording), states: UNIT_STATES},
   ];
   let [kind] = kinds;
+  let isClicking = false;
   const search = html('input', {id: 'search', type: 'search', placeholder: 'Search', 'aria-label': 'Search the lanes'});
   const sheet = html('div', {}, canvas.element);
   const scroller = html('div', {id: 'lanes'}, sheet);
@@ -82,6 +83,11 @@ export function timelineView(recording) {
   }
   /** @param {number} factor @param {number} about A time that stays where it is. */
   const zoom = (factor, about) => show(about - (about - canvas.start) * factor, canvas.length * factor);
+  function scrollToNewest() {
+    const top = LANE_HEIGHT * lastPlace(canvas.lanes, ({bars}) => bars[0].from <= recording.frame);
+    const room = LANE_HEIGHT * (MOST_LANES_IN_VIEW - 1);
+    if (top < scroller.scrollTop || top > scroller.scrollTop + room) scroller.scrollTop = top - room + 4 * LANE_HEIGHT;
+  }
   function choose(/** @type {number} */ index) {
     kind = kinds[index];
     const used = new Set(kind.lanes.flatMap(({bars}) => bars.map(bar => bar.colour)));
@@ -92,7 +98,7 @@ export function timelineView(recording) {
 
   search.addEventListener('input', () => {
     show(recording.start, search.value ? canvas.whole : canvas.length);
-    if (canvas.lanes.length !== 1 || canvas.lanes[0].bars.length === 0) return;
+    if (kind !== kinds[0] || canvas.lanes.length !== 1) return;
     const {bars} = canvas.lanes[0];
     const [start, end] = [bars[0].from, bars[bars.length - 1].to].map(frame => recording.timeOf(frame));
     if (end > start) show(start - (end - start) / 10, 1.2 * (end - start));
@@ -109,13 +115,16 @@ export function timelineView(recording) {
   onPointer(canvas.element, pixels => show(canvas.timeAt(canvas.gutter - pixels), canvas.length), event => {
     const hit = canvas.barAt(event.offsetX, event.offsetY);
     canvas.selected = hit && hit.bar;
+    isClicking = true;
     if (event.offsetX >= canvas.gutter) recording.seek(canvas.timeAt(event.offsetX));
+    isClicking = false;
     detail.replaceChildren(hit ? explanation(recording, hit.lane, hit.bar) : note(HINT));
   });
   recording.listeners.push(() => {
     const isInView = recording.time >= canvas.start && recording.time <= canvas.start + canvas.length;
     if (isInView) canvas.paint();
     else show(recording.time - canvas.length / 4, canvas.length);
+    if (kind === kinds[0] && !isClicking) scrollToNewest();
   });
   new ResizeObserver(() => canvas.paint()).observe(scroller);
   onThemeChange(() => canvas.paint());

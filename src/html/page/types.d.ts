@@ -72,7 +72,7 @@ interface Replay {
   spans: [puck: number, doing: number, reason: number, site: number, from: number, to: number][];
   /** `to` is -1 for one that outlasts the window. */
   stays: [node: number, puck: number, waiting: number, amount: number, from: number, to: number][];
-  changes: [node: number, frame: number, capacity: number, broken: number][];
+  changes: [node: number, frame: number, capacity: number, broken: number, inUse: number][];
 }
 
 interface PageData { study: Study, replay: Replay | null, noReplay: string }
