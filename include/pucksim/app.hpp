@@ -9,5 +9,6 @@
 #include <pucksim/debug/debugger.hpp>
 #include <pucksim/debug/profiler.hpp>
 #include <pucksim/debug/trace.hpp>
+#include <pucksim/html/page.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/pucksim.hpp>

@@ -4,8 +4,11 @@
 
 #include <CLI/CLI.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <filesystem>
 
 #include <pucksim/app/files.hpp>
+
+#include "repeat_command.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -60,6 +63,7 @@ public:
         add_analysis_options();
         add_output_options();
         app_.set_help_flag("-h,--help", "Print this and exit")->group(group_);
+        add_page_options();
         add_debugging_options();
     }
 
@@ -76,8 +80,13 @@ public:
         if (request_.batches && replications_given_)
             throw StudyError("--batches cuts up one run, so it does not go with --replications");
         lay_out_scenarios();
-        for (std::optional<std::string>* path : {&request_.csv, &request_.json, &request_.trace})
+        for (std::optional<std::string>* path : {&request_.csv, &request_.json, &request_.html, &request_.trace})
             if (*path == "/dev/stdout") *path = "-";
+        // Without the program's folder, since the page goes to other people.
+        std::string& command = request_.html_options.command;
+        command = shell_word(std::filesystem::path{request_.program}.filename());
+        for (int i = 1; i < argc; ++i) command += ' ' + shell_word(argv[i]);
+        request_.html_options.metrics = request_.metrics;
         // The model's own number of replications should not stand in the way of looking at one.
         if (request_.follows_one_run() && !request_.study.only_replication && !replications_given_) {
             request_.study.only_replication = 1;
@@ -204,6 +213,21 @@ private:
              request_.store_options.accept_build);
         repeatable("--merge", "FILE", "Report on these stores without running; with --store, combine them there",
                    [&](auto& text) { request_.merge.push_back(text); });
+    }
+
+    void add_page_options() {
+        group_ = "Web page";
+        HtmlOptions& page = request_.html_options;
+        option("--html", "FILE", "Write one page with the results and a replay of one run",
+               [&](auto& text) { request_.html = text; });
+        option("--replay-scenario", "NAME", "Of the run to replay [the first]",
+               [&](auto& text) { page.scenario = text; });
+        option("--replay-replication", "K", "Of the run to replay [the first]",
+               [&](auto& text) { page.replication = count_in("replay-replication", text, 1, Study::most_runs); });
+        option("--replay-from", "TIME", "Begin the replay then [0]",
+               [&](auto& text) { page.from = parse_time(text, request_.study.unit); });
+        option("--replay-until", "TIME", "End it then [when the page is full]",
+               [&](auto& text) { page.until = parse_time(text, request_.study.unit); });
     }
 
     void add_debugging_options() {

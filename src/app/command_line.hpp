@@ -6,6 +6,7 @@
 
 #include <pucksim/app/store.hpp>
 #include <pucksim/debug/trace.hpp>
+#include <pucksim/html/page.hpp>
 
 namespace pucksim::detail {
 
@@ -24,6 +25,8 @@ struct Request {
 
     std::optional<std::string> csv{};
     std::optional<std::string> json{};
+    std::optional<std::string> html{};
+    HtmlOptions html_options{};
     std::optional<std::string> store{};
     StoreOptions store_options{};
     std::vector<std::string> merge{};
@@ -39,7 +42,7 @@ struct Request {
 
     bool is_one_run() const;
     bool follows_one_run() const { return debug || log || profile || trace; }
-    bool has_data_on_standard_output() const { return csv == "-" || json == "-" || trace == "-"; }
+    bool has_data_on_standard_output() const { return csv == "-" || json == "-" || html == "-" || trace == "-"; }
 };
 
 /// Throws StudyError.

@@ -55,6 +55,7 @@ public:
         report_failures(result);
         write(request_.csv, [&](std::ostream& out) { write_csv(out, result); });
         write(request_.json, [&](std::ostream& out) { write_json(out, result); });
+        write(request_.html, [&](std::ostream& out) { write_html(out, model_, result, request_.html_options); });
         if (data_on_stdout) {
             diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
             for (const std::string& warning : warnings(result)) std::cout << "Warning: " << one_line(warning) << '\n';

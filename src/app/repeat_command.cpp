@@ -8,7 +8,6 @@
 #include <pucksim/text/one_line.hpp>
 
 namespace pucksim::detail {
-namespace {
 
 std::string shell_word(const std::string& text) {
     const auto is_plain = [](char letter) {
@@ -20,8 +19,6 @@ std::string shell_word(const std::string& text) {
     // In $'...' the shell reads back the escapes that keep control characters off the terminal.
     return "$'" + one_line(boost::replace_all_copy(boost::replace_all_copy(text, "\\", R"(\\)"), "'", R"(\')")) + "'";
 }
-
-}  // namespace
 
 RepeatCommand::RepeatCommand(const Model& model, const std::string& program, const Study& study,
                              const Scenario& scenario)

@@ -7,6 +7,9 @@
 
 namespace pucksim::detail {
 
+/// Quoted for a shell, if it needs to be.
+std::string shell_word(const std::string& text);
+
 /// The command that runs a replication of a scenario again, quoted for a shell.
 struct RepeatCommand {
     RepeatCommand(const Model& model, const std::string& program, const Study& study, const Scenario& scenario);

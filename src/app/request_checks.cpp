@@ -16,7 +16,7 @@ void check_combination(const Request& request) {
     const Study& study = request.study;
     const bool merging = !request.merge.empty();
     const bool sharded = study.shard.count > 1;
-    forbid((request.csv == "-") + (request.json == "-") + (request.trace == "-") > 1,
+    forbid((request.csv == "-") + (request.json == "-") + (request.html == "-") + (request.trace == "-") > 1,
            "two outputs cannot both go to standard output");
     forbid(request.follows_one_run() && (!request.is_one_run() || request.batches || request.suggest_warmup ||
                                          merging || request.store || sharded),
@@ -28,6 +28,11 @@ void check_combination(const Request& request) {
     forbid(!request.trace && (request.trace_format || trace.from > 0 || trace.until != Time::never() ||
                               !trace.pucks.empty() || !trace.elements.empty()),
            "the options of a trace need --trace FILE");
+    const HtmlOptions& page = request.html_options;
+    forbid(!request.html && (page.scenario || page.replication || page.from > 0 || page.until != Time::never()),
+           "the options of a replay need --html FILE");
+    forbid(request.html && (request.debug || request.suggest_warmup),
+           "--html does not go with --debug or --suggest-warmup");
     forbid(trace.from >= trace.until, "--trace-from must be before --trace-until");
     forbid(request.batches && (request.store || merging || request.check_ties || request.suggest_warmup || sharded ||
                                !study.precision.empty()),
@@ -59,7 +64,7 @@ void check_outputs(const Model& model, const Request& request) {
     const auto place_of = [](const std::string& path) {
         return std::filesystem::weakly_canonical(std::filesystem::current_path() / path);
     };
-    for (const auto& path : {request.csv, request.json, request.trace}) {
+    for (const auto& path : {request.csv, request.json, request.html, request.trace}) {
         if (!path || path == "-") continue;
         check_writable(*path);
         if (std::filesystem::is_other(std::filesystem::status(*path))) continue;
@@ -82,6 +87,7 @@ bool Request::is_one_run() const {
 void check_request(const Model& model, const Request& request) {
     check_combination(request);
     check_outputs(model, request);
+    if (request.html) check_html(model, request.merge.empty() ? &request.study : nullptr, request.html_options);
 }
 
 }  // namespace pucksim::detail

@@ -19,6 +19,7 @@ ARROWS = {
     "observe": ["kernel", "json"],
     "debug": ["observe"],
     "report": ["experiment", "json"],
+    "html": ["experiment", "report", "observe", "json"],
 }
 ARROWS["app"] = list(ARROWS)
 

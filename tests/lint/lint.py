@@ -29,6 +29,9 @@ def main(build: Path, folders: list[str]) -> int:
     mypy = ["env", "MYPYPATH=tests/support", "mypy", "--strict", "--no-error-summary", "--scripts-are-modules",
             f"--cache-dir={build / 'mypy'}"]
 
+    # A Node.js from elsewhere does not look where Debian keeps the modules of eslint.
+    eslint = ["env", "NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs", "eslint", "--max-warnings=0", "--format=unix"]
+
     results = {
         "clang-format": passes(["clang-format", "--dry-run", "--Werror"], cpp),
         "flake8": passes(["flake8"], python),
@@ -36,6 +39,8 @@ def main(build: Path, folders: list[str]) -> int:
         "mypy": all([passes(mypy, [path for path in typed if path.parent == folder])
                      for folder in sorted({path.parent for path in typed})]),
         "shellcheck": passes(["shellcheck"], [path for path in files if is_script(path, ".sh", b"sh")]),
+        "eslint": passes(eslint, [path for path in files if path.suffix == ".js"]),
+        "tsc": all([passes(["tsc", "--project"], [path]) for path in files if path.name == "tsconfig.json"]),
         "clang-tidy": tidy.check(compilable, build),
     }
     for linter, passed in results.items():
