@@ -1,0 +1,268 @@
+"""The page that --html writes, in a browser."""
+import json
+import math
+import re
+import statistics
+from collections import defaultdict
+
+from browser import Browser
+from programs import SOURCE, ProgramTest, rows
+
+SWEEP = ("--sweep", "extra-agents=-1..1", "--replications", 3, "--until", 7200)
+
+
+class PageTest(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def show(self, name, *words, tab="results", width=1280, scheme="light", **options):
+        """Opens a program's page. Returns the values of its CSV, by scenario and metric."""
+        self.done = self.call(name, *words, "--html", "page.html", "--csv", "values.csv", **options)
+        self.check_quiet()
+        self.page = self.folder / "page.html"
+        self.browser.open(self.page, width, scheme)
+        self.data = json.loads(self.browser.text("#data"))
+        self.browser.click(f"#show-{tab}")
+        values = defaultdict(list)
+        for row in rows((self.folder / "values.csv").read_text()):
+            values[row["scenario"], row["metric"]].append(float(row["value"] or "nan"))
+        return values
+
+    def check_quiet(self):
+        if hasattr(self, "page"):
+            self.assertEqual(self.browser.complaints(), [])
+            self.assertEqual(self.browser.requests(), [self.page.as_uri()])
+
+    def tearDown(self):
+        self.check_quiet()
+
+    def cells(self, table):
+        """Numbers are exact, as in their tooltips."""
+        return self.browser.each(f"#{table} tbody tr", "[...e.cells].map(cell => cell.title || cell.textContent)")
+
+    def assert_close(self, shown, expected):
+        self.assertTrue(math.isclose(float(shown), expected, rel_tol=1e-9, abs_tol=1e-9)
+                        or math.isnan(float(shown)) and math.isnan(expected), f"{shown} is not {expected}")
+
+
+def mean(values):
+    defined = [value for value in values if not math.isnan(value)]
+    return statistics.fmean(defined) if defined else math.nan
+
+
+class Results(PageTest):
+    def test_one_run_has_exactly_the_values_of_the_csv(self):
+        values = self.show("trucks")
+        self.assertEqual({(row[0], row[1]): repr(float(row[2])) for row in self.cells("figures")},
+                         {key: repr(value) for key, (value,) in values.items()})
+        self.assertEqual(self.browser.text(".tiles [data-metric=finish_minutes]"), "6,310")
+        self.assertEqual(self.browser.each(".bottleneck h3"), ["loaders"])
+        self.assertEqual(self.browser.text("#command"), "trucks --html page.html --csv values.csv")
+        self.assertIn(["sand", "1000", "Tonnes in the pile"], self.cells("parameters"))
+        self.assertIn("Permission is hereby granted", self.browser.text("footer"))
+        self.assertNotIn(str(SOURCE), self.page.read_text())
+
+    def test_a_sweep_has_curves_intervals_and_paired_differences(self):
+        values = self.show("call_centre", *SWEEP)
+        figures = self.browser.each(".figure", "[e.dataset.scenario, e.dataset.metric, e.title]")
+        self.assertGreater(len(figures), 3)
+        for scenario, metric, shown, *_ in figures + self.cells("figures"):
+            self.assert_close(shown, mean(values[scenario, metric]))
+
+        self.browser.enter("#metric", "lost")
+        lost = [values[f"extra-agents={extra}", "lost"] for extra in (-1, 0, 1)]
+        differences = [b - a for a, b in zip(lost[0], lost[2])]
+        student = 4.302652729911275
+        last = self.cells("comparison")[2]
+        self.assert_close(last[2], student * statistics.stdev(lost[2]) / math.sqrt(3))
+        self.assert_close(last[4], mean(differences))
+        self.assert_close(last[5], student * statistics.stdev(differences) / math.sqrt(3))
+        curve = self.browser.each(".halves canvas", "Chart.getChart(e).data.datasets[0].data")[0]
+        self.assertEqual([point["x"] for point in curve], [-1, 0, 1])
+        self.assert_close(curve[1]["y"], mean(lost[1]))
+
+        self.browser.enter("#scenario", "extra-agents=1")
+        self.assertEqual(set(self.browser.each(".resource .figure", "e.dataset.scenario")), {"extra-agents=1"})
+
+    def test_the_recording_agrees_with_the_csv(self):
+        for program, words, names in (("showcase", ("--warmup", 10), ["press"]),
+                                      ("salon", ("--lunch-break", "--seed", 3), ["JOE", "HAIRDRS", "CHAIRS"]),
+                                      ("call_centre", ("--replication", 2, "--until", 7200), ["agents"])):
+            values = self.show(program, *words)
+            for node in (node for node in self.data["replay"]["nodes"] if node["name"] in names):
+                with self.subTest(node["name"]):
+                    names.remove(node["name"])
+                    waits = node["waits"]
+                    recorded = {"served": waits["count"], "max_wait": waits["max"],
+                                "p95_wait": dict(waits["quantiles"])[95],
+                                "still_waiting": node["stillWaiting"]["count"]}
+                    if "--warmup" not in words:
+                        recorded["max_queue"] = max(node["queue"]["peaks"])
+                    for metric, value in recorded.items():
+                        self.assert_close(value, values["base", f"{node['name']}.{metric}"][0])
+            self.assertEqual(names, [])
+
+    def test_any_element_with_shares_has_a_split_bar(self):
+        self.show("showcase", "--warmup", 10)
+        bars = dict(self.browser.each(".resource", "[e.querySelector('h3').textContent, "
+                                                   "[...e.querySelectorAll('.split i')].map(i => i.title)]"))
+        self.assertEqual(bars["oven"], ["baking 75.0%", "cooling 25.0%"])
+        self.assertIn("broken 10.0%", bars["press"])
+        self.assertEqual(self.data["replay"]["warmup"], 10)
+        self.assertIn("foreman", self.browser.text("#waiting"))
+
+    def test_tables_sort_and_download(self):
+        self.show("trucks")
+        for descending in (False, True):
+            self.browser.click("#figures th:nth-child(3) button")
+            means = [float(row[2]) for row in self.cells("figures")]
+            defined = [value for value in means if not math.isnan(value)]
+            self.assertEqual(means[:len(defined)], sorted(defined, reverse=descending))
+        saved = rows(self.browser.download("#figures .download", self.folder))
+        self.assertEqual([(row["Metric"], row["Mean"] or "NaN") for row in saved],
+                         [(row[1], row[2]) for row in self.cells("figures")])
+
+    def test_names_stay_text(self):
+        name = "=1;@x</script><!--<img src=x onerror=alert(1)>\"'&amp;{{data}}é"
+        values = self.show("showcase", "--name", name)
+        self.assertIn(name, self.browser.each(".resource h3"))
+        saved = rows(self.browser.download("#figures .download", self.folder))
+        self.assertEqual([row["Metric"] for row in saved], [metric for _, metric in values])
+        self.assertTrue(saved[0]["Metric"].startswith("'=1;'@x"))
+        self.browser.click("#show-replay")
+        self.browser.enter("#scrub", 50_000)
+        self.assertIn(name, self.browser.each(".station title"))
+        self.assertIn(name, self.browser.text("#variables"))
+        self.assertEqual(self.browser.each("img, #masthead i"), [])
+
+    def test_undefined_and_infinite_results(self):
+        self.show("study")
+        shown = dict(self.browser.each("#figures tbody tr", "[e.cells[1].textContent, e.cells[2].textContent]"))
+        self.assertEqual((shown["undefined"], shown["note "]), ("–", "∞"))
+        self.show("study", "--sweep", "mood=calm,hurried", "--replications", 2)
+        self.browser.enter("#metric", "undefined")
+        self.assertNotRegex(self.browser.text("#results"), "NaN|null")
+
+    def test_a_run_with_no_events(self):
+        self.show("showcase", "--empty", tab="replay")
+        self.assertIn("No resource has figures", self.browser.text("#results"))
+        self.assertIn("the whole run: 0 events", self.browser.text("#coverage"))
+        self.browser.click("#step")
+        self.assertEqual(self.browser.text("#clock"), "60 min")
+
+    def test_a_narrow_dark_page_does_not_scroll_sideways(self):
+        self.show("call_centre", *SWEEP, width=360, scheme="dark")
+        for tab in ("replay", "results"):
+            self.browser.click(f"#show-{tab}")
+            self.assertLessEqual(self.browser.value("document.documentElement.scrollWidth"), 360)
+
+
+class Replay(PageTest):
+    def click_first_lane(self):
+        self.browser.click("#lanes canvas", y=35 / self.browser.each("#lanes canvas", "e.clientHeight")[0])
+
+    def test_stepping_shows_the_scheduler_s_lists(self):
+        self.show("trucks", tab="replay")
+        self.assertEqual(self.browser.each("#chain b"), ["truck#1", "truck#2", "truck#3"])
+        for _ in range(3):
+            self.browser.click("#step")
+        self.assertEqual(self.browser.text("#event"), "event 3")
+        self.assertEqual(self.browser.each("#chain b"), [])
+        self.assertEqual(self.browser.each("#future b, #future span"), ["60", "truck#1"])
+        self.assertEqual(self.browser.each("#delays span"), ["truck#2 truck#3"])
+        self.assertIn("contents 990", self.browser.text("#variables"))
+        self.assertEqual(self.browser.each(".token.busy"), ["truck#1"])
+        self.assertEqual(self.browser.each(".token.queued"), ["truck#2", "truck#3"])
+        self.browser.click("#back")
+        self.assertEqual(self.browser.each("#chain b"), ["truck#3"])
+        self.browser.enter("#scrub", 1500)
+        self.assertEqual(self.browser.each(".token.delayed"), ["truck#1"])
+
+    def test_play_pause_and_speed(self):
+        self.show("trucks", tab="replay")
+        self.browser.enter("#speed", "0.1×")
+        self.browser.click("#play")
+        self.browser.click("#play")
+        paused_at = self.browser.text("#clock")
+        self.assertNotEqual(paused_at, "0 min")
+        self.browser.settle()
+        self.assertEqual(self.browser.text("#clock"), paused_at)
+        self.browser.enter("#speed", "100×")
+        self.browser.click("#play")
+        while self.browser.text("#play") == "Pause":
+            self.browser.settle()
+        self.assertEqual(self.browser.text("#clock"), "6,370 min")
+
+    def test_the_timeline_is_searched_zoomed_and_explains_a_wait(self):
+        self.show("showcase", tab="replay")
+        self.browser.click("#zoom-all")
+        self.browser.click("#zoom-in")
+        self.assertEqual(self.browser.each("#lanes", "e.dataset.length"), ["30"])
+        self.browser.enter("#search", "FOREMAN")
+        self.assertEqual(self.browser.each("#lanes", "e.dataset.lanes"), ["1"])
+        self.click_first_lane()
+        self.assertRegex(self.browser.text("#detail"), r"foreman#2 is on a condition.*waits for.*"
+                                                       r"showcase\.cpp:\d+ .*return made < 0")
+        self.assertRegex(self.browser.text("#variables"), r"^made\d+")
+        self.browser.enter("#lane-kind", "resource units")
+        self.browser.enter("#search", "press 2")
+        self.click_first_lane()
+        self.assertIn("press 2 is broken or closed from 20 min to 30 min", self.browser.text("#detail"))
+
+    def test_paths_follow_the_visits(self):
+        self.show("showcase", tab="replay")
+        names = [node["name"] for node in self.data["replay"]["nodes"]]
+        self.assertEqual({(names[start], names[end]) for start, end, _ in self.data["replay"]["paths"]},
+                         {("press part", "press"), ("press", "oven"), ("oven", "shelf"), ("shelf", "finished"),
+                          ("packer", "shelf"), ("shelf", "shelf")})
+        self.assertEqual(sorted(self.browser.each(".station .name")), ["oven", "press", "shelf"])
+
+    def test_the_run_and_the_window_can_be_chosen(self):
+        self.show("study", "--sweep", "tellers=1,2", "--replications", 3, "--chatty", "--replay-scenario", "tellers=2",
+                  "--replay-replication", 3, "--replay-from", 20, "--replay-until", "0.5h", tab="replay")
+        self.assertRegex(self.browser.text("#coverage"),
+                         r"Replication 3 of tellers=2. The replay covers 2\d\S* min to 2\d\S* min of a run of 50 min")
+        self.assertEqual(len(re.findall("in process", self.done.stdout + self.done.stderr)), 6)
+        self.show("study", "--replay-from", 70, tab="replay")
+        self.assertIn("nothing happened in the chosen window", self.browser.text("#replay"))
+
+    def test_a_long_run_fills_the_page_and_says_so(self):
+        self.show("study", "--until", 100_000, tab="replay")
+        self.assertLess(self.page.stat().st_size, 6_000_000)
+        self.assertIn("no room for more", self.browser.text("#coverage"))
+
+
+class Studies(PageTest):
+    def test_batches(self):
+        self.show("study", "--batches", 5, "--warmup", 5, tab="replay")
+        self.assertIn("5 batches of one run", self.browser.text("#masthead"))
+        self.assertIn("the whole run", self.browser.text("#coverage"))
+
+    def test_merged_stores_are_replayed_unless_the_model_has_changed(self):
+        self.call("study", "--replications", 4, "--tellers", 3, "--seed", 7, "--shard", "1/2", "--store", "a.db")
+        self.call("study", "--replications", 4, "--tellers", 3, "--seed", 7, "--shard", "2/2", "--store", "b.db")
+        self.show("study", "--merge", "a.db", "b.db", tab="replay")
+        self.assertIn("the whole run", self.browser.text("#coverage"))
+        self.show("study", "--merge", "a.db", "b.db", tab="replay", env={"DRIFT": "1"})
+        self.assertIn("There is no replay: the run came out differently", self.browser.text("#replay"))
+        self.assertIn("tellers", self.browser.each(".resource h3"))
+
+    def test_a_failed_run_is_replayed_up_to_its_error(self):
+        for replications in (1, 3):
+            self.show("study", "--replications", replications, "--fail-at", 1, status=1)
+            self.assertEqual([row[:2] for row in self.cells("failures")], [["base", "1"]])
+            self.browser.click("#show-replay")
+            self.assertIn("This run failed", self.browser.text("#replay .warning"))
+            self.browser.enter("#scrub", 100_000)
+            self.assertIn("seize", self.browser.text("#said"))
+
+    def test_bad_choices_are_refused_before_anything_runs(self):
+        for words, message in ((("--replay-from", 5), "need --html"),
+                               (("--html", "p", "--replay-scenario", "bass"), "Did you mean"),
+                               (("--html", "p", "--replay-replication", 2), "no replication 2"),
+                               (("--html", "p", "--replay-from", 5, "--replay-until", 5), "begin before it ends"),
+                               (("--html", "p", "--debug"), "does not go with"),
+                               (("--html", "p", "--csv", "p"), "overwritten")):
+            self.assertIn(message, self.refusal("study", "--chatty", *words))
