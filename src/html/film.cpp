@@ -31,7 +31,7 @@ bool Film::is_full() const {
 }
 
 std::size_t Film::text(std::string words) {
-    if (words.size() > most_letters) words.replace(most_letters, std::string::npos, "…");
+    if (words.size() > most_letters) words = words.substr(0, most_letters) + "…";
     return texts_.number_of(words);
 }
 

@@ -33,6 +33,15 @@ public:
 
 private:
     enum class Phase { unstarted, before, filming, after };
+    using Moment = std::tuple<std::uint64_t, Time, const Event*>;
+
+    /// The library's own actions and false alarms are not counted as events, but they too leave the chain.
+    Moment moment() const {
+        auto& chain = simulation().scheduler().chain;
+        return {event(), clock(), chain.empty() ? nullptr : &chain.front()};
+    }
+
+    void on_false_alarm(Puck puck) override { on_happening({"finds its condition still false", puck}); }
 
     void on_happening(const Happening& happening) override {
         if (happening.element != nullptr)
@@ -44,7 +53,7 @@ private:
 
     bool wants_pause() override {
         if (phase_ == Phase::before) return clock() >= options_.from;
-        return phase_ == Phase::unstarted || (phase_ == Phase::filming && shot_ != std::pair{event(), clock()});
+        return phase_ == Phase::unstarted || (phase_ == Phase::filming && shot_ != moment());
     }
 
     void on_pause() override {
@@ -60,7 +69,7 @@ private:
         }
         if (std::exchange(phase_, Phase::filming) == Phase::before) traffic_.film(0);
         film_.shoot();
-        shot_ = {event(), clock()};
+        shot_ = moment();
     }
 
     void on_end() override {
@@ -78,7 +87,7 @@ private:
     ResetWatch watch_;
     Film film_;
     Phase phase_ = Phase::unstarted;
-    std::pair<std::uint64_t, Time> shot_{};
+    Moment shot_{};
     std::string cut_by_;
 };
 

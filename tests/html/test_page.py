@@ -211,6 +211,13 @@ class Replay(PageTest):
         self.click_first_lane()
         self.assertIn("press 2 is broken or closed from 20 min to 30 min", self.browser.text("#detail"))
 
+    def test_a_false_alarm_takes_no_time(self):
+        self.show("showcase", tab="replay")
+        replay = self.data["replay"]
+        self.assertIn("finds its condition still false", replay["texts"])
+        ready = [(start, end) for _, doing, _, _, start, end in replay["spans"] if doing == 0]
+        self.assertEqual({replay["frames"][end][0] - replay["frames"][start][0] for start, end in ready}, {0})
+
     def test_paths_follow_the_visits(self):
         self.show("showcase", tab="replay")
         names = [node["name"] for node in self.data["replay"]["nodes"]]

@@ -58,7 +58,7 @@ const warmupBand = warmup => ({
     ctx.fillStyle = colourOf('grid');
     ctx.fillRect(left, top, scales.x.getPixelForValue(warmup) - left, height);
     ctx.fillStyle = colourOf('muted');
-    ctx.fillText('warm-up', left + 4, top + 12);
+    ctx.fillText('warm-up', left, top - 4);
   },
 });
 
@@ -75,6 +75,7 @@ export function levelChart(series, colour, replay, unit) {
         backgroundColor: `${colourOf(colour)}40`},
     ]},
     options: {
+      layout: {padding: {top: replay.warmup > 0 ? 14 : 0}},
       interaction: {mode: 'index', intersect: false},
       plugins: {tooltip: {callbacks: {
         title: ([item]) => `${readable(item.parsed.x)} ${unit}`,

@@ -18,13 +18,14 @@ const MOST_TRAVELLERS = 200;
  * @param {Stay[]} stays @param {Map<number, Stay>} latest @returns {Token[]}
  */
 function tokensAt(recording, node, {box, status, waiting, frame}, stays, latest) {
-  const [served, queue] = [false, true].map(waits => stays.filter(stay => stay.waiting === waits));
+  const [served, queue] = [false, true].map(inLine => stays.filter(stay => stay.waiting === inLine));
   const {capacity, broken, inUse} = recording.stateOf(node);
-  const {queue: lengths, kind} = recording.replay.nodes[node];
+  const {queue: lengths, kind, waits} = recording.replay.nodes[node];
   const use = capacity > 0 ? `${readable(inUse)} of ${readable(capacity)}` : `${readable(inUse)} inside`;
   const isOnlyALine = kind === 'queue';
   status.textContent = broken > 0 ? `${use}, ${readable(broken)} down` : isOnlyALine ? kind
-    : capacity === 0 && inUse === 0 ? `${readable(served.length)} inside` : use;
+    : capacity === 0 && inUse === 0 ? `${readable(served.length)} inside`
+      : capacity > 0 && waits.count > 0 ? `${use} in use` : use;
   waiting.textContent = lengths.peaks.some(peak => peak > 0) ? `${readable(queue.length)} waiting` : '';
   frame.setAttribute('class', broken > 0 ? 'down' : '');
   return [served, queue].flatMap((row, line) => row.slice(0, PLACES_IN_A_ROW).map((stay, place) => {

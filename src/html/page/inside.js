@@ -13,7 +13,7 @@ const asPair = ([name, text]) => [name, text, ''];
  * @type {{id: string, title: string, help: string, layout: Layout}[]}
  */
 const PANELS = [
-  {id: 'said', title: 'Last event', help: 'The clock has just been set.', layout: asPair},
+  {id: 'said', title: 'Last event', help: 'Only the clock or the scheduler has moved.', layout: asPair},
   {id: 'chain', title: 'Current-event chain', help: 'Nobody is ready, so the clock moves next.',
     layout: ([, who, priority, line]) => [who, `priority ${priority}`, line]},
   {id: 'future', title: 'Future events', help: 'Nothing is scheduled.',

@@ -3,7 +3,8 @@
 import {DOINGS} from './recording.js';
 
 /** @typedef {import('./recording.js').Recording} Recording */
-/** @typedef {{from: number, to: number, colour: string, text: string, state: string, puck?: number}} Bar */
+/** @typedef {import('./recording.js').Frames} Frames */
+/** @typedef {Frames & {colour: string, text: string, state: string, puck?: number, reason?: string}} Bar */
 /** @typedef {{label: string, bars: Bar[]}} Lane */
 
 const MOST_UNITS = 100;
@@ -13,11 +14,19 @@ export const UNIT_STATES = [
 ];
 
 /** @param {Recording} recording @returns {Lane[]} */
-export const puckLanes = recording => [...recording.pucks.values()].map(({label, spans}) => ({
-  label,
-  bars: spans.map(({puck, doing, reason, from, to}) =>
-    ({from, to, puck, colour: DOINGS[doing].colour, state: DOINGS[doing].label, text: reason})),
-}));
+export const puckLanes = recording => [...recording.pucks.values()].map(({label, spans, stays}) => {
+  /** @type {import('./recording.js').Stay[]} */
+  let open = [];
+  let next = 0;
+  const bars = spans.map(({puck, doing, reason, from, to}) => {
+    while (next < stays.length && stays[next].from <= from) open.push(stays[next++]);
+    open = open.filter(stay => stay.to > from);
+    const {colour, label: state} = DOINGS[doing];
+    const place = open.length > 0 ? recording.replay.nodes[open[open.length - 1].node].name : '';
+    return {from, to, puck, colour, state, reason, text: colour === 'condition' ? reason : place};
+  });
+  return {label, bars};
+});
 
 /**
  * Units are alike, so each holder is shown on the lowest that are free.

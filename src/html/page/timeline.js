@@ -9,7 +9,7 @@ import {AXIS_HEIGHT, LANE_HEIGHT, TimelineCanvas} from './timeline_canvas.js';
 /** @typedef {import('./recording.js').Recording} Recording */
 
 const MOST_LANES_IN_VIEW = 16;
-const FRAMES_AT_FIRST = 160;
+const FRAMES_AT_FIRST = 240;
 const HINT = 'Click a bar for its reason and source line. Drag to pan; Ctrl and the wheel zoom.';
 
 /** @param {Recording} recording @param {import('./lanes.js').Lane} lane @param {import('./lanes.js').Bar} bar */
@@ -19,7 +19,7 @@ function explanation(recording, lane, bar) {
   const puck = recording.puck(bar.puck || 0);
   const span = recording.spanAt(puck, Math.min(Math.max(recording.frame, bar.from), bar.to - 1));
   const extent = bar.to >= recording.replay.frames.length ? 'to the end of the replay'
-    : `to ${time(end)} (${time(end - start)})`;
+    : `to ${time(end)} (${timeText(recording.study, end - start, 4)})`;
   return html('div', {},
     html('p', {}, html('b', {}, lane.label), ` is ${bar.state} from ${time(start)} ${extent}. `,
       span && span.reason ? `${puck.label === lane.label ? 'It' : puck.label} waits for ${span.reason}.` : false),
@@ -67,8 +67,8 @@ export function timelineView(recording) {
     const inView = (/** @type {import('./lanes.js').Lane} */ {bars}) => kind !== kinds[0] ||
       (recording.timeOf(bars[0].from) <= canvas.start + canvas.length &&
         recording.timeOf(bars[bars.length - 1].to) >= canvas.start);
-    canvas.lanes = kind.lanes.filter(words ? ({label, bars}) => matches(label) || bars.some(bar => matches(bar.text))
-      : inView);
+    canvas.lanes = kind.lanes.filter(words === '' ? inView
+      : ({label, bars}) => matches(label) || bars.some(({text, reason = ''}) => matches(text) || matches(reason)));
     const heightOf = (/** @type {number} */ lanes) => `${AXIS_HEIGHT + LANE_HEIGHT * lanes}px`;
     const inSight = Math.min(kind.lanes.length, MOST_LANES_IN_VIEW);
     sheet.style.height = heightOf(Math.max(inSight, canvas.lanes.length));
