@@ -54,6 +54,7 @@ Group MeetingPlace::attend(Party& party, const Disband& disband, Delay patience,
     if (++party.size == size_ && !ended()) {
         note_change();
         line_.record_no_wait();
+        announce("serve", simulation().active_puck());
         guest.lead_off();
     } else {
         guest.join();
