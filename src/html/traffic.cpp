@@ -64,13 +64,13 @@ void Traffic::follow(const Happening& happening) {
         int sign;
     };
     static constexpr Meaning meanings[] = {
-        {"seize", Step::take, 1},       {"release", Step::release, -1},   {"queue", Step::queue, 0},
-        {"enter", Step::take, 1},       {"leave", Step::release, -1},     {"join", Step::join, 1},
-        {"serve", Step::pass, 0},       {"get", Step::pass, -1},          {"put", Step::put, 1},
-        {"give up", Step::give_up, 0},  {"leave line", Step::give_up, 0}, {"balk", Step::give_up, 0},
-        {"preempt", Step::preempt, -1}, {"resume", Step::resume, 1},      {"capacity", Step::capacity, 0},
-        {"fail", Step::fail, 0},        {"repair", Step::repair, 0},      {"unavailable", Step::close, 0},
-        {"available", Step::open, 0}};
+        {"seize", Step::take, 1},        {"release", Step::release, -1},   {"queue", Step::queue, 0},
+        {"enter", Step::take, 1},        {"leave", Step::release, -1},     {"join", Step::join, 1},
+        {"serve", Step::pass, 0},        {"get", Step::pass, -1},          {"put", Step::put, 1},
+        {"give up", Step::give_up, 0},   {"leave line", Step::give_up, 0}, {"balk", Step::give_up, 0},
+        {"preempt", Step::preempt, -1},  {"evict", Step::preempt, -1},     {"resume", Step::resume, 1},
+        {"capacity", Step::capacity, 0}, {"fail", Step::fail, 0},          {"repair", Step::repair, 0},
+        {"unavailable", Step::close, 0}, {"available", Step::open, 0}};
     const Meaning* meaning = std::find_if(std::begin(meanings), std::end(meanings),
                                           [&](const Meaning& known) { return known.what == happening.what; });
     if (meaning == std::end(meanings)) return;

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t most_slices_in_all = 40'000;
 constexpr std::size_t most_paths = 600;
-constexpr std::size_t most_waiters_named = 8;
+constexpr std::size_t most_waiters_named = 4;
 
 Json waits_data(const Statistics& waits) {
     Json bins = Json::array();

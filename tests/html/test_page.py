@@ -89,6 +89,8 @@ class Results(PageTest):
     def test_the_recording_agrees_with_the_csv(self):
         for program, words, names in (("showcase", ("--warmup", 10), ["press"]),
                                       ("salon", ("--lunch-break", "--seed", 3), ["JOE", "HAIRDRS", "CHAIRS"]),
+                                      ("production_line", ("--replication", 1, "--until", 1000),
+                                       ["saw", "old lathe", "baskets"]),
                                       ("call_centre", ("--replication", 2, "--until", 7200), ["agents"])):
             values = self.show(program, *words)
             for node in (node for node in self.data["replay"]["nodes"] if node["name"] in names):
@@ -98,6 +100,9 @@ class Results(PageTest):
                     recorded = {"served": waits["count"], "max_wait": waits["max"],
                                 "p95_wait": dict(waits["quantiles"])[95],
                                 "still_waiting": node["stillWaiting"]["count"]}
+                    if ("base", f"{node['name']}.in_use") in values:
+                        number = self.data["replay"]["nodes"].index(node)
+                        recorded["in_use"] = [row for row in self.data["replay"]["changes"] if row[0] == number][-1][4]
                     if "--warmup" not in words:
                         recorded["max_queue"] = max(node["queue"]["peaks"])
                     for metric, value in recorded.items():
@@ -203,7 +208,7 @@ class Replay(PageTest):
         self.browser.enter("#search", "FOREMAN")
         self.assertEqual(self.browser.each("#lanes", "e.dataset.lanes"), ["1"])
         self.click_first_lane()
-        self.assertRegex(self.browser.text("#detail"), r"foreman#2 is on a condition.*waits for.*"
+        self.assertRegex(self.browser.text("#detail"), r"foreman#2 is otherwise waiting.*waits for.*"
                                                        r"showcase\.cpp:\d+ .*return made < 0")
         self.assertRegex(self.browser.text("#variables"), r"^made\d+")
         self.browser.enter("#lane-kind", "resource units")

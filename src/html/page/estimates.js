@@ -42,8 +42,8 @@ export class Estimates {
    */
   figure(scenario, metric) {
     const {mean, halfWidth} = this.of(scenario, metric);
-    const roughly = Number(halfWidth.toPrecision(2));
     const format = this.formatOf(metric);
+    const roughly = format === percent ? halfWidth : Number(halfWidth.toPrecision(2));
     return html('span', {class: 'figure', 'data-metric': metric, 'data-scenario': scenario.name, title: String(mean)},
       html('b', {}, format(mean)), halfWidth > 0 && html('small', {}, ` ± ${format(roughly)}`));
   }

@@ -5,22 +5,21 @@ import {readable} from './format.js';
 
 /** @typedef {(row: string[]) => [lead: string, text: string, aside: string]} Layout */
 
-/** @type {Layout} */
-const asPair = ([name, text]) => [name, text, ''];
-
 /**
  * In the order of a frame's lists.
  * @type {{id: string, title: string, help: string, layout: Layout}[]}
  */
 const PANELS = [
-  {id: 'said', title: 'Last event', help: 'Only the clock or the scheduler has moved.', layout: asPair},
+  {id: 'said', title: 'Last event', help: 'Only the clock or the scheduler has moved.',
+    layout: ([puck, sentence]) => [puck, sentence, '']},
   {id: 'chain', title: 'Current-event chain', help: 'Nobody is ready, so the clock moves next.',
     layout: ([, who, priority, line]) => [who, `priority ${priority}`, line]},
   {id: 'future', title: 'Future events', help: 'Nothing is scheduled.',
     layout: ([time, who, , line]) => [readable(Number(time), 6), who, line]},
   {id: 'delays', title: 'Delay lists', help: 'Nobody waits in a line or on a condition.',
     layout: ([list, state, pucks]) => [list, pucks, state]},
-  {id: 'variables', title: 'Control variables and elements', help: 'The model has none with a name.', layout: asPair},
+  {id: 'variables', title: 'Control variables and elements', help: 'The model has none with a name.',
+    layout: ([name, state]) => [name, state.replace(/\d+\.\d{8,}(?![\de])/g, all => readable(Number(all), 6)), '']},
 ];
 
 /** @param {import('./recording.js').Recording} recording */

@@ -13,7 +13,7 @@ export const DOINGS = [
   {label: 'in service', colour: 'busy'},
   {label: 'delayed', colour: 'delayed'},
   {label: 'in a queue', colour: 'queued'},
-  {label: 'on a condition', colour: 'condition'},
+  {label: 'otherwise waiting', colour: 'condition'},
   {label: 'dormant', colour: 'off'},
 ];
 

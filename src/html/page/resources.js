@@ -9,8 +9,8 @@ import {percent, readable, spaced, timeText, unitName} from './format.js';
 
 const MOST_CARDS = 60;
 const CARD_METRIC = /^utilisation$|mean_wait$|mean_queue$|^mean_contents$|_share$/;
-const HEADLINE_METRIC = /^utilisation$|(mean|p95|max)_wait$|(mean|max)_queue$|^(served|gave_up|balks)$/;
-const CONTENTS_METRIC = /^(mean|p95|max)_(time|contents|size)$|^entries$/;
+const HEADLINE_METRIC = /mean_wait$|^((p95|max)_wait|(mean|max)_queue|served|gave_up|balks)$/;
+const CONTENTS_METRIC = /^(mean|p95|max)_(time|contents|size)$|^(entries|mean|min|max)$/;
 /** @type {Record<string, string>} */
 const SHARE_COLOURS = {
   busy: 'busy', idle: 'idle', broken: 'broken', off_shift: 'off',
@@ -65,8 +65,8 @@ function timeSplit({metrics, mean}) {
 
 /** @param {Estimates} estimates @param {Scenario} scenario @param {Reported} element */
 function headlines(estimates, scenario, {name, metrics, mean}) {
-  const hasLine = metrics.some(metric => metric.endsWith('mean_wait') && !Number.isNaN(mean(metric)));
-  const shown = metrics.filter(metric => (hasLine ? HEADLINE_METRIC : CONTENTS_METRIC).test(metric) ||
+  const hasLine = !Number.isNaN(mean('mean_wait'));
+  const shown = metrics.filter(metric => HEADLINE_METRIC.test(metric) || (!hasLine && CONTENTS_METRIC.test(metric)) ||
     metric === 'utilisation').filter(metric => mean(metric) || (hasLine && metric === 'mean_wait'));
   return html('dl', {class: 'facts'}, ...shown.map(metric => html('div', {},
     html('dt', {}, spaced(metric).replace('p95', '95th pct.')),
