@@ -131,7 +131,8 @@ void Resource::record_capacity() {
 }
 
 bool Resource::may_free_itself() const {
-    return features_ && (features_->pending() || features_->units_out > 0 || capacity_ < largest_request_);
+    return features_ && in_use_ < largest_request_ &&
+           (features_->pending() || features_->units_out > 0 || capacity_ < largest_request_);
 }
 
 bool Resource::is_wanted() const { return !line_.empty() || line_.length() > 0 || has_readers(); }

@@ -83,3 +83,20 @@ TEST_CASE("a cycle of shifts starts in the last shift of the cycle before") {
     b.job("late", night, 7, 2);
     CHECK(b.run() == "early 1-3, late 22-24");
 }
+
+TEST_CASE("a deadlock is named on resources with shifts, unless a shift will bring another unit") {
+    for (const int later_capacity : {1, 2}) {
+        Bench b;
+        Resource left{b.sim, "left", 1, {.shifts = {{{100, later_capacity}}}}};
+        Facility right{b.sim, "right"};
+        const auto take_both = [](Resource& first, Resource& second) {
+            const Hold one = first.seize();
+            wait_for(1);
+            const Hold two = second.seize();
+        };
+        b.at(0, [&] { take_both(left, right); });
+        b.at(0, [&] { take_both(right, left); });
+        b.at(90, [] {});
+        CHECK(b.sim.run_until(50).deadlock.size() == (later_capacity == 1 ? 2 : 0));
+    }
+}
