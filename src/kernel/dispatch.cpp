@@ -214,6 +214,13 @@ void Scheduler::switch_carefully(Record& waiter) {
     return {&waiter, &activate(static_cast<Record&>(*event))};
 }
 
+/// A puck that would be next anyway just moves the clock.
+[[gnu::always_inline]] inline Turn Scheduler::pass_time_alone(Record& sleeper, std::int64_t due) {
+    now = due;
+    count_activation(sleeper.id);
+    return {&sleeper, &sleeper};
+}
+
 Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     Record& sleeper = *active;
     if (mode != Mode::puck || sleeper.disturbed ||
@@ -224,20 +231,20 @@ Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     const std::int64_t due = now + ticks;
     if (rarely(!chain.empty()) || rarely(future.has_many()) || rarely(careful))
         return sleep_behind_others(sleeper, due);
-    // A puck that would be next anyway just moves the clock.
-    if (future.few.all_later_than(due)) {
-        now = due;
-        count_activation(sleeper.id);
-        return {&sleeper, &sleeper};
-    }
-    if (!future.few.can_replace_earliest_by(due) || rarely(!exceptions->empty()))
+    // All this is known before `due` is, so the branch that follows, which cannot be predicted, is settled early.
+    if (rarely(future.few.size() == 0)) return pass_time_alone(sleeper, due);
+    if (rarely(future.few.earliest_is_close_to_another()) || rarely(!exceptions->empty()))
         return sleep_behind_others(sleeper, due);
+    Event& event = future.few.earliest();
+    const std::int64_t earliest = event.rank;
+    if (due < earliest) return pass_time_alone(sleeper, due);
+    if (rarely(due == earliest)) return sleep_behind_others(sleeper, due);
+
     sleeper.place = Place::future;
     sleeper.rank = due;
-    Event& event = future.few.earliest();
     future.few.replace_earliest(sleeper);
     event.place = Place::nowhere;
-    now = event.rank;
+    now = earliest;
     if (event.kind != Kind::resume) return hand_over_to(sleeper, &event);
     return {&sleeper, &activate(static_cast<Record&>(event))};
 }

@@ -70,7 +70,8 @@ TEST_CASE("future events come out by time, then by order of scheduling") {
                 future->insert(reference.add(time), time);
             } else if (!reference.ordered.empty() && random() % 3 == 0) {
                 future->remove(reference.take(random() % reference.ordered.size()));
-            } else if (!had_many && !future->few.all_later_than(time) && future->few.can_replace_earliest_by(time)) {
+            } else if (future->few.size() > 0 && !future->few.earliest_is_close_to_another() &&
+                       time > future->few.earliest().rank) {
                 now = reference.ordered.begin()->first;
                 Event* expected = &reference.take(0);
                 REQUIRE(&future->few.earliest() == expected);

@@ -21,17 +21,9 @@ public:
     FewEvents() { keys_[0] = as_key(last_bits); }
 
     std::size_t size() const { return size_; }
-    /// False when in doubt.
-    bool all_later_than(std::int64_t time) const {
-        // The key is turned into a time, as the time is known later and a branch waits for it.
-        return static_cast<std::uint64_t>(time) < (bits_at(size_) - first_bits) >> 5 << 6;
-    }
-    /// These three need an event.
+    /// These two need an event.
     Event& earliest() const { return *events_[bits_at(size_) & slot_mask]; }
     bool earliest_is_close_to_another() const { return (bits_at(size_) ^ bits_at(size_ - 1)) <= slot_mask; }
-    bool can_replace_earliest_by(std::int64_t time) const {
-        return !rarely(earliest_is_close_to_another()) && !rarely((bits_at(size_) ^ bits_of(time)) <= slot_mask);
-    }
 
     [[gnu::always_inline]] void insert(Event& event) {
         const auto slot = static_cast<unsigned>(__builtin_ctz(free_slots_));
@@ -41,6 +33,7 @@ public:
             forget_taken_keys();
         sort_in(event, bits);
     }
+    /// By a later event, if it is close to no other. The slot is the same, so the key does not fall.
     [[gnu::always_inline]] void replace_earliest(Event& event) {
         sort_in(event, bits_of(event.rank) | (bits_at(size_) & slot_mask));
     }

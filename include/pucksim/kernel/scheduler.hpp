@@ -259,6 +259,7 @@ private:
     Record& choose_from(Event* event) noexcept;
     Turn hand_over_to(Record& waiter, Event* event);
     Turn hand_over_carefully(Record& waiter);
+    Turn pass_time_alone(Record& sleeper, std::int64_t due);
     Turn sleep_behind_others(Record& sleeper, std::int64_t due);
     Event* begin_instant(Event* due);
     Event* next_event_of_many();
