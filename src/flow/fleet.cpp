@@ -235,7 +235,8 @@ double Fleet::utilisation() const {
     double sum = 0;
     for (const Car::Activity work : {Car::fetching, Car::handling, Car::carrying})
         sum += state_->split.share(work, clock());
-    return read(sum);
+    // A vehicle that is charging is off duty, not spare.
+    return read(sum / (1 - state_->split.share(Car::between_jobs, clock())));
 }
 
 std::vector<Puck> Fleet::holders() const {

@@ -47,6 +47,8 @@ Load::~Load() {
     while (!batches_.empty()) split();
 }
 
+int Load::count() const { return batches_.empty() ? 1 : static_cast<int>(batches_.back()->members.size()); }
+
 void Load::split() {
     if (batches_.empty()) return;
     detail::Batch& batch = *batches_.back();

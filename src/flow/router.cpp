@@ -40,7 +40,9 @@ Station& Router::by_chance() const { return *branches_[static_cast<std::size_t>(
 
 Station& Router::shortest_queue() const {
     const auto loads = [](const Branch& branch) {
-        return branch.station->contents() + branch.station->booked() + branch.station->waiting_to_enter();
+        const Station& station = *branch.station;
+        const bool is_down = station.broken() >= station.capacity();
+        return std::pair{is_down, station.contents() + station.booked() + station.waiting_to_enter()};
     };
     return *std::min_element(branches_.begin(), branches_.end(), [&](const Branch& a, const Branch& b) {
                 return loads(a) < loads(b);

@@ -169,6 +169,7 @@ TEST_CASE("a battery drains on the move and is charged between jobs") {
     CHECK(b.run() == "A 30, charged 45, B 55");
     CHECK(battery.value() == 90);
     CHECK(b.result["fleet"]["between_jobs_share"] == Approx(15.0 / 55));
+    CHECK(fleet.utilisation() == Approx(1));
 }
 
 TEST_CASE("warm-up resets a fleet, and the end freezes it") {

@@ -153,6 +153,22 @@ TEST_CASE("routing by shortest queue and by condition") {
     CHECK(b.run() == "slow, quick, D 1, B 2, quick, C 4, A 9");
 }
 
+TEST_CASE("the shortest queue is not that of a station that is down, and a combined load knows its count") {
+    Bench b;
+    Station broken{b.sim, "broken"};
+    Station working{b.sim, "working"};
+    const Outage outage{broken};
+    const Router either{b.sim, "either", {broken, working}};
+    Combiner pairs{b.sim, "pairs", 2};
+    for (const char* name : {"A", "B"})
+        send(b, name, 0, [&](Load& load) {
+            either.shortest_queue().process(load, 2);
+            const bool leads = pairs.combine(load);
+            CHECK(load.count() == (leads ? 2 : 1));
+        });
+    CHECK(b.run() == "B 4, A 4");
+}
+
 TEST_CASE("two equal exponential machines with b places between them give (b + 2)/(b + 3) of one's rate") {
     for (const int places : {0, 1, 4}) {
         Simulation sim{{.until = 20'000}};

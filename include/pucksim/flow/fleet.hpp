@@ -106,7 +106,7 @@ public:
     std::int64_t delivered() const;
     /// From the call to the start of loading.
     Waits waits() const;
-    /// The share of the vehicles' time spent in fetching, loading, carrying and unloading.
+    /// The time spent in fetching, loading, carrying and unloading, over all but that in `between_jobs`.
     double utilisation() const;
 
     void reset_statistics() override;

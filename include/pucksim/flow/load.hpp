@@ -49,6 +49,8 @@ public:
     int type() const { return options_.type; }
     double length() const { return options_.length; }
     int size() const { return options_.size; }
+    /// How many loads a Combiner last joined into this one, itself included.
+    int count() const;
     void set_type(int type) { options_.type = type; }
 
     /// Gives up its place, if it has one.
