@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <map>
 
 #include <pucksim/report/study_text.hpp>
 
@@ -11,6 +13,7 @@ namespace pucksim::detail {
 namespace {
 
 constexpr std::size_t most_estimates = 30'000;
+constexpr std::size_t most_metrics = most_estimates / 2;
 constexpr std::size_t most_notes = 20;
 
 /// JSON has no infinity, and null stands for NaN.
@@ -35,6 +38,25 @@ Json scenario_data(const ScenarioResult& scenario, const Columns* baseline, cons
     return {{"name", scenario.scenario.name}, {"values", values}, {"estimates", estimates}};
 }
 
+/// The outputs come first, then the elements from the most utilised down, so that a cut spares the bottleneck.
+void keep_busiest(std::vector<MetricName>& metrics, const ScenarioResult& scenario, double confidence) {
+    const auto element_of = [](const MetricName& metric) { return metric.name.substr(0, metric.name.rfind('.')); };
+    const Columns columns{scenario};
+    std::map<std::string, double> utilisations;
+    for (const MetricName& metric : metrics)
+        if (metric.name.ends_with(".utilisation"))
+            utilisations[element_of(metric)] = std::fmax(0, estimate_mean(columns[metric.name], confidence).mean);
+    const auto rank = [&](const MetricName& metric) {
+        return std::pair{metric.is_output, metric.is_output ? 0 : utilisations[element_of(metric)]};
+    };
+    std::stable_sort(metrics.begin(), metrics.end(), [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
+    // A part of an element's shares would make a false bar.
+    const std::string divided = element_of(metrics[most_metrics]);
+    metrics.resize(most_metrics);
+    std::erase_if(metrics,
+                  [&](const MetricName& metric) { return !metric.is_output && element_of(metric) == divided; });
+}
+
 Json failures_data(const StudyResult& result) {
     Json failures = Json::array();
     for (const ScenarioResult& scenario : result.scenarios)
@@ -54,10 +76,10 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
         notes.resize(most_notes + 1);
     }
     std::vector<MetricName> metrics = result.metrics();
-    if (metrics.size() > most_estimates / 2) {
-        notes.push_back(fmt::format("The page has the first {} of {} metrics. --csv has them all.", most_estimates / 2,
-                                    metrics.size()));
-        metrics.resize(most_estimates / 2);
+    if (const std::size_t all = metrics.size(); all > most_metrics) {
+        keep_busiest(metrics, kept != nullptr ? *kept : result.scenarios.front(), study.confidence);
+        notes.push_back(fmt::format("The page has {} of {} metrics, those of the busiest elements. --csv has them all.",
+                                    metrics.size(), all));
     }
 
     Json scenarios = Json::array();

@@ -118,7 +118,7 @@ export function resources(estimates, replay) {
       study.replications > 1 && `Figures are means, with ${estimates.confidence} confidence intervals.`,
       replay && (index === replayed ? `The charts and their notes are of replication ${replay.replication}; ` +
         'a line is the mean, and its shading the peak.' : `Only ${replay.scenario} was recorded for charts.`),
-      elements.length > MOST_CARDS && `These are the ${MOST_CARDS} busiest of ${readable(elements.length)}.`,
+      elements.length > MOST_CARDS && `Only the ${MOST_CARDS} busiest have cards.`,
     ];
     content.replaceChildren(note(cards.length > 0 ? sources.filter(Boolean).join(' ')
       : 'No resource has figures to show.'), ...cards);
