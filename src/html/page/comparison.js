@@ -33,7 +33,7 @@ function responseChart(estimates, metric, swept) {
   const curves = new Map();
   for (const scenario of estimates.study.scenarios) {
     const value = valueOf(scenario, swept);
-    const label = scenario.name.replace(`${swept}=${value}`, '').trim();
+    const label = ` ${scenario.name} `.replace(` ${swept}=${value} `, ' ').trim();
     const {mean, halfWidth} = estimates.of(scenario, metric);
     curves.set(label, [...curves.get(label) || [], {x: Number(value), y: mean, halfWidth}]);
   }
