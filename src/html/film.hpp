@@ -38,7 +38,7 @@ public:
 
 private:
     /// In the order of the page's names for them.
-    enum class Doing { ready, served, delayed, in_line, on_condition, dormant };
+    enum class Doing { ready, served, delayed, in_line, on_condition, dormant, preempted };
     struct Span {
         std::uint64_t puck;
         Doing doing;

@@ -46,6 +46,8 @@ private:
     void on_happening(const Happening& happening) override {
         if (happening.element != nullptr)
             traffic_.follow(happening);
+        else if (happening.what == "run")
+            traffic_.run(happening.puck);
         else if (happening.what == "finish")
             traffic_.finish(happening.puck);
         if (phase_ == Phase::filming) film_.narrate(happening);

@@ -50,10 +50,10 @@ Traffic::Journey& Traffic::journey_of(Puck puck) {
     return journeys_.emplace(puck.id(), Journey{puck, origin->second}).first->second;
 }
 
-bool Traffic::has_visit(Puck puck, bool waiting) const {
+bool Traffic::has_visit(Puck puck, Role role) const {
     const auto journey = journeys_.find(puck.id());
     return journey != journeys_.end() && std::any_of(journey->second.visits.begin(), journey->second.visits.end(),
-                                                     [&](const Visit& visit) { return visit.waiting == waiting; });
+                                                     [&](const Visit& visit) { return visit.role == role; });
 }
 
 void Traffic::follow(const Happening& happening) {
@@ -81,6 +81,7 @@ void Traffic::follow(const Happening& happening) {
 
     Node& node = nodes_[*at];
     node.visited = true;
+    if (meaning->step == Step::release && release_lost_units(*at, happening.puck)) return;
     if (meaning->sign != 0) {
         node.use.set(clock(), std::max(0.0, node.use.value() + meaning->sign * amount));
         film_change(*at);
@@ -96,31 +97,37 @@ void Traffic::follow(const Happening& happening) {
 void Traffic::move(std::size_t at, Puck puck, Step step, double amount, bool repeated) {
     Node& node = nodes_[at];
     Journey& journey = journey_of(puck);
-    const auto take_out = [&](bool waiting) -> std::optional<Visit> {
-        const auto found = std::find_if(journey.visits.begin(), journey.visits.end(), [&](const Visit& visit) {
-            return visit.node == at && visit.waiting == waiting;
-        });
+    const auto take_out = [&](Role role) -> std::optional<Visit> {
+        const auto found = std::find_if(journey.visits.begin(), journey.visits.end(),
+                                        [&](const Visit& visit) { return visit.node == at && visit.role == role; });
         if (found == journey.visits.end()) return {};
         const Visit visit = *found;
         journey.visits.erase(found);
         end(visit);
         return visit;
     };
+    const auto hold = [&](double change) {
+        const std::optional<Visit> earlier = take_out(Role::served);
+        const double units = change + (earlier ? earlier->amount : 0);
+        if (change >= 0 || units > 0) begin(journey, at, Role::served, units);
+    };
+    const auto end_preemption = [&] {
+        if (!take_out(Role::preempted)) take_out(Role::moved_on);
+    };
     const auto serve = [&](double units) {
-        if (const std::optional<Visit> wait = take_out(true)) {
+        if (const std::optional<Visit> wait = take_out(Role::waiting)) {
             node.waits.add(clock() - wait->since);
             node.latest_ended_a_wait = true;
         } else if (!repeated) {
             node.waits.add(0);
             arrive(journey, at);
         }
-        const std::optional<Visit> earlier = take_out(false);
-        begin(journey, at, false, units + (earlier ? earlier->amount : 0));
+        hold(units);
     };
     const auto stand_in_line = [&] {
-        take_out(true);
+        take_out(Role::waiting);
         arrive(journey, at);
-        begin(journey, at, true, amount);
+        begin(journey, at, Role::waiting, amount);
     };
 
     if (step == Step::join && node.queue.value() == 0 && node.waits.count() == 0) node.is_joined = true;
@@ -129,41 +136,69 @@ void Traffic::move(std::size_t at, Puck puck, Step step, double amount, bool rep
         case Step::join: return node.is_joined ? stand_in_line() : serve(amount);
         case Step::take: return serve(amount);
         case Step::pass: return repeated ? void() : serve(0);
-        case Step::resume: return begin(journey, at, false, amount);
-        case Step::preempt: take_out(false); return;
-        case Step::give_up: take_out(true); return;
+        case Step::resume: end_preemption(); return hold(amount);
+        case Step::preempt:
+            end_preemption();
+            hold(-amount);
+            return begin(journey, at, Role::preempted, amount);
+        case Step::give_up: take_out(Role::waiting); return;
         default: break;
     }
     node.is_released = node.is_released || step == Step::release;
-    if (const std::optional<Visit> held = take_out(false)) {
-        if (held->amount > amount) begin(journey, at, false, held->amount - amount);
-    } else if (const std::optional<Visit> wait = take_out(true)) {
+    if (const std::optional<Visit> held = take_out(Role::served)) {
+        if (held->amount > amount) begin(journey, at, Role::served, held->amount - amount);
+    } else if (const std::optional<Visit> wait = take_out(Role::waiting)) {
         node.waits.add(clock() - wait->since, node.is_joined ? amount : 1);
         node.latest_ended_a_wait = !node.is_joined;
     } else if (!repeated) {
         // It only calls in, to add to a stock or to take from it.
         arrive(journey, at);
-        begin(journey, at, false, 0);
-        take_out(false);
+        begin(journey, at, Role::served, 0);
+        take_out(Role::served);
+    }
+}
+
+/// A puck may release units that it has lost, which leaves no more of them free.
+bool Traffic::release_lost_units(std::size_t at, Puck puck) {
+    const auto journey = journeys_.find(puck.id());
+    if (journey == journeys_.end()) return false;
+    std::vector<Visit>& visits = journey->second.visits;
+    const auto is_held = [&](const Visit& visit) { return visit.node == at && visit.role == Role::served; };
+    if (std::any_of(visits.begin(), visits.end(), is_held)) return false;
+    return std::erase_if(visits, [&](const Visit& visit) {
+               const bool is_lost = visit.node == at && visit.role >= Role::preempted;
+               if (is_lost) end(visit);
+               return is_lost;
+           }) > 0;
+}
+
+void Traffic::run(Puck puck) {
+    const auto journey = journeys_.find(puck.id());
+    if (journey == journeys_.end()) return;
+    for (Visit& visit : journey->second.visits) {
+        if (visit.role != Role::preempted) continue;
+        end(visit);
+        visit.role = Role::moved_on;
+        visit.stay.reset();
     }
 }
 
 void Traffic::arrive(Journey& journey, std::size_t at) {
     ++paths_[{std::exchange(journey.last_node, at), at}];
     std::erase_if(journey.visits, [&](const Visit& visit) {
-        const bool is_over = !visit.waiting && visit.amount == 0 && !nodes_[visit.node].is_released;
+        const bool is_over = visit.role == Role::served && visit.amount == 0 && !nodes_[visit.node].is_released;
         if (is_over) end(visit);
         return is_over;
     });
 }
 
-void Traffic::begin(Journey& journey, std::size_t at, bool waiting, double amount) {
-    if (waiting) nodes_[at].queue.add(clock(), 1);
-    film_stay(journey, journey.visits.emplace_back(Visit{at, waiting, amount, clock()}));
+void Traffic::begin(Journey& journey, std::size_t at, Role role, double amount) {
+    if (role == Role::waiting) nodes_[at].queue.add(clock(), 1);
+    film_stay(journey, journey.visits.emplace_back(Visit{at, role, amount, clock()}));
 }
 
 void Traffic::end(const Visit& visit) {
-    if (visit.waiting) nodes_[visit.node].queue.add(clock(), -1);
+    if (visit.role == Role::waiting) nodes_[visit.node].queue.add(clock(), -1);
     if (visit.stay && frame_) stays_[*visit.stay].to = frame_;
 }
 
@@ -178,12 +213,18 @@ void Traffic::finish(Puck puck) {
 
 void Traffic::change(std::size_t at, Step step, double amount) {
     Node& node = nodes_[at];
-    if (step == Step::capacity)
+    if (step == Step::capacity) {
         node.capacity = amount;
-    else if (step == Step::fail || step == Step::repair)
-        node.broken = std::max(0.0, node.broken + (step == Step::fail ? amount : -amount));
-    else
+    } else if (step == Step::fail) {
+        ++node.outages;
+        node.broken += amount;
+    } else if (step == Step::repair) {
+        // After a change of shift, a repair may name fewer units than its failure did.
+        node.outages = std::max(0, node.outages - 1);
+        node.broken = node.outages > 0 ? std::max(0.0, node.broken - amount) : 0;
+    } else {
         node.closed = step == Step::close;
+    }
     film_change(at);
 }
 
@@ -208,15 +249,16 @@ void Traffic::film(std::optional<std::size_t> frame) {
 bool Traffic::is_out_of_film() const { return filmed_bytes() >= most_filmed_bytes; }
 
 void Traffic::film_stay(const Journey& journey, Visit& visit) {
-    if (!frame_ || is_out_of_film()) return;
+    if (!frame_ || is_out_of_film() || visit.role == Role::moved_on) return;
     visit.stay = stays_.size();
-    stays_.push_back({visit.node, journey.puck.id(), visit.waiting, visit.amount, *frame_});
+    stays_.push_back({visit.node, journey.puck.id(), visit.role, visit.amount, *frame_});
 }
 
 void Traffic::film_change(std::size_t at) {
     const Node& node = nodes_[at];
-    if (frame_ && !is_out_of_film())
-        changes_.push_back({at, *frame_, node.capacity, node.closed ? node.capacity : node.broken, node.use.value()});
+    if (!frame_ || is_out_of_film()) return;
+    const double down = node.closed || (node.capacity > 0 && node.broken > node.capacity) ? node.capacity : node.broken;
+    changes_.push_back({at, *frame_, node.capacity, down, node.use.value()});
 }
 
 }  // namespace pucksim::detail

@@ -20,11 +20,13 @@ public:
     /// Takes note of what the elements hold before the first event.
     void take_stock();
     void follow(const Happening& happening);
+    void run(Puck puck);
     void finish(Puck puck);
     void reset_statistics();
 
-    bool is_in_line(Puck puck) const { return has_visit(puck, true); }
-    bool is_in_service(Puck puck) const { return has_visit(puck, false); }
+    bool is_in_line(Puck puck) const { return has_visit(puck, Role::waiting); }
+    bool is_in_service(Puck puck) const { return has_visit(puck, Role::served); }
+    bool is_preempted(Puck puck) const { return has_visit(puck, Role::preempted); }
 
     /// From now on, keeps each stay and each change of an element as belonging to this frame. With none, it stops.
     void film(std::optional<std::size_t> frame);
@@ -52,6 +54,10 @@ private:
         open
     };
 
+    /// The page knows the first three by number. A preempted puck that runs has moved on, but may yet get its units
+    /// back.
+    enum class Role { served, waiting, preempted, moved_on };
+
     struct Announcement {
         std::string_view what;
         std::uint64_t puck = 0;
@@ -67,6 +73,7 @@ private:
         bool is_joined = false;
         double capacity = 0;
         double broken = 0;
+        int outages = 0;
         bool closed = false;
         Announcement latest{};
         /// One service may be announced twice, as "serve" and as "enter".
@@ -77,7 +84,7 @@ private:
     };
     struct Visit {
         std::size_t node;
-        bool waiting;
+        Role role;
         double amount;
         Time since;
         std::optional<std::size_t> stay{};
@@ -90,22 +97,23 @@ private:
     struct Stay {
         std::size_t node;
         std::uint64_t puck;
-        bool waiting;
+        Role role;
         double amount;
         std::size_t from;
         std::optional<std::size_t> to{};
     };
 
     Time clock() const { return Time::from_ticks(simulation_.scheduler().now); }
-    bool has_visit(Puck puck, bool waiting) const;
+    bool has_visit(Puck puck, Role role) const;
     std::optional<std::size_t> node_of(const Element& element);
     std::size_t terminal(const char* kind, std::string_view name);
     Journey& journey_of(Puck puck);
 
     void move(std::size_t at, Puck puck, Step step, double amount, bool repeated);
+    bool release_lost_units(std::size_t at, Puck puck);
     void change(std::size_t at, Step step, double amount);
     void arrive(Journey& journey, std::size_t at);
-    void begin(Journey& journey, std::size_t at, bool waiting, double amount);
+    void begin(Journey& journey, std::size_t at, Role role, double amount);
     void end(const Visit& visit);
     void film_stay(const Journey& journey, Visit& visit);
     void film_change(std::size_t at);

@@ -30,7 +30,7 @@ Json Traffic::still_waiting(std::size_t at) const {
     if (nodes_[at].queue.value() > 0)
         for (const auto& [id, journey] : journeys_)
             for (const Visit& visit : journey.visits)
-                if (visit.node == at && visit.waiting) waiters.emplace_back(visit.since, id, &journey);
+                if (visit.node == at && visit.role == Role::waiting) waiters.emplace_back(visit.since, id, &journey);
     std::sort(waiters.begin(), waiters.end());
     Json oldest = Json::array();
     for (const auto& [since, id, journey] : waiters)
@@ -46,7 +46,8 @@ void Traffic::write(Json& replay) {
     auto summary = summaries.begin();
     for (const Element* element : simulation_.elements()) {
         if (element->summary().metrics.empty() || summary == summaries.end()) continue;
-        if (const auto known = node_numbers_.find(element); known != node_numbers_.end())
+        if (const auto known = node_numbers_.find(element);
+            known != node_numbers_.end() && nodes_[known->second].name == element->name())
             reported_names[known->second] = summary->name;
         ++summary;
     }
@@ -73,8 +74,7 @@ void Traffic::write(Json& replay) {
 
     Json& stays = replay["stays"] = Json::array();
     for (const Stay& stay : stays_)
-        stays.push_back(
-            {stay.node, stay.puck, stay.waiting ? 1 : 0, stay.amount, stay.from, stay.to ? Json(*stay.to) : Json(-1)});
+        stays.push_back({stay.node, stay.puck, stay.role, stay.amount, stay.from, stay.to ? Json(*stay.to) : Json(-1)});
     replay["changes"] = changes_;
     replay["warmup"] = double{statistics_from_};
 }

@@ -26,12 +26,16 @@ function tokensAt(recording, node, {box, status, waiting, frame}, stays, latest)
   status.textContent = broken > 0 ? `${use}, ${readable(broken)} down` : isOnlyALine ? kind
     : capacity === 0 && inUse === 0 ? `${readable(served.length)} inside`
       : capacity > 0 && waits.count > 0 ? `${use} in use` : use;
-  waiting.textContent = lengths.peaks.some(peak => peak > 0) ? `${readable(queue.length)} waiting` : '';
+  const preempted = queue.filter(stay => stay.preempted).length;
+  waiting.textContent = [
+    lengths.peaks.some(peak => peak > 0) && `${readable(queue.length - preempted)} waiting`,
+    preempted > 0 && `${readable(preempted)} preempted`,
+  ].filter(Boolean).join(', ');
   frame.setAttribute('class', broken > 0 ? 'down' : '');
   return [served, queue].flatMap((row, line) => row.slice(0, PLACES_IN_A_ROW).map((stay, place) => {
     const isHere = latest.get(stay.puck) === stay;
     return {key: isHere ? `${stay.puck}` : `${stay.puck} holds ${node}`, puck: stay.puck,
-      look: stay.waiting ? 'queued' : isHere ? 'busy' : 'held',
+      look: stay.preempted ? 'broken' : stay.waiting ? 'queued' : isHere ? 'busy' : 'held',
       x: box.x + 17 + PITCH * place, y: box.y + 48 + 32 * line};
   }));
 }
@@ -87,6 +91,7 @@ export function flowView(recording) {
   });
   return html('div', {id: 'flow', class: 'card'}, html('div', {class: 'scroll'}, picture),
     legend([{label: 'in a queue', colour: 'queued'}, {label: 'in service', colour: 'busy'},
-      {label: 'on its way', colour: 'delayed'}]),
+      {label: 'on its way', colour: 'delayed'},
+      ...recording.stays.some(stay => stay.preempted) ? [{label: 'preempted', colour: 'broken'}] : []]),
     note('A ring is a unit kept by a puck that has moved on. The numbers count the moves of the whole run.'));
 }

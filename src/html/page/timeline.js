@@ -91,7 +91,8 @@ export function timelineView(recording) {
   function choose(/** @type {number} */ index) {
     kind = kinds[index];
     const used = new Set(kind.lanes.flatMap(({bars}) => bars.map(bar => bar.colour)));
-    key.replaceChildren(legend(kind.states.filter(({colour}) => used.has(colour) && colour !== 'ready')));
+    key.replaceChildren(legend(kind.states.filter(({colour}) => used.has(colour) && colour !== 'ready')),
+      kind === kinds[0] ? '' : note('A holder is drawn on the lowest free lane, whichever unit it has.'));
     detail.replaceChildren(note(kind.lanes.length > 0 ? HINT : `There are no ${kind.name} in this window.`));
     refresh();
   }

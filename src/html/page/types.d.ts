@@ -70,8 +70,8 @@ interface Replay {
   tuples: number[][];
   pucks: [id: number, name: number][];
   spans: [puck: number, doing: number, reason: number, site: number, from: number, to: number][];
-  /** `to` is -1 for one that outlasts the window. */
-  stays: [node: number, puck: number, waiting: number, amount: number, from: number, to: number][];
+  /** `role` is 0 in service, 1 in line and 2 preempted. `to` is -1 for one that outlasts the window. */
+  stays: [node: number, puck: number, role: number, amount: number, from: number, to: number][];
   changes: [node: number, frame: number, capacity: number, broken: number, inUse: number][];
 }
 
