@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <cstdlib>
+#include <deque>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -10,12 +13,16 @@ using namespace pucksim;
 
 namespace {
 
-nlohmann::json replay_of(const Model& model, const StudyResult& result, const HtmlOptions& options = {}) {
+nlohmann::json data_of(const Model& model, const StudyResult& result, const HtmlOptions& options = {}) {
     std::ostringstream out;
     write_html(out, model, result, options);
     const std::string page = out.str();
     const std::size_t start = page.find('>', page.find("id=\"data\"")) + 1;
-    return nlohmann::json::parse(page.substr(start, page.find("</script>", start) - start)).at("replay");
+    return nlohmann::json::parse(page.substr(start, page.find("</script>", start) - start));
+}
+
+nlohmann::json replay_of(const Model& model, const StudyResult& result, const HtmlOptions& options = {}) {
+    return data_of(model, result, options).at("replay");
 }
 
 nlohmann::json node_called(const nlohmann::json& replay, const std::string& name) {
@@ -78,4 +85,84 @@ TEST_CASE("only a run that the study has, and that repeats, is replayed") {
     CHECK_THROWS_AS(replay_of(model, result, {.scenario = "other"}), StudyError);
     delay = 2;
     CHECK(replay_of(model, result).is_null());
+}
+
+TEST_CASE("a preempted puck stays at its resource, and frees nothing if it then leaves") {
+    const Model model{"ward", "", [](Simulation& sim) {
+                          Facility bed{sim, "bed"};
+                          Control<bool> discharged{sim, "discharged", false};
+                          sim.schedule_at(5, [&] { discharged = true; });
+                          sim.spawn("patient", [&] {
+                              auto stay = bed.seize();
+                              wait_until([&] { return bool{discharged}; });
+                          });
+                          sim.spawn("emergency", [&] {
+                              wait_for(2);
+                              sim.active_puck().set_priority(1);
+                              auto stay = bed.preempt();
+                              wait_for(8);
+                          });
+                          sim.run();
+                      }};
+    const auto replay = replay_of(model, run_study(model, {}));
+    const auto time_of = [&](const nlohmann::json& frame) { return replay["frames"].at(frame.get<std::size_t>())[0]; };
+    std::vector<double> preempted;
+    for (const auto& stay : replay["stays"])
+        if (stay[2] == 2)
+            preempted.insert(preempted.end(), {time_of(stay[4]).get<double>(), time_of(stay[5]).get<double>()});
+    CHECK(preempted == std::vector<double>{2, 5});
+    for (const auto& change : replay["changes"])
+        if (time_of(change[1]) > 2 && time_of(change[1]) < 10) CHECK(change[4] == 1);
+    for (const auto& path : replay["paths"]) CHECK(path[0] != path[1]);
+}
+
+TEST_CASE("no more units are down than there are, and none after a repair on a smaller shift") {
+    const Model model{"crew", "", [](Simulation& sim) {
+                          Resource crew{sim, "crew", 3};
+                          sim.spawn("storm", [&] {
+                              const Outage outage{crew};
+                              wait_for(1);
+                              crew.set_capacity(1);
+                              wait_for(1);
+                          });
+                          sim.run();
+                      }};
+    const auto changes = replay_of(model, run_study(model, {})).at("changes");
+    std::vector<double> down;
+    for (const auto& change : changes) down.push_back(change[3]);
+    CHECK(down == std::vector<double>{0, 3, 1, 0});
+}
+
+TEST_CASE("the busiest element is kept whole when there are too many metrics") {
+    const Model model{"hall", "", [](Simulation& sim) {
+                          std::deque<Facility> desks;
+                          for (int i = 1; i <= 1200; ++i) desks.emplace_back(sim, "desk " + std::to_string(i));
+                          sim.spawn("clerk", [&] {
+                              auto seat = desks.back().seize();
+                              wait_for(1);
+                          });
+                          sim.run();
+                      }};
+    const auto metrics = data_of(model, run_study(model, {}))["study"]["metrics"];
+    std::map<std::string, int> counts;
+    for (const auto& metric : metrics) {
+        const std::string name = metric["name"];
+        if (name.starts_with("desk")) ++counts[name.substr(0, name.find('.'))];
+    }
+    CHECK(counts.size() < 1200);
+    REQUIRE(counts.contains("desk 1200"));
+    CHECK(std::all_of(counts.begin(), counts.end(),
+                      [&](const auto& one) { return one.second == counts.at("desk 1200"); }));
+}
+
+TEST_CASE("the home folder is not in the page") {
+    const Model model{"reader", "", [](Simulation&) { throw std::runtime_error{"cannot read '/home/ann/a.csv'"}; }};
+    const char* variable = std::getenv("HOME");
+    const std::string home = variable != nullptr ? variable : "";
+    setenv("HOME", "/home/ann/", 1);
+    const auto study =
+        data_of(model, run_study(model, {}), {.command = "reader /home/ann/a.csv /home/anna /old/home/ann"})["study"];
+    setenv("HOME", home.c_str(), 1);
+    CHECK(study["command"] == "reader ~/a.csv /home/anna /old/home/ann");
+    CHECK(study["failures"][0][2].get<std::string>().find("'~/a.csv'") != std::string::npos);
 }

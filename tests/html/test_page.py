@@ -86,6 +86,11 @@ class Results(PageTest):
         self.browser.enter("#scenario", "extra-agents=1")
         self.assertEqual(set(self.browser.each(".resource .figure", "e.dataset.scenario")), {"extra-agents=1"})
 
+    def test_a_parameter_that_ends_like_the_swept_one_does_not_split_its_curve(self):
+        self.show("showcase", "--sweep", "name=a-mean-gap=1,b", "--sweep", "mean-gap=1,2,3", "--until", 10)
+        curves = self.browser.each(".halves canvas", "Chart.getChart(e).data.datasets.map(curve => curve.label)")[0]
+        self.assertEqual(curves, ["name=a-mean-gap=1", "name=b"])
+
     def test_the_recording_agrees_with_the_csv(self):
         for program, words, names in (("showcase", ("--warmup", 10), ["press"]),
                                       ("salon", ("--lunch-break", "--seed", 3), ["JOE", "HAIRDRS", "CHAIRS"]),
@@ -215,6 +220,15 @@ class Replay(PageTest):
         self.browser.enter("#search", "press 2")
         self.click_first_lane()
         self.assertIn("press 2 is broken or closed from 20 min to 30 min", self.browser.text("#detail"))
+
+    def test_a_preempted_puck_is_shown_at_its_resource(self):
+        self.show("machine_shop", "--machines", 3, "--until", 1000, tab="replay")
+        replay = self.data["replay"]
+        start, end = next(stay[4:] for stay in replay["stays"] if stay[2] == 2)
+        self.browser.enter("#scrub", round(100 * (replay["frames"][start][0] + replay["frames"][end][0]) / 2))
+        self.assertIn("other jobs", self.browser.text(".token.broken"))
+        self.assertIn("operator", self.browser.text(".token.broken"))
+        self.assertEqual(self.browser.each(".token.delayed"), [])
 
     def test_a_false_alarm_takes_no_time(self):
         self.show("showcase", tab="replay")
