@@ -78,8 +78,9 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
     std::vector<MetricName> metrics = result.metrics();
     if (const std::size_t all = metrics.size(); all > most_metrics) {
         keep_busiest(metrics, kept != nullptr ? *kept : result.scenarios.front(), study.confidence);
-        notes.push_back(fmt::format("The page has {} of {} metrics, those of the busiest elements. --csv has them all.",
-                                    metrics.size(), all));
+        notes.insert(notes.begin(),
+                     fmt::format("The page has {} of {} metrics, those of the busiest elements. --csv has them all.",
+                                 metrics.size(), all));
     }
 
     Json scenarios = Json::array();
@@ -91,8 +92,8 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
         if (!baseline) baseline.emplace(scenario);
     }
     if (scenarios.size() < result.scenarios.size())
-        notes.push_back(fmt::format("The page has {} of {} scenarios. --csv has them all.", scenarios.size(),
-                                    result.scenarios.size()));
+        notes.insert(notes.begin(), fmt::format("The page has {} of {} scenarios. --csv has them all.",
+                                                scenarios.size(), result.scenarios.size()));
 
     Json names = Json::array();
     for (const MetricName& metric : metrics) names.push_back({{"name", metric.name}, {"isOutput", metric.is_output}});
@@ -115,6 +116,7 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
             {"metrics", names},
             {"mainMetrics", options.metrics.empty() ? main_metrics(result) : options.metrics},
             {"scenarios", scenarios},
+            {"scenarioCount", result.scenarios.size()},
             {"warnings", notes},
             {"failures", failures_data(result)}};
 }

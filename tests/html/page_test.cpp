@@ -166,3 +166,21 @@ TEST_CASE("the home folder is not in the page") {
     CHECK(study["command"] == "reader ~/a.csv /home/anna /old/home/ann");
     CHECK(study["failures"][0][2].get<std::string>().find("'~/a.csv'") != std::string::npos);
 }
+
+TEST_CASE("a deadlock is replayed with those who wait in it") {
+    const Model model{"diners", "", [](Simulation& sim) {
+                          Facility fork{sim, "fork"};
+                          Facility knife{sim, "knife"};
+                          const auto dine = [](Facility& first, Facility& second) {
+                              auto one = first.seize();
+                              wait_for(1);
+                              auto other = second.seize();
+                          };
+                          sim.spawn("left", [&] { dine(fork, knife); });
+                          sim.spawn("right", [&] { dine(knife, fork); });
+                          sim.run();
+                      }};
+    const auto replay = replay_of(model, run_study(model, {}));
+    CHECK(node_called(replay, "knife")["stillWaiting"]["oldest"][0]["puck"] == "left#1");
+    CHECK(node_called(replay, "fork")["stillWaiting"]["oldest"][0]["puck"] == "right#2");
+}

@@ -261,6 +261,13 @@ class Replay(PageTest):
 
 
 class Studies(PageTest):
+    def test_the_page_says_first_that_it_lacks_scenarios(self):
+        self.show("machine_shop", "--machines", 40, "--sweep", "mean-uptime=1..30", "--until", 50)
+        self.assertIn("30 scenarios", self.browser.text("#masthead"))
+        in_view = self.browser.each("#results > div > .warning")
+        self.assertIn("of 30 scenarios", in_view[0])
+        self.assertEqual(len(in_view), 4)
+
     def test_batches(self):
         self.show("study", "--batches", 5, "--warmup", 5, tab="replay")
         self.assertIn("5 batches of one run", self.browser.text("#masthead"))

@@ -25,7 +25,7 @@ function showTab() {
 document.title = `${study.model}: simulation results`;
 byId('masthead').append(
   html('div', {}, html('h1', {}, study.model), html('p', {}, study.about),
-    note(`${counted(study.scenarios.length, 'scenario')} · ${extent(study)} · seed ${study.seed}`)),
+    note(`${counted(study.scenarioCount, 'scenario')} · ${extent(study)} · seed ${study.seed}`)),
   html('nav', {}, ...tabs.map(({link}) => link)));
 addEventListener('hashchange', showTab);
 showTab();

@@ -8,6 +8,7 @@ import {resources} from './resources.js';
 import {table} from './table.js';
 
 const MOST_TILES = 6;
+const MOST_WARNINGS_IN_VIEW = 4;
 const MOST_VALUES_LISTED = 20;
 
 /** @param {Study} study */
@@ -57,9 +58,12 @@ function settings(study) {
 /** @param {PageData} data */
 export function results({study, replay}) {
   const estimates = new Estimates(study);
+  const warnings = study.warnings.map(warning => html('p', {class: 'warning'}, warning));
   const hasFigures = study.metrics.length > 0;
   return html('div', {},
-    ...study.warnings.map(warning => html('p', {class: 'warning'}, warning)),
+    ...warnings.slice(0, MOST_WARNINGS_IN_VIEW),
+    warnings.length > MOST_WARNINGS_IN_VIEW &&
+      html('details', {}, html('summary', {}, 'More warnings'), ...warnings.slice(MOST_WARNINGS_IN_VIEW)),
     study.failures.length > 0 &&
       section('Failed runs', [], table('failures', ['Scenario', 'Replication', 'Error'], study.failures)),
     ...!hasFigures ? [] : study.scenarios.length > 1 ? comparison(estimates) : [tiles(estimates)],

@@ -27,6 +27,8 @@ interface Study {
   metrics: {name: string, isOutput: boolean}[];
   mainMetrics: string[];
   scenarios: Scenario[];
+  /** With those that the page has no room for. */
+  scenarioCount: number;
   warnings: string[];
   failures: [scenario: string, replication: number, error: string][];
 }
