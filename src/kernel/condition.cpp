@@ -148,7 +148,7 @@ std::vector<const DelayList*> ConditionWait::delay_lists() const {
 void depend_on_polling() {
     running->reads.clear();
     running->reads.add(&running->rare->polled);
-    running->careful = true;
+    running->take_care();
 }
 
 }  // namespace detail

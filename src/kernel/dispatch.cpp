@@ -36,7 +36,10 @@ void Scheduler::remove(Event& event) {
     event.place = Place::nowhere;
 }
 
-void Scheduler::update_limit() { limit = background.empty() ? pause_at : std::min(pause_at, background.front().rank); }
+void Scheduler::update_limit() {
+    alone_until = 0;
+    limit = background.empty() ? pause_at : std::min(pause_at, background.front().rank);
+}
 
 void throw_beyond_range(std::int64_t delay, Site site) {
     throw_model_error(delay == Scheduler::never ? "a delay cannot be infinite. To wait for ever, use suspend()"
@@ -181,6 +184,7 @@ Event* Scheduler::next_event_carefully() noexcept {
 }
 
 void Scheduler::switch_carefully(Record& waiter) {
+    alone_until = 0;
     // The runtime keeps exceptions per thread, so pucks that wait in handlers would otherwise destroy each other's.
     const ExceptionState own_exceptions = std::exchange(*exceptions, {});
     waiter.unwinding = own_exceptions.in_flight > 0;
@@ -198,7 +202,10 @@ void Scheduler::switch_carefully(Record& waiter) {
     *exceptions = own_exceptions;
 }
 
-[[gnu::noinline]] Turn Scheduler::hand_over_to(Record& waiter, Event* event) { return {&waiter, &choose_from(event)}; }
+[[gnu::noinline]] Turn Scheduler::hand_over_to(Record& waiter, Event* event) {
+    alone_until = 0;
+    return {&waiter, &choose_from(event)};
+}
 
 [[gnu::noinline]] Turn Scheduler::hand_over_carefully(Record& waiter) {
     switch_carefully(waiter);
@@ -207,6 +214,7 @@ void Scheduler::switch_carefully(Record& waiter) {
 
 // These two leave all but the commonest cases to tail calls, so that they have few registers to save.
 [[gnu::noinline]] Turn Scheduler::hand_over(Record& waiter) {
+    alone_until = 0;
     if (careful || !exceptions->empty()) [[unlikely]]
         return hand_over_carefully(waiter);
     Event* event = next_event();
@@ -214,10 +222,14 @@ void Scheduler::switch_carefully(Record& waiter) {
     return {&waiter, &activate(static_cast<Record&>(*event))};
 }
 
-/// A puck that would be next anyway just moves the clock.
+[[gnu::always_inline]] inline void Scheduler::find_how_long_alone() {
+    alone_until = static_cast<std::int64_t>(std::min(future.few.bound(), static_cast<std::uint64_t>(limit)));
+}
+
 [[gnu::always_inline]] inline Turn Scheduler::pass_time_alone(Record& sleeper, std::int64_t due) {
     now = due;
     count_activation(sleeper.id);
+    find_how_long_alone();
     return {&sleeper, &sleeper};
 }
 
@@ -246,6 +258,7 @@ Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     event.place = Place::nowhere;
     now = earliest;
     if (event.kind != Kind::resume) return hand_over_to(sleeper, &event);
+    find_how_long_alone();
     return {&sleeper, &activate(static_cast<Record&>(event))};
 }
 

@@ -138,7 +138,7 @@ void Scheduler::cancel(Record& record, bool insist) {
     Record& caller = *active;
     if (!record.cancelled) tell([&](Observer& observer) { observer.on_cancel(record.handle()); });
     const bool under_way = std::exchange(record.cancelled, true);
-    record.disturbed = true;
+    flag(record);
     if (&record == &caller || (under_way && !insist)) return;
 
     // An action may be running on the very stack that has to unwind, so it cannot wait for that.
@@ -149,7 +149,7 @@ void Scheduler::cancel(Record& record, bool insist) {
     if (caller_waits) make_first(caller, Event::cancelling_rank);
     make_first(record, Event::cancelling_rank);
     if (!caller_waits) return;
-    careful = true;
+    take_care();
     switch_carefully(caller);
     mode = caller_mode;
 }

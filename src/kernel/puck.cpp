@@ -174,7 +174,7 @@ void Puck::throw_wrong_data(const std::type_info& wanted, Site site) const {
 void Puck::pause_delays(const Element& by) const {
     if (!alive()) return;
     record_->extras().pausers.push_back(&by);
-    record_->disturbed = true;
+    record_->scheduler->flag(*record_);
     if (!is_in_wait_for(*record_)) return;
     record_->extras().paused_delay = record_->rank - record_->scheduler->now;
     record_->scheduler->unschedule(*record_);

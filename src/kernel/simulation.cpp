@@ -222,7 +222,7 @@ Observer::Observer(Simulation& simulation) : simulation_(&simulation) {
     detail::Scheduler& scheduler = simulation.scheduler();
     scheduler.observers.push_back(this);
     scheduler.observed = !scheduler.ended;
-    scheduler.careful = true;
+    scheduler.take_care();
 }
 
 Observer::~Observer() {

@@ -43,11 +43,12 @@ void Scheduler::interrupt(Record& record, std::string cause) {
     const bool ends_a_wait = interrupts.empty() && &record != active && !record.unwinding;
     const std::int64_t remaining = ends_a_wait ? time_remaining(record, now) : 0;
     interrupts.push_back({std::move(cause), remaining > 0 ? std::optional{remaining} : std::nullopt});
-    record.disturbed = true;
+    flag(record);
     if (ends_a_wait) disturb(record);
 }
 
 void Scheduler::deliver(Record& record, std::int64_t remaining) {
+    alone_until = 0;
     if (record.cancelled && ++record.waits_since_cancel > most_waits_after_cancel)
         abandon_active(
             "this puck was cancelled, but keeps on waiting. Rethrow from catch (...), and do not wait in a loop in a "

@@ -14,6 +14,7 @@ class TestingCondition {
 public:
     explicit TestingCondition(Scheduler& scheduler) : scheduler_(scheduler) {
         scheduler.mode = Mode::condition;
+        scheduler.alone_until = 0;
         scheduler.reads.clear();
         scheduler.alarm = Scheduler::never;
         scheduler.clock_was_read = false;

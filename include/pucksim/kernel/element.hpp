@@ -81,6 +81,7 @@ protected:
     [[gnu::noinline]] void call_hook(Hook hook) const noexcept {
         detail::Scheduler& scheduler = simulation_->scheduler();
         const detail::Mode caller = std::exchange(scheduler.mode, detail::Mode::action);
+        scheduler.alone_until = 0;
         try {
             hook();
         } catch (...) {

@@ -21,6 +21,8 @@ public:
     FewEvents() { keys_[0] = as_key(last_bits); }
 
     std::size_t size() const { return size_; }
+    /// No event is earlier than this.
+    std::uint64_t bound() const { return (bits_at(size_) - first_bits) >> 5 << 6; }
     /// These two need an event.
     Event& earliest() const { return *events_[bits_at(size_) & slot_mask]; }
     bool earliest_is_close_to_another() const { return (bits_at(size_) ^ bits_at(size_ - 1)) <= slot_mask; }

@@ -79,6 +79,13 @@ public:
     }
 
     // Choosing what runs: dispatch.cpp.
+    /// A puck that is known to be next anyway just moves the clock.
+    [[gnu::always_inline]] bool sleep_alone(std::int64_t ticks) {
+        if (ticks >= alone_until - now || ticks == 0) return false;
+        now += ticks;
+        count_activation(active->id);
+        return true;
+    }
     Turn sleep(std::int64_t ticks, Site site);
     Turn sleep_until(Time time, Site site);
     Turn step_back(Stage stage, Site site);
@@ -95,6 +102,7 @@ public:
     void make_first(Event& event, std::int64_t rank) { enqueue(event, rank, --front_order); }
     void schedule(Event& event, std::int64_t time) {
         if (time == now) return make_ready(event);
+        alone_until = 0;
         event.place = Event::Place::future;
         future.insert(event, time);
     }
@@ -113,7 +121,18 @@ public:
     void move_clock_to(std::int64_t time);
     bool can_move() const;
     void fail(std::exception_ptr error);
-    void halt() { halted = careful = true; }
+    void halt() {
+        halted = true;
+        take_care();
+    }
+    void take_care() {
+        careful = true;
+        alone_until = 0;
+    }
+    void flag(Record& record) {
+        record.disturbed = true;
+        alone_until = 0;
+    }
     void unwind_all();
 
     // Beginning and ending waits: wait.cpp.
@@ -189,6 +208,9 @@ public:
     }
 
     std::int64_t now = 0;
+    /// Before this time, nothing but the active puck can move and nothing needs checking. Only `sleep` raises it.
+    /// Whatever could make that untrue sets it to 0: a new event, a new mode, a disturbance, the need for care.
+    std::int64_t alone_until = 0;
     /// The clock does not reach this without a look at `pause_at` and `background`.
     std::int64_t limit = 0;
     Record* active = &host;
@@ -239,6 +261,7 @@ private:
     void enqueue(Event& event, std::int64_t rank, std::int64_t order) {
         event.rank = rank;
         event.order = order;
+        alone_until = 0;
         event.place = Event::Place::chain;
         chain.insert(event);
     }
@@ -259,6 +282,7 @@ private:
     Record& choose_from(Event* event) noexcept;
     Turn hand_over_to(Record& waiter, Event* event);
     Turn hand_over_carefully(Record& waiter);
+    void find_how_long_alone();
     Turn pass_time_alone(Record& sleeper, std::int64_t due);
     Turn sleep_behind_others(Record& sleeper, std::int64_t due);
     Event* begin_instant(Event* due);

@@ -16,6 +16,7 @@ Puck this_puck(Site site = Site::here());
 /// Lets `delay` pass: a number, a Time or a `std::chrono` duration. A delay of 0 is a `yield()`.
 [[gnu::always_inline]] inline void wait_for(detail::Delay delay) {
     detail::Scheduler& scheduler = detail::current_scheduler(delay.site());
+    if (scheduler.sleep_alone(delay.time().ticks())) return;
     scheduler.take(scheduler.sleep(delay.time().ticks(), delay.site()));
 }
 
