@@ -29,6 +29,7 @@ target_compile_features(pucksim_core PUBLIC cxx_std_20)
 target_link_libraries(pucksim_core PUBLIC Boost::context spdlog::spdlog fmt::fmt Threads::Threads)
 target_compile_options(pucksim_core PUBLIC
     -fstack-clash-protection  # Without it, a large frame jumps the guard page and overwrites the next stack.
+    -fno-plt                  # Saves a jump at each switch of stacks, where Boost is a shared library.
     -ffp-contract=off)        # Fused multiply-adds would change the results for a seed.
 
 set(gdb_script ${CMAKE_CURRENT_SOURCE_DIR}/kernel/pucksim_gdb.py)

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <pucksim/kernel/condition.hpp>
 
 #include "internals.hpp"
@@ -26,6 +24,7 @@ void Scheduler::schedule_in_background(Event& event, std::int64_t time) {
 
 void Scheduler::remove(Event& event) {
     if (event.place == Place::future) {
+        partner = nullptr;
         future.remove(event);
     } else if (event.place == Place::chain) {
         chain.remove(event);
@@ -39,18 +38,6 @@ void Scheduler::remove(Event& event) {
 void Scheduler::update_limit() {
     alone_until = 0;
     limit = background.empty() ? pause_at : std::min(pause_at, background.front().rank);
-}
-
-void throw_beyond_range(std::int64_t delay, Site site) {
-    throw_model_error(delay == Scheduler::never ? "a delay cannot be infinite. To wait for ever, use suspend()"
-                                                : "this delay takes the clock past its range of 2.4e9 units. Choose a "
-                                                  "longer time unit, or end the run with .until",
-                      site);
-}
-
-[[gnu::always_inline]] inline Record& Scheduler::activate(Record& record) {
-    count_activation(record.id);
-    return *(active = &record);
 }
 
 [[gnu::always_inline]] inline Event& Scheduler::pop_chain() {
@@ -160,7 +147,7 @@ Event* Scheduler::next_event_carefully() noexcept {
         auto& action = static_cast<Action&>(event);
         mode = Mode::action;
         active = &host;
-        if (--fuel == 0) [[unlikely]]
+        if (--fuel <= 0) [[unlikely]]
             check_progress(action.site());
         action.fire();
     } catch (...) {
@@ -212,7 +199,7 @@ void Scheduler::switch_carefully(Record& waiter) {
     return {&waiter, &waiter};
 }
 
-// These two leave all but the commonest cases to tail calls, so that they have few registers to save.
+// Leaves all but the commonest case to tail calls, so that it has few registers to save.
 [[gnu::noinline]] Turn Scheduler::hand_over(Record& waiter) {
     alone_until = 0;
     if (careful || !exceptions->empty()) [[unlikely]]
@@ -220,75 +207,6 @@ void Scheduler::switch_carefully(Record& waiter) {
     Event* event = next_event();
     if (event == nullptr || event->kind != Kind::resume) return hand_over_to(waiter, event);
     return {&waiter, &activate(static_cast<Record&>(*event))};
-}
-
-[[gnu::always_inline]] inline void Scheduler::find_how_long_alone() {
-    alone_until = static_cast<std::int64_t>(std::min(future.few.bound(), static_cast<std::uint64_t>(limit)));
-}
-
-[[gnu::always_inline]] inline Turn Scheduler::pass_time_alone(Record& sleeper, std::int64_t due) {
-    now = due;
-    count_activation(sleeper.id);
-    find_how_long_alone();
-    return {&sleeper, &sleeper};
-}
-
-Turn Scheduler::sleep(std::int64_t ticks, Site site) {
-    Record& sleeper = *active;
-    if (mode != Mode::puck || sleeper.disturbed ||
-        static_cast<std::uint64_t>(ticks - 1) >= static_cast<std::uint64_t>(limit - now - 1)) [[unlikely]]
-        return sleep_with_checks(ticks, site);
-    sleeper.site = site;
-    sleeper.delay = ticks;
-    const std::int64_t due = now + ticks;
-    if (rarely(!chain.empty()) || rarely(future.has_many()) || rarely(careful))
-        return sleep_behind_others(sleeper, due);
-    // All this is known before `due` is, so the branch that follows, which cannot be predicted, is settled early.
-    if (rarely(future.few.size() == 0)) return pass_time_alone(sleeper, due);
-    if (rarely(future.few.earliest_is_close_to_another()) || rarely(!exceptions->empty()))
-        return sleep_behind_others(sleeper, due);
-    Event& event = future.few.earliest();
-    const std::int64_t earliest = event.rank;
-    if (due < earliest) return pass_time_alone(sleeper, due);
-    if (rarely(due == earliest)) return sleep_behind_others(sleeper, due);
-
-    sleeper.place = Place::future;
-    sleeper.rank = due;
-    future.few.replace_earliest(sleeper);
-    event.place = Place::nowhere;
-    now = earliest;
-    if (event.kind != Kind::resume) return hand_over_to(sleeper, &event);
-    find_how_long_alone();
-    return {&sleeper, &activate(static_cast<Record&>(event))};
-}
-
-[[gnu::noinline]] Turn Scheduler::sleep_behind_others(Record& sleeper, std::int64_t due) {
-    sleeper.place = Place::future;
-    future.insert(sleeper, due);
-    return hand_over(sleeper);
-}
-
-Turn Scheduler::sleep_until(Time time, Site site) {
-    Record& sleeper = enter(site, std::max(time.ticks(), now) - now);
-    if (time.ticks() < now)
-        throw_model_error(fmt::format("wait_until({0}): that time has passed, and the clock cannot go back. If that is "
-                                      "expected, write wait_until([] {{ return reached({0}); }})",
-                                      to_string(time)),
-                          site);
-    if (sleeper.cancelled) return {&sleeper, &sleeper};
-    sleeper.delay = -1;
-    schedule(sleeper, time == Time::never() ? time_after(never, site) : time.ticks());
-    return hand_over(sleeper);
-}
-
-Turn Scheduler::step_back(Stage stage, Site site) {
-    Record& waiter = enter(site);
-    if (waiter.cancelled) return {&waiter, &waiter};
-    waiter.stage = stage;
-    // Going last is what the model asked for, so it is no tie to shuffle.
-    enqueue(waiter, waiter.chain_rank(), order_step == 1 ? next_order() : never);
-    waiter.stage = Stage::normal;
-    return hand_over(waiter);
 }
 
 void Scheduler::run_callback(Event& event) noexcept {

@@ -97,13 +97,17 @@ void Scheduler::fail(std::exception_ptr new_error) {
     error_is_a_symptom = false;
 }
 
+void Scheduler::update_attention() {
+    observed = !ended && !observers.empty();
+    for (Element& element : rare->elements) element.attention_ = attention();
+}
+
 void Scheduler::unwind_all() {
     if (ended) return;
     tell([](Observer& observer) { observer.on_end(); });
     ended = true;
-    observed = false;
+    update_attention();
     halt();
-    for (Element& element : rare->elements) element.ended_ = true;
     // Newest first, since a child may use the locals of its parent. Destructors may spawn more.
     while (live_count > 0) {
         const std::vector<Record*> live = live_records();

@@ -7,7 +7,11 @@
 namespace pucksim {
 
 Element::Element(Simulation& simulation, const char* kind, std::string name, Site site)
-    : simulation_(&simulation), ended_(simulation.scheduler().ended), kind_(kind), name_(std::move(name)), site_(site) {
+    : simulation_(&simulation),
+      attention_(simulation.scheduler().attention()),
+      kind_(kind),
+      name_(std::move(name)),
+      site_(site) {
     simulation.scheduler().rare->elements.push_back(*this);
 }
 
@@ -36,7 +40,7 @@ void Element::reject(std::string_view problem, Site site) const {
 }
 
 void Element::destroyed_in_use(Puck user) const {
-    if (!ended_) simulation_->scheduler().destroyed_in_use(label(), user);
+    if (!ended()) simulation_->scheduler().destroyed_in_use(label(), user);
 }
 
 }  // namespace pucksim

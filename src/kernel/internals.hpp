@@ -109,7 +109,7 @@ struct RareState : Link {
     double rounding_ticks = 0;
 };
 
-constexpr std::uint32_t full_tank = 1024;
+constexpr std::int32_t full_tank = 1024;
 
 /// Makes a scheduler this thread's running one, and afterwards gives the thread back to any that it interrupted.
 class RunningScope {

@@ -42,7 +42,7 @@ void* Record::large_closure(std::size_t size) {
 const char* Record::copy_name(std::string_view text) { return extras().name.assign(text).c_str(); }
 
 void Scheduler::check_spawn(Site site) {
-    if (fuel == 0) check_progress(site);
+    if (fuel <= 0) check_progress(site);
     forbid_in_condition("a spawn", site);
     if (ended && mode == Mode::outside)
         throw_model_error("this simulation has ended, so no puck can be spawned. Make a new one", site);

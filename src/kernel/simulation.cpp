@@ -221,7 +221,7 @@ const Summary& Result::operator[](std::string_view name) const {
 Observer::Observer(Simulation& simulation) : simulation_(&simulation) {
     detail::Scheduler& scheduler = simulation.scheduler();
     scheduler.observers.push_back(this);
-    scheduler.observed = !scheduler.ended;
+    scheduler.update_attention();
     scheduler.take_care();
 }
 
@@ -229,7 +229,7 @@ Observer::~Observer() {
     if (simulation_ == nullptr) return;
     detail::Scheduler& scheduler = simulation_->scheduler();
     std::erase(scheduler.observers, this);
-    scheduler.observed = scheduler.observed && !scheduler.observers.empty();
+    scheduler.update_attention();
 }
 
 }  // namespace pucksim

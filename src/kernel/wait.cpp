@@ -68,18 +68,6 @@ void Scheduler::deliver(Record& record, std::int64_t remaining) {
     throw Interrupt{std::move(due.cause), Time::from_ticks(due.remaining.value_or(remaining))};
 }
 
-Turn Scheduler::sleep_with_checks(std::int64_t ticks, Site site) {
-    Record& sleeper = enter(site, ticks);
-    sleeper.delay = ticks;
-    if (sleeper.cancelled) return {&sleeper, &sleeper};
-    const std::int64_t due = time_after(sleeper.delay, sleeper.site);
-    if (sleeper.disturbed && !sleeper.extras().pausers.empty())
-        sleeper.extras().paused_delay = sleeper.delay;
-    else
-        schedule(sleeper, due);
-    return hand_over(sleeper);
-}
-
 }  // namespace detail
 
 void Wait::grant_first() {

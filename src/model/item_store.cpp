@@ -57,6 +57,21 @@ void ItemStore::check_batch(std::int64_t count, Site site) const {
         reject(fmt::format("a batch of {} can never gather in its capacity of {}", count, capacity_), site);
 }
 
+[[gnu::flatten]] void ItemStore::stock(Shelf& shelf, Ranked& item, bool waited) {
+    announce("put");
+    if (!ended()) count_put(waited);
+    offer(shelf, item);
+    record_size();
+}
+
+Ranked& ItemStore::take(Shelf& shelf, Ranked& item) {
+    note_change();
+    announce("get");
+    shelf.items.remove(item);
+    ended() ? free_room() : count_get_at_once();
+    return item;
+}
+
 void ItemStore::offer(Shelf& shelf, Ranked& item) {
     for (Waiter& waiter : shelf.getters) {
         auto& getter = static_cast<Getter&>(waiter);
@@ -75,7 +90,7 @@ bool ItemStore::Getter::accepts(const Ranked& item) const {
     return accepted;
 }
 
-bool ItemStore::Getter::must_wait() {
+[[gnu::flatten]] bool ItemStore::Getter::must_wait() {
     for (Ranked& item : shelf_.items) {
         if (!accepts(item)) continue;
         shelf_.items.remove(item);

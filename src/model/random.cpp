@@ -2,7 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace pucksim {
+
+detail::Draw* detail::with_ticks(std::span<const double> numbers, Draw* draws) {
+    return std::transform(numbers.begin(), numbers.end(), draws, [](double number) { return Draw::of(number); });
+}
 
 Stream::Stream(Simulation& simulation, const std::string& name, Site site)
     : Stream(Generator{simulation.options().seed, simulation.options().replication, name}) {

@@ -34,9 +34,9 @@ double expected_in(double duration, double rate) { return rate == 0 ? 0 : rate *
 
 }  // namespace
 
-ArrivalRates::ArrivalRates(const std::vector<Period>& periods, double end) : ArrivalRates{periods, end, false} {}
+ArrivalRates::ArrivalRates(const std::vector<Period>& periods, detail::Quantity end) : ArrivalRates{periods, end, false} {}
 
-ArrivalRates ArrivalRates::repeating(const std::vector<Period>& periods, double cycle) {
+ArrivalRates ArrivalRates::repeating(const std::vector<Period>& periods, detail::Quantity cycle) {
     return {periods, cycle, true};
 }
 

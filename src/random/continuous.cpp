@@ -78,7 +78,7 @@ void Uniform::validate() const { ParameterCheck{"Uniform"}.interval(low, high); 
                                         std::span<double> numbers) {
     if (generator.is_lehmer()) return draw_many<Exponential>(distribution, generator, numbers);
     // A copy that nothing else can see, so that the state stays in registers.
-    Generator::Xoshiro engine{generator};
+    Xoshiro engine{generator};
     const double mean = distribution.mean;
     for (double& number : numbers) number = mean * unit_exponential(engine);
     generator = engine.copy;

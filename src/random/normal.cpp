@@ -65,13 +65,13 @@ void Normal::validate() const { check_normal(ParameterCheck{"Normal"}, mean, dev
 
 double TruncatedNormal::operator()(Generator& generator) const {
     if (!(low <= high && deviation >= 0)) return detail::unset;
-    if (deviation == 0 || low == high) return std::clamp(mean, low, high);
+    if (deviation == 0 || low == high) return std::clamp<double>(mean, low, high);
     const double from = (low - mean) / deviation;
     const double to = (high - mean) / deviation;
     const double width = (high - low) / deviation;
-    if (from >= 0) return std::min(low + deviation * excess_in_tail(from, width, generator), high);
-    if (to <= 0) return std::max(high - deviation * excess_in_tail(-to, width, generator), low);
-    return std::clamp(mean + deviation * around_the_mean(from, to, generator), low, high);
+    if (from >= 0) return std::min<double>(low + deviation * excess_in_tail(from, width, generator), high);
+    if (to <= 0) return std::max<double>(high - deviation * excess_in_tail(-to, width, generator), low);
+    return std::clamp<double>(mean + deviation * around_the_mean(from, to, generator), low, high);
 }
 
 void TruncatedNormal::validate() const {

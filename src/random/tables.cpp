@@ -18,7 +18,8 @@ constexpr double sum_tolerance = 0.01 + 1e-12;  // three times 0.33 must pass, h
 
 double sum(const std::vector<double>& numbers) { return std::accumulate(numbers.begin(), numbers.end(), 0.0); }
 
-std::vector<double> column(std::initializer_list<Discrete::Outcome> outcomes, double Discrete::Outcome::*field) {
+template <class Field>
+std::vector<double> column(std::initializer_list<Discrete::Outcome> outcomes, Field field) {
     std::vector<double> numbers;
     numbers.reserve(outcomes.size());
     for (const Discrete::Outcome& outcome : outcomes) numbers.push_back(outcome.*field);

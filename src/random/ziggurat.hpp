@@ -7,6 +7,16 @@
 
 namespace pucksim::detail {
 
+/// A generator that is known not to be a Lehmer one.
+struct Xoshiro {
+    using result_type = std::uint64_t;
+    static constexpr result_type min() { return Generator::min(); }
+    static constexpr result_type max() { return Generator::max(); }
+    result_type operator()() { return copy.xoshiro_bits(); }
+
+    Generator copy;
+};
+
 template <class Engine>
 double unit_exponential(Engine& generator) {
     return boost::random::exponential_distribution<double>{}(generator);

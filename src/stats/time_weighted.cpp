@@ -10,31 +10,29 @@ constexpr std::size_t table_size = 1024;
 void TimeWeighted::restart(std::int64_t now, double value) {
     ticks_at_count_.clear();
     others_ = {};
-    open_ = nullptr;
     counts_seen_ = 0;
-    start_ = since_ = now;
+    start_ = other_since_ = now;
     min_ = max_ = other_value_ = value;
 }
 
 void TimeWeighted::set(std::int64_t now, double value) {
     if (in_table())
-        *open_ += now - since_;
-    else if (now > since_)
-        others_.add(other_value_, static_cast<double>(now - since_));
-    since_ = now;
+        ticks_at_count_[count_] += now;
+    else if (now > other_since_)
+        others_.add(other_value_, static_cast<double>(now - other_since_));
     min_ = std::min(min_, value);
     max_ = std::max(max_, value);
 
     if (!(value >= 0 && value < table_size) || value != static_cast<int>(value)) {
         other_value_ = value;
-        open_ = nullptr;
+        other_since_ = now;
         counts_seen_ = 0;
         return;
     }
     const auto count = static_cast<std::size_t>(value);
     if (count >= ticks_at_count_.capacity()) ticks_at_count_.reserve(std::min(4 * count + 16, table_size));
     if (count >= ticks_at_count_.size()) ticks_at_count_.resize(count + 1);
-    open_ = &ticks_at_count_[count];
+    ticks_at_count_[count_ = count] -= now;
     lowest_count_ = static_cast<std::int64_t>(std::ceil(std::max(min_, 0.0)));
     counts_seen_ = ticks_at_count_.size() - static_cast<std::size_t>(lowest_count_);
 }
@@ -42,8 +40,9 @@ void TimeWeighted::set(std::int64_t now, double value) {
 template <class Visit>
 void TimeWeighted::each_tabled_or_open(std::int64_t now, Visit visit) const {
     for (std::size_t count = 0; count < ticks_at_count_.size(); ++count)
-        if (ticks_at_count_[count] > 0) visit(static_cast<double>(count), static_cast<double>(ticks_at_count_[count]));
-    if (now > since_) visit(value(), static_cast<double>(now - since_));
+        if (const std::int64_t ticks = ticks_at_count_[count] + (in_table() && count == count_ ? now : 0); ticks > 0)
+            visit(static_cast<double>(count), static_cast<double>(ticks));
+    if (!in_table() && now > other_since_) visit(other_value_, static_cast<double>(now - other_since_));
 }
 
 double TimeWeighted::area(std::int64_t now, double ticks_per_unit) const {

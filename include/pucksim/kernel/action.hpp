@@ -17,7 +17,7 @@ public:
     virtual ~Action() { cancel(); }
 
     /// Each of these replaces an earlier scheduling.
-    void schedule_in(detail::Delay delay) {
+    [[gnu::always_inline]] void schedule_in(detail::Delay delay) {
         cancel();
         scheduler_.schedule(*this, scheduler_.time_after(delay.time().ticks(), delay.site()));
     }

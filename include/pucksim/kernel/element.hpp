@@ -65,15 +65,15 @@ protected:
     /// The time for statistics, which conditions may read too.
     Time clock() const { return Time::from_ticks(simulation_->scheduler().now); }
     /// True once the run is over. What pucks do while they are unwound must change no statistic.
-    bool ended() const { return detail::rarely(ended_); }
+    bool ended() const { return detail::rarely(attention_ == detail::Attention::ended); }
     /// Tells the observers.
     [[gnu::always_inline]] void announce(const char* what, Puck puck, double amount = 1) const {
-        if (!ended() && simulation_->scheduler().observed) [[unlikely]]
+        if (attention_ == detail::Attention::observed) [[unlikely]]
             tell_observers(what, puck, amount);
     }
     /// The same, of the active puck.
     [[gnu::always_inline]] void announce(const char* what, double amount = 1) const {
-        if (!ended() && simulation_->scheduler().observed) [[unlikely]]
+        if (attention_ == detail::Attention::observed) [[unlikely]]
             tell_observers(what, simulation_->active_puck(), amount);
     }
     /// Calls the model's code where it must not wait or throw. An exception from it ends the run.
@@ -89,15 +89,17 @@ protected:
         }
         scheduler.mode = caller;
     }
-    /// Runs `work`. While nothing reads or observes the element and `also` holds, it runs a copy of it that is inlined
-    /// here, from which the compiler drops the tests for all that. Mark `work` and its parts always_inline.
+    /// Nothing reads or observes the element, and it may be changed: `note_change` and `announce` would do nothing.
+    [[gnu::always_inline]] bool is_quiet() const {
+        using detail::rarely;
+        return !rarely(attention_ != detail::Attention::none) &&
+               !rarely(simulation_->scheduler().mode == detail::Mode::condition) && !rarely(readers_.armed());
+    }
+    /// Runs `work`. While the element is quiet and `also` holds, it runs a copy of it that is inlined here, from which
+    /// the compiler drops the tests for all that. Mark `work` and its parts always_inline.
     template <class Work>
     [[gnu::always_inline]] auto quickly_if_quiet(Work work, bool also = true) {
-        using detail::rarely;
-        if (rarely(!also) || ended()) return out_of_line(work);
-        const detail::Scheduler& scheduler = simulation_->scheduler();
-        if (rarely(scheduler.observed) || rarely(scheduler.mode == detail::Mode::condition) || rarely(readers_.armed()))
-            return out_of_line(work);
+        if (detail::rarely(!also) || !is_quiet()) return out_of_line(work);
         return work();
     }
     /// Throws a ModelError that names this element.
@@ -119,7 +121,7 @@ private:
     }
 
     Simulation* simulation_;
-    bool ended_;
+    detail::Attention attention_;
     DelayList readers_{this};
     const char* kind_;
     std::string name_;

@@ -39,6 +39,11 @@ public:
     [[gnu::always_inline]] void replace_earliest(Event& event) {
         sort_in(event, bits_of(event.rank) | (bits_at(size_) & slot_mask));
     }
+    /// The same, if there is no other.
+    [[gnu::always_inline]] void replace_only(Event& event) {
+        if (size_ != 1) __builtin_unreachable();
+        replace_earliest(event);
+    }
     /// If it is close to no other.
     void take_earliest() { free_slots_ |= 1U << (bits_at(size_--) & slot_mask); }
     void remove(const Event& event);

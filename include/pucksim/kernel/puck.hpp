@@ -8,7 +8,7 @@
 #include <typeinfo>
 #include <vector>
 
-#include <pucksim/kernel/time.hpp>
+#include <pucksim/kernel/delay.hpp>
 
 namespace pucksim {
 

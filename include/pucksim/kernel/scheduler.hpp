@@ -9,11 +9,11 @@
 #include <pucksim/kernel/future_events.hpp>
 #include <pucksim/kernel/observer.hpp>
 #include <pucksim/kernel/options.hpp>
+#include <pucksim/kernel/reads.hpp>
 #include <pucksim/kernel/record.hpp>
 
 namespace pucksim {
 
-class DelayList;
 class Simulation;
 
 namespace detail {
@@ -24,34 +24,10 @@ struct RareState;
 /// Whose code is running.
 enum class Mode : std::uint8_t { outside, puck, condition, action, callback };
 
+/// What an element has to do beyond its own work. Each has a copy, so that one test of its own memory covers both.
+enum class Attention : std::uint8_t { none, observed, ended };
+
 enum class Outcome : std::uint8_t { pending, granted, timed_out, disturbed };
-
-/// One condition's place in one delay list.
-struct Watch : Link {
-    DelayList* list;
-    Record* record;
-    Watch* next_of_condition;
-};
-
-/// A vector whose `add` is small enough to inline into every read of a Control.
-class Reads {
-public:
-    void clear() { end_ = lists_.data(); }
-    [[gnu::always_inline]] void add(DelayList* list) {
-        if (end_ == std::to_address(lists_.end())) [[unlikely]]
-            grow();
-        *end_++ = list;
-    }
-    bool empty() const { return begin() == end(); }
-    DelayList* const* begin() const { return lists_.data(); }
-    DelayList* const* end() const { return end_; }
-
-private:
-    void grow();
-
-    DelayList** end_ = nullptr;
-    std::vector<DelayList*> lists_;
-};
 
 /// The puck that has just begun a wait, and the one to run next, which may be the same.
 struct Turn {
@@ -78,17 +54,13 @@ public:
         return Time::from_ticks(now);
     }
 
-    // Choosing what runs: dispatch.cpp.
-    /// A puck that is known to be next anyway just moves the clock.
-    [[gnu::always_inline]] bool sleep_alone(std::int64_t ticks) {
-        if (ticks >= alone_until - now || ticks == 0) return false;
-        now += ticks;
-        count_activation(active->id);
-        return true;
-    }
+    // Letting time pass: sleep.hpp and sleep.cpp.
+    [[gnu::always_inline]] inline void wait_for(std::int64_t ticks, Site site);
     Turn sleep(std::int64_t ticks, Site site);
     Turn sleep_until(Time time, Site site);
     Turn step_back(Stage stage, Site site);
+
+    // Choosing what runs: dispatch.cpp.
     Turn hand_over(Record& waiter);
     [[gnu::always_inline]] static void jump(Turn turn) {
         if (turn.next != turn.waiter) turn.waiter->context.jump(turn.next->context);
@@ -134,28 +106,33 @@ public:
         alone_until = 0;
     }
     void unwind_all();
+    /// After a change of `observers` or `ended`.
+    void update_attention();
 
     // Beginning and ending waits: wait.cpp.
     /// The start of every call that may wait. `remaining` is for an interrupt that is already due.
     [[gnu::always_inline]] Record& enter(Site site, std::int64_t remaining = 0) {
-        if (mode != Mode::puck || --fuel == 0) [[unlikely]]
+        if (mode != Mode::puck || --fuel <= 0) [[unlikely]]
             check_caller(site);
         active->site = site;
         if (active->disturbed) [[unlikely]]
             deliver(*active, remaining);
         return *active;
     }
+    /// As `enter`, for a call that knows that it will not wait.
+    [[gnu::always_inline]] void pass(Site site) {
+        if (rarely(mode != Mode::puck) || rarely(active->disturbed) || rarely(--fuel <= 0)) enter(site);
+    }
     Turn await_disturbed(Record& waiter);
     inline void end_wait(Wait& wait, Outcome outcome);
     void disturb(Record& record);
     void deliver(Record& record, std::int64_t remaining);
     void interrupt(Record& record, std::string cause);
-    Turn sleep_with_checks(std::int64_t ticks, Site site);
 
     // The life of a puck: lifecycle.cpp.
     /// A record with a stack, a name and room for the closure.
     [[gnu::always_inline]] Record& prepare(const SpawnOptions& spawning, std::size_t closure_size) {
-        if (mode == Mode::condition || ended || live_count >= options.most_pucks || --fuel == 0) [[unlikely]]
+        if (mode == Mode::condition || ended || live_count >= options.most_pucks || --fuel <= 0) [[unlikely]]
             check_spawn(spawning.name.site);
         Record& record = spawning.stack_size == 0 ? records.take() : take_record(spawning);
         if (record.closure_on_stack == nullptr) [[unlikely]]
@@ -194,13 +171,14 @@ public:
     // Catching misuse: guards.cpp.
     void check_caller(Site site);
     void burn_fuel(Site site) {
-        if (--fuel == 0) [[unlikely]]
+        if (--fuel <= 0) [[unlikely]]
             check_progress(site);
     }
     void check_progress(Site site);
     void destroyed_in_use(const std::string& what, Puck user);
     std::string whereabouts(Site site) const;
 
+    Attention attention() const { return ended ? Attention::ended : observed ? Attention::observed : Attention::none; }
     template <class Hook>
     void tell(Hook hook) {
         if (observed) [[unlikely]]
@@ -208,9 +186,11 @@ public:
     }
 
     std::int64_t now = 0;
-    /// Before this time, nothing but the active puck can move and nothing needs checking. Only `sleep` raises it.
+    /// Before this time, nothing but the active puck can move and nothing needs checking. Only a sleep raises it.
     /// Whatever could make that untrue sets it to 0: a new event, a new mode, a disturbance, the need for care.
     std::int64_t alone_until = 0;
+    /// Unless `alone_until` is 0 or this is null: the only future event, a puck that is due exactly then.
+    Record* partner = nullptr;
     /// The clock does not reach this without a look at `pause_at` and `background`.
     std::int64_t limit = 0;
     Record* active = &host;
@@ -222,7 +202,7 @@ public:
     bool ended = false;
     bool moved_since_poll = false;
     bool error_is_a_symptom = false;
-    std::uint32_t fuel;
+    std::int32_t fuel;
     ExceptionState* exceptions = &ExceptionState::of_this_thread();
     /// Grows by 1 to keep first in, first out, or wraps around in large odd steps to shuffle ties at no cost.
     std::uint64_t back_order = 0;
@@ -278,12 +258,18 @@ private:
         ++activations;
         fingerprint = (fingerprint ^ static_cast<std::uint64_t>(now)) * 0x5851f42d + id;
     }
-    Record& activate(Record& record);
+    [[gnu::always_inline]] Record& activate(Record& record) {
+        count_activation(record.id);
+        return *(active = &record);
+    }
     Record& choose_from(Event* event) noexcept;
     Turn hand_over_to(Record& waiter, Event* event);
     Turn hand_over_carefully(Record& waiter);
+    [[gnu::always_inline]] inline bool may_change_places(std::uint64_t due) const;
+    [[gnu::always_inline]] inline void change_places(std::int64_t ticks, Site site);
     void find_how_long_alone();
     Turn pass_time_alone(Record& sleeper, std::int64_t due);
+    Turn sleep_with_checks(std::int64_t ticks, Site site);
     Turn sleep_behind_others(Record& sleeper, std::int64_t due);
     Event* begin_instant(Event* due);
     Event* next_event_of_many();

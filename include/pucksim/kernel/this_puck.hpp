@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pucksim/kernel/simulation.hpp>
+#include <pucksim/kernel/sleep.hpp>
 
 namespace pucksim {
 
@@ -15,9 +16,7 @@ Puck this_puck(Site site = Site::here());
 
 /// Lets `delay` pass: a number, a Time or a `std::chrono` duration. A delay of 0 is a `yield()`.
 [[gnu::always_inline]] inline void wait_for(detail::Delay delay) {
-    detail::Scheduler& scheduler = detail::current_scheduler(delay.site());
-    if (scheduler.sleep_alone(delay.time().ticks())) return;
-    scheduler.take(scheduler.sleep(delay.time().ticks(), delay.site()));
+    detail::current_scheduler(delay.site()).wait_for(delay.time().ticks(), delay.site());
 }
 
 /// Waits to an absolute time, which must not have passed.

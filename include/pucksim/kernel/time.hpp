@@ -102,6 +102,11 @@ public:
         return *this = from_ticks(sum);
     }
     constexpr Time& operator-=(Time other) {
+        if (are_usual(*this, other)) [[likely]] {
+            ticks_ -= other.ticks_;
+            if (is_never()) __builtin_unreachable();  // Spares a conversion to double its test.
+            return *this;
+        }
         std::int64_t difference = 0;
         if (is_never() || other.is_never() || __builtin_sub_overflow(ticks_, other.ticks_, &difference)) [[unlikely]]
             return *this = detail::unusual_sum(*this, other, -1);
@@ -117,6 +122,10 @@ private:
     /// Up to here a double resolves a small fraction of a tick.
     static constexpr std::int64_t early_units = 1 << 16;
 
+    /// One test that rules out both `never` and overflow.
+    static constexpr bool are_usual(Time a, Time b) {
+        return static_cast<std::uint64_t>(a.ticks_ | b.ticks_) >> 62 == 0;
+    }
     constexpr bool is_never() const { return ticks_ == never().ticks_; }
 
     std::int64_t ticks_ = 0;
@@ -190,48 +199,6 @@ std::string to_string(Time time);
 std::ostream& operator<<(std::ostream& out, Time time);
 
 namespace detail {
-
-[[gnu::cold]] std::int64_t unusual_delay(double units, Site site);
-Time delay_of(Nanoseconds duration, Site site);
-
-/// The argument of a wait: anything that converts to a Time, checked, with the line that it was written on.
-class Delay {
-public:
-    template <Number Units>
-    [[gnu::always_inline]] Delay(Units units, Site site = Site::here()) : site_(site) {
-        const auto real = static_cast<double>(units);
-        const std::uint64_t ticks = nearest_whole(real * Time::ticks_per_unit);
-        ticks_ = ticks >= shortest_usual && ticks < longest_usual ? static_cast<std::int64_t>(ticks)
-                                                                  : unusual_delay(real, site);
-    }
-    Delay(Time time, Site site = Site::here()) : ticks_(time.ticks()), site_(site) {
-        if (ticks_ < 0) unusual_delay(time, site);
-    }
-    template <Duration Length>
-    Delay(Length duration, Site site = Site::here()) : Delay(delay_of(duration, site), site) {}
-    template <std::invocable Draw>
-    requires TimeLike<std::invoke_result_t<Draw>> Delay(const Draw&, Site site = Site::here()) : Delay(0, site) {
-        static_assert(!std::invocable<Draw>,
-                      "a delay is a number, and this is a function or a Random. Call it: wait_for(service())");
-    }
-    /// From a Control.
-    template <class Variable>
-    requires TimeLike<std::remove_cvref_t<decltype(std::declval<const Variable&>().get())>> Delay(
-        const Variable& variable, Site site = Site::here())
-        : Delay(variable.get(), site) {}
-
-    Time time() const { return Time::from_ticks(ticks_); }
-    Site site() const { return site_; }
-
-    /// Shorter delays are watched for distortion by rounding.
-    static constexpr std::uint64_t shortest_usual = 100'000;
-
-private:
-    static constexpr std::uint64_t longest_usual = Time::early_units * Time::ticks_per_unit;
-
-    std::int64_t ticks_;
-    Site site_;
-};
 
 /// A time in the options of a simulation, whose unit is not known until that is made.
 class TimeOption {

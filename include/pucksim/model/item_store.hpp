@@ -99,31 +99,24 @@ protected:
     }
 
     /// Adds an item whose room has been taken and whose rank is set.
-    [[gnu::always_inline]] void stock(Shelf& shelf, Ranked& item, bool waited, bool goes_last) {
-        announce("put");
-        if (!ended()) {
-            ++puts_;
-            ++size_;
-            if (!waited) putting_.record_no_wait();
-        }
-        if (!shelf.getters.empty()) [[unlikely]] {
-            offer(shelf, item);
-            return record_size();
-        }
-        goes_last ? shelf.items.append(item) : shelf.items.insert(item);
-        record_size();
+    void stock(Shelf& shelf, Ranked& item, bool waited);
+    /// For items that are kept behind those of `shelf`, while nobody waits for them or has to be told.
+    [[gnu::always_inline]] bool may_put_quietly(const Shelf& shelf) const {
+        return !rarely(!shelf.getters.empty()) && !rarely(!has_room()) && !rarely(!simulation().in_puck()) &&
+               is_quiet();
+    }
+    [[gnu::always_inline]] void count_put_at_once() {
+        ++occupied_;
+        count_put(false);
+        sizes_.set_count(clock().ticks(), size_);
+    }
+    [[gnu::always_inline]] void count_get_at_once() {
+        getting_.record_no_wait();
+        sizes_.set_count(clock().ticks(), --size_);
+        free_room();
     }
     /// Takes an item off its shelf for a puck that did not have to wait.
-    [[gnu::always_inline]] Ranked& take(Shelf& shelf, Ranked& item) {
-        note_change();
-        announce("get");
-        if (!ended()) getting_.record_no_wait();
-        if (!ended()) --size_;
-        record_size();
-        shelf.items.remove(item);
-        free_room();
-        return item;
-    }
+    Ranked& take(Shelf& shelf, Ranked& item);
     void check_batch(std::int64_t count, Site site) const;
     /// For the most derived destructor, while the items still exist.
     void dismiss_waiters();
@@ -133,17 +126,23 @@ private:
 
     void offer(Shelf& shelf, Ranked& item);
     void admit_putters();
-    [[gnu::always_inline]] void record_size() {
+    [[gnu::always_inline]] void count_put(bool waited) {
+        ++puts_;
+        ++size_;
+        if (!waited) putting_.record_no_wait();
+    }
+    void record_size() {
         if (!ended()) sizes_.set_count(clock().ticks(), size_);
     }
     void summarize(Summary& summary) const override;
 
+    // No two counters are neighbours, or GCC adds to both in one vector, whose load stalls on the stores before.
+    std::int64_t puts_ = 0;
     std::int64_t capacity_;
-    std::int64_t size_ = 0;
     /// The size, and the room promised to putters or kept for getters that have not run yet.
     std::int64_t occupied_ = 0;
-    std::int64_t puts_ = 0;
     TimeWeighted sizes_;
+    std::int64_t size_ = 0;
     RankedList<Waiter> putters_;
     WaitingLine getting_;
     WaitingLine putting_;

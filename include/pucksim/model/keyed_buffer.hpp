@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include <pucksim/model/buffer.hpp>
+#include <pucksim/model/typed_store.hpp>
 
 namespace pucksim {
 

@@ -20,6 +20,11 @@ concept Distribution = requires(const T& distribution, Generator& generator) {
 
 namespace detail {
 
+template <class Duration>
+struct InUnits {
+    static double of(Duration duration, Site site) { return Time{duration, site}; }
+};
+
 template <Distribution D>
 void validate(const D& distribution, Site site) {
     if constexpr (requires { distribution.validate(); }) {
@@ -63,41 +68,50 @@ struct Draws {
     Draws(const Draws&) = delete;
     Draws& operator=(const Draws&) = delete;
     virtual ~Draws() = default;
-    virtual double draw() = 0;
+    virtual void draw_more() = 0;
     virtual std::shared_ptr<Draws> on(Stream other) const = 0;
 
-    const double* next = nullptr;
-    const double* end = nullptr;
+    const Draw* next = nullptr;
+    const Draw* end = nullptr;
     Stream stream;
 };
 
 template <Distribution D>
 struct DrawsOf : Draws {
     DrawsOf(Stream from, std::shared_ptr<const D> shape) : Draws(std::move(from)), distribution(std::move(shape)) {}
-    double draw() override { return (*distribution)(stream.generator()); }
+    void draw_more() override {
+        single = Draw::of((*distribution)(stream.generator()));
+        next = &single;
+        end = next + 1;
+    }
     std::shared_ptr<Draws> on(Stream other) const override {
         return std::make_shared<DrawsOf>(std::move(other), distribution);
     }
 
     std::shared_ptr<const D> distribution;
+    Draw single{};
 };
+
+/// Returns the end of what it wrote.
+Draw* with_ticks(std::span<const double> numbers, Draw* draws);
 
 /// Nothing else can reach a Random's own stream, so drawing ahead changes no number. It takes the work of a draw off
 /// the path to the scheduler's next decision.
 template <Distribution D>
 struct DrawsAheadOf final : DrawsOf<D> {
     using DrawsOf<D>::DrawsOf;
-    double draw() override {
+    void draw_more() override {
         // The first batches are short, for the sake of short runs.
-        batch = std::min(2 * batch, numbers.size());
+        batch = std::min(2 * batch, longest_batch);
+        std::array<double, longest_batch> numbers;
         draw_many(*this->distribution, this->stream.generator(), std::span{numbers.data(), batch});
-        this->next = numbers.data() + 1;
-        this->end = numbers.data() + batch;
-        return numbers.front();
+        this->next = drawn.data();
+        this->end = with_ticks({numbers.data(), batch}, drawn.data());
     }
 
+    static constexpr std::size_t longest_batch = 128;
     std::size_t batch = 2;
-    std::array<double, 128> numbers;
+    std::array<Draw, longest_batch> drawn;
 };
 
 }  // namespace detail
@@ -121,7 +135,14 @@ public:
             std::make_shared<detail::DrawsOf<D>>(std::move(stream), std::make_shared<const D>(std::move(distribution)));
     }
 
-    double operator()() const { return detail::rarely(draws_->next == draws_->end) ? draws_->draw() : *draws_->next++; }
+    [[gnu::always_inline]] double operator()() const {
+        detail::Draws& draws = *draws_;
+        if (draws.next == draws.end) [[unlikely]]
+            draws.draw_more();
+        const detail::Draw& draw = *draws.next++;
+        detail::latest_draw.ticks = draw.ticks;
+        return detail::latest_draw.value = draw.value;
+    }
     /// The same distribution on `Stream::for_entity`.
     Random for_entity(std::uint64_t index) const { return Random{draws_->on(draws_->stream.for_entity(index))}; }
 

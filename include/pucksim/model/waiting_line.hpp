@@ -135,7 +135,7 @@ private:
     std::int64_t rank_by_key(Puck puck) const;
     void note(const char* what, Puck puck) const {
         owner_.note_change();
-        if (detail::rarely(scheduler_.observed) && !quiet_) owner_.announce(what, puck);
+        if (detail::rarely(owner_.attention_ == detail::Attention::observed) && !quiet_) owner_.announce(what, puck);
     }
 
     Element& owner_;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <pucksim/random/generator.hpp>
+#include <pucksim/random/quantity.hpp>
 
 namespace pucksim {
 
@@ -11,15 +12,15 @@ class ArrivalRates {
 public:
     /// A period lasts until the next one starts. Its rate is in arrivals per unit of time, and may be 0.
     struct Period {
-        double start;
+        detail::Quantity start;
         double rate;
     };
 
     /// Periods in order of time. Nothing arrives before the first, or from `end` on, which may be infinity.
-    ArrivalRates(const std::vector<Period>& periods, double end);
+    ArrivalRates(const std::vector<Period>& periods, detail::Quantity end);
 
     /// The same periods in every `cycle` units of time, for ever. The first starts at 0.
-    static ArrivalRates repeating(const std::vector<Period>& periods, double cycle);
+    static ArrivalRates repeating(const std::vector<Period>& periods, detail::Quantity cycle);
 
     /// The time of the first arrival after `time`, or infinity if there is none. It inverts the cumulative rate, with
     /// one exponential draw and in O(log periods) time.

@@ -2,7 +2,7 @@
 
 /// Distributions are values: `Exponential{.mean = 2}(generator)` is a draw, a double even where it is a whole number.
 /// `validate()` throws std::invalid_argument if a parameter is left out or not allowed. A draw does not check: with
-/// such parameters it returns a meaningless value or NaN.
+/// such parameters it returns a meaningless value or NaN. A `Quantity` is a number, a Time or a duration such as `10min`.
 
 #include <concepts>
 #include <cstdint>
@@ -22,7 +22,7 @@ inline constexpr std::int64_t unset_whole = std::numeric_limits<std::int64_t>::m
 
 /// Always `value`. It takes nothing from the generator.
 struct Constant {
-    double value = detail::unset;
+    detail::Quantity value = detail::unset;
 
     double operator()(Generator&) const { return value; }
     void validate() const;
@@ -30,8 +30,8 @@ struct Constant {
 
 /// Any number from `low` to `high`, all equally likely.
 struct Uniform {
-    double low = detail::unset;
-    double high = detail::unset;
+    detail::Quantity low = detail::unset;
+    detail::Quantity high = detail::unset;
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -48,7 +48,7 @@ struct UniformInteger {
 
 /// The gap between events that come at a rate of 1 / `mean`.
 struct Exponential {
-    double mean = detail::unset;
+    detail::Quantity mean = detail::unset;
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -56,8 +56,8 @@ struct Exponential {
 
 /// `deviation` is the standard deviation. A draw can be negative: for a duration, use TruncatedNormal with `.low = 0`.
 struct Normal {
-    double mean = detail::unset;
-    double deviation = detail::unset;
+    detail::Quantity mean = detail::unset;
+    detail::Quantity deviation = detail::unset;
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -66,10 +66,10 @@ struct Normal {
 /// The part of a Normal from `low` to `high`; either bound may be left out. `mean` and `deviation` are those of the
 /// Normal before the cut. With a deviation of 0, a draw is the allowed value nearest to the mean.
 struct TruncatedNormal {
-    double mean = detail::unset;
-    double deviation = detail::unset;
-    double low = -std::numeric_limits<double>::infinity();
-    double high = std::numeric_limits<double>::infinity();
+    detail::Quantity mean = detail::unset;
+    detail::Quantity deviation = detail::unset;
+    detail::Quantity low = -std::numeric_limits<double>::infinity();
+    detail::Quantity high = std::numeric_limits<double>::infinity();
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -77,8 +77,8 @@ struct TruncatedNormal {
 
 /// `mean` and `deviation` are those of the draws themselves, not of their logarithms.
 struct Lognormal {
-    double mean = detail::unset;
-    double deviation = detail::unset;
+    detail::Quantity mean = detail::unset;
+    detail::Quantity deviation = detail::unset;
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -87,7 +87,7 @@ struct Lognormal {
 /// Its mean is shape * scale, and its variance shape * scale^2.
 struct Gamma {
     double shape = detail::unset;
-    double scale = detail::unset;
+    detail::Quantity scale = detail::unset;
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -96,7 +96,7 @@ struct Gamma {
 /// The sum of `k` exponential phases, up to a million. `mean` is that of the sum.
 struct Erlang {
     std::int64_t k = detail::unset_whole;
-    double mean = detail::unset;
+    detail::Quantity mean = detail::unset;
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -105,7 +105,7 @@ struct Erlang {
 /// A draw exceeds x with probability exp(-(x / scale)^shape).
 struct Weibull {
     double shape = detail::unset;
-    double scale = detail::unset;
+    detail::Quantity scale = detail::unset;
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -115,8 +115,8 @@ struct Weibull {
 struct Beta {
     double alpha = detail::unset;
     double beta = detail::unset;
-    double low = 0;
-    double high = 1;
+    detail::Quantity low = 0;
+    detail::Quantity high = 1;
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -124,9 +124,9 @@ struct Beta {
 
 /// From `low` to `high`, and most likely near `mode`. Its mean is (low + mode + high) / 3.
 struct Triangular {
-    double low = detail::unset;
-    double mode = detail::unset;
-    double high = detail::unset;
+    detail::Quantity low = detail::unset;
+    detail::Quantity mode = detail::unset;
+    detail::Quantity high = detail::unset;
 
     double operator()(Generator& generator) const;
     void validate() const;
@@ -134,9 +134,9 @@ struct Triangular {
 
 /// The Beta from `low` to `high` that peaks at `mode` and has the mean (low + 4 * mode + high) / 6.
 struct Pert {
-    double low = detail::unset;
-    double mode = detail::unset;
-    double high = detail::unset;
+    detail::Quantity low = detail::unset;
+    detail::Quantity mode = detail::unset;
+    detail::Quantity high = detail::unset;
 
     double operator()(Generator& generator) const;
     void validate() const;

@@ -7,6 +7,10 @@
 
 namespace pucksim {
 
+namespace detail {
+struct Xoshiro;
+}
+
 /// A stream of random numbers, and a UniformRandomBitGenerator of 64 bits. A copy repeats the draws of its original.
 class Generator {
 public:
@@ -48,9 +52,9 @@ public:
     static constexpr result_type min() { return 0; }
     static constexpr result_type max() { return UINT64_MAX; }
 
-    struct Xoshiro;
-
 private:
+    friend struct detail::Xoshiro;
+
     enum class Engine : std::uint8_t { xoshiro, gpssh, simlib };
     using Key = std::array<std::uint64_t, 2>;
 
@@ -82,16 +86,6 @@ private:
     std::uint64_t state2_;
     Engine engine_;
     std::uint64_t state3_;
-};
-
-/// For the library's own use: a generator that is known not to be a Lehmer one.
-struct Generator::Xoshiro {
-    using result_type = std::uint64_t;
-    static constexpr result_type min() { return Generator::min(); }
-    static constexpr result_type max() { return Generator::max(); }
-    result_type operator()() { return copy.xoshiro_bits(); }
-
-    Generator copy;
 };
 
 }  // namespace pucksim

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <pucksim/random/generator.hpp>
+#include <pucksim/random/quantity.hpp>
 
 namespace pucksim {
 
@@ -15,7 +16,7 @@ namespace pucksim {
 class Discrete {
 public:
     struct Outcome {
-        double value;
+        detail::Quantity value;
         double probability;
     };
 
@@ -39,7 +40,7 @@ private:
 class Empirical {
 public:
     struct Point {
-        double value;
+        detail::Quantity value;
         double cumulative_probability;
     };
 

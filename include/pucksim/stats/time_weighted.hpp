@@ -15,18 +15,18 @@ public:
     TimeWeighted(const TimeWeighted&) = delete;
     TimeWeighted& operator=(const TimeWeighted&) = delete;
 
-    void set_count(std::int64_t now, std::int64_t count) {
+    [[gnu::always_inline]] void set_count(std::int64_t now, std::int64_t count) {
         if (static_cast<std::uint64_t>(count - lowest_count_) >= counts_seen_) [[unlikely]]
             return set(now, static_cast<double>(count));
-        *open_ += now - since_;
-        since_ = now;
-        open_ = &ticks_at_count_[static_cast<std::size_t>(count)];
+        ticks_at_count_[count_] += now;
+        count_ = static_cast<std::size_t>(count);
+        ticks_at_count_[static_cast<std::size_t>(count)] -= now;
     }
     void set(std::int64_t now, double value);
     /// Forgets the past, and keeps the present value.
     void reset(std::int64_t now) { restart(now, value()); }
 
-    double value() const { return in_table() ? static_cast<double>(open_ - ticks_at_count_.data()) : other_value_; }
+    double value() const { return in_table() ? static_cast<double>(count_) : other_value_; }
     /// The integral of the level up to `now`, with time in units of `ticks_per_unit`.
     double area(std::int64_t now, double ticks_per_unit) const;
     double mean(std::int64_t now) const { return area(now, 1) / static_cast<double>(now - start_); }
@@ -35,22 +35,23 @@ public:
     Statistics statistics(std::int64_t now, double ticks_per_unit) const;
 
 private:
-    bool in_table() const { return open_ != nullptr; }
+    bool in_table() const { return counts_seen_ != 0; }
     void restart(std::int64_t now, double value);
     template <class Visit>
     void each_tabled_or_open(std::int64_t now, Visit visit) const;
 
-    std::int64_t* open_ = nullptr;
-    std::int64_t since_ = 0;
+    std::size_t count_ = 0;
     // The counts that need no new extreme recorded. There are none while the level is outside the table.
     std::int64_t lowest_count_ = 0;
     std::uint64_t counts_seen_ = 0;
+    /// The entry of the present count lacks the present time, which is added when the count changes.
     std::vector<std::int64_t> ticks_at_count_;
 
     std::int64_t start_ = 0;
     double min_ = 0;
     double max_ = 0;
     double other_value_ = 0;
+    std::int64_t other_since_ = 0;
     Statistics others_;
 };
 

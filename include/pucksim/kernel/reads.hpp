@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <pucksim/kernel/link.hpp>
+
+namespace pucksim {
+
+class DelayList;
+
+namespace detail {
+
+struct Record;
+
+/// One condition's place in one delay list.
+struct Watch : Link {
+    DelayList* list;
+    Record* record;
+    Watch* next_of_condition;
+};
+
+/// A vector whose `add` is small enough to inline into every read of a Control.
+class Reads {
+public:
+    void clear() { end_ = lists_.data(); }
+    [[gnu::always_inline]] void add(DelayList* list) {
+        if (end_ == std::to_address(lists_.end())) [[unlikely]]
+            grow();
+        *end_++ = list;
+    }
+    bool empty() const { return begin() == end(); }
+    DelayList* const* begin() const { return lists_.data(); }
+    DelayList* const* end() const { return end_; }
+
+private:
+    void grow();
+
+    DelayList** end_ = nullptr;
+    std::vector<DelayList*> lists_;
+};
+
+}  // namespace detail
+}  // namespace pucksim

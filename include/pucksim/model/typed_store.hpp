@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+#include <functional>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <pucksim/model/item_store.hpp>
+#include <pucksim/model/ring.hpp>
+
+namespace pucksim {
+
+enum class ItemOrder { first_in, last_in };
+
+template <class T>
+struct BufferOptions {
+    ItemOrder order = ItemOrder::first_in;
+    /// If given, items with a lower key come out first, and equal keys in `order`.
+    std::function<double(const T&)> key{};
+    /// Of the pucks that wait to get or to put.
+    Discipline discipline{};
+};
+
+namespace detail {
+
+template <class T>
+class TypedStore : public ItemStore {
+protected:
+    struct Slot : Ranked {
+        std::optional<T> item;
+    };
+
+    TypedStore(Simulation& simulation, std::string name, std::int64_t capacity, BufferOptions<T> options, Site site)
+        : ItemStore(simulation, std::move(name), capacity, options.discipline, site),
+          key_(std::move(options.key)),
+          order_step_(options.order == ItemOrder::first_in ? 1 : -1) {}
+
+    /// `item` is moved from only once there is room for it.
+    template <class Item, class FindShelf>
+    bool store(Item&& item, FindShelf shelf, Time patience, Site site) {
+        const bool waits = !has_room();
+        if (waits && !wait_for_room(patience, site)) return false;
+        if (!waits) take_room();
+        pack(std::forward<Item>(item), shelf, waits);
+        return true;
+    }
+
+    [[gnu::always_inline]] T fetch(Shelf& shelf, ItemFilter filter, Site site) {
+        simulation().begin_wait(site);
+        if (filter.test == nullptr && !shelf.items.empty()) return unpack(take(shelf, shelf.items.front()));
+        Getter getter{*this, shelf, 1, filter, false};
+        if (getter.must_wait()) getter.block_until_granted();
+        return unpack(getter.collect());
+    }
+    std::optional<T> fetch_for(Delay patience, Shelf& shelf, ItemFilter filter) {
+        simulation().begin_wait(patience.site(), patience.time());
+        Getter getter{*this, shelf, 1, filter, false};
+        if (getter.must_wait() && !getter.block_for(patience.time())) return std::nullopt;
+        return unpack(getter.collect());
+    }
+    std::optional<T> fetch_now(Shelf& shelf, ItemFilter filter) {
+        for (Ranked& slot : shelf.items)
+            if (filter.test == nullptr || filter.call(filter.test, slot)) return unpack(take(shelf, slot));
+        return std::nullopt;
+    }
+    std::vector<T> fetch_batch(Delay patience, Shelf& shelf, std::int64_t count) {
+        simulation().begin_wait(patience.site(), patience.time());
+        check_batch(count, patience.site());
+        Getter getter{*this, shelf, count, {}, true};
+        if (getter.must_wait()) getter.block_for(patience.time());
+        std::vector<T> batch;
+        while (getter.has_items()) batch.push_back(unpack(getter.collect()));
+        return batch;
+    }
+
+    template <class Test>
+    static ItemFilter filter_of(Test& test) {
+        return {&test,
+                [](void* erased, const Ranked& slot) -> bool { return (*static_cast<Test*>(erased))(item_in(slot)); }};
+    }
+    static const T& item_in(const Ranked& slot) { return *static_cast<const Slot&>(slot).item; }
+
+    bool is_first_in() const { return !key_ && order_step_ == 1; }
+    /// Moves items that are already counted to the end of a shelf that is first in, first out.
+    [[gnu::noinline]] void shelve(Ring<T>& items, Shelf& shelf) {
+        while (!items.empty()) {
+            Slot& slot = slots_.take();
+            slot.item.emplace(items.pop());
+            slot.rank = 0;
+            slot.order = ++order_;
+            shelf.items.append(slot);
+        }
+    }
+
+private:
+    template <class Item, class FindShelf>
+    void pack(Item&& item, FindShelf shelf, bool waited) {
+        Slot& slot = slots_.take();
+        try {
+            slot.item.emplace(std::forward<Item>(item));
+            slot.rank = key_ ? rank_by_key(*slot.item) : 0;
+        } catch (...) {
+            slot.item.reset();
+            slots_.give_back(slot);
+            free_room();
+            throw;
+        }
+        Shelf& place = shelf();  // First, since it may put earlier items there.
+        slot.order = order_ += order_step_;
+        stock(place, slot, waited);
+    }
+    [[gnu::always_inline]] T unpack(Ranked& taken) {
+        auto& slot = static_cast<Slot&>(taken);
+        T item = std::move(*slot.item);
+        slot.item.reset();
+        slots_.give_back(slot);
+        return item;
+    }
+    std::int64_t rank_by_key(const T& item) const {
+        const double key = key_(item);
+        if (std::isnan(key)) reject("an item's key is NaN", Element::site());
+        return Ranked::rank_of(key);
+    }
+
+    Pool<Slot> slots_;
+    std::function<double(const T&)> key_;
+    std::int64_t order_ = 0;
+    std::int64_t order_step_;
+};
+
+}  // namespace detail
+}  // namespace pucksim
