@@ -73,7 +73,7 @@ private:
         const auto run = [&](Simulation& simulation) {
             std::optional<Log> log;
             if (request_.log) log.emplace(simulation);
-            simulation.keep_result();
+            detail::scheduler_of(simulation).keep_result();
             plan.functions.front()(simulation);
             print_one_run(detail::result_of_model(simulation));
         };

@@ -98,7 +98,7 @@ Profile Profiler::profile() const {
     for (const auto& [place, line] : lines) profile.lines.push_back(line);
     sort_by_time(profile.processes);
     sort_by_time(profile.lines);
-    simulation().scheduler().each_record([&](const detail::Record& record) {
+    detail::scheduler_of(simulation()).each_record([&](const detail::Record& record) {
         const detail::Stack& stack = record.context.stack();
         if (const std::size_t depth = stack.deepest_use(); depth > profile.deepest_stack) {
             profile.deepest_stack = depth;

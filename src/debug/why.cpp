@@ -32,7 +32,7 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
         std::string cycle;
         for (auto step = start; step != path.end(); ++step) cycle += step->label() + " -> ";
         // A cycle is no deadlock while another holder, a time-out or a shift can still break it.
-        const bool stuck = !simulation_.scheduler().deadlock_from(puck).empty();
+        const bool stuck = !detail::scheduler_of(simulation_).deadlock_from(puck).empty();
         return say(0,
                    fmt::format("{}: {}{}", stuck ? "Deadlock" : "A cycle that may yet be broken", cycle, puck.label()));
     }

@@ -69,7 +69,7 @@ StudyResult run_in_windows(const detail::Plan& plan, std::uint64_t replication, 
         cut.functions[i] = [&, i](Simulation& simulation) {
             Windows windows{simulation, plan.study, count, result.scenarios[i].replications};
             plan.functions[i](simulation);
-            const Result* run = simulation.kept_result();
+            const Result* run = detail::scheduler_of(simulation).kept_result();
             if (!run) return;
             if (run->end_time < plan.study.until_time())
                 throw StudyError(fmt::format("it ended at time {}, before until", to_string(run->end_time)));

@@ -40,7 +40,7 @@ public:
     void summarize(Summary& summary) const;
 
 private:
-    std::int64_t now() const { return owner_.simulation().scheduler().now; }
+    std::int64_t now() const { return detail::scheduler_of(owner_.simulation()).now; }
 
     Element& owner_;
     List<Stay> stays_;

@@ -65,7 +65,7 @@ RateLevel::Course RateLevel::course_after(std::int64_t ticks) const {
     return {value_ + slope_ * ticks, slope_, to_bound - ticks};
 }
 
-bool RateLevel::in_condition() const { return simulation().scheduler().mode == detail::Mode::condition; }
+bool RateLevel::in_condition() const { return detail::scheduler_of(simulation()).mode == detail::Mode::condition; }
 
 /// In a condition, it also has the puck woken when the answer may next change.
 std::strong_ordering RateLevel::compare(const Course& other) const {

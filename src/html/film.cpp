@@ -113,7 +113,7 @@ void Film::shoot() {
     const std::size_t delay_count = delays.size();
     work_ += 20 * delay_count;
     delays.resize(std::min(delay_count, most_rows_in_a_list));
-    const Scheduler& scheduler = simulation_.scheduler();
+    const Scheduler& scheduler = detail::scheduler_of(simulation_);
     frames_.push_back({double{Time::from_ticks(scheduler.now)}, scheduler.activations,
                        list(std::exchange(said_count_, 0), std::exchange(said_, {})),
                        event_list(current_events(simulation_)), event_list(future_events(simulation_)),

@@ -37,7 +37,7 @@ private:
 
     /// The library's own actions and false alarms are not counted as events, but they too leave the chain.
     Moment moment() const {
-        auto& chain = simulation().scheduler().chain;
+        auto& chain = detail::scheduler_of(simulation()).chain;
         return {event(), clock(), chain.empty() ? nullptr : &chain.front()};
     }
 

@@ -4,40 +4,7 @@
 
 #include "internals.hpp"
 
-namespace pucksim {
-
-using detail::Event;
-using detail::Watch;
-
-DelayList::DelayList(DelayList&& other) noexcept
-    : owner_(std::exchange(other.owner_, nullptr)), armed_(other.armed_), value_type_(other.value_type_) {
-    watches_.swap(other.watches_);
-    for (Watch& watch : watches_) watch.list = this;
-}
-
-void DelayList::wake_all() {
-    armed_ = false;
-    for (const Watch& watch : watches_) {
-        detail::Record& waiter = *watch.record;
-        if (waiter.place == Event::Place::chain) continue;
-        waiter.scheduler->unschedule(waiter);
-        waiter.scheduler->make_ready(waiter);
-    }
-}
-
-std::vector<Puck> DelayList::waiters() const {
-    std::vector<Puck> pucks;
-    for (const Watch& watch : watches_) pucks.push_back(watch.record->handle());
-    return pucks;
-}
-
-void DelayList::destroyed_under_waiters() {
-    detail::Record& first = *watches_.front().record;
-    while (!empty()) static_cast<detail::ConditionWait*>(watches_.front().record->wait)->withdraw();
-    first.scheduler->destroyed_in_use(owner_ != nullptr ? owner_->label() : "a Control", first.handle());
-}
-
-namespace detail {
+namespace pucksim::detail {
 
 void Reads::grow() {
     const std::size_t count = lists_.size();
@@ -151,5 +118,4 @@ void depend_on_polling() {
     running->take_care();
 }
 
-}  // namespace detail
-}  // namespace pucksim
+}  // namespace pucksim::detail

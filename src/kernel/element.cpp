@@ -8,16 +8,16 @@ namespace pucksim {
 
 Element::Element(Simulation& simulation, const char* kind, std::string name, Site site)
     : simulation_(&simulation),
-      attention_(simulation.scheduler().attention()),
+      attention_(detail::scheduler_of(simulation).attention()),
       kind_(kind),
       name_(std::move(name)),
       site_(site) {
-    simulation.scheduler().rare->elements.push_back(*this);
+    detail::scheduler_of(simulation).rare->elements.push_back(*this);
 }
 
 Element::~Element() {
     if (simulation_ == nullptr) return;
-    const DelayList readers{std::move(readers_)};  // Reports any waiters while the name still exists.
+    const detail::DelayList readers{std::move(readers_)};  // Reports any waiters while the name still exists.
     unlink();
 }
 
@@ -32,7 +32,9 @@ Summary Element::summary() const {
 }
 
 void Element::tell_observers(const char* what, Puck puck, double amount) const {
-    simulation_->scheduler().tell([&](Observer& observer) { observer.on_element(*this, what, puck, amount); });
+    detail::scheduler_of(*simulation_).tell([&](Observer& observer) {
+        observer.on_element(*this, what, puck, amount);
+    });
 }
 
 void Element::reject(std::string_view problem, Site site) const {
@@ -40,7 +42,7 @@ void Element::reject(std::string_view problem, Site site) const {
 }
 
 void Element::destroyed_in_use(Puck user) const {
-    if (!ended()) simulation_->scheduler().destroyed_in_use(label(), user);
+    if (!ended()) detail::scheduler_of(*simulation_).destroyed_in_use(label(), user);
 }
 
 }  // namespace pucksim

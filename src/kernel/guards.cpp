@@ -11,6 +11,8 @@ namespace pucksim {
 std::string Site::text() const {
     if (file == nullptr) return {};
     const std::string_view path = file;
+    // A line of the standard library would tell the modeller nothing.
+    if (path.find("/include/c++/") != std::string_view::npos) return "made by emplace or make_unique";
     return fmt::format("{}:{}", path.substr(path.rfind('/') + 1), line);
 }
 
@@ -133,6 +135,14 @@ void Scheduler::destroyed_in_use(const std::string& what, Puck user) {
     if (error != nullptr) return;
     fail(std::make_exception_ptr(ModelError(whereabouts({}) + problem)));
     error_is_a_symptom = exceptions->in_flight > 0;
+}
+
+void Scheduler::report_gone_too_soon(const std::string& what, Site site) {
+    if (rare->started || std::uncaught_exceptions() > 0) return;
+    fail(
+        std::make_exception_ptr(ModelError(fmt::format("{} ({}) was destroyed before the run began, so it would do "
+                                                       "nothing. Give it a name, in the scope that calls run()",
+                                                       what, site.text()))));
 }
 
 }  // namespace detail

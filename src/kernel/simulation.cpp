@@ -163,14 +163,14 @@ Result Simulation::finish(Site site) {
 
 void Simulation::reset_statistics() {
     detail::forbid_in_condition("a reset of statistics");
-    for (Element& element : scheduler().rare->elements) {
+    for (Element& element : scheduler_.rare->elements) {
         element.reset_statistics();
         element.readers_.wake();
     }
 }
 
 void Simulation::output(std::string_view name, double value) {
-    detail::RareState& state = *scheduler().rare;
+    detail::RareState& state = *scheduler_.rare;
     const auto [place, is_new] = state.output_places.emplace(name, state.outputs.size());
     if (is_new) state.outputs.push_back({std::string{name}, value});
     state.outputs[place->second].value = value;
@@ -178,9 +178,9 @@ void Simulation::output(std::string_view name, double value) {
 
 const std::vector<Metric>& Simulation::outputs() const { return scheduler_.rare->outputs; }
 
-void Simulation::keep_result() { scheduler().rare->keeps_result = true; }
+void detail::Scheduler::keep_result() { rare->keeps_result = true; }
 
-Result* Simulation::kept_result() { return scheduler().rare->kept_result ? &*scheduler().rare->kept_result : nullptr; }
+Result* detail::Scheduler::kept_result() { return rare->kept_result ? &*rare->kept_result : nullptr; }
 
 std::vector<Summary> Simulation::summaries() const { return summaries_of(elements()); }
 
@@ -196,40 +196,9 @@ std::vector<Element*> Simulation::elements() const {
     return elements;
 }
 
-void Simulation::report_gone_too_soon(const std::string& what, Site site) {
-    if (scheduler_.rare->started || std::uncaught_exceptions() > 0) return;
-    scheduler_.fail(
-        std::make_exception_ptr(ModelError(fmt::format("{} ({}) was destroyed before the run began, so it would do "
-                                                       "nothing. Give it a name, in the scope that calls run()",
-                                                       what, site.text()))));
-}
-
-std::pair<const char*, bool> Simulation::keep_text(std::string text) {
-    const auto [kept, is_new] = scheduler().rare->texts.insert(std::move(text));
+std::pair<const char*, bool> detail::Scheduler::keep_text(std::string text) {
+    const auto [kept, is_new] = rare->texts.insert(std::move(text));
     return {kept->c_str(), is_new};
-}
-
-const Summary& Result::operator[](std::string_view name) const {
-    std::vector<std::string_view> known;
-    for (const Summary& summary : elements) {
-        if (summary.name == name) return summary;
-        if (known.size() < 20) known.push_back(summary.name);
-    }
-    throw std::out_of_range(fmt::format("the result has no element '{}'. It has: {}", name, fmt::join(known, ", ")));
-}
-
-Observer::Observer(Simulation& simulation) : simulation_(&simulation) {
-    detail::Scheduler& scheduler = simulation.scheduler();
-    scheduler.observers.push_back(this);
-    scheduler.update_attention();
-    scheduler.take_care();
-}
-
-Observer::~Observer() {
-    if (simulation_ == nullptr) return;
-    detail::Scheduler& scheduler = simulation_->scheduler();
-    std::erase(scheduler.observers, this);
-    scheduler.update_attention();
 }
 
 }  // namespace pucksim

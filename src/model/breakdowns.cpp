@@ -9,7 +9,7 @@ namespace {
 std::string stream_name(Resource& machine, const char* what) {
     for (int kind = 1;; ++kind) {
         std::string name = fmt::format("{} {} {}", machine.name(), what, kind);
-        if (machine.simulation().keep_text("breakdowns: " + name).second) return name;
+        if (detail::scheduler_of(machine.simulation()).keep_text("breakdowns: " + name).second) return name;
     }
 }
 
@@ -35,7 +35,8 @@ Breakdowns::Breakdowns(Resource& machine, const detail::Durations& uptime, const
 
 Breakdowns::~Breakdowns() {
     if (resource != nullptr && resource->has_simulation())
-        resource->simulation().report_gone_too_soon("the Breakdowns of " + resource->label(), site_);
+        detail::scheduler_of(resource->simulation())
+            .report_gone_too_soon("the Breakdowns of " + resource->label(), site_);
     if (std::exchange(resource, nullptr) != nullptr) Attachment::unlink();
 }
 

@@ -29,7 +29,7 @@ void Waits::summarize(Summary& summary, const std::string& prefix, bool minor) c
 
 WaitingLine::WaitingLine(Element& owner, Discipline discipline, std::optional<Bins> bins)
     : owner_(owner),
-      scheduler_(owner.simulation().scheduler()),
+      scheduler_(detail::scheduler_of(owner.simulation())),
       lengths_(now(), 0),
       discipline_(std::move(discipline)) {
     if (bins) histogram_ = std::make_unique<Histogram>(*detail::make_histogram(bins, owner));

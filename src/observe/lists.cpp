@@ -24,14 +24,14 @@ const Wait* pending_wait(Puck puck) {
 
 std::vector<Event*> current_events(Simulation& simulation) {
     std::vector<Event*> events;
-    for (Event& event : simulation.scheduler().chain) events.push_back(&event);
+    for (Event& event : detail::scheduler_of(simulation).chain) events.push_back(&event);
     return events;
 }
 
 std::vector<Event*> future_events(Simulation& simulation) {
     std::vector<Event*> events;
-    for (Event& event : simulation.scheduler().background) events.push_back(&event);
-    for (Event* event : simulation.scheduler().future.in_order()) events.push_back(event);
+    for (Event& event : detail::scheduler_of(simulation).background) events.push_back(&event);
+    for (Event* event : detail::scheduler_of(simulation).future.in_order()) events.push_back(event);
     std::stable_sort(events.begin(), events.end(), [](const Event* a, const Event* b) { return a->rank < b->rank; });
     return events;
 }

@@ -34,7 +34,8 @@ double expected_in(double duration, double rate) { return rate == 0 ? 0 : rate *
 
 }  // namespace
 
-ArrivalRates::ArrivalRates(const std::vector<Period>& periods, detail::Quantity end) : ArrivalRates{periods, end, false} {}
+ArrivalRates::ArrivalRates(const std::vector<Period>& periods, detail::Quantity end)
+    : ArrivalRates{periods, end, false} {}
 
 ArrivalRates ArrivalRates::repeating(const std::vector<Period>& periods, detail::Quantity cycle) {
     return {periods, cycle, true};

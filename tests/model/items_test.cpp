@@ -271,8 +271,26 @@ TEST_CASE("a stream's numbers depend on its name alone, and copies share it") {
     CHECK(ahead.for_entity(8)() != first_of_entity);
 }
 
+TEST_CASE("a distribution takes durations, times and whole variables") {
+    Simulation sim{{.unit = 1min}};
+    const int most = 90;
+    const Random in_words{Stream{Generator::gpssh(1)}, Triangular{30s, Time{1h}, most}};
+    const Random in_numbers{Stream{Generator::gpssh(1)}, Triangular{0.5, 60, 90}};
+    CHECK(in_words() == in_numbers());
+    CHECK(Random{sim, "table", Discrete{{2h, 1}}}() == 120);
+    Generator generator{1, 1, "arrivals"};
+    CHECK(ArrivalRates::repeating({{0h, 0}, {8h, 1e9}}, 24h).next_after(0, generator) == Approx(480));
+}
+
+TEST_CASE("an element made in place does not name a line of the standard library") {
+    Simulation sim;
+    CHECK(std::make_unique<Counter>(sim, "counter")->site().text() == "made by emplace or make_unique");
+    CHECK(Counter{sim, "counter"}.site().text().starts_with("items_test.cpp:"));
+}
+
 TEST_CASE("misuse of items, lists, sources and streams says what is wrong") {
     const auto source = [](const std::string& text, const detail::Durations& gaps, const SourceOptions& options) {
+        check_error("needs the model's time unit", [](Simulation&) { static_cast<void>(Exponential{.mean = 10min}); });
         check_error(text, [&](Simulation& sim) { const Source s{sim, "s", gaps, [] {}, options}; });
     };
     source("its count cannot be negative", 1, {.count = -1});

@@ -30,12 +30,14 @@ template <class Distribution, class... Fields>
 void check_needs_finite(const Distribution& good, const char* name, Fields... fields) {
     CHECK_NOTHROW(good.validate());
     check_rejected(Distribution{}, "not set");
-    for (const auto field : {fields...})
+    const auto check_field = [&](auto field) {
         for (const double bad : {not_a_number, infinite, -infinite}) {
             Distribution spoilt = good;
             spoilt.*field = bad;
             check_rejected(spoilt, name);
         }
+    };
+    (check_field(fields), ...);
 }
 
 template <class Distribution>

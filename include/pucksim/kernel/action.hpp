@@ -8,7 +8,7 @@ namespace pucksim {
 /// `fire` runs on whichever stack is at hand, and must not wait. Models use `Simulation::schedule`.
 class Action : public detail::Event {
 public:
-    explicit Action(Simulation& simulation, Stage at = Stage::normal) : scheduler_(simulation.scheduler()) {
+    explicit Action(Simulation& simulation, Stage at = Stage::normal) : scheduler_(detail::scheduler_of(simulation)) {
         kind = Kind::action;
         stage = at;
     }

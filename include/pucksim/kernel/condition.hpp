@@ -48,7 +48,7 @@ protected:
     void withdraw() override;
 
 private:
-    friend class pucksim::DelayList;
+    friend class DelayList;
 
     void follow_reads();
     void follow_other_reads();

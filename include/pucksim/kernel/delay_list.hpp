@@ -4,9 +4,7 @@
 
 #include <pucksim/kernel/scheduler.hpp>
 
-namespace pucksim {
-
-class Element;
+namespace pucksim::detail {
 
 /// The pucks whose conditions read one piece of state. Every Control and every Element has one: it calls `note_read`
 /// whenever the state is read, and `note_change` just before it changes.
@@ -23,11 +21,11 @@ public:
     }
 
     [[gnu::always_inline]] void note_read() const {
-        if (detail::Scheduler* scheduler = detail::running; scheduler && scheduler->mode == detail::Mode::condition)
+        if (Scheduler* scheduler = running; scheduler && scheduler->mode == Mode::condition)
             scheduler->reads.add(const_cast<DelayList*>(this));
     }
     void note_change() {
-        detail::forbid_in_condition("a write");
+        forbid_in_condition("a write");
         wake();
     }
     /// Moves the waiters to the chain, where each is tested again. They keep their places here until their waits end.
@@ -38,7 +36,7 @@ public:
     bool armed() const { return armed_; }
     bool empty() const { return watches_.empty(); }
     std::vector<Puck> waiters() const;
-    /// For a Control, the place of its type in detail::ShownTypes, from 1. Otherwise 0.
+    /// For a Control, the place of its type in ShownTypes, from 1. Otherwise 0.
     std::uint8_t value_type() const { return value_type_; }
     Element* owner() const { return owner_; }
 
@@ -46,11 +44,11 @@ protected:
     void destroyed_under_waiters();
 
 private:
-    friend class detail::ConditionWait;
+    friend class ConditionWait;
 
     void wake_all();
 
-    detail::List<detail::Watch> watches_;
+    List<Watch> watches_;
     Element* owner_;
     /// False once all waiters are on the chain, so that a run of writes walks the list only once.
     bool armed_ = false;
@@ -58,4 +56,4 @@ private:
     std::uint8_t value_type_;
 };
 
-}  // namespace pucksim
+}  // namespace pucksim::detail

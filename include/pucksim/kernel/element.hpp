@@ -52,7 +52,7 @@ protected:
     /// Call these when the state is read and before it changes, and conditions can depend on it.
     void note_read() const { readers_.note_read(); }
     [[gnu::always_inline]] void note_change() {
-        if (simulation_->scheduler().mode == detail::Mode::condition) [[unlikely]]
+        if (detail::scheduler_of(*simulation_).mode == detail::Mode::condition) [[unlikely]]
             detail::throw_in_condition("a write", {});
         readers_.wake();
     }
@@ -63,7 +63,7 @@ protected:
     }
 
     /// The time for statistics, which conditions may read too.
-    Time clock() const { return Time::from_ticks(simulation_->scheduler().now); }
+    Time clock() const { return Time::from_ticks(detail::scheduler_of(*simulation_).now); }
     /// True once the run is over. What pucks do while they are unwound must change no statistic.
     bool ended() const { return detail::rarely(attention_ == detail::Attention::ended); }
     /// Tells the observers.
@@ -79,7 +79,7 @@ protected:
     /// Calls the model's code where it must not wait or throw. An exception from it ends the run.
     template <class Hook>
     [[gnu::noinline]] void call_hook(Hook hook) const noexcept {
-        detail::Scheduler& scheduler = simulation_->scheduler();
+        detail::Scheduler& scheduler = detail::scheduler_of(*simulation_);
         const detail::Mode caller = std::exchange(scheduler.mode, detail::Mode::action);
         scheduler.alone_until = 0;
         try {
@@ -93,7 +93,7 @@ protected:
     [[gnu::always_inline]] bool is_quiet() const {
         using detail::rarely;
         return !rarely(attention_ != detail::Attention::none) &&
-               !rarely(simulation_->scheduler().mode == detail::Mode::condition) && !rarely(readers_.armed());
+               !rarely(detail::scheduler_of(*simulation_).mode == detail::Mode::condition) && !rarely(readers_.armed());
     }
     /// Runs `work`. While the element is quiet and `also` holds, it runs a copy of it that is inlined here, from which
     /// the compiler drops the tests for all that. Mark `work` and its parts always_inline.
@@ -122,7 +122,7 @@ private:
 
     Simulation* simulation_;
     detail::Attention attention_;
-    DelayList readers_{this};
+    detail::DelayList readers_{this};
     const char* kind_;
     std::string name_;
     Site site_;

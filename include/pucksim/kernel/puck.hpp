@@ -45,7 +45,6 @@ private:
 class Puck {
 public:
     Puck() = default;
-    Puck(detail::Record& record, std::uint64_t id) : record_(&record), id_(id) {}
 
     /// From 1, in order of spawning. 0 for a default handle.
     std::uint64_t id() const { return id_; }
@@ -103,7 +102,9 @@ public:
 
 private:
     friend class detail::Scheduler;
+    friend struct detail::Record;
 
+    Puck(detail::Record& record, std::uint64_t id) : record_(&record), id_(id) {}
     /// Null once the puck has finished.
     detail::Record* alive() const;
     std::any& data_slot(Site site) const;

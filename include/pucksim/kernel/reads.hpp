@@ -5,12 +5,9 @@
 
 #include <pucksim/kernel/link.hpp>
 
-namespace pucksim {
+namespace pucksim::detail {
 
 class DelayList;
-
-namespace detail {
-
 struct Record;
 
 /// One condition's place in one delay list.
@@ -40,5 +37,4 @@ private:
     std::vector<DelayList*> lists_;
 };
 
-}  // namespace detail
-}  // namespace pucksim
+}  // namespace pucksim::detail

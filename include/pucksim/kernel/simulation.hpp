@@ -18,20 +18,24 @@ class Element;
 
 namespace detail {
 struct Callback;
-}
+inline Scheduler& scheduler_of(Simulation& simulation);
+}  // namespace detail
 
 /// A handle to a scheduled callback, good for as long as the simulation exists. Letting it go does not cancel the
 /// callback.
 class Timer {
 public:
     Timer() = default;
-    Timer(detail::Callback& callback, std::uint64_t id) : callback_(&callback), id_(id) {}
 
     bool pending() const;
     /// False if the callback has already run or been cancelled.
     bool cancel() const;
 
 private:
+    friend class Simulation;
+
+    Timer(detail::Callback& callback, std::uint64_t id) : callback_(&callback), id_(id) {}
+
     detail::Callback* callback_ = nullptr;
     std::uint64_t id_ = 0;
 };
@@ -105,10 +109,6 @@ public:
     /// Gives the run a result of the model's own, before or after `run()`. A second value replaces the first.
     void output(std::string_view name, double value);
     const std::vector<Metric>& outputs() const;
-    /// Has the end of the run keep a copy of its Result, for a caller that does not call `run()` itself.
-    void keep_result();
-    /// Null until then.
-    Result* kept_result();
     /// The statistics so far, as a Result has them.
     std::vector<Summary> summaries() const;
 
@@ -129,14 +129,10 @@ public:
     [[gnu::always_inline]] Puck begin_wait(Site site, Time patience = {}) {
         return scheduler_.enter(site, patience == Time::never() ? 0 : patience.ticks()).handle();
     }
-    /// For the destructor of something that would have acted by itself: if the run has yet to start, makes that fail.
-    void report_gone_too_soon(const std::string& what, Site site);
-    /// Keeps a text for as long as the simulation lives. The flag says whether it is new.
-    std::pair<const char*, bool> keep_text(std::string text);
-    /// For the library's own use.
-    detail::Scheduler& scheduler() { return scheduler_; }
 
 private:
+    friend detail::Scheduler& detail::scheduler_of(Simulation&);
+
     static constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
 
     template <class Closure>
@@ -169,5 +165,7 @@ private:
 
     detail::Scheduler scheduler_;
 };
+
+inline detail::Scheduler& detail::scheduler_of(Simulation& simulation) { return simulation.scheduler_; }
 
 }  // namespace pucksim

@@ -19,7 +19,7 @@ struct Obstacles {
 /// the wait in the element's line, and `block`. It ends exactly once: by `grant`, or else through `withdraw`.
 class Wait {
 public:
-    explicit Wait(Simulation& simulation) : record_(*simulation.scheduler().active) {}
+    explicit Wait(Simulation& simulation) : record_(*detail::scheduler_of(simulation).active) {}
     Wait(const Wait&) = delete;
     Wait& operator=(const Wait&) = delete;
 
@@ -60,7 +60,7 @@ public:
     virtual void list_obstacles(Obstacles&) const {}
     /// For the debugger: the lines in which it stands, and the delay lists of its condition.
     virtual std::vector<std::pair<const Element*, const Ranked*>> places() const { return {}; }
-    virtual std::vector<const DelayList*> delay_lists() const { return {}; }
+    virtual std::vector<const detail::DelayList*> delay_lists() const { return {}; }
     virtual bool is_dormant() const { return false; }
     virtual void on_priority_change() {}
     const Action* time_out() const { return time_out_; }

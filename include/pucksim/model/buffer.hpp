@@ -37,7 +37,7 @@ public:
     /// Waits for an item.
     [[gnu::always_inline]] T get(Site site = Site::here()) {
         if (may_get_quickly()) [[likely]] {
-            this->simulation().scheduler().pass(site);
+            detail::scheduler_of(this->simulation()).pass(site);
             return get_quickly();
         }
         return this->fetch(shelf(), {}, site);

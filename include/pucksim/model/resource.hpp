@@ -150,18 +150,19 @@ public:
     std::int64_t failures() const { return read(failures_); }
 
     void reset_statistics() override;
-    /// For the library's own use.
-    void attach(detail::Attachment& attachment);
-    virtual bool is_wanted() const;
 
 protected:
     Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options,
              Site site);
+    void attach(detail::Attachment& attachment);
+    /// Whether any puck would notice its next shift or repair.
+    virtual bool is_wanted() const;
     void summarize(Summary& summary) const override;
     void summarize_availability(Summary& summary) const;
     Puck first_holder() const { return read(holders_.empty()) ? Puck{} : holders_.front().puck_; }
 
 private:
+    friend class Breakdowns;
     friend class Hold;
     friend class Outage;
     friend class detail::ResourceWait;
@@ -202,8 +203,7 @@ private:
         if ((!line_.empty() || features_) && !ended()) line_.look_again();
     }
 
-    // Preemption and changes of capacity: resource_capacity.cpp.
-    detail::ResourceFeatures& features();
+    // Preemption: resource_preemption.cpp.
     Hold preempt(int units, Time patience, Site site, bool may_fail);
     bool can_preempt(const Hold& claim);
     bool find_victims(const Hold& claim);
@@ -211,6 +211,9 @@ private:
     void evict(Hold& victim);
     void restore(Hold& victim);
     void tell_evicted();
+
+    // Changes of capacity: resource_capacity.cpp.
+    detail::ResourceFeatures& features();
     void allow_capacity(int capacity, Site site);
     void apply_capacity(Cut cut);
     void record_capacity();

@@ -1,20 +1,9 @@
 #pragma once
 
+#include <pucksim/model/first_fit.hpp>
 #include <pucksim/model/waiting_line.hpp>
 
 namespace pucksim::detail {
-
-/// Finds the first waiter whose amount fits, in O(log n): a treap in line order, whose nodes know their subtree's
-/// least.
-class FirstFit {
-public:
-    void insert(Waiter& waiter);
-    void erase(Waiter& waiter);
-    Waiter* first_within(double supply) const;
-
-private:
-    Waiter* root_ = nullptr;
-};
 
 /// A line for amounts of something, as at a Resource or a Storage. It applies the Rules: who may go next, and when.
 class SupplyLine : public WaitingLine, Action {

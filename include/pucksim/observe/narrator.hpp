@@ -36,9 +36,9 @@ public:
 
 protected:
     virtual void on_happening(const Happening& happening) = 0;
-    Time clock() const { return Time::from_ticks(simulation().scheduler().now); }
+    Time clock() const { return Time::from_ticks(detail::scheduler_of(simulation()).now); }
     /// The number of the activation in progress, or else of the last. The debugger's `goto` takes it.
-    std::uint64_t event() const { return simulation().scheduler().activations; }
+    std::uint64_t event() const { return detail::scheduler_of(simulation()).activations; }
 
 private:
     void on_spawn(Puck puck) final { on_happening({.what = "spawn", .puck = puck, .site = puck.site()}); }

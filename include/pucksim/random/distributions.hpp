@@ -2,7 +2,8 @@
 
 /// Distributions are values: `Exponential{.mean = 2}(generator)` is a draw, a double even where it is a whole number.
 /// `validate()` throws std::invalid_argument if a parameter is left out or not allowed. A draw does not check: with
-/// such parameters it returns a meaningless value or NaN. A `Quantity` is a number, a Time or a duration such as `10min`.
+/// such parameters it returns a meaningless value or NaN. A `Quantity` is a number, a Time or a duration such as
+/// `10min`.
 
 #include <concepts>
 #include <cstdint>

@@ -1,0 +1,21 @@
+#include <pucksim/kernel/observer.hpp>
+
+#include <pucksim/kernel/simulation.hpp>
+
+namespace pucksim {
+
+Observer::Observer(Simulation& simulation) : simulation_(&simulation) {
+    detail::Scheduler& scheduler = detail::scheduler_of(simulation);
+    scheduler.observers.push_back(this);
+    scheduler.update_attention();
+    scheduler.take_care();
+}
+
+Observer::~Observer() {
+    if (simulation_ == nullptr) return;
+    detail::Scheduler& scheduler = detail::scheduler_of(*simulation_);
+    std::erase(scheduler.observers, this);
+    scheduler.update_attention();
+}
+
+}  // namespace pucksim

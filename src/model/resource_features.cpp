@@ -1,0 +1,65 @@
+#include "resource_features.hpp"
+
+#include <fmt/format.h>
+
+namespace pucksim::detail {
+
+ResourceFeatures::ResourceFeatures(Resource& owner)
+    : Action(owner.simulation(), Stage::early),
+      resource(owner),
+      staffed(owner.use_.start(), owner.capacity_),
+      broken(owner.use_.start(), 0) {
+    availability.set(owner.capacity_ > 0, {});
+}
+
+void ResourceFeatures::start_shifts() {
+    const Shifts& shifts = options.shifts;
+    if (shifts.changes.empty()) return;
+    for (std::size_t i = 0; i < shifts.changes.size(); ++i) {
+        const Shift& shift = shifts.changes[i];
+        const auto check = [&](bool kept, const char* rule) {
+            if (!kept)
+                resource.reject(fmt::format("shift {}, at time {}, {}", i + 1, to_string(shift.start), rule), site());
+        };
+        check(shift.capacity >= 0, "has a negative capacity");
+        check(i == 0 ? shift.start >= 0 : shift.start > shifts.changes[i - 1].start,
+              "must start after the one before, and not before 0");
+        check(shift.start < shifts.cycle, "must start before the cycle ends");
+        largest_shift = std::max(largest_shift, shift.capacity);
+    }
+    resource.allow_capacity(largest_shift, site());
+
+    // It starts in whichever shift has begun, such as the night shift of the cycle before, and the capacity that it was
+    // made with then counts for nothing.
+    const Time now = resource.clock();
+    if (shifts.cycle != Time::never()) cycle_start = now - now % shifts.cycle - shifts.cycle;
+    while (next_start() <= now) resource.capacity_ = resource.free_ = take_next_shift();
+    staffed.set(now.ticks(), resource.capacity_);
+    availability.set(resource.capacity_ > 0, {});
+    resource.reset_statistics();
+    schedule_next_shift();
+}
+
+Time ResourceFeatures::next_start() const { return cycle_start + options.shifts.changes[next_shift].start; }
+
+int ResourceFeatures::take_next_shift() {
+    const int capacity = options.shifts.changes[next_shift].capacity;
+    next_shift = (next_shift + 1) % options.shifts.changes.size();
+    if (next_shift == 0) cycle_start += options.shifts.cycle;
+    return capacity;
+}
+
+void ResourceFeatures::schedule_next_shift() {
+    if (next_start() != Time::never()) schedule_in_background({next_start() - resource.clock(), site()});
+}
+
+void ResourceFeatures::fire() {
+    const int capacity = take_next_shift();
+    schedule_next_shift();
+    resource.set_capacity(capacity, options.shifts.cut, site());
+    if (options.on_shift_change) options.on_shift_change(capacity);
+}
+
+bool ResourceFeatures::needed() const { return resource.is_wanted(); }
+
+}  // namespace pucksim::detail
