@@ -14,6 +14,18 @@ std::int64_t time_remaining(Record& record, std::int64_t now) {
     return record.extras().paused_delay.value_or(0);
 }
 
+/// Apart from the throw, because a local there would make the unwinder stop and start again, for 40% more time.
+[[gnu::noinline]] Interrupt take_interrupt(Record& record, std::int64_t remaining) noexcept {
+    Extras& extras = record.extras();
+    PendingInterrupt due = std::move(extras.interrupts[extras.interrupts_delivered++]);
+    if (extras.interrupts_delivered == extras.interrupts.size()) {
+        extras.interrupts.clear();
+        extras.interrupts_delivered = 0;
+    }
+    refresh_disturbed(record);
+    return {std::move(due.cause), Time::from_ticks(due.remaining.value_or(remaining))};
+}
+
 }  // namespace
 
 Turn Scheduler::await_disturbed(Record& waiter) {
@@ -56,16 +68,7 @@ void Scheduler::deliver(Record& record, std::int64_t remaining) {
     // A second exception in flight would end the program.
     if (exceptions->in_flight > 0) return;
     if (record.cancelled) throw Cancelled{};
-
-    Extras& extras = record.extras();
-    if (extras.interrupts.empty()) return;
-    PendingInterrupt due = std::move(extras.interrupts[extras.interrupts_delivered++]);
-    if (extras.interrupts_delivered == extras.interrupts.size()) {
-        extras.interrupts.clear();
-        extras.interrupts_delivered = 0;
-    }
-    refresh_disturbed(record);
-    throw Interrupt{std::move(due.cause), Time::from_ticks(due.remaining.value_or(remaining))};
+    if (!record.extras().interrupts.empty()) throw take_interrupt(record, remaining);
 }
 
 }  // namespace detail
