@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 namespace pucksim::detail {
 
 void Contents::add(Stay& stay) {
@@ -68,9 +66,8 @@ void TimeSplit::summarize(Summary& summary, Time now) const {
     for (std::size_t state = 0; state < states_.size(); ++state) summary.add_minor(metrics_[state], share(state, now));
 }
 
-void require_positive(const std::string& owner, std::string_view what, double value, Site site) {
-    if (!std::isfinite(value) || value <= 0)
-        throw_model_error(fmt::format("{}: {} must be above 0 and finite, not {}", owner, what, value), site);
+void reject_as_not_positive(std::string_view owner, std::string_view what, double value, Site site) {
+    throw_model_error(fmt::format("{}: {} must be above 0 and finite, not {}", owner, what, value), site);
 }
 
 }  // namespace pucksim::detail

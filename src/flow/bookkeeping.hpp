@@ -2,6 +2,7 @@
 
 // What stations, conveyors and fleets have in common.
 
+#include <cmath>
 #include <cstdint>
 #include <deque>
 #include <string_view>
@@ -11,6 +12,21 @@
 #include <pucksim/model/waiting_line.hpp>
 
 namespace pucksim::detail {
+
+/// One load's time in one element. Destroying it takes the load out.
+struct Stay : Link {
+    Stay() = default;
+    Stay(const Stay&) = delete;
+    Stay& operator=(const Stay&) = delete;
+    virtual ~Stay() = default;
+
+    /// Null until the load is in, and once the element is gone.
+    Element* element = nullptr;
+    Puck puck;
+    Time since;
+    /// The call that brought it here has returned, so its puck no longer needs the element.
+    bool at_rest = false;
+};
 
 /// A line with its order. The element announces what happens in it.
 struct QuietLine : WaitingLine {
@@ -65,7 +81,11 @@ private:
     std::deque<TimeWeighted> states_;
 };
 
+[[noreturn]] void reject_as_not_positive(std::string_view owner, std::string_view what, double value, Site site);
+
 /// Throws unless `value` is finite and above 0.
-void require_positive(const std::string& owner, std::string_view what, double value, Site site);
+inline void require_positive(std::string_view owner, std::string_view what, double value, Site site) {
+    if (!std::isfinite(value) || value <= 0) reject_as_not_positive(owner, what, value, site);
+}
 
 }  // namespace pucksim::detail

@@ -13,7 +13,7 @@ struct Ledger : Observer {
     using Observer::Observer;
 
     void on_element(const Element& element, std::string_view what, Puck puck, double) override {
-        if (std::string_view{element.kind()} == "rendezvous") return;
+        if (std::string_view{element.kind()} == "combiner") return;
         // A vehicle keeps its path if its puck is replaced, so another may release it. These paths have room for one.
         const bool is_path = std::string_view{element.kind()} == "resource";
         if (is_path && what == "release") {

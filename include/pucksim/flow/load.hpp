@@ -1,31 +1,14 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include <pucksim/kernel/element.hpp>
 
 namespace pucksim {
 
 namespace detail {
-
-/// One load's time in one element. Destroying it takes the load out.
-struct Stay : Link {
-    Stay() = default;
-    Stay(const Stay&) = delete;
-    Stay& operator=(const Stay&) = delete;
-    virtual ~Stay() = default;
-
-    /// Null until the load is in, and once the element is gone.
-    Element* element = nullptr;
-    Puck puck;
-    Time since;
-    /// The call that brought it here has returned, so its puck no longer needs the element.
-    bool at_rest = false;
-};
-
 struct Batch;
-
+struct Stay;
 }  // namespace detail
 
 struct LoadOptions {
@@ -51,10 +34,11 @@ public:
     int size() const { return options_.size; }
     /// How many loads a Combiner last joined into this one, itself included.
     int count() const;
+    /// For an operation that turns it into something else. A set-up that has begun is not changed.
     void set_type(int type) { options_.type = type; }
 
     /// Gives up its place, if it has one.
-    void leave() { stay_.reset(); }
+    void leave();
     /// Lets the loads that a Combiner last joined to this one go their own ways. Destroying it lets all go.
     void split();
 
@@ -65,19 +49,14 @@ private:
     friend class Station;
 
     /// Or it would wait for itself.
-    void leave_if_at(const Element& element) {
-        if (stay_ && stay_->element == &element) leave();
-    }
-    void rest_at(std::unique_ptr<detail::Stay> stay) {
-        stay->at_rest = true;
-        stay_ = std::move(stay);
-    }
+    void leave_if_at(const Element& element);
+    void rest_at(std::unique_ptr<detail::Stay> stay);
 
     LoadOptions options_;
     std::unique_ptr<detail::Stay> stay_;
     /// Room that is kept for it at the station that pulls it.
     std::unique_ptr<detail::Stay> booking_;
-    std::vector<std::shared_ptr<detail::Batch>> batches_;
+    std::shared_ptr<detail::Batch> batch_;
 };
 
 }  // namespace pucksim
