@@ -22,6 +22,16 @@ struct Tandem : Bench {
     Station second;
 };
 
+/// At each station a load is worked on, and then wants the other.
+void cross(Bench& b, Station& left, Station& right, Time work) {
+    for (auto [from, to] : {std::pair{&left, &right}, {&right, &left}}) {
+        send(b, "A", 0, [from = from, to = to, work](Load& load) {
+            from->process(load, work);
+            to->process(load, 1);
+        });
+    }
+}
+
 }  // namespace
 
 TEST_CASE("a finished load blocks its server until the next station has room") {
@@ -72,6 +82,21 @@ TEST_CASE("each server is set up when the type changes") {
     CHECK(b.result["press"]["setups"] == 3);
     CHECK(b.result["press"]["setup_share"] == Approx(16.0 / 32));
     CHECK(press.utilisation() == Approx(4.0 / 32));
+}
+
+TEST_CASE("a load whose type is changed needs the set-up of its new type") {
+    Bench b;
+    Station press{b.sim, "press", {.setup = [](int from, int to) { return 10 * from + to; }}};
+    const auto stamp_thrice = [&](Load& load) {
+        for (const int type : {2, 2, 3}) {
+            load.set_type(type);
+            CHECK(load.type() == type);
+            press.process(load, 1);
+            b.note("stamped");
+        }
+    };
+    send(b, "A", 0, stamp_thrice, {.type = 1});
+    CHECK(b.run() == "stamped 3, stamped 4, stamped 28, A 28");
 }
 
 TEST_CASE("shifts and breakdowns stop the work, and a broken server is not blocked") {
@@ -127,46 +152,10 @@ TEST_CASE("stations that block each other are a deadlock") {
     Bench b;
     Station left{b.sim, "left", {.input = 0}};
     Station right{b.sim, "right", {.input = 0}};
-    for (auto [from, to] : {std::pair{&left, &right}, {&right, &left}}) {
-        send(b, "A", 0, [from = from, to = to](Load& load) {
-            from->process(load, 1);
-            to->process(load, 1);
-        });
-    }
+    cross(b, left, right, 1);
     b.run();
     REQUIRE(b.result.deadlock.size() == 2);
     CHECK(b.result.deadlock[0].waiting_for == "room at station 'right'");
-}
-
-TEST_CASE("routing by shortest queue and by condition") {
-    Bench b;
-    Station slow{b.sim, "slow", {.input = 0}};
-    Station quick{b.sim, "quick", {.input = 0}};
-    const Router either{b.sim, "either", {slow, quick}};
-    const auto work_at = [&](Station& station, Load& load) {
-        b.write(station.name());
-        station.process(load, &station == &slow ? 9 : 2);
-    };
-    for (const char* name : {"A", "B"}) send(b, name, 0, [&](Load& load) { work_at(either.shortest_queue(), load); });
-    send(b, "C", 0, [&](Load& load) { work_at(either.first_where(&Station::has_room), load); });
-    send(b, "D", 0, [&](Load&) { CHECK(either.try_first_where_for(1, &Station::has_room) == nullptr); });
-    CHECK(b.run() == "slow, quick, D 1, B 2, quick, C 4, A 9");
-}
-
-TEST_CASE("the shortest queue is not that of a station that is down, and a combined load knows its count") {
-    Bench b;
-    Station broken{b.sim, "broken"};
-    Station working{b.sim, "working"};
-    const Outage outage{broken};
-    const Router either{b.sim, "either", {broken, working}};
-    Combiner pairs{b.sim, "pairs", 2};
-    for (const char* name : {"A", "B"})
-        send(b, name, 0, [&](Load& load) {
-            either.shortest_queue().process(load, 2);
-            const bool leads = pairs.combine(load);
-            CHECK(load.count() == (leads ? 2 : 1));
-        });
-    CHECK(b.run() == "B 4, A 4");
 }
 
 TEST_CASE("two equal exponential machines with b places between them give (b + 2)/(b + 3) of one's rate") {
@@ -193,47 +182,6 @@ TEST_CASE("two equal exponential machines with b places between them give (b + 2
     }
 }
 
-TEST_CASE("an open Jackson network") {
-    // Arrivals at 1 go to the hub, then left (0.75) or right (0.25), and from the right back to the hub. So the flows
-    // are 4/3, 1 and 1/3, and the loads 0.4, 0.5 and 0.3.
-    Simulation sim{{.until = 30'000}};
-    Station hub{sim, "hub"};
-    Station left{sim, "left"};
-    Station right{sim, "right"};
-    const Router onward{sim, "onward", {{left, 0.75}, {right, 0.25}}};
-    const Random work{sim, "work", Exponential{.mean = 1}};
-    const Source jobs{sim, "job", Exponential{.mean = 1}, [&] {
-                          Load job;
-                          for (Station* next = nullptr; next != &left;) {
-                              hub.process(job, 0.3 * work());
-                              next = &onward.by_chance();
-                              next->process(job, (next == &left ? 0.5 : 0.9) * work());
-                          }
-                      }};
-    const Result result = sim.run();
-    for (const auto& [name, load] : {std::pair{"hub", 0.4}, {"left", 0.5}, {"right", 0.3}}) {
-        CHECK(std::abs(result[name]["utilisation"] - load) < 0.02);
-        CHECK(std::abs(result[name]["mean_contents"] * (1 - load) / load - 1) < 0.08);
-    }
-}
-
-TEST_CASE("the shortest queue counts the loads that a station is pulling") {
-    Bench b;
-    Station saw{b.sim, "saw", {.servers = 2}};
-    Station left{b.sim, "left", {.input = 0}};
-    Station right{b.sim, "right", {.input = 0}};
-    const Router either{b.sim, "either", {left, right}};
-    const auto make = [&](Load& load) {
-        Station& next = either.shortest_queue();
-        saw.process(load, 2, {.pull = &next});
-        next.process(load, 3);
-    };
-    send(b, "A", 0, make);
-    send(b, "B", 1, make);
-    b.watch("both booked", [&] { return left.booked() == 1 && right.booked() == 1; });
-    CHECK(b.run() == "both booked 1, A 5, B 6");
-}
-
 TEST_CASE("a set-up that is preempted counts for the server on which it ends") {
     Bench b;
     Station press{b.sim, "press", {.servers = 2, .setup = [](int, int) { return 4; }}};
@@ -253,12 +201,7 @@ TEST_CASE("blocking is no deadlock if a load in the buffer will give up") {
         Bench b{{.until = 5}};
         Station left{b.sim, "left", {.input = 1}};
         Station right{b.sim, "right", {.input = 0}};
-        for (auto [from, to] : {std::pair{&left, &right}, {&right, &left}}) {
-            send(b, "A", 0, [from = from, to = to](Load& load) {
-                from->process(load, 2);
-                to->process(load, 1);
-            });
-        }
+        cross(b, left, right, 2);
         send(b, "B", 1,
              [&](Load& load) { static_cast<void>(left.try_process_for(gives_up ? Time{9} : Time::never(), load, 1)); });
         b.at(20, [] {});
@@ -273,12 +216,7 @@ TEST_CASE("stations on shifts that block each other end a run with no limit, as 
         const Shifts days{.changes = {{0, 1}, {8, 0}}, .cycle = 24, .cut = cut};
         Station left{b.sim, "left", {.input = 0, .shifts = days}};
         Station right{b.sim, "right", {.input = 0, .shifts = days}};
-        for (auto [from, to] : {std::pair{&left, &right}, {&right, &left}}) {
-            send(b, "A", 0, [from = from, to = to](Load& load) {
-                from->process(load, 1);
-                to->process(load, 1);
-            });
-        }
+        cross(b, left, right, 1);
         b.run();
         CHECK(b.result.deadlock.size() == 2);
     }
@@ -299,9 +237,4 @@ TEST_CASE("misuse of stations") {
     });
     check_error("its size must be above 0", [](Simulation&) { Load load{{.size = 0}}; });
     check_error("its length must be above 0", [](Simulation&) { Load load{{.length = -1}}; });
-    check_error("at least one station", [](Simulation& sim) { Router r{sim, "r", {}}; });
-    check_error("router 'r': ", [](Simulation& sim) {
-        Station s{sim, "s"};
-        Router r{sim, "r", {{s, -1}}};
-    });
 }
