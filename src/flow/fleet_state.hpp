@@ -144,6 +144,9 @@ struct Fleet::Car final : Vehicle {
     void finish_job();
     void travel_towards(std::size_t destination, Activity purpose, Site site);
     void cover_next_leg(Site site);
+    bool enter_zone_here(Site site);
+    void move_into(Resource* next_zone, Resource* next_lane, Site site);
+    Hold wait_for_room(Resource* place, Site site);
     void spend(detail::Delay delay);
     void stop_for(Activity reason);
     void load(Pickup& pickup);
@@ -165,6 +168,7 @@ struct Fleet::Car final : Vehicle {
     /// The path that it has chosen, until it is on it.
     const detail::RoadMap::Leg* next_leg = nullptr;
     Activity leg_purpose = idle;
+    Hold zone;
     Hold lane;
     Pickup* claim = nullptr;
     /// In order of loading, and the same by destination.

@@ -18,9 +18,9 @@ void RoadMap::begin_change(Site site) {
     for (Junction& junction : junctions_) junction.outward = junction.inward = {};
 }
 
-Location RoadMap::add_location(std::string name, Site site) {
+Location RoadMap::add_location(std::string name, LocationOptions options, Site site) {
     begin_change(site);
-    junctions_.push_back({std::move(name)});
+    junctions_.push_back({std::move(name), options.zone});
     return location(size() - 1);
 }
 
@@ -41,8 +41,8 @@ void RoadMap::add_path(Location from, Location to, double length, PathOptions op
         lane = &lanes_.emplace_back(simulation_, name_of(start) + " - " + name_of(end), *options.capacity,
                                     ResourceOptions{}, site);
     const std::int64_t exact = std::max<std::int64_t>(1, Time{length}.ticks());
-    junctions_[start].legs.push_back({end, exact, lane});
-    if (!options.one_way) junctions_[end].legs.push_back({start, exact, lane});
+    junctions_[start].legs.push_back({end, exact, options.zone, lane});
+    if (!options.one_way) junctions_[end].legs.push_back({start, exact, options.zone, lane});
 }
 
 std::size_t RoadMap::index_of(Location location, Site site) const {
@@ -94,7 +94,9 @@ std::string Location::name() const { return map_ != nullptr ? map_->name_of(inde
 Network::Network(Simulation& simulation, std::string name)
     : map_(std::make_shared<detail::RoadMap>(simulation, std::move(name))) {}
 
-Location Network::add_location(std::string name, Site site) { return map_->add_location(std::move(name), site); }
+Location Network::add_location(std::string name, LocationOptions options, Site site) {
+    return map_->add_location(std::move(name), options, site);
+}
 
 void Network::add_path(Location from, Location to, double length, PathOptions options, Site site) {
     map_->add_path(from, to, length, options, site);

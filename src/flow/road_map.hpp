@@ -20,7 +20,8 @@ public:
     struct Leg {
         std::size_t to;
         std::int64_t length;
-        /// Null if any number may use it.
+        /// Each is null if it sets no limit.
+        Resource* zone;
         Resource* lane;
     };
     /// The shortest routes between one location and all others.
@@ -32,7 +33,7 @@ public:
 
     RoadMap(Simulation& simulation, std::string name) : simulation_(simulation), name_(std::move(name)) {}
 
-    Location add_location(std::string name, Site site);
+    Location add_location(std::string name, LocationOptions options, Site site);
     void add_path(Location from, Location to, double length, PathOptions options, Site site);
     void freeze() { frozen_ = true; }
 
@@ -41,6 +42,7 @@ public:
     std::size_t index_of(Location location, Site site) const;
     Location location(std::size_t index) const { return {*this, index}; }
     const std::string& name_of(std::size_t index) const { return junctions_[index].name; }
+    Resource* zone_of(std::size_t index) const { return junctions_[index].zone; }
 
     /// Each is worked out when it is first needed.
     const Routes& routes_from(std::size_t origin) { return routes(origin, false); }
@@ -51,6 +53,7 @@ public:
 private:
     struct Junction {
         std::string name;
+        Resource* zone;
         std::vector<Leg> legs{};
         Routes outward{};
         Routes inward{};

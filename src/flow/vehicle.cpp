@@ -21,6 +21,9 @@ struct HandOver final : Wait {
     Wait*& slot;
 };
 
+/// Where a null place stands for none.
+bool is_hold_on(const Hold& hold, const Resource* place) { return (hold ? hold.resource() : nullptr) == place; }
+
 }  // namespace
 
 Location Fleet::Car::location() const { return state.fleet.read(state.map->location(at)); }
@@ -46,6 +49,7 @@ void Fleet::Car::wake() {
 }
 
 void Fleet::Car::drive() {
+    if (zone) zone.hand_to(driver);
     if (lane) lane.hand_to(driver);
     for (bool has_more_to_do = true; has_more_to_do;) {
         try {
@@ -60,9 +64,11 @@ bool Fleet::Car::take_step() {
     on_errand = false;
     finish_broken_step(site);
     if (const auto due = deliveries.lower_bound(at); due != deliveries.end() && due->to == at) {
-        unload(*due);
+        if (!enter_zone_here(site)) unload(*due);
+    } else if (claim != nullptr && claim->from == at) {
+        if (!enter_zone_here(site)) load(*claim);
     } else if (claim != nullptr) {
-        claim->from == at ? load(*claim) : travel_towards(claim->from, fetching, site);
+        travel_towards(claim->from, fetching, site);
     } else if (!trips.empty()) {
         Pickup* another = at_stop ? state.load_to_add(*this) : nullptr;
         another != nullptr ? load(*another) : travel_towards(trips.front()->to, carrying, site);
@@ -98,6 +104,7 @@ void Fleet::Car::run_errand(Location destination, Site site) {
     const std::size_t goal = state.stop_at(destination, site);
     finish_broken_step(site);
     while (at != goal) travel_towards(goal, between_jobs, site);
+    enter_zone_here(site);
     stop_for(between_jobs);
 }
 
@@ -116,18 +123,7 @@ void Fleet::Car::travel_towards(std::size_t destination, Activity purpose, Site 
 
 void Fleet::Car::cover_next_leg(Site site) {
     const detail::RoadMap::Leg& leg = *next_leg;
-    if (leg.lane == nullptr) {
-        lane.release();
-    } else if (!lane || lane.resource() != leg.lane) {
-        // It keeps the path that it is on until it has the next, which is how gridlock comes about.
-        Hold next = leg.lane->try_seize(1, site);
-        if (!next) {
-            set_activity(blocked);
-            set_moving(false);
-            next = leg.lane->seize(1, site);
-        }
-        lane = std::move(next);
-    }
+    if (!is_hold_on(zone, leg.zone) || !is_hold_on(lane, leg.lane)) move_into(leg.zone, leg.lane, site);
     next_leg = nullptr;
     set_activity(leg_purpose);
     set_moving(true);
@@ -136,14 +132,40 @@ void Fleet::Car::cover_next_leg(Site site) {
     spend({length / state.options.speed, site});
 }
 
+/// False if it had no need to. Otherwise time may have passed, and its plans with it.
+bool Fleet::Car::enter_zone_here(Site site) {
+    Resource* here = state.map->zone_of(at);
+    if (here == nullptr || is_hold_on(zone, here)) return false;
+    move_into(here, nullptr, site);
+    return true;
+}
+
+/// It keeps the places that it has until it has the next, which is how gridlock comes about. The zone comes first, or
+/// it could wait for that on a path which those inside need.
+void Fleet::Car::move_into(Resource* next_zone, Resource* next_lane, Site site) {
+    const bool changes_zone = !is_hold_on(zone, next_zone);
+    Hold entered = wait_for_room(changes_zone ? next_zone : nullptr, site);
+    if (!is_hold_on(lane, next_lane)) lane = wait_for_room(next_lane, site);
+    if (changes_zone) zone = std::move(entered);
+}
+
+Hold Fleet::Car::wait_for_room(Resource* place, Site site) {
+    if (place == nullptr) return {};
+    if (Hold room = place->try_seize(1, site)) return room;
+    set_activity(blocked);
+    set_moving(false);
+    return place->seize(1, site);
+}
+
 void Fleet::Car::spend(detail::Delay delay) {
     busy_until = state.fleet.clock() + delay.time();
     wait_for(delay);
 }
 
-/// A vehicle that stops is off the paths, and in nobody's way.
+/// A vehicle that stops is off the paths. One that is idle is in nobody's way at all.
 void Fleet::Car::stop_for(Activity reason) {
     lane.release();
+    if (reason == idle || !is_hold_on(zone, state.map->zone_of(at))) zone.release();
     set_activity(reason);
     set_moving(false);
 }

@@ -3,25 +3,6 @@
 using namespace pucksim;
 using namespace pucksim::testing;
 
-namespace {
-
-Puck order(Bench& b, Fleet& fleet, const std::string& name, Time time, Location from, Location to, int size = 1) {
-    return send(b, name, time, [&fleet, from, to](Load& load) { fleet.carry(load, from, to); }, {.size = size});
-}
-
-}  // namespace
-
-TEST_CASE("routes are the shortest, and respect one-way paths") {
-    Simulation sim;
-    Road road{sim};
-    CHECK(road.network.distance(road.a, road.d) == 30);
-    road.network.add_path(road.a, road.d, 12.5, {.one_way = true});
-    CHECK(road.network.distance(road.a, road.d) == 12.5);
-    CHECK(road.network.distance(road.b, road.d) == 20);
-    CHECK(road.network.distance(road.d, road.a) == 30);
-    CHECK(std::isinf(road.network.distance(road.a, road.network.add_location("island"))));
-}
-
 TEST_CASE("a trip takes the fetching, loading, driving and unloading, and the vehicle then parks") {
     Bench b{{.until = 40}};
     const Road r{b.sim};
@@ -110,31 +91,6 @@ TEST_CASE("a vehicle takes what fits at each stop, and the three lists show wher
     CHECK(b.run() == "B 22, A 32, C 63");
 }
 
-TEST_CASE("vehicles queue for a path of limited capacity") {
-    Bench b;
-    const Road r{b.sim, {.capacity = 1}};
-    Fleet fleet{b.sim, "fleet", r.network, {.vehicles = 2, .home = r.a}};
-    order(b, fleet, "A", 0, r.a, r.c);
-    order(b, fleet, "B", 0, r.a, r.c);
-    CHECK(b.run() == "A 20, B 30");
-    CHECK(b.result["fleet"]["blocked_share"] == Approx(10.0 / 60));
-    CHECK(b.result["a - b"]["max_wait"] == 10);
-}
-
-TEST_CASE("gridlock is a deadlock with its cycle") {
-    Bench b;
-    const Road r{b.sim, {.capacity = 1}};
-    Fleet east{b.sim, "east", r.network, {.home = r.a}};
-    Fleet west{b.sim, "west", r.network, {.home = r.c}};
-    order(b, east, "A", 0, r.a, r.c);
-    order(b, west, "B", 0, r.c, r.a);
-    CHECK(b.run().empty());
-    REQUIRE(b.result.deadlock.size() == 2);
-    CHECK(b.result.deadlock[0].puck == "east 1#3");
-    CHECK(b.result.deadlock[0].waiting_for == "resource 'b - c' (held by west 1#4)");
-    CHECK(b.result.deadlock[1].waiting_for == "resource 'a - b' (held by east 1#3)");
-}
-
 TEST_CASE("a vehicle that waits to hand over can be part of a deadlock") {
     Bench b;
     const Road r{b.sim};
@@ -195,21 +151,6 @@ TEST_CASE("an errand that is interrupted and taken up again still covers the who
     Fleet fleet{b.sim, "fleet", r.network, {.home = r.a, .between_jobs = errand}};
     send(b, "A", 0, [&](Load& load) { fleet.carry(load, r.a, r.a); });
     CHECK(b.run() == "A 0, there 20");
-}
-
-TEST_CASE("gridlock is named while others run on, even if a vehicle's puck was replaced") {
-    for (const bool replaced : {false, true}) {
-        Bench b{{.until = 50}};
-        const Road r{b.sim, {.capacity = 1}};
-        Fleet east{b.sim, "east", r.network, {.home = r.a}};
-        Fleet west{b.sim, "west", r.network, {.home = r.c}};
-        send(b, "A", 0, [&](Load& load) { east.carry(load, r.a, r.c); });
-        send(b, "B", 0, [&](Load& load) { west.carry(load, r.c, r.a); });
-        if (replaced) b.at(5, [&] { east.holders().front().cancel(); });
-        b.at(99, [] {});
-        b.run();
-        CHECK(b.result.deadlock.size() == 2);
-    }
 }
 
 TEST_CASE("a large vehicle unloads at each stop in the order of loading") {

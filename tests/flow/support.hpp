@@ -14,6 +14,12 @@ inline Puck send(Bench& bench, const std::string& name, Time time, std::function
     });
 }
 
+/// As `send`, for a load that only has to be carried.
+inline Puck order(Bench& b, Fleet& fleet, const std::string& name, Time time, Location from, Location to,
+                  int size = 1) {
+    return send(b, name, time, [&fleet, from, to](Load& load) { fleet.carry(load, from, to); }, {.size = size});
+}
+
 /// The pucks in one of the lists that an element shows the debugger.
 inline std::vector<Puck> group(const Element& element, const std::string& name) {
     for (const Element::PuckGroup& list : element.groups())

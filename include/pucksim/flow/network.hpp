@@ -9,6 +9,8 @@
 
 namespace pucksim {
 
+class Resource;
+
 namespace detail {
 class RoadMap;
 }
@@ -31,10 +33,17 @@ private:
     std::size_t index_ = 0;
 };
 
+struct LocationOptions {
+    /// A vehicle needs a unit of this while it stops here for anything but to stand idle.
+    Resource* zone = nullptr;
+};
+
 struct PathOptions {
     bool one_way = false;
     /// The most vehicles on it at once, in both directions together. Unlimited by default.
     std::optional<int> capacity{};
+    /// A vehicle needs a unit of this to be on the path, and keeps it from one part of the zone to the next.
+    Resource* zone = nullptr;
 };
 
 /// Locations and the paths between them. Complete it before making the fleets that share it.
@@ -42,7 +51,7 @@ class Network {
 public:
     Network(Simulation& simulation, std::string name);
 
-    Location add_location(std::string name, Site site = Site::here());
+    Location add_location(std::string name, LocationOptions options = {}, Site site = Site::here());
     /// A path with a capacity is in the report, as the resource "FROM - TO".
     void add_path(Location from, Location to, double length, PathOptions options = {}, Site site = Site::here());
 
