@@ -4,34 +4,32 @@
 
 namespace pucksim::detail {
 
-void Contents::add(Stay& stay) {
-    stay.element = &owner_;
-    stay.since = Time::from_ticks(now());
-    stays_.push_back(stay);
-    history_.set_count(now(), ++count_);
-}
-
-void Contents::remove(Stay& stay, bool run_has_ended) {
-    stay.element = nullptr;
-    stay.unlink();
-    if (run_has_ended) return;
-    history_.set_count(now(), --count_);
-    times_.add(Time::from_ticks(now()) - stay.since);
-}
-
-Puck Contents::dismiss() {
+Puck Stays::dismiss() {
     Puck user;
-    for (Stay& stay : stays_) {
+    for (Stay& stay : *this) {
         if (!user && !stay.at_rest) user = stay.puck;
-        remove(stay, true);
+        remove(stay);
     }
     return user;
 }
 
-std::vector<Puck> Contents::pucks() const {
+std::vector<Puck> Stays::pucks() const {
     std::vector<Puck> pucks;
-    for (const Stay& stay : stays_) pucks.push_back(stay.puck);
+    for (const Stay& stay : *this) pucks.push_back(stay.puck);
     return pucks;
+}
+
+void Contents::add(Stay& stay) {
+    stay.since = Time::from_ticks(now());
+    stays_.add(stay, owner_);
+    history_.set_count(now(), ++count_);
+}
+
+void Contents::remove(Stay& stay, bool run_has_ended) {
+    Stays::remove(stay);
+    if (run_has_ended) return;
+    history_.set_count(now(), --count_);
+    times_.add(Time::from_ticks(now() - stay.since.ticks()));
 }
 
 void Contents::reset_statistics() {
@@ -48,18 +46,12 @@ void Contents::summarize(Summary& summary) const {
 }
 
 TimeSplit::TimeSplit(std::vector<const char*> metrics, int units, Time now)
-    : metrics_(std::move(metrics)), units_(units) {
-    while (states_.size() < metrics_.size()) states_.emplace_back(now.ticks(), states_.empty() ? units : 0);
-}
-
-void TimeSplit::move(std::size_t from, std::size_t to, Time now) {
-    if (from == to) return;
-    states_[from].set_count(now.ticks(), static_cast<std::int64_t>(states_[from].value()) - 1);
-    states_[to].set_count(now.ticks(), static_cast<std::int64_t>(states_[to].value()) + 1);
+    : metrics_(std::move(metrics)), units_(units), states_(metrics_.size(), Gauge{now}) {
+    states_.front().add(units, now);
 }
 
 void TimeSplit::reset(Time now) {
-    for (TimeWeighted& state : states_) state.reset(now.ticks());
+    for (Gauge& state : states_) state.reset(now);
 }
 
 void TimeSplit::summarize(Summary& summary, Time now) const {

@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <cstdint>
-#include <deque>
 #include <string_view>
 #include <vector>
 
@@ -39,19 +38,34 @@ struct QuietLine : WaitingLine {
     RankedList<Waiter> order;
 };
 
-/// The loads in an element, in order of entry, and their statistics.
+/// The loads in an element, or in one part of it, in order of entry.
+class Stays : public List<Stay> {
+public:
+    void add(Stay& stay, Element& element) {
+        stay.element = &element;
+        push_back(stay);
+    }
+    static void remove(Stay& stay) {
+        stay.element = nullptr;
+        stay.unlink();
+    }
+    /// For an element that is being destroyed: cuts the loads loose. Returns a puck that still needed it, if any.
+    Puck dismiss();
+    std::vector<Puck> pucks() const;
+};
+
+/// The loads in an element, and their statistics.
 class Contents {
 public:
     explicit Contents(Element& owner) : owner_(owner), history_(now(), 0) {}
 
     void add(Stay& stay);
     void remove(Stay& stay, bool run_has_ended);
-    /// For an element that is being destroyed: cuts the loads loose. Returns a puck that still needed it, if any.
-    Puck dismiss();
+    Puck dismiss() { return stays_.dismiss(); }
 
     std::int64_t count() const { return count_; }
-    const List<Stay>& stays() const { return stays_; }
-    std::vector<Puck> pucks() const;
+    const Stays& stays() const { return stays_; }
+    std::vector<Puck> pucks() const { return stays_.pucks(); }
     void reset_statistics();
     void summarize(Summary& summary) const;
 
@@ -59,10 +73,39 @@ private:
     std::int64_t now() const { return owner_.simulation().scheduler().now; }
 
     Element& owner_;
-    List<Stay> stays_;
+    Stays stays_;
     std::int64_t count_ = 0;
     TimeWeighted history_;
     Statistics times_;
+};
+
+/// A whole number of which only the mean over time is wanted. That is exact, at one multiplication a change.
+class Gauge {
+public:
+    explicit Gauge(Time now, std::int64_t value = 0) : value_(value) { reset(now); }
+
+    void add(std::int64_t change, Time now) {
+        value_ += change;
+        area_before_ += Area{change} * now.ticks();
+    }
+    void reset(Time now) {
+        start_ = now;
+        area_before_ = Area{value_} * now.ticks();
+    }
+
+    std::int64_t value() const { return value_; }
+    double mean(Time now) const {
+        return static_cast<double>(Area{value_} * now.ticks() - area_before_) /
+               static_cast<double>((now - start_).ticks());
+    }
+
+private:
+    __extension__ using Area = __int128;
+
+    std::int64_t value_;
+    Time start_;
+    /// What is too much in the area if the present value is taken to have held since time 0.
+    Area area_before_ = 0;
 };
 
 /// Splits the time of some units among states, in the first of which they all begin.
@@ -70,15 +113,19 @@ class TimeSplit {
 public:
     TimeSplit(std::vector<const char*> metrics, int units, Time now);
 
-    void move(std::size_t from, std::size_t to, Time now);
-    double share(std::size_t state, Time now) const { return states_[state].mean(now.ticks()) / units_; }
+    void move(std::size_t from, std::size_t to, Time now) {
+        if (from == to) return;
+        states_[from].add(-1, now);
+        states_[to].add(1, now);
+    }
+    double share(std::size_t state, Time now) const { return states_[state].mean(now) / units_; }
     void reset(Time now);
     void summarize(Summary& summary, Time now) const;
 
 private:
     std::vector<const char*> metrics_;
     int units_;
-    std::deque<TimeWeighted> states_;
+    std::vector<Gauge> states_;
 };
 
 [[noreturn]] void reject_as_not_positive(std::string_view owner, std::string_view what, double value, Site site);

@@ -30,12 +30,12 @@ struct Conveyor::State final : Action {
           conveyor(owner),
           options(settings),
           belt(travel_ticks(settings.length), settings.accumulating),
-          space_left(exact_length(settings.length)),
+          whole_space(exact_length(settings.length)),
           moved_at(owner.clock()),
           entrance(owner, settings.discipline),
           riders(owner),
           contents(owner),
-          space_used(owner.clock().ticks(), 0),
+          space_used(owner.clock()),
           split({"starved_share", "busy_share", "blocked_share", "stopped_share"}, 1, owner.clock()) {}
 
     std::int64_t travel_ticks(double length) const {
@@ -44,7 +44,8 @@ struct Conveyor::State final : Action {
     /// How far the belt has run since its items were last moved.
     std::int64_t unrecorded_run() const { return running ? (conveyor.clock() - moved_at).ticks() : 0; }
     bool fits(std::int64_t space) const {
-        return space <= space_left && belt.clearance() + std::min(unrecorded_run(), belt.free_run()) >= 0;
+        return space <= whole_space - space_used.value() &&
+               belt.clearance() + std::min(unrecorded_run(), belt.free_run()) >= 0;
     }
     Item* item_at_end() const {
         detail::Belt::Piece* head = belt.head();
@@ -57,7 +58,6 @@ struct Conveyor::State final : Action {
 
     void put_on(Item& item);
     void take_off(Item& item);
-    void use_space(std::int64_t space);
     void schedule_next_event();
 
     void fire() override {
@@ -72,14 +72,14 @@ struct Conveyor::State final : Action {
     Conveyor& conveyor;
     ConveyorOptions options;
     detail::Belt belt;
-    std::int64_t space_left;
+    std::int64_t whole_space;
     Time moved_at;
     bool running = true;
     Status status = starved;
     detail::QuietLine entrance;
     detail::QuietLine riders;
     detail::Contents contents;
-    detail::TimeWeighted space_used;
+    detail::Gauge space_used;
     detail::TimeSplit split;
 };
 
@@ -157,15 +157,10 @@ void Conveyor::State::schedule_next_event() {
         schedule_in({Time::from_ticks(ticks), site()});
 }
 
-void Conveyor::State::use_space(std::int64_t space) {
-    space_left -= space;
-    space_used.set(moved_at.ticks(), Time::from_ticks(exact_length(options.length) - space_left));
-}
-
 void Conveyor::State::put_on(Item& item) {
     belt.put_on(item);
     contents.add(item);
-    use_space(item.space);
+    space_used.add(item.space, moved_at);
     conveyor.announce("seize", item.puck);
 }
 
@@ -174,7 +169,7 @@ void Conveyor::State::take_off(Item& item) {
     if (conveyor.ended()) return belt.take_off(item);
     catch_up();
     belt.take_off(item);
-    use_space(-item.space);
+    space_used.add(-item.space, moved_at);
     conveyor.announce("release", item.puck);
     carry_on();
 }
@@ -246,7 +241,9 @@ bool Conveyor::blocked() const {
 std::int64_t Conveyor::contents() const { return read(state_->contents.count()); }
 std::int64_t Conveyor::waiting() const { return read(state_->entrance.length()); }
 Waits Conveyor::waits() const { return read(state_->entrance.waits()); }
-double Conveyor::utilisation() const { return read(state_->space_used.mean(clock().ticks())) / state_->options.length; }
+double Conveyor::utilisation() const {
+    return read(state_->space_used.mean(clock())) / static_cast<double>(state_->whole_space);
+}
 
 std::vector<Puck> Conveyor::holders() const { return read(state_->contents.pucks()); }
 bool Conveyor::may_free_itself() const { return state_->pending() || !state_->running; }
@@ -257,7 +254,7 @@ std::vector<Element::PuckGroup> Conveyor::groups() const {
 void Conveyor::reset_statistics() {
     state_->entrance.reset_statistics();
     state_->contents.reset_statistics();
-    state_->space_used.reset(clock().ticks());
+    state_->space_used.reset(clock());
     state_->split.reset(clock());
 }
 

@@ -14,12 +14,9 @@ struct Station::Entry final : LineWait {
 
     std::string describe() const override { return "room at " + LineWait::describe(); }
     void list_obstacles(Obstacles& obstacles) const override {
+        if (state.impatient_in_buffer > 0) return;
         obstacles.elements.push_back(&state.station);
-        for (const Puck booker : state.bookings.pucks()) obstacles.pucks.push_back(booker);
-        for (const detail::Stay& stay : state.contents.stays())
-            if (const auto& inside = static_cast<const Visit&>(stay);
-                inside.phase == Visit::queued && inside.is_impatient)
-                obstacles.pucks.push_back(inside.puck);
+        for (const detail::Stay& booking : state.bookings) obstacles.pucks.push_back(booking.puck);
     }
 
     State& state;
@@ -69,14 +66,15 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
     visit.puck = puck;
     visit.at_rest = false;
     load.leave();
-    state.bookings.remove(visit, false);
+    detail::Stays::remove(visit);
     state.contents.add(visit);
+    visit.is_impatient = patience.time() != Time::never();
     state.set_phase(visit, Visit::queued);
 
-    const Time left = patience.time() == Time::never() ? Time::never() : patience.time() - (clock() - asked);
-    visit.is_impatient = left != Time::never();
+    const Time left = visit.is_impatient ? patience.time() - (clock() - asked) : Time::never();
     visit.server = try_seize_for({left, patience.site()});
     if (!visit.server) return false;
+    state.seats.add(visit, simulation().active_priority());
     state.set_phase(visit, options.pull != nullptr ? Visit::awaiting_room : Visit::working);
     state.admit_waiting();
 
@@ -94,6 +92,7 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
     ++state.completed;
     state.set_phase(visit, Visit::blocking);
     state.fill_output();
+    state.admit_waiting();
     load.booking_ = std::move(booking);
     load.rest_at(std::move(stay));
     return true;
@@ -104,11 +103,11 @@ Station::State::State(Station& owner, StationOptions settings)
       station(owner),
       options(std::move(settings)),
       entrance(owner, options.discipline),
-      bookings(owner),
       contents(owner),
-      manned(owner.clock().ticks(), owner.free()),
-      setting_up(owner.clock().ticks(), 0),
-      blocked(owner.clock().ticks(), 0) {}
+      seats(owner),
+      manned(owner.clock(), owner.free()),
+      setting_up(owner.clock()),
+      blocked(owner.clock()) {}
 
 bool Station::State::has_room() const {
     return !options.input || in_phase[Visit::expected] + in_phase[Visit::queued] - station.free() < *options.input;
@@ -118,8 +117,7 @@ bool Station::State::book(Visit& visit, detail::Delay patience) {
     station.simulation().begin_wait(patience.site(), patience.time());
     if (entrance.order.empty() && has_room()) {
         if (options.input) entrance.record_no_wait();
-        bookings.add(visit);
-        set_phase(visit, Visit::expected);
+        keep_room_for(visit);
         return true;
     }
     Entry entry{*this, visit};
@@ -127,29 +125,45 @@ bool Station::State::book(Visit& visit, detail::Delay patience) {
     return entry.block_for(patience.time());
 }
 
+void Station::State::keep_room_for(Visit& visit) {
+    bookings.add(visit, station);
+    set_phase(visit, Visit::expected);
+}
+
 void Station::State::admit_waiting() {
     while (!entrance.order.empty() && has_room()) {
         auto& entry = static_cast<Entry&>(entrance.order.front());
-        bookings.add(entry.visit);
-        set_phase(entry.visit, Visit::expected);
+        keep_room_for(entry.visit);
         entry.serve();
     }
 }
 
 void Station::State::set_phase(Visit& visit, Visit::Phase phase) {
-    if (visit.holds_up_server()) held_up.remove(visit);
-    const Visit::Phase before = std::exchange(visit.phase, phase);
-    if (visit.holds_up_server()) {
-        visit.rank = phase == Visit::blocking ? 0 : 1;
-        visit.order = ++phase_changes;
-        held_up.insert(visit);
-        some_lack_servers = some_lack_servers || visit.server.preempted();
+    if (visit.phase == phase) return;
+    if (visit.phase == Visit::blocking) visit.turn.unlink();
+    if (phase == Visit::blocking) {
+        visit.turn.visit = &visit;
+        blocked_loads.push_back(visit.turn);
     }
-    if (station.ended()) return;
+    if (station.ended()) {
+        visit.phase = phase;
+        return;
+    }
     station.note_change();
-    --in_phase[before];
-    ++in_phase[phase];
-    record_held_up();
+    count(visit, -1);
+    visit.phase = phase;
+    count(visit, 1);
+}
+
+void Station::State::count(const Visit& visit, int change) {
+    in_phase[visit.phase] += change;
+    if (visit.phase == Visit::queued && visit.is_impatient) impatient_in_buffer += change;
+    if (!visit.is_lost) count_server(visit, change);
+}
+
+void Station::State::count_server(const Visit& visit, int change) {
+    if (visit.phase == Visit::setting_up) setting_up.add(change, station.clock());
+    if (visit.is_stuck()) blocked.add(change, station.clock());
 }
 
 void Station::State::set_up(Visit& visit, int type, Site site) {
@@ -159,57 +173,64 @@ void Station::State::set_up(Visit& visit, int type, Site site) {
         return visit.server && !visit.server.preempted();
     };
     if (!has_server()) return;
-    const int present_type = set_up_for[visit.server.number(site)];
+    const int present_type = type_of_server(visit, site);
     if (present_type == type) return;
     const detail::Delay length{options.setup(present_type, type), site};
     set_phase(visit, Visit::setting_up);
     ++setups;
     wait_for(length);
-    if (has_server()) set_up_for[visit.server.number(site)] = type;
+    if (has_server()) type_of_server(visit, site) = type;
+}
+
+int& Station::State::type_of_server(const Visit& visit, Site site) {
+    const auto number = static_cast<std::size_t>(visit.server.number(site));
+    if (number >= set_up_for.size()) set_up_for.resize(number + 1);
+    return set_up_for[number];
+}
+
+void Station::State::give_up_server(Visit& visit, Visit::Phase next) {
+    const bool was_seated = visit.is_seated();
+    set_phase(visit, next);
+    if (!was_seated) return;
+    seats.remove(visit);
+    is_releasing = true;
+    visit.server.release();
+    is_releasing = false;
+    follow_preemptions();
 }
 
 void Station::State::fill_output() {
-    while (in_phase[Visit::blocking] > 0 && in_phase[Visit::done] < options.output) {
-        auto& visit = static_cast<Visit&>(held_up.front());
-        set_phase(visit, Visit::done);
-        visit.server.release();
-    }
+    while (in_phase[Visit::done] < options.output && !blocked_loads.empty())
+        give_up_server(*blocked_loads.front().visit, Visit::done);
 }
 
 void Station::State::vacate(Visit& visit) {
-    (visit.phase == Visit::expected ? bookings : contents).remove(visit, station.ended());
-    set_phase(visit, Visit::outside);
-    visit.server.release();
+    visit.phase == Visit::expected ? detail::Stays::remove(visit) : contents.remove(visit, station.ended());
+    give_up_server(visit, Visit::outside);
     if (station.ended()) return;
     fill_output();
     admit_waiting();
 }
 
-void Station::State::record_held_up() {
-    int servers_setting_up = in_phase[Visit::setting_up];
-    int servers_blocked = in_phase[Visit::blocking] + in_phase[Visit::awaiting_room];
-    // A load whose server is broken or off shift holds up none.
-    const bool has_preempted = std::exchange(preemptions_seen, station.preemptions()) != station.preemptions();
-    if (std::exchange(some_lack_servers, false) || has_preempted) {
-        for (const Ranked& node : held_up) {
-            const auto& visit = static_cast<const Visit&>(node);
-            if (!visit.server.preempted()) continue;
-            some_lack_servers = true;
-            --(visit.phase == Visit::setting_up ? servers_setting_up : servers_blocked);
-        }
-    }
-    setting_up.set_count(station.clock().ticks(), servers_setting_up);
-    blocked.set_count(station.clock().ticks(), servers_blocked);
+/// A load whose server is broken or off shift holds up none.
+void Station::State::follow_preemptions() {
+    if (station.ended()) return;
+    seats.catch_up([this](const detail::Seat& seat) {
+        station.note_change();
+        count_server(static_cast<const Visit&>(seat), seat.is_lost ? -1 : 1);
+    });
 }
 
 void Station::State::on_use_change() {
-    manned.set_count(station.clock().ticks(), station.in_use() + station.free());
-    if (!pending() && (!entrance.order.empty() || !held_up.empty())) schedule_in(Time{});
+    const int in_use = station.in_use();
+    manned.add(in_use + station.free() - manned.value(), station.clock());
+    const bool seats_may_change = seats.note_use(in_use);
+    if (!is_releasing && !pending() && (seats_may_change || (!entrance.order.empty() && has_room())))
+        schedule_in(Time{});
 }
 
 void Station::State::fire() {
-    station.note_change();
-    record_held_up();
+    follow_preemptions();
     admit_waiting();
 }
 

@@ -1,40 +1,51 @@
 #pragma once
 
 #include <array>
-#include <map>
+#include <vector>
 
 #include <pucksim/flow/station.hpp>
 
 #include "bookkeeping.hpp"
+#include "seats.hpp"
 
 namespace pucksim {
 
-/// As a Ranked, it stands among those that keep a server from work.
-struct Station::Visit final : detail::Stay, Ranked {
+/// A load's time at a station, from when room is kept for it.
+struct Station::Visit final : detail::Stay, detail::Seat {
     enum Phase : std::size_t { outside, expected, queued, awaiting_room, setting_up, working, blocking, done, phases };
+    /// Its place among the blocked.
+    struct Turn : detail::Link {
+        Visit* visit;
+    };
 
     explicit Visit(Puck visitor) { puck = visitor; }
     ~Visit() override;
-    bool holds_up_server() const { return phase == awaiting_room || phase == setting_up || phase == blocking; }
+    bool is_seated() const { return phase > queued && phase < done; }
+    bool is_stuck() const { return phase == awaiting_room || phase == blocking; }
 
     Phase phase = outside;
     /// It will give up its place in the input buffer if no server comes.
     bool is_impatient = false;
-    Hold server;
+    Turn turn;
 };
 
-/// As an action, it looks at the servers once the resource has finished changing them.
+/// As an action, it looks at the servers once something else has finished changing them.
 struct Station::State final : detail::Attachment, Action {
     State(Station& owner, StationOptions settings);
 
     bool has_room() const;
     bool book(Visit& visit, detail::Delay patience);
+    void keep_room_for(Visit& visit);
     void admit_waiting();
     void set_phase(Visit& visit, Visit::Phase phase);
+    void count(const Visit& visit, int change);
+    void count_server(const Visit& visit, int change);
     void set_up(Visit& visit, int type, Site site);
+    int& type_of_server(const Visit& visit, Site site);
+    void give_up_server(Visit& visit, Visit::Phase next);
     void fill_output();
     void vacate(Visit& visit);
-    void record_held_up();
+    void follow_preemptions();
     std::vector<Puck> pucks_in(Visit::Phase phase) const;
 
     void on_use_change() override;
@@ -46,24 +57,24 @@ struct Station::State final : detail::Attachment, Action {
     StationOptions options;
     detail::QuietLine entrance;
     /// Those for whom room is kept, and those who have come in.
-    detail::Contents bookings;
+    detail::Stays bookings;
     detail::Contents contents;
+    detail::Seats seats;
     std::array<int, Visit::phases> in_phase{};
-    /// The blocked come first, in the order in which they finished.
-    RankedList<Ranked> held_up;
-    std::int64_t phase_changes = 0;
+    int impatient_in_buffer = 0;
+    /// In the order in which they finished.
+    detail::List<Visit::Turn> blocked_loads;
     /// By the server's number.
-    std::map<int, int> set_up_for;
+    std::vector<int> set_up_for;
+    /// The station is releasing a server itself, and will look at them afterwards.
+    bool is_releasing = false;
 
     std::int64_t completed = 0;
     std::int64_t setups = 0;
-    /// `held_up` is searched only after a preemption, and while one of its loads is without a server.
-    std::int64_t preemptions_seen = 0;
-    bool some_lack_servers = false;
     /// Numbers of servers. The first are those that are neither broken nor off shift.
-    detail::TimeWeighted manned;
-    detail::TimeWeighted setting_up;
-    detail::TimeWeighted blocked;
+    detail::Gauge manned;
+    detail::Gauge setting_up;
+    detail::Gauge blocked;
 };
 
 }  // namespace pucksim

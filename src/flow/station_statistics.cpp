@@ -7,14 +7,14 @@ namespace pucksim {
 bool Station::has_room() const { return read(state_->entrance.order.empty() && state_->has_room()); }
 std::int64_t Station::contents() const { return read(state_->contents.count()); }
 std::int64_t Station::waiting_to_enter() const { return read(state_->entrance.length()); }
-std::int64_t Station::booked() const { return read(state_->bookings.count()); }
+std::int64_t Station::booked() const { return read(state_->in_phase[Visit::expected]); }
 int Station::blocked() const { return read(static_cast<int>(state_->blocked.value())); }
 std::int64_t Station::completed() const { return read(state_->completed); }
 bool Station::is_wanted() const { return Resource::is_wanted() || state_->entrance.length() > 0; }
 
 StationUsage Station::usage() const {
     const Usage held = Resource::usage();
-    const std::int64_t now = clock().ticks();
+    const Time now = clock();
     const double manned = state_->manned.mean(now);
     const double share_of_a_server = manned > 0 ? (held.busy + held.idle) / manned : 0;
     const double setup = state_->setting_up.mean(now) * share_of_a_server;
@@ -29,13 +29,13 @@ double Station::utilisation() const {
 
 void Station::reset_statistics() {
     State& state = *state_;
-    state.record_held_up();
+    state.follow_preemptions();
     Resource::reset_statistics();
+    state.seats.count_from_here();
     state.entrance.reset_statistics();
     state.contents.reset_statistics();
-    state.completed = state.setups = state.preemptions_seen = 0;
-    for (detail::TimeWeighted* servers : {&state.manned, &state.setting_up, &state.blocked})
-        servers->reset(clock().ticks());
+    state.completed = state.setups = 0;
+    for (detail::Gauge* servers : {&state.manned, &state.setting_up, &state.blocked}) servers->reset(clock());
 }
 
 std::vector<Puck> Station::State::pucks_in(Visit::Phase phase) const {
@@ -48,10 +48,9 @@ std::vector<Puck> Station::State::pucks_in(Visit::Phase phase) const {
 std::vector<Puck> Station::holders() const {
     std::vector<Puck> pucks = Resource::holders();
     // A load that is stuck will block its server again as soon as it has that back.
-    for (const Ranked& node : state_->held_up) {
-        const auto& visit = static_cast<const Visit&>(node);
-        if (visit.phase != Visit::setting_up && visit.server.preempted() && visit.puck.paused_by().empty())
-            pucks.push_back(visit.puck);
+    for (const detail::Stay& stay : state_->contents.stays()) {
+        const auto& visit = static_cast<const Visit&>(stay);
+        if (visit.is_stuck() && visit.server.preempted() && visit.puck.paused_by().empty()) pucks.push_back(visit.puck);
     }
     // A blocked server is also freed when a load leaves the output buffer.
     if (state_->in_phase[Visit::blocking] > 0)
