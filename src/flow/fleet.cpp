@@ -52,6 +52,7 @@ Fleet::State::State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetO
       home(map->index_of(options.home, owner.site())),
       load_time(options.load_time.start(owner.simulation(), owner.name() + " loading", owner.site())),
       unload_time(options.unload_time.start(owner.simulation(), owner.name() + " unloading", owner.site())),
+      nearest_parking(options.parking.empty() ? 0 : map->size()),
       free_cars(map->size()),
       ready_loads(map->size()),
       pickups(owner, options.discipline),
@@ -83,16 +84,19 @@ std::size_t Fleet::State::stop_at(Location location, Site site) const {
 }
 
 std::size_t Fleet::State::parking_near(std::size_t location) {
-    const auto nearest = std::min_element(parking.begin(), parking.end(), [&](std::size_t a, std::size_t b) {
-        return map->routes_to(a).distances[location] < map->routes_to(b).distances[location];
-    });
-    return nearest == parking.end() ? location : *nearest;
+    if (parking.empty()) return location;
+    std::optional<std::size_t>& nearest = nearest_parking[location];
+    if (!nearest)
+        nearest = *std::min_element(parking.begin(), parking.end(), [&](std::size_t a, std::size_t b) {
+            return map->routes_to(a).distances[location] < map->routes_to(b).distances[location];
+        });
+    return *nearest;
 }
 
 double Fleet::State::cost(const Car& car, const Pickup& pickup) const {
     double result = std::numeric_limits<double>::infinity();
     fleet.call_hook([&] {
-        result = options.dispatch.cost(car, pickup.request);
+        result = options.dispatch.cost_(car, pickup.request);
         if (std::isnan(result))
             fleet.reject(fmt::format("the cost of vehicle {} for {} is NaN", car.number(), pickup.puck().label()),
                          fleet.site());
@@ -102,27 +106,27 @@ double Fleet::State::cost(const Car& car, const Pickup& pickup) const {
 
 void Fleet::State::find_car_for(Pickup& pickup) {
     Car* car = free_cars.first();
-    if (options.dispatch.cost)
+    if (options.dispatch.cost_)
         car = free_cars.cheapest([&](const Car& candidate) { return cost(candidate, pickup); });
-    else if (car != nullptr && options.dispatch.by_distance)
-        car = free_cars.nearest(map->routes_to(pickup.from));
+    else if (options.dispatch.by_distance_)
+        car = free_cars.nearest(pickup.from, [&] { return &map->routes_to(pickup.from); });
     if (car != nullptr) match(*car, pickup);
 }
 
 void Fleet::State::find_load_for(Car& car) {
     fleet.note_change();
     Pickup* pickup = ready_loads.first();
-    if (options.dispatch.cost)
+    if (options.dispatch.cost_)
         pickup = ready_loads.cheapest([&](const Pickup& candidate) { return cost(car, candidate); });
-    else if (pickup != nullptr && options.dispatch.by_distance)
-        pickup = ready_loads.nearest(map->routes_from(car.at));
+    else if (options.dispatch.by_distance_)
+        pickup = ready_loads.nearest(car.at, [&] { return &map->routes_from(car.at); });
     pickup != nullptr ? match(car, *pickup) : free_cars.add(car, car.at, 0, ++times_freed);
 }
 
 Fleet::Pickup* Fleet::State::load_to_add(const Car& car) const {
     Pickup* first = ready_loads.first_at(car.at);
     if (first == nullptr || first->trip.size > options.capacity - car.space_used) return nullptr;
-    return !options.dispatch.cost || cost(car, *first) < std::numeric_limits<double>::infinity() ? first : nullptr;
+    return !options.dispatch.cost_ || cost(car, *first) < std::numeric_limits<double>::infinity() ? first : nullptr;
 }
 
 void Fleet::State::match(Car& car, Pickup& pickup) {

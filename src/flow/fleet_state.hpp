@@ -3,90 +3,16 @@
 #include <boost/intrusive/set.hpp>
 #include <deque>
 #include <list>
+#include <optional>
+#include <vector>
 
 #include <pucksim/flow/fleet.hpp>
 
 #include "bookkeeping.hpp"
+#include "candidates.hpp"
 #include "road_map.hpp"
 
 namespace pucksim {
-namespace detail {
-
-/// Candidates for dispatch, in one order over all and at each location.
-template <class Candidate>
-class Candidates {
-public:
-    struct Node : Ranked {
-        Candidate* candidate;
-    };
-    struct Listing {
-        Node overall;
-        Node local;
-        std::size_t location = 0;
-        bool listed = false;
-    };
-
-    explicit Candidates(std::size_t locations) : at_(locations) {}
-
-    void add(Candidate& candidate, std::size_t location, std::int64_t rank, std::int64_t order) {
-        Listing& listing = candidate.listing;
-        for (Node* node : {&listing.overall, &listing.local}) {
-            node->candidate = &candidate;
-            node->rank = rank;
-            node->order = order;
-        }
-        all_.insert(listing.overall);
-        at_[location].insert(listing.local);
-        listing.location = location;
-        listing.listed = true;
-        ++count_;
-    }
-    /// Does nothing if it is not listed.
-    void remove(Candidate& candidate) {
-        Listing& listing = candidate.listing;
-        if (!std::exchange(listing.listed, false)) return;
-        all_.remove(listing.overall);
-        at_[listing.location].remove(listing.local);
-        --count_;
-    }
-
-    std::int64_t count() const { return count_; }
-    const RankedList<Node>& all() const { return all_; }
-    Candidate* first() const { return all_.empty() ? nullptr : all_.front().candidate; }
-    Candidate* first_at(std::size_t location) const {
-        return at_[location].empty() ? nullptr : at_[location].front().candidate;
-    }
-    /// Among the equally near, the first.
-    Candidate* nearest(const RoadMap::Routes& routes) const {
-        Candidate* best = nullptr;
-        for (const std::size_t location : routes.nearest_first) {
-            if (best != nullptr && routes.distances[location] > routes.distances[best->listing.location]) break;
-            Candidate* here = first_at(location);
-            if (here != nullptr && (best == nullptr || here->listing.local.before(best->listing.local))) best = here;
-        }
-        return best;
-    }
-    /// Null if all costs are infinite.
-    template <class Cost>
-    Candidate* cheapest(Cost cost_of) const {
-        Candidate* best = nullptr;
-        double lowest = std::numeric_limits<double>::infinity();
-        for (const Node& node : all_) {
-            if (const double cost = cost_of(*node.candidate); cost < lowest) {
-                lowest = cost;
-                best = node.candidate;
-            }
-        }
-        return best;
-    }
-
-private:
-    RankedList<Node> all_;
-    std::deque<RankedList<Node>> at_;
-    std::int64_t count_ = 0;
-};
-
-}  // namespace detail
 
 /// A load's time on a vehicle.
 struct Fleet::Trip final : detail::Stay,
@@ -156,6 +82,8 @@ struct Fleet::Car final : Vehicle {
 
     State& state;
     int own_number;
+    /// Null until it first has a puck.
+    const char* driver_name = nullptr;
     std::size_t at;
     Puck driver;
     Activity activity = idle;
@@ -202,6 +130,8 @@ struct Fleet::State {
     detail::Durations::Next load_time;
     detail::Durations::Next unload_time;
     std::vector<std::size_t> parking;
+    /// By location, once it has been needed.
+    std::vector<std::optional<std::size_t>> nearest_parking;
     std::deque<Car> cars;
     detail::Candidates<Car> free_cars;
     detail::Candidates<Pickup> ready_loads;

@@ -12,9 +12,37 @@
 namespace pucksim {
 namespace detail {
 
+/// The paths in the form that the search needs.
+struct RoadMap::Graph {
+    struct Edge {
+        std::int64_t length;
+    };
+    using Edges = boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Edge>;
+
+    Graph(const std::vector<Junction>& junctions, bool reversed) {
+        std::vector<std::pair<std::size_t, std::size_t>> ends;
+        std::vector<Edge> lengths;
+        for (std::size_t from = 0; from < junctions.size(); ++from) {
+            for (const Leg& leg : junctions[from].legs) {
+                ends.emplace_back(reversed ? leg.to : from, reversed ? from : leg.to);
+                lengths.push_back({leg.length});
+            }
+        }
+        edges = {boost::edges_are_unsorted_multi_pass, ends.begin(), ends.end(), lengths.begin(), junctions.size()};
+    }
+
+    Edges edges;
+};
+
+RoadMap::RoadMap(Simulation& simulation, std::string name) : simulation_(simulation), name_(std::move(name)) {}
+
+RoadMap::~RoadMap() = default;
+
 void RoadMap::begin_change(Site site) {
     if (frozen_) throw_model_error(label() + ": a fleet already uses it. Add all locations and paths first", site);
-    if (!std::exchange(has_routes_, false)) return;
+    if (!outward_graph_ && !inward_graph_) return;
+    outward_graph_.reset();
+    inward_graph_.reset();
     for (Junction& junction : junctions_) junction.outward = junction.inward = {};
 }
 
@@ -42,6 +70,7 @@ void RoadMap::add_path(Location from, Location to, double length, PathOptions op
                                     ResourceOptions{}, site);
     const std::int64_t exact = std::max<std::int64_t>(1, Time{length}.ticks());
     junctions_[start].legs.push_back({end, exact, options.zone, lane});
+    has_one_way_paths_ = has_one_way_paths_ || options.one_way;
     if (!options.one_way) junctions_[end].legs.push_back({start, exact, options.zone, lane});
 }
 
@@ -51,40 +80,38 @@ std::size_t RoadMap::index_of(Location location, Site site) const {
     return location.index_;
 }
 
-const RoadMap::Routes& RoadMap::routes(std::size_t end, bool inward) {
-    Routes& found = inward ? junctions_[end].inward : junctions_[end].outward;
-    if (!found.distances.empty()) return found;
-    has_routes_ = true;
+RoadMap::Routes RoadMap::find_routes(std::size_t end, bool inward) {
+    std::unique_ptr<Graph>& graph = inward ? inward_graph_ : outward_graph_;
+    if (!graph) graph = std::make_unique<Graph>(junctions_, inward);
 
-    struct Edge {
-        std::int64_t length;
-    };
-    std::vector<std::pair<std::size_t, std::size_t>> ends;
-    std::vector<Edge> edges;
-    for (std::size_t from = 0; from < size(); ++from) {
-        for (const Leg& leg : junctions_[from].legs) {
-            ends.emplace_back(inward ? leg.to : from, inward ? from : leg.to);
-            edges.push_back({leg.length});
+    struct Recorder : boost::default_dijkstra_visitor {
+        void examine_vertex(std::size_t location, const Graph::Edges&) const {
+            order->push_back(static_cast<std::uint32_t>(location));
         }
-    }
-    const boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Edge> graph{
-        boost::edges_are_unsorted_multi_pass, ends.begin(), ends.end(), edges.begin(), size()};
+        std::vector<std::uint32_t>* order;
+    };
+    Routes found;
     found.distances.resize(size());
-    boost::dijkstra_shortest_paths_no_color_map(
-        graph, end, boost::weight_map(get(&Edge::length, graph)).distance_map(found.distances.data()));
-
-    for (std::size_t index = 0; index < size(); ++index)
-        if (found.distances[index] != no_route) found.nearest_first.push_back(index);
-    std::stable_sort(found.nearest_first.begin(), found.nearest_first.end(),
-                     [&](std::size_t a, std::size_t b) { return found.distances[a] < found.distances[b]; });
+    found.nearest_first.reserve(size());
+    boost::dijkstra_shortest_paths_no_color_map(graph->edges, end,
+                                                boost::weight_map(get(&Graph::Edge::length, graph->edges))
+                                                    .distance_map(found.distances.data())
+                                                    .visitor(Recorder{{}, &found.nearest_first}));
     return found;
 }
 
 const RoadMap::Leg& RoadMap::first_leg(std::size_t from, std::size_t to) {
-    const std::vector<std::int64_t>& distances = routes_to(to).distances;
+    Routes& inward = routes(to, true);
+    if (inward.first_legs.empty()) inward.first_legs.resize(size());
     const std::vector<Leg>& legs = junctions_[from].legs;
-    return *std::find_if(legs.begin(), legs.end(),
-                         [&](const Leg& leg) { return distances[leg.to] == distances[from] - leg.length; });
+    std::uint32_t& number = inward.first_legs[from];
+    if (number == 0) {
+        const auto is_on_route = [&](const Leg& leg) {
+            return inward.distances[leg.to] == inward.distances[from] - leg.length;
+        };
+        number = 1 + static_cast<std::uint32_t>(std::find_if(legs.begin(), legs.end(), is_on_route) - legs.begin());
+    }
+    return legs[number - 1];
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -28,10 +29,13 @@ public:
     struct Routes {
         std::vector<std::int64_t> distances;
         /// Those with a route.
-        std::vector<std::size_t> nearest_first;
+        std::vector<std::uint32_t> nearest_first;
+        /// For routes to the location: which leg to take from each other, from 1, once that has been needed.
+        std::vector<std::uint32_t> first_legs;
     };
 
-    RoadMap(Simulation& simulation, std::string name) : simulation_(simulation), name_(std::move(name)) {}
+    RoadMap(Simulation& simulation, std::string name);
+    ~RoadMap();
 
     Location add_location(std::string name, LocationOptions options, Site site);
     void add_path(Location from, Location to, double length, PathOptions options, Site site);
@@ -45,7 +49,7 @@ public:
     Resource* zone_of(std::size_t index) const { return junctions_[index].zone; }
 
     /// Each is worked out when it is first needed.
-    const Routes& routes_from(std::size_t origin) { return routes(origin, false); }
+    const Routes& routes_from(std::size_t origin) { return routes(origin, !has_one_way_paths_); }
     const Routes& routes_to(std::size_t destination) { return routes(destination, true); }
     /// Among equal routes, the one whose path was added first.
     const Leg& first_leg(std::size_t from, std::size_t to);
@@ -59,7 +63,14 @@ private:
         Routes inward{};
     };
 
-    const Routes& routes(std::size_t end, bool inward);
+    struct Graph;
+
+    Routes& routes(std::size_t end, bool inward) {
+        Routes& known = inward ? junctions_[end].inward : junctions_[end].outward;
+        if (known.distances.empty()) known = find_routes(end, inward);
+        return known;
+    }
+    Routes find_routes(std::size_t end, bool inward);
     void begin_change(Site site);
     std::string label() const { return "network '" + name_ + "'"; }
 
@@ -68,7 +79,10 @@ private:
     std::vector<Junction> junctions_;
     std::deque<Resource> lanes_;
     double total_length_ = 0;
-    bool has_routes_ = false;
+    /// Each is made with the first routes in its direction.
+    std::unique_ptr<Graph> outward_graph_;
+    std::unique_ptr<Graph> inward_graph_;
+    bool has_one_way_paths_ = false;
     bool frozen_ = false;
 };
 

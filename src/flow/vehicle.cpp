@@ -37,15 +37,17 @@ std::vector<Puck> Fleet::Car::loads() const {
 
 void Fleet::Car::wake() {
     if (driver) return;
-    const std::string name = fmt::format("{} {}", state.fleet.name(), own_number);
+    Simulation& simulation = state.fleet.simulation();
+    if (driver_name == nullptr)
+        driver_name = simulation.keep_text(fmt::format("{} {}", state.fleet.name(), own_number)).first;
     // The closure, unlike the function's locals, is destroyed even if the puck is cancelled before it starts.
     const auto relieve = [](Car* car) {
         if (!std::exchange(car->driver, {}) || car->state.closing || car->state.fleet.ended()) return;
         if (car->activity != idle || !car->listing.listed) car->wake();
     };
     std::unique_ptr<Car, decltype(relieve)> self{this, relieve};
-    driver = state.fleet.simulation().spawn(detail::PuckName{name, state.fleet.site()},
-                                            [car = std::move(self)] { car->drive(); });
+    driver = simulation.spawn(detail::PuckName{std::true_type{}, driver_name, state.fleet.site()},
+                              [car = std::move(self)] { car->drive(); });
 }
 
 void Fleet::Car::drive() {

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "support.hpp"
 
 using namespace pucksim;
@@ -12,6 +14,57 @@ TEST_CASE("routes are the shortest, and respect one-way paths") {
     CHECK(road.network.distance(road.b, road.d) == 20);
     CHECK(road.network.distance(road.d, road.a) == 30);
     CHECK(std::isinf(road.network.distance(road.a, road.network.add_location("island"))));
+}
+
+TEST_CASE("on random networks a vehicle takes the nearest load, by the distances of Floyd and Warshall") {
+    constexpr std::size_t size = 30;
+    for (unsigned seed = 0; seed < 60; ++seed) {
+        CAPTURE(seed);
+        std::mt19937 random{seed};
+        Bench b;
+        Network network{b.sim, "network"};
+        std::vector<Location> places;
+        while (places.size() < size) places.push_back(network.add_location("place"));
+        std::vector distance(size, std::vector(size, 1000));
+        for (std::size_t i = 0; i < 2 * size; ++i) {  // A ring, and as many chords.
+            const std::size_t from = i % size;
+            const std::size_t to = (from + 1 + (i < size ? 0 : random() % (size - 1))) % size;
+            const auto length = static_cast<int>(1 + random() % 3);
+            const bool one_way = seed % 2 == 0 && random() % 2 == 0;
+            network.add_path(places[from], places[to], length, {.one_way = one_way});
+            distance[from][from] = 0;
+            distance[from][to] = std::min(distance[from][to], length);
+            if (!one_way) distance[to][from] = std::min(distance[to][from], length);
+        }
+        for (std::size_t via = 0; via < size; ++via)
+            for (std::vector<int>& row : distance)
+                for (std::size_t to = 0; to < size; ++to) row[to] = std::min(row[to], row[via] + distance[via][to]);
+
+        struct Job {
+            std::string name;
+            std::size_t from;
+            std::size_t to;
+        };
+        Fleet fleet{b.sim, "fleet", network, {.home = places[0]}};
+        std::vector<Job> jobs;
+        while (jobs.size() < 2 + seed) {
+            const Job& job = jobs.emplace_back(Job{std::to_string(jobs.size()), random() % size, random() % size});
+            order(b, fleet, job.name, 0, places[job.from], places[job.to]);
+        }
+        std::string expected;
+        std::size_t at = 0;
+        int time = 0;
+        for (auto next = jobs.begin(); !jobs.empty();) {
+            time += distance[at][next->from] + distance[next->from][next->to];
+            expected += (expected.empty() ? "" : ", ") + next->name + ' ' + std::to_string(time);
+            at = next->to;
+            jobs.erase(next);
+            next = std::min_element(jobs.begin(), jobs.end(), [&](const Job& one, const Job& other) {
+                return distance[at][one.from] < distance[at][other.from];
+            });
+        }
+        CHECK(b.run() == expected);
+    }
 }
 
 TEST_CASE("vehicles queue for a path of limited capacity") {

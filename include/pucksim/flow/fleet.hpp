@@ -38,7 +38,8 @@ private:
 };
 
 /// How vehicles and loads are matched.
-struct Dispatch {
+class Dispatch {
+public:
     /// A load that is ready for a vehicle.
     struct Request {
         Puck puck;
@@ -49,15 +50,22 @@ struct Dispatch {
     };
     using Cost = std::function<double(const Vehicle&, const Request&)>;
 
+    Dispatch() = default;
+
     /// A load claims the nearest free vehicle, and a vehicle that comes free the nearest load. The default.
     static Dispatch nearest() { return {}; }
     /// A load claims the vehicle that has been free longest, and a vehicle the first load in line.
-    static Dispatch longest_waiting() { return {false}; }
+    static Dispatch longest_waiting() { return {false, nullptr}; }
     /// Each claims the other of the lowest cost, and never one of infinite cost. `cost` may only read the model.
     static Dispatch by_cost(Cost cost) { return {false, std::move(cost)}; }
 
-    bool by_distance = true;
-    Cost cost{};
+private:
+    friend class Fleet;
+
+    Dispatch(bool by_distance, Cost cost) : by_distance_(by_distance), cost_(std::move(cost)) {}
+
+    bool by_distance_ = true;
+    Cost cost_;
 };
 
 struct FleetOptions {
