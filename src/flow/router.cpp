@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include <pucksim/kernel/condition.hpp>
 #include <pucksim/random/tables.hpp>
@@ -39,14 +40,19 @@ Router::Router(Simulation& simulation, const std::string& name, std::vector<Bran
 Station& Router::by_chance() const { return *branches_[static_cast<std::size_t>(chance_())].station; }
 
 Station& Router::shortest_queue() const {
-    const auto loads = [](const Branch& branch) {
-        const Station& station = *branch.station;
+    const auto loads_of = [](const Station& station) {
         const bool is_down = station.broken() >= station.capacity();
         return std::pair{is_down, station.contents() + station.booked() + station.waiting_to_enter()};
     };
-    return *std::min_element(branches_.begin(), branches_.end(), [&](const Branch& a, const Branch& b) {
-                return loads(a) < loads(b);
-            })->station;
+    Station* best = branches_.front().station;
+    auto fewest = loads_of(*best);
+    for (const Branch& branch : std::span{branches_}.subspan(1)) {
+        if (const auto loads = loads_of(*branch.station); loads < fewest) {
+            fewest = loads;
+            best = branch.station;
+        }
+    }
+    return *best;
 }
 
 Station& Router::first_where(const Test& test, Site site) const {
