@@ -1,7 +1,7 @@
 // Customers visit departments on several floors, by lift. After T. Holan's lecture notes on discrete simulation.
 
+#include <algorithm>
 #include <deque>
-#include <list>
 #include <map>
 
 #include <pucksim/app.hpp>
@@ -39,54 +39,48 @@ public:
 
     void carry(int from, int to) {
         if (from == to) return;
-        calls_.push_back({this_puck(), from, to, waiting_.join()});
-        has_calls_ = true;
+        calls_.emplace(Button{from, to > from ? up : down}, Trip{this_puck(), to, waiting_.join()});
         suspend();
     }
     double mean_wait() const { return waiting_.mean_time(); }
     double utilisation() const { return moving_.mean(); }
 
 private:
+    static constexpr int up = 1;
+    static constexpr int down = -1;
+    using Button = std::pair<int, int>;  // A floor and a direction.
     struct Trip {
         Puck rider;
-        int from;
         int to;
         Queue::Ticket waiting;
     };
 
-    bool goes_our_way(const Trip& trip, int direction) const {
-        return trip.from == floor_ && (trip.to - floor_) * direction > 0;
-    }
     bool is_called(int direction) const {
-        return std::any_of(calls_.begin(), calls_.end(), [&](const Trip& trip) {
-            return goes_our_way(trip, direction) || (trip.from - floor_) * direction > 0;
-        });
+        const int farthest = (direction == up ? *calls_.rbegin() : *calls_.begin()).first.first;
+        return calls_.contains({floor_, direction}) || (farthest - floor_) * direction > 0;
     }
 
     void work() {
-        for (int direction = 1;;) {
-            const auto out =
-                std::find_if(riders_.begin(), riders_.end(), [&](const Trip& trip) { return trip.to == floor_; });
-            if (out != riders_.end()) {
+        for (int direction = up;;) {
+            if (const auto out = riders_.lower_bound(floor_); out != riders_.end() && out->first == floor_) {
                 wait_for(shop_.alight);
-                out->rider.reactivate();
+                out->second.reactivate();
                 riders_.erase(out);
                 continue;
             }
             if (riders_.empty() && calls_.empty()) {
                 moving_.set(0);
-                has_calls_ = false;
-                wait_until([&] { return has_calls_.get(); });
+                wait_until([&] { return waiting_.contents() > 0; });
                 moving_.set(1);
-                direction = 1;
+                direction = up;
             }
             if (riders_.empty() && !is_called(direction)) direction = -direction;
 
-            const auto in = std::find_if(calls_.begin(), calls_.end(),
-                                         [&](const Trip& trip) { return goes_our_way(trip, direction); });
-            if (in != calls_.end() && std::ssize(riders_) < shop_.lift_capacity) {
-                in->waiting.leave();
-                riders_.splice(riders_.end(), calls_, in);
+            const Button here{floor_, direction};
+            const auto in = calls_.lower_bound(here);
+            if (in != calls_.end() && in->first == here && std::ssize(riders_) < shop_.lift_capacity) {
+                riders_.emplace(in->second.to, in->second.rider);
+                calls_.erase(in);
                 wait_for(shop_.board);
             } else {
                 wait_for(shop_.travel);
@@ -98,9 +92,9 @@ private:
     const Shop& shop_;
     Queue waiting_;
     Level moving_;
-    Control<bool> has_calls_;
-    std::list<Trip> calls_;
-    std::list<Trip> riders_;
+    // By button and by destination. Equal keys stay in order of arrival.
+    std::multimap<Button, Trip> calls_;
+    std::multimap<int, Puck> riders_;
     int floor_ = 0;
 };
 

@@ -1,6 +1,7 @@
 // Trucks carry a pile of sand to another town. After T. Holan's lecture notes on discrete simulation.
 
 #include <cmath>
+#include <map>
 
 #include <pucksim/app.hpp>
 
@@ -49,8 +50,9 @@ void trucks(Simulation& sim, const Job& job) {
 
     const auto haul = [&](const Truck& truck) {
         const auto note = [&](const char* what) {
+            if (!job.calendar) return;
             const long minutes = std::lround(now());
-            if (job.calendar) fmt::print("{}:{:02} {} {}\n", minutes / 60, minutes % 60, truck.number, what);
+            fmt::print("{}:{:02} {} {}\n", minutes / 60, minutes % 60, truck.number, what);
         };
         const int own_priority = this_puck().priority();
         const Time drive = 60 * job.distance / truck.km_per_hour;
