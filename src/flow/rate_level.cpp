@@ -13,8 +13,8 @@ namespace {
 
 constexpr double largest_level = 1e12;
 /// A rate has the exact fractions of a time, and this many steps between each two.
-constexpr long double fine_steps = 1 << 20;
-constexpr long double slope_per_rate = fine_steps * Time::ticks_per_unit;
+constexpr int fine_steps = 1 << 20;
+constexpr long double slope_per_rate = static_cast<long double>(fine_steps) * Time::ticks_per_unit;
 
 template <class Amount>
 double level_number(Amount amount) {
@@ -33,14 +33,13 @@ RateLevel::RateLevel(Simulation& simulation, std::string name, const RateLevelOp
     : Element(simulation, "rate level", std::move(name), site),
       low_(amount_of(options.low, "low", site)),
       high_(amount_of(options.high, "high", site)),
-      value_(amount_of(options.value, "a value", site)),
-      slope_(slope_of(options.rate, "a rate", site)),
-      since_(clock()),
       past_{.min = options.value, .max = options.value} {
-    if (value_ < low_ || value_ > high_)
+    const Amount value = amount_of(options.value, "a value", site);
+    if (value < low_ || value > high_)
         reject(
             fmt::format("its value ({}) must be from low ({}) to high ({})", options.value, options.low, options.high),
             site);
+    set_course(value, slope_of(options.rate, "a rate", site));
 }
 
 RateLevel::Amount RateLevel::slope_of(double number, const char* what, Site site) const {
@@ -48,21 +47,30 @@ RateLevel::Amount RateLevel::slope_of(double number, const char* what, Site site
         reject(fmt::format("{} must be from -1e12 to 1e12, not {}", what, number), site);
     // A double such as 0.1 is taken for the fraction that it stands for.
     const long double fractions = static_cast<long double>(number) * Time::ticks_per_unit;
-    const long double whole = std::round(fractions);
-    const bool is_exact = std::abs(fractions - whole) <= std::abs(whole) * 0x1p-51L;
-    return static_cast<Amount>(std::round((is_exact ? whole : fractions) * fine_steps));
+    if (std::abs(number) < Time::most_units) {
+        const std::int64_t whole = Time{number}.ticks();
+        if (std::abs(fractions - whole) <= std::abs(fractions) * 0x1p-51L) return Amount{whole} * fine_steps;
+    }
+    return static_cast<Amount>(std::round(fractions * fine_steps));
 }
 
 RateLevel::Amount RateLevel::amount_of(double number, const char* what, Site site) const {
     return slope_of(number, what, site) * Time::ticks_per_unit;
 }
 
-RateLevel::Course RateLevel::course_after(std::int64_t ticks) const {
-    if (slope_ == 0) return {value_};
-    const Amount bound = slope_ > 0 ? high_ : low_;
-    const Amount to_bound = ticks_to_cover(bound - value_, slope_);
-    if (ticks >= to_bound) return {bound};
-    return {value_ + slope_ * ticks, slope_, to_bound - ticks};
+void RateLevel::set_course(Amount value, Amount slope) {
+    const Amount bound = slope > 0 ? high_ : low_;
+    slope_ = slope;
+    start_ = slope == 0 || value == bound ? Course{value} : Course{value, slope, ticks_to_cover(bound - value, slope)};
+    start_number_ = level_number(value);
+    since_ = clock();
+}
+
+RateLevel::Course RateLevel::course() const {
+    if (start_.slope == 0) return start_;
+    const std::int64_t elapsed = (clock() - since_).ticks();
+    if (elapsed >= start_.ticks) return {slope_ > 0 ? high_ : low_};
+    return {start_.value + slope_ * elapsed, slope_, start_.ticks - elapsed};
 }
 
 bool RateLevel::in_condition() const { return simulation().scheduler().mode == detail::Mode::condition; }
@@ -109,10 +117,8 @@ void RateLevel::change(Amount value, Amount slope) {
     if (ended()) return;
     note_change();
     past_ = history();
-    since_ = clock();
-    value_ = std::clamp(value, low_, high_);
-    slope_ = slope;
-    announce("set", level_number(value_));
+    set_course(std::clamp(value, low_, high_), slope);
+    announce("set", start_number_);
 }
 
 void RateLevel::set_rate(double rate, Site site) { change(course().value, slope_of(rate, "a rate", site)); }
@@ -129,11 +135,10 @@ void RateLevel::add(double amount, Site site) { change(course().value + amount_o
 RateLevel::History RateLevel::history() const {
     enum State : std::size_t { rising, falling, steady, at_high, at_low };
     const std::int64_t elapsed = (clock() - since_).ticks();
-    const Course start = course_after(0);
     const Amount end = course().value;
-    const auto moving = static_cast<std::int64_t>(start.slope == 0 ? 0 : std::min<Amount>(elapsed, start.ticks));
-    const double first = level_number(value_);
-    const double last = level_number(end);
+    const auto moving = static_cast<std::int64_t>(start_.slope == 0 ? 0 : std::min<Amount>(elapsed, start_.ticks));
+    const double first = start_number_;
+    const double last = moving == 0 ? first : level_number(end);
 
     History all = past_;
     all.area += (first + last) / 2 * static_cast<double>(moving) + last * static_cast<double>(elapsed - moving);
@@ -151,9 +156,8 @@ double RateLevel::mean() const {
 }
 
 void RateLevel::reset_statistics() {
-    value_ = course().value;
-    since_ = clock();
-    past_ = {.min = level_number(value_), .max = level_number(value_)};
+    set_course(course().value, slope_);
+    past_ = {.min = start_number_, .max = start_number_};
 }
 
 std::string RateLevel::value_text() const {

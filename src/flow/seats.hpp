@@ -37,19 +37,19 @@ public:
     /// Calls `changed` for each seat whose `is_lost` it turns over.
     template <class Changed>
     void catch_up(Changed changed) {
-        std::int64_t evictions = servers_.preemptions() - preemptions_;
-        std::int64_t returns = units_given_ - (servers_.entries() - entries_);
-        count_from_here();
+        const std::int64_t preemptions = servers_.preemptions();
+        const std::int64_t entries = servers_.entries();
+        std::int64_t evictions = preemptions - std::exchange(preemptions_, preemptions);
+        std::int64_t returns = std::exchange(units_given_, 0) - (entries - std::exchange(entries_, entries));
         for (Seat* next = kept_.empty() ? nullptr : &kept_.back(); evictions > 0 && next != nullptr;)
             if (Seat& seat = *std::exchange(next, kept_.before(*next)); turn_over(seat)) changed(seat), --evictions;
         for (Seat* next = lost_.empty() ? nullptr : &lost_.front(); returns > 0 && next != nullptr;)
             if (Seat& seat = *std::exchange(next, lost_.after(*next)); turn_over(seat)) changed(seat), --returns;
     }
-    /// For when the resource's statistics have been reset.
+    /// For when the resource's statistics have been reset, straight after a `catch_up`.
     void count_from_here() {
         preemptions_ = servers_.preemptions();
         entries_ = servers_.entries();
-        units_given_ = 0;
     }
 
 private:

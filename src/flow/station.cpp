@@ -23,6 +23,36 @@ struct Station::Entry final : LineWait {
     Visit& visit;
 };
 
+// These three are inlined, so that the tests of a phase that is known fall away.
+
+[[gnu::always_inline]] inline void Station::State::count_server(const Visit& visit, int change) {
+    if (visit.phase == Visit::setting_up) setting_up.add(change, station.clock());
+    if (visit.is_stuck()) blocked.add(change, station.clock());
+}
+
+[[gnu::always_inline]] inline void Station::State::count(const Visit& visit, int change) {
+    in_phase[visit.phase] += change;
+    if (visit.phase == Visit::queued && visit.is_impatient) impatient_in_buffer += change;
+    if (!visit.is_lost) count_server(visit, change);
+}
+
+[[gnu::always_inline]] inline void Station::State::set_phase(Visit& visit, Visit::Phase phase) {
+    if (visit.phase == phase) return;
+    if (visit.phase == Visit::blocking) visit.turn.unlink();
+    if (phase == Visit::blocking) {
+        visit.turn.visit = &visit;
+        blocked_loads.push_back(visit.turn);
+    }
+    if (station.ended()) {
+        visit.phase = phase;
+        return;
+    }
+    station.note_change();
+    count(visit, -1);
+    visit.phase = phase;
+    count(visit, 1);
+}
+
 Station::Visit::~Visit() {
     if (element != nullptr) static_cast<Station*>(element)->state_->vacate(*this);
 }
@@ -60,13 +90,13 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
     std::unique_ptr<detail::Stay> stay = std::move(load.booking_);
     if (!stay || stay->element != this) {
         stay = std::make_unique<Visit>(puck);
-        if (!state.book(static_cast<Visit&>(*stay), patience)) return false;
+        if (!state.admit_at_once() && !state.wait_for_room(static_cast<Visit&>(*stay), patience.time())) return false;
     }
     auto& visit = static_cast<Visit&>(*stay);
     visit.puck = puck;
     visit.at_rest = false;
     load.leave();
-    detail::Stays::remove(visit);
+    if (visit.phase == Visit::expected) detail::Stays::remove(visit);
     state.contents.add(visit);
     visit.is_impatient = patience.time() != Time::never();
     state.set_phase(visit, Visit::queued);
@@ -81,7 +111,7 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
     std::unique_ptr<Visit> booking;
     if (options.pull != nullptr) {
         booking = std::make_unique<Visit>(puck);
-        if (!options.pull->state_->book(*booking, {Time::never(), work.site})) return false;
+        if (!options.pull->state_->book(*booking, work.site)) return false;
         booking->at_rest = true;
     }
     if (state.options.setup) state.set_up(visit, load.type(), work.site);
@@ -105,24 +135,32 @@ Station::State::State(Station& owner, StationOptions settings)
       entrance(owner, options.discipline),
       contents(owner),
       seats(owner),
-      manned(owner.clock(), owner.free()),
+      free_servers(owner.free()),
+      manned(owner.clock(), free_servers),
       setting_up(owner.clock()),
       blocked(owner.clock()) {}
 
 bool Station::State::has_room() const {
-    return !options.input || in_phase[Visit::expected] + in_phase[Visit::queued] - station.free() < *options.input;
+    return !options.input || in_phase[Visit::expected] + in_phase[Visit::queued] - free_servers < *options.input;
 }
 
-bool Station::State::book(Visit& visit, detail::Delay patience) {
-    station.simulation().begin_wait(patience.site(), patience.time());
-    if (entrance.order.empty() && has_room()) {
-        if (options.input) entrance.record_no_wait();
-        keep_room_for(visit);
-        return true;
-    }
+bool Station::State::admit_at_once() {
+    if (!entrance.order.empty() || !has_room()) return false;
+    if (options.input) entrance.record_no_wait();
+    return true;
+}
+
+bool Station::State::book(Visit& visit, Site site) {
+    station.simulation().begin_wait(site);
+    if (!admit_at_once()) return wait_for_room(visit, Time::never());
+    keep_room_for(visit);
+    return true;
+}
+
+bool Station::State::wait_for_room(Visit& visit, Time patience) {
     Entry entry{*this, visit};
     entry.join();
-    return entry.block_for(patience.time());
+    return entry.block_for(patience);
 }
 
 void Station::State::keep_room_for(Visit& visit) {
@@ -136,34 +174,6 @@ void Station::State::admit_waiting() {
         keep_room_for(entry.visit);
         entry.serve();
     }
-}
-
-void Station::State::set_phase(Visit& visit, Visit::Phase phase) {
-    if (visit.phase == phase) return;
-    if (visit.phase == Visit::blocking) visit.turn.unlink();
-    if (phase == Visit::blocking) {
-        visit.turn.visit = &visit;
-        blocked_loads.push_back(visit.turn);
-    }
-    if (station.ended()) {
-        visit.phase = phase;
-        return;
-    }
-    station.note_change();
-    count(visit, -1);
-    visit.phase = phase;
-    count(visit, 1);
-}
-
-void Station::State::count(const Visit& visit, int change) {
-    in_phase[visit.phase] += change;
-    if (visit.phase == Visit::queued && visit.is_impatient) impatient_in_buffer += change;
-    if (!visit.is_lost) count_server(visit, change);
-}
-
-void Station::State::count_server(const Visit& visit, int change) {
-    if (visit.phase == Visit::setting_up) setting_up.add(change, station.clock());
-    if (visit.is_stuck()) blocked.add(change, station.clock());
 }
 
 void Station::State::set_up(Visit& visit, int type, Site site) {
@@ -223,7 +233,8 @@ void Station::State::follow_preemptions() {
 
 void Station::State::on_use_change() {
     const int in_use = station.in_use();
-    manned.add(in_use + station.free() - manned.value(), station.clock());
+    free_servers = station.free();
+    manned.add(in_use + free_servers - manned.value(), station.clock());
     const bool seats_may_change = seats.note_use(in_use);
     if (!is_releasing && !pending() && (seats_may_change || (!entrance.order.empty() && has_room())))
         schedule_in(Time{});

@@ -34,7 +34,9 @@ struct Station::State final : detail::Attachment, Action {
     State(Station& owner, StationOptions settings);
 
     bool has_room() const;
-    bool book(Visit& visit, detail::Delay patience);
+    bool admit_at_once();
+    bool wait_for_room(Visit& visit, Time patience);
+    bool book(Visit& visit, Site site);
     void keep_room_for(Visit& visit);
     void admit_waiting();
     void set_phase(Visit& visit, Visit::Phase phase);
@@ -68,6 +70,7 @@ struct Station::State final : detail::Attachment, Action {
     std::vector<int> set_up_for;
     /// The station is releasing a server itself, and will look at them afterwards.
     bool is_releasing = false;
+    int free_servers;
 
     std::int64_t completed = 0;
     std::int64_t setups = 0;

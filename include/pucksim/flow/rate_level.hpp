@@ -65,18 +65,21 @@ private:
 
     Amount slope_of(double number, const char* what, Site site) const;
     Amount amount_of(double number, const char* what, Site site) const;
-    Course course_after(std::int64_t ticks) const;
-    Course course() const { return course_after((clock() - since_).ticks()); }
+    Course course() const;
     std::strong_ordering compare(const Course& other) const;
     History history() const;
+    void set_course(Amount value, Amount slope);
     void change(Amount value, Amount slope);
     bool in_condition() const;
     void summarize(Summary& summary) const override;
 
     Amount low_;
     Amount high_;
-    Amount value_;
-    Amount slope_;
+    /// As it was set, even at a bound.
+    Amount slope_ = 0;
+    /// The course from `since_` on, and its first value as a number.
+    Course start_{0};
+    double start_number_ = 0;
     Time since_;
     History past_;
 };
