@@ -156,6 +156,7 @@ std::map<int, Department> read_departments(const std::string& path) {
         if (!departments.emplace(row.integer("department"), department).second)
             row.reject("department", "is the number of another");
     }
+    if (departments.empty()) throw InputError(path + ": has no departments");
     return departments;
 }
 
@@ -167,6 +168,7 @@ std::vector<Customer> read_customers(const std::string& path) {
         if (customers.back().arrival < 0) row.reject("arrival_minute", "cannot be negative");
         if (customers.back().patience <= 0) row.reject("patience_minutes", "must be above 0");
     }
+    if (customers.empty()) throw InputError(path + ": has no customers");
     std::stable_sort(customers.begin(), customers.end(),
                      [](const Customer& a, const Customer& b) { return a.arrival < b.arrival; });
     return customers;

@@ -18,6 +18,7 @@ class ProductionLine(FlowSample):
         # The type changes with probability 2 x 0.7 x 0.3.
         self.assertAlmostEqual(results["saw.setup_share"], 0.42 * 0.5 / 2.5, delta=0.01)
         self.assertAlmostEqual(results["washer.utilisation"], 6 / 4 / 2.5, delta=0.04)
+        self.assertAlmostEqual(results["baskets.mean_fill_time"], 3 * 2.5, delta=0.5)
         self.assert_shares_add_up(results, "saw", "belt", "old lathe", "new lathe", "washer")
 
     def test_less_room_blocks_the_saw_more(self):

@@ -72,6 +72,12 @@ class PublishedRuns(ProgramTest):
                                "--alight", 0.0702, "--travel", 0.2842)
         self.assertEqual((results["last_departure"], results["renegings"]), (101.4482, 5))
 
+    def test_the_department_store_refuses_a_table_with_no_rows(self):
+        for table, header in [("departments", "department,floor,service_minutes"),
+                              ("customers", "arrival_minute,patience_minutes,departments")]:
+            path = self.write("empty.csv", header + "\n")
+            self.assertIn(f"empty.csv: has no {table}", self.refusal("department_store", f"--{table}", path))
+
     def test_the_call_centre_agrees_with_ssj(self):
         days = 500
         table = rows(self.out("call_centre", "--replications", days, "--csv", "-"))
