@@ -46,7 +46,8 @@ struct Ledger : Observer {
 struct Plant : Bench {
     static constexpr int parts = 5;
 
-    explicit Plant(bool accumulating) : belt(sim, "belt", {.length = 2, .accumulating = accumulating}) {
+    explicit Plant(bool accumulating, bool zoned = false)
+        : belt(sim, "belt", {.length = 2, .accumulating = accumulating}), road(sim, zoned ? &aisle : nullptr) {
         for (int i = 0; i < parts; ++i) {
             at(0, [this, i] {
                 Load load{{.type = i % 2}};
@@ -77,7 +78,7 @@ struct Plant : Bench {
             CHECK(station->has_room() != (station->broken() == 1));
             CHECK(group(*station, "room kept for").empty());
         }
-        CHECK((belt.contents() == 0 && belt.has_room()));
+        CHECK((belt.contents() == 0 && belt.has_room() && aisle.idle()));
         CHECK((fleet.free() == 2 && fleet.on_board() == 0 && fleet.claimed() == 0 && fleet.ready() == 0));
         CHECK((fleet.vehicle(1).location() == road.a && fleet.vehicle(2).location() == road.a));
         for (const char* name : {"saw", "drill", "oven", "belt", "fleet"}) {
@@ -89,7 +90,7 @@ struct Plant : Bench {
 
     /// A one-way ring, on which two vehicles cannot lock.
     struct Ring : Road {
-        explicit Ring(Simulation& sim) : Road(sim, {.one_way = true, .capacity = 1}) {
+        Ring(Simulation& sim, Resource* zone) : Road(sim, {.one_way = true, .capacity = 1, .zone = zone}) {
             network.add_path(d, a, 10, {.one_way = true});
         }
     };
@@ -99,7 +100,8 @@ struct Plant : Bench {
     Station drill{sim, "drill", {.input = 0, .output = 1}};
     Breakdowns faults{drill, 6, 1};
     Conveyor belt;
-    Ring road{sim};
+    Resource aisle{sim, "aisle"};
+    Ring road;
     Fleet fleet{sim,
                 "fleet",
                 road.network,
@@ -188,7 +190,7 @@ TEST_CASE("a load that gives up keeps the place that it had") {
 TEST_CASE("cancelling or interrupting any puck after any event loses no vehicle and no space") {
     // Whether it disturbed anyone. Those after the parts are the vehicles' pucks.
     const auto disturb = [](int steps, std::size_t victim, bool cancel) {
-        Plant plant{steps % 2 == 0};
+        Plant plant{steps % 2 == 0, steps % 3 == 0};
         for (int step = 0; step < steps; ++step)
             if (!plant.sim.step()) return plant.run(), false;
         const std::vector<Puck> pucks = plant.sim.pucks();

@@ -181,7 +181,7 @@ TEST_CASE("a path's capacity holds within a zone") {
     CHECK(a.run() == "A 35, B 45, C 70");
 }
 
-TEST_CASE("a zone can be closed, and an errand that ends in it keeps it") {
+TEST_CASE("other pucks can seize a zone, and an errand that ends in it keeps it") {
     Aisle a{1};
     const auto charge = [&](Vehicle& vehicle) {
         vehicle.drive_to(a.first);
@@ -192,6 +192,19 @@ TEST_CASE("a zone can be closed, and an errand that ends in it keeps it") {
     order(a, fleet, "A", 0, a.door, a.mouth);
     a.job("inspector", a.zone, 26, 1);
     CHECK(a.run() == "A 10, cleaner 0-25, inspector 42-43");
+}
+
+TEST_CASE("a zone that is closed keeps vehicles out, and one that evicts stops those inside") {
+    Aisle a{1};
+    Fleet fleet{a.sim, "fleet", a.network, {.home = a.door}};
+    a.zone.set_capacity(0);
+    a.at(14, [&] { a.zone.set_capacity(1); });
+    a.at(20, [&] {
+        const Outage spill{a.zone};
+        wait_for(7);
+    });
+    order(a, fleet, "A", 0, a.door, a.second);
+    CHECK(a.run() == "A 41");
 }
 
 TEST_CASE("zones that lock each other are a deadlock with its cycle") {
