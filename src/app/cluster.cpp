@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include <pucksim/experiment/plan.hpp>
-
+#include "../experiment/execute.hpp"
+#include "../experiment/worker.hpp"
 #include "messages.hpp"
 
 namespace pucksim {

@@ -6,9 +6,10 @@
 #include <fstream>
 #include <iostream>
 
-#include <pucksim/app/files.hpp>
 #include <pucksim/observe/log.hpp>
 #include <pucksim/text/one_line.hpp>
+
+#include "replace_file.hpp"
 
 namespace pucksim::detail {
 namespace {

@@ -9,7 +9,6 @@
 #include <pucksim/app/cluster.hpp>
 #include <pucksim/app/files.hpp>
 #include <pucksim/debug/debugger.hpp>
-#include <pucksim/experiment/plan.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/observe/log.hpp>
 #include <pucksim/report/csv.hpp>
@@ -18,11 +17,13 @@
 #include <pucksim/text/one_line.hpp>
 #include <pucksim/text/redirect.hpp>
 
+#include "../experiment/worker.hpp"
 #include "command_line.hpp"
 #include "crash_notice.hpp"
 #include "observed_run.hpp"
 #include "progress_bar.hpp"
 #include "repeat_command.hpp"
+#include "replace_file.hpp"
 
 namespace pucksim {
 namespace {
@@ -124,7 +125,7 @@ private:
 
     void write(const std::optional<std::string>& path, const std::function<void(std::ostream&)>& contents) {
         try {
-            if (path) path == "-" ? contents(std::cout) : replace_file(*path, contents);
+            if (path) path == "-" ? contents(std::cout) : detail::replace_file(*path, contents);
         } catch (const std::runtime_error& problem) {
             fmt::print(stderr, "{}: {}\n", model_.name(), one_line(problem.what()));
             all_written_ = false;

@@ -1,3 +1,5 @@
+#include "replace_file.hpp"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -5,9 +7,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include <pucksim/app/files.hpp>
-
-namespace pucksim {
+namespace pucksim::detail {
 namespace {
 
 namespace fs = std::filesystem;
@@ -41,7 +41,7 @@ void write_to(const fs::path& file, const std::string& path, const std::function
 
 }  // namespace
 
-void detail::check_writable(const std::string& path) {
+void check_writable(const std::string& path) {
     if (path.empty()) throw std::runtime_error("the path of an output file is empty");
     if (fs::is_directory(path)) fail(path, EISDIR);
     if (fs::exists(path) && access(path.c_str(), W_OK) != 0) fail(path, errno);
@@ -50,7 +50,7 @@ void detail::check_writable(const std::string& path) {
 }
 
 void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
-    detail::check_writable(path);
+    check_writable(path);
     if (is_special(path)) return write_to(path, path, write);
     const fs::path target = fs::weakly_canonical(fs::absolute(path));
     fs::path draft;
@@ -68,4 +68,4 @@ void replace_file(const std::string& path, const std::function<void(std::ostream
     close(file);
 }
 
-}  // namespace pucksim
+}  // namespace pucksim::detail

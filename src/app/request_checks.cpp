@@ -2,9 +2,8 @@
 
 #include <filesystem>
 
-#include <pucksim/app/files.hpp>
-
 #include "command_line.hpp"
+#include "replace_file.hpp"
 
 namespace pucksim::detail {
 namespace {

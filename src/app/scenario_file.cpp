@@ -9,6 +9,8 @@
 namespace pucksim {
 namespace {
 
+using detail::ParameterInfo;
+
 [[noreturn]] void refuse(const std::string& path, const toml::source_region& where, std::string_view problem) {
     throw StudyError(fmt::format("{}, line {}: {}", path, where.begin.line, problem));
 }

@@ -6,8 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include <pucksim/experiment/plan.hpp>
-
+#include "../experiment/worker.hpp"
 #include "store_file.hpp"
 
 namespace pucksim {
@@ -15,6 +14,7 @@ namespace {
 
 using detail::Database;
 using detail::Finished;
+using detail::ParameterInfo;
 using detail::StoreFile;
 using detail::StudyIdentity;
 

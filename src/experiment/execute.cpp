@@ -1,8 +1,10 @@
+#include "execute.hpp"
+
 #include <fmt/core.h>
 
 #include <thread>
 
-#include <pucksim/experiment/plan.hpp>
+#include "worker.hpp"
 
 namespace pucksim::detail {
 

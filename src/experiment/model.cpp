@@ -6,6 +6,7 @@
 
 namespace pucksim {
 
+using detail::ParameterInfo;
 using detail::plain_name;
 
 const ParameterInfo& Model::parameter(std::string_view name) const {

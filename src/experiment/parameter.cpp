@@ -9,6 +9,8 @@
 namespace pucksim {
 namespace {
 
+using detail::ParameterInfo;
+
 std::optional<Value> as_flag(const std::string& word) {
     if (word == "true" || word == "yes" || word == "on" || word == "1") return Value{true};
     if (word == "false" || word == "no" || word == "off" || word == "0") return Value{false};
@@ -26,7 +28,7 @@ std::optional<Value> as_whole(const std::string& text, const Range& storable) {
     return Value{static_cast<std::int64_t>(real)};
 }
 
-std::optional<Value> as_time(const std::string& text, const ParameterInfo& parameter) {
+std::optional<Value> as_allowed_time(const std::string& text, const ParameterInfo& parameter) {
     try {
         const Time time = text == to_string(Time::never()) ? Time::never() : detail::read_time(text, parameter.unit);
         return parameter.range.contains(time) ? std::optional<Value>{time} : std::nullopt;
@@ -46,7 +48,7 @@ std::string Range::text() const {
     return low_ == -unbounded ? "" : fmt::format("{} {}", low_allowed_ ? "of at least" : "above", low_);
 }
 
-std::string ParameterInfo::expectation() const {
+std::string detail::ParameterInfo::expectation() const {
     switch (kind) {
         case Kind::flag: return "true or false";
         case Kind::whole: return boost::trim_copy("a whole number " + range.text());
@@ -60,7 +62,7 @@ std::string ParameterInfo::expectation() const {
     }
 }
 
-Value ParameterInfo::checked(const Value& value) const {
+Value detail::ParameterInfo::checked(const Value& value) const {
     if (kind == Kind::text || kind == Kind::file) return value;
     const std::string text = boost::trim_copy(value.text);
     const double number = detail::parse_number(text);
@@ -70,7 +72,7 @@ Value ParameterInfo::checked(const Value& value) const {
     // Infinity is a value only where the model's default makes it one.
     if (kind == Kind::real && range.contains(number) && (std::isfinite(number) || Value{number} == default_value))
         result = Value{number + 0.0};
-    if (kind == Kind::time) result = as_time(text, *this);
+    if (kind == Kind::time) result = as_allowed_time(text, *this);
     for (const std::string& choice : choices)
         if (choice == text || (!result && detail::plain_name(choice) == detail::plain_name(text))) result = choice;
 

@@ -168,29 +168,4 @@ std::vector<std::string> could_be_best(const StudyResult& result, std::string_vi
     return names;
 }
 
-std::vector<std::string> still_growing(const ScenarioResult& scenario) {
-    struct Names {
-        std::string_view at_end;
-        const char* mean;
-        const char* max;
-    };
-    constexpr Names kinds[] = {{"still_waiting", "mean_queue", "max_queue"},
-                               {".contents", ".mean_contents", ".max_contents"},
-                               {".size", ".mean_size", ".max_size"}};
-    const detail::Columns columns{scenario};
-    const auto mean_of = [&](const std::string& metric) { return estimate_mean(columns[metric]).mean; };
-    std::vector<std::string> elements;
-    for (const MetricName& metric : columns.metrics()) {
-        for (const Names& kind : kinds) {
-            if (metric.is_output || !metric.name.ends_with(kind.at_end)) continue;
-            const std::string stem = metric.name.substr(0, metric.name.size() - kind.at_end.size());
-            // One that grows steadily ends long, near its maximum, and at about twice its mean.
-            const double at_end = mean_of(metric.name);
-            if (at_end >= 20 && at_end >= 0.8 * mean_of(stem + kind.max) && at_end >= 1.3 * mean_of(stem + kind.mean))
-                elements.push_back(metric.name.substr(0, metric.name.rfind('.')));
-        }
-    }
-    return elements;
-}
-
 }  // namespace pucksim

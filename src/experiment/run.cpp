@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <pucksim/experiment/plan.hpp>
+#include "execute.hpp"
 
 namespace pucksim {
 namespace {

@@ -61,7 +61,7 @@ Sweep parse_sweep(const std::string& text) {
     return sweep;
 }
 
-Precision parse_precision(const std::string& text) {
+Precision detail::parse_precision(const std::string& text) {
     const std::size_t equals = text.rfind('=');
     std::string width = equals == std::string::npos ? "" : boost::trim_copy(text.substr(equals + 1));
     const bool relative = width.ends_with('%');
@@ -73,7 +73,7 @@ Precision parse_precision(const std::string& text) {
     return {boost::trim_copy(text.substr(0, equals)), relative ? number / 100 : number, relative};
 }
 
-Time parse_time(const std::string& text, std::chrono::nanoseconds unit) {
+Time detail::parse_time(const std::string& text, std::chrono::nanoseconds unit) {
     try {
         return detail::read_time(text, unit);
     } catch (const std::invalid_argument& problem) {

@@ -1,7 +1,7 @@
+#include "worker.hpp"
+
 #include <cxxabi.h>
 #include <boost/core/demangle.hpp>
-
-#include <pucksim/experiment/plan.hpp>
 
 namespace pucksim::detail {
 

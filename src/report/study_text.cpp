@@ -8,19 +8,18 @@
 #include <pucksim/text/one_line.hpp>
 #include <pucksim/text/text_table.hpp>
 
+#include "counted.hpp"
+
 namespace pucksim {
 namespace {
 
 using detail::aligned;
 using detail::Columns;
+using detail::counted;
 using detail::readable;
 using detail::TextRow;
 
 constexpr std::size_t most_warnings = 20;
-
-std::string counted(std::uint64_t count, const char* one, const char* many) {
-    return fmt::format("{} {}", count, count == 1 ? one : many);
-}
 
 std::string interval(const Estimate& estimate) {
     return std::isnan(estimate.half_width) ? "" : "± " + readable(estimate.half_width);
@@ -99,36 +98,9 @@ bool is_main(const std::string& metric) {
                        [&](std::string_view ending) { return metric.ends_with(ending); });
 }
 
-void warn_of(const StudyResult& result, const ScenarioResult& scenario, std::vector<std::string>& found) {
-    const std::string where =
-        result.scenarios.size() > 1 ? fmt::format(" in scenario '{}'", scenario.scenario.name) : "";
-    const Columns columns{scenario};
-    const std::vector<double> deadlocks = columns["deadlock"];
-    if (const auto first = std::find(deadlocks.begin(), deadlocks.end(), 1.0); first != deadlocks.end())
-        found.push_back(
-            fmt::format("{} ended with a deadlock{}. Replication {} is the first.",
-                        counted(static_cast<std::uint64_t>(std::count(first, deadlocks.end(), 1.0)), "run", "runs"),
-                        where, scenario.replications[static_cast<std::size_t>(first - deadlocks.begin())].number));
-    const std::vector<double> ends = columns["end_time"];
-    if (std::any_of(ends.begin(), ends.end(), [&](double end) { return end < double{result.study.warmup_time()}; }))
-        found.push_back(fmt::format("Some runs{} ended inside the warm-up, and have no statistics.", where));
-    for (const Precision& precision : result.study.precision)
-        if (const Estimate estimate = estimate_mean(columns[precision.metric]); estimate.half_width == 0)
-            found.push_back(
-                fmt::format("{} was the same in all {} runs{}, so its interval says nothing of rarer events. Begin "
-                            "with more replications.",
-                            precision.metric, estimate.count, where));
-    if (!result.batches)
-        for (const std::string& element : still_growing(scenario))
-            found.push_back(
-                fmt::format("'{}' was still filling up at the end{}. If it never settles, its figures depend on the "
-                            "length of the run.",
-                            element, where));
-}
-
 }  // namespace
 
-std::vector<std::string> main_metrics(const StudyResult& result) {
+std::vector<std::string> detail::main_metrics(const StudyResult& result) {
     std::vector<std::string> chosen;
     const std::vector<MetricName> metrics = result.metrics();
     for (const MetricName& metric : metrics)
@@ -146,35 +118,9 @@ std::vector<std::string> main_metrics(const StudyResult& result) {
     return chosen;
 }
 
-std::vector<std::string> warnings(const StudyResult& result) {
-    std::vector<std::string> found;
-    if (result.failures() > 0)
-        found.push_back(counted(result.failures(), "run", "runs") +
-                        " failed. The figures leave them out, and so may be biased.");
-    if (result.missing > 0)
-        found.push_back(counted(result.missing, "planned run is", "planned runs are") +
-                        " missing. Run the rest, or merge every shard.");
-    if (!result.precise_enough())
-        found.push_back(fmt::format("The precision was not reached in {} replications.", result.study.replications));
-    for (const ScenarioResult& scenario : result.scenarios) warn_of(result, scenario, found);
-    if (!result.batches) return found;
-    const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
-    for (const std::string& metric : main_metrics(result)) {
-        // Independent batches pass this about once in a hundred times.
-        const auto correlated = [&](const Columns& scenario) {
-            return lag_one_correlation(scenario[metric]) >
-                   2.33 / std::sqrt(static_cast<double>(result.study.replications));
-        };
-        if (std::any_of(scenarios.begin(), scenarios.end(), correlated))
-            found.push_back(fmt::format(
-                "The batches of {} are correlated, so its interval is too narrow. Make them longer.", metric));
-    }
-    return found;
-}
-
 std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics) {
     for (const std::string& metric : metrics) result.require_metric(metric);
-    const std::vector<std::string> shown = metrics.empty() ? main_metrics(result) : metrics;
+    const std::vector<std::string> shown = metrics.empty() ? detail::main_metrics(result) : metrics;
     const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
     std::string text = headline(result);
     if (result.scenarios.size() == 1 && !shown.empty())
@@ -192,27 +138,5 @@ std::string study_table(const StudyResult& result, const std::vector<std::string
 }
 
 std::ostream& operator<<(std::ostream& out, const StudyResult& result) { return out << study_table(result); }
-
-std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice) {
-    if (advice.series.empty()) return out << "The model has no queue or level that moves, so it needs no warm-up.\n";
-    std::vector<TextRow> rows{{"scenario", "series", "warm-up"}};
-    for (const WarmupAdvice::Series& series : advice.series)
-        rows.push_back({series.scenario, series.metric, series.settles ? readable(series.warmup) : "never settles"});
-    out << aligned(rows, 2) << '\n';
-    if (std::all_of(advice.series.begin(), advice.series.end(), [](const auto& series) { return series.settles; }))
-        return out << "Suggested warm-up (MSER-5): " << to_string(advice.warmup) << '\n';
-    return out
-           << "No warm-up will do for a series that never settles: either it is overloaded, or the run is too short.\n";
-}
-
-std::ostream& operator<<(std::ostream& out, const std::vector<TieDependence>& dependences) {
-    if (dependences.empty()) return out << "No result changed when simultaneous events were shuffled.\n";
-    std::vector<TextRow> rows{{"scenario", "metric", "replication", "as written", "shuffled"}};
-    for (const TieDependence& dependence : dependences)
-        rows.push_back({dependence.scenario, dependence.metric, std::to_string(dependence.replication),
-                        fmt::format("{:.7g}", dependence.value), fmt::format("{:.7g}", dependence.shuffled_value)});
-    return out << "These results depend on the order of simultaneous events. Priorities can decide that order.\n"
-               << aligned(rows, 2);
-}
 
 }  // namespace pucksim

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <sstream>
 
-#include <pucksim/app/files.hpp>
+#include "../../src/app/replace_file.hpp"
 
-using namespace pucksim;
+using pucksim::detail::replace_file;
 
 TEST_CASE("two files in one folder can be replaced at once") {
     const auto folder = std::filesystem::temp_directory_path() / ("pucksim-files-" + std::to_string(getpid()));

@@ -4,6 +4,7 @@
 
 using namespace pucksim;
 using namespace pucksim::test;
+using detail::parse_precision;
 using doctest::Approx;
 
 TEST_CASE("an interval is Student's") {
@@ -140,9 +141,9 @@ TEST_CASE("a warm-up is suggested, and an overloaded queue is said never to sett
     const Study study{.replications = 5, .until = 2000, .sweeps = {{"load", {0.7, 1.2}}}};
     for (const WarmupAdvice::Series& series : suggest_warmup(station_model(), study).series)
         CHECK(series.settles == !(series.scenario == "load=1.2" && series.metric == "servers.mean_queue"));
-    const StudyResult result = run_study(station_model(), study);
-    CHECK(still_growing(result["load=0.7"]).empty());
-    CHECK(still_growing(result["load=1.2"]) == std::vector<std::string>{"servers"});
+    const std::vector<std::string> found = warnings(run_study(station_model(), study));
+    REQUIRE(found.size() == 1);
+    CHECK(found[0].starts_with("'servers' was still filling up at the end in scenario 'load=1.2'"));
 }
 
 TEST_CASE("shuffling ties finds the results that depend on their order, and only those") {

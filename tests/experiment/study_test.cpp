@@ -6,6 +6,7 @@
 
 using namespace pucksim;
 using namespace pucksim::test;
+using detail::parse_time;
 
 namespace {
 

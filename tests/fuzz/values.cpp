@@ -39,9 +39,9 @@ void try_value(const Value& value) {
 void try_values(const std::string& text) {
     try_value(text);
     allowing<StudyError>([&] { try_value(parse_sweep(text).values.back()); });
-    allowing<StudyError>([&] { require(parse_precision(text).half_width >= 0); });
+    allowing<StudyError>([&] { require(detail::parse_precision(text).half_width >= 0); });
     for (const std::chrono::nanoseconds unit : {0ns, 1ns, std::chrono::nanoseconds{1min}})
-        allowing<StudyError>([&] { require(parse_time(text, unit) >= 0); });
+        allowing<StudyError>([&] { require(detail::parse_time(text, unit) >= 0); });
 }
 
 }  // namespace

@@ -12,6 +12,8 @@ namespace pucksim {
 
 namespace detail {
 
+class Plan;
+
 struct NoParameters {};
 
 template <class Parameters>
@@ -47,27 +49,30 @@ public:
 
     const std::string& name() const { return name_; }
     const std::string& about() const { return about_; }
-    const std::vector<ParameterInfo>& parameters() const { return parameters_; }
-    /// Letter case, and hyphens for underscores, do not matter. Throws StudyError if there is none.
-    const ParameterInfo& parameter(std::string_view name) const;
     /// The study that its program runs when given no options.
     const Study& defaults() const { return defaults_; }
 
+    // For the library's own use.
+    const std::vector<detail::ParameterInfo>& parameters() const { return parameters_; }
+    /// Letter case, and hyphens for underscores, do not matter. Throws StudyError if there is none.
+    const detail::ParameterInfo& parameter(std::string_view name) const;
     /// Throws StudyError if two parameters have one name, or a default is not allowed.
     void check() const;
+    /// Has the function of each scenario put through `wrapper`.
+    using Wrapper = std::function<std::function<void(Simulation&)>(const Scenario&, std::function<void(Simulation&)>)>;
+    void wrap(Wrapper wrapper) { wrapper_ = std::move(wrapper); }
+
+private:
+    friend class detail::Plan;
+
     /// The scenario with a checked value for every parameter, under its declared name.
     Scenario complete(const Scenario& scenario) const;
     /// The model function with the values of a complete scenario. This reads its files.
     std::function<void(Simulation&)> bind(const Scenario& scenario) const;
 
-    /// For the library's own use: has `bind` put each function that it makes through `wrapper`.
-    using Wrapper = std::function<std::function<void(Simulation&)>(const Scenario&, std::function<void(Simulation&)>)>;
-    void wrap(Wrapper wrapper) { wrapper_ = std::move(wrapper); }
-
-private:
     std::string name_;
     std::string about_;
-    std::vector<ParameterInfo> parameters_;
+    std::vector<detail::ParameterInfo> parameters_;
     Study defaults_;
     std::function<std::shared_ptr<void>()> make_parameters_;
     std::function<void(Simulation&, const void*)> call_;

@@ -17,7 +17,7 @@
 
 namespace pucksim {
 
-/// A study was asked for something that it cannot do. Nothing has been run.
+/// A study was asked for something that it cannot do.
 class StudyError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
@@ -63,6 +63,8 @@ struct Value {
     std::string text;
 };
 
+namespace detail {
+
 /// A parameter, whatever struct it belongs to.
 struct ParameterInfo {
     enum class Kind { flag, whole, real, text, choice, file, time };
@@ -86,10 +88,10 @@ struct ParameterInfo {
     std::function<void(void* parameters, const std::string& checked_text)> assign{};
 };
 
-namespace detail {
 template <class Field>
 concept PlainField = std::is_arithmetic_v<Field> || std::same_as<Field, std::string> || std::same_as<Field, Time>;
-}
+
+}  // namespace detail
 
 /// Gives a field of `Parameters` a name, help and the values that it may take. The field's initialiser is the default.
 template <class Parameters>
@@ -149,10 +151,10 @@ public:
         bind(Kind::file, field, read);
     }
 
-    ParameterInfo info;
+    detail::ParameterInfo info;
 
 private:
-    using Kind = ParameterInfo::Kind;
+    using Kind = detail::ParameterInfo::Kind;
 
     template <class Field, class Convert>
     void bind(Kind kind, Field Parameters::*field, Convert convert) {

@@ -109,7 +109,4 @@ enum class Best { lowest, highest };
 /// corrected for the number of comparisons.
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best);
 
-/// The elements whose queue or contents were still growing when the runs of a scenario ended.
-std::vector<std::string> still_growing(const ScenarioResult& scenario);
-
 }  // namespace pucksim

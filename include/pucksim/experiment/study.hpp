@@ -34,12 +34,6 @@ struct Precision {
     bool relative = false;
 };
 
-/// From "METRIC=0.5" or "METRIC=2%". Throws StudyError.
-Precision parse_precision(const std::string& text);
-
-/// From "480", in the model's unit, or "90s", "30min", "8h" or "5d". Throws StudyError.
-Time parse_time(const std::string& text, std::chrono::nanoseconds unit);
-
 /// One of `count` shares of a study's runs. Indices 0 to count - 1 cover them all, and so do 1 to count.
 struct Shard {
     std::uint64_t index = 0;
@@ -80,4 +74,13 @@ struct Study {
     Time until_time() const { return until.in(unit, {}); }
 };
 
+namespace detail {
+
+/// From "METRIC=0.5" or "METRIC=2%". Throws StudyError.
+Precision parse_precision(const std::string& text);
+
+/// From "480", in the model's unit, or "90s", "30min", "8h" or "5d". Throws StudyError.
+Time parse_time(const std::string& text, std::chrono::nanoseconds unit);
+
+}  // namespace detail
 }  // namespace pucksim

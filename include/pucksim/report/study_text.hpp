@@ -15,9 +15,13 @@ std::ostream& operator<<(std::ostream& out, const StudyResult& result);
 std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice);
 std::ostream& operator<<(std::ostream& out, const std::vector<TieDependence>& dependences);
 
-/// The metrics that `study_table` shows by default.
-std::vector<std::string> main_metrics(const StudyResult& result);
 /// What a reader must know before trusting the figures: failures, deadlocks, growing queues, missing precision.
 std::vector<std::string> warnings(const StudyResult& result);
 
+namespace detail {
+
+/// The metrics that `study_table` shows by default.
+std::vector<std::string> main_metrics(const StudyResult& result);
+
+}  // namespace detail
 }  // namespace pucksim

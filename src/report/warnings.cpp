@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include <pucksim/report/study_text.hpp>
+
+#include "counted.hpp"
+
+namespace pucksim {
+namespace {
+
+using detail::Columns;
+using detail::counted;
+
+/// The elements whose queue or contents were still growing when the runs of a scenario ended.
+std::vector<std::string> still_growing(const Columns& columns) {
+    struct Names {
+        std::string_view at_end;
+        const char* mean;
+        const char* max;
+    };
+    constexpr Names kinds[] = {{"still_waiting", "mean_queue", "max_queue"},
+                               {".contents", ".mean_contents", ".max_contents"},
+                               {".size", ".mean_size", ".max_size"}};
+    const auto mean_of = [&](const std::string& metric) { return estimate_mean(columns[metric]).mean; };
+    std::vector<std::string> elements;
+    for (const MetricName& metric : columns.metrics()) {
+        for (const Names& kind : kinds) {
+            if (metric.is_output || !metric.name.ends_with(kind.at_end)) continue;
+            const std::string stem = metric.name.substr(0, metric.name.size() - kind.at_end.size());
+            // One that grows steadily ends long, near its maximum, and at about twice its mean.
+            const double at_end = mean_of(metric.name);
+            if (at_end >= 20 && at_end >= 0.8 * mean_of(stem + kind.max) && at_end >= 1.3 * mean_of(stem + kind.mean))
+                elements.push_back(metric.name.substr(0, metric.name.rfind('.')));
+        }
+    }
+    return elements;
+}
+
+void warn_of(const StudyResult& result, const ScenarioResult& scenario, std::vector<std::string>& found) {
+    const std::string where =
+        result.scenarios.size() > 1 ? fmt::format(" in scenario '{}'", scenario.scenario.name) : "";
+    const Columns columns{scenario};
+    const std::vector<double> deadlocks = columns["deadlock"];
+    if (const auto first = std::find(deadlocks.begin(), deadlocks.end(), 1.0); first != deadlocks.end())
+        found.push_back(
+            fmt::format("{} ended with a deadlock{}. Replication {} is the first.",
+                        counted(static_cast<std::uint64_t>(std::count(first, deadlocks.end(), 1.0)), "run", "runs"),
+                        where, scenario.replications[static_cast<std::size_t>(first - deadlocks.begin())].number));
+    const std::vector<double> ends = columns["end_time"];
+    if (std::any_of(ends.begin(), ends.end(), [&](double end) { return end < double{result.study.warmup_time()}; }))
+        found.push_back(fmt::format("Some runs{} ended inside the warm-up, and have no statistics.", where));
+    for (const Precision& precision : result.study.precision)
+        if (const Estimate estimate = estimate_mean(columns[precision.metric]); estimate.half_width == 0)
+            found.push_back(
+                fmt::format("{} was the same in all {} runs{}, so its interval says nothing of rarer events. Begin "
+                            "with more replications.",
+                            precision.metric, estimate.count, where));
+    if (!result.batches)
+        for (const std::string& element : still_growing(columns))
+            found.push_back(
+                fmt::format("'{}' was still filling up at the end{}. If it never settles, its figures depend on the "
+                            "length of the run.",
+                            element, where));
+}
+
+}  // namespace
+
+std::vector<std::string> warnings(const StudyResult& result) {
+    std::vector<std::string> found;
+    if (result.failures() > 0)
+        found.push_back(counted(result.failures(), "run", "runs") +
+                        " failed. The figures leave them out, and so may be biased.");
+    if (result.missing > 0)
+        found.push_back(counted(result.missing, "planned run is", "planned runs are") +
+                        " missing. Run the rest, or merge every shard.");
+    if (!result.precise_enough())
+        found.push_back(fmt::format("The precision was not reached in {} replications.", result.study.replications));
+    for (const ScenarioResult& scenario : result.scenarios) warn_of(result, scenario, found);
+    if (!result.batches) return found;
+    const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
+    for (const std::string& metric : detail::main_metrics(result)) {
+        // Independent batches pass this about once in a hundred times.
+        const auto correlated = [&](const Columns& scenario) {
+            return lag_one_correlation(scenario[metric]) >
+                   2.33 / std::sqrt(static_cast<double>(result.study.replications));
+        };
+        if (std::any_of(scenarios.begin(), scenarios.end(), correlated))
+            found.push_back(fmt::format(
+                "The batches of {} are correlated, so its interval is too narrow. Make them longer.", metric));
+    }
+    return found;
+}
+
+}  // namespace pucksim
