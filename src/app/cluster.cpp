@@ -2,12 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <boost/container_hash/hash.hpp>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include <pucksim/text/one_line.hpp>
+
 #include "../experiment/execute.hpp"
 #include "../experiment/worker.hpp"
+#include "identity.hpp"
 #include "messages.hpp"
 
 namespace pucksim {
@@ -20,8 +24,25 @@ using nlohmann::json;
 
 constexpr long has_left = -1;
 
-// A helper sends [how many tasks it wants, the runs that it has finished], and gets a list of tasks, empty at the end.
-// One that leaves early adds its reason.
+/// What all ranks must agree on, each under the words that an error uses for it.
+std::map<std::string, std::string> outline_of(const detail::Plan& plan) {
+    const detail::StudyIdentity identity = detail::identity_of(plan);
+    std::map<std::string, std::string> outline;
+    for (const auto& [setting, value] : identity.settings) outline["another " + setting] = value;
+    std::size_t hash = 0;
+    for (const detail::StoredScenario& scenario : identity.scenarios) {
+        boost::hash_combine(hash, scenario.name);
+        for (const auto& [name, value] : scenario.values) {
+            boost::hash_combine(hash, value.text);
+            if (!value.digest.empty()) outline["other contents in " + value.text] = value.digest;
+        }
+    }
+    outline["other scenarios or parameters"] = std::to_string(hash);
+    return outline;
+}
+
+// A helper first sends the outline of its study, or the reason why it leaves. From then on it sends [how many tasks it
+// wants, the runs that it has finished], and gets a list of tasks, empty at the end.
 void request(long count, const std::vector<Finished>& runs) {
     json list = json::array();
     const void* last_names = nullptr;
@@ -52,9 +73,9 @@ void hand_out(int rank, std::span<const Task> tasks) {
 }
 
 /// Asleep between looks, since a blocking receive would spin on a core that a model could use.
-mpi::Message await_message() {
+mpi::Message await_message(int from) {
     for (;; std::this_thread::sleep_for(50us))
-        if (std::optional<mpi::Message> message = mpi::receive()) return std::move(*message);
+        if (std::optional<mpi::Message> message = mpi::receive(from)) return std::move(*message);
 }
 
 bool started_by_launcher() {
@@ -71,40 +92,71 @@ Cluster::Cluster() {
     const mpi::Place place = mpi::join();
     rank_ = place.rank;
     size_ = place.size;
-    requests_.assign(static_cast<std::size_t>(size_), 0);
-    requests_.front() = has_left;
+    ranks_.resize(static_cast<std::size_t>(size_));
+    ranks_.front().wanted = has_left;
 }
 
 Cluster::~Cluster() {
-    if (requests_.empty()) return;
+    if (ranks_.empty()) return;
     leave("it did not call help()");
     for (int rank = 1; leads() && rank < size_; ++rank) {
-        while (requests_[static_cast<std::size_t>(rank)] == 0) {
-            const mpi::Message message = await_message();
-            requests_[static_cast<std::size_t>(message.from)] = json::from_cbor(message.bytes)[0];
+        long& wanted = ranks_[static_cast<std::size_t>(rank)].wanted;
+        while (wanted == 0) {
+            const json message = json::from_cbor(await_message(rank).bytes);
+            if (message.is_string()) wanted = has_left;
+            if (message.is_array()) wanted = message[0];
         }
-        if (requests_[static_cast<std::size_t>(rank)] != has_left) hand_out(rank, {});
+        if (wanted != has_left) hand_out(rank, {});
     }
     mpi::leave();
 }
 
 void Cluster::leave(const std::string& reason) {
-    if (!leads() && !std::exchange(has_left_, true))
-        mpi::send(0, json::to_cbor(json::array({has_left, json::array(), reason})));
+    if (!leads() && !std::exchange(has_left_, true)) mpi::send(0, json::to_cbor(reason));
+}
+
+std::size_t Cluster::open(const detail::Plan& plan) {
+    if (size_ == 1) return 1;
+    const std::map<std::string, std::string> own = outline_of(plan);
+    std::size_t working = 1;
+    for (int rank = 1; rank < size_; ++rank) {
+        Rank& helper = ranks_[static_cast<std::size_t>(rank)];
+        if (helper.wanted != has_left && helper.study.empty()) {
+            const json message = json::from_cbor(await_message(rank).bytes);
+            if (message.is_string()) {
+                helper.wanted = has_left;
+                fmt::print(stderr, "Rank {} does no work: {}\n", rank, detail::one_line(message.get<std::string>()));
+            } else {
+                message.get_to(helper.study);
+            }
+        }
+        if (helper.wanted == has_left) continue;
+        ++working;
+        for (const auto& [difference, value] : helper.study)
+            if (const auto ours = own.find(difference); ours != own.end() && ours->second != value)
+                throw StudyError(
+                    fmt::format("rank {} has {} than rank 0, so their results would be mixed. Give every rank the same "
+                                "program, options and files",
+                                rank, difference));
+    }
+    return working;
 }
 
 void Cluster::attend(detail::WorkQueue& queue, std::size_t threads_a_rank) {
-    if (requests_.empty()) return;
+    if (size_ == 1) return;
     while (const std::optional<mpi::Message> message = mpi::receive()) {
         const json contents = json::from_cbor(message->bytes);
-        requests_[static_cast<std::size_t>(message->from)] = contents[0];
-        if (contents[0] == has_left)
-            fmt::print(stderr, "Rank {} does no work: {}\n", message->from, contents[2].get<std::string>());
+        // It may have been handed tasks, which would never come back.
+        if (contents.is_string()) {
+            ranks_[static_cast<std::size_t>(message->from)].wanted = has_left;
+            throw std::runtime_error(fmt::format("rank {} failed: {}", message->from, contents.get<std::string>()));
+        }
+        ranks_[static_cast<std::size_t>(message->from)].wanted = contents[0];
         std::vector<Finished> runs = runs_in(contents[1]);
         queue.deliver(runs);
     }
     for (int rank = 1; rank < size_; ++rank) {
-        long& wanted = requests_[static_cast<std::size_t>(rank)];
+        long& wanted = ranks_[static_cast<std::size_t>(rank)].wanted;
         if (wanted <= 0) continue;
         const std::span<const Task> tasks = queue.take(static_cast<std::size_t>(wanted), threads_a_rank);
         if (tasks.empty()) return;
@@ -116,12 +168,13 @@ void Cluster::attend(detail::WorkQueue& queue, std::size_t threads_a_rank) {
 void Cluster::help(const Model& model, const Study& study) {
     if (leads() || has_left_) throw StudyError("help() is for the ranks that do not lead, once");
     const detail::Plan plan{model, study};
+    mpi::send(0, json::to_cbor(outline_of(plan)));
     detail::Appetite appetite{20ms};
     std::vector<Finished> runs;
     for (;;) {
         request(static_cast<long>(std::max<std::size_t>(appetite.next(), plan.threads())), std::exchange(runs, {}));
         std::vector<Task> tasks;
-        for (const json& task : json::from_cbor(await_message().bytes)) tasks.push_back({task[0], task[1]});
+        for (const json& task : json::from_cbor(await_message(0).bytes)) tasks.push_back({task[0], task[1]});
         if (tasks.empty()) break;
         try {
             detail::execute(plan, tasks, {}, [&](std::vector<Finished>& some) {

@@ -25,10 +25,10 @@ void send(int to, const std::vector<std::uint8_t>& bytes) {
     MPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, to, 0, MPI_COMM_WORLD);
 }
 
-std::optional<Message> receive() {
+std::optional<Message> receive(std::optional<int> from) {
     int arrived = 0;
     MPI_Status status;
-    MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &arrived, &status);
+    MPI_Iprobe(from.value_or(MPI_ANY_SOURCE), 0, MPI_COMM_WORLD, &arrived, &status);
     if (arrived == 0) return std::nullopt;
     int size = 0;
     MPI_Get_count(&status, MPI_BYTE, &size);
@@ -48,7 +48,7 @@ Place join() {
 // With one process there is nobody to talk to.
 void leave() {}
 void send(int, const std::vector<std::uint8_t>&) {}
-std::optional<Message> receive() { return std::nullopt; }
+std::optional<Message> receive(std::optional<int>) { return std::nullopt; }
 
 #endif
 

@@ -19,7 +19,7 @@ struct Message {
 Place join();
 void leave();
 void send(int to, const std::vector<std::uint8_t>& bytes);
-/// Does not wait.
-std::optional<Message> receive();
+/// From that rank, or else from any. It does not wait.
+std::optional<Message> receive(std::optional<int> from = {});
 
 }  // namespace pucksim::detail::mpi

@@ -2,10 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/crc.hpp>
-#include <filesystem>
-#include <fstream>
-
 #include "../experiment/worker.hpp"
 #include "store_file.hpp"
 
@@ -14,43 +10,8 @@ namespace {
 
 using detail::Database;
 using detail::Finished;
-using detail::ParameterInfo;
 using detail::StoreFile;
 using detail::StudyIdentity;
-
-std::string digest_of(const std::string& path) {
-    if (!std::filesystem::is_regular_file(path))
-        throw StudyError(
-            fmt::format("{} is not a plain file, so a store could not tell whether it changes. Save it as one", path));
-    boost::crc_optimal<64, 0x42f0e1eba9ea3693, ~0ULL, ~0ULL, true, true> crc;
-    std::ifstream file{path, std::ios::binary};
-    for (std::vector<char> block(1 << 16); file.read(block.data(), std::ssize(block)).gcount() > 0;)
-        crc.process_bytes(block.data(), static_cast<std::size_t>(file.gcount()));
-    if (!file.eof()) throw StudyError(fmt::format("{} cannot be read", path));
-    return fmt::format("{:016x}", crc.checksum());
-}
-
-StudyIdentity identity_of(const detail::Plan& plan) {
-    static const std::string build = digest_of("/proc/self/exe");
-    StudyIdentity identity{{{"model", plan.model.name()},
-                            {"build", build},
-                            {"seed", std::to_string(plan.study.seed)},
-                            {"warmup", to_string(plan.study.warmup_time())},
-                            {"until", to_string(plan.study.until_time())},
-                            {"unit_nanoseconds", std::to_string(plan.study.unit.count())}},
-                           {}};
-    std::map<std::string, std::string> digests;
-    for (const Scenario& scenario : plan.scenarios) {
-        detail::StoredScenario& stored = identity.scenarios.emplace_back(detail::StoredScenario{scenario.name});
-        for (const ParameterInfo& parameter : plan.model.parameters()) {
-            const std::string& text = scenario.values.at(parameter.name).text;
-            const bool is_file = parameter.kind == ParameterInfo::Kind::file && !text.empty();
-            if (is_file && !digests.contains(text)) digests[text] = digest_of(text);
-            stored.values[parameter.name] = {text, is_file ? digests[text] : ""};
-        }
-    }
-    return identity;
-}
 
 bool same_results(const Replication& a, const Replication& b) {
     const auto same = [](double x, double y) { return x == y || (x != x && y != y); };
@@ -132,7 +93,7 @@ Store::~Store() = default;
 
 std::vector<Finished> Store::open(const detail::Plan& plan) {
     StoreFile& file = state_->file;
-    const StudyIdentity identity = identity_of(plan);
+    const StudyIdentity identity = detail::identity_of(plan);
     Database::Transaction transaction{file.database, true};
     const bool rebuilt =
         state_->options.accept_build && file.identity().settings["build"] != identity.settings.at("build");

@@ -1,32 +1,14 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
 #include <pucksim/experiment/run.hpp>
 
 #include "database.hpp"
+#include "identity.hpp"
 
 namespace pucksim::detail {
-
-struct StoredValue {
-    std::string text;
-    /// Of the contents, if the value is a file's path.
-    std::string digest;
-};
-
-struct StoredScenario {
-    std::string name;
-    std::map<std::string, StoredValue> values{};
-    std::uint64_t planned = 0;
-};
-
-/// What makes two sets of runs part of one study.
-struct StudyIdentity {
-    std::map<std::string, std::string> settings;
-    std::vector<StoredScenario> scenarios;
-};
 
 /// The tables of a store, as docs/formats.md describes them. The caller makes the transactions.
 class StoreFile {

@@ -34,6 +34,7 @@ public:
           options_(options),
           result_(plan.empty_result()),
           first_(plan.study.only_replication.value_or(1)) {
+        if (options.cluster != nullptr) options.cluster->open(plan);
         if (options.store != nullptr) stored_ = options.store->open(plan);
     }
 

@@ -225,3 +225,25 @@ class Sharing(StoreTest):
         self.assertEqual(self.mpirun(3, *STUDY, "--chatty", "--jobs", 2, "--csv", "-").stdout, whole)
         self.assertEqual(self.mpirun(2, *STUDY, "--fail-at", 7, status=1).stderr.count("To repeat it"), 2)
         self.assertEqual(self.mpirun(3, "--tellers", 0, status=2).stderr.count("tellers is '0'"), 1)
+
+    @unittest.skipUnless(os.environ.get("PUCKSIM_MPI"), "pucksim was built without MPI")
+    def test_ranks_with_other_files_or_options_are_refused(self):
+        words = ["--replications", 20, "--weights", "w.csv", "--chatty", "--store", "s.db"]
+        node = self.folder / "node"
+        node.mkdir()
+
+        def with_a_rank_elsewhere(*more, status):
+            return self.mpirun(2, *words, ":", "-n", 1, "--wdir", node, program("study"), *words, *more, status=status)
+
+        self.write("w.csv", "weight\n7\n")
+        self.write("node/w.csv", "weight\n8\n")
+        done = with_a_rank_elsewhere(status=2)
+        self.assertIn("rank 2 has other contents in w.csv than rank 0", done.stderr)
+        self.assertEqual((done.stdout, self.stored_runs()), ("", 0))
+        self.write("node/w.csv", "weight\n7\n")
+        self.assertIn("rank 2 has another seed", with_a_rank_elsewhere("--seed", 2, status=2).stderr)
+        self.assertIn("rank 2 has other scenarios or parameters", with_a_rank_elsewhere("--log", 2, status=2).stderr)
+        with_a_rank_elsewhere(status=0)
+        self.assertEqual(self.stored_runs(), 20)
+        (node / "w.csv").unlink()
+        self.assertIn("Rank 2 does no work: w.csv: cannot be read", with_a_rank_elsewhere(status=0).stderr)

@@ -1,13 +1,16 @@
 #pragma once
 
-#include <memory>
+#include <map>
+#include <string>
+#include <vector>
 
 #include <pucksim/experiment/run.hpp>
 
 namespace pucksim {
 
 /// The processes that `mpirun` started, or just this one. Every rank makes one Cluster. The one that leads gives it to
-/// `run_study`, and the others call `help` with the same model and study.
+/// `run_study`, and the others call `help` with the same model and study. `run_study` throws StudyError if their
+/// builds, settings, scenarios or input files differ.
 class Cluster : public detail::Helpers {
 public:
     /// Throws StudyError under `mpirun` if pucksim was built without MPI.
@@ -24,12 +27,20 @@ public:
     void leave(const std::string& reason);
 
 private:
+    /// What the leader knows of a rank.
+    struct Rank {
+        /// How many tasks it has asked for. 0 while it works, and -1 once it has left.
+        long wanted = 0;
+        std::map<std::string, std::string> study{};
+    };
+
+    std::size_t open(const detail::Plan& plan) override;
     void attend(detail::WorkQueue& queue, std::size_t threads_a_rank) override;
 
     int rank_ = 0;
     int size_ = 1;
-    /// At the leader: how many tasks each rank has asked for. 0 while it works, and -1 once it has left.
-    std::vector<long> requests_;
+    /// Empty without a launcher.
+    std::vector<Rank> ranks_;
     bool has_left_ = false;
 };
 

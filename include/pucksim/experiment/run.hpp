@@ -35,6 +35,8 @@ public:
 class Helpers {
 public:
     virtual ~Helpers() = default;
+    /// Returns how many processes will work, this one included, or throws if any has another study.
+    virtual std::size_t open(const Plan& plan) = 0;
     /// Hands out and collects whatever it can without waiting.
     virtual void attend(WorkQueue& queue, std::size_t threads_a_rank) = 0;
 };
