@@ -33,32 +33,49 @@ public:
         : plan_(plan),
           options_(options),
           result_(plan.empty_result()),
-          first_(plan.study.only_replication.value_or(1)) {
+          first_(plan.study.only_replication.value_or(1)),
+          next_(first_) {
         if (options.cluster != nullptr) options.cluster->open(plan);
         if (options.store != nullptr) stored_ = options.store->open(plan);
     }
 
     void run_up_to(std::uint64_t last) {
-        const std::uint64_t begin = first_ + result_.scenarios.front().replications.size();
-        for (ScenarioResult& scenario : result_.scenarios) scenario.replications.resize(last + 1 - first_);
+        std::vector<Task> tasks = extend_to(last);
+        due_ += tasks.size();
+        run(tasks);
+    }
+
+    const StudyResult& so_far() const { return result_; }
+    StudyResult close() {
+        for (ScenarioResult& scenario : result_.scenarios)
+            std::erase_if(scenario.replications, [](const Replication& spare) { return spare.number == 0; });
+        return std::move(result_);
+    }
+
+private:
+    /// Makes room up to that replication, fills in what is stored, and returns what is left to run.
+    std::vector<Task> extend_to(std::uint64_t last) {
+        const std::uint64_t begin = std::exchange(next_, last + 1);
+        const std::uint64_t shards = plan_.study.shard.count;
+        for (ScenarioResult& scenario : result_.scenarios) scenario.replications.resize((last - first_) / shards + 1);
         result_.study.replications = last + 1 - first_;
         if (options_.store != nullptr && !plan_.study.only_replication) options_.store->expect(last);
         // A failure is tried again, as its cause may have been the machine's.
-        for (Finished& run : stored_)
-            if (const std::uint64_t number = run.replication.number;
-                number >= begin && number <= last && !run.replication.failed())
-                place(run.scenario, number) = std::move(run.replication);
+        for (auto& [scenario, run] : stored_)
+            if (run.number >= begin && run.number <= last && !run.failed() &&
+                scenario % shards == first_scenario_of(run.number))
+                std::swap(place(scenario, run.number), run);
 
         // By replication first, so that a study that is cut short has covered its scenarios evenly.
         std::vector<Task> tasks;
-        const Shard& shard = plan_.study.shard;
         for (std::uint64_t number = begin; number <= last; ++number)
-            for (std::size_t scenario = 0; scenario < plan_.scenarios.size(); ++scenario)
-                if (place(scenario, number).number == 0 &&
-                    (number + scenario) % shard.count == shard.index % shard.count)
-                    tasks.push_back({scenario, number});
+            for (std::size_t scenario = first_scenario_of(number); scenario < plan_.scenarios.size();
+                 scenario += shards)
+                if (place(scenario, number).number == 0) tasks.push_back({scenario, number});
+        return tasks;
+    }
 
-        due_ += tasks.size();
+    void run(std::span<const Task> tasks) {
         detail::execute(plan_, tasks, options_, [this](std::vector<Finished>& runs) {
             if (options_.store != nullptr && !runs.empty()) options_.store->save(runs);
             for (Finished& run : runs) place(run.scenario, run.replication.number) = std::move(run.replication);
@@ -67,23 +84,21 @@ public:
         });
     }
 
-    const StudyResult& so_far() const { return result_; }
-    StudyResult close() {
-        for (ScenarioResult& scenario : result_.scenarios)
-            std::erase_if(scenario.replications,
-                          [](const Replication& other_shards) { return other_shards.number == 0; });
-        return std::move(result_);
+    /// Shard I of N has the runs whose replication and scenario add up to I, modulo N.
+    std::size_t first_scenario_of(std::uint64_t number) const {
+        const auto [index, count] = plan_.study.shard;
+        return (index + count - number % count) % count;
     }
 
-private:
     Replication& place(std::size_t scenario, std::uint64_t number) {
-        return result_.scenarios[scenario].replications[number - first_];
+        return result_.scenarios[scenario].replications[(number - first_) / plan_.study.shard.count];
     }
 
     const detail::Plan& plan_;
     const RunOptions& options_;
     StudyResult result_;
     std::uint64_t first_;
+    std::uint64_t next_;
     std::vector<Finished> stored_;
     std::uint64_t done_ = 0;
     std::uint64_t due_ = 0;

@@ -97,13 +97,13 @@ class Resuming(StoreTest):
 
 
 class OutOfMemory(StoreTest):
-    def capped(self, *words, trouble=None):
+    def capped(self, *words, trouble=None, status=1):
         """With 256 MiB. One arena, as each further one reserves 64 MiB."""
         env = {**os.environ, "MALLOC_ARENA_MAX": "1", **({"TROUBLE": trouble} if trouble else {})}
         done = subprocess.run([program("study"), *map(str, words), "--chatty", "--store", "s.db"], cwd=self.folder,
                               text=True, capture_output=True, check=False, env=env, timeout=300,
                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20)))
-        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertEqual(done.returncode, status, done.stderr)
         return done.stderr
 
     def check_a_replication(self, trouble, cause):
@@ -123,6 +123,10 @@ class OutOfMemory(StoreTest):
         self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
         self.assertIn("study: there is not enough memory", self.capped(*STUDY[:3], 20_000_000))
         self.check_resumes()
+
+    def test_a_shard_needs_room_for_its_own_runs_only(self):
+        self.capped(*STUDY[:3], 20_000_000, "--shard", "7/1000000", "--jobs", 1, status=0)
+        self.assertEqual(self.stored_runs(), 40)
 
     def test_for_threads(self):
         self.assertRegex(self.capped(*STUDY[:3], 5000, "--jobs", 4096), "cannot be started|memory")
