@@ -196,6 +196,8 @@ private:
         option(
             "--most-replications", "N", fmt::format("Give up on the precision then [{}]", study.most_replications),
             [&](auto& text) { study.most_replications = count_in("most-replications", text, 10, Study::most_runs); });
+        flag("--rare-metrics", "Carry on though the first replication lacks a metric that is named",
+             request_.rare_metrics);
         option("--batches", "N", "Cut one long run into batches, in place of replications",
                [&](auto& text) { request_.batches = static_cast<int>(count_in("batches", text, 2, 10'000)); });
         flag("--suggest-warmup", "Find a warm-up by MSER-5", request_.suggest_warmup);

@@ -19,6 +19,7 @@ struct Request {
 
     std::vector<std::string> metrics{};
     std::vector<std::pair<std::string, Best>> rankings{};
+    bool rare_metrics = false;
     std::optional<int> batches{};
     bool suggest_warmup = false;
     bool check_ties = false;
@@ -40,6 +41,8 @@ struct Request {
     TraceOptions trace_options{};
     std::vector<std::string> traces_to_compare{};
 
+    /// All that any option names.
+    std::vector<std::string> named_metrics() const;
     bool is_one_run() const;
     bool follows_one_run() const { return debug || log || profile || trace; }
     bool has_data_on_standard_output() const { return csv == "-" || json == "-" || html == "-" || trace == "-"; }

@@ -57,13 +57,11 @@ public:
         write(request_.csv, [&](std::ostream& out) { write_csv(out, result); });
         write(request_.json, [&](std::ostream& out) { write_json(out, result); });
         write(request_.html, [&](std::ostream& out) { write_html(out, model_, result, request_.html_options); });
-        if (data_on_stdout) {
-            diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
-            for (const std::string& warning : warnings(result)) std::cout << "Warning: " << one_line(warning) << '\n';
-        } else {
-            print_results(result);
+        if (data_on_stdout) diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
+        if (result.failures() == 0 || !result.metrics().empty()) {
+            data_on_stdout ? print_warnings(result) : print_results(result);
+            print_analysis(result);
         }
-        print_analysis(result);
         if (profile_) std::cout << '\n' << *profile_;
         return result.failures() > 0 || result.missing > 0 || !all_written_ ? 1 : 0;
     }
@@ -99,6 +97,7 @@ private:
         }
         detail::ProgressBar bar;
         RunOptions running{store ? &*store : nullptr, cluster_.size() > 1 ? &cluster_ : nullptr};
+        if (!request_.rare_metrics) running.metrics = request_.named_metrics();
         running.progress = [&](std::uint64_t done, std::uint64_t total) { bar.show(done, total); };
         if (request_.is_one_run()) {
             running.progress = nullptr;
@@ -132,8 +131,12 @@ private:
         }
     }
 
+    void print_warnings(const StudyResult& result) const {
+        for (const std::string& warning : warnings(result)) std::cout << "Warning: " << one_line(warning) << '\n';
+        for (const std::string& metric : request_.metrics) result.require_metric(metric);
+    }
+
     void print_results(const StudyResult& result) const {
-        if (result.metrics().empty() && result.failures() > 0) return;
         if (only_run_ && request_.metrics.empty()) return print_one_run(*only_run_);
         try {
             std::cout << study_table(result, request_.metrics);

@@ -77,6 +77,13 @@ void check_outputs(const Model& model, const Request& request) {
 
 }  // namespace
 
+std::vector<std::string> Request::named_metrics() const {
+    std::vector<std::string> names = metrics;
+    for (const auto& [metric, best] : rankings) names.push_back(metric);
+    for (const Precision& precision : study.precision) names.push_back(precision.metric);
+    return names;
+}
+
 bool Request::is_one_run() const {
     const auto has_one = [](const Sweep& sweep) { return sweep.values.size() == 1; };
     return study.scenarios.size() == 1 && std::all_of(study.sweeps.begin(), study.sweeps.end(), has_one) &&

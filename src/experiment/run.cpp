@@ -1,5 +1,7 @@
 #include <pucksim/experiment/run.hpp>
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "execute.hpp"
@@ -26,6 +28,16 @@ double imprecision(const StudyResult& result) {
     return worst;
 }
 
+void require_early(const std::vector<std::string>& wanted, const std::vector<MetricName>& metrics) {
+    std::vector<std::string> known(metrics.size());
+    std::transform(metrics.begin(), metrics.end(), known.begin(), std::mem_fn(&MetricName::name));
+    for (const std::string& name : wanted)
+        if (std::find(known.begin(), known.end(), name) == known.end())
+            throw StudyError(fmt::format(
+                "the first replication has no metric '{}'. {} If only later ones have it, add --rare-metrics", name,
+                detail::hint(name, known)));
+}
+
 /// The runs of a study so far, in the places that their numbers give them.
 class Ledger {
 public:
@@ -35,14 +47,15 @@ public:
           result_(plan.empty_result()),
           first_(plan.study.only_replication.value_or(1)),
           next_(first_) {
-        if (options.cluster != nullptr) options.cluster->open(plan);
+        if (options.cluster != nullptr) processes_ = options.cluster->open(plan);
         if (options.store != nullptr) stored_ = options.store->open(plan);
     }
 
     void run_up_to(std::uint64_t last) {
+        const bool checks_names = next_ == first_ && !options_.metrics.empty();
         std::vector<Task> tasks = extend_to(last);
         due_ += tasks.size();
-        run(tasks);
+        run(checks_names ? check_names(tasks) : std::span<const Task>{tasks});
     }
 
     const StudyResult& so_far() const { return result_; }
@@ -75,6 +88,39 @@ private:
         return tasks;
     }
 
+    /// Runs enough of the tasks to have a run of each scenario, and throws if these lack a metric. Returns the others.
+    std::span<const Task> check_names(std::vector<Task>& tasks) {
+        std::vector<bool> has_run;
+        for (const ScenarioResult& scenario : result_.scenarios)
+            has_run.push_back(std::any_of(scenario.replications.begin(), scenario.replications.end(),
+                                          [](const Replication& run) { return run.number != 0; }));
+        std::vector<Task> firsts;
+        std::erase_if(tasks, [&](const Task& task) {
+            if (has_run[task.scenario]) return false;
+            firsts.push_back(task);
+            has_run[task.scenario] = true;
+            return true;
+        });
+        const bool saves_nothing = tasks.empty();
+        tasks.insert(tasks.begin(), firsts.begin(), firsts.end());
+        if (saves_nothing || std::find(has_run.begin(), has_run.end(), false) != has_run.end()) return tasks;
+
+        // Idle threads get further runs, which are not looked at, so that the number of threads decides nothing.
+        const std::size_t threads = processes_ * plan_.threads();
+        const std::size_t ahead = std::min(tasks.size(), (firsts.size() + threads - 1) / threads * threads);
+        std::vector<MetricName> known = result_.metrics();
+        run(std::span{tasks}.first(ahead));
+        ScenarioResult sample;
+        for (const Task& task : firsts) {
+            const Replication& first = place(task.scenario, task.replication);
+            if (first.failed()) return std::span{tasks}.subspan(ahead);
+            sample.replications.push_back({.metrics = first.metrics});
+        }
+        sample.replications.push_back({.metrics = std::make_shared<std::vector<MetricName>>(std::move(known))});
+        require_early(options_.metrics, sample.metrics());
+        return std::span{tasks}.subspan(ahead);
+    }
+
     void run(std::span<const Task> tasks) {
         detail::execute(plan_, tasks, options_, [this](std::vector<Finished>& runs) {
             if (options_.store != nullptr && !runs.empty()) options_.store->save(runs);
@@ -100,6 +146,7 @@ private:
     std::uint64_t first_;
     std::uint64_t next_;
     std::vector<Finished> stored_;
+    std::size_t processes_ = 1;
     std::uint64_t done_ = 0;
     std::uint64_t due_ = 0;
 };

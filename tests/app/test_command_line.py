@@ -116,6 +116,41 @@ class Options(ProgramTest):
         os.close(terminal)
 
 
+class MetricNames(ProgramTest):
+    def test_a_wrong_one_is_refused_after_a_run_of_each_scenario(self):
+        for words in ("--metric wieght", "--precision wieght=1%", "--lowest wieght", "--highest wieght"):
+            done = self.call("study", "--sweep", "tellers=1..3", "--replications", 1000, "--jobs", 1, "--chatty",
+                             *words.split(), status=2)
+            self.assertIn("no metric 'wieght'. Did you mean 'weight'?", done.stderr)
+            self.assertEqual([line.split()[1] for line in done.stdout.splitlines()], ["1"] * 3)
+
+    def test_a_store_keeps_the_first_runs_and_spares_them_next_time(self):
+        words = ["--replications", 9, "--jobs", 1, "--chatty", "--store", "s.db", "--metric"]
+        runs = [self.call("study", *words, name, status=status).stdout.count("in process")
+                for name, status in [("wieght", 2), ("wieght", 2), ("weight", 0)]]
+        self.assertEqual(runs, [1, 0, 8])
+
+    def test_an_output_of_one_scenario_is_found_by_every_shard(self):
+        for shard in ("0/1", "1/3", "2/3", "3/3"):
+            self.out("study", "--sweep", "tellers=5..8", "--replications", 9, "--metric", "crowded",
+                     "--shard", shard, "--csv", "a.csv")
+
+    def test_an_output_of_a_later_replication_needs_the_option_or_a_store_that_has_it(self):
+        words = ["--replications", 70, "--metric", "jubilee"]
+        self.assertIn("add --rare-metrics", self.refusal("study", *words, "--jobs", 70))
+        self.assertRegex(self.out("study", *words, "--rare-metrics", "--store", "s.db"), r"jubilee +1 +- +1\n")
+        self.out("study", "--replications", 80, *words[2:], "--store", "s.db")
+
+    def test_at_the_end_the_results_come_before_the_refusal(self):
+        for words in (["--replications", 1], ["--replications", 3, "--fail-at", 1]):
+            done = self.call("study", *words, "--metric", "wieght", "--csv", "-", status=2)
+            self.assertIn("Did you mean 'weight'?", done.stderr)
+            self.assertIn(",weight,1\n", done.stdout)
+
+    def test_when_every_run_fails_no_name_is_blamed(self):
+        self.assertNotIn("no metric", self.call("study", "--fail-at", 1, "--lowest", "weight", status=1).stderr)
+
+
 class Files(ProgramTest):
     def test_json_and_csv_have_the_same_values_and_keep_text_as_text(self):
         note = 'é "x" \\ \n</script>'

@@ -56,6 +56,8 @@ void bank(Simulation& sim, const Bank& bank) {
     const Source customers{sim, "customer", Exponential{.mean = bank.mean_gap}, customer};
     sim.run();
     sim.output("weight", bank.weights.front() + bank.log);
+    if (bank.tellers == 8) sim.output("crowded", 1);
+    if (sim.options().replication == 70) sim.output("jubilee", 1);
     sim.output("opening", bank.opening);
     sim.output("undefined", std::nan(""));
     sim.output("note " + bank.note, std::numeric_limits<double>::infinity());

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include <pucksim/experiment/model.hpp>
@@ -48,6 +49,9 @@ struct RunOptions {
     detail::Archive* store = nullptr;
     /// A Cluster, which shares the work.
     detail::Helpers* cluster = nullptr;
+    /// Names that the caller will look up. If one is in no stored run, and in no scenario's first, the study throws
+    /// StudyError rather than make the further runs.
+    std::vector<std::string> metrics{};
     /// Called now and then on the calling thread, with the runs done and due in this call.
     std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
     /// Called on its thread before each run. What it returns, such as a Log, lives until the model function returns.
