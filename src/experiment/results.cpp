@@ -60,6 +60,8 @@ detail::Columns::Columns(const ScenarioResult& scenario)
     }
 }
 
+bool detail::Columns::has(std::string_view metric) const { return index_of(metrics_, metric) < metrics_.size(); }
+
 std::vector<double> detail::Columns::operator[](std::string_view metric) const {
     std::vector<std::size_t> positions;
     for (const Positions& list : lists_) {

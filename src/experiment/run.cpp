@@ -18,7 +18,9 @@ double imprecision(const StudyResult& result) {
     for (const Precision& precision : result.study.precision) {
         result.require_metric(precision.metric);
         for (const ScenarioResult& scenario : result.scenarios) {
-            const Estimate estimate = estimate_mean(scenario.values(precision.metric), result.study.confidence);
+            const detail::Columns columns{scenario};
+            if (!columns.has(precision.metric)) continue;
+            const Estimate estimate = estimate_mean(columns[precision.metric], result.study.confidence);
             if (estimate.half_width == 0) continue;
             const double ratio =
                 estimate.half_width / (precision.half_width * (precision.relative ? std::abs(estimate.mean) : 1));

@@ -51,7 +51,10 @@ void warn_of(const StudyResult& result, const ScenarioResult& scenario, std::vec
     if (std::any_of(ends.begin(), ends.end(), [&](double end) { return end < double{result.study.warmup_time()}; }))
         found.push_back(fmt::format("Some runs{} ended inside the warm-up, and have no statistics.", where));
     for (const Precision& precision : result.study.precision)
-        if (const Estimate estimate = estimate_mean(columns[precision.metric]); estimate.half_width == 0)
+        if (!columns.has(precision.metric))
+            found.push_back(
+                fmt::format("No run{} has {}, so its precision was not sought there.", where, precision.metric));
+        else if (const Estimate estimate = estimate_mean(columns[precision.metric]); estimate.half_width == 0)
             found.push_back(
                 fmt::format("{} was the same in all {} runs{}, so its interval says nothing of rarer events. Begin "
                             "with more replications.",

@@ -111,6 +111,17 @@ TEST_CASE("replications are added until the precision is reached") {
     CHECK(warnings(run_study(noise_model(), study)).at(0) == "The precision was not reached in 50 replications.");
 }
 
+TEST_CASE("a precision is not sought in a scenario that lacks the metric") {
+    const auto sometimes = [](Simulation& sim, const Noise& parameters) {
+        parameters.mean > 0 ? noise(sim, parameters) : void(sim.run());
+    };
+    const Model model{"m", "", sometimes, {{"mean", &Noise::mean, ""}}};
+    const StudyResult result = run_study(model, {.sweeps = {{"mean", {0, 1}}}, .precision = {{"x", 5}}});
+    CHECK(result.study.replications == 10);
+    CHECK(warnings(result) ==
+          std::vector<std::string>{"No run in scenario 'mean=0' has x, so its precision was not sought there."});
+}
+
 TEST_CASE("MSER-5 cuts off a transient, and tells a series that keeps rising") {
     Generator noise{1, 1, "mser"};
     std::vector<double> transient;

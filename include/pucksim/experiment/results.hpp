@@ -57,6 +57,7 @@ public:
     explicit Columns(const ScenarioResult& scenario);
 
     const std::vector<MetricName>& metrics() const { return metrics_; }
+    bool has(std::string_view metric) const;
     /// As ScenarioResult::values.
     std::vector<double> operator[](std::string_view metric) const;
     /// As StudyResult::difference.

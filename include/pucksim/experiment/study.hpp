@@ -26,7 +26,7 @@ struct Sweep {
 /// From "NAME=1,2,5", "NAME=1..8" or "NAME=0.5..2:0.25". Throws StudyError.
 Sweep parse_sweep(const std::string& text);
 
-/// Replicate until the confidence interval of a metric is this narrow, in every scenario.
+/// Replicate until the confidence interval of a metric is this narrow, in every scenario that has it.
 struct Precision {
     std::string metric;
     double half_width = 0;
