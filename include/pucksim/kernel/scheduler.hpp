@@ -120,6 +120,8 @@ public:
     void drive(std::int64_t until, std::uint64_t most_activations);
     void move_clock_to(std::int64_t time);
     bool can_move() const;
+    /// Between events: ties are first in, first out from now on, also among the events that are ready already.
+    void stop_shuffling();
     void fail(std::exception_ptr error);
     void halt() {
         halted = true;
