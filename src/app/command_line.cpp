@@ -201,7 +201,7 @@ private:
         option("--batches", "N", "Cut one long run into batches, in place of replications",
                [&](auto& text) { request_.batches = static_cast<int>(count_in("batches", text, 2, 10'000)); });
         flag("--suggest-warmup", "Find a warm-up by MSER-5", request_.suggest_warmup);
-        flag("--check-ties", "Say which results depend on the order of simultaneous events", request_.check_ties);
+        flag("--check-ties", "Say which results depend on the order of ties, and on which tie", request_.check_ties);
     }
 
     void add_output_options() {

@@ -4,7 +4,6 @@
 
 #include <csignal>
 #include <iostream>
-#include <set>
 
 #include <pucksim/app/cluster.hpp>
 #include <pucksim/app/files.hpp>
@@ -154,15 +153,11 @@ private:
                        names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
         }
         if (request_.check_ties) {
-            std::vector<TieDependence> dependences = [&] {
+            const TieCheck check = [&] {
                 const detail::Redirect prints_of_the_reruns{STDOUT_FILENO, detail::Redirect::nowhere};
-                return check_ties(model_, result);
+                return check_ties(model_, result, request_.metrics);
             }();
-            const std::set<std::string> asked{request_.metrics.begin(), request_.metrics.end()};
-            std::erase_if(dependences, [&](const TieDependence& found) {
-                return !asked.empty() && found.metric != "failed" && !asked.contains(found.metric);
-            });
-            std::cout << '\n' << dependences;
+            std::cout << '\n' << check;
         }
     }
 

@@ -2,14 +2,23 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
+#include <set>
+
+#include <pucksim/kernel/element.hpp>
 
 #include "execute.hpp"
+#include "worker.hpp"
 
 namespace pucksim {
 namespace {
 
 using detail::Finished;
 using detail::Task;
+using Change = TieCheck::Change;
+using Contender = TieCheck::Contender;
+
+constexpr std::uint64_t least_shuffles = 20;
 
 /// A relative tolerance, since sums that are taken in another order differ in their last digits.
 double change_between(double a, double b) {
@@ -19,53 +28,204 @@ double change_between(double a, double b) {
     return change > 1e-9 * std::max(std::abs(a), std::abs(b)) + 1e-12 ? change : 0;
 }
 
+/// In the `wanted` metrics, or else in all. They do not name their scenario.
+std::vector<Change> changes_between(const Replication& written, const Replication& shuffled,
+                                    const std::vector<std::string>& wanted) {
+    if (shuffled.failed()) return {{"", "failed", written.number, 0, 1}};
+    std::vector<Change> changes;
+    const auto compare = [&](const std::string& metric, double value, double shuffled_value) {
+        if (change_between(value, shuffled_value) > 0 &&
+            (wanted.empty() || std::find(wanted.begin(), wanted.end(), metric) != wanted.end()))
+            changes.push_back({"", metric, written.number, value, shuffled_value});
+    };
+    if (*written.metrics == *shuffled.metrics) {
+        for (std::size_t i = 0; i < written.values.size(); ++i)
+            compare((*written.metrics)[i].name, written.values[i], shuffled.values[i]);
+        return changes;
+    }
+    const ScenarioResult both{{}, {written, shuffled}};
+    const detail::Columns columns{both};
+    for (const MetricName& metric : columns.metrics()) {
+        const std::vector<double> values = columns[metric.name];
+        compare(metric.name, values[0], values[1]);
+    }
+    return changes;
+}
+
+/// A run whose ties were shuffled for only so many steps. A step is an event, or a move of the clock.
+struct PartlyShuffled {
+    /// How many were made, if the run ended sooner.
+    std::uint64_t steps;
+    bool changed = false;
+    /// From this step on, the events of one instant are noted.
+    std::uint64_t noted_from = std::numeric_limits<std::uint64_t>::max();
+    std::optional<Time> time{};
+    std::vector<Contender> events{};
+};
+
+class ShuffleStopper final : public Observer {
+public:
+    ShuffleStopper(Simulation& simulation, PartlyShuffled& run)
+        : Observer(simulation), run_(run), last_(std::exchange(run.steps, 0)) {}
+
+private:
+    bool wants_pause() override {
+        if (step_ == last_) simulation().scheduler().stop_shuffling();
+        if (is_to_note()) run_.events.push_back({"an event inside the library", {}});
+        run_.steps = std::min(++step_, last_);
+        unnamed_ = step_ > run_.noted_from;
+        return false;
+    }
+    void on_advance(Time now) override {
+        now_ = now;
+        unnamed_ = false;
+    }
+    void on_activate(Puck puck) override {
+        if (is_to_note()) run_.events.push_back({puck.label(), puck.site()});
+    }
+    void on_false_alarm(Puck puck) override { on_activate(puck); }
+    void on_callback(Site site) override {
+        if (is_to_note()) run_.events.push_back({"a callback", site});
+    }
+    // The library's own events show only in the first thing that they do.
+    void on_spawn(Puck puck) override {
+        if (is_to_note()) run_.events.push_back({"a new " + std::string{puck.name()}, puck.site()});
+    }
+    void on_element(const Element& element, std::string_view, Puck, double) override {
+        if (is_to_note()) run_.events.push_back({element.label(), element.site()});
+    }
+
+    bool is_to_note() {
+        if (!std::exchange(unnamed_, false)) return false;
+        if (!run_.time) run_.time = now_;
+        return *run_.time == now_;
+    }
+
+    PartlyShuffled& run_;
+    std::uint64_t last_;
+    std::uint64_t step_ = 0;
+    Time now_;
+    bool unnamed_ = false;
+};
+
+/// Finds a number of shuffled steps that leaves a run's results as they were, where one more changes them.
+class TieSearch {
+public:
+    TieSearch(const detail::Plan& plan, std::size_t scenario, const Replication& written,
+              const std::vector<std::string>& metrics)
+        : plan_(plan), scenario_(scenario), written_(written), metrics_(metrics) {}
+
+    std::optional<TieCheck::Tie> earliest(const std::set<std::uint64_t>& shuffles) {
+        if (run(1, {0}).changed) return std::nullopt;
+        // Any one shuffle may leave the first tie as it was, so each of the others is tried for an earlier one.
+        std::uint64_t harmless = std::numeric_limits<std::uint64_t>::max();
+        std::uint64_t culprit = 0;
+        for (const std::uint64_t shuffle : shuffles) {
+            if (const PartlyShuffled whole = run(shuffle, {harmless}); whole.changed) {
+                harmless = bisect(shuffle, whole.steps);
+                culprit = shuffle;
+            }
+        }
+        if (culprit == 0) return std::nullopt;
+        const PartlyShuffled before = run(culprit, {.steps = harmless, .noted_from = harmless});
+        const PartlyShuffled after = run(culprit, {.steps = harmless + 1, .noted_from = harmless});
+        return TieCheck::Tie{plan_.scenarios[scenario_].name, written_.number, after.time.value_or(Time{}),
+                             contenders_of(before.events, after.events)};
+    }
+
+private:
+    /// The steps double until they change a result, since a later tie can undo what an early one did.
+    std::uint64_t bisect(std::uint64_t shuffle, std::uint64_t harmful) {
+        std::uint64_t harmless = 0;
+        while (harmless + 1 < harmful) {
+            const std::uint64_t steps = std::min(2 * harmless + 1, std::midpoint(harmless, harmful));
+            (run(shuffle, {steps}).changed ? harmful : harmless) = steps;
+        }
+        return harmless;
+    }
+
+    /// From where the two orders part, up to the event that went ahead.
+    static std::vector<Contender> contenders_of(const std::vector<Contender>& written,
+                                                const std::vector<Contender>& shuffled) {
+        const auto same = [](const Contender& a, const Contender& b) {
+            return a.name == b.name && a.site.file == b.site.file && a.site.line == b.site.line;
+        };
+        if (written.empty() || shuffled.empty()) return {};
+        const auto parting = std::mismatch(written.begin(), written.end(), shuffled.begin(), shuffled.end(), same);
+        // Callbacks from one line look alike in either order.
+        if (parting.first == written.end() || parting.second == shuffled.end())
+            return {written.front(), shuffled.front()};
+        const Contender& ahead = *parting.second;
+        const auto place =
+            std::find_if(parting.first, written.end(), [&](const Contender& other) { return same(other, ahead); });
+        std::vector<Contender> contenders(parting.first, place == written.end() ? parting.first + 1 : place);
+        contenders.push_back(ahead);
+        return contenders;
+    }
+
+    PartlyShuffled run(std::uint64_t shuffle, PartlyShuffled run) {
+        options_.attach = [&](Simulation& simulation) { return std::make_shared<ShuffleStopper>(simulation, run); };
+        const Replication shuffled = worker_.run({scenario_, written_.number, shuffle}).replication;
+        run.changed = !changes_between(written_, shuffled, metrics_).empty();
+        return run;
+    }
+
+    const detail::Plan& plan_;
+    std::size_t scenario_;
+    const Replication& written_;
+    const std::vector<std::string>& metrics_;
+    RunOptions options_;
+    detail::Worker worker_{plan_, options_};
+};
+
+const Replication& replication_of(const ScenarioResult& scenario, std::uint64_t number) {
+    return *std::partition_point(scenario.replications.begin(), scenario.replications.end(),
+                                 [&](const Replication& other) { return other.number < number; });
+}
+
 }  // namespace
 
-std::vector<TieDependence> check_ties(const Model& model, const StudyResult& result) {
+TieCheck check_ties(const Model& model, const StudyResult& result, const std::vector<std::string>& metrics) {
     const detail::Plan plan{model, result.study};
     if (result.batches || result.model != model.name() || result.scenarios.size() != plan.scenarios.size())
         throw StudyError("check_ties needs what run_study gave for this model");
+    for (const std::string& metric : metrics) result.require_metric(metric);
     std::vector<Task> tasks;
     for (std::size_t i = 0; i < result.scenarios.size(); ++i) {
         const std::vector<Replication>& runs = result.scenarios[i].replications;
-        for (std::size_t k = 0; !runs.empty() && k < std::max<std::size_t>(runs.size(), 20); ++k)
+        for (std::size_t k = 0; !runs.empty() && k < std::max<std::size_t>(runs.size(), least_shuffles); ++k)
             if (const Replication& run = runs[k % runs.size()]; !run.failed()) tasks.push_back({i, run.number, k + 1});
     }
 
-    std::map<std::pair<std::size_t, std::string>, TieDependence> found;
-    const auto compare = [&](const Finished& run, const std::string& metric, double value, double shuffled) {
-        if (change_between(value, shuffled) == 0) return;
-        const TieDependence candidate{plan.scenarios[run.scenario].name, metric, run.replication.number, value,
-                                      shuffled};
-        // The whole tuple is compared, so that the order in which the threads finish decides nothing.
-        const auto weight = [](const TieDependence& of) {
-            return std::tuple{change_between(of.value, of.shuffled_value), ~of.replication, of.shuffled_value};
-        };
-        TieDependence& kept = found.try_emplace({run.scenario, metric}, candidate).first->second;
-        if (weight(candidate) > weight(kept)) kept = candidate;
+    // The whole tuple is compared, so that the order in which the threads finish decides nothing.
+    const auto weight = [](const Change& of) {
+        return std::tuple{change_between(of.value, of.shuffled_value), ~of.replication, of.shuffled_value};
     };
+    std::map<std::pair<std::size_t, std::string>, Change> largest;
+    std::set<std::pair<std::size_t, std::uint64_t>> changed_runs;
     detail::execute(plan, tasks, {}, [&](const std::vector<Finished>& runs) {
-        for (const Finished& run : runs) {
-            const std::vector<Replication>& originals = result.scenarios[run.scenario].replications;
-            const Replication& original =
-                *std::partition_point(originals.begin(), originals.end(),
-                                      [&](const Replication& other) { return other.number < run.replication.number; });
-            if (run.replication.failed()) {
-                compare(run, "failed", 0, 1);
-                continue;
-            }
-            const bool same_metrics = *original.metrics == *run.replication.metrics;
-            for (std::size_t i = 0; i < original.values.size(); ++i) {
-                const std::string& metric = (*original.metrics)[i].name;
-                compare(run, metric, original.values[i],
-                        same_metrics ? run.replication.values[i] : run.replication[metric]);
+        for (const auto& [scenario, run] : runs) {
+            for (Change& change :
+                 changes_between(replication_of(result.scenarios[scenario], run.number), run, metrics)) {
+                change.scenario = plan.scenarios[scenario].name;
+                Change& kept = largest.try_emplace({scenario, change.metric}, change).first->second;
+                if (weight(change) > weight(kept)) kept = change;
+                changed_runs.emplace(scenario, run.number);
             }
         }
     });
-    std::vector<TieDependence> dependences;
-    dependences.reserve(found.size());
-    for (auto& [key, dependence] : found) dependences.push_back(std::move(dependence));
-    return dependences;
+
+    TieCheck check;
+    for (auto& [key, change] : largest) check.changes.push_back(std::move(change));
+    if (changed_runs.empty()) return check;
+    const std::size_t scenario = changed_runs.begin()->first;
+    const Replication& written = replication_of(result.scenarios[scenario], changed_runs.begin()->second);
+    std::set<std::uint64_t> shuffles;
+    for (std::uint64_t shuffle = 1; shuffle <= least_shuffles; ++shuffle) shuffles.insert(shuffle);
+    for (const Task& task : tasks)
+        if (task.scenario == scenario && task.replication == written.number) shuffles.insert(task.shuffle_ties);
+    check.first_tie = TieSearch{plan, scenario, written, metrics}.earliest(shuffles);
+    return check;
 }
 
 }  // namespace pucksim

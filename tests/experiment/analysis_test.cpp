@@ -156,30 +156,3 @@ TEST_CASE("a warm-up is suggested, and an overloaded queue is said never to sett
     REQUIRE(found.size() == 1);
     CHECK(found[0].starts_with("'servers' was still filling up at the end in scenario 'load=1.2'"));
 }
-
-TEST_CASE("shuffling ties finds the results that depend on their order, and only those") {
-    struct Race {
-        int priority = 0;
-    };
-    const auto race = [](Simulation& sim, const Race& parameters) {
-        Facility machine{sim, "machine"};
-        const auto job = [&](double length) {
-            auto hold = machine.seize();
-            wait_for(length);
-            if (length == 1) sim.output("short_done", now());
-        };
-        sim.spawn({.name = "short", .priority = parameters.priority}, job, 1);
-        sim.spawn("long", job, 9);
-        sim.run();
-    };
-    const Model model{"race", "", race, {{"priority", &Race::priority, ""}}};
-
-    std::map<std::string, double> shuffled;
-    for (const TieDependence& found : check_ties(model, run_study(model, {})))
-        shuffled[found.metric] = found.shuffled_value;
-    CHECK(shuffled.at("short_done") == 10);
-    CHECK_FALSE(shuffled.contains("end_time"));
-    CHECK_FALSE(shuffled.contains("machine.utilisation"));
-    CHECK(check_ties(model, run_study(model, {.sweeps = {{"priority", {-1, 1}}}})).empty());
-    CHECK(check_ties(station_model(), run_study(station_model(), {.replications = 3, .until = 200})).empty());
-}

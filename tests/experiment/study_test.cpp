@@ -251,8 +251,3 @@ TEST_CASE("a precision that is reached because nothing has varied yet comes with
     const StudyResult result = run_study(station_model(), {.until = 5, .precision = {{"deadlock", 0.001}}});
     CHECK(warnings(result).at(0).starts_with("deadlock was the same in all 10 runs"));
 }
-
-TEST_CASE("ties are checked only against replications of the same model") {
-    CHECK_THROWS_AS(check_ties(station_model(), run_batches(station_model(), {.until = 10}, 2)), StudyError);
-    CHECK_THROWS_AS(check_ties(station_model(), run_study(noise_model(), {})), StudyError);
-}

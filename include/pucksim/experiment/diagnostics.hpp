@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,18 +30,38 @@ struct WarmupAdvice {
 /// Follows every level from 0 to `until`, averaged over at least 5 replications, and applies MSER-5 to each.
 WarmupAdvice suggest_warmup(const Model& model, const Study& study);
 
-/// A metric that changed when simultaneous events were shuffled.
-struct TieDependence {
-    std::string scenario;
-    std::string metric;
-    /// The replication in which it changed most, with its value as written and shuffled.
-    std::uint64_t replication;
-    double value;
-    double shuffled_value;
+struct TieCheck {
+    /// A metric that changed when simultaneous events were shuffled.
+    struct Change {
+        std::string scenario;
+        std::string metric;
+        /// The replication in which it changed most, with its value as written and shuffled.
+        std::uint64_t replication;
+        double value;
+        double shuffled_value;
+    };
+    struct Contender {
+        /// Such as "truck#3" or "a callback".
+        std::string name;
+        /// For a puck, the wait that it is about to leave, or its spawn.
+        Site site;
+    };
+    struct Tie {
+        std::string scenario;
+        std::uint64_t replication;
+        Time time;
+        /// In their order as written. A result changes if the last goes first.
+        std::vector<Contender> contenders;
+    };
+
+    std::vector<Change> changes;
+    /// The earliest tie found to change a result, in the first run that changed. There is none if that run also
+    /// changes when it is merely repeated.
+    std::optional<Tie> first_tie;
 };
 
-/// Runs the study again with the events of equal time and priority shuffled, at least 20 times for each scenario. A
-/// run that fails only when shuffled shows as the metric "failed".
-std::vector<TieDependence> check_ties(const Model& model, const StudyResult& result);
+/// Runs the study again with the events of equal time and priority shuffled, at least 20 times for each scenario, and
+/// compares these metrics, or else all. A run that fails only when shuffled shows as the metric "failed".
+TieCheck check_ties(const Model& model, const StudyResult& result, const std::vector<std::string>& metrics = {});
 
 }  // namespace pucksim

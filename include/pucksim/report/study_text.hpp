@@ -13,7 +13,7 @@ namespace pucksim {
 std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics = {});
 std::ostream& operator<<(std::ostream& out, const StudyResult& result);
 std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice);
-std::ostream& operator<<(std::ostream& out, const std::vector<TieDependence>& dependences);
+std::ostream& operator<<(std::ostream& out, const TieCheck& check);
 
 /// What a reader must know before trusting the figures: failures, deadlocks, growing queues, missing precision.
 std::vector<std::string> warnings(const StudyResult& result);
