@@ -1,5 +1,6 @@
 #include "crash_notice.hpp"
 
+#include <cxxabi.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 
 #include <pucksim/text/one_line.hpp>
 
+#include "../experiment/worker.hpp"
 #include "repeat_command.hpp"
 
 namespace pucksim::detail {
@@ -50,6 +52,15 @@ void on_crash(int number, siginfo_t* info, void*) {
 }
 
 void watch_for_crashes() {
+    // Memory can run out where nothing may throw, as in a destructor.
+    static const std::terminate_handler earlier = std::set_terminate([] {
+        if (const std::type_info* type = abi::__cxa_current_exception_type();
+            type != nullptr && *type == typeid(std::bad_alloc)) {
+            std::fprintf(stderr, "The program must end: %s\n", cause_of(std::bad_alloc{}));
+            std::abort();
+        }
+        earlier();
+    });
     struct sigaction handler {};
     handler.sa_sigaction = on_crash;
     handler.sa_flags = SA_SIGINFO | SA_ONSTACK;

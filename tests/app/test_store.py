@@ -119,6 +119,13 @@ class OutOfMemory(StoreTest):
     def test_in_a_replication(self):
         self.check_a_replication("heap", "not enough memory")
 
+    def test_where_nothing_may_throw(self):
+        resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+        self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
+        self.assertRegex(self.capped(*STUDY, "--jobs", 1, trouble="heap in noexcept", status=-signal.SIGABRT),
+                         "there is not enough memory.*\nstudy: replication 40 of scenario 'tellers=1' crashed")
+        self.check_resumes()
+
     def test_for_the_results(self):
         self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
         self.assertIn("study: there is not enough memory", self.capped(*STUDY[:3], 20_000_000))

@@ -34,6 +34,7 @@ void make_trouble(const std::string& kind) {
     while (kind == "loop") std::this_thread::sleep_for(1s);
     while (kind == "pucks") spawn("idler", [] { suspend(); });
     for (std::vector<std::string> hoard; kind == "heap";) hoard.emplace_back(1 << 20, 'x');
+    if (kind == "heap in noexcept") []() noexcept { make_trouble("heap"); }();
 }
 
 void bank(Simulation& sim, const Bank& bank) {
