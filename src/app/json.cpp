@@ -1,12 +1,11 @@
 #include <fmt/compile.h>
 #include <fmt/ostream.h>
 
-#include <cmath>
+#include <unordered_map>
 
 #include <pucksim/app/files.hpp>
-#include <pucksim/report/study_text.hpp>
-
 #include <pucksim/json/text.hpp>
+#include <pucksim/report/study_text.hpp>
 
 namespace pucksim {
 namespace {
@@ -24,7 +23,20 @@ void write_list(std::ostream& out, const Items& items, const char* separator, Wr
     }
 }
 
-void write_replications(std::ostream& out, const ScenarioResult& scenario) {
+/// The names of metrics in quotes, since every scenario repeats them.
+class Quoted {
+public:
+    const std::string& operator()(std::string_view name) {
+        std::string& text = texts_[name];
+        if (text.empty()) text = json_text(name);
+        return text;
+    }
+
+private:
+    std::unordered_map<std::string_view, std::string> texts_;
+};
+
+void write_replications(std::ostream& out, const ScenarioResult& scenario, Quoted& quoted) {
     std::vector<std::string> keys;
     const std::vector<MetricName>* keys_of = nullptr;
     write_list(out, scenario.replications, ",\n    ", [&](const Replication& run) {
@@ -34,7 +46,7 @@ void write_replications(std::ostream& out, const ScenarioResult& scenario) {
             keys_of = run.metrics.get();
             keys.clear();
             for (const MetricName& metric : *keys_of)
-                keys.push_back((keys.empty() ? "" : ", ") + json_text(metric.name) + ": ");
+                keys.push_back((keys.empty() ? "" : ", ") + quoted(metric.name) + ": ");
         }
         std::string values;
         for (std::size_t i = 0; i < run.values.size(); ++i) values.append(keys[i]).append(json_number(run.values[i]));
@@ -43,20 +55,20 @@ void write_replications(std::ostream& out, const ScenarioResult& scenario) {
     });
 }
 
-void write_scenario(std::ostream& out, const ScenarioResult& scenario, double confidence) {
+void write_scenario(std::ostream& out, const detail::Columns& columns, double confidence, Quoted& quoted) {
+    const ScenarioResult& scenario = columns.scenario();
     out << R"({"name": )" << json_text(scenario.scenario.name) << ",\n   \"parameters\": {";
     write_list(out, scenario.scenario.values, ", ",
                [&](const auto& value) { out << json_text(value.first) << ": " << json_text(value.second.text); });
     out << "},\n   \"estimates\": {\n    ";
-    const detail::Columns columns{scenario};
     write_list(out, columns.metrics(), ",\n    ", [&](const MetricName& metric) {
         const Estimate estimate = estimate_mean(columns[metric.name], confidence);
-        fmt::print(out, R"({}: {{"n": {}, "mean": {}, "deviation": {}, "half_width": {}}})", json_text(metric.name),
+        fmt::print(out, R"({}: {{"n": {}, "mean": {}, "deviation": {}, "half_width": {}}})", quoted(metric.name),
                    estimate.count, json_number(estimate.mean), json_number(estimate.deviation),
                    json_number(estimate.half_width));
     });
     out << "},\n   \"replications\": [\n    ";
-    write_replications(out, scenario);
+    write_replications(out, scenario, quoted);
     out << "]}";
 }
 
@@ -72,8 +84,9 @@ void write_json(std::ostream& out, const StudyResult& result) {
     out << "\n \"warnings\": [";
     write_list(out, warnings(result), ", ", [&](const std::string& warning) { out << json_text(warning); });
     out << "],\n \"scenarios\": [\n  ";
-    write_list(out, result.scenarios, ",\n  ",
-               [&](const ScenarioResult& scenario) { write_scenario(out, scenario, study.confidence); });
+    Quoted quoted;
+    write_list(out, detail::columns_of(result.scenarios), ",\n  ",
+               [&](const detail::Columns& scenario) { write_scenario(out, scenario, study.confidence, quoted); });
     out << "]}\n";
 }
 

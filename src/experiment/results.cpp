@@ -42,39 +42,6 @@ std::vector<MetricName> ScenarioResult::metrics() const { return metrics_of({thi
 
 std::vector<double> ScenarioResult::values(std::string_view metric) const { return detail::Columns{*this}[metric]; }
 
-detail::Columns::Columns(const ScenarioResult& scenario)
-    : scenario_(scenario), metrics_(scenario.metrics()), lists_(1) {
-    std::unordered_map<const void*, std::size_t> seen{{nullptr, 0}};
-    const std::vector<MetricName>* last = nullptr;
-    for (const Replication& replication : scenario.replications) {
-        const std::vector<MetricName>* names = replication.metrics.get();
-        const auto [entry, is_new] = seen.try_emplace(names, lists_.size() - 1);
-        // Each thread, and each message from a rank, has its own copy of what is usually one list.
-        if (is_new && (last == nullptr || *names != *last)) {
-            entry->second = lists_.size();
-            Positions& positions = lists_.emplace_back();
-            for (std::size_t i = 0; i < names->size(); ++i) positions.emplace((*names)[i].name, i);
-            last = names;
-        }
-        list_of_.push_back(entry->second);
-    }
-}
-
-bool detail::Columns::has(std::string_view metric) const { return index_of(metrics_, metric) < metrics_.size(); }
-
-std::vector<double> detail::Columns::operator[](std::string_view metric) const {
-    std::vector<std::size_t> positions;
-    for (const Positions& list : lists_) {
-        const auto found = list.find(metric);
-        positions.push_back(found == list.end() ? std::numeric_limits<std::size_t>::max() : found->second);
-    }
-    std::vector<double> values(list_of_.size(), undefined);
-    for (std::size_t i = 0; i < values.size(); ++i)
-        if (const std::vector<double>& run = scenario_.replications[i].values; positions[list_of_[i]] < run.size())
-            values[i] = run[positions[list_of_[i]]];
-    return values;
-}
-
 const ScenarioResult& StudyResult::operator[](std::string_view scenario) const {
     for (const ScenarioResult& candidate : scenarios)
         if (candidate.scenario.name == scenario) return candidate;
@@ -124,24 +91,11 @@ Estimate StudyResult::difference(std::string_view metric, std::string_view scena
     return detail::Columns{(*this)[scenario]}.minus(detail::Columns{(*this)[baseline]}, metric, study.confidence);
 }
 
-Estimate detail::Columns::minus(const Columns& baseline, std::string_view metric, double confidence) const {
-    const std::vector<double> ours = (*this)[metric];
-    const std::vector<double> theirs = baseline[metric];
-    std::vector<double> differences;
-    for (std::size_t i = 0, partner = 0; i < ours.size(); ++i) {
-        const std::uint64_t number = scenario_.replications[i].number;
-        while (partner < theirs.size() && baseline.scenario_.replications[partner].number < number) ++partner;
-        if (partner < theirs.size() && baseline.scenario_.replications[partner].number == number)
-            differences.push_back(ours[i] - theirs[partner]);
-    }
-    return estimate_mean(differences, confidence);
-}
-
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best) {
     result.require_metric(metric);
     const std::size_t count = result.scenarios.size();
     const double sign = best == Best::lowest ? 1 : -1;
-    const std::vector<detail::Columns> columns(result.scenarios.begin(), result.scenarios.end());
+    const std::vector<detail::Columns> columns = detail::columns_of(result.scenarios);
     std::vector<double> costs;
     for (const detail::Columns& scenario : columns) {
         const double mean = estimate_mean(scenario[metric]).mean;

@@ -17,8 +17,7 @@ double imprecision(const StudyResult& result) {
     double worst = 0;
     for (const Precision& precision : result.study.precision) {
         result.require_metric(precision.metric);
-        for (const ScenarioResult& scenario : result.scenarios) {
-            const detail::Columns columns{scenario};
+        for (const detail::Columns& columns : detail::columns_of(result.scenarios)) {
             if (!columns.has(precision.metric)) continue;
             const Estimate estimate = estimate_mean(columns[precision.metric], result.study.confidence);
             if (estimate.half_width == 0) continue;

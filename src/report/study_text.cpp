@@ -106,7 +106,7 @@ std::vector<std::string> detail::main_metrics(const StudyResult& result) {
     for (const MetricName& metric : metrics)
         if (metric.is_output) chosen.push_back(metric.name);
     if (!chosen.empty() && result.scenarios.size() > 1) return chosen;
-    const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
+    const std::vector<Columns> scenarios = detail::columns_of(result.scenarios);
     for (const MetricName& metric : metrics) {
         if (metric.is_output || !is_main(metric.name)) continue;
         const auto is_used = [&](const Columns& scenario) {
@@ -121,7 +121,7 @@ std::vector<std::string> detail::main_metrics(const StudyResult& result) {
 std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics) {
     for (const std::string& metric : metrics) result.require_metric(metric);
     const std::vector<std::string> shown = metrics.empty() ? detail::main_metrics(result) : metrics;
-    const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
+    const std::vector<Columns> scenarios = detail::columns_of(result.scenarios);
     std::string text = headline(result);
     if (result.scenarios.size() == 1 && !shown.empty())
         text += table_of_one(result, scenarios.front(), shown);

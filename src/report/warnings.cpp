@@ -37,10 +37,10 @@ std::vector<std::string> still_growing(const Columns& columns) {
     return elements;
 }
 
-void warn_of(const StudyResult& result, const ScenarioResult& scenario, std::vector<std::string>& found) {
+void warn_of(const StudyResult& result, const Columns& columns, std::vector<std::string>& found) {
+    const ScenarioResult& scenario = columns.scenario();
     const std::string where =
         result.scenarios.size() > 1 ? fmt::format(" in scenario '{}'", scenario.scenario.name) : "";
-    const Columns columns{scenario};
     const std::vector<double> deadlocks = columns["deadlock"];
     if (const auto first = std::find(deadlocks.begin(), deadlocks.end(), 1.0); first != deadlocks.end())
         found.push_back(
@@ -79,9 +79,9 @@ std::vector<std::string> warnings(const StudyResult& result) {
                         " missing. Run the rest, or merge every shard.");
     if (!result.precise_enough())
         found.push_back(fmt::format("The precision was not reached in {} replications.", result.study.replications));
-    for (const ScenarioResult& scenario : result.scenarios) warn_of(result, scenario, found);
+    const std::vector<Columns> scenarios = detail::columns_of(result.scenarios);
+    for (const Columns& scenario : scenarios) warn_of(result, scenario, found);
     if (!result.batches) return found;
-    const std::vector<Columns> scenarios(result.scenarios.begin(), result.scenarios.end());
     for (const std::string& metric : detail::main_metrics(result)) {
         // Independent batches pass this about once in a hundred times.
         const auto correlated = [&](const Columns& scenario) {

@@ -242,6 +242,18 @@ TEST_CASE("runs with the same metrics share their names, though others come betw
     CHECK(result.estimate("always").mean == 1);
 }
 
+TEST_CASE("scenarios that give their outputs in different orders keep them apart") {
+    const auto turning = [](Simulation& sim, const Noise& parameters) {
+        if (parameters.mean == 2) sim.output("other", 9);
+        sim.output("x", parameters.mean);
+        sim.output("other", 9);
+        sim.run();
+    };
+    const Model model{"m", "", turning, {{"mean", &Noise::mean, ""}}};
+    const StudyResult result = run_study(model, {.replications = 2, .sweeps = {{"mean", {0, 1, 2, 3}}}});
+    CHECK(could_be_best(result, "x", Best::highest) == std::vector<std::string>{"mean=3"});
+}
+
 TEST_CASE("the best of many scenarios is found") {
     const StudyResult result = run_study(noise_model(), {.replications = 3, .sweeps = {parse_sweep("mean=1..300")}});
     CHECK(could_be_best(result, "x", Best::highest) == std::vector<std::string>{"mean=300"});

@@ -5,7 +5,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include <pucksim/experiment/study.hpp>
@@ -54,9 +53,10 @@ namespace detail {
 /// A scenario's values by metric, for looking up many of them: each takes no search through the names.
 class Columns {
 public:
-    explicit Columns(const ScenarioResult& scenario);
+    /// It shares the index of `neighbour`, if their runs have the same metrics.
+    explicit Columns(const ScenarioResult& scenario, const Columns* neighbour = nullptr);
 
-    const std::vector<MetricName>& metrics() const { return metrics_; }
+    const std::vector<MetricName>& metrics() const;
     bool has(std::string_view metric) const;
     /// As ScenarioResult::values.
     std::vector<double> operator[](std::string_view metric) const;
@@ -65,14 +65,15 @@ public:
     const ScenarioResult& scenario() const { return scenario_; }
 
 private:
-    using Positions = std::unordered_map<std::string_view, std::size_t>;
+    struct Index;
 
     const ScenarioResult& scenario_;
-    std::vector<MetricName> metrics_;
-    std::vector<Positions> lists_;
-    /// For each replication.
+    std::shared_ptr<const Index> index_;
+    /// For each replication, the place of its list of names in the index, from 1.
     std::vector<std::size_t> list_of_;
 };
+
+std::vector<Columns> columns_of(const std::vector<ScenarioResult>& scenarios);
 
 }  // namespace detail
 
