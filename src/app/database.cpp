@@ -14,7 +14,8 @@ Database::Database(std::string path, bool create) : path_(std::move(path)) {
     // Writable even for reading, so that it can roll back what a killed run left half done.
     sqlite3* opened = nullptr;
     const int status =
-        sqlite3_open_v2(file.c_str(), &opened, SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
+        sqlite3_open_v2(file.c_str(), &opened,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
     handle_.reset(opened);
     check(status);
     constexpr int patience_ms = 600'000;  // For other shards, and for readers in R or pandas.

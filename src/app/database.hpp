@@ -9,7 +9,7 @@
 
 namespace pucksim::detail {
 
-/// SQLite with exceptions. Errors are std::runtime_error, and name the file.
+/// SQLite with exceptions, for one thread at a time. Errors are std::runtime_error, and name the file.
 class Database {
 public:
     class Statement {
@@ -20,8 +20,13 @@ public:
         template <class... Values>
         Statement& with(const Values&... values) {
             sqlite3_reset(handle_.get());
-            [[maybe_unused]] int index = 0;
-            (bind(++index, values), ...);
+            bound_ = 0;
+            return and_with(values...);
+        }
+        /// For the placeholders that follow.
+        template <class... Values>
+        Statement& and_with(const Values&... values) {
+            (bind(++bound_, values), ...);
             return *this;
         }
         /// False when there is no further row.
@@ -38,6 +43,7 @@ public:
         void bind(int index, std::string_view value);
 
         const Database& database_;
+        int bound_ = 0;
         std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_{nullptr, sqlite3_finalize};
     };
 

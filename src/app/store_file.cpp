@@ -43,6 +43,35 @@ std::string difference_of(const StoredScenario& ours, const StoredScenario& thei
     return {};
 }
 
+/// Inserts many rows with each statement, since SQLite spends more on a statement than on a row.
+class ValueWriter {
+public:
+    explicit ValueWriter(const Database& database) : database_(database) {}
+
+    void write(const Replication& run, std::size_t scenario, const std::vector<std::int64_t>& metrics) {
+        for (std::size_t first = 0; first < run.values.size(); first += most_rows) {
+            const std::size_t end = std::min(first + most_rows, run.values.size());
+            Database::Statement& insert = statement_for(end - first).with(run.number, scenario);
+            for (std::size_t i = first; i < end; ++i) insert.and_with(i, metrics[i], run.values[i]);
+            insert.step();
+        }
+    }
+
+private:
+    static constexpr std::size_t most_rows = 64;
+
+    Database::Statement& statement_for(std::size_t rows) {
+        if (const auto known = statements_.find(rows); known != statements_.end()) return known->second;
+        // OR FAIL spares a journal for the statement. The caller's transaction undoes it.
+        const std::string sql = fmt::format("INSERT OR FAIL INTO run_values VALUES {}",
+                                            fmt::join(std::vector<const char*>(rows, "(?1, ?2, ?, ?, ?)"), ", "));
+        return statements_.try_emplace(rows, database_, sql.c_str()).first->second;
+    }
+
+    const Database& database_;
+    std::map<std::size_t, Database::Statement> statements_;
+};
+
 }  // namespace
 
 StoreFile::StoreFile(const std::string& path, bool create) : database(path, create) {
@@ -177,7 +206,7 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
     auto find =
         database.prepare("SELECT fingerprint, error IS NULL FROM runs WHERE replication = ? AND scenario_id = ?");
     auto add_run = database.prepare("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, nullif(?, ''))");
-    auto add_value = database.prepare("INSERT INTO run_values VALUES (?, ?, ?, ?, ?)");
+    ValueWriter values{database};
     std::map<std::pair<std::string, bool>, std::int64_t> metric_ids;
     std::unordered_map<const void*, std::vector<std::int64_t>> list_ids;
     for (const auto& [index, run] : runs) {
@@ -191,14 +220,12 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
         }
         add_run.with(run.number, scenario, fingerprint, run.error).step();
         std::vector<std::int64_t>& ids = list_ids[run.metrics.get()];
-        for (std::size_t i = 0; i < run.values.size(); ++i) {
-            if (i == ids.size()) {
-                const MetricName& metric = (*run.metrics)[i];
-                std::int64_t& id = metric_ids[{metric.name, metric.is_output}];
-                ids.push_back(id != 0 ? id : id = id_of(metric));
-            }
-            add_value.with(run.number, scenario, i, ids[i], run.values[i]).step();
+        while (ids.size() < run.values.size()) {
+            const MetricName& metric = (*run.metrics)[ids.size()];
+            std::int64_t& id = metric_ids[{metric.name, metric.is_output}];
+            ids.push_back(id != 0 ? id : id = id_of(metric));
         }
+        values.write(run, scenario, ids);
     }
 }
 

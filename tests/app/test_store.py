@@ -190,6 +190,11 @@ class Format(StoreTest):
                               [(row["scenario"], int(row["replication"]), row["metric"],
                                 float(row["value"]) if row["value"] else None) for row in table])
 
+    def test_a_run_of_many_values_comes_back_whole(self):
+        whole = self.out("department_store", "--store", "s.db", "--csv", "-")
+        self.assertGreater(len(rows(whole)), 128)
+        self.assertEqual(self.out("department_store", "--merge", "s.db", "--csv", "-"), whole)
+
     def test_format_1_opens(self):
         with contextlib.closing(sqlite3.connect(self.folder / "s.db")) as database:
             database.executescript((SOURCE / "tests" / "app" / "store_format_1.sql").read_text())
