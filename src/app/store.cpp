@@ -33,11 +33,20 @@ void check_repeatable(const detail::Plan& plan, const std::vector<Finished>& sto
     }
 }
 
-StudyResult result_of(const StoreFile& file) {
+struct Contents {
+    StudyIdentity identity;
+    /// Those of a scenario are in order of replication.
+    std::vector<Finished> runs;
+};
+
+Contents contents_of(const StoreFile& file) {
     const Database::Transaction snapshot{file.database, false};
-    StudyIdentity identity = file.identity();
-    if (identity.scenarios.empty())
-        throw StudyError(fmt::format("the store {} holds no study yet", file.database.path()));
+    return {file.identity(), file.runs()};
+}
+
+StudyResult result_of(Contents contents, const std::string& path) {
+    StudyIdentity& identity = contents.identity;
+    if (identity.scenarios.empty()) throw StudyError(fmt::format("the store {} holds no study yet", path));
     StudyResult result{
         identity.settings["model"],
         {.seed = std::strtoull(identity.settings["seed"].c_str(), nullptr, 10),
@@ -52,27 +61,13 @@ StudyResult result_of(const StoreFile& file) {
         result.scenarios.push_back({scenario});
         result.missing += stored.planned;
     }
-    for (Finished& run : file.runs()) {
+    for (Finished& run : contents.runs) {
         std::vector<Replication>& runs = result.scenarios[run.scenario].replications;
         if (run.replication.number <= identity.scenarios[run.scenario].planned) --result.missing;
         runs.push_back(std::move(run.replication));
         result.study.replications = std::max<std::uint64_t>(result.study.replications, runs.size());
     }
     return result;
-}
-
-void merge_into(StoreFile& target, const std::string& path) {
-    const StoreFile source{path, false};
-    StudyIdentity identity;
-    std::vector<Finished> runs;
-    {
-        const Database::Transaction snapshot{source.database, false};
-        identity = source.identity();
-        runs = source.runs();
-    }
-    Database::Transaction transaction{target.database, true};
-    target.save(runs, target.adopt(identity, path));
-    transaction.commit();
 }
 
 }  // namespace
@@ -129,17 +124,37 @@ void Store::save(std::span<const Finished> runs) {
     transaction.commit();
 }
 
-void Store::merge(const std::string& path) { merge_into(state_->file, path); }
+void Store::merge(const std::string& path) {
+    const Contents source = contents_of({path, false});
+    Database::Transaction transaction{state_->file.database, true};
+    state_->file.save(source.runs, state_->file.adopt(source.identity, path));
+    transaction.commit();
+}
 
-StudyResult Store::read() const { return result_of(state_->file); }
+StudyResult Store::read() const { return result_of(contents_of(state_->file), state_->file.database.path()); }
 
 StudyResult read_stores(const std::vector<std::string>& paths) {
     if (paths.empty()) throw StudyError("there is no store to read");
-    if (paths.size() == 1) return result_of(StoreFile{paths.front(), false});
+    if (paths.size() == 1) return result_of(contents_of({paths.front(), false}), paths.front());
+    // A temporary store checks that they hold one study. Their runs stay out of it, as writing costs the most.
     StoreFile merged{"", true};
     merged.database.call_it(paths.front());
-    for (const std::string& path : paths) merge_into(merged, path);
-    return result_of(merged);
+    const Database::Transaction transaction{merged.database, true};
+    std::map<std::pair<std::size_t, std::uint64_t>, Replication> runs;
+    for (const std::string& path : paths) {
+        Contents source = contents_of({path, false});
+        const std::vector<std::size_t> scenarios = merged.adopt(source.identity, path);
+        for (auto& [scenario, run] : source.runs) {
+            const auto [kept, is_new] = runs.try_emplace({scenarios[scenario], run.number});
+            if (is_new || kept->second.failed())
+                kept->second = std::move(run);
+            else
+                detail::require_agreement(run, kept->second.fingerprint, paths.front());
+        }
+    }
+    Contents all{merged.identity(), {}};
+    for (auto& [key, run] : runs) all.runs.push_back({key.first, std::move(run)});
+    return result_of(std::move(all), paths.front());
 }
 
 }  // namespace pucksim

@@ -27,6 +27,8 @@ constexpr const char* schema = R"(
         FROM run_values JOIN scenarios ON scenarios.id = scenario_id JOIN metrics ON metrics.id = metric_id;
 )";
 
+std::uint64_t fingerprint_in(const std::string& text) { return std::strtoull(text.c_str(), nullptr, 16); }
+
 /// Empty if they agree.
 std::string difference_of(const StoredScenario& ours, const StoredScenario& theirs, const std::string& other) {
     for (const auto& [name, value] : ours.values) {
@@ -74,6 +76,13 @@ private:
 
 }  // namespace
 
+void require_agreement(const Replication& run, std::uint64_t stored_fingerprint, const std::string& store) {
+    if (!run.failed() && run.fingerprint != stored_fingerprint)
+        throw StudyError(fmt::format(
+            "the store {} already has replication {}, with another fingerprint. The model is not deterministic", store,
+            run.number));
+}
+
 StoreFile::StoreFile(const std::string& path, bool create) : database(path, create) {
     Database::Transaction transaction{database, create};
     const std::int64_t application = database.whole("PRAGMA application_id");
@@ -120,7 +129,7 @@ std::vector<Finished> StoreFile::runs() const {
     for (auto row = database.prepare("SELECT replication, scenario_id, fingerprint, error FROM runs ORDER BY 1, 2");
          row.step();) {
         Replication run{.number = static_cast<std::uint64_t>(row.whole(0)),
-                        .fingerprint = std::strtoull(row.text(2).c_str(), nullptr, 16),
+                        .fingerprint = fingerprint_in(row.text(2)),
                         .error = row.text(3)};
         ids.clear();
         for (values.with(row.whole(0), row.whole(1)); values.step();) {
@@ -211,14 +220,11 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
     std::unordered_map<const void*, std::vector<std::int64_t>> list_ids;
     for (const auto& [index, run] : runs) {
         const std::size_t scenario = scenarios[index];
-        const std::string fingerprint = fmt::format("{:016x}", run.fingerprint);
         if (find.with(run.number, scenario).step() && find.whole(1) != 0) {
-            if (run.failed() || find.text(0) == fingerprint) continue;
-            throw StudyError(fmt::format(
-                "the store {} already has replication {}, with another fingerprint. The model is not deterministic",
-                database.path(), run.number));
+            require_agreement(run, fingerprint_in(find.text(0)), database.path());
+            continue;
         }
-        add_run.with(run.number, scenario, fingerprint, run.error).step();
+        add_run.with(run.number, scenario, fmt::format("{:016x}", run.fingerprint), run.error).step();
         std::vector<std::int64_t>& ids = list_ids[run.metrics.get()];
         while (ids.size() < run.values.size()) {
             const MetricName& metric = (*run.metrics)[ids.size()];

@@ -10,6 +10,9 @@
 
 namespace pucksim::detail {
 
+/// For a run that a store already has as a success. Throws StudyError if this one succeeded in another way.
+void require_agreement(const Replication& run, std::uint64_t stored_fingerprint, const std::string& store);
+
 /// The tables of a store, as docs/formats.md describes them. The caller makes the transactions.
 class StoreFile {
 public:

@@ -220,6 +220,18 @@ class Sharing(StoreTest):
         self.out("study", *STUDY, "--seed", 2, "--store", "other.db")
         self.assertIn("has seed = 1, but other.db has 2", self.refusal("study", "--merge", "0.db", "other.db"))
 
+    def test_a_merge_prefers_a_success_and_refuses_two_that_differ(self):
+        self.out("study", "--replications", 2, "--store", "s.db")
+        whole = self.out("study", "--merge", "s.db", "--csv", "-")
+        shutil.copy(self.folder / "s.db", self.folder / "failed.db")
+        with contextlib.closing(sqlite3.connect(self.folder / "failed.db")) as database:
+            database.executescript("UPDATE runs SET error = 'it broke'; DELETE FROM run_values")
+        self.call("study", "--replications", 2, "--store", "drifted.db", env={"DRIFT": "1"})
+        for index, stores in enumerate([["s.db", "failed.db"], ["failed.db", "s.db"]]):
+            for into in ([], ["--store", f"all{index}.db"]):
+                self.assertEqual(self.out("study", "--merge", *stores, *into, "--csv", "-"), whole)
+                self.assertIn("not deterministic", self.refusal("study", "--merge", *stores, "drifted.db", *into))
+
     def mpirun(self, ranks, *words, status=0):
         # Shared memory only: the ranks are all on this machine.
         env = {**os.environ, "PAUSE_MS": "5", "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
