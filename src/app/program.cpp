@@ -4,12 +4,10 @@
 
 #include <csignal>
 #include <iostream>
-#include <set>
 
 #include <pucksim/app/cluster.hpp>
 #include <pucksim/app/files.hpp>
 #include <pucksim/debug/debugger.hpp>
-#include <pucksim/experiment/plan.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/observe/log.hpp>
 #include <pucksim/report/csv.hpp>
@@ -18,11 +16,13 @@
 #include <pucksim/text/one_line.hpp>
 #include <pucksim/text/redirect.hpp>
 
+#include "../experiment/worker.hpp"
 #include "command_line.hpp"
 #include "crash_notice.hpp"
 #include "observed_run.hpp"
 #include "progress_bar.hpp"
 #include "repeat_command.hpp"
+#include "replace_file.hpp"
 
 namespace pucksim {
 namespace {
@@ -56,13 +56,11 @@ public:
         write(request_.csv, [&](std::ostream& out) { write_csv(out, result); });
         write(request_.json, [&](std::ostream& out) { write_json(out, result); });
         write(request_.html, [&](std::ostream& out) { write_html(out, model_, result, request_.html_options); });
-        if (data_on_stdout) {
-            diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
-            for (const std::string& warning : warnings(result)) std::cout << "Warning: " << one_line(warning) << '\n';
-        } else {
-            print_results(result);
+        if (data_on_stdout) diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
+        if (result.failures() == 0 || !result.metrics().empty()) {
+            data_on_stdout ? print_warnings(result) : print_results(result);
+            print_analysis(result);
         }
-        print_analysis(result);
         if (profile_) std::cout << '\n' << *profile_;
         return result.failures() > 0 || result.missing > 0 || !all_written_ ? 1 : 0;
     }
@@ -98,6 +96,7 @@ private:
         }
         detail::ProgressBar bar;
         RunOptions running{store ? &*store : nullptr, cluster_.size() > 1 ? &cluster_ : nullptr};
+        if (!request_.rare_metrics) running.metrics = request_.named_metrics();
         running.progress = [&](std::uint64_t done, std::uint64_t total) { bar.show(done, total); };
         if (request_.is_one_run()) {
             running.progress = nullptr;
@@ -124,15 +123,19 @@ private:
 
     void write(const std::optional<std::string>& path, const std::function<void(std::ostream&)>& contents) {
         try {
-            if (path) path == "-" ? contents(std::cout) : replace_file(*path, contents);
+            if (path) path == "-" ? contents(std::cout) : detail::replace_file(*path, contents);
         } catch (const std::runtime_error& problem) {
             fmt::print(stderr, "{}: {}\n", model_.name(), one_line(problem.what()));
             all_written_ = false;
         }
     }
 
+    void print_warnings(const StudyResult& result) const {
+        for (const std::string& warning : warnings(result)) std::cout << "Warning: " << one_line(warning) << '\n';
+        for (const std::string& metric : request_.metrics) result.require_metric(metric);
+    }
+
     void print_results(const StudyResult& result) const {
-        if (result.metrics().empty() && result.failures() > 0) return;
         if (only_run_ && request_.metrics.empty()) return print_one_run(*only_run_);
         try {
             std::cout << study_table(result, request_.metrics);
@@ -150,15 +153,11 @@ private:
                        names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
         }
         if (request_.check_ties) {
-            std::vector<TieDependence> dependences = [&] {
+            const TieCheck check = [&] {
                 const detail::Redirect prints_of_the_reruns{STDOUT_FILENO, detail::Redirect::nowhere};
-                return check_ties(model_, result);
+                return check_ties(model_, result, request_.metrics);
             }();
-            const std::set<std::string> asked{request_.metrics.begin(), request_.metrics.end()};
-            std::erase_if(dependences, [&](const TieDependence& found) {
-                return !asked.empty() && found.metric != "failed" && !asked.contains(found.metric);
-            });
-            std::cout << '\n' << dependences;
+            std::cout << '\n' << check;
         }
     }
 

@@ -2,9 +2,8 @@
 
 #include <filesystem>
 
-#include <pucksim/app/files.hpp>
-
 #include "command_line.hpp"
+#include "replace_file.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -77,6 +76,13 @@ void check_outputs(const Model& model, const Request& request) {
 }
 
 }  // namespace
+
+std::vector<std::string> Request::named_metrics() const {
+    std::vector<std::string> names = metrics;
+    for (const auto& [metric, best] : rankings) names.push_back(metric);
+    for (const Precision& precision : study.precision) names.push_back(precision.metric);
+    return names;
+}
 
 bool Request::is_one_run() const {
     const auto has_one = [](const Sweep& sweep) { return sweep.values.size() == 1; };

@@ -2,12 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <boost/crc.hpp>
-#include <filesystem>
-#include <fstream>
-
-#include <pucksim/experiment/plan.hpp>
-
+#include "../experiment/worker.hpp"
 #include "store_file.hpp"
 
 namespace pucksim {
@@ -17,40 +12,6 @@ using detail::Database;
 using detail::Finished;
 using detail::StoreFile;
 using detail::StudyIdentity;
-
-std::string digest_of(const std::string& path) {
-    if (!std::filesystem::is_regular_file(path))
-        throw StudyError(
-            fmt::format("{} is not a plain file, so a store could not tell whether it changes. Save it as one", path));
-    boost::crc_optimal<64, 0x42f0e1eba9ea3693, ~0ULL, ~0ULL, true, true> crc;
-    std::ifstream file{path, std::ios::binary};
-    for (std::vector<char> block(1 << 16); file.read(block.data(), std::ssize(block)).gcount() > 0;)
-        crc.process_bytes(block.data(), static_cast<std::size_t>(file.gcount()));
-    if (!file.eof()) throw StudyError(fmt::format("{} cannot be read", path));
-    return fmt::format("{:016x}", crc.checksum());
-}
-
-StudyIdentity identity_of(const detail::Plan& plan) {
-    static const std::string build = digest_of("/proc/self/exe");
-    StudyIdentity identity{{{"model", plan.model.name()},
-                            {"build", build},
-                            {"seed", std::to_string(plan.study.seed)},
-                            {"warmup", to_string(plan.study.warmup_time())},
-                            {"until", to_string(plan.study.until_time())},
-                            {"unit_nanoseconds", std::to_string(plan.study.unit.count())}},
-                           {}};
-    std::map<std::string, std::string> digests;
-    for (const Scenario& scenario : plan.scenarios) {
-        detail::StoredScenario& stored = identity.scenarios.emplace_back(detail::StoredScenario{scenario.name});
-        for (const ParameterInfo& parameter : plan.model.parameters()) {
-            const std::string& text = scenario.values.at(parameter.name).text;
-            const bool is_file = parameter.kind == ParameterInfo::Kind::file && !text.empty();
-            if (is_file && !digests.contains(text)) digests[text] = digest_of(text);
-            stored.values[parameter.name] = {text, is_file ? digests[text] : ""};
-        }
-    }
-    return identity;
-}
 
 bool same_results(const Replication& a, const Replication& b) {
     const auto same = [](double x, double y) { return x == y || (x != x && y != y); };
@@ -72,11 +33,20 @@ void check_repeatable(const detail::Plan& plan, const std::vector<Finished>& sto
     }
 }
 
-StudyResult result_of(const StoreFile& file) {
+struct Contents {
+    StudyIdentity identity;
+    /// Those of a scenario are in order of replication.
+    std::vector<Finished> runs;
+};
+
+Contents contents_of(const StoreFile& file) {
     const Database::Transaction snapshot{file.database, false};
-    StudyIdentity identity = file.identity();
-    if (identity.scenarios.empty())
-        throw StudyError(fmt::format("the store {} holds no study yet", file.database.path()));
+    return {file.identity(), file.runs()};
+}
+
+StudyResult result_of(Contents contents, const std::string& path) {
+    StudyIdentity& identity = contents.identity;
+    if (identity.scenarios.empty()) throw StudyError(fmt::format("the store {} holds no study yet", path));
     StudyResult result{
         identity.settings["model"],
         {.seed = std::strtoull(identity.settings["seed"].c_str(), nullptr, 10),
@@ -91,27 +61,13 @@ StudyResult result_of(const StoreFile& file) {
         result.scenarios.push_back({scenario});
         result.missing += stored.planned;
     }
-    for (Finished& run : file.runs()) {
+    for (Finished& run : contents.runs) {
         std::vector<Replication>& runs = result.scenarios[run.scenario].replications;
         if (run.replication.number <= identity.scenarios[run.scenario].planned) --result.missing;
         runs.push_back(std::move(run.replication));
         result.study.replications = std::max<std::uint64_t>(result.study.replications, runs.size());
     }
     return result;
-}
-
-void merge_into(StoreFile& target, const std::string& path) {
-    const StoreFile source{path, false};
-    StudyIdentity identity;
-    std::vector<Finished> runs;
-    {
-        const Database::Transaction snapshot{source.database, false};
-        identity = source.identity();
-        runs = source.runs();
-    }
-    Database::Transaction transaction{target.database, true};
-    target.save(runs, target.adopt(identity, path));
-    transaction.commit();
 }
 
 }  // namespace
@@ -132,7 +88,7 @@ Store::~Store() = default;
 
 std::vector<Finished> Store::open(const detail::Plan& plan) {
     StoreFile& file = state_->file;
-    const StudyIdentity identity = identity_of(plan);
+    const StudyIdentity identity = detail::identity_of(plan);
     Database::Transaction transaction{file.database, true};
     const bool rebuilt =
         state_->options.accept_build && file.identity().settings["build"] != identity.settings.at("build");
@@ -168,17 +124,37 @@ void Store::save(std::span<const Finished> runs) {
     transaction.commit();
 }
 
-void Store::merge(const std::string& path) { merge_into(state_->file, path); }
+void Store::merge(const std::string& path) {
+    const Contents source = contents_of({path, false});
+    Database::Transaction transaction{state_->file.database, true};
+    state_->file.save(source.runs, state_->file.adopt(source.identity, path));
+    transaction.commit();
+}
 
-StudyResult Store::read() const { return result_of(state_->file); }
+StudyResult Store::read() const { return result_of(contents_of(state_->file), state_->file.database.path()); }
 
 StudyResult read_stores(const std::vector<std::string>& paths) {
     if (paths.empty()) throw StudyError("there is no store to read");
-    if (paths.size() == 1) return result_of(StoreFile{paths.front(), false});
+    if (paths.size() == 1) return result_of(contents_of({paths.front(), false}), paths.front());
+    // A temporary store checks that they hold one study. Their runs stay out of it, as writing costs the most.
     StoreFile merged{"", true};
     merged.database.call_it(paths.front());
-    for (const std::string& path : paths) merge_into(merged, path);
-    return result_of(merged);
+    const Database::Transaction transaction{merged.database, true};
+    std::map<std::pair<std::size_t, std::uint64_t>, Replication> runs;
+    for (const std::string& path : paths) {
+        Contents source = contents_of({path, false});
+        const std::vector<std::size_t> scenarios = merged.adopt(source.identity, path);
+        for (auto& [scenario, run] : source.runs) {
+            const auto [kept, is_new] = runs.try_emplace({scenarios[scenario], run.number});
+            if (is_new || kept->second.failed())
+                kept->second = std::move(run);
+            else
+                detail::require_agreement(run, kept->second.fingerprint, paths.front());
+        }
+    }
+    Contents all{merged.identity(), {}};
+    for (auto& [key, run] : runs) all.runs.push_back({key.first, std::move(run)});
+    return result_of(std::move(all), paths.front());
 }
 
 }  // namespace pucksim

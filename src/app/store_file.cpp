@@ -27,6 +27,8 @@ constexpr const char* schema = R"(
         FROM run_values JOIN scenarios ON scenarios.id = scenario_id JOIN metrics ON metrics.id = metric_id;
 )";
 
+std::uint64_t fingerprint_in(const std::string& text) { return std::strtoull(text.c_str(), nullptr, 16); }
+
 /// Empty if they agree.
 std::string difference_of(const StoredScenario& ours, const StoredScenario& theirs, const std::string& other) {
     for (const auto& [name, value] : ours.values) {
@@ -43,7 +45,43 @@ std::string difference_of(const StoredScenario& ours, const StoredScenario& thei
     return {};
 }
 
+/// Inserts many rows with each statement, since SQLite spends more on a statement than on a row.
+class ValueWriter {
+public:
+    explicit ValueWriter(const Database& database) : database_(database) {}
+
+    void write(const Replication& run, std::size_t scenario, const std::vector<std::int64_t>& metrics) {
+        for (std::size_t first = 0; first < run.values.size(); first += most_rows) {
+            const std::size_t end = std::min(first + most_rows, run.values.size());
+            Database::Statement& insert = statement_for(end - first).with(run.number, scenario);
+            for (std::size_t i = first; i < end; ++i) insert.and_with(i, metrics[i], run.values[i]);
+            insert.step();
+        }
+    }
+
+private:
+    static constexpr std::size_t most_rows = 64;
+
+    Database::Statement& statement_for(std::size_t rows) {
+        if (const auto known = statements_.find(rows); known != statements_.end()) return known->second;
+        // OR FAIL spares a journal for the statement. The caller's transaction undoes it.
+        const std::string sql = fmt::format("INSERT OR FAIL INTO run_values VALUES {}",
+                                            fmt::join(std::vector<const char*>(rows, "(?1, ?2, ?, ?, ?)"), ", "));
+        return statements_.try_emplace(rows, database_, sql.c_str()).first->second;
+    }
+
+    const Database& database_;
+    std::map<std::size_t, Database::Statement> statements_;
+};
+
 }  // namespace
+
+void require_agreement(const Replication& run, std::uint64_t stored_fingerprint, const std::string& store) {
+    if (!run.failed() && run.fingerprint != stored_fingerprint)
+        throw StudyError(fmt::format(
+            "the store {} already has replication {}, with another fingerprint. The model is not deterministic", store,
+            run.number));
+}
 
 StoreFile::StoreFile(const std::string& path, bool create) : database(path, create) {
     Database::Transaction transaction{database, create};
@@ -91,7 +129,7 @@ std::vector<Finished> StoreFile::runs() const {
     for (auto row = database.prepare("SELECT replication, scenario_id, fingerprint, error FROM runs ORDER BY 1, 2");
          row.step();) {
         Replication run{.number = static_cast<std::uint64_t>(row.whole(0)),
-                        .fingerprint = std::strtoull(row.text(2).c_str(), nullptr, 16),
+                        .fingerprint = fingerprint_in(row.text(2)),
                         .error = row.text(3)};
         ids.clear();
         for (values.with(row.whole(0), row.whole(1)); values.step();) {
@@ -177,28 +215,23 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
     auto find =
         database.prepare("SELECT fingerprint, error IS NULL FROM runs WHERE replication = ? AND scenario_id = ?");
     auto add_run = database.prepare("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, nullif(?, ''))");
-    auto add_value = database.prepare("INSERT INTO run_values VALUES (?, ?, ?, ?, ?)");
+    ValueWriter values{database};
     std::map<std::pair<std::string, bool>, std::int64_t> metric_ids;
     std::unordered_map<const void*, std::vector<std::int64_t>> list_ids;
     for (const auto& [index, run] : runs) {
         const std::size_t scenario = scenarios[index];
-        const std::string fingerprint = fmt::format("{:016x}", run.fingerprint);
         if (find.with(run.number, scenario).step() && find.whole(1) != 0) {
-            if (run.failed() || find.text(0) == fingerprint) continue;
-            throw StudyError(fmt::format(
-                "the store {} already has replication {}, with another fingerprint. The model is not deterministic",
-                database.path(), run.number));
+            require_agreement(run, fingerprint_in(find.text(0)), database.path());
+            continue;
         }
-        add_run.with(run.number, scenario, fingerprint, run.error).step();
+        add_run.with(run.number, scenario, fmt::format("{:016x}", run.fingerprint), run.error).step();
         std::vector<std::int64_t>& ids = list_ids[run.metrics.get()];
-        for (std::size_t i = 0; i < run.values.size(); ++i) {
-            if (i == ids.size()) {
-                const MetricName& metric = (*run.metrics)[i];
-                std::int64_t& id = metric_ids[{metric.name, metric.is_output}];
-                ids.push_back(id != 0 ? id : id = id_of(metric));
-            }
-            add_value.with(run.number, scenario, i, ids[i], run.values[i]).step();
+        while (ids.size() < run.values.size()) {
+            const MetricName& metric = (*run.metrics)[ids.size()];
+            std::int64_t& id = metric_ids[{metric.name, metric.is_output}];
+            ids.push_back(id != 0 ? id : id = id_of(metric));
         }
+        values.write(run, scenario, ids);
     }
 }
 

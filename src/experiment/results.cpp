@@ -42,37 +42,6 @@ std::vector<MetricName> ScenarioResult::metrics() const { return metrics_of({thi
 
 std::vector<double> ScenarioResult::values(std::string_view metric) const { return detail::Columns{*this}[metric]; }
 
-detail::Columns::Columns(const ScenarioResult& scenario)
-    : scenario_(scenario), metrics_(scenario.metrics()), lists_(1) {
-    std::unordered_map<const void*, std::size_t> seen{{nullptr, 0}};
-    const std::vector<MetricName>* last = nullptr;
-    for (const Replication& replication : scenario.replications) {
-        const std::vector<MetricName>* names = replication.metrics.get();
-        const auto [entry, is_new] = seen.try_emplace(names, lists_.size() - 1);
-        // Each thread, and each message from a rank, has its own copy of what is usually one list.
-        if (is_new && (last == nullptr || *names != *last)) {
-            entry->second = lists_.size();
-            Positions& positions = lists_.emplace_back();
-            for (std::size_t i = 0; i < names->size(); ++i) positions.emplace((*names)[i].name, i);
-            last = names;
-        }
-        list_of_.push_back(entry->second);
-    }
-}
-
-std::vector<double> detail::Columns::operator[](std::string_view metric) const {
-    std::vector<std::size_t> positions;
-    for (const Positions& list : lists_) {
-        const auto found = list.find(metric);
-        positions.push_back(found == list.end() ? std::numeric_limits<std::size_t>::max() : found->second);
-    }
-    std::vector<double> values(list_of_.size(), undefined);
-    for (std::size_t i = 0; i < values.size(); ++i)
-        if (const std::vector<double>& run = scenario_.replications[i].values; positions[list_of_[i]] < run.size())
-            values[i] = run[positions[list_of_[i]]];
-    return values;
-}
-
 const ScenarioResult& StudyResult::operator[](std::string_view scenario) const {
     for (const ScenarioResult& candidate : scenarios)
         if (candidate.scenario.name == scenario) return candidate;
@@ -122,24 +91,11 @@ Estimate StudyResult::difference(std::string_view metric, std::string_view scena
     return detail::Columns{(*this)[scenario]}.minus(detail::Columns{(*this)[baseline]}, metric, study.confidence);
 }
 
-Estimate detail::Columns::minus(const Columns& baseline, std::string_view metric, double confidence) const {
-    const std::vector<double> ours = (*this)[metric];
-    const std::vector<double> theirs = baseline[metric];
-    std::vector<double> differences;
-    for (std::size_t i = 0, partner = 0; i < ours.size(); ++i) {
-        const std::uint64_t number = scenario_.replications[i].number;
-        while (partner < theirs.size() && baseline.scenario_.replications[partner].number < number) ++partner;
-        if (partner < theirs.size() && baseline.scenario_.replications[partner].number == number)
-            differences.push_back(ours[i] - theirs[partner]);
-    }
-    return estimate_mean(differences, confidence);
-}
-
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best) {
     result.require_metric(metric);
     const std::size_t count = result.scenarios.size();
     const double sign = best == Best::lowest ? 1 : -1;
-    const std::vector<detail::Columns> columns(result.scenarios.begin(), result.scenarios.end());
+    const std::vector<detail::Columns> columns = detail::columns_of(result.scenarios);
     std::vector<double> costs;
     for (const detail::Columns& scenario : columns) {
         const double mean = estimate_mean(scenario[metric]).mean;
@@ -166,31 +122,6 @@ std::vector<std::string> could_be_best(const StudyResult& result, std::string_vi
         if (!beaten) names.push_back(result.scenarios[candidate].scenario.name);
     }
     return names;
-}
-
-std::vector<std::string> still_growing(const ScenarioResult& scenario) {
-    struct Names {
-        std::string_view at_end;
-        const char* mean;
-        const char* max;
-    };
-    constexpr Names kinds[] = {{"still_waiting", "mean_queue", "max_queue"},
-                               {".contents", ".mean_contents", ".max_contents"},
-                               {".size", ".mean_size", ".max_size"}};
-    const detail::Columns columns{scenario};
-    const auto mean_of = [&](const std::string& metric) { return estimate_mean(columns[metric]).mean; };
-    std::vector<std::string> elements;
-    for (const MetricName& metric : columns.metrics()) {
-        for (const Names& kind : kinds) {
-            if (metric.is_output || !metric.name.ends_with(kind.at_end)) continue;
-            const std::string stem = metric.name.substr(0, metric.name.size() - kind.at_end.size());
-            // One that grows steadily ends long, near its maximum, and at about twice its mean.
-            const double at_end = mean_of(metric.name);
-            if (at_end >= 20 && at_end >= 0.8 * mean_of(stem + kind.max) && at_end >= 1.3 * mean_of(stem + kind.mean))
-                elements.push_back(metric.name.substr(0, metric.name.rfind('.')));
-        }
-    }
-    return elements;
 }
 
 }  // namespace pucksim

@@ -1,8 +1,10 @@
 #include <pucksim/experiment/run.hpp>
 
+#include <fmt/core.h>
+
 #include <cmath>
 
-#include <pucksim/experiment/plan.hpp>
+#include "execute.hpp"
 
 namespace pucksim {
 namespace {
@@ -15,8 +17,9 @@ double imprecision(const StudyResult& result) {
     double worst = 0;
     for (const Precision& precision : result.study.precision) {
         result.require_metric(precision.metric);
-        for (const ScenarioResult& scenario : result.scenarios) {
-            const Estimate estimate = estimate_mean(scenario.values(precision.metric), result.study.confidence);
+        for (const detail::Columns& columns : detail::columns_of(result.scenarios)) {
+            if (!columns.has(precision.metric)) continue;
+            const Estimate estimate = estimate_mean(columns[precision.metric], result.study.confidence);
             if (estimate.half_width == 0) continue;
             const double ratio =
                 estimate.half_width / (precision.half_width * (precision.relative ? std::abs(estimate.mean) : 1));
@@ -26,6 +29,16 @@ double imprecision(const StudyResult& result) {
     return worst;
 }
 
+void require_early(const std::vector<std::string>& wanted, const std::vector<MetricName>& metrics) {
+    std::vector<std::string> known(metrics.size());
+    std::transform(metrics.begin(), metrics.end(), known.begin(), std::mem_fn(&MetricName::name));
+    for (const std::string& name : wanted)
+        if (std::find(known.begin(), known.end(), name) == known.end())
+            throw StudyError(fmt::format(
+                "the first replication has no metric '{}'. {} If only later ones have it, add --rare-metrics", name,
+                detail::hint(name, known)));
+}
+
 /// The runs of a study so far, in the places that their numbers give them.
 class Ledger {
 public:
@@ -33,31 +46,83 @@ public:
         : plan_(plan),
           options_(options),
           result_(plan.empty_result()),
-          first_(plan.study.only_replication.value_or(1)) {
+          first_(plan.study.only_replication.value_or(1)),
+          next_(first_) {
+        if (options.cluster != nullptr) processes_ = options.cluster->open(plan);
         if (options.store != nullptr) stored_ = options.store->open(plan);
     }
 
     void run_up_to(std::uint64_t last) {
-        const std::uint64_t begin = first_ + result_.scenarios.front().replications.size();
-        for (ScenarioResult& scenario : result_.scenarios) scenario.replications.resize(last + 1 - first_);
+        const bool checks_names = next_ == first_ && !options_.metrics.empty();
+        std::vector<Task> tasks = extend_to(last);
+        due_ += tasks.size();
+        run(checks_names ? check_names(tasks) : std::span<const Task>{tasks});
+    }
+
+    const StudyResult& so_far() const { return result_; }
+    StudyResult close() {
+        for (ScenarioResult& scenario : result_.scenarios)
+            std::erase_if(scenario.replications, [](const Replication& spare) { return spare.number == 0; });
+        return std::move(result_);
+    }
+
+private:
+    /// Makes room up to that replication, fills in what is stored, and returns what is left to run.
+    std::vector<Task> extend_to(std::uint64_t last) {
+        const std::uint64_t begin = std::exchange(next_, last + 1);
+        const std::uint64_t shards = plan_.study.shard.count;
+        for (ScenarioResult& scenario : result_.scenarios) scenario.replications.resize((last - first_) / shards + 1);
         result_.study.replications = last + 1 - first_;
         if (options_.store != nullptr && !plan_.study.only_replication) options_.store->expect(last);
         // A failure is tried again, as its cause may have been the machine's.
-        for (Finished& run : stored_)
-            if (const std::uint64_t number = run.replication.number;
-                number >= begin && number <= last && !run.replication.failed())
-                place(run.scenario, number) = std::move(run.replication);
+        for (auto& [scenario, run] : stored_)
+            if (run.number >= begin && run.number <= last && !run.failed() &&
+                scenario % shards == first_scenario_of(run.number))
+                std::swap(place(scenario, run.number), run);
 
         // By replication first, so that a study that is cut short has covered its scenarios evenly.
         std::vector<Task> tasks;
-        const Shard& shard = plan_.study.shard;
         for (std::uint64_t number = begin; number <= last; ++number)
-            for (std::size_t scenario = 0; scenario < plan_.scenarios.size(); ++scenario)
-                if (place(scenario, number).number == 0 &&
-                    (number + scenario) % shard.count == shard.index % shard.count)
-                    tasks.push_back({scenario, number});
+            for (std::size_t scenario = first_scenario_of(number); scenario < plan_.scenarios.size();
+                 scenario += shards)
+                if (place(scenario, number).number == 0) tasks.push_back({scenario, number});
+        return tasks;
+    }
 
-        due_ += tasks.size();
+    /// Runs enough of the tasks to have a run of each scenario, and throws if these lack a metric. Returns the others.
+    std::span<const Task> check_names(std::vector<Task>& tasks) {
+        std::vector<bool> has_run;
+        for (const ScenarioResult& scenario : result_.scenarios)
+            has_run.push_back(std::any_of(scenario.replications.begin(), scenario.replications.end(),
+                                          [](const Replication& run) { return run.number != 0; }));
+        std::vector<Task> firsts;
+        std::erase_if(tasks, [&](const Task& task) {
+            if (has_run[task.scenario]) return false;
+            firsts.push_back(task);
+            has_run[task.scenario] = true;
+            return true;
+        });
+        const bool saves_nothing = tasks.empty();
+        tasks.insert(tasks.begin(), firsts.begin(), firsts.end());
+        if (saves_nothing || std::find(has_run.begin(), has_run.end(), false) != has_run.end()) return tasks;
+
+        // Idle threads get further runs, which are not looked at, so that the number of threads decides nothing.
+        const std::size_t threads = processes_ * plan_.threads();
+        const std::size_t ahead = std::min(tasks.size(), (firsts.size() + threads - 1) / threads * threads);
+        std::vector<MetricName> known = result_.metrics();
+        run(std::span{tasks}.first(ahead));
+        ScenarioResult sample;
+        for (const Task& task : firsts) {
+            const Replication& first = place(task.scenario, task.replication);
+            if (first.failed()) return std::span{tasks}.subspan(ahead);
+            sample.replications.push_back({.metrics = first.metrics});
+        }
+        sample.replications.push_back({.metrics = std::make_shared<std::vector<MetricName>>(std::move(known))});
+        require_early(options_.metrics, sample.metrics());
+        return std::span{tasks}.subspan(ahead);
+    }
+
+    void run(std::span<const Task> tasks) {
         detail::execute(plan_, tasks, options_, [this](std::vector<Finished>& runs) {
             if (options_.store != nullptr && !runs.empty()) options_.store->save(runs);
             for (Finished& run : runs) place(run.scenario, run.replication.number) = std::move(run.replication);
@@ -66,24 +131,23 @@ public:
         });
     }
 
-    const StudyResult& so_far() const { return result_; }
-    StudyResult close() {
-        for (ScenarioResult& scenario : result_.scenarios)
-            std::erase_if(scenario.replications,
-                          [](const Replication& other_shards) { return other_shards.number == 0; });
-        return std::move(result_);
+    /// Shard I of N has the runs whose replication and scenario add up to I, modulo N.
+    std::size_t first_scenario_of(std::uint64_t number) const {
+        const auto [index, count] = plan_.study.shard;
+        return (index + count - number % count) % count;
     }
 
-private:
     Replication& place(std::size_t scenario, std::uint64_t number) {
-        return result_.scenarios[scenario].replications[number - first_];
+        return result_.scenarios[scenario].replications[(number - first_) / plan_.study.shard.count];
     }
 
     const detail::Plan& plan_;
     const RunOptions& options_;
     StudyResult result_;
     std::uint64_t first_;
+    std::uint64_t next_;
     std::vector<Finished> stored_;
+    std::size_t processes_ = 1;
     std::uint64_t done_ = 0;
     std::uint64_t due_ = 0;
 };

@@ -97,13 +97,13 @@ class Resuming(StoreTest):
 
 
 class OutOfMemory(StoreTest):
-    def capped(self, *words, trouble=None):
+    def capped(self, *words, trouble=None, status=1):
         """With 256 MiB. One arena, as each further one reserves 64 MiB."""
         env = {**os.environ, "MALLOC_ARENA_MAX": "1", **({"TROUBLE": trouble} if trouble else {})}
         done = subprocess.run([program("study"), *map(str, words), "--chatty", "--store", "s.db"], cwd=self.folder,
                               text=True, capture_output=True, check=False, env=env, timeout=300,
                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (256 << 20, 256 << 20)))
-        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertEqual(done.returncode, status, done.stderr)
         return done.stderr
 
     def check_a_replication(self, trouble, cause):
@@ -119,10 +119,21 @@ class OutOfMemory(StoreTest):
     def test_in_a_replication(self):
         self.check_a_replication("heap", "not enough memory")
 
+    def test_where_nothing_may_throw(self):
+        resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+        self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
+        self.assertRegex(self.capped(*STUDY, "--jobs", 1, trouble="heap in noexcept", status=-signal.SIGABRT),
+                         "there is not enough memory.*\nstudy: replication 40 of scenario 'tellers=1' crashed")
+        self.check_resumes()
+
     def test_for_the_results(self):
         self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
         self.assertIn("study: there is not enough memory", self.capped(*STUDY[:3], 20_000_000))
         self.check_resumes()
+
+    def test_a_shard_needs_room_for_its_own_runs_only(self):
+        self.capped(*STUDY[:3], 20_000_000, "--shard", "7/1000000", "--jobs", 1, status=0)
+        self.assertEqual(self.stored_runs(), 40)
 
     def test_for_threads(self):
         self.assertRegex(self.capped(*STUDY[:3], 5000, "--jobs", 4096), "cannot be started|memory")
@@ -179,6 +190,11 @@ class Format(StoreTest):
                               [(row["scenario"], int(row["replication"]), row["metric"],
                                 float(row["value"]) if row["value"] else None) for row in table])
 
+    def test_a_run_of_many_values_comes_back_whole(self):
+        whole = self.out("department_store", "--store", "s.db", "--csv", "-")
+        self.assertGreater(len(rows(whole)), 128)
+        self.assertEqual(self.out("department_store", "--merge", "s.db", "--csv", "-"), whole)
+
     def test_format_1_opens(self):
         with contextlib.closing(sqlite3.connect(self.folder / "s.db")) as database:
             database.executescript((SOURCE / "tests" / "app" / "store_format_1.sql").read_text())
@@ -204,6 +220,18 @@ class Sharing(StoreTest):
         self.out("study", *STUDY, "--seed", 2, "--store", "other.db")
         self.assertIn("has seed = 1, but other.db has 2", self.refusal("study", "--merge", "0.db", "other.db"))
 
+    def test_a_merge_prefers_a_success_and_refuses_two_that_differ(self):
+        self.out("study", "--replications", 2, "--store", "s.db")
+        whole = self.out("study", "--merge", "s.db", "--csv", "-")
+        shutil.copy(self.folder / "s.db", self.folder / "failed.db")
+        with contextlib.closing(sqlite3.connect(self.folder / "failed.db")) as database:
+            database.executescript("UPDATE runs SET error = 'it broke'; DELETE FROM run_values")
+        self.call("study", "--replications", 2, "--store", "drifted.db", env={"DRIFT": "1"})
+        for index, stores in enumerate([["s.db", "failed.db"], ["failed.db", "s.db"]]):
+            for into in ([], ["--store", f"all{index}.db"]):
+                self.assertEqual(self.out("study", "--merge", *stores, *into, "--csv", "-"), whole)
+                self.assertIn("not deterministic", self.refusal("study", "--merge", *stores, "drifted.db", *into))
+
     def mpirun(self, ranks, *words, status=0):
         # Shared memory only: the ranks are all on this machine.
         env = {**os.environ, "PAUSE_MS": "5", "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
@@ -225,3 +253,25 @@ class Sharing(StoreTest):
         self.assertEqual(self.mpirun(3, *STUDY, "--chatty", "--jobs", 2, "--csv", "-").stdout, whole)
         self.assertEqual(self.mpirun(2, *STUDY, "--fail-at", 7, status=1).stderr.count("To repeat it"), 2)
         self.assertEqual(self.mpirun(3, "--tellers", 0, status=2).stderr.count("tellers is '0'"), 1)
+
+    @unittest.skipUnless(os.environ.get("PUCKSIM_MPI"), "pucksim was built without MPI")
+    def test_ranks_with_other_files_or_options_are_refused(self):
+        words = ["--replications", 20, "--weights", "w.csv", "--chatty", "--store", "s.db"]
+        node = self.folder / "node"
+        node.mkdir()
+
+        def with_a_rank_elsewhere(*more, status):
+            return self.mpirun(2, *words, ":", "-n", 1, "--wdir", node, program("study"), *words, *more, status=status)
+
+        self.write("w.csv", "weight\n7\n")
+        self.write("node/w.csv", "weight\n8\n")
+        done = with_a_rank_elsewhere(status=2)
+        self.assertIn("rank 2 has other contents in w.csv than rank 0", done.stderr)
+        self.assertEqual((done.stdout, self.stored_runs()), ("", 0))
+        self.write("node/w.csv", "weight\n7\n")
+        self.assertIn("rank 2 has another seed", with_a_rank_elsewhere("--seed", 2, status=2).stderr)
+        self.assertIn("rank 2 has other scenarios or parameters", with_a_rank_elsewhere("--log", 2, status=2).stderr)
+        with_a_rank_elsewhere(status=0)
+        self.assertEqual(self.stored_runs(), 20)
+        (node / "w.csv").unlink()
+        self.assertIn("Rank 2 does no work: w.csv: cannot be read", with_a_rank_elsewhere(status=0).stderr)

@@ -4,6 +4,7 @@
 
 using namespace pucksim;
 using namespace pucksim::test;
+using detail::parse_precision;
 using doctest::Approx;
 
 TEST_CASE("an interval is Student's") {
@@ -110,6 +111,17 @@ TEST_CASE("replications are added until the precision is reached") {
     CHECK(warnings(run_study(noise_model(), study)).at(0) == "The precision was not reached in 50 replications.");
 }
 
+TEST_CASE("a precision is not sought in a scenario that lacks the metric") {
+    const auto sometimes = [](Simulation& sim, const Noise& parameters) {
+        parameters.mean > 0 ? noise(sim, parameters) : void(sim.run());
+    };
+    const Model model{"m", "", sometimes, {{"mean", &Noise::mean, ""}}};
+    const StudyResult result = run_study(model, {.sweeps = {{"mean", {0, 1}}}, .precision = {{"x", 5}}});
+    CHECK(result.study.replications == 10);
+    CHECK(warnings(result) ==
+          std::vector<std::string>{"No run in scenario 'mean=0' has x, so its precision was not sought there."});
+}
+
 TEST_CASE("MSER-5 cuts off a transient, and tells a series that keeps rising") {
     Generator noise{1, 1, "mser"};
     std::vector<double> transient;
@@ -140,34 +152,7 @@ TEST_CASE("a warm-up is suggested, and an overloaded queue is said never to sett
     const Study study{.replications = 5, .until = 2000, .sweeps = {{"load", {0.7, 1.2}}}};
     for (const WarmupAdvice::Series& series : suggest_warmup(station_model(), study).series)
         CHECK(series.settles == !(series.scenario == "load=1.2" && series.metric == "servers.mean_queue"));
-    const StudyResult result = run_study(station_model(), study);
-    CHECK(still_growing(result["load=0.7"]).empty());
-    CHECK(still_growing(result["load=1.2"]) == std::vector<std::string>{"servers"});
-}
-
-TEST_CASE("shuffling ties finds the results that depend on their order, and only those") {
-    struct Race {
-        int priority = 0;
-    };
-    const auto race = [](Simulation& sim, const Race& parameters) {
-        Facility machine{sim, "machine"};
-        const auto job = [&](double length) {
-            auto hold = machine.seize();
-            wait_for(length);
-            if (length == 1) sim.output("short_done", now());
-        };
-        sim.spawn({.name = "short", .priority = parameters.priority}, job, 1);
-        sim.spawn("long", job, 9);
-        sim.run();
-    };
-    const Model model{"race", "", race, {{"priority", &Race::priority, ""}}};
-
-    std::map<std::string, double> shuffled;
-    for (const TieDependence& found : check_ties(model, run_study(model, {})))
-        shuffled[found.metric] = found.shuffled_value;
-    CHECK(shuffled.at("short_done") == 10);
-    CHECK_FALSE(shuffled.contains("end_time"));
-    CHECK_FALSE(shuffled.contains("machine.utilisation"));
-    CHECK(check_ties(model, run_study(model, {.sweeps = {{"priority", {-1, 1}}}})).empty());
-    CHECK(check_ties(station_model(), run_study(station_model(), {.replications = 3, .until = 200})).empty());
+    const std::vector<std::string> found = warnings(run_study(station_model(), study));
+    REQUIRE(found.size() == 1);
+    CHECK(found[0].starts_with("'servers' was still filling up at the end in scenario 'load=1.2'"));
 }

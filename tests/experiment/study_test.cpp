@@ -6,6 +6,7 @@
 
 using namespace pucksim;
 using namespace pucksim::test;
+using detail::parse_time;
 
 namespace {
 
@@ -241,6 +242,18 @@ TEST_CASE("runs with the same metrics share their names, though others come betw
     CHECK(result.estimate("always").mean == 1);
 }
 
+TEST_CASE("scenarios that give their outputs in different orders keep them apart") {
+    const auto turning = [](Simulation& sim, const Noise& parameters) {
+        if (parameters.mean == 2) sim.output("other", 9);
+        sim.output("x", parameters.mean);
+        sim.output("other", 9);
+        sim.run();
+    };
+    const Model model{"m", "", turning, {{"mean", &Noise::mean, ""}}};
+    const StudyResult result = run_study(model, {.replications = 2, .sweeps = {{"mean", {0, 1, 2, 3}}}});
+    CHECK(could_be_best(result, "x", Best::highest) == std::vector<std::string>{"mean=3"});
+}
+
 TEST_CASE("the best of many scenarios is found") {
     const StudyResult result = run_study(noise_model(), {.replications = 3, .sweeps = {parse_sweep("mean=1..300")}});
     CHECK(could_be_best(result, "x", Best::highest) == std::vector<std::string>{"mean=300"});
@@ -249,9 +262,4 @@ TEST_CASE("the best of many scenarios is found") {
 TEST_CASE("a precision that is reached because nothing has varied yet comes with a warning") {
     const StudyResult result = run_study(station_model(), {.until = 5, .precision = {{"deadlock", 0.001}}});
     CHECK(warnings(result).at(0).starts_with("deadlock was the same in all 10 runs"));
-}
-
-TEST_CASE("ties are checked only against replications of the same model") {
-    CHECK_THROWS_AS(check_ties(station_model(), run_batches(station_model(), {.until = 10}, 2)), StudyError);
-    CHECK_THROWS_AS(check_ties(station_model(), run_study(noise_model(), {})), StudyError);
 }

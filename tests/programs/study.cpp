@@ -34,6 +34,7 @@ void make_trouble(const std::string& kind) {
     while (kind == "loop") std::this_thread::sleep_for(1s);
     while (kind == "pucks") spawn("idler", [] { suspend(); });
     for (std::vector<std::string> hoard; kind == "heap";) hoard.emplace_back(1 << 20, 'x');
+    if (kind == "heap in noexcept") []() noexcept { make_trouble("heap"); }();
 }
 
 void bank(Simulation& sim, const Bank& bank) {
@@ -56,6 +57,8 @@ void bank(Simulation& sim, const Bank& bank) {
     const Source customers{sim, "customer", Exponential{.mean = bank.mean_gap}, customer};
     sim.run();
     sim.output("weight", bank.weights.front() + bank.log);
+    if (bank.tellers == 8) sim.output("crowded", 1);
+    if (sim.options().replication == 70) sim.output("jubilee", 1);
     sim.output("opening", bank.opening);
     sim.output("undefined", std::nan(""));
     sim.output("note " + bank.note, std::numeric_limits<double>::infinity());

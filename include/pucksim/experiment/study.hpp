@@ -26,19 +26,13 @@ struct Sweep {
 /// From "NAME=1,2,5", "NAME=1..8" or "NAME=0.5..2:0.25". Throws StudyError.
 Sweep parse_sweep(const std::string& text);
 
-/// Replicate until the confidence interval of a metric is this narrow, in every scenario.
+/// Replicate until the confidence interval of a metric is this narrow, in every scenario that has it.
 struct Precision {
     std::string metric;
     double half_width = 0;
     /// Whether `half_width` is a share of the mean.
     bool relative = false;
 };
-
-/// From "METRIC=0.5" or "METRIC=2%". Throws StudyError.
-Precision parse_precision(const std::string& text);
-
-/// From "480", in the model's unit, or "90s", "30min", "8h" or "5d". Throws StudyError.
-Time parse_time(const std::string& text, std::chrono::nanoseconds unit);
 
 /// One of `count` shares of a study's runs. Indices 0 to count - 1 cover them all, and so do 1 to count.
 struct Shard {
@@ -80,4 +74,13 @@ struct Study {
     Time until_time() const { return until.in(unit, {}); }
 };
 
+namespace detail {
+
+/// From "METRIC=0.5" or "METRIC=2%". Throws StudyError.
+Precision parse_precision(const std::string& text);
+
+/// From "480", in the model's unit, or "90s", "30min", "8h" or "5d". Throws StudyError.
+Time parse_time(const std::string& text, std::chrono::nanoseconds unit);
+
+}  // namespace detail
 }  // namespace pucksim
