@@ -70,7 +70,7 @@ public:
 
 private:
     bool wants_pause() override {
-        if (step_ == last_) simulation().scheduler().stop_shuffling();
+        if (step_ == last_) detail::scheduler_of(simulation()).stop_shuffling();
         if (is_to_note()) run_.events.push_back({"an event inside the library", {}});
         run_.steps = std::min(++step_, last_);
         unnamed_ = step_ > run_.noted_from;
