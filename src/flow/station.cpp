@@ -57,6 +57,11 @@ Station::Visit::~Visit() {
     if (element != nullptr) static_cast<Station*>(element)->state_->vacate(*this);
 }
 
+void Station::Visit::Server::on_preemption_change() {
+    visit.is_lost = preempted();
+    static_cast<Station*>(resource())->state_->count_server(visit, visit.is_lost ? -1 : 1);
+}
+
 Station::Station(Simulation& simulation, std::string name, StationOptions options, Site site)
     : Resource(simulation, "station", std::move(name), options.servers,
                {.discipline = options.discipline,
@@ -104,7 +109,7 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
     const Time left = visit.is_impatient ? patience.time() - (clock() - asked) : Time::never();
     visit.server = try_seize_for({left, patience.site()});
     if (!visit.server) return false;
-    state.seats.add(visit, simulation().active_priority());
+    visit.is_lost = visit.server.preempted();
     state.set_phase(visit, options.pull != nullptr ? Visit::awaiting_room : Visit::working);
     state.admit_waiting();
 
@@ -134,7 +139,6 @@ Station::State::State(Station& owner, StationOptions settings)
       options(std::move(settings)),
       entrance(owner, options.discipline),
       contents(owner),
-      seats(owner),
       free_servers(owner.free()),
       manned(owner.clock(), free_servers),
       setting_up(owner.clock()),
@@ -202,11 +206,9 @@ void Station::State::give_up_server(Visit& visit, Visit::Phase next) {
     const bool was_seated = visit.is_seated();
     set_phase(visit, next);
     if (!was_seated) return;
-    seats.remove(visit);
     is_releasing = true;
     visit.server.release();
     is_releasing = false;
-    follow_preemptions();
 }
 
 void Station::State::fill_output() {
@@ -222,27 +224,10 @@ void Station::State::vacate(Visit& visit) {
     admit_waiting();
 }
 
-/// A load whose server is broken or off shift holds up none.
-void Station::State::follow_preemptions() {
-    if (station.ended()) return;
-    seats.catch_up([this](const detail::Seat& seat) {
-        station.note_change();
-        count_server(static_cast<const Visit&>(seat), seat.is_lost ? -1 : 1);
-    });
-}
-
 void Station::State::on_use_change() {
-    const int in_use = station.in_use();
     free_servers = station.free();
-    manned.add(in_use + free_servers - manned.value(), station.clock());
-    const bool seats_may_change = seats.note_use(in_use);
-    if (!is_releasing && !pending() && (seats_may_change || (!entrance.order.empty() && has_room())))
-        schedule_in(Time{});
-}
-
-void Station::State::fire() {
-    follow_preemptions();
-    admit_waiting();
+    manned.add(station.in_use() + free_servers - manned.value(), station.clock());
+    if (!is_releasing && !pending() && !entrance.order.empty() && has_room()) schedule_in(Time{});
 }
 
 }  // namespace pucksim

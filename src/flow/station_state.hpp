@@ -6,16 +6,23 @@
 #include <pucksim/flow/station.hpp>
 
 #include "bookkeeping.hpp"
-#include "seats.hpp"
 
 namespace pucksim {
 
 /// A load's time at a station, from when room is kept for it.
-struct Station::Visit final : detail::Stay, detail::Seat {
+struct Station::Visit final : detail::Stay {
     enum Phase : std::size_t { outside, expected, queued, awaiting_room, setting_up, working, blocking, done, phases };
     /// Its place among the blocked.
     struct Turn : detail::Link {
         Visit* visit;
+    };
+
+    struct Server final : detail::WatchedHold {
+        explicit Server(Visit& owner) : visit(owner) {}
+        using WatchedHold::operator=;
+        void on_preemption_change() override;
+
+        Visit& visit;
     };
 
     explicit Visit(Puck visitor) { puck = visitor; }
@@ -26,7 +33,10 @@ struct Station::Visit final : detail::Stay, detail::Seat {
     Phase phase = outside;
     /// It will give up its place in the input buffer if no server comes.
     bool is_impatient = false;
+    /// Its server is broken, off shift or serving another, so it holds up none.
+    bool is_lost = false;
     Turn turn;
+    Server server{*this};
 };
 
 /// As an action, it looks at the servers once something else has finished changing them.
@@ -47,11 +57,10 @@ struct Station::State final : detail::Attachment, Action {
     void give_up_server(Visit& visit, Visit::Phase next);
     void fill_output();
     void vacate(Visit& visit);
-    void follow_preemptions();
     std::vector<Puck> pucks_in(Visit::Phase phase) const;
 
     void on_use_change() override;
-    void fire() override;
+    void fire() override { admit_waiting(); }
     std::string describe() const override { return "a look at the servers of " + station.label(); }
     Site site() const override { return station.site(); }
 
@@ -61,7 +70,6 @@ struct Station::State final : detail::Attachment, Action {
     /// Those for whom room is kept, and those who have come in.
     detail::Stays bookings;
     detail::Contents contents;
-    detail::Seats seats;
     std::array<int, Visit::phases> in_phase{};
     int impatient_in_buffer = 0;
     /// In the order in which they finished.

@@ -29,9 +29,7 @@ double Station::utilisation() const {
 
 void Station::reset_statistics() {
     State& state = *state_;
-    state.follow_preemptions();
     Resource::reset_statistics();
-    state.seats.count_from_here();
     state.entrance.reset_statistics();
     state.contents.reset_statistics();
     state.completed = state.setups = 0;

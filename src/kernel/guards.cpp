@@ -137,12 +137,12 @@ void Scheduler::destroyed_in_use(const std::string& what, Puck user) {
     error_is_a_symptom = exceptions->in_flight > 0;
 }
 
-void Scheduler::report_gone_too_soon(const std::string& what, Site site) {
+void Scheduler::report_gone_too_soon(std::string_view prefix, const Element& element, Site site) {
     if (rare->started || std::uncaught_exceptions() > 0) return;
     fail(
-        std::make_exception_ptr(ModelError(fmt::format("{} ({}) was destroyed before the run began, so it would do "
+        std::make_exception_ptr(ModelError(fmt::format("{}{} ({}) was destroyed before the run began, so it would do "
                                                        "nothing. Give it a name, in the scope that calls run()",
-                                                       what, site.text()))));
+                                                       prefix, element.label(), site.text()))));
 }
 
 }  // namespace detail

@@ -35,8 +35,7 @@ Breakdowns::Breakdowns(Resource& machine, const detail::Durations& uptime, const
 
 Breakdowns::~Breakdowns() {
     if (resource != nullptr && resource->has_simulation())
-        detail::scheduler_of(resource->simulation())
-            .report_gone_too_soon("the Breakdowns of " + resource->label(), site_);
+        detail::scheduler_of(resource->simulation()).report_gone_too_soon("the Breakdowns of ", *resource, site_);
     if (std::exchange(resource, nullptr) != nullptr) Attachment::unlink();
 }
 

@@ -37,13 +37,22 @@ Hold::State Hold::watched_state() const {
     return state_;
 }
 
-std::vector<int> Hold::numbers(Site site) const {
+int Hold::number_after(int number, Site site) const {
     if (state_ != State::held) throw_model_error("this hold has no unit now, so it has no number. Test it first", site);
     if (!resource_->features_ || !resource_->features_->options.numbered)
         resource_->reject("its units have no numbers. Give it the option {.numbered = true}", site);
+    return number == 0 ? first_number_ : resource_->features_->numbers.next_of(number);
+}
+
+int Hold::number(Site site) const {
+    int lowest = number_after(0, site);
+    for (int number = lowest; number != 0; number = number_after(number, site)) lowest = std::min(lowest, number);
+    return lowest;
+}
+
+std::vector<int> Hold::numbers(Site site) const {
     std::vector<int> result;
-    for (int number = first_number_; number != 0; number = resource_->features_->numbers.next_of(number))
-        result.push_back(number);
+    for (int number = number_after(0, site); number != 0; number = number_after(number, site)) result.push_back(number);
     std::sort(result.begin(), result.end());
     return result;
 }

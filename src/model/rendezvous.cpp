@@ -8,6 +8,8 @@ class MeetingPlace::Guest final : public LineWait {
 public:
     Guest(MeetingPlace& place, Party& party, const Disband& disband, bool all_leave_together)
         : LineWait(place.line_, party.members),
+          place_(place),
+          came_(place.clock()),
           party_(party),
           disband_(disband),
           all_leave_together_(all_leave_together) {}
@@ -17,20 +19,26 @@ public:
 
     /// Lets the party go on with this guest, which is not in it.
     void lead_off() {
-        auto pucks = std::make_shared<std::vector<Puck>>();
+        meeting = std::make_shared<Meeting>();
+        std::vector<Puck>& pucks = meeting->pucks;
+        pucks.reserve(static_cast<std::size_t>(party_.size));
+        Time first_came = came_;
         bool listed = false;
         for (Waiter& member : party_.members) {
-            if (before(member) && !std::exchange(listed, true)) pucks->push_back(puck());
-            pucks->push_back(static_cast<Guest&>(member).puck());
-            static_cast<Guest&>(member).group = pucks;
-            static_cast<Guest&>(member).serve();
+            auto& guest = static_cast<Guest&>(member);
+            if (before(guest) && !std::exchange(listed, true)) pucks.push_back(puck());
+            pucks.push_back(guest.puck());
+            first_came = std::min(first_came, guest.came_);
+            guest.meeting = meeting;
+            guest.serve();
         }
-        if (!listed) pucks->push_back(puck());
-        group = std::move(pucks);
+        if (!listed) pucks.push_back(puck());
+        place_.batch_sizes_.add(static_cast<double>(pucks.size()));
+        place_.fill_times_.add(place_.clock() - first_came);
         disband_();
     }
 
-    std::shared_ptr<const std::vector<Puck>> group;
+    std::shared_ptr<Meeting> meeting;
 
 private:
     void look_again() override {
@@ -39,17 +47,20 @@ private:
     }
     bool counts_as_served() const override { return timed_out() && all_leave_together_; }
 
+    MeetingPlace& place_;
+    Time came_;
     Party& party_;
     const Disband& disband_;
     bool all_leave_together_;
 };
 
-MeetingPlace::MeetingPlace(Simulation& simulation, std::string name, std::int64_t size, Site site)
-    : Element(simulation, "rendezvous", std::move(name), site), size_(size), line_(*this, Discipline::fifo()) {
-    if (size < 1) reject(fmt::format("its groups must have at least 1 puck, not {}", size), site);
+MeetingPlace::MeetingPlace(Simulation& simulation, const char* kind, std::string name, std::int64_t size, Site site)
+    : Element(simulation, kind, std::move(name), site), size_(size), line_(*this, Discipline::fifo()) {
+    if (size < 1) reject(fmt::format("the size of its batches must be at least 1, not {}", size), site);
 }
 
-Group MeetingPlace::attend(Party& party, const Disband& disband, Delay patience, bool all_leave_together) {
+std::shared_ptr<Meeting> MeetingPlace::attend(Party& party, const Disband& disband, Delay patience,
+                                              bool all_leave_together) {
     Guest guest{*this, party, disband, all_leave_together};
     if (++party.size == size_ && !ended()) {
         note_change();
@@ -60,7 +71,20 @@ Group MeetingPlace::attend(Party& party, const Disband& disband, Delay patience,
         guest.join();
         guest.block_for(patience.time());
     }
-    return Group{std::move(guest.group)};
+    return std::move(guest.meeting);
+}
+
+void MeetingPlace::reset_statistics() {
+    line_.reset_statistics();
+    batch_sizes_ = fill_times_ = {};
+}
+
+void MeetingPlace::summarize(Summary& summary) const {
+    summary.add("batches", batch_sizes_.count());
+    summary.add("mean_batch_size", batch_sizes_.mean());
+    summary.add("mean_fill_time", fill_times_.mean());
+    summary.add("max_fill_time", fill_times_.max());
+    line_.summarize(summary);
 }
 
 }  // namespace pucksim::detail

@@ -72,10 +72,12 @@ void Resource::evict(Hold& victim) {
     victim.presence.wait = nullptr;
     line_.insert(victim);
     victim.puck_.pause_delays(*this);
+    detail::WatchedHold::tell(victim);
 }
 
 void Resource::restore(Hold& victim) {
     begin_holding(victim);
+    detail::WatchedHold::tell(victim);
     announce("resume", victim.puck_, victim.wanted_);
     victim.puck_.resume_delays(*this, victim.outcome_ == Preempted::restart);
 }

@@ -28,7 +28,7 @@ Source::Source(Simulation& simulation, std::string name, const detail::Durations
 }
 
 Source::~Source() {
-    if (pending()) detail::scheduler_of(simulation()).report_gone_too_soon(label(), Element::site());
+    if (pending()) detail::scheduler_of(simulation()).report_gone_too_soon("", *this, Element::site());
 }
 
 [[gnu::always_inline]] inline void Source::schedule_arrival(Time gap) {

@@ -12,7 +12,7 @@ using namespace pucksim::testing;
 
 namespace {
 
-struct Model {
+struct Model : TracedModel {
     void after(double delay, const std::string& name, int priority = 0) {
         sim.spawn({.name = name, .priority = priority}, [this, delay, name] {
             wait_for(delay);
@@ -25,13 +25,6 @@ struct Model {
             trace(name);
         });
     }
-    std::string run() {
-        sim.run();
-        return trace.text;
-    }
-
-    Trace trace;
-    Simulation sim;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ using namespace pucksim::testing;
 
 namespace {
 
-struct Unwinding {
+struct Unwinding : TracedModel {
     /// Notes "done", or the cause and the remainder of the interrupt.
     void attempt(const std::function<void()>& wait) {
         try {
@@ -29,13 +29,6 @@ struct Unwinding {
             suspend();
         };
     }
-    std::string run() {
-        sim.run();
-        return trace.text;
-    }
-
-    Trace trace;
-    Simulation sim;
 };
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <pucksim/pucksim.hpp>
 #include <string>
 
+#include "support/kernel.hpp"
+
 namespace pucksim::testing {
 
 using doctest::Approx;
@@ -81,11 +83,5 @@ inline void check_error(const std::string& text, const std::function<void(Simula
     CHECK(message.find("culprit#1 at time") != std::string::npos);
     CHECK(message.find("_test.cpp:") != std::string::npos);
 }
-
-/// Runs a function, which may wait, when it is destroyed.
-struct OnExit {
-    std::function<void()> function;
-    ~OnExit() noexcept(false) { function(); }
-};
 
 }  // namespace pucksim::testing

@@ -17,4 +17,15 @@ struct Trace {
     std::string text;
 };
 
+/// The base of a fixture whose pucks write to a trace.
+struct TracedModel {
+    std::string run() {
+        sim.run();
+        return trace.text;
+    }
+
+    Trace trace;
+    Simulation sim;
+};
+
 }  // namespace pucksim::testing

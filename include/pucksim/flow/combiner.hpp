@@ -1,20 +1,18 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 
 #include <pucksim/flow/load.hpp>
-#include <pucksim/model/waiting_line.hpp>
+#include <pucksim/model/rendezvous.hpp>
 
 namespace pucksim {
 
 /// Joins `size` loads with the same key into one. Loads give up their places as they come.
-class Combiner : public Element {
+class Combiner : public detail::KeyedMeetingPlace<int> {
 public:
-    Combiner(Simulation& simulation, std::string name, int size, Site site = Site::here());
-    ~Combiner() override;
+    Combiner(Simulation& simulation, std::string name, int size, Site site = Site::here())
+        : KeyedMeetingPlace(simulation, "combiner", std::move(name), size, site) {}
 
     /// True, once all have come, for the one load that goes on for them all. The others travel with it: they get false
     /// when it is split or destroyed.
@@ -30,24 +28,8 @@ public:
         return gather(patience, load, key, false);
     }
 
-    /// The loads whose batches are not complete yet.
-    std::int64_t waiting() const;
-    Waits waits() const;
-    std::int64_t batches() const;
-    Statistics batch_sizes() const;
-    /// For each batch, the time since the first of its loads came.
-    Statistics fill_times() const;
-
-    void reset_statistics() override;
-
 private:
-    struct Member;
-    struct State;
-
     std::optional<bool> gather(detail::Delay patience, Load& load, int key, bool all_leave_together);
-    void summarize(Summary& summary) const override;
-
-    std::unique_ptr<State> state_;
 };
 
 }  // namespace pucksim

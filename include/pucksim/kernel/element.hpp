@@ -50,7 +50,7 @@ protected:
     virtual void summarize(Summary&) const {}
 
     /// Call these when the state is read and before it changes, and conditions can depend on it.
-    void note_read() const { readers_.note_read(); }
+    [[gnu::always_inline]] void note_read() const { readers_.note_read(); }
     [[gnu::always_inline]] void note_change() {
         if (detail::scheduler_of(*simulation_).mode == detail::Mode::condition) [[unlikely]]
             detail::throw_in_condition("a write", {});

@@ -12,6 +12,7 @@ class Resource;
 namespace detail {
 class ResourceWait;
 class JointWait;
+class WatchedHold;
 }  // namespace detail
 
 /// What becomes of a puck's `wait_for` when its units are taken from it.
@@ -47,7 +48,7 @@ public:
     /// Null for a default hold.
     Resource* resource() const { return resource_; }
     /// Which unit it has, from 1, at a resource with the option `numbered`. It may have another after a preemption.
-    int number(Site site = Site::here()) const { return numbers(site).front(); }
+    int number(Site site = Site::here()) const;
     std::vector<int> numbers(Site site = Site::here()) const;
 
     /// Does nothing if nothing is held.
@@ -67,6 +68,7 @@ private:
     friend class Resource;
     friend class detail::ResourceWait;
     friend class detail::JointWait;
+    friend class detail::WatchedHold;
     friend class detail::LinkIterator<Hold>;
     friend class RankedList<Hold>;
 
@@ -75,6 +77,8 @@ private:
 
     bool is_waiting() const { return state_ == State::queued || state_ == State::joint; }
     State watched_state() const;
+    /// The number after `number` in its chain, or the first after 0. It is 0 after the last.
+    int number_after(int number, Site site) const;
     void take_over(Hold& other);
     void give_up();
 
@@ -91,6 +95,28 @@ private:
     bool preempts_ = false;
     /// It was dropped before its work was due to end.
     bool cut_short_ = false;
+    /// This object is a WatchedHold, whatever is moved into it.
+    bool is_watched_ = false;
 };
+
+namespace detail {
+
+/// A hold that is told when its units are taken away, and when they are back.
+class WatchedHold : public Hold {
+public:
+    WatchedHold() { is_watched_ = true; }
+    using Hold::operator=;
+
+    static void tell(Hold& hold) {
+        if (hold.is_watched_) static_cast<WatchedHold&>(hold).on_preemption_change();
+    }
+
+protected:
+    ~WatchedHold() = default;
+    /// The resource is in the middle of a change, so this may only keep count.
+    virtual void on_preemption_change() = 0;
+};
+
+}  // namespace detail
 
 }  // namespace pucksim
