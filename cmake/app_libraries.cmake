@@ -1,24 +1,22 @@
 # Finds what pucksim::app links besides pucksim::core. Both the build and the installed package read this.
 # Sets pucksim_app_libraries to the targets, and pucksim_app_missing to those of them that were not found.
-set(pucksim_app_libraries SQLite::SQLite3 tomlplusplus::tomlplusplus)
+
+# Defines pucksim::NAME for a library that comes with no CMake package.
+function(pucksim_find_plain_library name header)
+    find_library(PUCKSIM_${name}_LIBRARY ${name})
+    find_path(PUCKSIM_${name}_INCLUDE_DIR ${header})
+    if(PUCKSIM_${name}_LIBRARY AND PUCKSIM_${name}_INCLUDE_DIR AND NOT TARGET pucksim::${name})
+        add_library(pucksim::${name} UNKNOWN IMPORTED)
+        set_target_properties(pucksim::${name} PROPERTIES IMPORTED_LOCATION "${PUCKSIM_${name}_LIBRARY}"
+                              INTERFACE_INCLUDE_DIRECTORIES "${PUCKSIM_${name}_INCLUDE_DIR}")
+    endif()
+endfunction()
+
+set(pucksim_app_libraries SQLite::SQLite3 tomlplusplus::tomlplusplus pucksim::csv pucksim::edit)
 find_package(SQLite3 3.35 QUIET)
 find_package(tomlplusplus CONFIG QUIET)
-
-# These come with no CMake package.
-foreach(pucksim_header IN ITEMS csv.h magic.h histedit.h)
-    string(REGEX REPLACE "^hist|[.]h$" "" pucksim_library ${pucksim_header})
-    list(APPEND pucksim_app_libraries pucksim::${pucksim_library})
-    find_library(PUCKSIM_${pucksim_library}_LIBRARY ${pucksim_library})
-    find_path(PUCKSIM_${pucksim_library}_INCLUDE_DIR ${pucksim_header})
-    if(PUCKSIM_${pucksim_library}_LIBRARY AND PUCKSIM_${pucksim_library}_INCLUDE_DIR
-       AND NOT TARGET pucksim::${pucksim_library})
-        add_library(pucksim::${pucksim_library} UNKNOWN IMPORTED)
-        set_target_properties(pucksim::${pucksim_library} PROPERTIES
-            IMPORTED_LOCATION "${PUCKSIM_${pucksim_library}_LIBRARY}"
-            INTERFACE_INCLUDE_DIRECTORIES "${PUCKSIM_${pucksim_library}_INCLUDE_DIR}")
-    endif()
-endforeach()
-
+pucksim_find_plain_library(csv csv.h)
+pucksim_find_plain_library(edit editline/readline.h)
 if(pucksim_with_mpi)
     list(APPEND pucksim_app_libraries MPI::MPI_CXX)
     find_package(MPI QUIET COMPONENTS CXX)

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <optional>
-#include <pucksim/input/table.hpp>
 #include <unordered_set>
 #include <utility>
 
-#include "spelling.hpp"
+#include <pucksim/input/table.hpp>
+
+#include "notation.hpp"
 
 namespace pucksim::detail {
 namespace {

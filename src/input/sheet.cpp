@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <pucksim/input/table.hpp>
 #include <utility>
 
-#include "spelling.hpp"
+#include <pucksim/input/table.hpp>
+
+#include "notation.hpp"
 
 namespace pucksim::detail {
 

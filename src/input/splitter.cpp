@@ -2,7 +2,7 @@
 
 #include <new>
 
-#include "spelling.hpp"
+#include "notation.hpp"
 
 namespace pucksim::detail {
 namespace {

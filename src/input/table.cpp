@@ -1,14 +1,17 @@
+#include <pucksim/input/table.hpp>
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <pucksim/input/table.hpp>
 
 #include <pucksim/input/file_text.hpp>
+#include <pucksim/text/spelling.hpp>
+
+#include "notation.hpp"
 #include "sheet.hpp"
-#include "spelling.hpp"
 
 namespace pucksim {
 namespace {
@@ -28,16 +31,8 @@ struct Cell {
     std::string_view text;
 };
 
-template <class Number>
-std::optional<Number> convert(std::string_view plain) {
-    Number value{};
-    const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), value);
-    if (error != std::errc{} || end != plain.data() + plain.size()) return {};
-    return value;
-}
-
 double read_number(const Cell& cell) {
-    if (const auto whole = convert<int>(cell.text)) return *whole;
+    if (const auto whole = detail::parse_whole(cell.text)) return static_cast<double>(*whole);
 
     auto plain = detail::plain_number(cell.text, '.');
     const auto with_comma = detail::plain_number(cell.text, ',');
@@ -52,19 +47,20 @@ double read_number(const Cell& cell) {
         if (*mark == ',') plain = with_comma;
     }
     if (!plain) cell.reject_as_not("a number");
-    const auto value = convert<double>(*plain);
-    if (!value) cell.reject("is beyond the range of a number");
-    return *value;
+    const double value = detail::parse_number(*plain);
+    if (std::isnan(value)) cell.reject("is beyond the range of a number");
+    return value;
 }
 
 }  // namespace
 
-Table read_table(const std::string& path, const std::vector<std::string>& required) {
-    return parse_table(detail::read_bytes(path), path, required);
+Table read_table(const std::string& path, const std::vector<std::string>& required, const std::string& encoding) {
+    return parse_table(detail::read_bytes(path), path, required, encoding);
 }
 
-Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required) {
-    return Table{std::make_shared<const detail::Sheet>(detail::decode(text, name), name, required)};
+Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
+                  const std::string& encoding) {
+    return Table{std::make_shared<const detail::Sheet>(detail::decode(text, name, encoding), name, required)};
 }
 
 std::size_t Table::size() const { return sheet_->rows(); }

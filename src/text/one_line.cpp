@@ -19,4 +19,9 @@ std::string one_line(std::string_view text) {
     return line;
 }
 
+std::string_view start_of(std::string_view text, std::size_t size) {
+    while (size < text.size() && (text[size] & 0xC0) == 0x80) ++size;
+    return text.substr(0, size);
+}
+
 }  // namespace pucksim::detail

@@ -1,8 +1,10 @@
-#include "spelling.hpp"
+#include "notation.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+
+#include <pucksim/text/one_line.hpp>
 
 namespace pucksim::detail {
 namespace {
@@ -91,10 +93,9 @@ std::string column_key(std::string_view name) {
 }
 
 std::string quote(std::string_view text) {
-    std::size_t shown = std::min<std::size_t>(text.size(), 60);
-    while (shown < text.size() && (text[shown] & 0xC0) == 0x80) ++shown;  // finish the UTF-8 character
+    const std::string_view shown = start_of(text, 60);
     std::string quoted{'"'};
-    quoted.append(text, 0, shown).append(shown < text.size() ? "...\"" : "\"");
+    quoted.append(shown).append(shown.size() < text.size() ? "...\"" : "\"");
     std::ranges::replace(quoted, '\n', ' ');
     return quoted;
 }

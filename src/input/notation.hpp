@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// How people and spreadsheets spell names, numbers and clock times.
+// How people and spreadsheets write names, numbers and clock times.
 namespace pucksim::detail {
 
 /// Without surrounding spaces, no-break ones included.
