@@ -6,7 +6,8 @@ set(CPACK_PACKAGE_CONTACT "The pucksim maintainers")
 set(CPACK_PACKAGE_DESCRIPTION "Static libraries, headers, the CMake package and the manual.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_SOURCE_GENERATOR TGZ)
-set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build/")
+string(REGEX REPLACE "[][+.*?^$()|]" "\\\\\\0" source_pattern "${PROJECT_SOURCE_DIR}")  # The path may have "c++" in it.
+set(CPACK_SOURCE_IGNORE_FILES "^${source_pattern}/(build|\\.git)(/|$)" "/__pycache__/")
 set(CPACK_VERBATIM_VARIABLES ON)
 
 set(CPACK_DEBIAN_PACKAGE_NAME libpucksim-dev)

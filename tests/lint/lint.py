@@ -1,4 +1,4 @@
-"""lint.py BUILD [FOLDER...]: runs every linter, on the whole project by default. BUILD need only be configured."""
+"""lint.py BUILD [PATH...]: runs every linter, on the whole project by default. BUILD need only be configured."""
 import subprocess
 import sys
 from pathlib import Path
@@ -20,8 +20,14 @@ def passes(command: list[str], files: list[Path]) -> bool:
     return not files or subprocess.run([*command, *map(str, files)], cwd=ROOT).returncode == 0
 
 
-def main(build: Path, folders: list[str]) -> int:
-    files = sorted(path for folder in folders for path in (ROOT / folder).rglob("*") if path.is_file())
+def files_in(name: str) -> list[Path]:
+    if not (ROOT / name).exists():
+        sys.exit(f"There is no file or folder {name} in {ROOT}.")
+    return [path for path in (ROOT / name, *(ROOT / name).rglob("*")) if path.is_file()]
+
+
+def main(build: Path, names: list[str]) -> int:
+    files = sorted({path for name in names for path in files_in(name)})
     cpp = [path for path in files if path.suffix in (".cpp", ".hpp")]
     compilable = [path for path in cpp if path.suffix == ".cpp" and path.parent != ROOT / "tests/compile/rejected"]
     python = [path for path in files if is_script(path, ".py", b"python")]
@@ -49,4 +55,4 @@ def main(build: Path, folders: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]).resolve(), sys.argv[2:] or list(FOLDERS)))
+    sys.exit(main(Path(sys.argv[1]).resolve(), sys.argv[2:] or list(FOLDERS)) if sys.argv[1:] else __doc__)
