@@ -31,9 +31,10 @@ Time time_in(const std::string& text, const Simulation& simulation) {
 bool Breakpoints::Breakpoint::is_hit_by(const Happening& happening) const {
     const bool is_element = happening.element != nullptr && happening.element->name() == name;
     switch (kind) {
-        case Kind::puck: return happening.what == "run" && is_called(happening.puck, name);
+        case Kind::puck: return happening.kind == Happening::Kind::run && is_called(happening.puck, name);
         case Kind::line:
-            return happening.site.line == line && happening.what == "wait" && is_file(happening.site.file, name);
+            return happening.site.line == line && happening.kind == Happening::Kind::wait &&
+                   is_file(happening.site.file, name);
         case Kind::element: return is_element;
         case Kind::watch:
             if (!is_element || happening.what != "set") return false;

@@ -34,13 +34,13 @@ void Debugger::stop(const std::string& reason) {
 
 void Debugger::on_happening(const Happening& happening) {
     // Those that run inside a cancellation belong to the event of the puck that cancelled them.
-    const bool begins = happening.element == nullptr && (happening.what == "run" || happening.what == "callback");
+    const bool begins = happening.kind == Happening::Kind::run || happening.kind == Happening::Kind::callback;
     if (begins && event() == last_event_ + 1) {
         last_puck_ = happening.puck;
         last_site_ = happening.site;
     }
     if (begins && goal_.puck && happening.puck == goal_.puck) stop();
-    if (happening.puck == last_puck_ && happening.what == "finish") {
+    if (happening.puck == last_puck_ && happening.kind == Happening::Kind::finish) {
         last_name_ = last_puck_.name();
         last_site_ = last_puck_.site();
     }

@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
+#include <map>
 #include <ostream>
 
 #include <pucksim/text/text_table.hpp>
+
+#include "memo.hpp"
 
 namespace pucksim {
 namespace {
@@ -25,76 +29,98 @@ std::string table_of(std::vector<detail::TextRow> rows) {
 
 }  // namespace
 
-Profile::Process& Profiler::process_of(std::string_view name) {
-    const auto found = processes_.find(name);
-    return found != processes_.end() ? found->second
-                                     : processes_.emplace(name, Profile::Process{std::string{name}}).first->second;
-}
+struct Profiler::Counts {
+    using Clock = std::chrono::steady_clock;
 
-Profile::Line& Profiler::line_at(Site site) {
-    return lines_.try_emplace({site.line, site.file != nullptr ? site.file : ""}, Profile::Line{site}).first->second;
-}
+    /// A file that several objects include may have its name at several addresses.
+    static std::pair<long, std::string_view> key_of(Site site) {
+        return {site.line, site.file != nullptr ? site.file : ""};
+    }
 
-void Profiler::start(Profile::Process& process, Site site) {
-    stop();
-    running_ = &process;
-    running_from_ = &line_at(site);
-    ++running_->activations;
-    ++running_from_->activations;
-    started_ = Clock::now();
-}
+    Profile::Process& process_of(std::string_view name) {
+        return *recent_processes.get(detail::hash_of(name.data()), std::tuple{name}, [&](Profile::Process*& process) {
+            const std::string key{name};
+            process = &processes.try_emplace(key, Profile::Process{key}).first->second;
+        });
+    }
 
-void Profiler::stop() {
-    if (running_ == nullptr) return;
-    const double seconds = std::chrono::duration<double>(Clock::now() - started_).count();
-    running_from_->seconds += seconds;
-    std::exchange(running_, nullptr)->seconds += seconds;
-}
+    Profile::Line& line_at(Site site) {
+        return *recent_lines.get(site, [&](Profile::Line*& line) {
+            line = &lines.try_emplace(key_of(site), Profile::Line{site}).first->second;
+        });
+    }
+
+    void start(std::string_view name, Site site) {
+        stop();
+        running = &process_of(name);
+        running_from = &line_at(site);
+        ++running->activations;
+        ++running_from->activations;
+        started = Clock::now();
+    }
+
+    void stop() {
+        if (running == nullptr) return;
+        const double seconds = std::chrono::duration<double>(Clock::now() - started).count();
+        running_from->seconds += seconds;
+        std::exchange(running, nullptr)->seconds += seconds;
+    }
+
+    std::map<std::string, Profile::Process> processes;
+    std::map<std::pair<long, std::string_view>, Profile::Line> lines;
+    detail::Memo<Profile::Process*, std::string> recent_processes;
+    detail::MemoBySite<Profile::Line*> recent_lines;
+    Profile::Process* running = nullptr;
+    Profile::Line* running_from = nullptr;
+    Clock::time_point started;
+};
+
+Profiler::Profiler(Simulation& simulation) : Observer(simulation), counts_(std::make_unique<Counts>()) {}
+Profiler::~Profiler() = default;
 
 void Profiler::on_spawn(Puck puck) {
-    ++process_of(puck.name()).pucks;
-    ++line_at(puck.site()).total;
+    ++counts_->process_of(puck.name()).pucks;
+    ++counts_->line_at(puck.site()).total;
 }
 
-void Profiler::on_activate(Puck puck) { start(process_of(puck.name()), puck.site()); }
+void Profiler::on_activate(Puck puck) { counts_->start(puck.name(), puck.site()); }
 
 void Profiler::on_wait(Puck puck) {
-    stop();
-    ++line_at(puck.site()).total;
+    Profile::Process* const running = counts_->running;
+    counts_->stop();
+    ++counts_->line_at(puck.site()).total;
     // This hook runs on the waiting puck's stack.
     const std::byte* top = detail::Scheduler::alive(puck)->context.stack().top();
-    std::size_t& deepest = process_of(puck.name()).stack_at_wait;
+    std::size_t& deepest = (running != nullptr ? *running : counts_->process_of(puck.name())).stack_at_wait;
     deepest =
         std::max(deepest, static_cast<std::size_t>(top - static_cast<const std::byte*>(__builtin_frame_address(0))));
 }
 
-void Profiler::on_finish(Puck) { stop(); }
-void Profiler::on_false_alarm(Puck puck) { ++line_at(puck.site()).false_alarms; }
+void Profiler::on_finish(Puck) { counts_->stop(); }
+void Profiler::on_false_alarm(Puck puck) { ++counts_->line_at(puck.site()).false_alarms; }
 
 void Profiler::on_callback(Site site) {
-    ++line_at(site).total;
-    start(process_of("(callbacks)"), site);
+    ++counts_->line_at(site).total;
+    counts_->start("(callbacks)", site);
 }
 
 bool Profiler::wants_pause() {
-    stop();  // A callback has no hook at its end.
+    counts_->stop();  // A callback has no hook at its end.
     return false;
 }
 
 void Profiler::on_end() {
-    stop();
+    counts_->stop();
     at_end_ = profile();
 }
 
 Profile Profiler::profile() const {
     if (!at_end_.processes.empty()) return at_end_;
     Profile profile;
-    auto lines = lines_;
+    auto lines = counts_->lines;
     for (const Puck puck : simulation().pucks())
-        if (const auto line = lines.find({puck.site().line, puck.site().file != nullptr ? puck.site().file : ""});
-            line != lines.end())
-            ++line->second.current;
-    for (const auto& [name, process] : processes_) profile.processes.push_back(process);
+        if (const auto line = lines.find(Counts::key_of(puck.site())); line != lines.end()) ++line->second.current;
+    for (const auto& [name, process] : counts_->processes) profile.processes.push_back(process);
     for (const auto& [place, line] : lines) profile.lines.push_back(line);
     sort_by_time(profile.processes);
     sort_by_time(profile.lines);

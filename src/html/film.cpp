@@ -73,7 +73,7 @@ std::size_t Film::variable_list() {
 }
 
 void Film::narrate(const Happening& happening) {
-    if (happening.what == "run")
+    if (happening.kind == Happening::Kind::run)
         if (const auto actor = actors_.find(happening.puck.id()); actor != actors_.end()) actor->second.has_run = true;
     if (said_count_++ < most_rows_in_a_list)
         said_.push_back({happening.puck ? happening.puck.label() : "", happening.sentence()});

@@ -41,14 +41,14 @@ private:
         return {event(), clock(), chain.empty() ? nullptr : &chain.front()};
     }
 
-    void on_false_alarm(Puck puck) override { on_happening({"finds its condition still false", puck}); }
+    void on_false_alarm(Puck puck) override { on_happening({Kind::false_alarm, "false alarm", puck}); }
 
     void on_happening(const Happening& happening) override {
         if (happening.element != nullptr)
             traffic_.follow(happening);
-        else if (happening.what == "run")
+        else if (happening.kind == Happening::Kind::run)
             traffic_.run(happening.puck);
-        else if (happening.what == "finish")
+        else if (happening.kind == Happening::Kind::finish)
             traffic_.finish(happening.puck);
         if (phase_ == Phase::filming) film_.narrate(happening);
     }

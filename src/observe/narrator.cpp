@@ -1,36 +1,60 @@
 #include <pucksim/observe/narrator.hpp>
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 #include <cmath>
 
 #include <pucksim/text/spelling.hpp>
 
-namespace pucksim {
+namespace pucksim::detail {
 
 std::string Happening::sentence() const {
-    if (element != nullptr)
-        return fmt::format("{}: {} {}", element->label(), what, amount ? fmt::to_string(*amount) : std::string{text});
-    if (what == "wait") return "waits for " + detail();
-    if (what == "priority") return fmt::format("now has priority {}", puck.priority());
-    if (what == "run") return "runs";
-    if (what == "spawn") return "is spawned";
-    if (what == "finish") return "finishes";
-    if (what == "cancel") return "is cancelled";
-    if (what == "interrupt") return "is interrupted: " + detail();
-    return std::string{what == "log" ? text : what};
+    switch (kind) {
+        case Kind::spawn: return "is spawned";
+        case Kind::run: return "runs";
+        case Kind::wait: return std::string{waits_for} + detail();
+        case Kind::false_alarm: return "finds its condition still false";
+        case Kind::interrupt: return "is interrupted: " + detail();
+        case Kind::priority: return fmt::format("now has priority {}", puck.priority());
+        case Kind::cancel: return "is cancelled";
+        case Kind::finish: return "finishes";
+        case Kind::callback: return "callback";
+        case Kind::log: return detail();
+        case Kind::element: break;
+    }
+    return amount ? fmt::format(FMT_COMPILE("{}: {} {}"), element->label(), what, *amount)
+                  : fmt::format(FMT_COMPILE("{}: {} {}"), element->label(), what, text);
+}
+
+void Narrator::on_spawn(Puck puck) { on_happening({Kind::spawn, "spawn", puck, puck.site()}); }
+void Narrator::on_activate(Puck puck) { on_happening({Kind::run, "run", puck, puck.site()}); }
+void Narrator::on_wait(Puck puck) { on_happening({Kind::wait, "wait", puck, puck.site()}); }
+void Narrator::on_cancel(Puck puck) { on_happening({Kind::cancel, "cancel", puck}); }
+void Narrator::on_finish(Puck puck) { on_happening({Kind::finish, "finish", puck}); }
+void Narrator::on_callback(Site site) { on_happening({Kind::callback, "callback", {}, site}); }
+
+void Narrator::on_interrupt(Puck puck, std::string_view cause) {
+    on_happening({.kind = Kind::interrupt, .what = "interrupt", .puck = puck, .text = cause});
+}
+
+void Narrator::on_priority(Puck puck) {
+    on_happening({.kind = Kind::priority, .what = "priority", .puck = puck, .amount = puck.priority()});
+}
+
+void Narrator::on_message(std::string_view text) {
+    on_happening({.kind = Kind::log, .what = "log", .puck = simulation().active_puck(), .text = text});
 }
 
 void Narrator::on_element(const Element& element, std::string_view what, Puck puck, double amount) {
-    if (!std::isnan(amount)) return on_happening({what, puck, &element, amount});
-    on_happening({what, puck, &element, std::nullopt, element.value_text()});
+    if (!std::isnan(amount)) return on_happening({Kind::element, what, puck, {}, &element, amount});
+    on_happening({Kind::element, what, puck, {}, &element, std::nullopt, element.value_text()});
 }
 
-bool detail::is_called(Puck puck, std::string_view pattern) {
+bool is_called(Puck puck, std::string_view pattern) {
     if (!puck || puck.name() == pattern) return static_cast<bool>(puck);
     const std::size_t mark = pattern.rfind('#');
     return mark != std::string_view::npos && (mark == 0 || pattern.substr(0, mark) == puck.name()) &&
-           parse_whole(pattern.substr(mark + 1)) == static_cast<std::int64_t>(puck.id());
+           parse_unsigned(pattern.substr(mark + 1)) == puck.id();
 }
 
-}  // namespace pucksim
+}  // namespace pucksim::detail

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <iosfwd>
-#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -47,12 +46,13 @@ std::ostream& operator<<(std::ostream& out, const Profile& profile);
 /// While it exists, counts and times what the pucks do.
 class Profiler : public Observer {
 public:
-    using Observer::Observer;
+    explicit Profiler(Simulation& simulation);
+    ~Profiler() override;
 
     Profile profile() const;
 
 private:
-    using Clock = std::chrono::steady_clock;
+    struct Counts;
 
     void on_spawn(Puck puck) override;
     void on_activate(Puck puck) override;
@@ -63,16 +63,7 @@ private:
     bool wants_pause() override;
     void on_end() override;
 
-    Profile::Process& process_of(std::string_view name);
-    Profile::Line& line_at(Site site);
-    void start(Profile::Process& process, Site site);
-    void stop();
-
-    std::map<std::string, Profile::Process, std::less<>> processes_;
-    std::map<std::pair<long, std::string_view>, Profile::Line> lines_;
-    Profile::Process* running_ = nullptr;
-    Profile::Line* running_from_ = nullptr;
-    Clock::time_point started_;
+    std::unique_ptr<Counts> counts_;
     Profile at_end_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <iosfwd>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -9,6 +10,10 @@
 #include <pucksim/observe/narrator.hpp>
 
 namespace pucksim {
+
+namespace detail {
+class TraceWriter;
+}
 
 enum class TraceFormat { text, csv, json };
 
@@ -25,7 +30,7 @@ struct TraceOptions {
 };
 
 /// While it exists, writes a line for each change of state. It keeps none of them in memory.
-class Trace : public Narrator {
+class Trace : public detail::Narrator {
 public:
     Trace(Simulation& simulation, std::ostream& out, TraceOptions options = {});
     ~Trace() override;
@@ -34,21 +39,16 @@ public:
     std::vector<std::string> unmatched() const { return {unmatched_.begin(), unmatched_.end()}; }
 
 private:
-    void on_happening(const Happening& happening) override;
+    void on_happening(const detail::Happening& happening) override;
     void on_end() override;
-    bool passes(const Happening& happening);
-    void write_text(const Happening& happening);
-    void write_csv(const Happening& happening);
-    void write_json(const Happening& happening);
-    void begin_json_record(char phase, std::uint64_t track);
+    bool passes(const detail::Happening& happening);
+    void send_lines();
 
     std::ostream& out_;
     TraceOptions options_;
-    std::string line_;
+    std::unique_ptr<detail::TraceWriter> writer_;
+    std::string lines_;
     std::set<std::string> unmatched_;
-    /// For JSON: the live pucks whose tracks have a name, and those with a wait that has begun and not ended.
-    std::set<std::uint64_t> named_;
-    std::set<std::uint64_t> waiting_;
 };
 
 struct TraceDifference {

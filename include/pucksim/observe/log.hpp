@@ -23,12 +23,12 @@ struct LogOptions {
 };
 
 /// While it exists, logs one line for each thing that happens, with the simulated time and the puck.
-class Log : public Narrator {
+class Log : public detail::Narrator {
 public:
     explicit Log(Simulation& simulation, LogOptions options = {});
 
 private:
-    void on_happening(const Happening& happening) override;
+    void on_happening(const detail::Happening& happening) override;
 
     LogOptions options_;
 };

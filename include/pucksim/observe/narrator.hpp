@@ -8,59 +8,59 @@
 #include <pucksim/kernel/element.hpp>
 #include <pucksim/kernel/observer.hpp>
 
-namespace pucksim {
+namespace pucksim::detail {
 
 /// One change of state.
 struct Happening {
-    /// "spawn", "run", "wait", "interrupt", "priority", "cancel", "finish", "callback", "log", or what an element
-    /// announced.
+    enum class Kind { spawn, run, wait, false_alarm, interrupt, priority, cancel, finish, callback, log, element };
+
+    Kind kind;
+    /// The name of the kind, or the word that an element announced, which may be any.
     std::string_view what;
     /// A default handle if no puck was involved.
     Puck puck{};
+    Site site{};
+    /// Null unless the kind is `element`.
     const Element* element = nullptr;
     std::optional<double> amount{};
     /// The cause of an interrupt, the model's line for the log, or the value of a control that is not a number.
     std::string_view text{};
-    Site site{};
 
     /// `text`, or for a wait what it is for.
-    std::string detail() const { return what == "wait" ? puck.waiting_for() : std::string{text}; }
+    std::string detail() const { return kind == Kind::wait ? puck.waiting_for() : std::string{text}; }
     /// All but the puck and the site, in words.
     std::string sentence() const;
+    /// How the sentence of a wait begins.
+    static constexpr std::string_view waits_for = "waits for ";
 };
 
-/// An observer that is told of everything through one function.
+/// An observer that is told of everything but false alarms through one function.
 class Narrator : public Observer {
 public:
     using Observer::Observer;
 
 protected:
+    using Kind = Happening::Kind;
+
     virtual void on_happening(const Happening& happening) = 0;
     Time clock() const { return Time::from_ticks(simulation().scheduler().now); }
     /// The number of the activation in progress, or else of the last. The debugger's `goto` takes it.
     std::uint64_t event() const { return simulation().scheduler().activations; }
 
 private:
-    void on_spawn(Puck puck) final { on_happening({.what = "spawn", .puck = puck, .site = puck.site()}); }
-    void on_activate(Puck puck) final { on_happening({.what = "run", .puck = puck, .site = puck.site()}); }
-    void on_wait(Puck puck) final { on_happening({.what = "wait", .puck = puck, .site = puck.site()}); }
-    void on_interrupt(Puck puck, std::string_view cause) final {
-        on_happening({.what = "interrupt", .puck = puck, .text = cause});
-    }
-    void on_priority(Puck puck) final { on_happening({.what = "priority", .puck = puck, .amount = puck.priority()}); }
-    void on_cancel(Puck puck) final { on_happening({"cancel", puck}); }
-    void on_finish(Puck puck) final { on_happening({"finish", puck}); }
-    void on_callback(Site site) final { on_happening({.what = "callback", .site = site}); }
-    void on_message(std::string_view text) final {
-        on_happening({.what = "log", .puck = simulation().active_puck(), .text = text});
-    }
+    void on_spawn(Puck puck) final;
+    void on_activate(Puck puck) final;
+    void on_wait(Puck puck) final;
+    void on_interrupt(Puck puck, std::string_view cause) final;
+    void on_priority(Puck puck) final;
+    void on_cancel(Puck puck) final;
+    void on_finish(Puck puck) final;
+    void on_callback(Site site) final;
+    void on_message(std::string_view text) final;
     void on_element(const Element& element, std::string_view what, Puck puck, double amount) final;
 };
-
-namespace detail {
 
 /// Whether `pattern` is the puck's name, its "name#id", or "#id".
 bool is_called(Puck puck, std::string_view pattern);
 
-}  // namespace detail
-}  // namespace pucksim
+}  // namespace pucksim::detail

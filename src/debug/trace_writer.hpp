@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <pucksim/debug/trace.hpp>
+
+namespace pucksim::detail {
+
+/// Puts happenings into the lines of one format.
+class TraceWriter {
+public:
+    static std::unique_ptr<TraceWriter> make(const Simulation& simulation, const TraceOptions& options);
+    virtual ~TraceWriter() = default;
+
+    /// Adds none or more whole lines.
+    virtual void write(const Happening& happening, std::uint64_t event, Time now, std::string& lines) = 0;
+    /// The puck has finished, whether or not the trace shows that.
+    virtual void forget(Puck) {}
+    /// Adds the lines for the end of the run.
+    virtual void end_run(Time /*now*/, std::string& /*lines*/) {}
+};
+
+}  // namespace pucksim::detail
