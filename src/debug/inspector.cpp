@@ -38,6 +38,11 @@ void Inspector::print(TextRow header, std::size_t count, const Rows& row_at, con
     if (left_out > 0) fmt::print(out_, "... and {} more. Add a word to filter by, or 'all'.\n", left_out);
 }
 
+void Inspector::print(TextRow header, const std::vector<TextRow>& rows, const std::string& filter) const {
+    const auto row_at = [&](std::size_t i) { return rows[i]; };
+    print(std::move(header), rows.size(), row_at, filter);
+}
+
 void Inspector::print_pucks(const std::vector<Puck>& pucks, const std::string& title, const std::string& filter) const {
     const auto row_at = [&](std::size_t i) -> TextRow {
         const Puck puck = pucks[i];
@@ -59,9 +64,7 @@ void Inspector::current(const std::string& filter) const { print_events(current_
 void Inspector::future(const std::string& filter) const { print_events(future_events(simulation_), filter); }
 
 void Inspector::delays(const std::string& filter) const {
-    const std::vector<TextRow> rows = delay_rows(simulation_, filter);
-    print(
-        {"list", "now", "pucks"}, rows.size(), [&](std::size_t i) { return rows[i]; }, filter);
+    print({"list", "now", "pucks"}, delay_rows(simulation_, filter), filter);
 }
 
 void Inspector::sets(const std::string& filter) const {
@@ -69,8 +72,7 @@ void Inspector::sets(const std::string& filter) const {
     for (const Element* element : simulation_.elements())
         for (const Element::PuckGroup& group : element->groups())
             rows.push_back({element->name(), group.name, labels_of(group.pucks, filter)});
-    print(
-        {"element", "list", "pucks"}, rows.size(), [&](std::size_t i) { return rows[i]; }, filter);
+    print({"element", "list", "pucks"}, rows, filter);
 }
 
 void Inspector::stats(const std::string& filter) const {
@@ -79,8 +81,7 @@ void Inspector::stats(const std::string& filter) const {
         for (const Metric& metric : element.metrics)
             if (metric.is_shown() || filter == "all")
                 rows.push_back({element.name + "." + metric.name, readable(metric.value)});
-    print(
-        {"metric", "so far"}, rows.size(), [&](std::size_t i) { return rows[i]; }, filter);
+    print({"metric", "so far"}, rows, filter);
 }
 
 void Inspector::show(const std::string& name) const {

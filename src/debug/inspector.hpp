@@ -46,6 +46,7 @@ private:
     using Rows = std::function<TextRow(std::size_t)>;
 
     void print(TextRow header, std::size_t count, const Rows& row_at, const std::string& filter) const;
+    void print(TextRow header, const std::vector<TextRow>& rows, const std::string& filter) const;
     void print_pucks(const std::vector<Puck>& pucks, const std::string& title, const std::string& filter) const;
     void print_events(const std::vector<Event*>& events, const std::string& filter) const;
     void explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64_t>& explained) const;

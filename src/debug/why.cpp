@@ -40,18 +40,17 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
     if (explained.size() > most_pucks_explained) return say(0, fmt::format("... go on with: why {}", puck.label()));
 
     say(0, fmt::format("{} waits for {} ({})", puck.label(), puck.waiting_for(), puck.site().text()));
-    const Wait* wait = Scheduler::alive(puck)->wait;
-    const bool is_pending = wait != nullptr && wait->pending();
+    const Wait* wait = pending_wait(puck);
 
     std::vector<const Element*> elements = puck.paused_by();
-    const std::vector<const DelayList*> lists = is_pending ? wait->delay_lists() : std::vector<const DelayList*>{};
+    const std::vector<const DelayList*> lists = wait != nullptr ? wait->delay_lists() : std::vector<const DelayList*>{};
     for (std::size_t i = 0; i < std::min(lists.size(), most_values_shown); ++i) {
         if (lists[i]->owner() != nullptr) elements.push_back(lists[i]->owner());
         if (const std::string value = unnamed_value(*lists[i]); !value.empty())
             say(1, fmt::format("variable {} that it read: {}", i + 1, value));
     }
     Obstacles obstacles;
-    if (is_pending) {
+    if (wait != nullptr) {
         for (const auto& [element, place] : wait->places()) elements.push_back(element);
         wait->list_obstacles(obstacles);
     }

@@ -17,6 +17,11 @@ std::string embedded(const Json& data);
 /// The settings and the estimates. If there are too many scenarios, `kept` is among those that stay.
 Json study_data(const Model& model, const StudyResult& result, const HtmlOptions& options, const ScenarioResult* kept);
 
+/// The replication that a run is, or that it is a batch of.
+inline std::uint64_t number_of(const StudyResult& result, const Replication& run) {
+    return result.batches ? result.study.only_replication.value_or(1) : run.number;
+}
+
 /// Makes this run again, and records it. Throws if it does not come out the same.
 Json replay_data(const Model& model, const StudyResult& result, const Scenario& scenario, const Replication& run,
                  const HtmlOptions& options);

@@ -4,6 +4,8 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <fstream>
 
+#include <pucksim/text/one_line.hpp>
+
 namespace pucksim::detail {
 namespace {
 
@@ -30,9 +32,9 @@ bool Film::is_full() const {
     return bytes > most_film_bytes || work_ > most_work || traffic_.is_out_of_film();
 }
 
-std::size_t Film::text(std::string words) {
-    if (words.size() > most_letters) words = words.substr(0, most_letters) + "…";
-    return texts_.number_of(words);
+std::size_t Film::text(const std::string& words) {
+    const std::string_view start = start_of(words, most_letters);
+    return start.size() == words.size() ? texts_.number_of(words) : texts_.number_of(std::string{start} + "…");
 }
 
 std::size_t Film::site(Site where) {
@@ -41,22 +43,34 @@ std::size_t Film::site(Site where) {
     return known->second;
 }
 
+std::size_t Film::row(const TextRow& cells) {
+    std::vector<std::size_t> numbers(cells.size());
+    std::transform(cells.begin(), cells.end(), numbers.begin(), [&](const std::string& cell) { return text(cell); });
+    return tuples_.number_of(numbers);
+}
+
+std::size_t Film::row(Event& event) {
+    if (event.kind != Event::Kind::resume && event.kind != Event::Kind::retest)
+        return row(event_row(simulation_, event));
+    const auto& puck = static_cast<const Record&>(event);
+    const std::int64_t time = event.place == Event::Place::chain ? simulation_.scheduler().now : event.rank;
+    const auto [known, is_new] =
+        event_rows_.try_emplace({puck.id, time, puck.kind, puck.priority, puck.site.file, puck.site.line});
+    if (is_new) known->second = row(event_row(simulation_, event));
+    return known->second;
+}
+
 std::size_t Film::list(std::size_t total, const std::vector<TextRow>& rows) {
     std::vector<std::size_t> numbers{total};
-    for (const TextRow& row : rows) {
-        std::vector<std::size_t> cells(row.size());
-        std::transform(row.begin(), row.end(), cells.begin(), [&](const std::string& cell) { return text(cell); });
-        numbers.push_back(tuples_.number_of(cells));
-    }
+    for (const TextRow& cells : rows) numbers.push_back(row(cells));
     return tuples_.number_of(numbers);
 }
 
 std::size_t Film::event_list(const std::vector<Event*>& events) {
-    std::vector<TextRow> rows;
-    for (std::size_t i = 0; i < std::min(events.size(), most_rows_in_a_list); ++i)
-        rows.push_back(event_row(simulation_, *events[i]));
+    std::vector<std::size_t> numbers{events.size()};
+    for (std::size_t i = 0; i < std::min(events.size(), most_rows_in_a_list); ++i) numbers.push_back(row(*events[i]));
     work_ += events.size();
-    return list(events.size(), rows);
+    return tuples_.number_of(numbers);
 }
 
 std::size_t Film::variable_list() {
@@ -67,12 +81,13 @@ std::size_t Film::variable_list() {
     std::vector<TextRow> rows;
     auto element = elements.begin();
     for (; element != elements.end() && rows.size() < most_variables; ++element)
-        if (std::string state = state_of(**element); !state.empty())
+        if (std::string state = states_.of(**element); !state.empty())
             rows.push_back({(*element)->name(), std::move(state)});
     return list(rows.size() + static_cast<std::size_t>(elements.end() - element), rows);
 }
 
 void Film::narrate(const Happening& happening) {
+    states_.follow(happening);
     if (happening.kind == Happening::Kind::run)
         if (const auto actor = actors_.find(happening.puck.id()); actor != actors_.end()) actor->second.has_run = true;
     if (said_count_++ < most_rows_in_a_list)
@@ -109,7 +124,8 @@ void Film::shoot_pucks() {
 
 void Film::shoot() {
     shoot_pucks();
-    std::vector<TextRow> delays = delay_rows(simulation_);
+    std::vector<TextRow> delays =
+        delay_rows(simulation_, "", [this](const Element& element) { return states_.of(element); });
     const std::size_t delay_count = delays.size();
     work_ += 20 * delay_count;
     delays.resize(std::min(delay_count, most_rows_in_a_list));
@@ -119,14 +135,15 @@ void Film::shoot() {
                        event_list(current_events(simulation_)), event_list(future_events(simulation_)),
                        list(delay_count, delays), variable_list()});
     traffic_.film(frames_.size());
+    states_.next_frame();
 }
 
-void Film::write(Json& replay) const {
-    replay["frames"] = frames_;
-    replay["pucks"] = pucks_;
+void Film::write(Json& replay) {
+    replay["frames"] = std::move(frames_);
+    replay["pucks"] = std::move(pucks_);
     replay["leftOutPucks"] = left_out_pucks_;
-    replay["texts"] = texts_.values();
-    replay["tuples"] = tuples_.values();
+    replay["texts"] = texts_.take_values();
+    replay["tuples"] = tuples_.take_values();
     Json& spans = replay["spans"] = Json::array();
     for (const Span& span : spans_)
         spans.push_back({span.puck, span.doing, span.reason, span.site, span.from, span.to});

@@ -1,12 +1,18 @@
 #pragma once
 
-#include <map>
+#include <boost/container_hash/hash.hpp>
+#include <tuple>
+#include <unordered_map>
 
-#include <pucksim/observe/lists.hpp>
-
+#include "element_states.hpp"
 #include "traffic.hpp"
 
 namespace pucksim::detail {
+
+template <class Key, class Value>
+using HashMap =
+    std::unordered_map<Key, Value,
+                       std::conditional_t<std::is_same_v<Key, std::string>, std::hash<Key>, boost::hash<Key>>>;
 
 /// Keeps each distinct value once, since most of a frame is as in the one before.
 template <class Value>
@@ -17,11 +23,11 @@ public:
         if (is_new) bytes_ += embedded(values_.emplace_back(value)).size() + 1;
         return place->second;
     }
-    const Json& values() const { return values_; }
+    Json take_values() { return std::move(values_); }
     std::size_t bytes() const { return bytes_; }
 
 private:
-    std::map<Value, std::size_t> numbers_;
+    HashMap<Value, std::size_t> numbers_;
     Json values_ = Json::array();
     std::size_t bytes_ = 0;
 };
@@ -32,9 +38,11 @@ public:
     Film(Simulation& simulation, Traffic& traffic) : simulation_(simulation), traffic_(traffic) {}
 
     void narrate(const Happening& happening);
+    void reset_statistics() { states_.stir_all(); }
     void shoot();
     bool is_full() const;
-    void write(Json& replay) const;
+    /// For the end of the run.
+    void write(Json& replay);
 
 private:
     /// In the order of the page's names for them.
@@ -54,8 +62,10 @@ private:
 
     Doing doing(Puck puck) const;
     void shoot_pucks();
-    std::size_t text(std::string words);
+    std::size_t text(const std::string& words);
     std::size_t site(Site where);
+    std::size_t row(const TextRow& cells);
+    std::size_t row(Event& event);
     std::size_t list(std::size_t total, const std::vector<TextRow>& rows);
     std::size_t event_list(const std::vector<Event*>& events);
     std::size_t variable_list();
@@ -68,11 +78,14 @@ private:
     /// How many pucks and elements have been looked at, over all frames.
     std::size_t work_ = 0;
 
-    std::map<std::uint64_t, Actor> actors_;
+    HashMap<std::uint64_t, Actor> actors_;
     Json pucks_ = Json::array();
     bool left_out_pucks_ = false;
     std::vector<Span> spans_;
-    std::map<std::pair<const char*, long>, std::size_t> site_numbers_;
+    HashMap<std::pair<const char*, long>, std::size_t> site_numbers_;
+    /// By a puck's id, time, kind of event, priority and site.
+    HashMap<std::tuple<std::uint64_t, std::int64_t, Event::Kind, int, const char*, long>, std::size_t> event_rows_;
+    ElementStates states_;
     Catalogue<std::string> texts_;
     /// Rows of texts, lists of rows, and sites.
     Catalogue<std::vector<std::size_t>> tuples_;

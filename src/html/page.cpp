@@ -30,7 +30,7 @@ ChosenRun choose_run(const StudyResult& result, const HtmlOptions& options) {
     for (const ScenarioResult& scenario : result.scenarios) {
         if (named != nullptr && named != &scenario) continue;
         for (const Replication& run : scenario.replications) {
-            const std::uint64_t number = result.batches ? result.study.only_replication.value_or(1) : run.number;
+            const std::uint64_t number = detail::number_of(result, run);
             if (options.replication.value_or(number) == number) return {&scenario, &run};
         }
     }

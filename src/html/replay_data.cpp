@@ -13,11 +13,12 @@ constexpr std::size_t most_waiting_listed = 200;
 /// Observers are not told when the statistics are reset, but elements are. It has no metrics, so no report shows it.
 class ResetWatch final : public Element {
 public:
-    ResetWatch(Simulation& simulation, Traffic& traffic) : Element(simulation, "recorder", "", {}), traffic_(traffic) {}
-    void reset_statistics() override { traffic_.reset_statistics(); }
+    ResetWatch(Simulation& simulation, std::function<void()> on_reset)
+        : Element(simulation, "recorder", "", {}), on_reset_(std::move(on_reset)) {}
+    void reset_statistics() override { on_reset_(); }
 
 private:
-    Traffic& traffic_;
+    std::function<void()> on_reset_;
 };
 
 /// Follows the traffic of a whole run, and films a window of it.
@@ -28,7 +29,7 @@ public:
           options_(options),
           replay_(replay),
           traffic_(simulation),
-          watch_(simulation, traffic_),
+          watch_(simulation, [this] { reset_statistics(); }),
           film_(simulation, traffic_) {}
 
 private:
@@ -41,14 +42,19 @@ private:
         return {event(), clock(), chain.empty() ? nullptr : &chain.front()};
     }
 
+    void reset_statistics() {
+        traffic_.reset_statistics();
+        film_.reset_statistics();
+    }
+
     void on_false_alarm(Puck puck) override { on_happening({Kind::false_alarm, "false alarm", puck}); }
 
     void on_happening(const Happening& happening) override {
-        if (happening.element != nullptr)
+        if (happening.kind == Kind::element)
             traffic_.follow(happening);
-        else if (happening.kind == Happening::Kind::run)
+        else if (happening.kind == Kind::run)
             traffic_.run(happening.puck);
-        else if (happening.kind == Happening::Kind::finish)
+        else if (happening.kind == Kind::finish)
             traffic_.finish(happening.puck);
         if (phase_ == Phase::filming) film_.narrate(happening);
     }
@@ -111,7 +117,7 @@ Study study_of_one_run(const Model& model, Study study, const Scenario& scenario
 
 Json replay_data(const Model& model, const StudyResult& result, const Scenario& scenario, const Replication& run,
                  const HtmlOptions& options) {
-    const std::uint64_t number = result.batches ? result.study.only_replication.value_or(1) : run.number;
+    const std::uint64_t number = number_of(result, run);
     Json replay{{"scenario", scenario.name},
                 {"replication", number},
                 {"error", run.error},

@@ -75,7 +75,7 @@ void Traffic::write(Json& replay) {
     Json& stays = replay["stays"] = Json::array();
     for (const Stay& stay : stays_)
         stays.push_back({stay.node, stay.puck, stay.role, stay.amount, stay.from, stay.to ? Json(*stay.to) : Json(-1)});
-    replay["changes"] = changes_;
+    replay["changes"] = std::move(changes_);
     replay["warmup"] = double{statistics_from_};
 }
 

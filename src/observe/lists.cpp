@@ -15,12 +15,18 @@ namespace {
 
 constexpr std::size_t most_in_a_cell = 8;
 
+bool is_state(std::string_view metric) {
+    static constexpr std::string_view names[] = {"value",    "count", "arrivals",      "capacity", "in_use",
+                                                 "contents", "size",  "still_waiting", "available"};
+    return std::find(std::begin(names), std::end(names), metric) != std::end(names);
+}
+
+}  // namespace
+
 const Wait* pending_wait(Puck puck) {
     const Wait* wait = Scheduler::alive(puck)->wait;
     return wait != nullptr && wait->pending() ? wait : nullptr;
 }
-
-}  // namespace
 
 std::vector<Event*> current_events(Simulation& simulation) {
     std::vector<Event*> events;
@@ -70,30 +76,28 @@ std::vector<const DelayList*> delay_lists_of(const Simulation& simulation) {
     return lists;
 }
 
-std::vector<TextRow> delay_rows(const Simulation& simulation, const std::string& filter) {
+std::vector<TextRow> delay_rows(const Simulation& simulation, const std::string& filter,
+                                const std::function<std::string(const Element&)>& state) {
     std::vector<TextRow> rows;
     const auto lines = lines_of(simulation);
     for (const Element* element : simulation.elements())
         if (const auto line = lines.find(element); line != lines.end())
-            rows.push_back({"line of " + element->label(), state_of(*element), labels_of(line->second, filter)});
+            rows.push_back({"line of " + element->label(), state(*element), labels_of(line->second, filter)});
     for (const DelayList* list : delay_lists_of(simulation)) {
         const Element* owner = list->owner();
         rows.push_back({"conditions on " + (owner != nullptr ? owner->label() : "a variable"),
-                        owner != nullptr ? state_of(*owner) : unnamed_value(*list),
-                        labels_of(list->waiters(), filter)});
+                        owner != nullptr ? state(*owner) : unnamed_value(*list), labels_of(list->waiters(), filter)});
     }
     return rows;
 }
 
 std::string state_of(const Element& element) {
     if (std::string value = element.value_text(); !value.empty()) return value;
-    std::vector<std::string> parts;
+    std::string state;
     for (const Metric& metric : element.summary().metrics)
-        for (const char* name :
-             {"value", "count", "arrivals", "capacity", "in_use", "contents", "size", "still_waiting", "available"})
-            if (metric.name == name && metric.shown == Metric::Shown::always)
-                parts.push_back(metric.name + " " + readable(metric.value));
-    return fmt::format("{}", fmt::join(parts, ", "));
+        if (metric.shown == Metric::Shown::always && is_state(metric.name))
+            state.append(state.empty() ? "" : ", ").append(metric.name).append(" ").append(readable(metric.value));
+    return state;
 }
 
 bool mentions(const std::string& text, const std::string& filter) {
@@ -105,7 +109,7 @@ std::string labels_of(std::vector<Puck> pucks, const std::string& filter) {
     if (shown < pucks.size() && !filter.empty())
         std::stable_partition(pucks.begin(), pucks.end(), [&](Puck puck) { return mentions(puck.label(), filter); });
     std::string text;
-    for (std::size_t i = 0; i < shown; ++i) text += (i > 0 ? " " : "") + pucks[i].label();
+    for (std::size_t i = 0; i < shown; ++i) text.append(i > 0 ? " " : "").append(pucks[i].label());
     return shown < pucks.size() ? fmt::format("{} and {} more", text, pucks.size() - shown) : text;
 }
 

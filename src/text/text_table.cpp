@@ -40,7 +40,7 @@ std::string readable(double value) {
     if (std::isinf(value)) return value > 0 ? "unlimited" : "-unlimited";
     const double size = std::abs(value);
     if (size >= 1e15 || (size < 1e-4 && size > 0)) return fmt::format("{:.3e}", value);
-    if (value == std::round(value)) return fmt::format("{:.0f}", value + 0.0);
+    if (value == std::round(value)) return fmt::to_string(static_cast<std::int64_t>(value));
     return fmt::format("{:.{}f}", value, std::clamp(3 - static_cast<int>(std::floor(std::log10(size))), 1, 7));
 }
 

@@ -167,6 +167,42 @@ TEST_CASE("the home folder is not in the page") {
     CHECK(study["failures"][0][2].get<std::string>().find("'~/a.csv'") != std::string::npos);
 }
 
+TEST_CASE("a long text is cut between characters") {
+    const Model model{"poet", "", [](Simulation& sim) {
+                          sim.spawn("poet", [] { log_line("{}éé", std::string(239, 'a')); });
+                          sim.run();
+                      }};
+    const std::vector<std::string> texts = replay_of(model, run_study(model, {})).at("texts");
+    CHECK(std::count(texts.begin(), texts.end(), std::string(239, 'a') + "é…") == 1);
+}
+
+TEST_CASE("the frames follow each change of an element's state") {
+    const Model model{"crew", "", [](Simulation& sim) {
+                          Resource crew{sim, "crew", 3};
+                          sim.spawn("job", [&] {
+                              auto one = crew.seize();
+                              wait_for(1);
+                              crew.set_capacity(2);
+                              wait_for(1);
+                              auto other = crew.seize();
+                              wait_for(1);
+                          });
+                          sim.run();
+                      }};
+    const auto replay = replay_of(model, run_study(model, {}));
+    const auto part = [&](const char* table, const nlohmann::json& place) {
+        return replay[table][place.get<std::size_t>()];
+    };
+    std::vector<std::string> states;
+    for (const auto& frame : replay["frames"])
+        states.push_back(part("texts", part("tuples", part("tuples", frame[6])[1])[1]));
+    states.erase(std::unique(states.begin(), states.end()), states.end());
+    std::vector<std::string> expected;
+    for (const auto& [capacity, in_use] : {std::pair{3, 0}, {3, 1}, {2, 1}, {2, 2}, {2, 0}})
+        expected.push_back(fmt::format("capacity {}, in_use {}, still_waiting 0", capacity, in_use));
+    CHECK(states == expected);
+}
+
 TEST_CASE("a deadlock is replayed with those who wait in it") {
     const Model model{"diners", "", [](Simulation& sim) {
                           Facility fork{sim, "fork"};
