@@ -6,7 +6,7 @@
 
 #include <pucksim/text/one_line.hpp>
 
-#include "session.hpp"
+#include "fast_forward.hpp"
 
 namespace pucksim {
 namespace detail {
@@ -20,8 +20,9 @@ void Debugger::Alarm::fire() {
     if (const auto hit = debugger.session_.breakpoints.hit_at(debugger.clock())) debugger.stop(*hit);
 }
 
-Debugger::Debugger(Simulation& simulation, Session& session) : Narrator(simulation), session_(session) {
-    session.history.rewind();
+Debugger::Debugger(Simulation& simulation, Session& session)
+    : Narrator(simulation), session_(session), last_event_(event()) {
+    session.history.rewind(event());
     goal_.event = std::exchange(session.replay_to, std::nullopt).value_or(0);
     replaying_ = goal_.event > 0;
     stopping_ = !replaying_;
@@ -34,13 +35,13 @@ void Debugger::stop(const std::string& reason) {
 
 void Debugger::on_happening(const Happening& happening) {
     // Those that run inside a cancellation belong to the event of the puck that cancelled them.
-    const bool begins = happening.kind == Happening::Kind::run || happening.kind == Happening::Kind::callback;
+    const bool begins = happening.kind == Kind::run || happening.kind == Kind::callback;
     if (begins && event() == last_event_ + 1) {
         last_puck_ = happening.puck;
         last_site_ = happening.site;
     }
     if (begins && goal_.puck && happening.puck == goal_.puck) stop();
-    if (happening.puck == last_puck_ && happening.kind == Happening::Kind::finish) {
+    if (happening.kind == Kind::finish && happening.puck == last_puck_) {
         last_name_ = last_puck_.name();
         last_site_ = last_puck_.site();
     }
@@ -48,7 +49,8 @@ void Debugger::on_happening(const Happening& happening) {
     if (const auto hit = session_.breakpoints.hit_by(happening)) stop(*hit);
 }
 
-void Debugger::on_advance(Time) {
+void Debugger::on_advance(Time now) {
+    session_.history.note_instant({now, event(), simulation().scheduler().fingerprint});
     if (goal_.next_time) stop();
 }
 
@@ -183,6 +185,7 @@ void Debugger::resume() {
 void Debugger::go_to(std::uint64_t target) {
     if (target > event()) return move({.event = target});
     session_.replay_to = target;
+    session_.may_fast_forward = true;
     moving_ = true;
 }
 
@@ -201,9 +204,12 @@ bool debug(const std::function<void(Simulation&)>& model, const SimulationOption
            std::ostream& out) {
     detail::Session session{in, out};
     do {
+        // The stops at the milestones would change how ties are shuffled.
+        const bool may_skip = std::exchange(session.may_fast_forward, false) && options.shuffle_ties == 0;
         try {
             Simulation simulation{options};
-            const detail::Debugger debugger{simulation, session};
+            const detail::FastForward replay{simulation, session,
+                                             session.history.milestones_before(may_skip ? *session.replay_to : 0)};
             model(simulation);
         } catch (...) {
             if (!session.quitting && !session.replay_to) throw;

@@ -3,13 +3,23 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <vector>
+
+#include <pucksim/kernel/time.hpp>
 
 namespace pucksim::detail {
 
-/// The fingerprints of the furthest run so far, in bounded memory: all the latest, and ever fewer of the earlier.
+/// The fingerprints of the furthest run so far, in little memory: all the latest, and ever fewer of the earlier.
 class History {
 public:
+    /// The start of an instant, before anything has run in it.
+    struct Milestone {
+        Time time;
+        std::uint64_t event;
+        std::uint64_t fingerprint;
+    };
+
     /// False if a run has had another fingerprint after this event. A replay calls `rewind` first.
     bool agrees(std::uint64_t event, std::uint64_t fingerprint) {
         if (event > furthest()) {
@@ -21,26 +31,46 @@ public:
         if (mark != nullptr && mark->event == event && mark->fingerprint == fingerprint) last_agreed_ = event;
         return last_agreed_ == event || (!is_recent && (mark == nullptr || mark->event != event));
     }
-    void rewind() { next_recent_ = next_sparse_ = last_agreed_ = 0; }
+    /// To an event at which the replay is known to agree.
+    void rewind(std::uint64_t event) {
+        next_recent_ = count_before(recent_, event);
+        next_sparse_ = count_before(sparse_, event);
+        last_agreed_ = event;
+    }
     std::uint64_t last_agreed() const { return last_agreed_; }
-    std::uint64_t furthest() const { return recent_.empty() ? 0 : recent_.back().event; }
+
+    void note_instant(const Milestone& instant) {
+        if (instant.event >= (milestones_.empty() ? 0 : milestones_.back().event) + events_between_milestones)
+            milestones_.push_back(instant);
+    }
+    /// All but the nearest, so that a debugger that starts at the last has seen the events that lead up to this one.
+    std::span<const Milestone> milestones_before(std::uint64_t event) const {
+        return {milestones_.data(), std::max<std::size_t>(count_before(milestones_, event), 1) - 1};
+    }
 
     /// The event `count` stops before this one. A cancellation takes several events, with no stop between them.
     std::uint64_t before(std::uint64_t event, std::uint64_t count) const {
-        const auto here =
-            std::partition_point(recent_.begin(), recent_.end(), [&](const Mark& mark) { return mark.event < event; });
-        if (count > 0 && static_cast<std::uint64_t>(here - recent_.begin()) >= count)
-            return (here - static_cast<std::ptrdiff_t>(count))->event;
+        const std::size_t earlier = count_before(recent_, event);
+        if (count > 0 && earlier >= count) return recent_[earlier - count].event;
         return event - std::min(event, count);
     }
 
 private:
     static constexpr std::size_t most_marks = 1 << 20;
+    static constexpr std::uint64_t events_between_milestones = 1 << 14;
 
     struct Mark {
         std::uint64_t event;
         std::uint64_t fingerprint;
     };
+
+    std::uint64_t furthest() const { return recent_.empty() ? 0 : recent_.back().event; }
+
+    template <class Marks>
+    static std::size_t count_before(const Marks& marks, std::uint64_t event) {
+        const auto is_before = [&](const auto& mark) { return mark.event < event; };
+        return static_cast<std::size_t>(std::partition_point(marks.begin(), marks.end(), is_before) - marks.begin());
+    }
 
     template <class Marks>
     static const Mark* next_in(const Marks& marks, std::size_t& next, std::uint64_t event) {
@@ -60,6 +90,7 @@ private:
 
     std::deque<Mark> recent_;
     std::vector<Mark> sparse_;
+    std::vector<Milestone> milestones_;
     std::uint64_t spacing_ = 1;
     std::size_t next_recent_ = 0;
     std::size_t next_sparse_ = 0;

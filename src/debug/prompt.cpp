@@ -64,6 +64,8 @@ Prompt::Prompt(std::istream& in) : in_(in), on_terminal_(&in == &std::cin && isa
 
 Prompt::~Prompt() { sigaction(SIGINT, &earlier_handler_, nullptr); }
 
+bool Prompt::is_interrupted() { return interrupted != 0; }
+
 bool Prompt::take_interrupt() {
     if (interrupted == 0) return false;
     interrupted = 0;

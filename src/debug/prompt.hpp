@@ -25,7 +25,8 @@ public:
     /// Nothing at the end of the input.
     std::optional<std::string> read(const Completer& completer);
     bool on_terminal() const { return on_terminal_; }
-    /// Whether Ctrl-C has been pressed since the last call.
+    /// Whether Ctrl-C has been pressed since the last call of `take_interrupt`.
+    static bool is_interrupted();
     static bool take_interrupt();
 
 private:

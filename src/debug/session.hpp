@@ -34,6 +34,8 @@ struct Session {
     std::string last_move;
     /// Set while the run is being given up, to start again and stop after this event.
     std::optional<std::uint64_t> replay_to;
+    /// Holds for the first attempt at a replay only.
+    bool may_fast_forward = false;
     bool quitting = false;
     std::optional<Redirect> muted_output;
     std::optional<Redirect> muted_errors;
@@ -42,7 +44,7 @@ struct Session {
 /// Thrown through the model function to give up a run. It is no std::exception, so that the model lets it pass.
 struct LeaveRun {};
 
-/// Attends one run: it decides where that stops, and takes commands there.
+/// Attends one run, from its start or from a milestone: it decides where that stops, and takes commands there.
 class Debugger final : public Narrator {
 public:
     Debugger(Simulation& simulation, Session& session);
@@ -83,7 +85,7 @@ private:
     };
 
     void on_happening(const Happening& happening) override;
-    void on_advance(Time) override;
+    void on_advance(Time now) override;
     bool wants_pause() override;
     void on_pause() override;
     void on_error(const std::exception_ptr& error) override;
@@ -106,7 +108,7 @@ private:
     bool is_over_ = false;
     std::string reasons_;
 
-    std::uint64_t last_event_ = 0;
+    std::uint64_t last_event_;
     Time last_event_time_;
     Puck last_puck_;
     Site last_site_;

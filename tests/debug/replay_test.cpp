@@ -1,0 +1,73 @@
+// Going back in a long run, most of which a replay passes through unobserved.
+
+#include <doctest/doctest.h>
+
+#include <csignal>
+#include <sstream>
+
+#include <pucksim/debug/debugger.hpp>
+#include <pucksim/pucksim.hpp>
+
+#include "support/kernel.hpp"
+
+using namespace pucksim;
+using testing::check_contains;
+
+namespace {
+
+/// One puck, whose event N is at time N - 1. `tick` is called at each with the number of the run, and of the event.
+std::string session_of(const char* commands, const std::function<void(int run, int event)>& tick, int& runs) {
+    const auto model = [&](Simulation& sim) {
+        ++runs;
+        sim.spawn("clock", [&] {
+            for (int event = 1; event <= 100'000; ++event, wait_for(1)) tick(runs, event);
+        });
+        sim.run();
+    };
+    std::istringstream in{commands};
+    std::ostringstream out;
+    debug(model, {}, in, out);
+    return out.str();
+}
+
+}  // namespace
+
+TEST_CASE("going back stops at the right event, and breakpoints work from there") {
+    int runs = 0;
+    const std::string text = session_of(
+        "goto 90000\nback\nback 24462\nback\nbreak 70000.5\ncontinue\n", [](int, int) {}, runs);
+    check_contains(text, "event 89999, time 89998: clock#1 waits for time 89999");
+    check_contains(text, "event 65537, time 65536: clock#1 waits for time 65537");
+    check_contains(text, "event 65536, time 65535: clock#1 waits for time 65536");
+    check_contains(text, "at time 70000.5.\nevent 70001, time 70000.5");
+    CHECK(text.find("not deterministic") == std::string::npos);
+    CHECK(runs == 4);
+}
+
+TEST_CASE("a replay that strays early in a long run is found out to the event") {
+    int runs = 0;
+    const auto stray = [](int run, int event) {
+        if (run > 1 && event == 20'000) wait_for(0.5);
+    };
+    check_contains(session_of("goto 90000\nback\n", stray, runs), "by event 20001, and agreed at event 20000.");
+}
+
+TEST_CASE("a replay that fails early in a long run stops at the prompt") {
+    int runs = 0;
+    const auto fail = [](int run, int event) {
+        if (run > 1 && event == 20'000) throw std::runtime_error{"planted"};
+    };
+    check_contains(session_of("goto 90000\nback\n", fail, runs),
+                   "event 20000, time 19999: the run has failed in clock#1");
+}
+
+TEST_CASE("Ctrl-C pauses a long replay") {
+    int runs = 0;
+    int furthest = 0;
+    const auto press = [&](int run, int event) {
+        furthest = event;
+        if (run == 2 && event == 20'000) std::raise(SIGINT);
+    };
+    check_contains(session_of("goto 90000\nback\n", press, runs), "Paused.\n");
+    CHECK(furthest < 40'000);
+}
