@@ -50,7 +50,7 @@ void Debugger::on_happening(const Happening& happening) {
 }
 
 void Debugger::on_advance(Time now) {
-    session_.history.note_instant({now, event(), simulation().scheduler().fingerprint});
+    session_.history.note_instant({now, event(), detail::scheduler_of(simulation()).fingerprint});
     if (goal_.next_time) stop();
 }
 

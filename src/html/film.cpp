@@ -53,7 +53,7 @@ std::size_t Film::row(Event& event) {
     if (event.kind != Event::Kind::resume && event.kind != Event::Kind::retest)
         return row(event_row(simulation_, event));
     const auto& puck = static_cast<const Record&>(event);
-    const std::int64_t time = event.place == Event::Place::chain ? simulation_.scheduler().now : event.rank;
+    const std::int64_t time = event.place == Event::Place::chain ? detail::scheduler_of(simulation_).now : event.rank;
     const auto [known, is_new] =
         event_rows_.try_emplace({puck.id, time, puck.kind, puck.priority, puck.site.file, puck.site.line});
     if (is_new) known->second = row(event_row(simulation_, event));

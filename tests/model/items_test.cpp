@@ -305,7 +305,7 @@ TEST_CASE("misuse of items, lists, sources and streams says what is wrong") {
         Buffer<int>{sim, "b", 2, {.key = [](int) { return std::nan(""); }}}.put(1);
     });
     check_error("negative number of pucks", [](Simulation& sim) { OrderList{sim, "list"}.order(-1); });
-    check_error("at least 1 puck", [](Simulation& sim) { const Rendezvous<> r{sim, "r", 0}; });
+    check_error("at least 1, not 0", [](Simulation& sim) { const Rendezvous<> r{sim, "r", 0}; });
     check_error("Use by_key", [](Simulation& sim) {
         const Gate gate{sim, "gate", Discipline::by_choice([](const auto& pucks) { return pucks.front(); })};
     });
