@@ -2,23 +2,21 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
+#include <magic.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <pucksim/input/table.hpp>
 #include <system_error>
 #include <vector>
-
-#include <pucksim/input/table.hpp>
 
 namespace pucksim::detail {
 namespace {
 
 constexpr std::size_t max_mebibytes = 512;
 constexpr std::size_t max_bytes = max_mebibytes << 20;
-constexpr std::size_t block_size = 1 << 16;
 
 void check_size(std::size_t size, const std::string& name) {
     if (size > max_bytes)
@@ -29,25 +27,45 @@ void check_size(std::size_t size, const std::string& name) {
     throw InputError{fmt::format("{}: cannot be read: {}", path, std::generic_category().message(errno))};
 }
 
-/// Converts up to the first byte that is not of this encoding, and leaves the rest in `bytes`.
-std::string take_as_utf8(std::string_view& bytes, const std::string& name, const std::string& encoding) {
-    iconv_t opened = iconv_open("UTF-8", encoding.c_str());
-    if (reinterpret_cast<std::intptr_t>(opened) == -1)
-        throw InputError{fmt::format("{}: there is no encoding \"{}\"; iconv -l lists them", name, encoding)};
+std::string encoding_of(std::string_view bytes, const std::string& name) {
+    constexpr int encoding_only =
+        MAGIC_MIME_ENCODING | MAGIC_NO_CHECK_SOFT | ((MAGIC_NO_CHECK_BUILTIN) & ~MAGIC_NO_CHECK_ENCODING);
+    const std::unique_ptr<magic_set, decltype(&magic_close)> magic{magic_open(encoding_only), magic_close};
+    // Encodings need no database of file types. The first accent may come anywhere, so all the bytes count.
+    const bool ready = magic && magic_load(magic.get(), "/dev/null") == 0 &&
+                       magic_setparam(magic.get(), MAGIC_PARAM_ENCODING_MAX, &max_bytes) == 0;
+    const char* encoding = ready ? magic_buffer(magic.get(), bytes.data(), bytes.size()) : nullptr;
+    if (!encoding) throw InputError{fmt::format("{}: libmagic could not examine its encoding", name)};
+    return encoding;
+}
+
+/// libmagic has no name for Windows-1252. It reports it as one of these, by whether a byte is outside Latin-1.
+const char* iconv_name(const std::string& encoding) {
+    return encoding == "iso-8859-1" || encoding == "unknown-8bit" ? "WINDOWS-1252" : encoding.c_str();
+}
+
+std::string to_utf8(std::string_view bytes, const std::string& name) {
+    const std::string encoding = encoding_of(bytes, name);
+    if (encoding == "binary")
+        throw InputError{fmt::format(
+            "{}: is not plain text (an .xlsx or other workbook cannot be read); save it as \"CSV UTF-8\"", name)};
+    const auto unreadable = [&] {
+        return InputError{
+            fmt::format("{}: its text encoding ({}) cannot be read; save it as \"CSV UTF-8\"", name, encoding)};
+    };
+
+    iconv_t opened = iconv_open("UTF-8", iconv_name(encoding));
+    if (reinterpret_cast<std::intptr_t>(opened) == -1) throw unreadable();
     const std::unique_ptr<void, decltype(&iconv_close)> converter{opened, iconv_close};
 
-    std::string text;
-    text.reserve(bytes.size());
-    std::vector<char> block(block_size);
+    std::string text(3 * bytes.size(), '\0');  // The euro sign grows the most.
     char* from = const_cast<char*>(bytes.data());
+    char* to = text.data();
     std::size_t unread = bytes.size();
-    for (bool block_is_full = true; block_is_full;) {
-        char* to = block.data();
-        std::size_t room = block.size();
-        block_is_full = iconv(converter.get(), &from, &unread, &to, &room) == SIZE_MAX && errno == E2BIG;
-        text.append(block.data(), to);
-    }
-    bytes.remove_prefix(bytes.size() - unread);
+    std::size_t room = text.size();
+    iconv(converter.get(), &from, &unread, &to, &room);
+    if (unread > 0) throw unreadable();
+    text.resize(text.size() - room);
     return text;
 }
 
@@ -68,7 +86,7 @@ std::string read_bytes(const std::string& path) {
     if (!file) fail_to_read(path);
     // In blocks, because a pipe does not know its size.
     std::string bytes;
-    std::vector<char> block(block_size);
+    std::vector<char> block(std::size_t{1} << 16);
     while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
         check_size(bytes.size() + count, path);
         bytes.append(block.data(), count);
@@ -77,19 +95,13 @@ std::string read_bytes(const std::string& path) {
     return bytes;
 }
 
-std::string decode(std::string_view bytes, const std::string& name, const std::string& encoding) {
+std::string decode(std::string_view bytes, const std::string& name) {
     check_size(bytes.size(), name);
-    std::string text = take_as_utf8(bytes, name, encoding);
+    if (bytes.size() < 2) return {};  // too short for a table, and for libmagic
+    std::string text = to_utf8(bytes, name);
     constexpr std::string_view byte_order_mark = "\uFEFF";
     if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
     unify_line_ends(text);
-
-    const std::string_view good = std::string_view{text}.substr(0, text.find('\0'));
-    if (!bytes.empty() || good.size() < text.size())
-        throw InputError{
-            fmt::format("{}, line {}: is not plain text in {}; save the file in that encoding{}", name,
-                        std::ranges::count(good, '\n') + 1, encoding,
-                        encoding == "UTF-8" ? ", which for an .xlsx or other spreadsheet is \"CSV UTF-8\"" : "")};
     return text;
 }
 

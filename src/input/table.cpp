@@ -54,13 +54,12 @@ double read_number(const Cell& cell) {
 
 }  // namespace
 
-Table read_table(const std::string& path, const std::vector<std::string>& required, const std::string& encoding) {
-    return parse_table(detail::read_bytes(path), path, required, encoding);
+Table read_table(const std::string& path, const std::vector<std::string>& required) {
+    return parse_table(detail::read_bytes(path), path, required);
 }
 
-Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
-                  const std::string& encoding) {
-    return Table{std::make_shared<const detail::Sheet>(detail::decode(text, name, encoding), name, required)};
+Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required) {
+    return Table{std::make_shared<const detail::Sheet>(detail::decode(text, name), name, required)};
 }
 
 std::size_t Table::size() const { return sheet_->rows(); }

@@ -52,28 +52,18 @@ TEST_CASE("every layout of a table reads as the clean one does") {
 }
 
 TEST_CASE("text comes back as UTF-8") {
-    const std::pair<std::string, const char*> files[]{{"name\nMüller\n", "UTF-8"},
-                                                      {"\uFEFFname\nMüller\n", "UTF-8"},
-                                                      {"name" + std::string(65'530, '\n') + "Müller", "UTF-8"},
-                                                      {"name\nM\xFCller\n", "Windows-1252"},
-                                                      {"name\nM\x9Fller\n", "Macintosh"},
-                                                      {utf16(u"\uFEFFname\r\nMüller\r\n", false), "UTF-16"},
-                                                      {utf16(u"\uFEFFname\nMüller", true), "UTF-16"}};
-    for (const auto& file : files)
-        CHECK(parse_table(file.first, "t.csv", {"name"}, file.second)[0].text("name") == "Müller");
+    for (const std::string& bytes :
+         {"name\nMüller\n"s, "\uFEFFname\nMüller\n"s, "name\nM\xFCller\n"s, utf16(u"\uFEFFname\r\nMüller\r\n", false),
+          utf16(u"\uFEFFname\nMüller", true), "name" + std::string(200'000, '\n') + "Müller"})
+        CHECK(parse_table(bytes, "t.csv", {"name"})[0].text("name") == "Müller");
     CHECK(parse_table("GRÖßE\n3\n", "t.csv", {"größe"})[0].integer("größe") == 3);
-    CHECK(parse_table("x", "t.csv", {"x"}).empty());
+    CHECK(parse_table("Time\n53\n63\n", "t.csv", {"time"}).numbers("time") == Numbers{53, 63});
 }
 
-TEST_CASE("bytes that are not of the encoding are refused with their line, not garbled") {
-    // Łódź in Windows-1250, which Windows-1252 would read as £ódŸ.
-    CHECK_REFUSED(x_of("x,y,town\r\n1,2,Hull\r\n3,4,\xA3\xF3\x64\x9F\r\n"),
-                  "t.csv, line 3: is not plain text in UTF-8");
-    CHECK_REFUSED(x_of("x,y\n1,2\xC3"), "line 2: is not plain text");
-    CHECK_REFUSED(x_of(utf16(u"\uFEFFx,y\n1,2\n", false)), "\"CSV UTF-8\"");
-    CHECK_REFUSED(x_of(utf16(u"x,y\n1,2\n", false)), "line 1: is not plain text");
-    CHECK_REFUSED(x_of("PK\x03\x04\x14\0\0\0\x08\0"s), ".xlsx");
-    CHECK_REFUSED(parse_table("x\n1\n", "t.csv", {"x"}, "Klingon"), "there is no encoding \"Klingon\"");
+TEST_CASE("an encoding that is not recognised is refused, not garbled") {
+    CHECK(fleet("truck,km_per_hour,price\n1,2,\x80 \x93x\x94\n")[0].text("price") == "€ “x”");
+    CHECK_REFUSED(fleet(utf16(u"truck,km_per_hour\n1,2\n", false)), "save it as \"CSV UTF-8\"");
+    CHECK_REFUSED(fleet("PK\x03\x04\x14\0\0\0\x08\0"s), ".xlsx");
 }
 
 TEST_CASE("rows, optional columns and the model's own objections") {

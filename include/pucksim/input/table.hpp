@@ -38,7 +38,7 @@ public:
     std::vector<double> numbers(std::string_view column) const;
 
 private:
-    friend Table parse_table(std::string_view, const std::string&, const std::vector<std::string>&, const std::string&);
+    friend Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required);
     explicit Table(std::shared_ptr<const detail::Sheet> sheet) : sheet_{std::move(sheet)} {}
 
     std::shared_ptr<const detail::Sheet> sheet_;
@@ -91,13 +91,10 @@ private:
     std::size_t index_ = 0;
 };
 
-/// Reads a CSV file. Its header is the first row that holds every `required` column. `encoding` is a name that
-/// iconv knows, such as "Windows-1252" or "UTF-16".
-Table read_table(const std::string& path, const std::vector<std::string>& required,
-                 const std::string& encoding = "UTF-8");
+/// Reads a CSV file. Its header is the first row that holds every `required` column.
+Table read_table(const std::string& path, const std::vector<std::string>& required);
 
 /// The same for a file's contents in memory. `name` stands for the file in messages.
-Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
-                  const std::string& encoding = "UTF-8");
+Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required);
 
 }  // namespace pucksim
