@@ -1,5 +1,5 @@
 find_package(doctest CONFIG REQUIRED)
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 set(CMAKE_UNITY_BUILD OFF)  # Test files are free to use the same names.
 

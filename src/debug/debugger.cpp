@@ -204,8 +204,7 @@ bool debug(const std::function<void(Simulation&)>& model, const SimulationOption
            std::ostream& out) {
     detail::Session session{in, out};
     do {
-        // The stops at the milestones would change how ties are shuffled.
-        const bool may_skip = std::exchange(session.may_fast_forward, false) && options.shuffle_ties == 0;
+        const bool may_skip = std::exchange(session.may_fast_forward, false);
         try {
             Simulation simulation{options};
             const detail::FastForward replay{simulation, session,

@@ -96,20 +96,18 @@ void Scheduler::stop_shuffling() {
     while (inverse * order_step != 1) inverse *= 2 - inverse * order_step;
     order_step = 1;
     back_order *= inverse;
-    for (RankedList<Event>* list : {&chain, &background}) {
-        std::vector<Event*> events;
-        for (Event& event : *list) events.push_back(&event);
-        for (Event* event : events) {
-            const bool was_put_first = (event->order < 0 && event->order >= front_order) ||
-                                       event->order == std::numeric_limits<std::int64_t>::min();
-            if (was_put_first) continue;
-            list->remove(*event);
-            const std::uint64_t order =
-                event->order == never ? back_order + 1 : static_cast<std::uint64_t>(event->order) * inverse;
-            back_order = std::max(back_order, order);
-            event->order = static_cast<std::int64_t>(order);
-            list->insert(*event);
-        }
+    std::vector<Event*> events;
+    for (Event& event : chain) events.push_back(&event);
+    for (Event* event : events) {
+        const bool was_put_first = (event->order < 0 && event->order >= front_order) ||
+                                   event->order == std::numeric_limits<std::int64_t>::min();
+        if (was_put_first) continue;
+        chain.remove(*event);
+        const std::uint64_t order =
+            event->order == never ? back_order + 1 : static_cast<std::uint64_t>(event->order) * inverse;
+        back_order = std::max(back_order, order);
+        event->order = static_cast<std::int64_t>(order);
+        chain.insert(*event);
     }
 }
 

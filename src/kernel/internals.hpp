@@ -97,6 +97,7 @@ struct RareState : Link {
     bool stop_condition_met = false;
     Event* due_callback = nullptr;
     bool paused_by_observer = false;
+    std::int64_t background_events = 0;
     std::uint64_t idle_background_events = 0;
     std::uint64_t activations_at_background_event = 0;
     std::string why_ended;

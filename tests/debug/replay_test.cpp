@@ -71,3 +71,29 @@ TEST_CASE("Ctrl-C pauses a long replay") {
     check_contains(session_of("goto 90000\nback\n", press, runs), "Paused.\n");
     CHECK(furthest < 40'000);
 }
+
+TEST_CASE("stopping at a time does not change how ties are shuffled") {
+    for (std::uint64_t shuffle = 1; shuffle <= 20; ++shuffle) {
+        std::uint64_t fingerprint = 0;
+        const auto model = [&](Simulation& sim) {
+            Resource desk{sim, "desk", 1, {.shifts = {{{0, 2}, {3, 1}}, 5}}};
+            const Random work{sim, "work", UniformInteger{1, 4}};
+            for (int i = 0; i < 3; ++i)
+                sim.spawn("clerk", [&] {
+                    for (;; wait_for(1)) static_cast<void>(desk.seize().work(work()));
+                });
+            fingerprint = sim.run().fingerprint;
+        };
+        const SimulationOptions options{.until = 60, .shuffle_ties = shuffle};
+        Simulation plain{options};
+        model(plain);
+        const std::uint64_t expected = std::exchange(fingerprint, 0);
+
+        std::string commands = "until 0.5\n";
+        for (int time = 1; time < 30; ++time) commands += "until " + std::to_string(time) + '\n';
+        std::istringstream in{commands + "back 3\nbreak 40\ncontinue\ncontinue\ncontinue\n"};
+        std::ostringstream out;
+        REQUIRE(debug(model, options, in, out));
+        CHECK(fingerprint == expected);
+    }
+}

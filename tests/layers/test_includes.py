@@ -16,9 +16,9 @@ ARROWS = {
     "model": ["kernel", "random"],
     "flow": ["model"],
     "experiment": ["model"],
-    "observe": ["kernel", "json"],
-    "debug": ["observe"],
-    "report": ["experiment", "json"],
+    "observe": ["kernel"],
+    "debug": ["observe", "json"],
+    "report": ["experiment"],
     "html": ["experiment", "report", "observe", "json"],
 }
 ARROWS["app"] = list(ARROWS)

@@ -293,6 +293,7 @@ private:
     Event* event_at_limit();
     Event& pop_chain();
     void enqueue_due(Event* due);
+    void bring_from_background(Event& event);
     void update_limit();
     bool run_in_place(Event& event) noexcept;
     void run_callback(Event& event) noexcept;
