@@ -71,7 +71,7 @@ private:
         const auto run = [&](Simulation& simulation) {
             std::optional<Log> log;
             if (request_.log) log.emplace(simulation);
-            detail::scheduler_of(simulation).keep_result();
+            detail::keep_result(simulation);
             plan.functions.front()(simulation);
             print_one_run(detail::result_of_model(simulation));
         };

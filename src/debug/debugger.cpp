@@ -11,9 +11,7 @@
 namespace pucksim {
 namespace detail {
 
-Debugger::Alarm::Alarm(Debugger& owner) : Action(owner.simulation(), Stage::early), debugger(owner) {
-    priority = std::numeric_limits<int>::max();
-}
+Debugger::Alarm::Alarm(Debugger& owner) : Action(owner.simulation()), debugger(owner) { make_foremost(); }
 
 void Debugger::Alarm::fire() {
     if (debugger.goal_.time == debugger.clock()) debugger.stop();

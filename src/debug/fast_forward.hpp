@@ -12,8 +12,8 @@ namespace pucksim::detail {
 class FastForward final : private Action {
 public:
     FastForward(Simulation& simulation, Session& session, std::span<const History::Milestone> milestones)
-        : Action(simulation, Stage::early), simulation_(simulation), session_(session), milestones_(milestones) {
-        priority = std::numeric_limits<int>::max();
+        : Action(simulation), simulation_(simulation), session_(session), milestones_(milestones) {
+        make_foremost();
         go_on();
     }
 

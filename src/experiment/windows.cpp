@@ -22,12 +22,8 @@ constexpr int warmup_windows = 500;
 class Windows final : public Action {
 public:
     Windows(Simulation& simulation, const Study& study, int count, std::vector<Replication>& windows)
-        : Action(simulation, Stage::early),
-          start_(study.warmup_time()),
-          end_(study.until_time()),
-          count_(count),
-          windows_(windows) {
-        priority = std::numeric_limits<int>::max();
+        : Action(simulation), start_(study.warmup_time()), end_(study.until_time()), count_(count), windows_(windows) {
+        make_foremost();
         schedule_end_of_window();
     }
 
@@ -71,7 +67,7 @@ StudyResult run_in_windows(const detail::Plan& plan, std::uint64_t replication, 
         cut.functions[i] = [&, i](Simulation& simulation) {
             Windows windows{simulation, plan.study, count, result.scenarios[i].replications};
             plan.functions[i](simulation);
-            const Result* run = detail::scheduler_of(simulation).kept_result();
+            const Result* run = detail::kept_result(simulation);
             if (!run) return;
             if (run->end_time < plan.study.until_time())
                 throw StudyError(fmt::format("it ended at time {}, before until", to_string(run->end_time)));

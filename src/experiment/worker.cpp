@@ -47,7 +47,7 @@ const char* cause_of(const std::exception& error) {
 }
 
 const Result& result_of_model(Simulation& simulation) {
-    Result* result = detail::scheduler_of(simulation).kept_result();
+    Result* result = detail::kept_result(simulation);
     if (result == nullptr) throw StudyError("the model function returned without a finished run. It must call run()");
     result->outputs = simulation.outputs();
     return *result;
@@ -60,7 +60,7 @@ Finished Worker::run(const Task& task) {
         SimulationOptions settings = plan_.options_of(task);
         settings.stacks = &stacks_;
         Simulation simulation{settings};
-        detail::scheduler_of(simulation).keep_result();
+        detail::keep_result(simulation);
         {
             const std::shared_ptr<void> attachment = options_.attach ? options_.attach(simulation) : nullptr;
             plan_.functions[task.scenario](simulation);

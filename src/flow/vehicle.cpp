@@ -39,8 +39,7 @@ void Fleet::Car::wake() {
     if (driver) return;
     Simulation& simulation = state.fleet.simulation();
     if (driver_name == nullptr)
-        driver_name =
-            detail::scheduler_of(simulation).keep_text(fmt::format("{} {}", state.fleet.name(), own_number)).first;
+        driver_name = detail::keep_text(simulation, fmt::format("{} {}", state.fleet.name(), own_number)).first;
     // The closure, unlike the function's locals, is destroyed even if the puck is cancelled before it starts.
     const auto relieve = [](Car* car) {
         if (!std::exchange(car->driver, {}) || car->state.closing || car->state.fleet.ended()) return;

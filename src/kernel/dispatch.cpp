@@ -11,16 +11,11 @@ using Place = Event::Place;
 /// Up to here the stacks stay in the cache, and prefetching them would only cost.
 constexpr std::size_t pucks_that_fit_the_cache = 128;
 
-/// Such as the debugger's alarm, which comes before all that a model does at its time.
-bool is_onlooker(const Event& event) {
-    return event.stage == Stage::early && event.priority == std::numeric_limits<int>::max();
-}
-
 }  // namespace
 
 /// An onlooker takes no order, or it would change how the model's ties are shuffled.
 void Scheduler::bring_from_background(Event& event) {
-    is_onlooker(event) ? make_first(event, event.chain_rank()) : make_ready(event);
+    event.is_foremost() ? make_first(event, event.chain_rank()) : make_ready(event);
 }
 
 void Scheduler::schedule_in_background(Event& event, std::int64_t time) {
@@ -103,7 +98,7 @@ void Scheduler::move_clock_to(std::int64_t time) {
     }
     Event* due = future.take_earliest(time + 1, [](Event&) {});
     // As in begin_instant, a lone event uses up no order, or a pause would change how later ties are shuffled.
-    if (due != nullptr && due->next == nullptr && (chain.empty() || is_onlooker(chain.back())))
+    if (due != nullptr && due->next == nullptr && (chain.empty() || chain.back().is_foremost()))
         return enqueue(*due, due->chain_rank(), static_cast<std::int64_t>(back_order));
     enqueue_due(due);
 }

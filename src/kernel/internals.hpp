@@ -59,9 +59,7 @@ struct Callback final : Action {
 
 class WarmUp final : public Action {
 public:
-    explicit WarmUp(Simulation& simulation) : Action(simulation, Stage::early) {
-        priority = std::numeric_limits<int>::max();
-    }
+    explicit WarmUp(Simulation& simulation) : Action(simulation) { make_foremost(); }
     void fire() override { scheduler_.simulation.reset_statistics(); }
     std::string describe() const override { return "the end of the warm-up"; }
 };

@@ -163,24 +163,20 @@ Result Simulation::finish(Site site) {
 
 void Simulation::reset_statistics() {
     detail::forbid_in_condition("a reset of statistics");
-    for (Element& element : scheduler_.rare->elements) {
+    for (Element& element : detail::scheduler_of(*this).rare->elements) {
         element.reset_statistics();
         element.readers_.wake();
     }
 }
 
 void Simulation::output(std::string_view name, double value) {
-    detail::RareState& state = *scheduler_.rare;
+    detail::RareState& state = *detail::scheduler_of(*this).rare;
     const auto [place, is_new] = state.output_places.emplace(name, state.outputs.size());
     if (is_new) state.outputs.push_back({std::string{name}, value});
     state.outputs[place->second].value = value;
 }
 
 const std::vector<Metric>& Simulation::outputs() const { return scheduler_.rare->outputs; }
-
-void detail::Scheduler::keep_result() { rare->keeps_result = true; }
-
-Result* detail::Scheduler::kept_result() { return rare->kept_result ? &*rare->kept_result : nullptr; }
 
 std::vector<Summary> Simulation::summaries() const { return summaries_of(elements()); }
 
@@ -196,9 +192,16 @@ std::vector<Element*> Simulation::elements() const {
     return elements;
 }
 
-std::pair<const char*, bool> detail::Scheduler::keep_text(std::string text) {
-    const auto [kept, is_new] = rare->texts.insert(std::move(text));
+std::pair<const char*, bool> detail::keep_text(Simulation& simulation, std::string text) {
+    const auto [kept, is_new] = scheduler_of(simulation).rare->texts.insert(std::move(text));
     return {kept->c_str(), is_new};
+}
+
+void detail::keep_result(Simulation& simulation) { scheduler_of(simulation).rare->keeps_result = true; }
+
+Result* detail::kept_result(Simulation& simulation) {
+    std::optional<Result>& result = scheduler_of(simulation).rare->kept_result;
+    return result ? &*result : nullptr;
 }
 
 }  // namespace pucksim

@@ -9,7 +9,7 @@ namespace {
 std::string stream_name(Resource& machine, const char* what) {
     for (int kind = 1;; ++kind) {
         std::string name = fmt::format("{} {} {}", machine.name(), what, kind);
-        if (detail::scheduler_of(machine.simulation()).keep_text("breakdowns: " + name).second) return name;
+        if (detail::keep_text(machine.simulation(), "breakdowns: " + name).second) return name;
     }
 }
 

@@ -229,12 +229,12 @@ TEST_CASE("the warm-up resets statistics before anything else at its time, and l
     for (const int time : {12, 14, 18}) sim.schedule(time, [&] { --queued; });
     sim.output("answer", 1);
     sim.output("answer", 2);
-    detail::scheduler_of(sim).keep_result();
+    detail::keep_result(sim);
     const Result result = sim.run();
     CHECK(result["queued"]["mean"] == doctest::Approx(1.4));
     CHECK(result["queued"]["max"] == 3);
     CHECK(result["queued"]["min"] == 0);
-    CHECK(detail::scheduler_of(sim).kept_result()->outputs.at(0).value == 2);
+    CHECK(detail::kept_result(sim)->outputs.at(0).value == 2);
     CHECK_THROWS_WITH(result["queue"], "the result has no element 'queue'. It has: queued");
 }
 

@@ -11,7 +11,7 @@ namespace pucksim {
 /// Joins `size` loads with the same key into one. Loads give up their places as they come.
 class Combiner : public detail::KeyedMeetingPlace<int> {
 public:
-    Combiner(Simulation& simulation, std::string name, int size, Site site = Site::here())
+    Combiner(Simulation& simulation, std::string name, std::int64_t size, Site site = Site::here())
         : KeyedMeetingPlace(simulation, "combiner", std::move(name), size, site) {}
 
     /// True, once all have come, for the one load that goes on for them all. The others travel with it: they get false

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include <pucksim/kernel/ranked_list.hpp>
 
@@ -33,6 +34,13 @@ struct Event : Ranked {
         return static_cast<int>(stage) * rank_step - rank_step / 2;
     }
     std::int64_t chain_rank() const { return static_cast<int>(stage) * rank_step - priority; }
+
+    /// For the end of the warm-up, and for onlookers such as the debugger's alarm: before all that a model does.
+    void make_foremost() {
+        stage = Stage::early;
+        priority = std::numeric_limits<int>::max();
+    }
+    bool is_foremost() const { return stage == Stage::early && priority == std::numeric_limits<int>::max(); }
 
     Kind kind = Kind::resume;
     Place place = Place::nowhere;

@@ -30,7 +30,6 @@ public:
         }
     }
 
-    bool has_spare() const { return spare_ != nullptr; }
     [[gnu::always_inline]] T& take() {
         if (spare_ == nullptr) [[unlikely]]
             grow();

@@ -15,7 +15,6 @@
 namespace pucksim {
 
 class Simulation;
-struct Result;
 
 namespace detail {
 
@@ -182,14 +181,6 @@ public:
     /// For the destructor of something that would have acted by itself: if the run has yet to start, makes that fail.
     void report_gone_too_soon(std::string_view prefix, const Element& element, Site site);
     std::string whereabouts(Site site) const;
-
-    // Keeping things for the layers above: simulation.cpp.
-    /// For as long as the simulation lives. The flag says whether the text is new.
-    std::pair<const char*, bool> keep_text(std::string text);
-    /// Has the end of the run keep a copy of its Result, for a caller that does not call `run()` itself.
-    void keep_result();
-    /// Null until then.
-    Result* kept_result();
 
     Attention attention() const { return ended ? Attention::ended : observed ? Attention::observed : Attention::none; }
     template <class Hook>

@@ -166,6 +166,16 @@ private:
     detail::Scheduler scheduler_;
 };
 
-inline detail::Scheduler& detail::scheduler_of(Simulation& simulation) { return simulation.scheduler_; }
+namespace detail {
 
+inline Scheduler& scheduler_of(Simulation& simulation) { return simulation.scheduler_; }
+
+/// For as long as the simulation lives. The flag says whether the text is new.
+std::pair<const char*, bool> keep_text(Simulation& simulation, std::string text);
+/// Has the end of the run keep a copy of its Result, for a caller that does not call `run()` itself.
+void keep_result(Simulation& simulation);
+/// Null until then.
+Result* kept_result(Simulation& simulation);
+
+}  // namespace detail
 }  // namespace pucksim

@@ -21,7 +21,9 @@ class Time;
 namespace detail {
 
 template <class T>
-concept Number = std::is_arithmetic_v<T> && !std::same_as<T, bool>;
+concept Number = (std::is_arithmetic_v<T> && !std::same_as<T, bool>) || requires {
+    typename T::is_plain_number;
+};
 
 template <class T>
 inline constexpr bool is_duration = false;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <pucksim/model/ring.hpp>
 #include <pucksim/model/typed_store.hpp>
 
 namespace pucksim {
@@ -18,7 +19,10 @@ public:
     Buffer(Simulation& simulation, std::string name, std::int64_t capacity = detail::ItemStore::unlimited,
            BufferOptions<T> options = {}, Site site = Site::here())
         : detail::TypedStore<T>(simulation, std::move(name), capacity, std::move(options), site) {}
-    ~Buffer() override { this->dismiss_waiters(); }
+    ~Buffer() override {
+        this->dismiss_waiters();
+        this->destroy_items(shelf_);  // In their order, as those in the ring then are.
+    }
 
     /// Waits for room.
     template <std::convertible_to<T> Item = T>
@@ -36,20 +40,27 @@ public:
 
     /// Waits for an item.
     [[gnu::always_inline]] T get(Site site = Site::here()) {
-        if (may_get_quickly()) [[likely]] {
-            detail::scheduler_of(this->simulation()).pass(site);
-            return get_quickly();
+        if constexpr (suits_ring) {
+            if (may_get_quickly()) [[likely]] {
+                detail::scheduler_of(this->simulation()).pass(site);
+                return get_quickly();
+            }
         }
         return this->fetch(shelf(), {}, site);
     }
     std::optional<T> try_get() {
-        if (may_get_quickly()) return get_quickly();
+        if constexpr (suits_ring)
+            if (may_get_quickly()) return get_quickly();
         return this->fetch_now(shelf(), {});
     }
     std::optional<T> try_get_for(detail::Delay patience) {
-        if (!may_get_quickly()) return this->fetch_for(patience, shelf(), {});
-        this->simulation().begin_wait(patience.site(), patience.time());
-        return get_quickly();
+        if constexpr (suits_ring) {
+            if (may_get_quickly()) {
+                this->simulation().begin_wait(patience.site(), patience.time());
+                return get_quickly();
+            }
+        }
+        return this->fetch_for(patience, shelf(), {});
     }
 
     /// The first item that passes `test`, which sees each item once. Waiting for one holds up nobody else.
@@ -72,40 +83,48 @@ public:
         return this->fetch_batch(patience, shelf(), count);
     }
 
-    /// The item that `get` would give, or null. The pointer is good until the next call that puts or gets.
+    /// The item that `get` would give, or null. It stays where it is until it is got.
     const T* peek() const {
-        if (!this->read(shelf_.items.empty())) return &this->item_in(shelf_.items.front());
-        return latest_.empty() ? nullptr : &latest_.front();
+        const detail::Shelf& all = const_cast<Buffer&>(*this).shelf();  // Shelving changes nothing that can be seen.
+        return this->read(all.items.empty()) ? nullptr : &this->item_in(all.items.front());
     }
 
 private:
+    /// A ring moves its items, and by way of the puck's stack.
+    static constexpr bool suits_ring =
+        std::is_nothrow_move_constructible_v<T> && !std::is_const_v<T> && sizeof(T) <= 256;
+
     /// With every item on it.
     detail::Shelf& shelf() {
-        if (!latest_.empty()) this->shelve(latest_, shelf_);
+        if constexpr (suits_ring)
+            if (!latest_.empty()) this->shelve(latest_, shelf_);
         return shelf_;
     }
 
     template <class Item>
     [[gnu::always_inline]] bool put_within(Time patience, Item&& item, Site site) {
-        if (detail::rarely(latest_.full()) || !this->may_put_quietly(shelf_)) [[unlikely]]
-            return put_slowly(patience, std::forward<Item>(item), site);
-        put_quickly(std::forward<Item>(item));
-        return true;
+        if constexpr (suits_ring) {
+            if (!detail::rarely(latest_.full()) && this->may_put_quietly(shelf_)) [[likely]]
+                return put_quickly(std::forward<Item>(item));
+        }
+        return put_slowly(patience, std::forward<Item>(item), site);
     }
     template <class Item>
-    [[gnu::always_inline]] void put_quickly(Item&& item) {
+    [[gnu::always_inline]] bool put_quickly(Item&& item) {
         latest_.push(std::forward<Item>(item));
         this->count_put_at_once();
+        return true;
     }
     template <class Item>
     [[gnu::noinline]] bool put_slowly(Time patience, Item&& item, Site site) {
-        if (!std::is_nothrow_move_constructible_v<T> || !this->may_put_quietly(shelf_) || !this->is_first_in())
-            return this->store(
-                std::forward<Item>(item), [this]() -> detail::Shelf& { return shelf(); }, patience, site);
-        T own(std::forward<Item>(item));  // It may be a copy of one that is about to move.
-        latest_.grow();
-        put_quickly(std::move(own));
-        return true;
+        if constexpr (suits_ring) {
+            if (this->may_put_quietly(shelf_) && this->is_first_in()) {
+                latest_.grow();
+                return put_quickly(std::forward<Item>(item));
+            }
+        }
+        return this->store(
+            std::forward<Item>(item), [this]() -> detail::Shelf& { return shelf(); }, patience, site);
     }
 
     [[gnu::always_inline]] bool may_get_quickly() {
@@ -119,7 +138,7 @@ private:
 
     detail::Shelf shelf_;
     /// Items behind those on the shelf. While nobody waits, watches or chooses, they need no place in a list.
-    detail::Ring<T> latest_;
+    detail::Ring<std::conditional_t<suits_ring, T, char>> latest_;
 };
 
 }  // namespace pucksim

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include <pucksim/model/item_store.hpp>
-#include <pucksim/model/ring.hpp>
 
 namespace pucksim {
 
@@ -82,9 +81,13 @@ protected:
     }
     static const T& item_in(const Ranked& slot) { return *static_cast<const Slot&>(slot).item; }
 
+    static void destroy_items(Shelf& shelf) {
+        for (Ranked& slot : shelf.items) static_cast<Slot&>(slot).item.reset();
+    }
     bool is_first_in() const { return !key_ && order_step_ == 1; }
     /// Moves items that are already counted to the end of a shelf that is first in, first out.
-    [[gnu::noinline]] void shelve(Ring<T>& items, Shelf& shelf) {
+    template <class Items>
+    [[gnu::noinline]] void shelve(Items& items, Shelf& shelf) {
         while (!items.empty()) {
             Slot& slot = slots_.take();
             slot.item.emplace(items.pop());

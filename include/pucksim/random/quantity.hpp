@@ -8,9 +8,13 @@ namespace pucksim::detail {
 template <class Duration>
 struct InUnits;
 
-/// A parameter that is measured as the draws are. It reads as a double, and takes any number, a Time or a duration.
+/// A parameter that is measured as the draws are. It takes any number, a Time or a duration, and converts to a double.
 class Quantity {
 public:
+    /// So that Time takes it as it would a double.
+    using is_plain_number = void;
+
+    constexpr Quantity() = default;
     template <std::convertible_to<double> Number>
     constexpr Quantity(const Number& number) : value_(static_cast<double>(number)) {}
     template <class Duration, class = typename Duration::period>
@@ -18,10 +22,13 @@ public:
         : value_(InUnits<Duration>::of(duration, {file, line})) {}
 
     constexpr operator double() const { return value_; }
-    constexpr double get() const { return value_; }
+    constexpr Quantity& operator+=(double amount) { return *this = value_ + amount; }
+    constexpr Quantity& operator-=(double amount) { return *this = value_ - amount; }
+    constexpr Quantity& operator*=(double factor) { return *this = value_ * factor; }
+    constexpr Quantity& operator/=(double divisor) { return *this = value_ / divisor; }
 
 private:
-    double value_;
+    double value_ = 0;
 };
 
 }  // namespace pucksim::detail
