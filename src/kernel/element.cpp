@@ -19,6 +19,10 @@ Element::~Element() {
     if (simulation_ == nullptr) return;
     const detail::DelayList readers{std::move(readers_)};  // Reports any waiters while the name still exists.
     unlink();
+    // Whatever is set to happen may refer to it.
+    detail::Scheduler& scheduler = detail::scheduler_of(*simulation_);
+    if (!ended() && (scheduler.live_count > 0 || !scheduler.future.empty()))
+        scheduler.report_gone_too_soon("", *this, site_);
 }
 
 std::string Element::label() const { return fmt::format("{} '{}'", kind_, name_); }

@@ -138,11 +138,12 @@ void Scheduler::destroyed_in_use(const std::string& what, Puck user) {
 }
 
 void Scheduler::report_gone_too_soon(std::string_view prefix, const Element& element, Site site) {
-    if (rare->started || std::uncaught_exceptions() > 0) return;
-    fail(
-        std::make_exception_ptr(ModelError(fmt::format("{}{} ({}) was destroyed before the run began, so it would do "
-                                                       "nothing. Give it a name, in the scope that calls run()",
-                                                       prefix, element.label(), site.text()))));
+    if (rare->started || error != nullptr || std::uncaught_exceptions() > 0) return;
+    const std::string problem = fmt::format(
+        "{}{} ({}) was destroyed before the run began, so it would do nothing. Give it a name in the scope that calls "
+        "run(), or keep it in a std::deque there",
+        prefix, element.label(), site.text());
+    fail(std::make_exception_ptr(ModelError(problem)));
 }
 
 }  // namespace detail

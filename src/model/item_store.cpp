@@ -141,7 +141,8 @@ void ItemStore::Getter::pass_on() {
 }
 
 std::string ItemStore::Getter::describe() const {
-    if (wanted_ > 1) return fmt::format("{} more items from {}", wanted_ - gathered_, store_.label());
+    if (const std::int64_t missing = wanted_ - gathered_; wanted_ > 1)
+        return fmt::format("{} more item{} from {}", missing, missing == 1 ? "" : "s", store_.label());
     return (filter_.test != nullptr ? "a suitable item from " : "an item from ") + store_.label();
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace pucksim::detail {
 
 ResourceFeatures::ResourceFeatures(Resource& owner)
@@ -13,13 +15,23 @@ ResourceFeatures::ResourceFeatures(Resource& owner)
 }
 
 void ResourceFeatures::start_shifts() {
-    const Shifts& shifts = options.shifts;
+    Shifts& shifts = options.shifts;
     if (shifts.changes.empty()) return;
+    // A cycle may be written from any of its shifts, as from 22:00 for nights.
+    std::size_t first = 0;
+    if (shifts.cycle != Time::never() && shifts.cycle > 0) {
+        if (shifts.changes.back().start == shifts.cycle) shifts.changes.back().start = 0;
+        for (std::size_t i = 1; i < shifts.changes.size(); ++i)
+            if (shifts.changes[i].start < shifts.changes[first].start) first = i;
+        std::rotate(shifts.changes.begin(), shifts.changes.begin() + static_cast<std::ptrdiff_t>(first),
+                    shifts.changes.end());
+    }
     for (std::size_t i = 0; i < shifts.changes.size(); ++i) {
         const Shift& shift = shifts.changes[i];
         const auto check = [&](bool kept, const char* rule) {
+            const std::size_t number = (first + i) % shifts.changes.size() + 1;
             if (!kept)
-                resource.reject(fmt::format("shift {}, at time {}, {}", i + 1, to_string(shift.start), rule), site());
+                resource.reject(fmt::format("shift {}, at time {}, {}", number, to_string(shift.start), rule), site());
         };
         check(shift.capacity >= 0, "has a negative capacity");
         check(i == 0 ? shift.start >= 0 : shift.start > shifts.changes[i - 1].start,

@@ -23,7 +23,8 @@ void check_periods(const std::vector<ArrivalRates::Period>& periods, double end,
         entry.not_negative("rate", periods[index].rate);
     }
     if (repeats) {
-        check.require(periods.front().start == 0, "the first start", periods.front().start, "0");
+        check.require(periods.front().start == 0, "the first start", periods.front().start,
+                      "0; if nothing arrives then, give that period a rate of 0");
         check.positive("cycle", end);
     }
     check.above(repeats ? "cycle" : "end", end, "the last start", periods.back().start);

@@ -142,3 +142,17 @@ TEST_CASE_FIXTURE(Bench, "an item may be constant, or so large that two do not f
     CHECK(run() == "fixed");
     CHECK(large.size() == 5);
 }
+
+TEST_CASE_FIXTURE(Bench, "a batch that is all or nothing puts back what it had, and counts as given up") {
+    Buffer<int> buffer{sim, "buffer"};
+    at(0, [&] {
+        buffer.put(1);
+        note(std::to_string(buffer.try_get_batch_for(5, 2).size()) + " at");
+        const std::vector<int> batch = buffer.try_get_batch_for(5, 2);
+        note(std::to_string(batch.at(0)) + " and " + std::to_string(batch.at(1)) + " at");
+    });
+    at(7, [&] { buffer.put(2); });
+    CHECK(run() == "0 at 5, 1 and 2 at 7");
+    CHECK(result["buffer"]["get_gave_up"] == 1);
+    CHECK(result["buffer"]["get_served"] == 1);
+}

@@ -251,7 +251,7 @@ TEST_CASE("bad timetables and failures say what is wrong") {
     };
     with("shift 2, at time 3, must start after the one before", {.changes = {{3, 1}, {3, 0}}});
     with("has a negative capacity", {.changes = {{3, -1}}});
-    with("must start before the cycle ends", {.changes = {{24, 1}}, .cycle = 24});
+    with("must start before the cycle ends", {.changes = {{25, 1}}, .cycle = 24});
     with("a facility has one unit", {.changes = {{3, 2}}});
     check_error("an outage must take at least 1 unit", [](Simulation& sim) {
         Facility f{sim, "f"};
@@ -264,3 +264,15 @@ TEST_CASE("bad timetables and failures say what is wrong") {
 }
 
 TEST_SUITE_END();
+
+TEST_CASE("the shifts of a cycle may go round its end") {
+    const auto jobs_under = [](const std::vector<Shift>& changes) {
+        Bench b;
+        Resource desk{b.sim, "desk", 1, {.shifts = {changes, 24}}};
+        b.job("A", desk, 1, 1);
+        b.job("B", desk, 7, 1);
+        return b.run();
+    };
+    CHECK(jobs_under({{22, 1}, {6, 0}}) == "A 1-2, B 22-23");
+    CHECK(jobs_under({{16, 1}, {24, 0}}) == "A 16-17, B 17-18");
+}

@@ -278,6 +278,10 @@ TEST_CASE("a distribution takes durations, times and whole variables") {
     const Random in_numbers{Stream{Generator::gpssh(1)}, Triangular{0.5, 60, 90}};
     CHECK(in_words() == in_numbers());
     CHECK(Random{sim, "table", Discrete{{2h, 1}}}() == 120);
+    CHECK(Random{sim, "seen", Empirical{90s, 1.5}}() == 1.5);
+    Tally stays{sim, "stays"};
+    stays.record(90s);
+    CHECK(stays.mean() == 1.5);
     Uniform range{0.1, 0.15};
     range.high *= 2;
     CHECK(Time{0.2} + range.low == range.high);  // In doubles, 0.2 + 0.1 is not 0.3.

@@ -322,3 +322,16 @@ TEST_CASE("a hold and its resource can be destroyed after their simulation") {
     kept.release();
     CHECK_FALSE(kept);
 }
+
+TEST_CASE("an element that goes before the run begins stops it, since a puck may refer to it") {
+    Simulation sim;
+    bool ran = false;
+    {
+        Facility lathe{sim, "lathe"};
+        sim.spawn("operator", [&] { ran = true, static_cast<void>(lathe.seize()); });
+    }
+    const std::string message = error_of([&] { sim.run(); });
+    check_contains(message, "facility 'lathe' (lifetimes_test.cpp:");
+    check_contains(message, "was destroyed before the run began");
+    CHECK_FALSE(ran);
+}

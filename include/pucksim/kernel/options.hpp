@@ -58,6 +58,17 @@ struct PuckName {
     Site site;
 };
 
+/// What a `spawn` starts with if its name was left out.
+template <class T>
+concept PuckBody = std::is_function_v<std::remove_pointer_t<T>> || std::is_member_function_pointer_v<T> || requires {
+    &T::operator();
+};
+
+template <PuckBody T>
+void demand_name() {
+    static_assert(!PuckBody<T>, "spawn: the first argument is a name for the puck, as in spawn(\"truck\", haul)");
+}
+
 }  // namespace detail
 
 struct SpawnOptions {

@@ -178,7 +178,7 @@ public:
     }
     void check_progress(Site site);
     void destroyed_in_use(const std::string& what, Puck user);
-    /// For the destructor of something that would have acted by itself: if the run has yet to start, makes that fail.
+    /// For the destructor of a part of the model: if the run has yet to start, makes that fail.
     void report_gone_too_soon(std::string_view prefix, const Element& element, Site site);
     std::string whereabouts(Site site) const;
 

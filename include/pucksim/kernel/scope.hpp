@@ -20,6 +20,10 @@ public:
     Puck spawn(detail::PuckName name, Function&& function, Arguments&&... arguments) {
         return spawn(SpawnOptions{name}, std::forward<Function>(function), std::forward<Arguments>(arguments)...);
     }
+    template <detail::PuckBody Function, class... Arguments>
+    void spawn(const Function&, Arguments&&...) {
+        detail::demand_name<Function>();
+    }
 
     /// Waits until all its pucks have finished.
     void join(Site site = Site::here());

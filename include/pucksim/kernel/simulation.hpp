@@ -68,6 +68,10 @@ public:
     Puck spawn(detail::PuckName name, Function&& function, Arguments&&... arguments) {
         return spawn(SpawnOptions{name}, std::forward<Function>(function), std::forward<Arguments>(arguments)...);
     }
+    template <detail::PuckBody Function, class... Arguments>
+    void spawn(const Function&, Arguments&&...) {
+        detail::demand_name<Function>();
+    }
 
     /// Calls `callback` after `delay`, in turn with the pucks of that priority. It has no stack, so it cannot wait.
     Timer schedule(detail::Delay delay, std::function<void()> callback, CallbackOptions options = {});

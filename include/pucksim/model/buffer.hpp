@@ -80,7 +80,11 @@ public:
     }
     /// Has fewer, or none, if the patience ran out.
     std::vector<T> get_batch_for(detail::Delay patience, std::int64_t count) {
-        return this->fetch_batch(patience, shelf(), count);
+        return this->fetch_batch(patience, shelf(), count, true);
+    }
+    /// All or nothing: empty if the patience ran out, and what it had gathered goes back.
+    [[nodiscard]] std::vector<T> try_get_batch_for(detail::Delay patience, std::int64_t count) {
+        return this->fetch_batch(patience, shelf(), count, false);
     }
 
     /// The item that `get` would give, or null. It stays where it is until it is got.

@@ -40,7 +40,11 @@ public:
     }
     /// Has fewer, or none, if the patience ran out.
     std::vector<T> get_batch_for(detail::Delay patience, const Key& key, std::int64_t count) {
-        return this->fetch_batch(patience, Visit{shelves_, key}.shelf(), count);
+        return this->fetch_batch(patience, Visit{shelves_, key}.shelf(), count, true);
+    }
+    /// All or nothing: empty if the patience ran out, and what it had gathered goes back.
+    [[nodiscard]] std::vector<T> try_get_batch_for(detail::Delay patience, const Key& key, std::int64_t count) {
+        return this->fetch_batch(patience, Visit{shelves_, key}.shelf(), count, false);
     }
 
 private:

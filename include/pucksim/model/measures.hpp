@@ -53,6 +53,10 @@ public:
         statistics_.add(value);
         if (histogram_) histogram_->add(value);
     }
+    template <detail::Duration Length>
+    void record(Length length, Site site = Site::here()) {
+        record(Time{length, site}, site);
+    }
 
     const Statistics& statistics() const { return *read(&statistics_); }
     std::int64_t count() const { return static_cast<std::int64_t>(statistics().count()); }

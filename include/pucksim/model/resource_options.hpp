@@ -22,8 +22,8 @@ struct Shift {
 
 /// Changes of capacity at set times, in the early stage of their instant.
 struct Shifts {
-    /// In order of time. Before the first, the resource has the capacity that it was made with, or with a cycle that of
-    /// the last.
+    /// In order of time, which may go round the end of a cycle. Before the first, the resource has the capacity that it
+    /// was made with, or with a cycle that of the last.
     std::vector<Shift> changes{};
     /// If given, the changes repeat with this period.
     Time cycle = Time::never();

@@ -64,10 +64,10 @@ protected:
             if (filter.test == nullptr || filter.call(filter.test, slot)) return unpack(take(shelf, slot));
         return std::nullopt;
     }
-    std::vector<T> fetch_batch(Delay patience, Shelf& shelf, std::int64_t count) {
+    std::vector<T> fetch_batch(Delay patience, Shelf& shelf, std::int64_t count, bool part_will_do) {
         simulation().begin_wait(patience.site(), patience.time());
         check_batch(count, patience.site());
-        Getter getter{*this, shelf, count, {}, true};
+        Getter getter{*this, shelf, count, {}, part_will_do};
         if (getter.must_wait()) getter.block_for(patience.time());
         std::vector<T> batch;
         while (getter.has_items()) batch.push_back(unpack(getter.collect()));

@@ -47,7 +47,8 @@ public:
     /// From observations in any order. Each gap between neighbours in sorted order is equally likely, so no draw is
     /// below the least or above the greatest.
     explicit Empirical(std::vector<double> observations);
-    Empirical(std::initializer_list<double> observations) : Empirical(std::vector<double>(observations)) {}
+    Empirical(std::initializer_list<detail::Quantity> observations)
+        : Empirical(std::vector<double>(observations.begin(), observations.end())) {}
 
     /// From points in rising order, like a continuous GPSS function: `cumulative({{0, 0}, {5, 0.8}, {20, 1}})`. The
     /// last probability is from 0.99 to 1. Any probability before the first point or after the last goes to its value.
