@@ -106,6 +106,7 @@ private:
             help += fmt::format("; --{} false turns it off", plain);
         if (!parameter.default_value.text.empty() && parameter.default_value != Value{false})
             help += " [" + parameter.default_value.text + "]";
+        if (parameter.required && !model_.defaults_set(parameter)) help += " [required]";
         const Take take = [this, &parameter](const std::string& text) {
             values_[parameter.name] = parameter.checked(text);
         };
@@ -171,7 +172,7 @@ private:
         option("--until", "TIME", "End each run then" + until,
                [&](auto& text) { study.until = parse_time(text, study.unit); });
         repeatable("--sweep", "NAME=VALUES", "Such as x=1,2,5 or x=1..8 or x=0.5..2:0.25; several make a grid",
-                   [&](auto& text) { sweeps_.push_back(parse_sweep(text)); });
+                   [&](auto& text) { sweeps_.push_back(parse_sweep(text, model_)); });
         option("--scenarios", "FILE", "TOML, with a table of parameter values for each",
                [&](auto& text) { request_.scenario_file = text; });
         option("--scenario", "NAME", "Run just this one of them", [&](auto& text) { only_scenario_ = text; });

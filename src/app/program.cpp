@@ -55,11 +55,16 @@ public:
         report_failures(result);
         write(request_.csv, [&](std::ostream& out) { write_csv(out, result); });
         write(request_.json, [&](std::ostream& out) { write_json(out, result); });
-        write(request_.html, [&](std::ostream& out) { write_html(out, model_, result, request_.html_options); });
+        write(request_.html, [&](std::ostream& out) {
+            write_html(out, model_, result, request_.html_options);
+            std::cerr << detail::replay_warning(result, request_.html_options);
+        });
         if (data_on_stdout) diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
         if (result.failures() == 0 || !result.metrics().empty()) {
+            if (request_.check_ties) print_ties(result);
             data_on_stdout ? print_warnings(result) : print_results(result);
-            print_analysis(result);
+            for (const auto& [metric, best] : request_.rankings)
+                std::cout << '\n' << detail::ranking_text(result, metric, best);
         }
         if (profile_) std::cout << '\n' << *profile_;
         return result.failures() > 0 || result.missing > 0 || !all_written_ ? 1 : 0;
@@ -145,20 +150,17 @@ private:
         }
     }
 
-    void print_analysis(const StudyResult& result) const {
-        for (const auto& [metric, best] : request_.rankings) {
-            const std::vector<std::string> names = could_be_best(result, metric, best);
-            fmt::print(std::cout, "\nWith {:g}% confidence, the {} {} is at {}{}\n", 100 * result.study.confidence,
-                       best == Best::lowest ? "lowest" : "highest", one_line(metric),
-                       names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
-        }
-        if (request_.check_ties) {
-            const TieCheck check = [&] {
-                const detail::Redirect prints_of_the_reruns{STDOUT_FILENO, detail::Redirect::nowhere};
-                return check_ties(model_, result, request_.metrics);
-            }();
-            std::cout << '\n' << check;
-        }
+    void print_ties(const StudyResult& result) const {
+        // A wrong name is refused after the results have been printed.
+        const std::vector<MetricName> known = result.metrics();
+        for (const std::string& name : request_.metrics)
+            if (std::none_of(known.begin(), known.end(), [&](const MetricName& metric) { return metric.name == name; }))
+                return;
+        const TieCheck check = [&] {
+            const detail::Redirect prints_of_the_reruns{STDOUT_FILENO, detail::Redirect::nowhere};
+            return check_ties(model_, result, request_.metrics);
+        }();
+        std::cout << check << '\n';
     }
 
     const Model& model_;

@@ -56,7 +56,7 @@ std::string detail::ParameterInfo::expectation() const {
         case Kind::choice: return fmt::format("one of {}", fmt::join(choices, ", "));
         case Kind::time:
             return boost::trim_copy("a time " + range.text()) +
-                   (unit.count() > 0 ? ", as a number or such as 90s, 30min or 8h" : "");
+                   (unit.count() > 0 ? ", as a number or such as 90s, 1h30min or 8:00" : "");
         case Kind::file: return "a file";
         default: return "text";
     }

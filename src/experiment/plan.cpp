@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sched.h>
 
+#include <cmath>
 #include <set>
 
 namespace pucksim::detail {
@@ -23,11 +24,33 @@ void check_settings(const Study& study) {
     require(!study.scenarios.empty(), "there are no scenarios");
     require(study.shard.count >= 1 && study.shard.index <= study.shard.count,
             "a shard must be I/N, with I from 0 to N");
-    require(study.warmup_time() >= 0 && study.warmup_time() < study.until_time(),
-            "the warm-up must end before the run does (until)");
+    require(study.warmup_time() >= 0, "the warm-up must be at least 0");
     require(study.precision.empty() || (study.shard.count == 1 && !study.only_replication),
             "a precision needs all the replications, so it does not go with a shard or a single replication");
     for (const Precision& precision : study.precision) require(precision.half_width > 0, "a precision must be above 0");
+}
+
+void check_warmup(const Study& study, const Study& usual) {
+    if (study.warmup_time() < study.until_time()) return;
+    if (study.warmup_time() == 0) throw StudyError("until must be above 0");
+    const auto with_origin = [](Time time, Time by_default) {
+        return to_string(time) + (time == by_default ? " (the model's default)" : "");
+    };
+    throw StudyError(fmt::format("the warm-up must end before the run does, but --warmup is {} and --until is {}",
+                                 with_origin(study.warmup_time(), usual.warmup_time()),
+                                 with_origin(study.until_time(), usual.until_time())));
+}
+
+Value checked_in_sweep(const ParameterInfo& parameter, const Value& value) try {
+    return parameter.checked(value);
+} catch (const StudyError& problem) {
+    const std::string& text = value.text;
+    const std::size_t dash = text.find('-', 1);
+    const auto has_digit_at = [&](std::size_t place) { return text.find_first_of("0123456789", place) == place; };
+    if (dash == std::string::npos || !has_digit_at(0) || !has_digit_at(dash + 1) || !std::isnan(parse_number(text)))
+        throw;
+    throw StudyError(
+        fmt::format("{}. For a range, write {}..{}", problem.what(), text.substr(0, dash), text.substr(dash + 1)));
 }
 
 std::vector<Scenario> swept(const Model& model, const std::vector<Scenario>& scenarios, const Sweep& sweep) {
@@ -43,7 +66,7 @@ std::vector<Scenario> swept(const Model& model, const std::vector<Scenario>& sce
                     fmt::format("{} is swept, so it cannot be given a value or another sweep as well", parameter.name));
         for (const Value& value : sweep.values) {
             Scenario& point = grid.emplace_back(scenario);
-            const Value& checked = point.values[parameter.name] = parameter.checked(value);
+            const Value& checked = point.values[parameter.name] = checked_in_sweep(parameter, value);
             const std::string setting = parameter.name + "=" + checked.text;
             point.name = scenario.name == Scenario{}.name ? setting : scenario.name + " " + setting;
         }
@@ -57,6 +80,7 @@ Plan::Plan(const Model& of_model, Study of_study)
     : model(of_model), study(std::move(of_study)), scenarios(study.scenarios) {
     model.check();
     check_settings(study);
+    check_warmup(study, model.defaults());
     if (!study.precision.empty()) study.replications = std::max<std::uint64_t>(study.replications, 10);
     for (const Sweep& sweep : study.sweeps) scenarios = swept(model, scenarios, sweep);
     if (std::max(study.replications, study.precision.empty() ? 0 : study.most_replications) >

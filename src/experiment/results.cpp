@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cmath>
-#include <numeric>
 #include <unordered_set>
 
 namespace pucksim {
@@ -42,6 +41,26 @@ std::vector<MetricName> ScenarioResult::metrics() const { return metrics_of({thi
 
 std::vector<double> ScenarioResult::values(std::string_view metric) const { return detail::Columns{*this}[metric]; }
 
+std::uint64_t ScenarioResult::deadlocks() const {
+    return static_cast<std::uint64_t>(std::count_if(replications.begin(), replications.end(),
+                                                    [](const Replication& run) { return run["deadlock"] == 1; }));
+}
+
+std::string detail::advice_on_form(std::string_view name, const std::vector<std::string>& metrics) {
+    std::vector<std::string> own;
+    for (const std::string& metric : metrics)
+        if (metric.rfind('.') == name.size() && metric.starts_with(name)) own.push_back(metric.substr(name.size() + 1));
+    if (!own.empty())
+        return fmt::format("That is an element. Add one of its metrics, as in {}.{}: {}.", name, own.front(),
+                           fmt::join(own, ", "));
+    // A metric may have a comma of its own.
+    const std::string_view first = name.substr(0, name.find(','));
+    const auto begins_it = [&](const std::string& metric) { return metric.starts_with(fmt::format("{},", first)); };
+    if (first != name && std::none_of(metrics.begin(), metrics.end(), begins_it))
+        return "Commas do not make a list: repeat the option for each name.";
+    return {};
+}
+
 const ScenarioResult& StudyResult::operator[](std::string_view scenario) const {
     for (const ScenarioResult& candidate : scenarios)
         if (candidate.scenario.name == scenario) return candidate;
@@ -58,7 +77,9 @@ void StudyResult::require_metric(std::string_view metric) const {
             if (replication.metrics && index_of(*replication.metrics, metric) < replication.values.size()) return;
     std::vector<std::string> known;
     for (MetricName& candidate : metrics()) known.push_back(std::move(candidate.name));
-    throw StudyError(fmt::format("there is no metric '{}'. {}", metric, detail::hint(metric, known)));
+    const std::string advice = detail::advice_on_form(metric, known);
+    throw StudyError(
+        fmt::format("there is no metric '{}'. {}", metric, advice.empty() ? detail::hint(metric, known) : advice));
 }
 
 std::uint64_t StudyResult::failures() const {
@@ -93,7 +114,10 @@ Estimate StudyResult::difference(std::string_view metric, std::string_view scena
 
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best) {
     result.require_metric(metric);
-    const std::size_t count = result.scenarios.size();
+    std::vector<std::size_t> candidates;
+    for (std::size_t i = 0; i < result.scenarios.size(); ++i)
+        if (metric == "deadlock" || result.scenarios[i].deadlocks() == 0) candidates.push_back(i);
+    const std::size_t count = candidates.size();
     const double sign = best == Best::lowest ? 1 : -1;
     const std::vector<detail::Columns> columns = detail::columns_of(result.scenarios);
     std::vector<double> costs;
@@ -102,16 +126,15 @@ std::vector<std::string> could_be_best(const StudyResult& result, std::string_vi
         costs.push_back(std::isnan(mean) ? Range::unbounded : sign * mean);
     }
     // The strongest rivals go first, so that most scenarios are ruled out by their first comparison.
-    std::vector<std::size_t> rivals(count);
-    std::iota(rivals.begin(), rivals.end(), 0);
+    std::vector<std::size_t> rivals = candidates;
     std::stable_sort(rivals.begin(), rivals.end(), [&](std::size_t a, std::size_t b) { return costs[a] < costs[b]; });
     // Leaving out comparisons can only keep more scenarios, and all pairs would take for ever.
-    rivals.resize(std::min(count, most_rivals));
+    if (rivals.size() > most_rivals) rivals.resize(most_rivals);
 
     // The true best is lost only if one of its count - 1 one-sided comparisons errs (Bonferroni).
-    const double error_each = (1 - result.study.confidence) / static_cast<double>(std::max<std::size_t>(count - 1, 1));
+    const double error_each = (1 - result.study.confidence) / static_cast<double>(std::max<std::size_t>(count, 2) - 1);
     std::vector<std::string> names;
-    for (std::size_t candidate = 0; candidate < count; ++candidate) {
+    for (const std::size_t candidate : candidates) {
         bool beaten = false;
         for (auto rival = rivals.begin(); !beaten && rival != rivals.end() && costs[*rival] < costs[candidate];
              ++rival) {

@@ -32,11 +32,14 @@ double imprecision(const StudyResult& result) {
 void require_early(const std::vector<std::string>& wanted, const std::vector<MetricName>& metrics) {
     std::vector<std::string> known(metrics.size());
     std::transform(metrics.begin(), metrics.end(), known.begin(), std::mem_fn(&MetricName::name));
-    for (const std::string& name : wanted)
-        if (std::find(known.begin(), known.end(), name) == known.end())
-            throw StudyError(fmt::format(
-                "the first replication has no metric '{}'. {} If only later ones have it, add --rare-metrics", name,
-                detail::hint(name, known)));
+    for (const std::string& name : wanted) {
+        if (std::find(known.begin(), known.end(), name) != known.end()) continue;
+        if (const std::string advice = detail::advice_on_form(name, known); !advice.empty())
+            throw StudyError(fmt::format("there is no metric '{}'. {}", name, advice));
+        throw StudyError(
+            fmt::format("the first replication has no metric '{}'. {} If only later ones have it, add --rare-metrics",
+                        name, detail::hint(name, known)));
+    }
 }
 
 /// The runs of a study so far, in the places that their numbers give them.
@@ -53,8 +56,10 @@ public:
     }
 
     void run_up_to(std::uint64_t last) {
-        const bool checks_names = next_ == first_ && !options_.metrics.empty();
-        std::vector<Task> tasks = extend_to(last);
+        // Unless every scenario has a first run, and there are further runs to save, the check at the end will do.
+        const bool checks_names =
+            next_ == first_ && !options_.metrics.empty() && last - first_ >= plan_.study.shard.count;
+        const std::vector<Task> tasks = extend_to(last);
         due_ += tasks.size();
         run(checks_names ? check_names(tasks) : std::span<const Task>{tasks});
     }
@@ -89,37 +94,23 @@ private:
         return tasks;
     }
 
-    /// Runs enough of the tasks to have a run of each scenario, and throws if these lack a metric. Returns the others.
-    std::span<const Task> check_names(std::vector<Task>& tasks) {
-        std::vector<bool> has_run;
-        for (const ScenarioResult& scenario : result_.scenarios)
-            has_run.push_back(std::any_of(scenario.replications.begin(), scenario.replications.end(),
-                                          [](const Replication& run) { return run.number != 0; }));
-        std::vector<Task> firsts;
-        std::erase_if(tasks, [&](const Task& task) {
-            if (has_run[task.scenario]) return false;
-            firsts.push_back(task);
-            has_run[task.scenario] = true;
-            return true;
-        });
-        const bool saves_nothing = tasks.empty();
-        tasks.insert(tasks.begin(), firsts.begin(), firsts.end());
-        if (saves_nothing || std::find(has_run.begin(), has_run.end(), false) != has_run.end()) return tasks;
-
-        // Idle threads get further runs, which are not looked at, so that the number of threads decides nothing.
+    /// Makes the first run of each scenario, and throws if these lack a metric. Returns the tasks that are left.
+    std::span<const Task> check_names(std::span<const Task> tasks) {
+        const auto is_first = [&](const Task& task) { return task.replication - first_ < plan_.study.shard.count; };
+        const auto firsts = static_cast<std::size_t>(std::count_if(tasks.begin(), tasks.end(), is_first));
+        // Idle threads get further runs. Later runs are never looked at, even if they come from the store, so that
+        // the number of threads decides nothing, now or on resuming.
         const std::size_t threads = processes_ * plan_.threads();
-        const std::size_t ahead = std::min(tasks.size(), (firsts.size() + threads - 1) / threads * threads);
-        std::vector<MetricName> known = result_.metrics();
-        run(std::span{tasks}.first(ahead));
+        const std::size_t ahead = std::min(tasks.size(), (firsts + threads - 1) / threads * threads);
+        run(tasks.first(ahead));
         ScenarioResult sample;
-        for (const Task& task : firsts) {
-            const Replication& first = place(task.scenario, task.replication);
-            if (first.failed()) return std::span{tasks}.subspan(ahead);
+        for (const ScenarioResult& scenario : result_.scenarios) {
+            const Replication& first = scenario.replications.front();
+            if (first.failed()) return tasks.subspan(ahead);
             sample.replications.push_back({.metrics = first.metrics});
         }
-        sample.replications.push_back({.metrics = std::make_shared<std::vector<MetricName>>(std::move(known))});
         require_early(options_.metrics, sample.metrics());
-        return std::span{tasks}.subspan(ahead);
+        return tasks.subspan(ahead);
     }
 
     void run(std::span<const Task> tasks) {

@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 
+#include <pucksim/experiment/model.hpp>
 #include <pucksim/kernel/read_time.hpp>
 
 namespace pucksim {
@@ -14,40 +15,85 @@ namespace {
 
 using detail::parse_number;
 
-/// False if the text is not of the form LOW..HIGH, as a path such as ../fleet.csv is not.
-bool add_range(Sweep& sweep, const std::string& text) {
-    const std::size_t dots = text.find("..");
-    if (dots == std::string::npos) return false;
-    const std::size_t colon = text.find(':', dots);
-    const double low = parse_number(boost::trim_copy(text.substr(0, dots)));
-    if (std::isnan(low)) return false;
-    const std::string upper = boost::trim_copy(text.substr(dots + 2, colon - dots - 2));
-    const double high = parse_number(upper);
-    const double step = colon == std::string::npos ? 1 : parse_number(boost::trim_copy(text.substr(colon + 1)));
+struct RangeText {
+    std::string low;
+    std::string high;
+    std::optional<std::string> step;
+};
 
-    const auto refuse = [&](const char* reason) {
-        return StudyError(fmt::format("the range '{}' of {} {}", text, sweep.parameter, reason));
+std::optional<RangeText> as_range(const std::string& text) {
+    const std::size_t dots = text.find("..");
+    if (dots == std::string::npos) return std::nullopt;
+    RangeText range{boost::trim_copy(text.substr(0, dots)), {}, {}};
+    std::size_t colon = text.find(':', dots);
+    // If LOW is a clock time then so is HIGH, and the first colon is its own.
+    if (colon != std::string::npos && range.low.find(':') != std::string::npos) colon = text.find(':', colon + 1);
+    range.high = boost::trim_copy(text.substr(dots + 2, colon - dots - 2));
+    if (colon != std::string::npos) range.step = boost::trim_copy(text.substr(colon + 1));
+    return range;
+}
+
+/// These throw std::invalid_argument with what is wrong.
+void add_times(Sweep& sweep, const RangeText& range, std::chrono::nanoseconds unit) {
+    const auto is_clock = [](const std::string& part) { return part.find(':') != std::string::npos; };
+    if (!range.step) throw std::invalid_argument("needs a step, as in 15min..1h:15min or 8:00..10:00:30min");
+    if (is_clock(range.low) ? !is_clock(range.high) : is_clock(*range.step))
+        throw std::invalid_argument("must have clock times at both ends or at neither, as in 8:00..10:00:30min");
+    const auto ticks_in = [&](const std::string& part) {
+        try {
+            return detail::read_time(part, unit).ticks();
+        } catch (const std::invalid_argument& problem) {
+            throw std::invalid_argument(fmt::format("cannot be read: {}", problem.what()));
+        }
     };
-    if (!std::isfinite(low) || !std::isfinite(high) || !std::isfinite(step) || upper.starts_with('.'))
-        throw refuse("must be LOW..HIGH or LOW..HIGH:STEP");
-    if (high < low || step <= 0) throw refuse("must go upwards, with a step above 0");
-    if (colon == std::string::npos && (low != std::round(low) || high != std::round(high)))
-        throw refuse("needs a step, as in 0.5..2:0.25");
+    const std::int64_t low = ticks_in(range.low);
+    const std::int64_t high = ticks_in(range.high);
+    const std::int64_t step = ticks_in(*range.step);
+    if (high < low || step <= 0) throw std::invalid_argument("must go upwards, with a step above 0");
+    const std::int64_t steps = (high - low) / step;
+    if (static_cast<std::size_t>(steps) + sweep.values.size() >= Study::most_scenarios)
+        throw std::invalid_argument("has more than 100,000 values");
+    for (std::int64_t i = 0; i <= steps; ++i) sweep.values.emplace_back(Time::from_ticks(low + i * step));
+}
+
+void add_numbers(Sweep& sweep, const RangeText& range) {
+    const double low = parse_number(range.low);
+    const double high = parse_number(range.high);
+    const double step = parse_number(range.step.value_or("1"));
+    if (!std::isfinite(low) || !std::isfinite(high) || !std::isfinite(step) || range.high.starts_with('.'))
+        throw std::invalid_argument("must be LOW..HIGH or LOW..HIGH:STEP, in plain numbers");
+    if (high < low || step <= 0) throw std::invalid_argument("must go upwards, with a step above 0");
+    if (!range.step && (low != std::round(low) || high != std::round(high)))
+        throw std::invalid_argument("needs a step, as in 0.5..2:0.25");
     const double steps = std::floor((high - low) / step + 1e-9);
     if (!(steps + static_cast<double>(sweep.values.size()) < Study::most_scenarios))
-        throw refuse("has more than 100,000 values");
+        throw std::invalid_argument("has more than 100,000 values");
     // Rounded, or 0.1..0.5:0.1 would have 0.30000000000000004. The error goes with the size of the ends.
     const double size = std::max({std::abs(low), std::abs(high), std::numeric_limits<double>::min()});
     const int decimals = std::max(0, 13 - static_cast<int>(std::floor(std::log10(size))));
     sweep.values.emplace_back(low + 0.0);
     for (int i = 1; i <= static_cast<int>(steps); ++i)
         sweep.values.emplace_back(parse_number(fmt::format("{:.{}f}", low + i * step, decimals)) + 0.0);
-    return true;
 }
 
-}  // namespace
+void add_item(Sweep& sweep, const std::string& item, const detail::ParameterInfo* parameter) try {
+    using Kind = detail::ParameterInfo::Kind;
+    const auto is_number = [](const std::string& part) { return !std::isnan(parse_number(part)); };
+    const auto is = [&](Kind kind) { return parameter != nullptr && parameter->kind == kind; };
+    const std::optional<RangeText> range = as_range(item);
+    // Two dots in a path, such as ../fleet.csv, make no range.
+    if (!range || !(is_number(range->low) || is(Kind::time) || is(Kind::whole) || is(Kind::real)))
+        sweep.values.emplace_back(item);
+    else if (is(Kind::time) && !range->high.starts_with('.') &&
+             !(is_number(range->low) && is_number(range->high) && is_number(range->step.value_or("1"))))
+        add_times(sweep, *range, parameter->unit);
+    else
+        add_numbers(sweep, *range);
+} catch (const std::invalid_argument& problem) {
+    throw StudyError(fmt::format("the range '{}' of {} {}", item, sweep.parameter, problem.what()));
+}
 
-Sweep parse_sweep(const std::string& text) {
+Sweep sweep_in(const std::string& text, const Model* model) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos)
         throw StudyError(fmt::format("the sweep '{}' must be NAME=1,2,3 or NAME=1..8", text));
@@ -56,10 +102,15 @@ Sweep parse_sweep(const std::string& text) {
     for (std::string& item : boost::split(items, text.substr(equals + 1), boost::is_any_of(","))) {
         boost::trim(item);
         if (item.empty()) throw StudyError(fmt::format("the sweep '{}' has an empty value", text));
-        if (!add_range(sweep, item)) sweep.values.emplace_back(item);
+        add_item(sweep, item, model != nullptr ? &model->parameter(sweep.parameter) : nullptr);
     }
     return sweep;
 }
+
+}  // namespace
+
+Sweep parse_sweep(const std::string& text) { return sweep_in(text, nullptr); }
+Sweep parse_sweep(const std::string& text, const Model& model) { return sweep_in(text, &model); }
 
 Precision detail::parse_precision(const std::string& text) {
     const std::size_t equals = text.rfind('=');

@@ -68,11 +68,22 @@ void detail::check_html(const Model& model, const Study* study, const HtmlOption
     page_shell();
     if (options.from >= options.until) throw StudyError("the replay must begin before it ends");
     if (study == nullptr) return;
+    if (options.from > 0 && options.from >= study->until_time())
+        throw StudyError(fmt::format("the replay would begin at {}, but the run ends at {}", to_string(options.from),
+                                     to_string(study->until_time())));
     if (options.scenario) Plan{model, *study}.empty_result()[*options.scenario];
     if (options.replication && study->precision.empty() &&
         (study->only_replication ? options.replication != study->only_replication
                                  : *options.replication > study->replications))
         refuse_replication(*options.replication);
+}
+
+std::string detail::replay_warning(const StudyResult& result, const HtmlOptions& options) {
+    if (options.from == 0 || result.batches) return {};
+    const Replication* run = choose_run(result, options).run;
+    if (run == nullptr || !((*run)["end_time"] < double{options.from})) return {};
+    return fmt::format("Warning: the page has no replay. It would begin at {}, but the run ended at {:.10g}.\n",
+                       to_string(options.from), (*run)["end_time"]);
 }
 
 void write_html(std::ostream& out, const Model& model, const StudyResult& result, const HtmlOptions& options) {

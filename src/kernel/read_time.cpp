@@ -5,29 +5,59 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 #include <map>
+#include <optional>
 
 #include <pucksim/text/spelling.hpp>
 
 namespace pucksim::detail {
+namespace {
+
+/// From hours and minutes, such as "8:00" or "36:30".
+std::optional<Nanoseconds> clock_time_in(const std::string& text, std::size_t colon) {
+    const auto hours = parse_unsigned(text.substr(0, colon));
+    const auto minutes = parse_unsigned(text.substr(colon + 1));
+    if (!hours || !minutes || *minutes >= 60 || text.size() != colon + 3 || text[colon + 1] == '+') return std::nullopt;
+    return Nanoseconds{1h} * *hours + Nanoseconds{1min} * *minutes;
+}
+
+/// From numbers with ever smaller units, such as "90s" or "1h30min".
+std::optional<Nanoseconds> length_in(const std::string& text) {
+    static const std::map<std::string, Nanoseconds> suffixes{{"ns", 1ns},   {"us", 1us}, {"ms", 1ms}, {"s", 1s},
+                                                             {"min", 1min}, {"h", 1h},   {"d", 24h}};
+    Nanoseconds sum{};
+    Nanoseconds previous = Nanoseconds::max();
+    for (std::size_t begin = 0; begin < text.size();) {
+        const std::size_t letters = std::min(text.find_first_not_of("0123456789.eE+- ", begin), text.size());
+        const std::size_t end = std::min(text.find_first_of("0123456789.", letters), text.size());
+        const double number = parse_number(boost::trim_copy(text.substr(begin, letters - begin)));
+        const auto suffix = suffixes.find(plain_name(boost::trim_copy(text.substr(letters, end - letters))));
+        if (!(number >= 0) || suffix == suffixes.end() || suffix->second >= previous) return std::nullopt;
+        previous = suffix->second;
+        sum += previous * number;
+        begin = end;
+    }
+    return text.empty() ? std::nullopt : std::optional{sum};
+}
+
+}  // namespace
 
 Time read_time(const std::string& text, std::chrono::nanoseconds unit) {
-    static const std::map<std::string, std::chrono::nanoseconds> suffixes{
-        {"ns", 1ns}, {"us", 1us}, {"ms", 1ms}, {"s", 1s}, {"min", 1min}, {"h", 1h}, {"d", 24h}};
-    const std::size_t end = text.find_last_of("0123456789.") + 1;
-    const double number = parse_number(boost::trim_copy(text.substr(0, end)));
-    const std::string suffix = plain_name(boost::trim_copy(text.substr(end)));
-    if (!(number >= 0) || (!suffix.empty() && !suffixes.contains(suffix)))
+    const std::string trimmed = boost::trim_copy(text);
+    const double number = parse_number(trimmed);
+    const std::size_t colon = trimmed.find(':');
+    const auto length = colon == std::string::npos ? length_in(trimmed) : clock_time_in(trimmed, colon);
+    if (!length && !(number >= 0 && std::isfinite(number)))
         throw std::invalid_argument(
-            fmt::format("the time '{}' must be a number of at least 0, alone or with ms, s, min, h or d", text));
-    if (!suffix.empty() && unit.count() <= 0)
+            fmt::format("the time '{}' must be a number of at least 0, alone or with ms, s, min, h or d, or such as "
+                        "1h30min or 1:30",
+                        text));
+    if (length && unit.count() <= 0)
         throw std::invalid_argument(
             fmt::format("the time '{}' has a unit, but the model declares none. Give a plain number", text));
-    const long double units = suffix.empty() ? number
-                                             : static_cast<long double>(number) * suffixes.at(suffix).count() /
-                                                   static_cast<long double>(unit.count());
+    const long double units = length ? *length / unit : number;
     if (units >= Time::most_units)
         throw std::invalid_argument(fmt::format("the time '{}' is beyond the clock's range of 2.4e9 units", text));
-    return suffix.empty() ? Time{number} : Time::from_ticks(std::llround(units * Time::ticks_per_unit));
+    return length ? Time::from_ticks(std::llround(units * Time::ticks_per_unit)) : Time{number};
 }
 
 Time time_from_string(const std::string& text) {

@@ -15,6 +15,7 @@ using detail::readable;
 using detail::TextRow;
 
 constexpr std::size_t most_sites = 10;
+constexpr std::size_t most_changes = 20;
 
 /// A line for each place in the model, with the first contender there.
 std::string lines_of(std::span<const TieCheck::Contender> contenders) {
@@ -58,17 +59,21 @@ std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice) {
 
 std::ostream& operator<<(std::ostream& out, const TieCheck& check) {
     if (check.changes.empty()) return out << "No result changed when simultaneous events were shuffled.\n";
+    const std::size_t listed = std::min(check.changes.size(), most_changes);
     std::vector<TextRow> rows{{"scenario", "metric", "replication", "as written", "shuffled"}};
-    for (const TieCheck::Change& change : check.changes)
+    for (const TieCheck::Change& change : std::span{check.changes}.first(listed))
         rows.push_back({change.scenario, change.metric, std::to_string(change.replication),
                         fmt::format("{:.7g}", change.value), fmt::format("{:.7g}", change.shuffled_value)});
-    if (!check.first_tie)
-        return out << "These results changed, but the model does not repeat itself even with no shuffling. Look for "
-                      "state that outlives a run.\n"
-                   << aligned(rows, 2);
-    return out << "These results depend on the order of simultaneous events. Priorities can decide that order.\n"
-               << aligned(rows, 2) << '\n'
-               << text_of(*check.first_tie);
+    if (check.first_tie)
+        out << text_of(*check.first_tie)
+            << "\nThese results depend on the order of simultaneous events. Priorities can decide that order.\n";
+    else
+        out << "These results changed, but the model does not repeat itself even with no shuffling. Look for "
+               "state that outlives a run.\n";
+    out << aligned(rows, 2);
+    if (listed < check.changes.size())
+        out << fmt::format("... and {} more. --metric chooses which to list.\n", check.changes.size() - listed);
+    return out;
 }
 
 }  // namespace pucksim

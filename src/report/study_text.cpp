@@ -20,6 +20,7 @@ using detail::readable;
 using detail::TextRow;
 
 constexpr std::size_t most_warnings = 20;
+constexpr std::size_t most_left_out = 10;
 
 std::string interval(const Estimate& estimate) {
     return std::isnan(estimate.half_width) ? "" : "± " + readable(estimate.half_width);
@@ -90,12 +91,15 @@ std::string table_of_comparison(const StudyResult& result, const std::vector<Col
     return '\n' + aligned(rows);
 }
 
-bool is_main(const std::string& metric) {
-    constexpr std::string_view endings[] = {".utilisation", ".mean_wait",     ".still_waiting",
-                                            ".gave_up",     ".mean_contents", ".mean_time",
-                                            ".mean_size",   ".mean",          ".count"};
-    return std::any_of(std::begin(endings), std::end(endings),
-                       [&](std::string_view ending) { return metric.ends_with(ending); });
+bool is_main(std::string_view metric) {
+    std::string_view own = metric.substr(std::min(metric.rfind('.'), metric.size()));
+    if (own.empty()) return false;
+    own.remove_prefix(1);
+    for (const std::string_view line : {"get_", "put_", "draw_", "entry_"})
+        if (own.starts_with(line)) own.remove_prefix(line.size());
+    constexpr std::string_view names[] = {"utilisation",   "broken_share", "mean_wait", "still_waiting", "gave_up",
+                                          "mean_contents", "mean_time",    "mean_size", "mean",          "count"};
+    return std::find(std::begin(names), std::end(names), own) != std::end(names);
 }
 
 }  // namespace
@@ -116,6 +120,27 @@ std::vector<std::string> detail::main_metrics(const StudyResult& result) {
     }
     if (chosen.empty() && !metrics.empty()) chosen.push_back(metrics.front().name);
     return chosen;
+}
+
+std::string detail::ranking_text(const StudyResult& result, const std::string& metric, Best best) {
+    const std::vector<std::string> names = could_be_best(result, metric, best);
+    const std::string goal = fmt::format("the {} {}", best == Best::lowest ? "lowest" : "highest", one_line(metric));
+    if (result.scenarios.size() == 1)
+        return fmt::format("There is only one scenario, so none to compare for {}. Add --sweep or --scenarios.\n",
+                           goal);
+    if (names.empty()) return fmt::format("Every scenario had a deadlock, so none is named for {}.\n", goal);
+    std::string text =
+        fmt::format("With {:g}% confidence, {} is at {}{}\n", 100 * result.study.confidence, goal,
+                    names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
+    std::vector<std::string> left_out;
+    for (const ScenarioResult& scenario : result.scenarios)
+        if (metric != "deadlock" && scenario.deadlocks() > 0) left_out.push_back(one_line(scenario.scenario.name));
+    if (left_out.size() > most_left_out) {
+        left_out[most_left_out] = fmt::format("and {} more", left_out.size() - most_left_out);
+        left_out.resize(most_left_out + 1);
+    }
+    return left_out.empty() ? text
+                            : text + fmt::format("Left out for their deadlocks: {}\n", fmt::join(left_out, ", "));
 }
 
 std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics) {

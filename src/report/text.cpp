@@ -98,17 +98,21 @@ std::string line_of(const WaitingPuck& puck, std::size_t alike) {
                        puck.site.text());
 }
 
-std::string waiting_of(const Result& result) {
+std::string deadlock_of(const Result& result) {
     std::string text;
     if (!result.deadlock.empty()) text += "\nDeadlock: each of these waits for the next, and the last for the first.\n";
     for (std::size_t i = 0; i < std::min(result.deadlock.size(), most_kinds_of_waiting); ++i)
         text += line_of(result.deadlock[i], 0);
     if (result.deadlock.size() > most_kinds_of_waiting)
         text += fmt::format("  ... and {} more\n", result.deadlock.size() - most_kinds_of_waiting);
-    if (!result.stalled()) return text;
+    return text;
+}
 
-    text += fmt::format("\n{} still waiting:\n",
-                        result.waiting_count == 1 ? "1 puck is" : fmt::format("{} pucks are", result.waiting_count));
+std::string waiting_of(const Result& result) {
+    if (!result.stalled()) return {};
+    std::string text =
+        fmt::format("\n{} still waiting:\n",
+                    result.waiting_count == 1 ? "1 puck is" : fmt::format("{} pucks are", result.waiting_count));
     std::vector<std::pair<const WaitingPuck*, std::size_t>> groups;
     std::size_t listed = 0;
     for (const WaitingPuck& puck : result.waiting) {
@@ -130,7 +134,8 @@ std::string waiting_of(const Result& result) {
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, const Result& result) {
-    return out << headline(result) << outputs_of(result) << elements_of(result) << waiting_of(result);
+    return out << headline(result) << deadlock_of(result) << outputs_of(result) << elements_of(result)
+               << waiting_of(result);
 }
 
 }  // namespace pucksim

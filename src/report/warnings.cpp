@@ -12,7 +12,19 @@ namespace {
 using detail::Columns;
 using detail::counted;
 
-/// The elements whose queue or contents were still growing when the runs of a scenario ended.
+std::string growth_of(const std::string& metric) {
+    const std::string element = metric.substr(0, metric.rfind('.'));
+    if (!metric.ends_with("still_waiting")) return fmt::format("'{}' was still filling up", element);
+    const std::string own = metric.substr(element.size());
+    const char* purpose = own.starts_with(".get_")     ? "to get from"
+                          : own.starts_with(".put_")   ? "to put into"
+                          : own.starts_with(".draw_")  ? "to draw from"
+                          : own.starts_with(".entry_") ? "to enter"
+                                                       : "for";
+    return fmt::format("The line {} '{}' was still growing", purpose, element);
+}
+
+/// A clause for each line, and each element's contents, that was still growing when the runs of a scenario ended.
 std::vector<std::string> still_growing(const Columns& columns) {
     struct Names {
         std::string_view at_end;
@@ -23,7 +35,7 @@ std::vector<std::string> still_growing(const Columns& columns) {
                                {".contents", ".mean_contents", ".max_contents"},
                                {".size", ".mean_size", ".max_size"}};
     const auto mean_of = [&](const std::string& metric) { return estimate_mean(columns[metric]).mean; };
-    std::vector<std::string> elements;
+    std::vector<std::string> clauses;
     for (const MetricName& metric : columns.metrics()) {
         for (const Names& kind : kinds) {
             if (metric.is_output || !metric.name.ends_with(kind.at_end)) continue;
@@ -31,10 +43,10 @@ std::vector<std::string> still_growing(const Columns& columns) {
             // One that grows steadily ends long, near its maximum, and at about twice its mean.
             const double at_end = mean_of(metric.name);
             if (at_end >= 20 && at_end >= 0.8 * mean_of(stem + kind.max) && at_end >= 1.3 * mean_of(stem + kind.mean))
-                elements.push_back(metric.name.substr(0, metric.name.rfind('.')));
+                clauses.push_back(growth_of(metric.name));
         }
     }
-    return elements;
+    return clauses;
 }
 
 void warn_of(const StudyResult& result, const Columns& columns, std::vector<std::string>& found) {
@@ -60,11 +72,9 @@ void warn_of(const StudyResult& result, const Columns& columns, std::vector<std:
                             "with more replications.",
                             precision.metric, estimate.count, where));
     if (!result.batches)
-        for (const std::string& element : still_growing(columns))
-            found.push_back(
-                fmt::format("'{}' was still filling up at the end{}. If it never settles, its figures depend on the "
-                            "length of the run.",
-                            element, where));
+        for (const std::string& clause : still_growing(columns))
+            found.push_back(fmt::format(
+                "{} at the end{}. If it never settles, its figures depend on the length of the run.", clause, where));
 }
 
 }  // namespace

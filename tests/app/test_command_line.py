@@ -65,7 +65,7 @@ class Options(ProgramTest):
 
     def test_a_bad_scenario_file_gives_its_line(self):
         for text, message in [("[a]\n\ntellers = 0\n", "s.toml, line 3: scenario 'a': tellers is '0'"),
-                              ("[a]\nteller = 1\n", "line 2: scenario 'a': study has no parameter 'teller'"),
+                              ("[a]\nteller = 1\n", "line 2: scenario 'a': there is no parameter 'teller'"),
                               ("[a]\nmean_gap = 1,5\n", "s.toml, line 2"), ("tellers = 1\n", "is in no scenario"),
                               ("[a]\ntellers = [1, 2]\n", "use a sweep"), ("[a]\n[a]\n", "line 2"),
                               ("[gap1.5]\n", "needs quotes"), ("# nothing\n", "has no scenario")]:
@@ -135,11 +135,11 @@ class MetricNames(ProgramTest):
             self.out("study", "--sweep", "tellers=5..8", "--replications", 9, "--metric", "crowded",
                      "--shard", shard, "--csv", "a.csv")
 
-    def test_an_output_of_a_later_replication_needs_the_option_or_a_store_that_has_it(self):
+    def test_an_output_of_a_later_replication_needs_the_option_whatever_the_threads_and_the_store(self):
         words = ["--replications", 70, "--metric", "jubilee"]
-        self.assertIn("add --rare-metrics", self.refusal("study", *words, "--jobs", 70))
-        self.assertRegex(self.out("study", *words, "--rare-metrics", "--store", "s.db"), r"jubilee +1 +- +1\n")
-        self.out("study", "--replications", 80, *words[2:], "--store", "s.db")
+        for jobs in (1, 1, 70, 70):
+            self.assertIn("add --rare-metrics", self.refusal("study", *words, "--jobs", jobs, "--store", f"{jobs}.db"))
+        self.assertRegex(self.out("study", *words, "--rare-metrics", "--store", "70.db"), r"jubilee +1 +- +1\n")
 
     def test_at_the_end_the_results_come_before_the_refusal(self):
         for words in (["--replications", 1], ["--replications", 3, "--fail-at", 1]):

@@ -154,5 +154,5 @@ TEST_CASE("a warm-up is suggested, and an overloaded queue is said never to sett
         CHECK(series.settles == !(series.scenario == "load=1.2" && series.metric == "servers.mean_queue"));
     const std::vector<std::string> found = warnings(run_study(station_model(), study));
     REQUIRE(found.size() == 1);
-    CHECK(found[0].starts_with("'servers' was still filling up at the end in scenario 'load=1.2'"));
+    CHECK(found[0].starts_with("The line for 'servers' was still growing at the end in scenario 'load=1.2'"));
 }

@@ -54,7 +54,14 @@ TEST_CASE("times are numbers, or have a unit if the study does") {
     CHECK(parse_time("8h", 1min) == 480);
     CHECK(parse_time("90 S", 1min) == 1.5);
     CHECK(parse_time("2d", 1h) == 48);
-    for (const char* bad : {"", "h", "-1", "8 hours", "8m", "1e30", "nan", "1,5"})
+    CHECK(parse_time("1h30min", 1min) == 90);
+    CHECK(parse_time("1d 2h 30min", 1h) == 26.5);
+    CHECK(parse_time("1e3s", 1s) == 1000);
+    CHECK(parse_time("1:30", 1s) == 5400);
+    CHECK(parse_time("36:00", 1h) == 36);
+    CHECK_THROWS_AS(parse_time("8:00", {}), StudyError);
+    for (const char* bad : {"1h30", "30min1h", "1h1h", "1h-5min", "1:3", "1:60", ":30", "-1:30", "1:30h", "inf", "",
+                            "h", "-1", "8 hours", "8m", "1e30", "nan", "1,5"})
         CHECK_THROWS_AS(parse_time(bad, 1min), StudyError);
     CHECK_THROWS_WITH(parse_time("8h", {}),
                       "the time '8h' has a unit, but the model declares none. Give a plain number");
@@ -67,12 +74,13 @@ TEST_CASE("a bad value is refused by name before anything runs") {
     CHECK(refusal(with("load", 0)) == "load is '0', but must be a number above 0");
     CHECK(refusal(with("load", "inf")) == "load is 'inf', but must be a number above 0");
     CHECK(refusal(with("fails", "perhaps")) == "fails is 'perhaps', but must be true or false");
-    CHECK(refusal(with("server", 2)) == "station has no parameter 'server'. Did you mean 'servers'?");
+    CHECK(refusal(with("server", 2)) == "there is no parameter 'server'. Did you mean 'servers'?");
     CHECK(refusal({.sweeps = {{"servers", {1, 0}}}}) == "servers is '0', but must be a whole number from 1 to 8");
     CHECK(refusal({.sweeps = {{"servers", {1, 1}}}}) == "the scenario 'servers=1' comes twice");
     CHECK(refusal({.sweeps = {{"load", {1}}, {"LOAD", {2}}}}) ==
           "load is swept, so it cannot be given a value or another sweep as well");
-    CHECK(refusal({.warmup = 5, .until = 5}) == "the warm-up must end before the run does (until)");
+    CHECK(refusal({.warmup = 5, .until = 5}) ==
+          "the warm-up must end before the run does, but --warmup is 5 and --until is 5");
     CHECK(refusal({.replications = 200'000'000}) == "the study has more than 100,000,000 runs");
     CHECK(refusal(with("SERVERS", " 2.0")) == "it ran");
 }

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <atomic>
 #include <sstream>
 
@@ -84,10 +85,17 @@ TEST_CASE("the tie that matters is named, among many that do not") {
     CHECK(tie_of(check) == "40.5, hare#4, tortoise#5");
     std::ostringstream text;
     text << check;
-    CHECK(text.str().ends_with(fmt::format(
+    CHECK(text.str().starts_with(fmt::format(
         "The first tie that matters is at time 40.5, in replication 1 of scenario 'base'. A result changes if\n"
         "  tortoise#5 (ties_test.cpp:{0})\ngoes ahead of\n  hare#4 (ties_test.cpp:{0})\n",
         line)));
+}
+
+TEST_CASE("a long list of changes is cut") {
+    std::ostringstream text;
+    text << TieCheck{std::vector<TieCheck::Change>(100, {"base", "x", 1, 1, 2}), TieCheck::Tie{"base", 1, 0, {}}};
+    CHECK(text.str().ends_with("\n... and 80 more. --metric chooses which to list.\n"));
+    CHECK(std::ranges::count(text.str(), '\n') == 25);
 }
 
 TEST_CASE("the earliest of several ties is named, of those that change the chosen metrics") {

@@ -64,6 +64,14 @@ class Results(PageTest):
         self.assertIn("Permission is hereby granted", self.browser.text("footer"))
         self.assertNotIn(str(SOURCE), self.page.read_text())
 
+    def test_a_bottleneck_is_named_only_if_it_is_clear(self):
+        self.show("ward", "--cases", self.write("short.csv", "minutes\n5\n"))
+        self.assertEqual(self.browser.each(".bottleneck h3"), [])
+        self.assertRegex(self.browser.text("#results"), "No bottleneck is clear.* more pucks wait at sterile")
+        # The clerk at the empty inbox is a longer line than the theatre's, but the theatre is busy 9 minutes in 10.
+        self.show("ward", "--cases", self.write("long.csv", "minutes\n9\n"), "--trays", 9)
+        self.assertEqual(self.browser.each(".bottleneck h3"), ["theatre"])
+
     def test_a_sweep_has_curves_intervals_and_paired_differences(self):
         values = self.show("call_centre", *SWEEP)
         figures = self.browser.each(".figure", "[e.dataset.scenario, e.dataset.metric, e.title]")
@@ -251,7 +259,9 @@ class Replay(PageTest):
         self.assertRegex(self.browser.text("#coverage"),
                          r"Replication 3 of tellers=2. The replay covers 2\d\S* min to 2\d\S* min of a run of 50 min")
         self.assertEqual(len(re.findall("in process", self.done.stdout + self.done.stderr)), 6)
-        self.show("study", "--replay-from", 70, tab="replay")
+        self.show("trucks", "--replay-from", 7000, tab="replay")
+        # The last truck unloads at 6,310, and takes an hour to drive back.
+        self.assertIn("It would begin at 7000, but the run ended at 6370", self.done.stderr)
         self.assertIn("nothing happened in the chosen window", self.browser.text("#replay"))
 
     def test_a_long_run_fills_the_page_and_says_so(self):

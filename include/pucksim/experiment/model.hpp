@@ -43,8 +43,8 @@ public:
               else
                   function(simulation, *static_cast<const Parameters*>(values));
           }) {
-        for (const Parameter<Parameters>& parameter : parameters)
-            parameters_.emplace_back(parameter.info).unit = defaults_.unit;
+        for (const Parameter<Parameters>& parameter : parameters) parameters_.push_back(parameter.info);
+        learn_defaults();
     }
 
     const std::string& name() const { return name_; }
@@ -56,6 +56,8 @@ public:
     const std::vector<detail::ParameterInfo>& parameters() const { return parameters_; }
     /// Letter case, and hyphens for underscores, do not matter. Throws StudyError if there is none.
     const detail::ParameterInfo& parameter(std::string_view name) const;
+    /// Whether the default study gives it a value in every scenario.
+    bool defaults_set(const detail::ParameterInfo& parameter) const;
     /// Throws StudyError if two parameters have one name, or a default is not allowed.
     void check() const;
     /// Has the function of each scenario put through `wrapper`.
@@ -65,6 +67,7 @@ public:
 private:
     friend class detail::Plan;
 
+    void learn_defaults();
     /// The scenario with a checked value for every parameter, under its declared name.
     Scenario complete(const Scenario& scenario) const;
     /// The model function with the values of a complete scenario. This reads its files.
@@ -77,6 +80,8 @@ private:
     std::function<std::shared_ptr<void>()> make_parameters_;
     std::function<void(Simulation&, const void*)> call_;
     Wrapper wrapper_;
+    /// Kept for `check`, since a model is usually made where nothing would catch an exception.
+    std::string problem_with_defaults_;
 };
 
 }  // namespace pucksim

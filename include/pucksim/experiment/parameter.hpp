@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -85,11 +86,30 @@ struct ParameterInfo {
     std::chrono::nanoseconds unit{};
     /// Empty for a file, which then is not read.
     Value default_value{};
+    /// A file whose field has no default.
+    bool required = false;
+    /// Sets those two from a new struct, which cannot be made until the model's unit is known.
+    std::function<void(ParameterInfo& self, const void* parameters)> learn_default{};
     std::function<void(void* parameters, const std::string& checked_text)> assign{};
 };
 
 template <class Field>
 concept PlainField = std::is_arithmetic_v<Field> || std::same_as<Field, std::string> || std::same_as<Field, Time>;
+
+/// Whether the field of a file can do without one.
+template <class Field>
+bool has_default(const Field& field) {
+    if constexpr (requires { field.empty(); })
+        return !field.empty();
+    else if constexpr (std::equality_comparable<Field> && std::default_initializable<Field>)
+        return field != Field{};
+    else
+        return false;
+}
+template <class Contents>
+bool has_default(const std::optional<Contents>&) {
+    return true;
+}
 
 }  // namespace detail
 
@@ -100,9 +120,8 @@ public:
     /// A number, a `Time`, a `bool` or a `std::string`.
     template <detail::PlainField Field>
     Parameter(std::string name, Field Parameters::*field, std::string help, Range range = {})
-        : info{.range = range, .default_value = Parameters{}.*field} {
-        info.name = std::move(name);
-        info.help = std::move(help);
+        : info{.name = std::move(name), .help = std::move(help), .range = range} {
+        on_default(field, [](Info& self, const Field& initial) { self.default_value = initial; });
         if constexpr (std::same_as<Field, bool>) {
             bind(Kind::flag, field, [](const std::string& text) { return text == "true"; });
         } else if constexpr (std::same_as<Field, Time>) {
@@ -129,14 +148,13 @@ public:
     Parameter(std::string name, Field Parameters::*field, std::string help,
               std::vector<std::pair<std::string, std::type_identity_t<Field>>> choices)
         : info{.name = std::move(name), .help = std::move(help)} {
-        for (const auto& [word, value] : choices) {
-            info.choices.push_back(word);
-            if constexpr (std::equality_comparable<Field>) {
-                if (value == Parameters{}.*field && info.default_value.text.empty()) info.default_value = word;
-            } else if (info.choices.size() == 1) {
-                info.default_value = word;
-            }
-        }
+        for (const auto& choice : choices) info.choices.push_back(choice.first);
+        on_default(field, [choices](Info& self, [[maybe_unused]] const Field& initial) {
+            auto chosen = choices.begin();
+            if constexpr (std::equality_comparable<Field>)
+                while (chosen != choices.end() && chosen->second != initial) ++chosen;
+            if (chosen != choices.end()) self.default_value = chosen->first;
+        });
         bind(Kind::choice, field, [choices](const std::string& text) {
             return std::find_if(choices.begin(), choices.end(),
                                 [&](const auto& choice) { return choice.first == text; })
@@ -144,17 +162,27 @@ public:
         });
     }
 
-    /// A file. `read(path)` makes the field from it, once for each scenario and before anything runs.
+    /// A file. `read(path)` makes the field from it, once for each scenario and before anything runs. The file is
+    /// required, unless the field is a `std::optional` or its initialiser gives it contents.
     template <class Field, std::invocable<const std::string&> Read>
     Parameter(std::string name, Field Parameters::*field, std::string help, Read read)
         : info{.name = std::move(name), .help = std::move(help)} {
+        on_default(field, [](Info& self, const Field& initial) { self.required = !detail::has_default(initial); });
         bind(Kind::file, field, read);
     }
 
     detail::ParameterInfo info;
 
 private:
-    using Kind = detail::ParameterInfo::Kind;
+    using Info = detail::ParameterInfo;
+    using Kind = Info::Kind;
+
+    template <class Field, class Learn>
+    void on_default(Field Parameters::*field, Learn learn) {
+        info.learn_default = [field, learn](Info& self, const void* parameters) {
+            learn(self, static_cast<const Parameters*>(parameters)->*field);
+        };
+    }
 
     template <class Field, class Convert>
     void bind(Kind kind, Field Parameters::*field, Convert convert) {

@@ -46,9 +46,14 @@ struct ScenarioResult {
     std::vector<MetricName> metrics() const;
     /// One for each replication, and NaN where it failed or the metric is undefined.
     std::vector<double> values(std::string_view metric) const;
+    /// How many of its runs ended with a deadlock.
+    std::uint64_t deadlocks() const;
 };
 
 namespace detail {
+
+/// Advice for a name that is an element's, or a list with commas, rather than one of the metrics. Otherwise empty.
+std::string advice_on_form(std::string_view name, const std::vector<std::string>& metrics);
 
 /// A scenario's values by metric, for looking up many of them: each takes no search through the names.
 class Columns {
@@ -108,7 +113,8 @@ struct StudyResult {
 enum class Best { lowest, highest };
 
 /// The scenarios that no other beats significantly. The true best is among them with the study's confidence, which is
-/// corrected for the number of comparisons.
+/// corrected for the number of comparisons. A deadlock flatters most figures, so a scenario in which any run had one
+/// takes no part, unless the metric is "deadlock". There may then be none.
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best);
 
 }  // namespace pucksim

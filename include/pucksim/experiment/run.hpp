@@ -49,8 +49,8 @@ struct RunOptions {
     detail::Archive* store = nullptr;
     /// A Cluster, which shares the work.
     detail::Helpers* cluster = nullptr;
-    /// Names that the caller will look up. If one is in no stored run, and in no scenario's first, the study throws
-    /// StudyError rather than make the further runs.
+    /// Names that the caller will look up. If one is in no scenario's first run, the study throws StudyError
+    /// rather than make the further runs.
     std::vector<std::string> metrics{};
     /// Called now and then on the calling thread, with the runs done and due in this call.
     std::function<void(std::uint64_t done, std::uint64_t total)> progress{};

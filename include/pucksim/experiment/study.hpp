@@ -12,6 +12,8 @@
 
 namespace pucksim {
 
+class Model;
+
 /// Values for some of a model's parameters. The others keep their defaults.
 struct Scenario {
     std::string name = "base";
@@ -25,6 +27,8 @@ struct Sweep {
 
 /// From "NAME=1,2,5", "NAME=1..8" or "NAME=0.5..2:0.25". Throws StudyError.
 Sweep parse_sweep(const std::string& text);
+/// The range of a `Time` parameter may also have units, as in "NAME=15min..1h:15min" or "NAME=8:00..10:00:30min".
+Sweep parse_sweep(const std::string& text, const Model& model);
 
 /// Replicate until the confidence interval of a metric is this narrow, in every scenario that has it.
 struct Precision {
@@ -79,7 +83,7 @@ namespace detail {
 /// From "METRIC=0.5" or "METRIC=2%". Throws StudyError.
 Precision parse_precision(const std::string& text);
 
-/// From "480", in the model's unit, or "90s", "30min", "8h" or "5d". Throws StudyError.
+/// From "480", in the model's unit, or "90s", "5d", "1h30min" or "8:00". Throws StudyError.
 Time parse_time(const std::string& text, std::chrono::nanoseconds unit);
 
 }  // namespace detail

@@ -34,5 +34,8 @@ namespace detail {
 /// Throws what `write_html` would, as far as can be known before the study has run. `study` may be null.
 void check_html(const Model& model, const Study* study, const HtmlOptions& options);
 
+/// A line to print if the replay would begin after its run ended, and otherwise nothing.
+std::string replay_warning(const StudyResult& result, const HtmlOptions& options);
+
 }  // namespace detail
 }  // namespace pucksim

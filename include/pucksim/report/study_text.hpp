@@ -23,5 +23,8 @@ namespace detail {
 /// The metrics that `study_table` shows by default.
 std::vector<std::string> main_metrics(const StudyResult& result);
 
+/// What `could_be_best` finds, and which scenarios it left out.
+std::string ranking_text(const StudyResult& result, const std::string& metric, Best best);
+
 }  // namespace detail
 }  // namespace pucksim

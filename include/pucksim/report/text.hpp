@@ -7,7 +7,7 @@
 
 namespace pucksim {
 
-/// How the run ended, a table for each kind of element, and who was left waiting.
+/// How the run ended, any deadlock, a table for each kind of element, and who was left waiting.
 std::ostream& operator<<(std::ostream& out, const Result& result);
 
 /// The facilities, storages and queues, in the columns of GPSS/H's standard report.

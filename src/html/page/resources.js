@@ -8,6 +8,8 @@ import {percent, readable, spaced, timeText, unitName} from './format.js';
 /** @typedef {{name: string, metrics: string[], mean: (metric: string) => number}} Reported */
 
 const MOST_CARDS = 60;
+const MOST_NAMED = 5;
+const NEARLY_FULL = 0.8;
 const CARD_METRIC = /^utilisation$|mean_wait$|mean_queue$|^mean_contents$|_share$/;
 const HEADLINE_METRIC = /mean_wait$|^((p95|max)_wait|(mean|max)_queue|served|gave_up|balks)$/;
 const CONTENTS_METRIC = /^(mean|p95|max)_(time|contents|size)$|^(entries|mean|min|max)$/;
@@ -36,12 +38,26 @@ function elementsOf(estimates, scenario) {
 }
 
 /**
- * The most utilised of those that anyone had to wait for.
+ * The most utilised of those that anyone had to wait for, unless it has time to spare and another line is longer. That
+ * other is not named in its place: no figure tells customers who lack stock from idle servers who lack work.
  * @param {Reported[]} elements
+ * @returns {{bottleneck?: Reported, doubt?: string}}
  */
-const bottleneckOf = elements => elements
-  .filter(({mean}) => mean('utilisation') > 0 && (mean('mean_queue') > 0 || mean('mean_wait') > 0))
-  .sort((a, b) => b.mean('utilisation') - a.mean('utilisation')).shift();
+function bottleneckOf(elements) {
+  const busiest = elements
+    .filter(({mean}) => mean('utilisation') > 0 && (mean('mean_queue') > 0 || mean('mean_wait') > 0))
+    .sort((a, b) => b.mean('utilisation') - a.mean('utilisation')).shift();
+  if (!busiest || busiest.mean('utilisation') >= NEARLY_FULL) return {bottleneck: busiest};
+  const longer = elements.filter(({metrics, mean}) =>
+    metrics.some(metric => metric.endsWith('mean_queue') && mean(metric) > busiest.mean('mean_queue')));
+  if (longer.length === 0) return {bottleneck: busiest};
+  const names = longer.slice(0, MOST_NAMED).map(({name}) => name).join(', ');
+  return {
+    doubt: `No bottleneck is clear. Of those with a queue, ${busiest.name} is the most utilised, at ` +
+      `${percent(busiest.mean('utilisation'))}, but more pucks wait at ${names}` +
+      `${longer.length > MOST_NAMED ? ' and others' : ''}.`,
+  };
+}
 
 /** @param {Reported} element */
 function timeSplit({metrics, mean}) {
@@ -101,7 +117,7 @@ export function resources(estimates, replay) {
   function show(index) {
     const scenario = study.scenarios[index];
     const elements = elementsOf(estimates, scenario);
-    const bottleneck = bottleneckOf(elements);
+    const {bottleneck, doubt} = bottleneckOf(elements);
     elements.sort((a, b) => Number(b === bottleneck) - Number(a === bottleneck) ||
       (b.mean('utilisation') || 0) - (a.mean('utilisation') || 0));
     const cards = elements.slice(0, MOST_CARDS).map(element => {
@@ -115,6 +131,7 @@ export function resources(estimates, replay) {
         replay && node && index === replayed ? history(study, replay, node) : false);
     });
     const sources = [
+      doubt,
       study.replications > 1 && `Figures are means, with ${estimates.confidence} confidence intervals.`,
       replay && (index === replayed ? `The charts and their notes are of replication ${replay.replication}; ` +
         'a line is the mean, and its shading the peak.' : `Only ${replay.scenario} was recorded for charts.`),
