@@ -217,6 +217,11 @@ TieCheck check_ties(const Model& model, const StudyResult& result, const std::ve
 
     TieCheck check;
     for (auto& [key, change] : largest) check.changes.push_back(std::move(change));
+    std::set<std::string> foremost{"failed", "deadlock"};
+    for (const MetricName& metric : result.metrics())
+        if (metric.is_output) foremost.insert(metric.name);
+    std::stable_partition(check.changes.begin(), check.changes.end(),
+                          [&](const Change& change) { return foremost.contains(change.metric); });
     if (changed_runs.empty()) return check;
     const std::size_t scenario = changed_runs.begin()->first;
     const Replication& written = replication_of(result.scenarios[scenario], changed_runs.begin()->second);

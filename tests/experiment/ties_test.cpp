@@ -91,6 +91,16 @@ TEST_CASE("the tie that matters is named, among many that do not") {
         line)));
 }
 
+TEST_CASE("outputs that change come before the metrics of elements") {
+    const TieCheck check = check_of([](Simulation& sim) {
+        Level level{sim, "a level", 0};
+        for (const double value : {1, 2}) sim.schedule_at(1, [&, value] { level.set(value), sim.output("z", value); });
+        sim.run();
+    });
+    REQUIRE(check.changes.size() > 1);
+    CHECK(check.changes[0].metric == "z");
+}
+
 TEST_CASE("a long list of changes is cut") {
     std::ostringstream text;
     text << TieCheck{std::vector<TieCheck::Change>(100, {"base", "x", 1, 1, 2}), TieCheck::Tie{"base", 1, 0, {}}};

@@ -54,6 +54,7 @@ struct TieCheck {
         std::vector<Contender> contenders;
     };
 
+    /// Failures, deadlocks and the model's outputs come before the metrics of elements.
     std::vector<Change> changes;
     /// The earliest tie found to change a result, in the first run that changed. There is none if that run also
     /// changes when it is merely repeated.

@@ -57,7 +57,7 @@ public:
     /// Letter case, and hyphens for underscores, do not matter. Throws StudyError if there is none.
     const detail::ParameterInfo& parameter(std::string_view name) const;
     /// Whether the default study gives it a value in every scenario.
-    bool defaults_set(const detail::ParameterInfo& parameter) const;
+    bool defaults_set(const detail::ParameterInfo& declared) const;
     /// Throws StudyError if two parameters have one name, or a default is not allowed.
     void check() const;
     /// Has the function of each scenario put through `wrapper`.
