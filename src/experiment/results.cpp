@@ -112,11 +112,21 @@ Estimate StudyResult::difference(std::string_view metric, std::string_view scena
     return detail::Columns{(*this)[scenario]}.minus(detail::Columns{(*this)[baseline]}, metric, study.confidence);
 }
 
+namespace {
+
+bool may_be_chosen(const ScenarioResult& scenario, std::string_view metric) {
+    const auto failed = [](const Replication& run) { return run.failed(); };
+    return !std::all_of(scenario.replications.begin(), scenario.replications.end(), failed) &&
+           (metric == "deadlock" || scenario.deadlocks() == 0);
+}
+
+}  // namespace
+
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best) {
     result.require_metric(metric);
     std::vector<std::size_t> candidates;
     for (std::size_t i = 0; i < result.scenarios.size(); ++i)
-        if (metric == "deadlock" || result.scenarios[i].deadlocks() == 0) candidates.push_back(i);
+        if (may_be_chosen(result.scenarios[i], metric)) candidates.push_back(i);
     const std::size_t count = candidates.size();
     const double sign = best == Best::lowest ? 1 : -1;
     const std::vector<detail::Columns> columns = detail::columns_of(result.scenarios);

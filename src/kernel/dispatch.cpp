@@ -211,7 +211,10 @@ void Scheduler::switch_carefully(Record& waiter) {
         return hand_over_carefully(waiter);
     Event* event = next_event();
     if (event == nullptr || event->kind != Kind::resume) return hand_over_to(waiter, event);
-    return {&waiter, &activate(static_cast<Record&>(*event))};
+    Record& next = activate(static_cast<Record&>(*event));
+    // Only where it is nearly free: with more events, the next wait would seldom gain by it.
+    if (future.few.size() <= 1 && !future.has_many() && chain.empty() && !next.disturbed) find_how_long_alone();
+    return {&waiter, &next};
 }
 
 void Scheduler::run_callback(Event& event) noexcept {

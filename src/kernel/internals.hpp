@@ -127,6 +127,18 @@ private:
     Scheduler* interrupted_;
 };
 
+[[gnu::always_inline]] inline void Scheduler::find_how_long_alone() {
+    if (future.few.size() == 1) {
+        if (Event& only = future.few.earliest(); only.kind == Event::Kind::resume && only.rank < limit) {
+            partner = &static_cast<Record&>(only);
+            alone_until = only.rank;
+            return;
+        }
+    }
+    partner = nullptr;
+    alone_until = static_cast<std::int64_t>(std::min(future.few.bound(), static_cast<std::uint64_t>(limit)));
+}
+
 void install_fault_handlers();
 void check_stack_size(std::size_t size, Site site);
 WaitingPuck describe_waiting(Puck puck);

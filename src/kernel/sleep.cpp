@@ -11,18 +11,6 @@ void throw_beyond_range(std::int64_t delay, Site site) {
                       site);
 }
 
-[[gnu::always_inline]] inline void Scheduler::find_how_long_alone() {
-    if (future.few.size() == 1) {
-        if (Event& only = future.few.earliest(); only.kind == Event::Kind::resume && only.rank < limit) {
-            partner = &static_cast<Record&>(only);
-            alone_until = only.rank;
-            return;
-        }
-    }
-    partner = nullptr;
-    alone_until = static_cast<std::int64_t>(std::min(future.few.bound(), static_cast<std::uint64_t>(limit)));
-}
-
 [[gnu::always_inline]] inline Turn Scheduler::pass_time_alone(Record& sleeper, std::int64_t due) {
     now = due;
     count_activation(sleeper.id);

@@ -112,15 +112,6 @@ void ItemStore::Getter::hand_out() {
     store_.announce("get", puck(), static_cast<double>(gathered_));
 }
 
-Ranked& ItemStore::Getter::collect() {
-    Ranked& item = items_.front();
-    items_.remove(item);
-    --gathered_;
-    store_.note_change();
-    store_.free_room();
-    return item;
-}
-
 void ItemStore::Getter::look_again() {
     if (pending()) return;
     if (!counts_as_served()) return pass_on();

@@ -262,6 +262,16 @@ TEST_CASE("scenarios that give their outputs in different orders keep them apart
     CHECK(could_be_best(result, "x", Best::highest) == std::vector<std::string>{"mean=3"});
 }
 
+TEST_CASE("a scenario whose runs all failed cannot be the best") {
+    const auto fragile = [](Simulation& sim, const Noise& parameters) {
+        if (parameters.mean < 0) throw std::runtime_error("no mean below 0");
+        noise(sim, parameters);
+    };
+    const Model model{"m", "", fragile, {{"mean", &Noise::mean, ""}}};
+    const StudyResult result = run_study(model, {.replications = 3, .sweeps = {{"mean", {-1, 5}}}});
+    CHECK(could_be_best(result, "x", Best::lowest) == std::vector<std::string>{"mean=5"});
+}
+
 TEST_CASE("the best of many scenarios is found") {
     const StudyResult result = run_study(noise_model(), {.replications = 3, .sweeps = {parse_sweep("mean=1..300")}});
     CHECK(could_be_best(result, "x", Best::highest) == std::vector<std::string>{"mean=300"});

@@ -110,7 +110,7 @@ TEST_CASE("a long list of changes is cut") {
 
 TEST_CASE("the earliest of several ties is named, of those that change the chosen metrics") {
     for (int first = 1; first <= 30; ++first) {
-        const auto model = [first](Simulation& sim) {
+        const auto model = [](Simulation& sim) {
             for (int time = 1; time <= 40; ++time) contest(sim, time, "at " + std::to_string(time));
             sim.run();
         };

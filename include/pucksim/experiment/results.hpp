@@ -114,7 +114,7 @@ enum class Best { lowest, highest };
 
 /// The scenarios that no other beats significantly. The true best is among them with the study's confidence, which is
 /// corrected for the number of comparisons. A deadlock flatters most figures, so a scenario in which any run had one
-/// takes no part, unless the metric is "deadlock". There may then be none.
+/// takes no part, unless the metric is "deadlock". Nor does one whose runs all failed. There may then be none.
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best);
 
 }  // namespace pucksim

@@ -6,7 +6,7 @@
 
 namespace pucksim::detail {
 
-/// From "480", in the model's unit, or "90s", "30min", "8h" or "5d". Throws std::invalid_argument.
+/// From "480", in the model's unit, or such as "90s", "5d", "1h30min" or "8:00". Throws std::invalid_argument.
 Time read_time(const std::string& text, std::chrono::nanoseconds unit);
 
 /// The inverse of `to_string`.

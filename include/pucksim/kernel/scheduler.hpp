@@ -190,8 +190,8 @@ public:
     }
 
     std::int64_t now = 0;
-    /// Before this time, nothing but the active puck can move and nothing needs checking. Only a sleep raises it.
-    /// Whatever could make that untrue sets it to 0: a new event, a new mode, a disturbance, the need for care.
+    /// Before this time, nothing but the active puck can move and nothing needs checking. Whatever could make that
+    /// untrue sets it to 0: a new event, a new mode, a disturbance, the need for care.
     std::int64_t alone_until = 0;
     /// Unless `alone_until` is 0 or this is null: the only future event, a puck that is due exactly then.
     Record* partner = nullptr;
@@ -270,7 +270,7 @@ private:
     Turn hand_over_to(Record& waiter, Event* event);
     Turn hand_over_carefully(Record& waiter);
     [[gnu::always_inline]] inline bool may_change_places(std::uint64_t due) const;
-    [[gnu::always_inline]] inline void change_places(std::int64_t ticks, Site site);
+    [[gnu::always_inline]] inline Turn change_places(std::int64_t ticks, Site site);
     void find_how_long_alone();
     Turn pass_time_alone(Record& sleeper, std::int64_t due);
     Turn sleep_with_checks(std::int64_t ticks, Site site);

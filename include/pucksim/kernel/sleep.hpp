@@ -12,7 +12,7 @@ inline bool Scheduler::may_change_places(std::uint64_t due) const {
 }
 
 /// The active puck becomes the only future event, in place of its partner.
-inline void Scheduler::change_places(std::int64_t ticks, Site site) {
+inline Turn Scheduler::change_places(std::int64_t ticks, Site site) {
     Record& sleeper = *active;
     Record& next = *std::exchange(partner, &sleeper);
     sleeper.site = site;
@@ -22,9 +22,8 @@ inline void Scheduler::change_places(std::int64_t ticks, Site site) {
     future.few.replace_only(sleeper);
     next.place = Event::Place::nowhere;
     now = std::exchange(alone_until, sleeper.rank);
-    sleeper.context.jump(activate(next).context);
-    if (sleeper.disturbed) [[unlikely]]
-        deliver(sleeper, 0);
+    if (&next == &sleeper) __builtin_unreachable();
+    return {&sleeper, &activate(next)};
 }
 
 inline void Scheduler::wait_for(std::int64_t ticks, Site site) {
@@ -33,11 +32,10 @@ inline void Scheduler::wait_for(std::int64_t ticks, Site site) {
         // The puck is next anyway.
         now = static_cast<std::int64_t>(due);
         count_activation(active->id);
-    } else if (rarely(partner != nullptr) && may_change_places(due)) {
-        change_places(ticks, site);
-    } else {
-        take(sleep(ticks, site));
+        return;
     }
+    // One jump for both, so that the processor can predict where a puck resumes.
+    take(partner != nullptr && may_change_places(due) ? change_places(ticks, site) : sleep(ticks, site));
 }
 
 }  // namespace pucksim::detail

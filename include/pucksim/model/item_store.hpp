@@ -61,7 +61,14 @@ protected:
         /// Gathers what is there. If that is not enough, joins the line and returns true.
         bool must_wait();
         bool has_items() const { return !orphaned() && !items_.empty(); }
-        Ranked& collect();
+        Ranked& collect() {
+            Ranked& item = items_.front();
+            items_.remove(item);
+            --gathered_;
+            store_.note_change();
+            store_.free_room();
+            return item;
+        }
         std::string describe() const override;
 
     private:

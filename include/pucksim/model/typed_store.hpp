@@ -38,7 +38,7 @@ protected:
 
     /// `item` is moved from only once there is room for it.
     template <class Item, class FindShelf>
-    bool store(Item&& item, FindShelf shelf, Time patience, Site site) {
+    [[gnu::always_inline]] bool store(Item&& item, FindShelf shelf, Time patience, Site site) {
         const bool waits = !has_room();
         if (waits && !wait_for_room(patience, site)) return false;
         if (!waits) take_room();
@@ -99,7 +99,7 @@ protected:
 
 private:
     template <class Item, class FindShelf>
-    void pack(Item&& item, FindShelf shelf, bool waited) {
+    [[gnu::always_inline]] void pack(Item&& item, FindShelf shelf, bool waited) {
         Slot& slot = slots_.take();
         try {
             slot.item.emplace(std::forward<Item>(item));
