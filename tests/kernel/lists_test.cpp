@@ -97,6 +97,19 @@ TEST_CASE("future events come out by time, then by order of scheduling") {
     }
 }
 
+TEST_CASE("so many future events that they point ahead still come out in order, though some are gone") {
+    Reference<std::int64_t, Event> reference{1};
+    const auto future = std::make_unique<detail::FutureEvents>();
+    for (int step = 0; step < 6000; ++step) {
+        const auto time = static_cast<std::int64_t>(1 + reference.random() % 100'000);
+        future->insert(reference.add(time), time);
+        if (step % 5 == 0) future->remove(reference.take(reference.ordered.size() > 9 ? 9 : 0));
+    }
+    while (detail::Link* due = future->take_earliest(detail::FutureEvents::never, [](Event&) {}))
+        for (; due != nullptr; due = due->next) REQUIRE(due == &reference.take(0));
+    CHECK(reference.ordered.empty());
+}
+
 TEST_CASE("a ranked list sorts by rank, then order, then insertion") {
     for (const std::uint64_t ranks : {1U, 2U, 10U, 1000U}) {
         CAPTURE(ranks);

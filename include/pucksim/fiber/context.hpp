@@ -41,7 +41,7 @@ public:
         // A real load first, because some processors drop a prefetch that misses the TLB.
         static_cast<void>(*static_cast<const volatile char*>(frame));
 #pragma GCC unroll 8
-        for (int offset = -128; offset <= 320; offset += 64) __builtin_prefetch(frame + offset);
+        for (int offset = -64; offset <= 256; offset += 64) __builtin_prefetch(frame + offset);
     }
     const Stack& stack() const { return stack_; }
 

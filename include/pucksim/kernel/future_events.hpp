@@ -22,7 +22,7 @@ public:
         if (few.size() == FewEvents::capacity) [[unlikely]]
             move_to_heap();
         if (many_count_ == 0) return few.insert(event);
-        ++many_count_;
+        many_.is_large = ++many_count_ > events_that_fit_the_cache;
         many_.insert(event, time);
     }
     void remove(Event& event);
@@ -57,6 +57,8 @@ public:
     FewEvents few;
 
 private:
+    static constexpr std::size_t events_that_fit_the_cache = 2048;
+
     void move_to_heap();
     void move_to_array();
 

@@ -32,6 +32,9 @@ public:
         const unsigned digit = static_cast<unsigned>(time >> (level * digit_bits)) % digits;
         Bucket& bucket = buckets_[level * digits + digit];
         event.link_before(bucket);
+        ahead_of(event) = &event;
+        // Not for a time-out, whose neighbours mostly lie on other stacks and are removed before any walk.
+        if (rarely(is_large) && event.kind == Event::Kind::resume) point_to(event, bucket);
         bucket.earliest = time < bucket.earliest ? time : bucket.earliest;
         used_digits_[level] |= std::uint64_t{1} << digit;
         used_levels_ |= 1U << level;
@@ -62,6 +65,7 @@ public:
             for (int hints = most_hints; link != nullptr; --hints) {
                 auto& event = static_cast<Event&>(*link);
                 link = link->next;
+                __builtin_prefetch(ahead_of(event));
                 if (event.rank == origin_) {
                     last_due = last_due->next = &event;
                 } else {
@@ -90,16 +94,30 @@ public:
         }
     }
 
+    /// Set this while the events do not fit the cache.
+    bool is_large = false;
+
 private:
     static constexpr unsigned digit_bits = 6;
     static constexpr unsigned digits = 1 << digit_bits;
     static constexpr unsigned levels = 11;
+    static constexpr int steps_ahead = 4;
     static constexpr int most_hints = 256;
 
     struct Bucket : Link {
         /// No event here is earlier, although after a removal none need be this early.
         std::int64_t earliest;
     };
+
+    /// An event some places later in the bucket, so that a walk need not miss the cache one link after another. It is
+    /// only ever prefetched, so it may be gone. The field is free, since an event here is in no tree.
+    static Ranked*& ahead_of(Event& event) { return event.left; }
+    static void point_to(Event& last, const Bucket& bucket) {
+        Link* earlier = &last;
+#pragma GCC unroll 8
+        for (int step = 0; step < steps_ahead; ++step) earlier = earlier->previous;
+        ahead_of(earlier == &bucket ? last : static_cast<Event&>(*earlier)) = &last;
+    }
 
     unsigned first_bucket() const {
         const auto level = static_cast<unsigned>(__builtin_ctz(used_levels_));
