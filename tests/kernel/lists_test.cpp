@@ -18,7 +18,7 @@ namespace {
 
 template <class Key, class Node>
 struct Reference {
-    explicit Reference(std::uint64_t seed) : random(seed) {
+    explicit Reference(std::uint64_t seed, std::size_t most = 400) : random(seed), nodes(most) {
         for (Node& node : nodes) spare.push_back(&node);
     }
     /// Steers the size up and down through the whole range, with long spells at a few nodes.
@@ -44,7 +44,7 @@ struct Reference {
     }
 
     std::mt19937_64 random;
-    std::vector<Node> nodes = std::vector<Node>(400);
+    std::vector<Node> nodes;
     std::vector<Node*> spare;
     std::multimap<Key, Node*> ordered;
 };
@@ -98,7 +98,7 @@ TEST_CASE("future events come out by time, then by order of scheduling") {
 }
 
 TEST_CASE("so many future events that they point ahead still come out in order, though some are gone") {
-    Reference<std::int64_t, Event> reference{1};
+    Reference<std::int64_t, Event> reference{1, 6000};
     const auto future = std::make_unique<detail::FutureEvents>();
     for (int step = 0; step < 6000; ++step) {
         const auto time = static_cast<std::int64_t>(1 + reference.random() % 100'000);

@@ -39,7 +39,7 @@ public:
     }
 
     /// Waits for an item.
-    [[gnu::always_inline]] T get(Site site = Site::here()) {
+    [[gnu::always_inline]] std::remove_const_t<T> get(Site site = Site::here()) {
         if constexpr (suits_ring) {
             if (may_get_quickly()) [[likely]] {
                 detail::scheduler_of(this->simulation()).pass(site);

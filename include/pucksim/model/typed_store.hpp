@@ -46,7 +46,7 @@ protected:
         return true;
     }
 
-    [[gnu::always_inline]] T fetch(Shelf& shelf, ItemFilter filter, Site site) {
+    [[gnu::always_inline]] std::remove_const_t<T> fetch(Shelf& shelf, ItemFilter filter, Site site) {
         simulation().begin_wait(site);
         if (filter.test == nullptr && !shelf.items.empty()) return unpack(take(shelf, shelf.items.front()));
         Getter getter{*this, shelf, 1, filter, false};
@@ -114,9 +114,9 @@ private:
         slot.order = order_ += order_step_;
         stock(place, slot, waited);
     }
-    [[gnu::always_inline]] T unpack(Ranked& taken) {
+    [[gnu::always_inline]] std::remove_const_t<T> unpack(Ranked& taken) {
         auto& slot = static_cast<Slot&>(taken);
-        T item = std::move(*slot.item);
+        auto item = std::move(*slot.item);
         slot.item.reset();
         slots_.give_back(slot);
         return item;
