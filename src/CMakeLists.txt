@@ -22,7 +22,7 @@ find_package(spdlog CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-pucksim_library(core text fiber stats random kernel model flow experiment observe report)
+pucksim_library(core text platform stats random kernel model flow experiment observe report)
 target_include_directories(pucksim_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(pucksim_core PUBLIC cxx_std_20)

@@ -10,11 +10,11 @@
 #include <pucksim/debug/debugger.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/observe/log.hpp>
+#include <pucksim/platform/redirect.hpp>
 #include <pucksim/report/csv.hpp>
 #include <pucksim/report/study_text.hpp>
 #include <pucksim/report/text.hpp>
 #include <pucksim/text/one_line.hpp>
-#include <pucksim/text/redirect.hpp>
 
 #include "../experiment/worker.hpp"
 #include "command_line.hpp"

@@ -1,6 +1,7 @@
 #include "store_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <unordered_map>
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include <pucksim/kernel/action.hpp>
-#include <pucksim/text/redirect.hpp>
+#include <pucksim/platform/redirect.hpp>
 
 #include "breakpoints.hpp"
 #include "history.hpp"

@@ -1,6 +1,7 @@
 #include <pucksim/experiment/parameter.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>

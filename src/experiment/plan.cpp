@@ -6,6 +6,8 @@
 #include <cmath>
 #include <set>
 
+#include "precision.hpp"
+
 namespace pucksim::detail {
 namespace {
 
@@ -81,7 +83,7 @@ Plan::Plan(const Model& of_model, Study of_study)
     model.check();
     check_settings(study);
     check_warmup(study, model.defaults());
-    if (!study.precision.empty()) study.replications = std::max<std::uint64_t>(study.replications, 10);
+    if (!study.precision.empty()) study.replications = std::max<std::uint64_t>(study.replications, first_round);
     for (const Sweep& sweep : study.sweeps) scenarios = swept(model, scenarios, sweep);
     if (std::max(study.replications, study.precision.empty() ? 0 : study.most_replications) >
         Study::most_runs / scenarios.size())

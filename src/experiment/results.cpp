@@ -1,6 +1,7 @@
 #include <pucksim/experiment/results.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <cmath>

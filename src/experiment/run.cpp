@@ -1,33 +1,15 @@
 #include <pucksim/experiment/run.hpp>
 
-#include <fmt/core.h>
-
-#include <cmath>
+#include <fmt/format.h>
 
 #include "execute.hpp"
+#include "precision.hpp"
 
 namespace pucksim {
 namespace {
 
 using detail::Finished;
 using detail::Task;
-
-/// How many times wider than wanted the widest interval is.
-double imprecision(const StudyResult& result) {
-    double worst = 0;
-    for (const Precision& precision : result.study.precision) {
-        result.require_metric(precision.metric);
-        for (const detail::Columns& columns : detail::columns_of(result.scenarios)) {
-            if (!columns.has(precision.metric)) continue;
-            const Estimate estimate = estimate_mean(columns[precision.metric], result.study.confidence);
-            if (estimate.half_width == 0) continue;
-            const double ratio =
-                estimate.half_width / (precision.half_width * (precision.relative ? std::abs(estimate.mean) : 1));
-            worst = std::max(worst, std::isnan(ratio) ? Range::unbounded : ratio);
-        }
-    }
-    return worst;
-}
 
 void require_early(const std::vector<std::string>& wanted, const std::vector<MetricName>& metrics) {
     std::vector<std::string> known(metrics.size());
@@ -145,24 +127,11 @@ private:
 
 }  // namespace
 
-bool StudyResult::precise_enough() const {
-    return study.precision.empty() || (failures() == 0 && imprecision(*this) <= 1);
-}
-
 StudyResult run_study(const Model& model, const Study& study, const RunOptions& options) {
     const detail::Plan plan{model, study};
     Ledger ledger{plan, options};
-    std::uint64_t last = study.only_replication.value_or(plan.study.replications);
-    ledger.run_up_to(last);
-    // Each round's size follows from the results alone, so threads and resumption cannot change where it stops.
-    while (!study.precision.empty() && ledger.so_far().failures() == 0 && last < study.most_replications) {
-        const double ratio = imprecision(ledger.so_far());
-        if (ratio <= 1) break;
-        const double growth = std::clamp(ratio * ratio, 1.05, 2.0);
-        last = std::min(study.most_replications,
-                        static_cast<std::uint64_t>(std::ceil(growth * static_cast<double>(last))));
-        ledger.run_up_to(last);
-    }
+    ledger.run_up_to(study.only_replication.value_or(plan.study.replications));
+    while (const std::optional<std::uint64_t> last = detail::next_round(ledger.so_far())) ledger.run_up_to(*last);
     return ledger.close();
 }
 

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include <pucksim/experiment/run.hpp>
-#include <pucksim/text/redirect.hpp>
+#include <pucksim/platform/redirect.hpp>
 
 #include "film.hpp"
 

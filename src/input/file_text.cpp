@@ -1,6 +1,6 @@
 #include <pucksim/input/file_text.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 #include <magic.h>
 

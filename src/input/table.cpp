@@ -1,6 +1,6 @@
 #include <pucksim/input/table.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,7 @@
 #include <pucksim/kernel/condition.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "internals.hpp"
 

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <pucksim/fiber/overflow.hpp>
+#include <pucksim/platform/overflow.hpp>
 
 #include "internals.hpp"
 

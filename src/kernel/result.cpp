@@ -1,6 +1,7 @@
 #include <pucksim/kernel/result.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace pucksim {
 

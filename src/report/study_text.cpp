@@ -1,6 +1,7 @@
 #include <pucksim/report/study_text.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <ostream>

@@ -1,6 +1,7 @@
 #include <pucksim/text/spelling.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

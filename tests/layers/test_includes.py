@@ -7,12 +7,12 @@ ROOT = Path(__file__).resolve().parents[2]
 UMBRELLAS = {"pucksim.hpp", "app.hpp"}
 ARROWS = {
     "text": [],
-    "fiber": [],
+    "platform": [],
     "stats": [],
     "random": [],
     "json": [],
     "input": ["text", "random", "stats"],
-    "kernel": ["fiber", "stats", "text"],
+    "kernel": ["platform", "stats", "text"],
     "model": ["kernel", "random"],
     "flow": ["model"],
     "experiment": ["model"],

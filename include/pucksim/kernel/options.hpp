@@ -6,9 +6,9 @@
 #include <string_view>
 #include <type_traits>
 
-#include <pucksim/fiber/stack_pool.hpp>
 #include <pucksim/kernel/event.hpp>
 #include <pucksim/kernel/time.hpp>
+#include <pucksim/platform/stack_pool.hpp>
 
 namespace pucksim {
 

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <memory>
 
-#include <pucksim/fiber/context.hpp>
 #include <pucksim/kernel/event.hpp>
 #include <pucksim/kernel/pool.hpp>
 #include <pucksim/kernel/puck.hpp>
+#include <pucksim/platform/context.hpp>
 
 namespace pucksim {
 

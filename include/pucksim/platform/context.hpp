@@ -3,7 +3,7 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <cstdint>
 
-#include <pucksim/fiber/stack_pool.hpp>
+#include <pucksim/platform/stack_pool.hpp>
 
 namespace pucksim::detail {
 

@@ -1,4 +1,4 @@
-#include <pucksim/fiber/stack_pool.hpp>
+#include <pucksim/platform/stack_pool.hpp>
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include <pucksim/fiber/overflow.hpp>
+#include <pucksim/platform/overflow.hpp>
 
 #include <csignal>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include <pucksim/fiber/context.hpp>
+#include <pucksim/platform/context.hpp>
 
 #include <cxxabi.h>
 

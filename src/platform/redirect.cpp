@@ -1,4 +1,4 @@
-#include <pucksim/text/redirect.hpp>
+#include <pucksim/platform/redirect.hpp>
 
 #include <fcntl.h>
 #include <unistd.h>
