@@ -30,6 +30,8 @@ struct Batch {
     Puck leader;
     List<Passenger> passengers;
     bool is_split = false;
+    /// The leader's load was destroyed by a cancellation or an exception.
+    bool is_lost = false;
     /// The batch that the leader's load already stood for, if any.
     std::shared_ptr<Batch> inner;
 };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <pucksim/flow/load.hpp>
+#include <pucksim/kernel/rounding.hpp>
 #include <pucksim/model/waiting_line.hpp>
 
 namespace pucksim::detail {
@@ -100,7 +101,7 @@ public:
     }
 
 private:
-    __extension__ using Area = __int128;
+    using Area = Wide;
 
     std::int64_t value_;
     Time start_;
@@ -133,6 +134,11 @@ private:
 /// Throws unless `value` is finite and above 0.
 inline void require_positive(std::string_view owner, std::string_view what, double value, Site site) {
     if (!std::isfinite(value) || value <= 0) reject_as_not_positive(owner, what, value, site);
+}
+
+/// Throws if rounding would distort `value`.
+inline void require_resolved(const std::string& owner, std::string_view what, double value, Site site) {
+    if (RoundingWatch::distorts(value)) throw_model_error(owner + ": " + RoundingWatch::complaint(what, value), site);
 }
 
 }  // namespace pucksim::detail

@@ -1,5 +1,7 @@
 #include <pucksim/flow/combiner.hpp>
 
+#include <fmt/format.h>
+
 #include "batch.hpp"
 
 namespace pucksim {
@@ -21,10 +23,17 @@ std::optional<bool> Combiner::gather(detail::Delay patience, Load& load, int key
         meeting->shared = batch;
         return true;
     }
-    if (auto& batch = *static_cast<detail::Batch*>(meeting->shared.get()); !batch.is_split) {
+    auto& batch = *static_cast<detail::Batch*>(meeting->shared.get());
+    if (!batch.is_split) {
         sim.begin_wait(patience.site());
         detail::Batch::Passenger{sim, batch}.block();
     }
+    if (batch.is_lost && std::uncaught_exceptions() == 0)
+        throw_model_error(
+            fmt::format("the load that led this one's batch, that of {}, was destroyed by a cancellation or an "
+                        "exception. To let the others go on, catch that and call load.split(), or else cancel them too",
+                        batch.leader.label()),
+            patience.site());
     return false;
 }
 

@@ -109,6 +109,7 @@ struct Conveyor::Ride final : LineWait {
         const Item* head = state.item_at_end();
         if (head != nullptr && head != &item) obstacles.pucks.push_back(head->puck);
     }
+    bool ends_by_itself() const override { return state.conveyor.read(state.pending()); }
     void look_again() override {
         if (!pending()) item.ride = nullptr;
     }
@@ -181,6 +182,10 @@ Conveyor::Conveyor(Simulation& simulation, std::string name, const ConveyorOptio
     detail::require_positive(label(), "its item_length", options.item_length, site);
     if (std::max(options.length, options.length / options.speed) > 1e9)
         reject("its length and the time to travel it must be at most 1e9. Choose larger units", site);
+    for (const double length : {options.length, options.item_length}) {
+        detail::require_resolved(label(), "the length", length, site);
+        detail::require_resolved(label(), "the time of travel", length / options.speed, site);
+    }
     state_ = std::make_unique<State>(*this, options);
 }
 
@@ -194,6 +199,9 @@ bool Conveyor::try_convey_for(detail::Delay patience, Load& load) {
         reject(fmt::format("a load of length {} is longer than the conveyor, which is {}. Shorten the load or the "
                            "option item_length",
                            length, state.options.length),
+               patience.site());
+    if (detail::RoundingWatch::distorts(length) || detail::RoundingWatch::distorts(length / state.options.speed))
+        reject(detail::RoundingWatch::complaint("the length, or the time to pass, of a load of", length),
                patience.site());
     if (ended()) return false;
     load.leave_if_at(*this);

@@ -11,7 +11,10 @@ Load::Load(const LoadOptions& options, Site site) : options_(options) {
 }
 
 Load::~Load() {
-    while (batch_) split();
+    while (batch_) {
+        batch_->is_lost = std::uncaught_exceptions() > 0;
+        split();
+    }
 }
 
 int Load::count() const { return batch_ ? batch_->size : 1; }

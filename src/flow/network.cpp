@@ -57,6 +57,7 @@ void RoadMap::add_path(Location from, Location to, double length, PathOptions op
     const std::size_t start = index_of(from, site);
     const std::size_t end = index_of(to, site);
     require_positive(label(), "the length of a path", length, site);
+    require_resolved(label(), "the length", length, site);
     require_positive(label(), "the capacity of a path", options.capacity.value_or(1), site);
     if (start == end)
         throw_model_error(fmt::format("{}: a path cannot lead from '{}' to itself", label(), name_of(end)), site);

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include <pucksim/kernel/condition.hpp>
+#include <pucksim/kernel/rounding.hpp>
 
 namespace pucksim {
 namespace {
@@ -14,12 +15,21 @@ namespace {
 constexpr double largest_level = 1e12;
 /// A rate has the exact fractions of a time, and this many steps between each two.
 constexpr int fine_steps = 1 << 20;
-constexpr long double slope_per_rate = static_cast<long double>(fine_steps) * Time::ticks_per_unit;
 
-template <class Amount>
-double level_number(Amount amount) {
-    return static_cast<double>(static_cast<long double>(amount) / Time::ticks_per_unit / slope_per_rate);
+/// A number of ticks, in units. The whole units come apart, so that they stay exact.
+double in_units(detail::Wide ticks) {
+    const detail::Wide whole = ticks / Time::ticks_per_unit;
+    return static_cast<double>(whole) +
+           static_cast<double>(ticks - whole * Time::ticks_per_unit) / Time::ticks_per_unit;
 }
+
+/// From whole fine steps, which for any exact fraction is a double that holds all their digits.
+double number_of(detail::Wide steps) {
+    const auto real = static_cast<double>(steps);
+    return (static_cast<detail::Wide>(real) == steps ? real / Time::ticks_per_unit : in_units(steps)) / fine_steps;
+}
+
+double level_number(detail::Wide amount) { return number_of(amount / Time::ticks_per_unit); }
 
 /// How many ticks of `slope` it takes to cover `distance`, which has the same sign.
 template <class Amount>
@@ -39,6 +49,10 @@ RateLevel::RateLevel(Simulation& simulation, std::string name, const RateLevelOp
         reject(
             fmt::format("its value ({}) must be from low ({}) to high ({})", options.value, options.low, options.high),
             site);
+    for (const double number : {options.value, options.rate, options.high})
+        if (detail::RoundingWatch::distorts(std::abs(number) * fine_steps))
+            reject(fmt::format("{:g} is too small, as it counts in steps of 2.5e-16. Choose a smaller unit", number),
+                   site);
     set_course(value, slope_of(options.rate, "a rate", site));
 }
 
@@ -46,12 +60,13 @@ RateLevel::Amount RateLevel::slope_of(double number, const char* what, Site site
     if (std::isnan(number) || std::abs(number) > largest_level)
         reject(fmt::format("{} must be from -1e12 to 1e12, not {}", what, number), site);
     // A double such as 0.1 is taken for the fraction that it stands for.
-    const long double fractions = static_cast<long double>(number) * Time::ticks_per_unit;
-    if (std::abs(number) < Time::most_units) {
-        const std::int64_t whole = Time{number}.ticks();
-        if (std::abs(fractions - whole) <= std::abs(fractions) * 0x1p-51L) return Amount{whole} * fine_steps;
-    }
-    return static_cast<Amount>(std::round(fractions * fine_steps));
+    const auto units = static_cast<std::int64_t>(number);
+    const double fractions = (number - static_cast<double>(units)) * Time::ticks_per_unit;
+    const auto nearest = [](double value) { return static_cast<std::int64_t>(std::round(value)); };
+    const bool is_exact = std::abs(number) < Time::most_units && std::abs(fractions - std::round(fractions)) <=
+                                                                     std::abs(number) * Time::ticks_per_unit * 0x1p-51;
+    return Amount{units} * Time::ticks_per_unit * fine_steps +
+           (is_exact ? nearest(fractions) * fine_steps : nearest(fractions * fine_steps));
 }
 
 RateLevel::Amount RateLevel::amount_of(double number, const char* what, Site site) const {
@@ -106,12 +121,16 @@ std::strong_ordering RateLevel::operator<=>(const RateLevel& other) const {
 
 double RateLevel::value(Site site) const {
     if (in_condition())
-        reject("a condition cannot follow value(), which changes all the time. Compare the level itself: level >= 80",
-               site);
+        detail::scheduler_of(simulation())
+            .read_now_in_test((label() + ": a condition cannot follow value(), which changes all the time. Compare the "
+                                         "level itself: level >= 80")
+                                  .c_str(),
+                              site);
+    note_read();
     return level_number(course().value);
 }
 
-double RateLevel::rate() const { return static_cast<double>(static_cast<long double>(read(slope_)) / slope_per_rate); }
+double RateLevel::rate() const { return number_of(read(slope_)); }
 
 void RateLevel::change(Amount value, Amount slope) {
     if (ended()) return;

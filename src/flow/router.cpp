@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 
 #include <pucksim/kernel/condition.hpp>
 #include <pucksim/random/tables.hpp>
@@ -41,8 +42,11 @@ Station& Router::by_chance() const { return *branches_[static_cast<std::size_t>(
 
 Station& Router::shortest_queue() const {
     const auto loads_of = [](const Station& station) {
-        const bool is_down = station.broken() >= station.capacity();
-        return std::pair{is_down, station.contents() + station.booked() + station.waiting_to_enter()};
+        const int working = station.capacity() - station.broken();
+        const double servers = std::max(working, 1);
+        const auto ahead = static_cast<double>(std::max<std::int64_t>(0, station.backlog() + 1 - working));
+        const auto loads = static_cast<double>(station.contents() + station.booked() + station.waiting_to_enter());
+        return std::tuple{working <= 0, ahead / servers, loads / servers};
     };
     Station* best = branches_.front().station;
     auto fewest = loads_of(*best);

@@ -74,7 +74,7 @@ Station::Station(Simulation& simulation, std::string name, StationOptions option
     if (options.preempted == Preempted::drop)
         reject("it cannot drop a load. Use Preempted::resume or restart, or interrupt the puck", site);
     state_ = std::make_unique<State>(*this, std::move(options));
-    attach(*state_);
+    attach(*state_, true);
 }
 
 Station::~Station() {
@@ -119,10 +119,10 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
         if (!options.pull->state_->book(*booking, work.site)) return false;
         booking->at_rest = true;
     }
-    if (state.options.setup) state.set_up(visit, load.type(), work.site);
+    if (state.options.setup && !state.set_up(visit, load.type(), work.site)) return false;
     state.set_phase(visit, Visit::working);
-    work.function ? work.function() : wait_for({work.time, work.site});
-    if (ended()) return false;
+    if (work.function) work.function();
+    if ((!work.function && !work_for({work.time, work.site})) || ended()) return false;
 
     ++state.completed;
     state.set_phase(visit, Visit::blocking);
@@ -139,13 +139,16 @@ Station::State::State(Station& owner, StationOptions settings)
       options(std::move(settings)),
       entrance(owner, options.discipline),
       contents(owner),
-      free_servers(owner.free()),
-      manned(owner.clock(), free_servers),
+      manned(owner.clock(), owner.free()),
       setting_up(owner.clock()),
       blocked(owner.clock()) {}
 
 bool Station::State::has_room() const {
-    return !options.input || in_phase[Visit::expected] + in_phase[Visit::queued] - free_servers < *options.input;
+    if (!options.input) return true;
+    const int unseated = in_phase[Visit::expected] + in_phase[Visit::queued];
+    // A load that has lost its server still takes up a place.
+    const std::int64_t placed = contents.count() + in_phase[Visit::expected] - in_phase[Visit::done];
+    return unseated - station.free() < *options.input && placed - station.most_units() < *options.input;
 }
 
 bool Station::State::admit_at_once() {
@@ -180,20 +183,21 @@ void Station::State::admit_waiting() {
     }
 }
 
-void Station::State::set_up(Visit& visit, int type, Site site) {
+bool Station::State::set_up(Visit& visit, int type, Site site) {
     // Only a server that it has now has a number, and after a preemption that may be another.
     const auto has_server = [&] {
         wait_until([&] { return !visit.server.preempted(); }, site);
         return visit.server && !visit.server.preempted();
     };
-    if (!has_server()) return;
+    if (!has_server()) return false;
     const int present_type = type_of_server(visit, site);
-    if (present_type == type) return;
+    if (present_type == type) return true;
     const detail::Delay length{options.setup(present_type, type), site};
     set_phase(visit, Visit::setting_up);
     ++setups;
-    wait_for(length);
-    if (has_server()) type_of_server(visit, site) = type;
+    if (!work_for(length) || !has_server()) return false;
+    type_of_server(visit, site) = type;
+    return true;
 }
 
 int& Station::State::type_of_server(const Visit& visit, Site site) {
@@ -225,8 +229,7 @@ void Station::State::vacate(Visit& visit) {
 }
 
 void Station::State::on_use_change() {
-    free_servers = station.free();
-    manned.add(station.in_use() + free_servers - manned.value(), station.clock());
+    manned.add(station.in_use() + station.free() - manned.value(), station.clock());
     if (!is_releasing && !pending() && !entrance.order.empty() && has_room()) schedule_in(Time{});
 }
 

@@ -52,7 +52,7 @@ struct Station::State final : detail::Attachment, Action {
     void set_phase(Visit& visit, Visit::Phase phase);
     void count(const Visit& visit, int change);
     void count_server(const Visit& visit, int change);
-    void set_up(Visit& visit, int type, Site site);
+    bool set_up(Visit& visit, int type, Site site);
     int& type_of_server(const Visit& visit, Site site);
     void give_up_server(Visit& visit, Visit::Phase next);
     void fill_output();
@@ -78,7 +78,6 @@ struct Station::State final : detail::Attachment, Action {
     std::vector<int> set_up_for;
     /// The station is releasing a server itself, and will look at them afterwards.
     bool is_releasing = false;
-    int free_servers;
 
     std::int64_t completed = 0;
     std::int64_t setups = 0;

@@ -10,16 +10,23 @@ std::int64_t Station::waiting_to_enter() const { return read(state_->entrance.le
 std::int64_t Station::booked() const { return read(state_->in_phase[Visit::expected]); }
 int Station::blocked() const { return read(static_cast<int>(state_->blocked.value())); }
 std::int64_t Station::completed() const { return read(state_->completed); }
-bool Station::is_wanted() const { return Resource::is_wanted() || state_->entrance.length() > 0; }
+bool Station::is_wanted_outside() const { return state_->entrance.length() > 0; }
+
+std::int64_t Station::backlog() const {
+    return contents() - state_->in_phase[Visit::done] + booked() + waiting_to_enter();
+}
 
 StationUsage Station::usage() const {
-    const Usage held = Resource::usage();
+    const Usage held = Resource::shares();
     const Time now = clock();
     const double manned = state_->manned.mean(now);
     const double share_of_a_server = manned > 0 ? (held.busy + held.idle) / manned : 0;
     const double setup = state_->setting_up.mean(now) * share_of_a_server;
     const double stuck = state_->blocked.mean(now) * share_of_a_server;
-    return {std::max(held.busy - setup - stuck, 0.0), setup, stuck, held.idle, held.broken, held.off_shift};
+    return {{std::max(held.busy - setup - stuck, 0.0), held.idle + setup + stuck, held.broken, held.off_shift},
+            setup,
+            stuck,
+            held.idle};
 }
 
 double Station::utilisation() const {
@@ -79,7 +86,6 @@ void Station::summarize(Summary& summary) const {
     summary.add_minor("setups", static_cast<double>(state_->setups));
     state_->contents.summarize(summary);
 
-    // To a resource, a server that is blocked or being set up is busy.
     Summary servers;
     Resource::summarize(servers);
     for (Metric& metric : servers.metrics)

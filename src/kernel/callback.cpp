@@ -43,7 +43,9 @@ Timer Simulation::schedule(detail::Delay delay, std::function<void()> callback, 
     return {event, event.id};
 }
 
-Timer Simulation::schedule_at(Time time, std::function<void()> callback, CallbackOptions options, Site site) {
+Timer Simulation::schedule_at(detail::TimeOption at, std::function<void()> callback, CallbackOptions options,
+                              Site site) {
+    const Time time = at.in(scheduler_.options.unit, site);
     if (time < now(site))
         throw_model_error(
             fmt::format("schedule_at({}): that time has passed, and the clock cannot go back", to_string(time)), site);

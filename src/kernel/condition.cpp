@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <pucksim/kernel/reminder.hpp>
+
 #include "internals.hpp"
 
 namespace pucksim::detail {
@@ -13,72 +15,104 @@ void Reads::grow() {
     end_ = lists_.data() + count;
 }
 
-void ConditionWait::follow_reads() {
-    Scheduler& scheduler = *record_.scheduler;
-    if (scheduler.reads.empty() && !scheduler.clock_was_read) [[unlikely]]
-        throw_model_error(
-            "this condition is false and read no Control, no element and no reached(), so nothing can wake the puck. "
-            "Make its variables Controls, or use wait_until_polled",
-            record_.site);
-
+void Reader::follow(Scheduler& scheduler, Event& event, bool keeps_earlier) {
     // A condition mostly reads the same as last time.
     Watch* watch = watches_;
     bool same = true;
     for (DelayList* list : scheduler.reads) {
         list->armed_ = true;
         same = same && watch != nullptr && watch->list == list;
-        if (same) watch = watch->next_of_condition;
+        if (same) watch = watch->next_of_reader;
     }
-    if (!same || watch != nullptr) follow_other_reads();
-
-    record_.kind = Event::Kind::retest;
-    alarm_ = scheduler.alarm;
-    if (alarm_ != Scheduler::never) scheduler.schedule(record_, alarm_);
+    if (!same || watch != nullptr) follow_others(scheduler, event, keeps_earlier);
+    tested_at_ = scheduler.now;
 }
 
-/// The puck keeps its place in each list that it still reads, leaves the others, and joins the new ones at the back.
-void ConditionWait::follow_other_reads() {
+/// It keeps its place in each list that it still reads, and joins the new ones at the back.
+void Reader::follow_others(Scheduler& scheduler, Event& event, bool keeps_earlier) {
     using Mark = DelayList::Mark;
-    Scheduler& scheduler = *record_.scheduler;
     for (DelayList* list : scheduler.reads) list->mark_ = Mark::read;
     Watch** end = &watches_;
     while (*end != nullptr) {
-        if ((*end)->list->mark_ == Mark::none) {
-            drop(*end);
+        Mark& mark = (*end)->list->mark_;
+        if (mark == Mark::none && !keeps_earlier) {
+            drop(scheduler, *end);
         } else {
-            (*end)->list->mark_ = Mark::watched;
-            end = &(*end)->next_of_condition;
+            mark = Mark::none;
+            end = &(*end)->next_of_reader;
         }
     }
     for (DelayList* list : scheduler.reads) {
         if (std::exchange(list->mark_, Mark::none) != Mark::read) continue;
         Watch& watch = scheduler.watches.take();
         watch.list = list;
-        watch.record = &record_;
-        watch.next_of_condition = nullptr;
+        watch.event = &event;
+        watch.next_of_reader = nullptr;
         list->watches_.push_back(watch);
         *end = &watch;
-        end = &watch.next_of_condition;
+        end = &watch.next_of_reader;
     }
+    if (scheduler.audit_at == Scheduler::never) [[unlikely]]
+        scheduler.begin_audits();
 }
 
-void ConditionWait::drop(Watch*& watch) {
+void Reader::drop(Scheduler& scheduler, Watch*& watch) {
     watch->unlink();
-    record_.scheduler->watches.give_back(*watch);
-    watch = watch->next_of_condition;
+    watch->event = nullptr;
+    scheduler.watches.give_back(*watch);
+    watch = watch->next_of_reader;
 }
 
-void ConditionWait::withdraw() {
-    while (watches_ != nullptr) drop(watches_);
+void Reader::leave_lists(Scheduler& scheduler) {
+    while (watches_ != nullptr) drop(scheduler, watches_);
+}
+
+Reader& Reader::of(Event& event) {
+    if (event.kind == Event::Kind::action) return static_cast<Reminder&>(event);
+    return static_cast<ConditionWait&>(*static_cast<Record&>(event).wait);
+}
+
+bool Reader::would_go_on(Scheduler& scheduler) {
+    const Restore caller{scheduler.mode};
+    const TestingCondition testing{scheduler};
+    return test();
+}
+
+bool Reader::was_missed(Scheduler& scheduler) {
+    if (has_read_now()) return true;
+    const Restore present{scheduler.now, tested_at_};
+    return would_go_on(scheduler);
+}
+
+void ConditionWait::follow_reads() {
+    Scheduler& scheduler = *record_.scheduler;
+    if (scheduler.reads.empty()) [[unlikely]]
+        throw_model_error(
+            "this condition is false and read no Control, no element and no reached(), so nothing can wake the puck. "
+            "Make its variables Controls, or use wait_until_polled",
+            record_.site);
+    follow(scheduler, record_);
+    record_.kind = Event::Kind::retest;
+    alarm_ = scheduler.alarm;
+    if (alarm_ != Scheduler::never) scheduler.schedule(record_, alarm_);
+}
+
+void ConditionWait::withdraw() { leave_lists(*record_.scheduler); }
+
+std::string ConditionWait::complaint() const {
+    return "this condition has become true, but nothing woke the puck. It reads a plain variable: make that a Control, "
+           "or use wait_until_polled";
 }
 
 bool ConditionWait::retest() {
     Scheduler& scheduler = *record_.scheduler;
-    if (const auto test = [this] { return test_(condition_); }; is_true_now(scheduler, test)) {
+    if (const auto condition = [this] { return test(); }; is_true_now(scheduler, condition)) {
         scheduler.end_wait(*this, Outcome::granted);
         return true;
     }
     follow_reads();
+    if (record_.disturbed) [[unlikely]]
+        tell_followers(record_);
     scheduler.tell([&](Observer& observer) { observer.on_false_alarm(puck()); });
     return false;
 }
@@ -86,8 +120,9 @@ bool ConditionWait::retest() {
 std::string ConditionWait::describe() const {
     std::vector<std::string> subjects;
     int unnamed = 0;
-    for (const Watch* watch = watches_; watch != nullptr; watch = watch->next_of_condition) {
+    for (const Watch* watch = watches_; watch != nullptr; watch = watch->next_of_reader) {
         if (watch->list == &record_.scheduler->rare->polled) return "a polled condition";
+        if (watch->list == &record_.scheduler->rare->clock) continue;
         if (watch->list->owner() != nullptr && subjects.size() < 8)
             subjects.push_back(watch->list->owner()->label());
         else
@@ -99,19 +134,20 @@ std::string ConditionWait::describe() const {
 }
 
 void ConditionWait::list_obstacles(Obstacles& obstacles) const {
+    const std::vector<const DelayList*> lists = delay_lists();
     // Any puck might write a plain variable, so then nobody in particular is in the way.
-    for (const Watch* watch = watches_; watch != nullptr; watch = watch->next_of_condition)
-        if (watch->list->owner() == nullptr) return;
-    for (const Watch* watch = watches_; watch != nullptr; watch = watch->next_of_condition)
-        obstacles.elements.push_back(watch->list->owner());
+    if (std::any_of(lists.begin(), lists.end(), [](const DelayList* list) { return list->owner() == nullptr; })) return;
+    for (const DelayList* list : lists) obstacles.elements.push_back(list->owner());
 }
 
 std::vector<const DelayList*> ConditionWait::delay_lists() const {
     std::vector<const DelayList*> lists;
-    for (const Watch* watch = watches_; watch != nullptr; watch = watch->next_of_condition)
-        lists.push_back(watch->list);
+    for (const Watch* watch = watches_; watch != nullptr; watch = watch->next_of_reader)
+        if (watch->list != &record_.scheduler->rare->clock) lists.push_back(watch->list);
     return lists;
 }
+
+void depend_on_clock() { running->reads.add(&running->rare->clock); }
 
 void depend_on_polling() {
     running->reads.clear();

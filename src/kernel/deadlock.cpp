@@ -109,10 +109,10 @@ private:
 
 WaitingPuck describe_waiting(Puck puck) { return {puck.label(), puck.waiting_for(), puck.site()}; }
 
-std::vector<Puck> Scheduler::deadlock_from(Puck puck) const {
+std::vector<Puck> Scheduler::deadlock_from(Puck puck) {
     WaitGraph graph{puck ? std::vector{alive(puck)} : live_records()};
     // Once nothing can move, every cycle is one.
-    if (halted || can_move()) graph.rule_out_those_that_can_move();
+    if (halted || !future.empty() || can_move()) graph.rule_out_those_that_can_move();
     std::vector<Puck> cycle;
     for (Record* record : graph.find_cycle()) cycle.push_back(record->handle());
     return cycle;

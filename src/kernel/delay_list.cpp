@@ -1,9 +1,21 @@
 #include <pucksim/kernel/delay_list.hpp>
 
-#include <pucksim/kernel/condition.hpp>
 #include <pucksim/kernel/element.hpp>
+#include <pucksim/kernel/reminder.hpp>
 
 namespace pucksim::detail {
+
+Scheduler& DelayList::scheduler_of(Event& reader) {
+    return reader.kind == Event::Kind::action ? static_cast<Reminder&>(reader).scheduler_
+                                              : *static_cast<Record&>(reader).scheduler;
+}
+
+[[gnu::always_inline]] inline void DelayList::wake_reader(Event& reader) {
+    if (reader.place == Event::Place::chain) return;
+    Scheduler& scheduler = scheduler_of(reader);
+    scheduler.unschedule(reader);
+    scheduler.make_ready(reader);
+}
 
 DelayList::DelayList(DelayList&& other) noexcept
     : owner_(std::exchange(other.owner_, nullptr)), armed_(other.armed_), value_type_(other.value_type_) {
@@ -13,24 +25,45 @@ DelayList::DelayList(DelayList&& other) noexcept
 
 void DelayList::wake_all() {
     armed_ = false;
-    for (const Watch& watch : watches_) {
-        Record& waiter = *watch.record;
-        if (waiter.place == Event::Place::chain) continue;
-        waiter.scheduler->unschedule(waiter);
-        waiter.scheduler->make_ready(waiter);
+    for (const Watch& watch : watches_) wake_reader(*watch.event);
+}
+
+void DelayList::wake_if_affected() {
+    std::vector<Event*> readers;
+    for (const Watch& watch : watches_) readers.push_back(watch.event);
+    for (Event* event : readers) {
+        if (event->place == Event::Place::chain) continue;
+        Scheduler& scheduler = scheduler_of(*event);
+        Reader& reader = Reader::of(*event);
+        const Restore caller{scheduler.active,
+                             event->kind == Event::Kind::retest ? static_cast<Record*>(event) : scheduler.active};
+        const bool goes_on = reader.would_go_on(scheduler);
+        if (event->kind == Event::Kind::action
+                ? goes_on
+                : goes_on || scheduler.alarm < static_cast<ConditionWait&>(reader).alarm_)
+            wake_reader(*event);
+        else
+            reader.follow(scheduler, *event, true);
     }
 }
 
 std::vector<Puck> DelayList::waiters() const {
     std::vector<Puck> pucks;
-    for (const Watch& watch : watches_) pucks.push_back(watch.record->handle());
+    for (const Watch& watch : watches_)
+        if (watch.event->kind == Event::Kind::retest) pucks.push_back(static_cast<Record*>(watch.event)->handle());
     return pucks;
 }
 
 void DelayList::destroyed_under_waiters() {
-    Record& first = *watches_.front().record;
-    while (!empty()) static_cast<ConditionWait*>(watches_.front().record->wait)->withdraw();
-    first.scheduler->destroyed_in_use(owner_ != nullptr ? owner_->label() : "a Control", first.handle());
+    const std::vector<Puck> pucks = waiters();
+    while (!empty()) {
+        Event& event = *watches_.front().event;
+        Reader::of(event).leave_lists(scheduler_of(event));
+        if (event.kind == Event::Kind::action && !scheduler_of(event).ended) wake_reader(event);
+    }
+    if (!pucks.empty())
+        Scheduler::alive(pucks.front())
+            ->scheduler->destroyed_in_use(owner_ != nullptr ? owner_->label() : "a Control", pucks.front());
 }
 
 }  // namespace pucksim::detail

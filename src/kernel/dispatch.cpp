@@ -31,6 +31,10 @@ void Scheduler::remove(Event& event) {
     if (event.place == Place::future) {
         partner = nullptr;
         future.remove(event);
+        if (event.rank + 1 == rare->review_at) {
+            rare->review_at = now + 1;
+            update_limit();
+        }
     } else if (event.place == Place::chain) {
         chain.remove(event);
     } else {
@@ -42,7 +46,7 @@ void Scheduler::remove(Event& event) {
 
 void Scheduler::update_limit() {
     alone_until = 0;
-    limit = background.empty() ? pause_at : std::min(pause_at, background.front().rank);
+    limit = std::min({pause_at, audit_at, rare->review_at, background.empty() ? never : background.front().rank});
 }
 
 [[gnu::always_inline]] inline Event& Scheduler::pop_chain() {
@@ -80,11 +84,23 @@ void Scheduler::update_limit() {
     return future.has_many() ? next_event_of_many() : begin_instant(future.take_earliest(limit, [](Event&) {}));
 }
 
+/// Makes a check that is due between two instants, and moves it past the next.
+Event* Scheduler::event_past(std::int64_t& checkpoint) {
+    const bool is_audit = &checkpoint == &audit_at;
+    const bool recurs = is_audit ? audit() : background_pucks > 0;
+    if ((!is_audit && !can_move()) || halted) return nullptr;
+    checkpoint = never;
+    update_limit();
+    Event* event = next_event();
+    if (recurs) checkpoint = is_audit ? time_of_next_audit() : std::max(now, rare->foreground_until) + 1;
+    update_limit();
+    return event;
+}
+
 Event* Scheduler::event_at_limit() {
+    if (limit != never && limit == audit_at) return event_past(audit_at);
+    if (limit != never && limit == rare->review_at) return event_past(rare->review_at);
     if (limit == pause_at || (pause_at == never && !can_move())) return nullptr;
-    const bool idle =
-        future.empty() && std::exchange(rare->activations_at_background_event, activations) == activations;
-    rare->idle_background_events = idle ? rare->idle_background_events + 1 : 0;
     move_clock_to(limit);
     return &pop_chain();
 }
@@ -129,8 +145,9 @@ Event* Scheduler::next_event_carefully() noexcept {
         rare->polled.wake();
         if (order_step != 1) back_order = order;  // Each leg starts with a poll, which must not change the shuffle.
     }
-    careful = observed || Context::sanitized() || rare->stop_condition || !rare->polled.empty() ||
-              pause_after != std::numeric_limits<std::uint64_t>::max();
+    // A library that was built without the model's sanitizer announces only its careful switches.
+    careful = observed || (!is_built_with_sanitizer && Context::sanitized()) || rare->stop_condition ||
+              !rare->polled.empty() || rare->lull || pause_after != std::numeric_limits<std::uint64_t>::max();
 
     const std::int64_t before = now;
     Event* event = next_event();
@@ -188,6 +205,7 @@ void Scheduler::switch_carefully(Record& waiter) {
             tell([&](Observer& observer) { observer.on_wait(waiter.handle()); });
     }
     Record& next = choose_from(next_event_carefully());
+    if (rare->lull && &next != &host && !next.in_background) rare->lull.reset();
     if (&next != &host) tell([&](Observer& observer) { observer.on_activate(next.handle()); });
     if (&next != &waiter) waiter.context.announced_jump(next.context);
     waiter.unwinding = false;

@@ -1,14 +1,10 @@
 #include <algorithm>
 
+#include <pucksim/kernel/condition.hpp>
+
 #include "internals.hpp"
 
 namespace pucksim::detail {
-namespace {
-
-/// After this many shift changes and the like in a row have let no puck move, none ever will.
-constexpr std::uint64_t most_idle_background_events = 10'000;
-
-}  // namespace
 
 constinit thread_local Scheduler* running = nullptr;
 
@@ -34,13 +30,21 @@ Scheduler::Scheduler(Simulation& owner, const SimulationOptions& settings, Site 
         rare->make_empty_list();
     else
         rare->link_before(*running->rare->next);
+    if (running != nullptr && running->mode != Mode::outside) {
+        rare->made_in = running;
+        rare->made_by = running->active->id;
+    }
     const RunningScope becomes_current{*this};
 }
 
 Scheduler::~Scheduler() {
     Scheduler* const current = running;
     for (Element& element : rare->elements) element.simulation_ = nullptr;
-    for (Event* event : future.in_order()) event->place = Event::Place::nowhere;
+    future.each([](Event& event) { event.place = Event::Place::nowhere; });
+    watches.each([&](const Watch& watch) {
+        if (watch.event != nullptr && watch.event->kind == Event::Kind::action)
+            Reader::of(*watch.event).leave_lists(*this);
+    });
     for (const RankedList<Event>* list : {&chain, &background})
         for (Event& event : *list) event.place = Event::Place::nowhere;
 
@@ -66,6 +70,8 @@ void Scheduler::drive(std::int64_t until, std::uint64_t most_activations) {
     pause_at = until;
     pause_after = most_activations;
     careful = moved_since_poll = true;
+    audit_at = std::max(audit_at, now + 1);
+    rare->review_at = until == never && background_pucks > 0 ? now + 1 : never;
     update_limit();
     for (;;) {
         switch_carefully(host);
@@ -80,14 +86,6 @@ void Scheduler::drive(std::int64_t until, std::uint64_t most_activations) {
         }
     }
     mode = Mode::outside;
-}
-
-bool Scheduler::can_move() const {
-    if (!chain.empty() || !future.empty()) return true;
-    if (rare->idle_background_events >= most_idle_background_events) return false;
-    for (const Event& event : background)  // NOLINT(readability-use-anyofallof): the list is no standard range.
-        if (static_cast<const Action&>(event).needed()) return true;
-    return false;
 }
 
 void Scheduler::stop_shuffling() {

@@ -41,6 +41,15 @@ void Element::tell_observers(const char* what, Puck puck, double amount) const {
     });
 }
 
+bool Element::refuse_to_record(Site site) const {
+    if (std::uncaught_exceptions() == 0 && (simulation_ == nullptr || detail::scheduler_of(*simulation_).has_returned))
+        reject(
+            "the run is over and its Result is made, so this would be lost. Record it before run() returns, or give it "
+            "to sim.output. To look at the end first, use step_until() and then finish()",
+            site);
+    return false;
+}
+
 void Element::reject(std::string_view problem, Site site) const {
     throw_model_error(fmt::format("{}: {}", label(), problem), site);
 }

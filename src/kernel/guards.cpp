@@ -88,12 +88,18 @@ void throw_no_simulation(Site site) {
 }
 
 void throw_in_condition(const char* what, Site site) {
-    const bool is_clock = std::string_view{what} == "now()";
-    throw_model_error(fmt::format("{} is not allowed inside a condition. {}", what,
-                                  is_clock ? "Write reached(t), which wakes the puck at exactly t"
-                                           : "A condition is tested many times, so it may only read: do this after "
-                                             "wait_until returns"),
-                      site);
+    throw_model_error(
+        fmt::format("{} is not allowed inside a {}", what,
+                    running->rare->rule_has_read_now != nullptr
+                        ? "discipline. It may only read, as it is asked many times: do this after the seize"
+                        : "condition. A condition is tested many times, so it may only read: do this after "
+                          "wait_until returns"),
+        site);
+}
+
+void Scheduler::read_now_in_test(const char* complaint, Site site) const {
+    if (rare->rule_has_read_now == nullptr) throw_model_error(complaint, site);
+    *rare->rule_has_read_now = true;
 }
 
 void Scheduler::check_caller(Site site) {
@@ -107,14 +113,18 @@ void Scheduler::check_caller(Site site) {
 
 void Scheduler::check_progress(Site site) {
     fuel = full_tank;
-    if (std::exchange(rare->time_of_refuelling, now) != now || ended) rare->refuellings_this_instant = 0;
+    // A clock that only creeps will never get anywhere either.
+    constexpr std::int64_t ticks_of_creeping = 32 * std::int64_t{full_tank};
+    if (now - std::exchange(rare->time_of_refuelling, now) > ticks_of_creeping || ended)
+        rare->refuellings_this_instant = 0;
     if (rare->refuellings_this_instant++ * full_tank < options.most_events_per_instant) return;
 
-    const ModelError stuck{
-        whereabouts(site) +
-        fmt::format("the clock has not moved for {} events. Look for a loop whose waits all take no "
-                    "time. If the model is meant to do this, raise the option most_events_per_instant",
-                    options.most_events_per_instant)};
+    const ModelError stuck{whereabouts(site) +
+                           fmt::format("the clock has not moved for {} events, or only by a few ticks each. Look for a "
+                                       "loop whose waits all take no "
+                                       "time, or a level that is switched on and off at the same value. If the model "
+                                       "is meant to do this, raise the option most_events_per_instant",
+                                       options.most_events_per_instant)};
     if (mode != Mode::puck) throw ModelError{stuck};
     // Cancelled rather than thrown, since the loop may catch errors.
     fail(std::make_exception_ptr(stuck));

@@ -12,6 +12,7 @@
 #include <pucksim/kernel/action.hpp>
 #include <pucksim/kernel/element.hpp>
 #include <pucksim/kernel/puck_list.hpp>
+#include <pucksim/kernel/rounding.hpp>
 
 namespace pucksim::detail {
 
@@ -31,18 +32,26 @@ struct Extras {
     std::vector<CacheLine> large_closure;
     std::vector<PendingInterrupt> interrupts;
     std::size_t interrupts_delivered = 0;
-    /// Conditions that read `finished()` or `dormant()`.
+    /// Conditions and rules that have read something of the puck.
     DelayList readers;
     Membership* memberships = nullptr;
     std::any data;
     std::vector<const Element*> pausers;
     /// What is left of a `wait_for` whose clock stands still.
     std::optional<std::int64_t> paused_delay;
+    /// A rule has to know when it next waits for something other than time.
+    bool is_followed = false;
 };
 
 inline void refresh_disturbed(Record& record) {
     const Extras& extras = record.extras();
-    record.disturbed = record.cancelled || !extras.pausers.empty() || !extras.interrupts.empty();
+    record.disturbed = record.cancelled || extras.is_followed || !extras.pausers.empty() || !extras.interrupts.empty();
+}
+
+inline void tell_followers(Record& record) {
+    if (!std::exchange(record.extras().is_followed, false)) return;
+    record.extras().readers.wake();
+    refresh_disturbed(record);
 }
 
 struct Callback final : Action {
@@ -61,7 +70,29 @@ class WarmUp final : public Action {
 public:
     explicit WarmUp(Simulation& simulation) : Action(simulation) { make_foremost(); }
     void fire() override { scheduler_.simulation.reset_statistics(); }
+    bool needed() const override { return false; }
     std::string describe() const override { return "the end of the warm-up"; }
+};
+
+struct Audits {
+    std::vector<Event*> sleepers;
+    /// In activations.
+    std::int64_t spent = 0;
+    std::int64_t last_events = 0;
+    std::int64_t last_time = 0;
+    /// The ticks to leave before the next.
+    std::int64_t gap = 0;
+};
+
+/// A time in which none of the model's own pucks has an event, and only the background can change that.
+struct Lull {
+    explicit Lull(std::uint64_t spawned) : last_puck(spawned) {}
+
+    std::uint64_t last_puck;
+    /// A waiter, the event in which it has hope, and how many such there have been.
+    Puck hopeful;
+    Time hope;
+    std::uint64_t hopes = 0;
 };
 
 /// The scheduler's state that no usual event touches.
@@ -72,6 +103,9 @@ struct RareState : Link {
     std::thread::id thread = std::this_thread::get_id();
     Site site;
     bool started = false;
+    /// For a nested simulation: the outer one, and the id of its puck.
+    const Scheduler* made_in = nullptr;
+    std::uint64_t made_by = 0;
     Time until = Time::never();
     Time warmup;
     std::optional<WarmUp> warmup_event;
@@ -89,23 +123,30 @@ struct RareState : Link {
     std::map<std::string, std::size_t, std::less<>> output_places;
     bool keeps_result = false;
     std::optional<Result> kept_result;
+    /// Such as "Joe.utilisation", once an output has had a dot in its name.
+    std::optional<std::set<std::string, std::less<>>> metric_names;
 
     DelayList polled;
+    /// Never changes. It is there so that the audit finds a condition that has read nothing but the clock.
+    DelayList clock;
+    /// Null unless a rule is being asked.
+    bool* rule_has_read_now = nullptr;
+    Audits audits;
     std::function<bool()> stop_condition;
     bool stop_condition_met = false;
     Event* due_callback = nullptr;
     bool paused_by_observer = false;
     std::int64_t background_events = 0;
-    std::uint64_t idle_background_events = 0;
-    std::uint64_t activations_at_background_event = 0;
+    /// While there are pucks in the background: before the clock reaches this, ask whether the run is over.
+    std::int64_t review_at = Scheduler::never;
+    std::int64_t foreground_until = 0;
+    std::optional<Lull> lull;
     std::string why_ended;
 
     std::uint64_t refuellings_this_instant = 0;
     std::int64_t time_of_refuelling = -1;
-    std::uint64_t short_delays = 0;
-    std::uint64_t distorted_delays = 0;
-    double short_delay_ticks = 0;
-    double rounding_ticks = 0;
+    RoundingWatch rounding;
+    double vanished_ticks = 0;
 };
 
 constexpr std::int32_t full_tank = 1024;

@@ -16,6 +16,7 @@ void clear_extras(Record& record) {
     extras.interrupts.clear();
     extras.interrupts_delivered = 0;
     extras.pausers.clear();
+    extras.is_followed = false;
 }
 
 }  // namespace
@@ -88,6 +89,10 @@ void Scheduler::give_stack(Record& record, Pool<Record>& pool, std::size_t size,
     record.disturbed = record.cancelled = false;
     record.waits_since_cancel = 0;
     --live_count;
+    if (record.in_background) [[unlikely]] {
+        record.in_background = false;
+        --background_pucks;
+    }
 }
 
 void Scheduler::take_exception_of_puck() noexcept {
@@ -152,6 +157,18 @@ void Scheduler::cancel(Record& record, bool insist) {
     take_care();
     switch_carefully(caller);
     mode = caller_mode;
+}
+
+std::optional<Puck> Scheduler::owner_of(const void* place) const {
+    if (recipient || mode != Mode::puck) return recipient;
+    // Not a place on the heap, or a puck that grows a shared vector would take over all that is in it.
+    return is_local(place, active->context.stack()) ? std::optional{active->handle()} : std::nullopt;
+}
+
+void Scheduler::follow_waits_of(Record& record) {
+    record.extras().readers.note_read();
+    record.extras().is_followed = true;
+    flag(record);
 }
 
 std::vector<Record*> Scheduler::live_records() const {

@@ -70,11 +70,16 @@ Record* Puck::alive() const { return record_ != nullptr && record_->id == id_ &&
 std::string_view Puck::name() const { return alive() ? record_->name : ""; }
 std::string Puck::label() const { return id_ == 0 ? "nobody" : fmt::format("{}#{}", alive() ? name() : "puck", id_); }
 Site Puck::site() const { return alive() ? record_->site : Site{}; }
-int Puck::priority() const { return alive() ? record_->priority : 0; }
+
+int Puck::priority() const {
+    note_read(alive());
+    return alive() ? record_->priority : 0;
+}
 
 PuckState Puck::state(Site site) const {
     if (record_ != nullptr && record_->scheduler->mode == detail::Mode::condition)
-        throw_model_error("a puck's state() is not followed inside a condition. Use finished() or dormant()", site);
+        record_->scheduler->read_now_in_test(
+            "a puck's state() is not followed inside a condition. Use finished() or dormant()", site);
     return state_of(alive());
 }
 
@@ -107,6 +112,7 @@ void Puck::set_priority(int priority, Site site) const {
     if (!alive() || record_->priority == priority) return;
     detail::Scheduler& scheduler = *record_->scheduler;
     record_->priority = priority;
+    if (record_->rarely_needed) record_->extras().readers.wake();
     scheduler.tell([this](Observer& observer) { observer.on_priority(*this); });
     if (record_->place == Event::Place::chain && record_->rank > Event::first_rank(Stage::normal)) {
         if (record_->rank >= Event::first_rank(Stage::settle)) record_->stage = Stage::settle;
@@ -160,7 +166,13 @@ bool Puck::try_join_for(detail::Delay patience) const {
 
 std::any& Puck::data_slot(Site site) const {
     if (!alive()) throw_model_error(label() + " has finished, and its data went with it. Test finished() first", site);
+    note_read(record_);
     return record_->extras().data;
+}
+
+void Puck::replace_data(std::any value, Site site) const {
+    data_slot(site) = std::move(value);
+    record_->extras().readers.note_change();
 }
 
 void Puck::throw_wrong_data(const std::type_info& wanted, Site site) const {
@@ -175,6 +187,7 @@ void Puck::pause_delays(const Element& by) const {
     if (!alive()) return;
     record_->extras().pausers.push_back(&by);
     record_->scheduler->flag(*record_);
+    detail::tell_followers(*record_);
     if (!is_in_wait_for(*record_)) return;
     record_->extras().paused_delay = record_->rank - record_->scheduler->now;
     record_->scheduler->unschedule(*record_);
@@ -198,7 +211,13 @@ std::vector<const Element*> Puck::paused_by() const {
 }
 
 void Puck::cut_delay_short() const {
-    if (alive() && (is_in_wait_for(*record_) || is_paused(*record_))) record_->scheduler->disturb(*record_);
+    if (!alive() || !(is_in_wait_for(*record_) || is_paused(*record_))) return;
+    record_->delay_was_cut = true;
+    record_->scheduler->disturb(*record_);
+}
+
+void Puck::move_to_background() const {
+    if (alive() && !record_->in_background) record_->scheduler->move_to_background(*record_);
 }
 
 Puck this_puck(Site site) {

@@ -12,20 +12,22 @@
 namespace pucksim::detail {
 namespace {
 
+using Length = std::chrono::duration<double, std::nano>;
+
 /// From hours and minutes, such as "8:00" or "36:30".
-std::optional<Nanoseconds> clock_time_in(const std::string& text, std::size_t colon) {
+std::optional<Length> clock_time_in(const std::string& text, std::size_t colon) {
     const auto hours = parse_unsigned(text.substr(0, colon));
     const auto minutes = parse_unsigned(text.substr(colon + 1));
     if (!hours || !minutes || *minutes >= 60 || text.size() != colon + 3 || text[colon + 1] == '+') return std::nullopt;
-    return Nanoseconds{1h} * *hours + Nanoseconds{1min} * *minutes;
+    return Length{1h} * *hours + Length{1min} * *minutes;
 }
 
 /// From numbers with ever smaller units, such as "90s" or "1h30min".
-std::optional<Nanoseconds> length_in(const std::string& text) {
-    static const std::map<std::string, Nanoseconds> suffixes{{"ns", 1ns},   {"us", 1us}, {"ms", 1ms}, {"s", 1s},
-                                                             {"min", 1min}, {"h", 1h},   {"d", 24h}};
-    Nanoseconds sum{};
-    Nanoseconds previous = Nanoseconds::max();
+std::optional<Length> length_in(const std::string& text) {
+    static const std::map<std::string, Length> suffixes{{"ns", 1ns},   {"us", 1us}, {"ms", 1ms}, {"s", 1s},
+                                                        {"min", 1min}, {"h", 1h},   {"d", 24h}};
+    Length sum{};
+    Length previous = Length::max();
     for (std::size_t begin = 0; begin < text.size();) {
         const std::size_t letters = std::min(text.find_first_not_of("0123456789.eE+- ", begin), text.size());
         const std::size_t end = std::min(text.find_first_of("0123456789.", letters), text.size());
@@ -54,10 +56,10 @@ Time read_time(const std::string& text, std::chrono::nanoseconds unit) {
     if (length && unit.count() <= 0)
         throw std::invalid_argument(
             fmt::format("the time '{}' has a unit, but the model declares none. Give a plain number", text));
-    const long double units = length ? *length / unit : number;
+    const double units = length ? *length / unit : number;
     if (units >= Time::most_units)
         throw std::invalid_argument(fmt::format("the time '{}' is beyond the clock's range of 2.4e9 units", text));
-    return length ? Time::from_ticks(std::llround(units * Time::ticks_per_unit)) : Time{number};
+    return length ? time_of(*length, unit, {}) : Time{number};
 }
 
 Time time_from_string(const std::string& text) {

@@ -71,7 +71,7 @@ void Simulation::start(Site site) {
         throw_model_error(fmt::format("the warm-up ({}) must end before the run does ({})", to_string(state.warmup),
                                       to_string(state.until)),
                           site);
-    state.warmup_event.emplace(*this).schedule_in({state.warmup, site});
+    state.warmup_event.emplace(*this).schedule_in_background({state.warmup, site});
 }
 
 Ending Simulation::advance(Time until, std::uint64_t activations, std::function<bool()> condition, Site site) {
@@ -111,8 +111,10 @@ Ending Simulation::advance(Time until, std::uint64_t activations, std::function<
 }
 
 Result Simulation::conclude(Ending ending) {
+    const detail::RunningScope scope{scheduler_};
     Result result;
     try {
+        scheduler_.audit_at_end(ending == Ending::until || ending == Ending::exhausted);
         const detail::RareState& state = *scheduler_.rare;
         // Statistics from inside the warm-up must not pass for results.
         if (state.warmup_event && state.warmup_event->pending()) reset_statistics();
@@ -123,12 +125,16 @@ Result Simulation::conclude(Ending ending) {
         result.fingerprint = scheduler_.fingerprint;
         result.outputs = state.outputs;
         result.elements = summaries_of(elements());
+        for (const Metric& output : result.outputs) check_output_name(output.name);
 
         std::vector<detail::Record*> waiting = scheduler_.live_records();
         std::erase_if(waiting, [](detail::Record* record) {
             if (record->wait != nullptr) return !record->wait->pending();
             return record->place != detail::Event::Place::nowhere;
         });
+        if (std::all_of(waiting.begin(), waiting.end(), std::mem_fn(&detail::Record::in_background)) &&
+            !scheduler_.future.empty())
+            waiting.clear();
         result.waiting_count = waiting.size();
         for (std::size_t i = 0; i < std::min(waiting.size(), Result::most_listed); ++i)
             result.waiting.push_back(detail::describe_waiting(waiting[i]->handle()));
@@ -139,6 +145,7 @@ Result Simulation::conclude(Ending ending) {
         scheduler_.fail(std::current_exception());
     }
     scheduler_.unwind_all();
+    scheduler_.has_returned = true;
     if (scheduler_.error) std::rethrow_exception(scheduler_.error);
     if (scheduler_.rare->keeps_result) scheduler_.rare->kept_result = result;
     return result;
@@ -146,7 +153,9 @@ Result Simulation::conclude(Ending ending) {
 
 Result Simulation::run(Site site) { return run_until(Time::never(), site); }
 
-Result Simulation::run_until(Time time, Site site) { return conclude(advance(time, no_limit, nullptr, site)); }
+Result Simulation::run_until(detail::TimeOption time, Site site) {
+    return conclude(advance(time.in(options().unit, site), no_limit, nullptr, site));
+}
 
 bool Simulation::step(Site site) {
     const std::uint64_t before = scheduler_.activations;
@@ -154,7 +163,9 @@ bool Simulation::step(Site site) {
     return scheduler_.activations > before;
 }
 
-void Simulation::step_until(Time time, Site site) { advance(time, no_limit, nullptr, site); }
+void Simulation::step_until(detail::TimeOption time, Site site) {
+    advance(time.in(options().unit, site), no_limit, nullptr, site);
+}
 
 Result Simulation::finish(Site site) {
     check_may_run(site);
@@ -163,14 +174,27 @@ Result Simulation::finish(Site site) {
 
 void Simulation::reset_statistics() {
     detail::forbid_in_condition("a reset of statistics");
-    for (Element& element : detail::scheduler_of(*this).rare->elements) {
-        element.reset_statistics();
-        element.readers_.wake();
+    const detail::RunningScope scope{scheduler_};
+    for (Element& element : scheduler_.rare->elements) element.reset_statistics();
+    for (Element& element : scheduler_.rare->elements)
+        if (!element.readers_.empty()) element.readers_.wake_if_affected();
+}
+
+void Simulation::check_output_name(std::string_view name) {
+    detail::RareState& state = *scheduler_.rare;
+    if (name.find('.') == std::string_view::npos) return;
+    if (!state.metric_names) {
+        state.metric_names.emplace();
+        for (const Summary& element : state.kept_result ? state.kept_result->elements : summaries())
+            for (const Metric& metric : element.metrics) state.metric_names->insert(element.name + '.' + metric.name);
     }
+    if (state.metric_names->contains(name))
+        throw ModelError(fmt::format("the output '{}' has the name of an element's metric. Give it another", name));
 }
 
 void Simulation::output(std::string_view name, double value) {
-    detail::RareState& state = *detail::scheduler_of(*this).rare;
+    detail::RareState& state = *scheduler_.rare;
+    if (scheduler_.ended) check_output_name(name);
     const auto [place, is_new] = state.output_places.emplace(name, state.outputs.size());
     if (is_new) state.outputs.push_back({std::string{name}, value});
     state.outputs[place->second].value = value;

@@ -59,10 +59,12 @@ Turn Scheduler::sleep_with_checks(std::int64_t ticks, Site site) {
     sleeper.delay = ticks;
     if (sleeper.cancelled) return {&sleeper, &sleeper};
     const std::int64_t due = time_after(sleeper.delay, sleeper.site);
-    if (sleeper.disturbed && !sleeper.extras().pausers.empty())
+    if (sleeper.disturbed && !sleeper.extras().pausers.empty()) {
         sleeper.extras().paused_delay = sleeper.delay;
-    else
+        tell_followers(sleeper);
+    } else {
         schedule(sleeper, due);
+    }
     return hand_over(sleeper);
 }
 
@@ -73,6 +75,8 @@ Turn Scheduler::sleep_until(Time time, Site site) {
                                       "expected, write wait_until([] {{ return reached({0}); }})",
                                       to_string(time)),
                           site);
+    if (time.ticks() > now && time.ticks() - now < Delay::shortest_sure)
+        check_short_delay(Time::from_ticks(time.ticks() - now), site);
     if (sleeper.cancelled) return {&sleeper, &sleeper};
     sleeper.delay = -1;
     schedule(sleeper, time == Time::never() ? time_after(never, site) : time.ticks());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <optional>
 #include <ostream>
 
 #include "internals.hpp"
@@ -11,32 +12,55 @@ namespace pucksim {
 namespace detail {
 namespace {
 
-constexpr long double most_ticks = static_cast<long double>(Time::most_units) * Time::ticks_per_unit;
+bool is_in_range(double units) { return std::abs(units) < Time::most_units; }
 
-Time rounded(long double ticks, Site site) {
-    if (!(std::abs(ticks) < most_ticks))
-        return time_beyond_range(static_cast<double>(ticks / Time::ticks_per_unit), site);
-    return Time::from_ticks(std::llround(ticks));
+/// In whole numbers, so that every processor gives the same. Halves go away from 0.
+Time nearest_time(Wide dividend, Wide divisor) {
+    const Wide half = (dividend < 0) == (divisor < 0) ? divisor / 2 : -(divisor / 2);
+    return Time::from_ticks(static_cast<std::int64_t>((dividend + half) / divisor));
 }
 
-/// Rounding is harmless if it is rare among all waits, or small against the short delays as a whole.
-void watch_rounding(double ticks, Site site) {
+/// A double as `digits` over 2 to the power of `places`.
+struct Binary {
+    explicit Binary(double number) {
+        digits = static_cast<std::int64_t>(std::frexp(number, &places) * 0x1p53);
+        places = 53 - places;
+    }
+    Wide power() const { return Wide{1} << std::abs(places); }
+
+    int places = 0;
+    Wide digits = 0;
+};
+
+/// Null unless the result is so large or so small that it needs no exact arithmetic.
+std::optional<Time> extreme_scaling(double units) {
+    if (!is_in_range(units)) return time_beyond_range(units, {});
+    return std::abs(units) * Time::ticks_per_unit < 0.25 ? std::optional{Time{units}} : std::nullopt;
+}
+
+void watch_delay(double ticks, double error, Site site) {
     if (running == nullptr) return;
-    RareState& state = *running->rare;
-    const double error = std::abs(std::round(ticks) - ticks);
-    ++state.short_delays;
-    state.short_delay_ticks += ticks;
-    state.rounding_ticks += error;
-    if (error <= 1e-3 * ticks) return;
-    const std::uint64_t events = std::max(running->activations, state.short_delays);
-    if (++state.distorted_delays < 32 + events / 10 || state.rounding_ticks <= 1e-3 * state.short_delay_ticks) return;
-    throw_model_error(fmt::format("delays such as {:g} are too short for the clock, which counts in steps of 2.6e-10 "
-                                  "units. Choose a shorter time unit",
-                                  ticks / Time::ticks_per_unit),
+    if (running->rare->rounding.is_too_much(ticks, error, running->activations))
+        throw_model_error(fmt::format("delays such as {:g} are too short for the clock, which counts in steps of "
+                                      "2.6e-10 units. Choose a shorter time unit",
+                                      ticks / Time::ticks_per_unit),
+                          site);
+    if (ticks < Delay::shortest_sure && running->mode == Mode::puck) running->burn_fuel(site);
+}
+
+void refuse_delay(double units, Site site) {
+    throw_model_error(fmt::format("a delay cannot be {}, as the clock cannot go back. Check what computes it; for a "
+                                  "normal distribution, use TruncatedNormal",
+                                  std::isnan(units) ? "NaN" : fmt::format("negative ({})", units)),
                       site);
 }
 
 }  // namespace
+
+std::string RoundingWatch::complaint(std::string_view what, double units) {
+    return fmt::format("{} {:g} is too small, as it is counted in steps of 2.6e-10. Choose a smaller unit", what,
+                       units);
+}
 
 Time time_beyond_range(double units, Site site) {
     if (units == std::numeric_limits<double>::infinity()) return Time::never();
@@ -49,50 +73,85 @@ Time time_beyond_range(double units, Site site) {
 
 Time unusual_sum(Time a, Time b, int sign) { return time_beyond_range(double{a} + sign * double{b}, {}); }
 
-Time scaled(Time time, long double factor, long double divisor) {
-    if (time == Time::never()) return time_beyond_range(static_cast<double>(double{time} * factor / divisor), {});
-    return rounded(static_cast<long double>(time.ticks()) * factor / divisor, {});
+Time multiplied(Time time, double factor) {
+    if (const std::optional<Time> result = extreme_scaling(double{time} * factor)) return *result;
+    const Binary by{factor};
+    const Wide product = time.ticks() * by.digits;
+    return by.places > 0 ? nearest_time(product, by.power()) : nearest_time(product * by.power(), 1);
 }
 
-Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site) {
+Time divided(Time time, double divisor) {
+    if (const std::optional<Time> result = extreme_scaling(double{time} / divisor)) return *result;
+    const Binary by{divisor};
+    return by.places > 0 ? nearest_time(time.ticks() * by.power(), by.digits)
+                         : nearest_time(time.ticks(), by.digits * by.power());
+}
+
+void require_unit(std::chrono::nanoseconds unit, Site site) {
     if (unit.count() <= 0)
         throw_model_error(
             "a std::chrono duration needs the model's time unit. Declare it first, as in Simulation sim{{.unit = "
             "1min}}",
             site);
-    return rounded(duration.count() * Time::ticks_per_unit / static_cast<long double>(unit.count()), site);
 }
 
-Time time_of(Nanoseconds duration, Site site) {
-    if (running == nullptr) return time_of(duration, {}, site);
-    const std::chrono::nanoseconds unit = running->options.unit;
-    for (const Link* link = running->rare->next; running->mode == Mode::outside && link != running->rare.get();
-         link = link->next)
-        if (static_cast<const RareState*>(link)->scheduler.options.unit != unit)
+std::chrono::nanoseconds unit_in_force(Site site) {
+    const std::chrono::nanoseconds unit = running != nullptr ? running->options.unit : 0ns;
+    require_unit(unit, site);
+    for (const Link* link = running->rare->next; link != running->rare.get(); link = link->next) {
+        const auto& other = static_cast<const RareState&>(*link);
+        if (other.scheduler.options.unit == unit) continue;
+        if (running->mode == Mode::outside)
             throw_model_error(
                 "simulations with different units exist on this thread, so a std::chrono duration outside a run is "
                 "ambiguous. Give a plain number",
                 site);
-    return time_of(duration, unit, site);
+        if (other.made_in == running && other.made_by == running->active->id && !other.scheduler.ended &&
+            other.scheduler.options.unit != 0ns)
+            throw_model_error(
+                "a nested simulation has another unit, so this std::chrono duration is ambiguous. Give a plain number",
+                site);
+    }
+    return unit;
 }
 
-Time delay_of(Nanoseconds duration, Site site) {
-    const Time delay = time_of(duration, site);
-    if (duration.count() > 0 && static_cast<std::uint64_t>(delay.ticks()) < Delay::shortest_usual)
-        watch_rounding(static_cast<double>(duration * Time::ticks_per_unit / running->options.unit), site);
+Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site) {
+    require_unit(unit, site);
+    if (!is_in_range(duration.in(unit))) return time_beyond_range(duration.in(unit), site);
+    const auto rest = static_cast<std::int64_t>(nearest_whole(duration.rest * Time::ticks_per_unit));
+    const Time time = nearest_time(duration.whole * Time::ticks_per_unit + rest, unit.count());
+    if (time.ticks() == 0) note_vanished_time(duration.in(unit));
+    return time;
+}
+
+void note_vanished_time(double units) {
+    constexpr double noise_of_doubles = 1e-15;
+    if (running != nullptr && running->mode == Mode::outside && units > noise_of_doubles)
+        running->rare->vanished_ticks = units * Time::ticks_per_unit;
+}
+
+Time delay_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site) {
+    const Time delay = time_of(duration, unit, site);
+    if (delay.ticks() < static_cast<std::int64_t>(Delay::shortest_usual)) unusual_delay(duration.in(unit), site);
     return delay;
 }
 
 std::int64_t unusual_delay(double units, Site site) {
-    if (!(units >= 0))
-        throw_model_error(
-            fmt::format("a delay cannot be {}, as the clock cannot go back. Check what computes it; for a "
-                        "normal distribution, use TruncatedNormal",
-                        std::isnan(units) ? "NaN" : fmt::format("negative ({})", units)),
-            site);
+    if (!(units >= 0)) refuse_delay(units, site);
     const double ticks = units * Time::ticks_per_unit;
-    if (ticks > 0 && ticks < Delay::shortest_usual) watch_rounding(ticks, site);
-    return Time{units, site}.ticks();
+    if (ticks > 0 && ticks < Delay::shortest_usual) watch_delay(ticks, RoundingWatch::error_of(ticks), site);
+    return ticks < 0.5 ? 0 : Time{units, site}.ticks();
+}
+
+/// What a Time was made from is no longer known. So a short one counts as rounded, unless it is a multiple of 1e-7, and
+/// so does 0 if the model was set up with a time that became 0.
+void check_short_delay(Time delay, Site site) {
+    if (delay.ticks() < 0) refuse_delay(delay, site);
+    constexpr std::int64_t shortest_exact = Time::ticks_per_unit / 10'000'000;
+    if (delay.ticks() > 0)
+        watch_delay(static_cast<double>(delay.ticks()), delay.ticks() == shortest_exact ? 0 : 0.5, site);
+    else if (running != nullptr && running->rare->vanished_ticks > 0)
+        watch_delay(running->rare->vanished_ticks, running->rare->vanished_ticks, site);
 }
 
 }  // namespace detail

@@ -29,6 +29,7 @@ std::int64_t time_remaining(Record& record, std::int64_t now) {
 }  // namespace
 
 Turn Scheduler::await_disturbed(Record& waiter) {
+    tell_followers(waiter);
     if (!waiter.cancelled && (waiter.extras().interrupts.empty() || exceptions->in_flight > 0))
         return hand_over(waiter);
     disturb(waiter);

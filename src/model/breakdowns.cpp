@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "resource_features.hpp"
+
 namespace pucksim {
 namespace {
 
@@ -23,6 +25,7 @@ Breakdowns::Breakdowns(Resource& machine, const detail::Durations& uptime, Break
     if (options.units < 1)
         throw_model_error(fmt::format("a failure must take at least 1 unit, not {}", options.units), site);
     resource = &machine;
+    wear_.failure = this;
     begin_uptime();
     machine.attach(*this);
 }
@@ -36,40 +39,38 @@ Breakdowns::Breakdowns(Resource& machine, const detail::Durations& uptime, const
 Breakdowns::~Breakdowns() {
     if (resource != nullptr && resource->has_simulation())
         detail::scheduler_of(resource->simulation()).report_gone_too_soon("the Breakdowns of ", *resource, site_);
+    if (wear_.clock != nullptr) wear_.clock->remove(wear_);
     if (std::exchange(resource, nullptr) != nullptr) Attachment::unlink();
 }
 
 void Breakdowns::begin_uptime() {
-    wear_left_ = next_uptime_();
-    wearing_ = 0;
-    if (options_.wear == Wear::busy) return on_use_change();
-    if (wear_left_ != Time::never()) schedule_in_background({wear_left_, site_});
-}
-
-void Breakdowns::on_use_change() {
-    if (options_.wear != Wear::busy || is_down_ || wear_left_ == Time::never()) return;
-    const Time now = resource->simulation().now();
-    const std::int64_t worn =
-        (now - std::exchange(worn_at_, now)).ticks() * std::exchange(wearing_, resource->in_use());
-    wear_left_ = Time::from_ticks(std::max<std::int64_t>(0, wear_left_.ticks() - worn));
-    if (wearing_ > 0)
-        schedule_in_background({Time::from_ticks((wear_left_.ticks() + wearing_ - 1) / wearing_), site_});
-    else if (wear_left_ > 0)
-        cancel();
+    const Time uptime = next_uptime_();
+    if (uptime == Time::never()) return;
+    options_.wear == Wear::busy ? resource->features().wear.add(wear_, uptime)
+                                : schedule_in_background({uptime, site_});
 }
 
 void Breakdowns::fire() {
     if (resource == nullptr) return;
-    if (is_down_) return end_repair();
-    is_down_ = true;
-    outage_.emplace(*resource, options_.units, options_.cut, site_);
+    if (is_under_repair_) return end_repair();
+    if (!outage_) outage_.emplace(*resource, options_.units, options_.cut, site_);
+    if (outage_->begun_)
+        begin_repair();
+    else
+        outage_->on_begun_ = this;
+}
+
+void Breakdowns::begin_repair() {
+    is_under_repair_ = true;
     if (repair_) {
         // The repair is over however its puck ends, even if that is cancelled before it starts.
         const auto finish = [](Breakdowns* self) {
             if (self->resource != nullptr) self->schedule_in(Time{});
         };
-        repairs_.spawn({.name = {resource->name() + " repair", site_}, .priority = options_.priority},
-                       [self = std::unique_ptr<Breakdowns, decltype(finish)>{this, finish}] { self->repair_(); });
+        repairer_ =
+            repairs_.spawn({.name = {resource->name() + " repair", site_}, .priority = options_.priority},
+                           [self = std::unique_ptr<Breakdowns, decltype(finish)>{this, finish}] { self->repair_(); });
+        repairer_.move_to_background();
     } else if (const Time repair_time = next_repair_time_(); repair_time != Time::never()) {
         schedule_in_background({repair_time, site_});
     }
@@ -77,16 +78,30 @@ void Breakdowns::fire() {
 
 void Breakdowns::end_repair() {
     outage_.reset();
-    is_down_ = false;
+    is_under_repair_ = false;
     begin_uptime();
 }
 
 std::string Breakdowns::describe() const {
-    return (is_down_ ? "the repair of " : "a failure of ") + (resource != nullptr ? resource->label() : "nothing");
+    return (outage_ ? "the repair of " : "a failure of ") + (resource != nullptr ? resource->label() : "nothing");
 }
 
-bool Breakdowns::needed() const {
-    return resource != nullptr && (is_down_ ? resource->is_wanted() : resource->has_readers());
+void Breakdowns::add_to(detail::Outlook& outlook) const {
+    const Action& next = wear_.clock != nullptr ? static_cast<const Action&>(*wear_.clock) : *this;
+    const Time time = next.pending() ? resource->clock() + next.remaining() : Time::never();
+    if (!repairer_.finished()) {
+        outlook.back_by_pucks += options_.units;
+        outlook.repairs.push_back(repairer_);
+    } else if (!next.pending()) {
+        return;
+    } else if (outage_) {
+        outlook.back_by_clock += options_.units;
+        outlook.next_repair = std::min(outlook.next_repair, time);
+    } else {
+        outlook.next_failure = std::min(outlook.next_failure, time);
+        outlook.evicts = outlook.evicts || options_.cut == Cut::evict;
+    }
+    outlook.may_fail += options_.units;
 }
 
 }  // namespace pucksim

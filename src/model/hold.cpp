@@ -18,6 +18,7 @@ void Hold::take_over(Hold& other) {
     seniority_ = other.seniority_;
     state_ = std::exchange(other.state_, State::empty);
     outcome_ = other.outcome_;
+    was_preempted_ = std::exchange(other.was_preempted_, false);
     if (!*this) return;
     rank = other.rank;
     order = other.order;
@@ -30,12 +31,30 @@ void Hold::take_over(Hold& other) {
         resource_->line_.erase(other);
         resource_->line_.insert(*this);
     }
+    follow_move_to(this);
 }
 
-Hold::State Hold::watched_state() const {
-    if (*this) resource_->note_read();
-    return state_;
+void Hold::follow_move_to(const void* place) {
+    if (!*this || resource_->ended()) return;
+    if (const std::optional<Puck> owner = detail::scheduler_of(resource_->simulation()).owner_of(place))
+        hand_to(*owner);
 }
+
+/// The puck that destroys a hold is the one that had it.
+void Hold::check_owner() const {
+    if (resource_->ended()) return;
+    const Simulation& simulation = resource_->simulation();
+    if (!simulation.in_puck() || !puck_ || simulation.active_puck() == puck_) return;
+    resource_->call_hook([this] {
+        resource_->reject(
+            fmt::format("this puck's hold was preempted while it belonged to {}, so the wrong work was stopped. After "
+                        "passing a hold on in a container or by a pointer, call hold.hand_to(puck)",
+                        puck_.label()),
+            {});
+    });
+}
+
+Hold::State Hold::watched_state() const { return *this ? resource_->consult(Resource::history, state_) : state_; }
 
 int Hold::number_after(int number, Site site) const {
     if (state_ != State::held) throw_model_error("this hold has no unit now, so it has no number. Test it first", site);
@@ -75,9 +94,7 @@ void Hold::release(int count, Site site) {
 bool Hold::work(detail::Delay duration) {
     if (!*this) return false;
     hand_to(this_puck(duration.site()));
-    cut_short_ = false;
-    wait_for(duration);
-    return !cut_short_;
+    return work_for(duration);
 }
 
 void Hold::hand_to(Puck puck) {
@@ -88,6 +105,7 @@ void Hold::hand_to(Puck puck) {
         puck.pause_delays(*resource_);
     }
     puck_ = puck;
+    was_preempted_ = false;
 }
 
 }  // namespace pucksim

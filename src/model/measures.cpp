@@ -55,7 +55,7 @@ Level::Level(Simulation& simulation, std::string name, double value, std::option
 }
 
 void Level::set(double value, Site site) {
-    if (ended() || value == history_.value()) return;
+    if (value == history_.value() || !may_record(site)) return;
     if (!std::isfinite(value)) reject("its value cannot be NaN or infinite", site);
     note_change();
     if (histogram_) histogram_->add(history_.value(), clock() - since_);

@@ -27,9 +27,9 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
     allow_capacity(capacity, site);
     allow_capacity(options.max_capacity, site);
     if (queue_limit_ < 0) reject(fmt::format("its queue_limit cannot be negative ({})", queue_limit_), site);
-    if (options.numbered || !options.shifts.changes.empty() || options.rules.head_of_line == HeadOfLine::takes_part ||
-        options.on_seize || options.on_release || options.on_preempt || options.on_failure || options.on_repair ||
-        options.on_shift_change) {
+    if (options.numbered || options.discipline.choose || !options.shifts.changes.empty() ||
+        options.rules.head_of_line == HeadOfLine::takes_part || options.on_seize || options.on_release ||
+        options.on_preempt || options.on_failure || options.on_repair || options.on_shift_change) {
         features().options = std::move(options);
         features_->start_shifts();
     }
@@ -47,7 +47,8 @@ Resource::~Resource() {
     for (Hold& hold : holders_) cut_loose(hold);
     for (Waiter& waiter : line_.order()) cut_loose(static_cast<Hold&>(waiter));
     if (features_) {
-        for (detail::Attachment& attachment : features_->attachments) attachment.resource = nullptr;
+        for (const auto* list : {&features_->attachments, &features_->listeners})
+            for (detail::Attachment& attachment : *list) attachment.resource = nullptr;
         for (detail::Combination* combination : features_->combinations) {
             for (std::size_t i = 0; i < combination->needs.size(); ++i) {
                 if (combination->needs[i].resource != this) continue;
@@ -77,9 +78,9 @@ bool Resource::take_at_once(Hold& claim, int units, Site site, Time patience) {
 }
 
 [[gnu::noinline]] bool Resource::admits(Hold& claim) {
-    if (!line_.empty()) line_.rank(claim, claim.puck_, claim.priority_);
+    if (!line_.empty() || line_.length() > 0) line_.rank(claim, claim.puck_, claim.priority_);
     const bool joint_waits_go_first = line_.choice_is_due() && features_ && !features_->combinations.empty();
-    return !joint_waits_go_first && line_.admits(claim, free_);
+    return !joint_waits_go_first && line_.admits(claim, claim.puck_, spare_for(claim));
 }
 
 Hold Resource::try_seize(int units, Site site) {
@@ -132,19 +133,29 @@ bool Resource::serve_next(bool first) {
 
 [[gnu::noinline]] bool Resource::serve_with_features(bool first) {
     Waiter* chosen = line_.next(free_);
-    if (!features_->combinations.empty() && detail::JointWait::serve_best(*this, chosen, first)) return true;
+    if (!features_->combinations.empty()) {
+        while (chosen != nullptr) {
+            const int spare = spare_for(static_cast<Hold&>(*chosen));
+            if (chosen->amount <= spare) break;
+            chosen = line_.next(spare);
+        }
+        if (detail::JointWait::serve_best(*this, chosen, first)) return true;
+    }
     if (line_.empty()) return false;
     auto& head = static_cast<Hold&>(line_.order().front());
-    if (chosen != &head && head.preempts_ && head.state_ == Hold::State::queued && find_victims(head)) {
+    if (chosen != &head && head.preempts_ && head.state_ == Hold::State::queued && find_victims(head) &&
+        line_.approves(head, head.puck_)) {
         evict_candidates();
         chosen = &head;
     }
     if (chosen != nullptr) {
         serve(static_cast<Hold&>(*chosen), first);
         tell_evicted();
-    } else if (line_.rules().head_of_line == HeadOfLine::takes_part && free_ > 0 && head.amount > free_) {
-        head.amount -= free_;
-        take_units(head, free_);
+    } else if (line_.rules().head_of_line == HeadOfLine::takes_part && !line_.discipline().choose) {
+        if (const int part = spare_for(head); part > 0 && head.amount > part) {
+            head.amount -= part;
+            take_units(head, part);
+        }
     }
     return chosen != nullptr;
 }
@@ -177,10 +188,11 @@ bool Resource::serve_next(bool first) {
     if (state >= Hold::State::held) tell_released(hold.puck_, hold.wanted_);
 }
 
-void Hold::give_up() {
+void Hold::give_up(bool is_destroyed) {
     resource_->quickly_if_quiet(
-        [this]() __attribute__((always_inline)) {
+        [ this, is_destroyed ]() __attribute__((always_inline)) {
             Resource& resource = *resource_;
+            if (resource.features_ && was_preempted_ && is_destroyed) check_owner();
             resource.take_back(*this);
             resource.look_again();
         },

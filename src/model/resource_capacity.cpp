@@ -9,10 +9,12 @@ detail::ResourceFeatures& Resource::features() {
     return *features_;
 }
 
-void Resource::attach(detail::Attachment& attachment) {
+void Resource::attach(detail::Attachment& attachment, bool listens) {
     attachment.resource = this;
-    features().attachments.push_back(attachment);
+    (listens ? features().listeners : features().attachments).push_back(attachment);
 }
+
+int Resource::most_units() const { return features_ ? features_->most_units : capacity_; }
 
 void Resource::allow_capacity(int capacity, Site site) {
     if (capacity < 0) reject(fmt::format("its capacity cannot be negative ({})", capacity), site);
@@ -27,18 +29,23 @@ void Resource::set_capacity(int capacity, Cut cut, Site site) {
     note_change();
     features();
     capacity_ = capacity;
+    features_->most_units = std::max(features_->most_units, capacity);
     announce("capacity", capacity);
-    apply_capacity(cut);
+    apply_capacity();
+    if (cut != Cut::evict || free_ >= 0) return;
+    const int left = features_->working(features_->units_out - features_->units_due);
+    // A repair that ends at this time may yet make up for it.
+    if (!features_->others_are_due(Stage::early)) return cut_down_to(left);
+    features_->most_in_use = left;
+    features_->eviction.schedule_first();
 }
 
-void Resource::apply_capacity(Cut cut) {
-    const auto working = static_cast<int>(std::max<std::int64_t>(0, capacity_ - features_->units_out));
+void Resource::apply_capacity() {
+    const int working = features_->working(features_->units_out);
     free_ = working - in_use_;
     // The totals walk a table as long as the capacity, so they are worked out only when needed.
     if (features_->availability.available() != (working > 0)) features_->availability.set(working > 0, totals());
     record_capacity();
-    while (cut == Cut::evict && free_ < 0 && !holders_.empty()) evict(holders_.back());
-    tell_evicted();
     line_.look_again_after_change();
 }
 
@@ -46,26 +53,41 @@ void Resource::record_capacity() {
     const int staffed = std::max(capacity_, in_use_);
     features_->staffed.set_count(clock().ticks(), staffed);
     features_->broken.set_count(clock().ticks(), staffed - in_use_ - std::max(0, free_));
-    for (detail::Attachment& attachment : features_->attachments) attachment.on_use_change();
+    features_->wear.set_use(in_use_);
+    for (detail::Attachment& listener : features_->listeners) listener.on_use_change();
 }
 
 bool Resource::may_free_itself() const {
     return features_ && in_use_ < largest_request_ &&
-           (features_->pending() || features_->units_out > 0 || capacity_ < largest_request_);
+           (features_->pending() || features_->units_out > 0 || capacity_ < largest_request_ || line_.holds_back());
 }
-
-bool Resource::is_wanted() const { return !line_.empty() || line_.length() > 0 || has_readers(); }
 
 Outage::Outage(Resource& broken, int units, Cut cut, Site site) : units_(units) {
     if (units < 1) broken.reject(fmt::format("an outage must take at least 1 unit, not {}", units), site);
     if (broken.ended()) return;
     broken.note_change();
-    broken.attach(*this);
+    begun_ = cut == Cut::evict;
+    broken.attach(*this, !begun_);
     broken.features_->units_out += units;
+    broken.features_->units_due += begun_ ? 0 : units;
     ++broken.failures_;
     broken.announce("fail", std::min(units, broken.capacity_));
-    broken.apply_capacity(cut);
+    broken.apply_capacity();
+    // Jobs that an earlier cut has let finish are not this one's to evict.
+    if (cut == Cut::evict && broken.free_ < 0) broken.cut_down_to(std::max(0, broken.in_use_ - units));
     if (const auto& hook = broken.features_->options.on_failure) broken.call_hook([&] { hook(); });
+}
+
+bool Outage::begun() const { return resource != nullptr ? resource->read(begun_) : begun_; }
+
+void Outage::on_use_change() {
+    detail::ResourceFeatures& features = *resource->features_;
+    if (resource->in_use_ > features.working(features.units_out - features.units_due + units_)) return;
+    begun_ = true;
+    features.units_due -= units_;
+    unlink();
+    resource->attach(*this);
+    if (on_begun_ != nullptr) on_begun_->schedule_in(Time{});
 }
 
 void Outage::end() {
@@ -75,8 +97,9 @@ void Outage::end() {
     if (mended->ended()) return;
     mended->note_change();
     mended->features_->units_out -= units_;
+    mended->features_->units_due -= begun_ ? 0 : units_;
     mended->announce("repair", std::min(units_, mended->capacity_));
-    mended->apply_capacity(Cut::finish);
+    mended->apply_capacity();
     if (const auto& hook = mended->features_->options.on_repair) mended->call_hook([&] { hook(); });
 }
 

@@ -9,6 +9,9 @@ namespace pucksim::detail {
 ResourceFeatures::ResourceFeatures(Resource& owner)
     : Action(owner.simulation(), Stage::early),
       resource(owner),
+      wear(owner.simulation(), owner.in_use_),
+      eviction(owner),
+      most_units(owner.capacity_),
       staffed(owner.use_.start(), owner.capacity_),
       broken(owner.use_.start(), 0) {
     availability.set(owner.capacity_ > 0, {});
@@ -40,6 +43,7 @@ void ResourceFeatures::start_shifts() {
         largest_shift = std::max(largest_shift, shift.capacity);
     }
     resource.allow_capacity(largest_shift, site());
+    most_units = std::max(most_units, largest_shift);
 
     // It starts in whichever shift has begun, such as the night shift of the cycle before, and the capacity that it was
     // made with then counts for nothing.
@@ -72,6 +76,15 @@ void ResourceFeatures::fire() {
     if (options.on_shift_change) options.on_shift_change(capacity);
 }
 
-bool ResourceFeatures::needed() const { return resource.is_wanted(); }
+void ResourceFeatures::Eviction::schedule_first() {
+    stage = Stage::normal;
+    schedule_next();
+}
+
+void ResourceFeatures::Eviction::schedule_last() {
+    stage = Stage::time_out;
+    priority = std::numeric_limits<int>::min();
+    schedule_in(Time{});
+}
 
 }  // namespace pucksim::detail

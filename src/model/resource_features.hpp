@@ -6,6 +6,8 @@
 
 #include <pucksim/model/seize_several.hpp>
 
+#include "wear_clock.hpp"
+
 namespace pucksim::detail {
 
 /// Gives out the lowest free numbers. Those of one hold are chained from its first.
@@ -50,12 +52,18 @@ public:
     /// Serves the best joint wait at `resource` that can have all it needs, unless `rival` goes before it there.
     static bool serve_best(Resource& resource, const Waiter* rival, bool first);
 
+    /// Those that a choice at `resource` is shown.
+    static void add_offers(const Resource& resource, std::vector<Waiter*>& offers);
+
     ~JointWait() { leave_combination(); }
+    Hold& claim_on(const Resource& resource) const;
+    /// Whether the holders of all that it lacks will release that, although its other units are kept from everyone.
+    bool will_be_served(Puck stopping) const;
 
 private:
     static std::vector<Hold> begin_claims(const std::vector<Need>& needs, Delay patience);
     static bool can_preempt(const Hold& claim);
-    bool can_have_all() const;
+    bool can_have_all(const Resource* but = nullptr) const;
     void take_all(bool waited, bool first);
     void join(const std::vector<Need>& needs);
     void stand_in_combination();
@@ -65,6 +73,30 @@ private:
     const char* conjunction() const override { return " and "; }
 
     std::shared_ptr<Combination> combination_;
+};
+
+/// What shifts, failures and repairs will do to a resource if its pucks do nothing.
+struct Outlook {
+    explicit Outlook(const Resource& of);
+
+    /// Its capacity at a later time, and the time of the change after that.
+    std::pair<int, Time> shift_at(Time time) const;
+    /// The units that a claim can then have, with or without the repairs that pucks make.
+    std::int64_t units_for(const Hold* claim, int capacity, bool with_pucks) const;
+    /// Whether there will be a time at which all these claims, at any resources, fit.
+    static bool will_fit(std::span<const Hold* const> claims, const Resource* without_pucks);
+    bool will_serve(bool with_pucks) const;
+    Time next_event() const;
+
+    const Resource& resource;
+    std::int64_t back_by_clock = 0;
+    std::int64_t back_by_pucks = 0;
+    /// Of all the failures that are under way or to come.
+    std::int64_t may_fail = 0;
+    bool evicts = false;
+    Time next_repair = Time::never();
+    Time next_failure = Time::never();
+    std::vector<Puck> repairs;
 };
 
 /// All that a plain resource does without. As an action, it is the next change of shift.
@@ -77,8 +109,23 @@ struct ResourceFeatures final : Action {
     void schedule_next_shift();
     void fire() override;
     std::string describe() const override { return "a change of shift at " + resource.label(); }
-    bool needed() const override;
+    bool needed() const override { return false; }
     Site site() const override { return resource.site(); }
+    int working(std::int64_t out) const {
+        return static_cast<int>(std::max<std::int64_t>(0, resource.capacity_ - out));
+    }
+
+    /// Finishes a cut that has to wait for other events of its instant.
+    struct Eviction final : Action {
+        explicit Eviction(Resource& owner) : Action(owner.simulation()), resource(owner) {}
+        void schedule_first();
+        void schedule_last();
+        void fire() override { resource.evict_excess(stage == Stage::normal); }
+        std::string describe() const override { return "an eviction from " + resource.label(); }
+        Site site() const override { return resource.site(); }
+
+        Resource& resource;
+    };
 
     Resource& resource;
     ResourceOptions options;
@@ -88,11 +135,19 @@ struct ResourceFeatures final : Action {
     UnitNumbers numbers;
     std::vector<Combination*> combinations;
     List<Attachment> attachments;
+    List<Attachment> listeners;
+    WearClock wear;
+    Eviction eviction;
+    /// What a cut in progress will leave.
+    int most_in_use = std::numeric_limits<int>::max();
     std::vector<Hold*> candidates;
     /// Victims whose hook is still to be called, which waits until the resource is in order again.
     std::vector<std::pair<Puck, int>> evicted;
 
+    /// Those of all outages, and of the outages that still wait for jobs to finish.
     std::int64_t units_out = 0;
+    std::int64_t units_due = 0;
+    int most_units;
     /// Units on shift or working overtime, and those of them that stand broken.
     TimeWeighted staffed;
     TimeWeighted broken;

@@ -31,8 +31,8 @@ double Resource::utilisation() const {
     return busy_time() / staffed;
 }
 
-Usage Resource::usage() const {
-    if (!features_) return {utilisation(), 1 - utilisation(), 0, 0};
+Usage Resource::shares() const {
+    if (!features_) return {Resource::utilisation(), 1 - Resource::utilisation(), 0, 0};
     const std::int64_t now = clock().ticks();
     const double whole = std::max<double>(features_->staffed.max(), features_->largest_shift);
     const double staffed = features_->staffed.mean(now);

@@ -65,8 +65,12 @@ Holds JointWait::seize_all(const std::vector<Need>& needs, Delay patience, bool 
 
 void JointWait::join(const std::vector<Need>& needs) {
     const auto same = [](const Need& a, const Need& b) { return a.resource == b.resource && a.units == b.units; };
+    // A choice may pass over the first.
+    const bool any_chooses = std::any_of(needs.begin(), needs.end(), [](const Need& need) {
+        return need.resource->line_.discipline().choose != nullptr;
+    });
     for (Combination* known : needs.front().resource->features().combinations)
-        if (known->preempts == claims_->preempts_ &&
+        if (!any_chooses && known->preempts == claims_->preempts_ &&
             std::equal(needs.begin(), needs.end(), known->needs.begin(), known->needs.end(), same))
             combination_ = known->shared_from_this();
     if (!combination_) {
@@ -111,26 +115,69 @@ void JointWait::withdraw() {
 
 bool JointWait::can_preempt(const Hold& claim) { return claim.preempts_ && claim.resource_->can_preempt(claim); }
 
-bool JointWait::can_have_all() const {
-    return std::all_of(claims_, claims_ + count_, [](const Hold& claim) {
-        return claim.resource_ != nullptr &&
-               (claim.resource_->line_.admits(claim, claim.resource_->free_) || can_preempt(claim));
+bool JointWait::can_have_all(const Resource* but) const {
+    return std::all_of(claims_, claims_ + count_, [&](const Hold& claim) {
+        const Resource* at = claim.resource_;
+        return at != nullptr &&
+               (at == but || at->line_.admits(claim, puck(), at->spare_for(claim)) || can_preempt(claim));
     });
 }
 
+Hold& JointWait::claim_on(const Resource& resource) const {
+    return *std::find_if(claims_, claims_ + count_, [&](const Hold& claim) { return claim.resource_ == &resource; });
+}
+
+void JointWait::add_offers(const Resource& resource, std::vector<Waiter*>& offers) {
+    for (const Combination* combination : resource.features_->combinations) {
+        const auto& wait = static_cast<JointWait&>(combination->waits.front());
+        if (Hold& claim = wait.claim_on(resource); claim.wanted_ <= resource.free_ && wait.can_have_all(&resource))
+            offers.push_back(&claim);
+    }
+}
+
 bool JointWait::serve_best(Resource& resource, const Waiter* rival, bool first) {
+    const bool chooses = resource.line_.discipline().choose != nullptr;
+    if (chooses && rival != nullptr) {
+        if (static_cast<const Hold*>(rival)->state_ != Hold::State::joint) return false;
+        static_cast<JointWait*>(rival->presence.wait)->take_all(true, first);
+        return true;
+    }
     JointWait* best = nullptr;
     for (const Combination* combination : resource.features_->combinations) {
-        if (resource.free_ <= 0 && !combination->preempts) continue;
+        if ((resource.free_ <= 0 || chooses) && !combination->preempts) continue;
         auto& wait = static_cast<JointWait&>(combination->waits.front());
-        const Hold* claim = wait.claims_;
-        while (claim->resource_ != &resource) ++claim;
-        if ((rival != nullptr && !claim->before(*rival)) || !wait.can_have_all()) continue;
+        const Hold& claim = wait.claim_on(resource);
+        if ((rival != nullptr && !claim.before(*rival)) || !wait.can_have_all()) continue;
         best = &wait;
-        rival = claim;
+        rival = &claim;
     }
     if (best != nullptr) best->take_all(true, first);
     return best != nullptr;
+}
+
+bool JointWait::will_be_served(Puck stopping) const {
+    std::vector<const Element*> closed;
+    for (const Hold& claim : std::span{claims_, count_}) {
+        if (claim.resource_ == nullptr) return false;
+        closed.push_back(claim.resource_);
+    }
+    bool lacks_any = false;
+    bool look_is_due = false;
+    bool any_chooses = false;
+    for (const Hold& claim : std::span{claims_, count_}) {
+        const Resource& resource = *claim.resource_;
+        const bool chooses = resource.line_.discipline().choose != nullptr;
+        any_chooses = any_chooses || chooses;
+        look_is_due = look_is_due || resource.line_.look_is_due();
+        int missing = claim.wanted_ - resource.read(resource.free_);
+        if (missing <= 0 && (chooses || resource.line_.admits(claim, puck(), resource.free_))) continue;
+        lacks_any = true;
+        missing = std::max(missing, 1);
+        for (auto holder = resource.holders_.begin(); missing > 0 && holder != resource.holders_.end(); ++holder)
+            if (is_on_its_way((*holder).puck_, closed, stopping)) missing -= (*holder).taken_;
+        if (missing > 0) return false;
+    }
+    return lacks_any || (look_is_due && !any_chooses);
 }
 
 void JointWait::take_all(bool waited, bool first) {
@@ -157,6 +204,23 @@ void JointWait::take_all(bool waited, bool first) {
 }
 
 }  // namespace detail
+
+void Resource::Line::add_other_offers(std::vector<Waiter*>& offers) const {
+    detail::JointWait::add_offers(resource, offers);
+}
+
+int Resource::spare_for(const Hold& claim) const {
+    int spare = free_;
+    if (!features_ || line_.discipline().choose || ended()) return spare;
+    for (const detail::Combination* combination : features_->combinations) {
+        const auto& wait = static_cast<detail::JointWait&>(combination->waits.front());
+        const Hold& urgent = wait.claim_on(*this);
+        if (spare <= 0 || urgent.priority_ <= claim.priority_ || !urgent.before(claim)) continue;
+        if (!line_.reminder().ask([&] { return !wait.will_be_served(claim.puck_); }))
+            spare = std::max(0, spare - urgent.wanted_);
+    }
+    return spare;
+}
 
 Holds seize_all(const std::vector<Need>& needs, Site site) {
     return detail::JointWait::seize_all(needs, {Time::never(), site}, false, false);

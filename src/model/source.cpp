@@ -47,8 +47,6 @@ void Source::fire() {
     if (count_ < most_) schedule_arrival(next_gap_());
 }
 
-void Source::summarize(Summary& summary) const {
-    summary.add("arrivals", static_cast<double>(count_ - count_at_reset_));
-}
+void Source::summarize(Summary& summary) const { summary.add("arrivals", static_cast<double>(count())); }
 
 }  // namespace pucksim

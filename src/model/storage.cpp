@@ -85,6 +85,9 @@ Storage::Storage(Simulation& simulation, std::string name, double capacity, Stor
     if (options.contents > capacity)
         reject(fmt::format("its contents ({}) are above its capacity ({})", options.contents, capacity), site);
     contents_ = checked(options.contents, site);
+    for (const double amount : {capacity, options.contents})
+        if (detail::RoundingWatch::distorts(amount))
+            reject(detail::RoundingWatch::complaint("the amount", amount), site);
     levels_.set(clock().ticks(), contents());
     reset_statistics();
 }
@@ -97,18 +100,25 @@ Storage::~Storage() {
 
 Storage::Parts Storage::to_parts(double amount) {
     const auto whole = static_cast<std::int64_t>(amount);
-    return Parts{whole} * Time::ticks_per_unit + Time{amount - static_cast<double>(whole)}.ticks();
+    return Parts{whole} * Time::ticks_per_unit +
+           detail::nearest_whole((amount - static_cast<double>(whole)) * Time::ticks_per_unit);
 }
 
 double Storage::to_amount(Parts parts) {
     // Dividing 128 bits is slow, and few storages need them.
     if (parts < Parts{1} << 53) return static_cast<double>(static_cast<std::int64_t>(parts)) / Time::ticks_per_unit;
-    return static_cast<double>(static_cast<long double>(parts) / Time::ticks_per_unit);
+    const Parts whole = parts / Time::ticks_per_unit;
+    return static_cast<double>(whole) + to_amount(parts - whole * Time::ticks_per_unit);
 }
 
-Storage::Parts Storage::checked(double amount, Site site) const {
+Storage::Parts Storage::checked(double amount, Site site) {
     if (!(amount >= 0 && amount <= largest_amount))
         reject(fmt::format("an amount must be from 0 to 1e18, not {}", amount), site);
+    ++amounts_;
+    if (const double ticks = amount * Time::ticks_per_unit;
+        ticks < detail::Delay::shortest_usual &&
+        rounding_.is_too_much(ticks, detail::RoundingWatch::error_of(ticks), amounts_))
+        reject(detail::RoundingWatch::complaint("an amount such as", amount), site);
     return to_parts(amount);
 }
 
@@ -123,7 +133,7 @@ bool Storage::transfer_at_once(Line& line, Parts parts, Site site) {
                            request.amount, largest_request_),
                site);
     if (!line.empty()) line.rank(request, puck, puck.priority());
-    if (!line.admits(request, line.supply())) return false;
+    if (!line.admits(request, puck, line.supply())) return false;
     change_contents(line.sign * parts, puck);
     if (!ended()) line.record_no_wait();
     look_again();

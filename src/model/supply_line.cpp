@@ -9,6 +9,31 @@ bool is_preempted_holder(const Waiter& waiter) { return waiter.presence.wait == 
 
 }  // namespace
 
+class SupplyLine::Recall final : public Reminder {
+public:
+    explicit Recall(SupplyLine& line) : Reminder(line.owner().simulation()), line_(line) {}
+
+private:
+    void look_again() override { line_.look_again(); }
+    bool test() override { return line_.discipline().choose && !line_.pending() && line_.next(line_.supply()); }
+    bool needed() const override { return line_.length() > 0; }
+    std::string describe() const override { return line_.describe(); }
+    Site site() const override { return line_.owner().site(); }
+    std::string complaint() const override {
+        return line_.owner().label() +
+               ": its discipline would now choose a waiter, but nothing that it follows has changed. Make the "
+               "variables "
+               "that it reads Controls, and write reached(t) to wait for a time";
+    }
+
+    SupplyLine& line_;
+};
+
+Reminder& SupplyLine::reminder() const {
+    if (!reminder_) reminder_ = std::make_unique<Recall>(const_cast<SupplyLine&>(*this));
+    return *reminder_;
+}
+
 SupplyLine::SupplyLine(Element& owner, Discipline discipline, Rules rules, std::optional<Bins> bins)
     : WaitingLine(owner, std::move(discipline), bins), Action(owner.simulation()), rules_(rules) {}
 
@@ -20,28 +45,43 @@ bool SupplyLine::may_overtake(const Waiter& newcomer, double supply) const {
     return !discipline().choose && (rival == nullptr || newcomer.before(*rival));
 }
 
-Waiter* SupplyLine::chosen(double supply) const {
-    std::vector<Waiter*> fitting;
-    std::vector<Puck> pucks;
-    if (supply <= 0) return nullptr;
+Waiter* SupplyLine::chosen(double supply, const Waiter* newcomer, Puck puck) const {
+    if ((supply <= 0 && newcomer == nullptr) || ended()) return nullptr;
+    // Units that are free for all go to whoever asks first.
+    const bool asks_first = newcomer != nullptr && rules_.after_release == AfterRelease::free_for_all;
+    std::vector<Waiter*> offers;
     for (Waiter& waiter : order_) {
         if (waiter.amount > supply) continue;
         if (is_preempted_holder(waiter)) return &waiter;  // Its claim is not for choosing.
-        fitting.push_back(&waiter);
-        pucks.push_back(waiter.presence.wait->puck());
+        if (!asks_first) offers.push_back(&waiter);
     }
-    if (pucks.empty()) return nullptr;
+    const auto in_line = std::ssize(offers);
+    newcomer != nullptr ? offers.push_back(const_cast<Waiter*>(newcomer)) : add_other_offers(offers);
+    const auto came_first = [](const Waiter* a, const Waiter* b) { return a->before(*b); };
+    std::sort(offers.begin() + in_line, offers.end(), came_first);
+    std::inplace_merge(offers.begin(), offers.begin() + in_line, offers.end(), came_first);
+
+    std::vector<Puck> pucks;
+    pucks.reserve(offers.size());
+    for (const Waiter* offer : offers) pucks.push_back(offer == newcomer ? puck : offer->presence.wait->puck());
+    return offers.empty() ? nullptr : pick(pucks, offers);
+}
+
+Waiter* SupplyLine::pick(const std::vector<Puck>& pucks, std::span<Waiter* const> offers) const {
     Waiter* choice = nullptr;
-    call_hook([&] {
-        const std::int64_t length_before = length();
+    reminder().ask([&] {
+        note_read();
         const Puck puck = discipline().choose(pucks);
-        if (length() != length_before || this->supply() != supply)
-            reject("its discipline may only read, but changed it");
         const auto found = std::find(pucks.begin(), pucks.end(), puck);
         if (puck && found == pucks.end()) reject("its discipline chose " + puck.label() + ", which was not on offer");
-        if (puck) choice = fitting[static_cast<std::size_t>(found - pucks.begin())];
+        if (puck) choice = offers[static_cast<std::size_t>(found - pucks.begin())];
+        return choice != nullptr;
     });
     return choice;
+}
+
+bool SupplyLine::approves(const Waiter& waiter, Puck puck) const {
+    return !discipline().choose || pick({puck}, std::array{const_cast<Waiter*>(&waiter)}) != nullptr;
 }
 
 void SupplyLine::look_again_after_change() {

@@ -116,7 +116,7 @@ void reneging(Trial& t) {
     t.crowd(
         t.waiters,
         [&](int) {
-            if (!r.try_seize_for(1 + t.below(1 << 20) / 1024.0)) t.count();
+            if (const Hold hold = r.try_seize_for(1 + t.below(1 << 20) / 1024.0); !hold) t.count();
         },
         many_priorities);
     t.sim.run();

@@ -68,7 +68,12 @@ struct Plant : Bench {
         drill.process(load, 2);
         belt.convey(load);
         fleet.carry(load, road.b, road.d);
-        if (pairs.combine_within(3, load)) oven.process(load, 4);
+        try {
+            if (pairs.combine_within(3, load)) oven.process(load, 4);
+        } catch (...) {
+            load.split();
+            throw;
+        }
     }
     void check_nothing_is_lost() {
         CHECK(result.waiting_count == 0);

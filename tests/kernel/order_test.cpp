@@ -166,16 +166,16 @@ TEST_CASE_FIXTURE(Model, "one token lets one of three waiters on, and the others
     CHECK(run() == "a@4 b@5 c@6");
 }
 
-TEST_CASE_FIXTURE(Model, "a condition is tested only when something that it last read changes") {
+TEST_CASE_FIXTURE(Model, "a condition is woken only when something that it last read changes") {
     Control a{0};
     Control b{0};
-    std::string tested;
-    when(
-        [&] {
-            tested += '.';
-            return a > 0 && b > 1;
-        },
-        "both");
+    struct Alarms : Observer {
+        using Observer::Observer;
+        void on_false_alarm(Puck) override { noted += '.'; }
+        std::string noted;
+    } alarms{sim};
+    std::string& tested = alarms.noted;
+    when([&] { return a > 0 && b > 1; }, "both");
     const auto write = [&](int time, Control<int>& control, int value) {
         sim.schedule(time, [&tested, &control, time, value] {
             tested += std::to_string(time);
@@ -189,7 +189,7 @@ TEST_CASE_FIXTURE(Model, "a condition is tested only when something that it last
     write(5, b, 2);  // No longer read.
     write(6, a, 1);
     const Result result = sim.run();
-    CHECK(tested == ".123.4.56.");
+    CHECK(tested == "123.4.56");
     CHECK(trace.text == "both@6");
     CHECK(result.activations == 6 + 2);  // False alarms do not run the puck.
 }

@@ -247,7 +247,7 @@ TEST_CASE("a source can be watched and stopped, and reports the arrivals since t
     Bench b{{.warmup = 1.5}};
     Source source{b.sim, "guest", 1, [] { CHECK(this_puck().priority() == 3); }, {.priority = 3}};
     b.at(0, [&] {
-        wait_until([&] { return source.count() == 4; });
+        wait_until([&] { return source.count() == 3; });
         source.stop();
     });
     b.run();

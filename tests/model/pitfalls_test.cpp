@@ -170,7 +170,7 @@ TEST_CASE("warm-up keeps the level of a line") {
     for (const int leaves : {12, 14, 18})
         b.at(1, [&, leaves] {
             const auto ticket = queue.join();
-            CHECK_FALSE(r.try_seize_for(leaves - 1));
+            CHECK(r.try_seize_for(leaves - 1).units() == 0);
         });
     b.run();
     CHECK(r.queue_lengths().mean() == Approx(1.4));

@@ -72,7 +72,7 @@ TEST_CASE("a preemptor can run out of patience") {
     Facility doctor{b.sim, "doctor"};
     b.job("senior", doctor, 0, 9, {.priority = 2});
     b.at(
-        1, [&] { b.note(doctor.try_preempt_for(3) ? "served" : "left"); }, 1);
+        1, [&] { b.note(doctor.try_preempt_for(3).units() > 0 ? "served" : "left"); }, 1);
     CHECK(b.run() == "left 4, senior 0-9");
 }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <tuple>
 
 #include "script.hpp"
@@ -112,7 +113,11 @@ private:
                                 [](Actor& a) {
                                     return std::pair{-a.deadline_priority, a.arrival};
                                 });
-            if (late == nullptr) return nullptr;
+            if (late == nullptr && !cut_is_due_) return nullptr;
+            if (late == nullptr) {
+                cut(false);
+                continue;
+            }
             late->units = 0;
             end_wait(*late, false);
             hand_over();
@@ -180,22 +185,25 @@ private:
         });
         return holders;
     }
-    bool make_room(const Actor& actor) {
-        int lack = missing(actor) - spare();
+    /// The weakest of those that may go, until they have enough, less any that is not needed after all.
+    template <class Test>
+    std::deque<Actor*> victims_for(int lack, Test may_go) {
         std::deque<Actor*> victims;
         for (Actor* holder : weakest_holders()) {
-            if (lack <= 0 || holder->holding_priority >= actor.priority) break;
+            if (lack <= 0 || !may_go(*holder)) continue;
             victims.push_front(holder);
             lack -= holder->units;
         }
-        if (lack > 0 || victims.empty()) return false;
-        for (Actor* victim : victims) {
-            if (lack + victim->units <= 0)
-                lack += victim->units;
-            else
-                evict(*victim);
-        }
-        return true;
+        if (lack > 0) return {};
+        std::erase_if(victims,
+                      [&](Actor* victim) { return lack + victim->units <= 0 && (lack += victim->units, true); });
+        return victims;
+    }
+    bool make_room(const Actor& actor) {
+        const auto victims = victims_for(missing(actor) - spare(),
+                                         [&](Actor& holder) { return holder.holding_priority < actor.priority; });
+        for (Actor* victim : victims) evict(*victim);
+        return !victims.empty();
     }
     void evict(Actor& victim) {
         const bool at_work = victim.due > now_;
@@ -212,8 +220,18 @@ private:
     }
     void change_capacity(int capacity, bool evicts) {
         capacity_ = capacity;
-        for (Actor* holder : weakest_holders())
-            if (evicts && spare() < 0) evict(*holder);
+        if (evicts) cut(true);
+    }
+    /// Holders that are due at this time have until its end to release.
+    void cut(bool spares_the_ready) {
+        while (Actor* taker = least([&](Actor& a) { return !a.holds && a.units > 0 && spare() < 0; },
+                                    [&](Actor& a) { return place(a); }))
+            taker->units -= std::min(taker->units, -spare());
+        const auto is_spared = [&](const Actor& a) { return spares_the_ready && a.holds && a.due == now_; };
+        const int lack = -spare() - total([&](const Actor& a) { return is_spared(a) ? a.units : 0; });
+        const auto victims = victims_for(lack, std::not_fn(is_spared));
+        std::for_each(victims.rbegin(), victims.rend(), [&](Actor* victim) { evict(*victim); });
+        cut_is_due_ = spare() < 0;
     }
     bool may_take_at_once(Actor& actor) {
         const bool preempts = actor.task().kind == Step::preempt;
@@ -349,6 +367,7 @@ private:
     int now_ = 0;
     int tickets_ = 0;
     int capacity_;
+    bool cut_is_due_ = false;
     std::deque<int> items_;
     int items_made_ = 0;
     int room_taken_ = 0;

@@ -16,7 +16,8 @@ class Model {
 public:
     explicit Model(const Script& script) : script_(script), tasks_(script.actors.size()) {}
 
-    std::vector<Record> run() {
+    /// Checks after every event take the scheduler off its fast paths, so each script is run without them too.
+    std::vector<Record> run(bool checks_every_event) {
         for (std::size_t actor = 0; actor < tasks_.size(); ++actor)
             pucks_.push_back(sim_.spawn({.priority = script_.actors[actor].priority}, [this, actor] { act(actor); }));
         sim_.spawn("inspector", [this] {
@@ -25,10 +26,7 @@ public:
                 check_that_nobody_could_be_served();
             }
         });
-        sim_.run_until([this] {
-            check_the_books();
-            return false;
-        });
+        checks_every_event ? sim_.run_until([this] { return check_the_books(), false; }) : sim_.run();
         return trace_;
     }
 
@@ -143,13 +141,15 @@ void compare_with_reference(Rules rules) {
         CAPTURE(seed);
         const Script script{seed, rules};
         const std::vector<Record> expected = Reference{script}.run();
-        Model model{script};
-        const std::vector<Record> found = model.run();
-        const auto agreed = static_cast<std::size_t>(
-            std::mismatch(found.begin(), found.end(), expected.begin(), expected.end()).first - found.begin());
-        REQUIRE(text_at(found, agreed) == text_at(expected, agreed));
-        REQUIRE((model.faults.empty() ? "" : *model.faults.begin()) == std::string{});
-        records += agreed;
+        for (const bool checks_every_event : {true, false}) {
+            Model model{script};
+            const std::vector<Record> found = model.run(checks_every_event);
+            const auto agreed = static_cast<std::size_t>(
+                std::mismatch(found.begin(), found.end(), expected.begin(), expected.end()).first - found.begin());
+            REQUIRE(text_at(found, agreed) == text_at(expected, agreed));
+            REQUIRE((model.faults.empty() ? "" : *model.faults.begin()) == std::string{});
+            records += agreed;
+        }
     }
     CHECK(records > 10'000);  // The scripts do not just stall.
 }

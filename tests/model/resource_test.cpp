@@ -24,7 +24,9 @@ TEST_CASE("each discipline serves in its order") {
 }
 
 TEST_CASE_FIXTURE(Bench, "a chooser sees only those who fit, and may choose nobody") {
-    const auto once_two_wait = [](const std::vector<Puck>& pucks) { return pucks.size() < 2 ? Puck{} : pucks.back(); };
+    const auto once_two_wait = [](const std::vector<Puck>& pucks) {
+        return pucks.size() < 2 && now() > 0 ? Puck{} : pucks.back();
+    };
     Resource r{sim, "r", 2, {.discipline = Discipline::by_choice(once_two_wait)}};
     job("long", r, 0, 20);
     job("short", r, 0, 2);
@@ -214,8 +216,8 @@ TEST_CASE_FIXTURE(Bench, "every attribute wakes a condition") {
     };
     for (const auto& condition : conditions) watch("at", condition);
     at(1, [&] { hold = r.seize(); });
-    at(2, [&] { CHECK_FALSE(r.try_seize_for(2)); });
-    at(3, [&] { CHECK_FALSE(r.seize_or_balk()); });
+    at(2, [&] { CHECK(r.try_seize_for(2).units() == 0); });
+    at(3, [&] { CHECK(r.seize_or_balk().balked()); });
     at(5, [&] {
         const Outage outage{r};
         wait_for(1);
@@ -234,7 +236,10 @@ TEST_CASE_FIXTURE(Bench, "seize_all takes nothing until it can have everything, 
         CHECK(holds[1].units() == 2);
         note("ship");
     });
-    at(1, [&] { note(try_seize_all_for(1, {berth, {tugs, 2}}) ? "served" : "gave up"); });
+    at(1, [&] {
+        const Holds all = try_seize_all_for(1, {berth, {tugs, 2}});
+        note(all ? "served" : "gave up");
+    });
     job("yacht", berth, 3, 3);
     CHECK(run() == "gave up 2, tow 0-4, yacht 3-6, ship 6");
     CHECK(berth.waits().served.sum() == 5);

@@ -8,6 +8,20 @@
 
 namespace pucksim {
 
+/// What became of a load that was ready to give up. It has a value if the load was combined, which is true if it leads.
+struct Combined : std::optional<bool> {
+    bool leads() const { return value_or(false); }
+    bool gave_up() const { return !has_value(); }
+
+    template <class Ambiguous = void>
+    explicit operator bool() const {
+        static_assert(detail::is_allowed<Ambiguous>,
+                      "try_combine_for has three outcomes, so it is neither true nor false. Test .leads() for the load "
+                      "that goes on, or .gave_up()");
+        return false;
+    }
+};
+
 /// Joins `size` loads with the same key into one. Loads give up their places as they come.
 class Combiner : public detail::KeyedMeetingPlace<int> {
 public:
@@ -15,7 +29,7 @@ public:
         : KeyedMeetingPlace(simulation, "combiner", std::move(name), size, site) {}
 
     /// True, once all have come, for the one load that goes on for them all. The others travel with it: they get false
-    /// when it is split or destroyed.
+    /// when it is split or destroyed, and a ModelError if a cancellation or an exception destroys it.
     [[nodiscard]] bool combine(Load& load, int key = 0, Site site = Site::here()) {
         return combine_within({Time::never(), site}, load, key);
     }
@@ -23,9 +37,9 @@ public:
     [[nodiscard]] bool combine_within(detail::Delay patience, Load& load, int key = 0) {
         return gather(patience, load, key, true).value_or(false);
     }
-    /// If the patience runs out, this load leaves alone, with no value.
-    [[nodiscard]] std::optional<bool> try_combine_for(detail::Delay patience, Load& load, int key = 0) {
-        return gather(patience, load, key, false);
+    /// If the patience runs out, this load leaves alone.
+    [[nodiscard]] Combined try_combine_for(detail::Delay patience, Load& load, int key = 0) {
+        return {gather(patience, load, key, false)};
     }
 
 private:

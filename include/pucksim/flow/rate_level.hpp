@@ -47,7 +47,7 @@ public:
 
 private:
     /// Fixed point, so that nothing drifts: a whole number of these is added at each tick.
-    __extension__ using Amount = __int128;
+    using Amount = detail::Wide;
 
     /// The value now, and its change per tick for as many ticks as that lasts.
     struct Course {

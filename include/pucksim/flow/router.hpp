@@ -25,7 +25,7 @@ public:
 
     /// In proportion to the weights.
     Station& by_chance() const;
-    /// The one with the fewest loads that are in it, have room kept in it, or wait to enter.
+    /// The one with a free server, or else with the fewest loads to wait for at each working server.
     Station& shortest_queue() const;
     /// Waits until one passes the test, which is a condition: `first_where(&Station::has_room)`.
     Station& first_where(const Test& test, Site site = Site::here()) const;

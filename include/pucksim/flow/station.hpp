@@ -54,14 +54,11 @@ struct ProcessOptions {
     Station* pull = nullptr;
 };
 
-/// Shares of the time of a station's servers, which add up to 1.
-struct StationUsage {
-    double busy;
+/// Shares of the time of a station's servers. These three add up to `idle`.
+struct StationUsage : Usage {
     double setup;
     double blocked;
     double starved;
-    double broken;
-    double off_shift;
 };
 
 /// Servers between an input and an output buffer. It is a Resource of its servers, so it takes Breakdowns and Outages.
@@ -75,7 +72,8 @@ public:
     void process(Load& load, const detail::Work& work, ProcessOptions options = {}) {
         static_cast<void>(try_process_for({Time::never(), work.site}, load, work, options));
     }
-    /// False if no server was had in time. A load that had entered the input buffer has then left it.
+    /// False if no server was had in time, or another hold of the puck was dropped and cut the work short.
+    /// A load that had entered the input buffer has then left it.
     [[nodiscard]] bool try_process_for(detail::Delay patience, Load& load, const detail::Work& work,
                                        ProcessOptions options = {});
 
@@ -87,23 +85,26 @@ public:
     std::int64_t waiting_to_enter() const;
     /// The loads for which room is kept, and that have yet to come in.
     std::int64_t booked() const;
+    /// The loads that are here or on their way in, and have yet to leave a server.
+    std::int64_t backlog() const;
     /// The servers that hold a load which has nowhere to go.
     int blocked() const;
     std::int64_t completed() const;
     StationUsage usage() const;
     /// Time at work over time on shift.
-    double utilisation() const;
+    double utilisation() const override;
 
     void reset_statistics() override;
     std::vector<Puck> holders() const override;
     std::vector<PuckGroup> groups() const override;
-    bool is_wanted() const override;
 
 private:
     struct Visit;
     struct Entry;
     struct State;
 
+    Usage shares() const override { return usage(); }
+    bool is_wanted_outside() const override;
     void summarize(Summary& summary) const override;
 
     std::unique_ptr<State> state_;

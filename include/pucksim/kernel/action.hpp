@@ -37,10 +37,17 @@ public:
     bool pending() const { return place != Place::nowhere; }
     Time remaining() const { return Time::from_ticks(pending() && place != Place::chain ? rank - scheduler_.now : 0); }
 
+    /// Whether any event of that stage, or an earlier one, has yet to run at this time.
+    bool others_are_due(Stage by) const {
+        return !scheduler_.chain.empty() && scheduler_.chain.front().rank < first_rank(by) + rank_step;
+    }
+
     virtual void fire() = 0;
     virtual bool needed() const { return true; }
     /// For the debugger's lists.
     virtual std::string describe() const { return "an action"; }
+    /// The puck on whose behalf it was scheduled, if any.
+    virtual Puck puck() const { return {}; }
     /// The line of the model that errors in `fire` should name.
     virtual Site site() const { return {}; }
 

@@ -17,7 +17,6 @@ public:
         scheduler.alone_until = 0;
         scheduler.reads.clear();
         scheduler.alarm = Scheduler::never;
-        scheduler.clock_was_read = false;
     }
     TestingCondition(const TestingCondition&) = delete;
     TestingCondition& operator=(const TestingCondition&) = delete;
@@ -27,7 +26,37 @@ private:
     Scheduler& scheduler_;
 };
 
-class ConditionWait : public Wait {
+/// An event that is made ready when something that it has read changes, or at a time that it gave to `reached`.
+class Reader {
+public:
+    /// Runs its test apart from any event, and changes no list. True if it would go on.
+    bool would_go_on(Scheduler& scheduler);
+    /// For one that would go on although nothing woke it: whether that is more than time moving a mean.
+    bool was_missed(Scheduler& scheduler);
+    /// Takes its places in the delay lists of what has just been read, and leaves any others unless it `keeps_earlier`.
+    void follow(Scheduler& scheduler, Event& event, bool keeps_earlier = false);
+    void leave_lists(Scheduler& scheduler);
+    bool starts_with(const Watch& watch) const { return watches_ == &watch; }
+    static Reader& of(Event& event);
+
+    /// These two are for the audit.
+    virtual std::string complaint() const = 0;
+    virtual bool has_read_now() const { return false; }
+
+protected:
+    ~Reader() = default;
+    virtual bool test() = 0;
+
+    Watch* watches_ = nullptr;
+
+private:
+    void follow_others(Scheduler& scheduler, Event& event, bool keeps_earlier);
+    static void drop(Scheduler& scheduler, Watch*& watch);
+
+    std::int64_t tested_at_;
+};
+
+class ConditionWait : public Wait, public Reader {
 public:
     /// Joins the delay lists of what `condition` has just read.
     template <class Condition>
@@ -42,6 +71,7 @@ public:
     bool retest();
     std::string describe() const override;
     void list_obstacles(Obstacles& obstacles) const override;
+    std::string complaint() const override;
     std::vector<const DelayList*> delay_lists() const override;
 
 protected:
@@ -50,13 +80,11 @@ protected:
 private:
     friend class DelayList;
 
+    bool test() final { return test_(condition_); }
     void follow_reads();
-    void follow_other_reads();
-    void drop(Watch*& watch);
 
     void* condition_;
     bool (*test_)(void*);
-    Watch* watches_ = nullptr;
     std::int64_t alarm_ = Scheduler::never;
 };
 
@@ -81,6 +109,7 @@ template <class Condition>
 }
 
 void depend_on_polling();
+void depend_on_clock();
 
 template <class Condition>
 auto polled(Condition& condition) {
@@ -132,7 +161,7 @@ template <class Condition>
 /// Whether the clock has reached `time`. In a condition, it also wakes the puck at exactly that time.
 inline bool reached(Time time, Site site = Site::here()) {
     detail::Scheduler& scheduler = detail::current_scheduler(site);
-    scheduler.clock_was_read = true;
+    if (scheduler.mode == detail::Mode::condition && scheduler.reads.empty()) detail::depend_on_clock();
     if (time.ticks() <= scheduler.now) return true;
     scheduler.alarm = std::min(scheduler.alarm, time.ticks());
     return false;

@@ -5,7 +5,8 @@
 namespace pucksim::detail {
 
 [[gnu::cold]] std::int64_t unusual_delay(double units, Site site);
-Time delay_of(Nanoseconds duration, Site site);
+[[gnu::cold]] void check_short_delay(Time delay, Site site);
+Time delay_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site);
 
 /// A random number, and its ticks in case it is used as a delay. Those are meaningless unless they are of a usual size.
 struct Draw {
@@ -29,10 +30,12 @@ public:
                                                                   : unusual_delay(real, site);
     }
     Delay(Time time, Site site = Site::here()) : ticks_(time.ticks()), site_(site) {
-        if (ticks_ < 0) unusual_delay(time, site);
+        if (ticks_ < shortest_sure) check_short_delay(time, site);
     }
     template <Duration Length>
-    Delay(Length duration, Site site = Site::here()) : Delay(delay_of(duration, site), site) {}
+    Delay(Length duration, Site site = Site::here()) : Delay(duration, unit_in_force(site), site) {}
+    Delay(Nanoseconds duration, std::chrono::nanoseconds unit, Site site)
+        : ticks_(delay_of(duration, unit, site).ticks()), site_(site) {}
     template <std::invocable Function>
     requires TimeLike<std::invoke_result_t<Function>> Delay(const Function&, Site site = Site::here())
         : Delay(0, site) {
@@ -50,6 +53,8 @@ public:
 
     /// Shorter delays are watched for distortion by rounding.
     static constexpr std::uint64_t shortest_usual = 100'000;
+    /// From here on, rounding cannot have changed a Time by more than 0.1%.
+    static constexpr std::int64_t shortest_sure = 500;
 
 private:
     static constexpr std::uint64_t longest_usual = Time::early_units * Time::ticks_per_unit;

@@ -32,6 +32,8 @@ public:
     void wake() {
         if (armed_) wake_all();
     }
+    /// For a change that must not disturb the order of events: wakes only those to whom it makes a difference.
+    void wake_if_affected();
 
     bool armed() const { return armed_; }
     bool empty() const { return watches_.empty(); }
@@ -44,15 +46,17 @@ protected:
     void destroyed_under_waiters();
 
 private:
-    friend class ConditionWait;
+    friend class Reader;
 
+    static Scheduler& scheduler_of(Event& reader);
+    static void wake_reader(Event& reader);
     void wake_all();
 
     List<Watch> watches_;
     Element* owner_;
     /// False once all waiters are on the chain, so that a run of writes walks the list only once.
     bool armed_ = false;
-    enum class Mark : std::uint8_t { none, read, watched } mark_ = Mark::none;
+    enum class Mark : std::uint8_t { none, read } mark_ = Mark::none;
     std::uint8_t value_type_;
 };
 

@@ -10,6 +10,16 @@ namespace pucksim {
 
 class WaitingLine;
 
+/// What may let a waiter go on although the model's own pucks have all stopped.
+struct Prospects {
+    void expect(Time time) { next = std::min(next, time); }
+
+    /// The next shift, failure or repair on the way to that.
+    Time next = Time::never();
+    /// Those who are at work on such a repair.
+    std::vector<Puck> pucks{};
+};
+
 /// The base of every named part of a model. Reports, warm-up, observers and the search for deadlocks find it here.
 class Element : detail::Link {
 public:
@@ -34,6 +44,11 @@ public:
     virtual std::vector<Puck> holders() const { return {}; }
     /// Whether its waiters may be served although no holder moves, as when a shift begins.
     virtual bool may_free_itself() const { return false; }
+    /// For an element with shifts or failures. They keep a run with no `until` going only while they have prospects.
+    virtual bool changes_by_itself() const { return false; }
+    virtual void list_prospects(Prospects&) const {}
+    /// The same for a condition: calls `helps` in each state that it can come to, until that gives true.
+    virtual bool imagine(Prospects&, const std::function<bool()>& helps) { return helps(); }
     /// For the debugger and traces: its value, if it is a variable, and any lists of pucks that it keeps.
     struct PuckGroup {
         std::string name;
@@ -41,8 +56,6 @@ public:
     };
     virtual std::string value_text() const { return {}; }
     virtual std::vector<PuckGroup> groups() const { return {}; }
-    /// Whether any condition depends on it.
-    bool has_readers() const { return !readers_.empty(); }
 
 protected:
     Element(Simulation& simulation, const char* kind, std::string name, Site site);
@@ -64,8 +77,15 @@ protected:
 
     /// The time for statistics, which conditions may read too.
     Time clock() const { return Time::from_ticks(detail::scheduler_of(*simulation_).now); }
+    /// For reading a `std::chrono` duration. It is an error if the simulation has none.
+    std::chrono::nanoseconds unit(Site site) const {
+        detail::require_unit(simulation_->options().unit, site);
+        return simulation_->options().unit;
+    }
     /// True once the run is over. What pucks do while they are unwound must change no statistic.
     bool ended() const { return detail::rarely(attention_ == detail::Attention::ended); }
+    /// False while the pucks of a run that is over are unwound, and an error once `run()` has returned.
+    bool may_record(Site site) const { return !ended() || refuse_to_record(site); }
     /// Tells the observers.
     [[gnu::always_inline]] void announce(const char* what, Puck puck, double amount = 1) const {
         if (attention_ == detail::Attention::observed) [[unlikely]]
@@ -114,6 +134,7 @@ private:
     friend class detail::List<Element>;
     friend class detail::LinkIterator<Element>;
 
+    [[gnu::cold]] bool refuse_to_record(Site site) const;
     [[gnu::cold]] void tell_observers(const char* what, Puck puck, double amount) const;
     template <class Work>
     [[gnu::noinline]] static auto out_of_line(Work work) {

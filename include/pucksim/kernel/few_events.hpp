@@ -41,7 +41,7 @@ public:
     }
     /// The same, if there is no other.
     [[gnu::always_inline]] void replace_only(Event& event) {
-        if (size_ != 1) __builtin_unreachable();
+        assume(size_ == 1);
         replace_earliest(event);
     }
     /// If it is close to no other.
@@ -50,6 +50,10 @@ public:
 
     /// As FutureEvents::take_earliest, for when the earliest are close.
     Event* take_earliest_of_close(std::int64_t limit);
+    template <class Visit>
+    void each(Visit visit) const {
+        for (std::size_t index = 1; index <= size_; ++index) visit(*events_[bits_at(index) & slot_mask]);
+    }
     /// In the order in which they fall due, and then nulls.
     std::array<Event*, capacity> in_order() const;
     void clear();

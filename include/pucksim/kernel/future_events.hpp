@@ -50,6 +50,11 @@ public:
         return &due;
     }
 
+    /// In no order.
+    template <class Visit>
+    void each(Visit visit) const {
+        has_many() ? many_.each(visit) : few.each(visit);
+    }
     /// In the order in which they fall due.
     std::vector<Event*> in_order() const;
 

@@ -2,10 +2,9 @@
 
 #include <boost/intrusive/circular_list_algorithms.hpp>
 
-namespace pucksim::detail {
+#include <pucksim/kernel/hints.hpp>
 
-/// For one term of a condition, where [[unlikely]] cannot go.
-[[gnu::always_inline]] inline bool rarely(bool condition) { return __builtin_expect(condition, false); }
+namespace pucksim::detail {
 
 /// A place in a circular list. Left uninitialised until it is linked, because waits make these by the million.
 struct Link {

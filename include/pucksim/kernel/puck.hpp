@@ -82,7 +82,7 @@ public:
     /// Gives the puck a value that others can read, such as the operator who picks it from a set.
     template <class T>
     void set_data(T value, Site site = Site::here()) const {
-        data_slot(site) = std::move(value);
+        replace_data(std::move(value), site);
     }
     /// It is an error if the puck has no value of exactly this type.
     template <class T>
@@ -97,6 +97,9 @@ public:
     void resume_delays(const Element& by, bool restart = false) const;
     /// The elements whose pauses have stopped the clock of the `wait_for` that it is in.
     std::vector<const Element*> paused_by() const;
+    /// For what repeats for ever, such as a repair. The puck, and any that it spawns, then keeps a run with no `until`
+    /// going only while another puck waits for it.
+    void move_to_background() const;
     /// Ends the `wait_for` that the puck is in, if any, now.
     void cut_delay_short() const;
 
@@ -108,6 +111,7 @@ private:
     /// Null once the puck has finished.
     detail::Record* alive() const;
     std::any& data_slot(Site site) const;
+    void replace_data(std::any value, Site site) const;
     [[noreturn]] void throw_wrong_data(const std::type_info& wanted, Site site) const;
 
     detail::Record* record_ = nullptr;

@@ -82,8 +82,12 @@ public:
     /// These two visit simultaneous events in order, and others in none.
     template <class Visit>
     void each(Visit visit) const {
-        for (const Bucket& bucket : buckets_)
-            for (Link* link = bucket.next; link != &bucket; link = link->next) visit(static_cast<Event&>(*link));
+        for (unsigned level = 0; level < levels; ++level) {
+            for (std::uint64_t used = used_digits_[level]; used != 0; used &= used - 1) {
+                const Bucket& bucket = buckets_[level * digits + static_cast<unsigned>(__builtin_ctzll(used))];
+                for (Link* link = bucket.next; link != &bucket; link = link->next) visit(static_cast<Event&>(*link));
+            }
+        }
     }
     template <class Visit>
     void take_all(Visit visit) {

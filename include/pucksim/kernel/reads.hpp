@@ -8,13 +8,15 @@
 namespace pucksim::detail {
 
 class DelayList;
-struct Record;
+struct Event;
+class Scheduler;
 
-/// One condition's place in one delay list.
+/// The place of one condition or reminder in one delay list.
 struct Watch : Link {
     DelayList* list;
-    Record* record;
-    Watch* next_of_condition;
+    /// Null while it is spare.
+    Event* event = nullptr;
+    Watch* next_of_reader;
 };
 
 /// A vector whose `add` is small enough to inline into every read of a Control.

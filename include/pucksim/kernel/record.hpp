@@ -37,12 +37,15 @@ struct alignas(64) Record : Event {
     /// The full length of the latest `wait_for`. Negative for a wait to an absolute time, which no pause stretches.
     std::int64_t delay = 0;
     Site site;
-    /// Cancelled, interrupted or paused: the one flag that a wait has to test.
+    /// Cancelled, interrupted, paused or followed: the one flag that a wait has to test.
     bool disturbed = false;
     bool cancelled = false;
     /// Waiting in a destructor while an exception is in flight, so no other can be thrown.
     bool unwinding = false;
     std::uint8_t waits_since_cancel = 0;
+    /// A repair, or a puck that one has spawned. It keeps a run going only while another waits for it.
+    bool in_background = false;
+    bool delay_was_cut = false;
     Context context;
 
     Scheduler* scheduler = nullptr;

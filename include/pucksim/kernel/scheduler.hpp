@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include <pucksim/kernel/options.hpp>
 #include <pucksim/kernel/reads.hpp>
 #include <pucksim/kernel/record.hpp>
+#include <pucksim/platform/sanitizers.hpp>
 
 namespace pucksim {
 
@@ -49,8 +51,9 @@ public:
 
     Time time(Site site) const {
         if (mode == Mode::condition) [[unlikely]]
-            throw_in_condition("now()", site);
-        if (now < 0 || now == never) __builtin_unreachable();  // Spares the model's arithmetic some of its checks.
+            read_now_in_test(
+                "now() is not allowed inside a condition. Write reached(t), which wakes the puck at exactly t", site);
+        assume(now >= 0 && now != never);  // Spares the model's arithmetic some of its checks.
         return Time::from_ticks(now);
     }
 
@@ -63,7 +66,9 @@ public:
     // Choosing what runs: dispatch.cpp.
     Turn hand_over(Record& waiter);
     [[gnu::always_inline]] static void jump(Turn turn) {
-        if (turn.next != turn.waiter) turn.waiter->context.jump(turn.next->context);
+        if (turn.next == turn.waiter) return;
+        is_built_with_sanitizer ? turn.waiter->context.announced_jump(turn.next->context)
+                                : turn.waiter->context.jump(turn.next->context);
     }
     [[gnu::always_inline]] void take(Turn turn) {
         jump(turn);
@@ -91,7 +96,6 @@ public:
     // The calls of `run()` and `step()`: drive.cpp.
     void drive(std::int64_t until, std::uint64_t most_activations);
     void move_clock_to(std::int64_t time);
-    bool can_move() const;
     /// Between events: ties are first in, first out from now on, also among the events that are ready already.
     void stop_shuffling();
     void fail(std::exception_ptr error);
@@ -110,6 +114,14 @@ public:
     void unwind_all();
     /// After a change of `observers` or `ended`.
     void update_attention();
+
+    // Conditions that nobody woke: audit.cpp.
+    void begin_audits();
+    void audit_at_end(bool instant_is_over);
+
+    // Whether a run is over: ending.cpp.
+    bool can_move() noexcept;
+    void move_to_background(Record& record);
 
     // Beginning and ending waits: wait.cpp.
     /// The start of every call that may wait. `remaining` is for an interrupt that is already due.
@@ -149,10 +161,18 @@ public:
         record.priority = spawning.priority;
         record.site = spawning.name.site;
         ++live_count;
+        if (active->in_background) [[unlikely]]
+            move_to_background(record);
         make_ready(record);
         tell([&record](Observer& observer) { observer.on_spawn(record.handle()); });
         return record.handle();
     }
+    /// Gives it its id early, for a closure that brings holds.
+    Puck next_handle(Record& record) const { return {record, record.id = spawned + 1}; }
+    /// The puck to which whatever is now being moved to `place` belongs, unless that stays as it was.
+    std::optional<Puck> owner_of(const void* place) const;
+    /// Counts as a read of the puck, which changes whenever that begins to wait for something other than time.
+    void follow_waits_of(Record& record);
     /// A puck that is already unwinding, and has stopped to cancel another, is hurried on only if `insist`.
     void cancel(Record& record, bool insist);
     /// For a handler, at the end of the active puck.
@@ -167,10 +187,12 @@ public:
         for (const Pool<Record>* pool : other_pools) pool->each(visit);
     }
     /// A cycle of pucks that can never move, among those in the way of `puck`, or of any puck for a default handle.
-    std::vector<Puck> deadlock_from(Puck puck) const;
+    std::vector<Puck> deadlock_from(Puck puck);
     static Record* alive(Puck puck) { return puck.alive(); }
 
     // Catching misuse: guards.cpp.
+    /// An error in a condition, and noted in a rule.
+    [[gnu::cold]] void read_now_in_test(const char* complaint, Site site) const;
     void check_caller(Site site);
     void burn_fuel(Site site) {
         if (--fuel <= 0) [[unlikely]]
@@ -195,7 +217,7 @@ public:
     std::int64_t alone_until = 0;
     /// Unless `alone_until` is 0 or this is null: the only future event, a puck that is due exactly then.
     Record* partner = nullptr;
-    /// The clock does not reach this without a look at `pause_at` and `background`.
+    /// The clock does not reach this without a look at `pause_at`, `background` and the audits.
     std::int64_t limit = 0;
     Record* active = &host;
     Mode mode = Mode::outside;
@@ -204,6 +226,8 @@ public:
     bool halted = false;
     /// The statistics are frozen, and the pucks are unwound or being so.
     bool ended = false;
+    /// All that is done, and the model has the Result.
+    bool has_returned = false;
     bool moved_since_poll = false;
     bool error_is_a_symptom = false;
     std::int32_t fuel;
@@ -221,8 +245,11 @@ public:
     /// What the condition under test has read, and the earliest `reached` that was false.
     Reads reads;
     std::int64_t alarm = never;
-    bool clock_was_read = false;
     Pool<Watch> watches;
+    /// The clock does not reach this without an audit. It is never while no condition sleeps.
+    std::int64_t audit_at = never;
+    std::size_t background_pucks = 0;
+    std::optional<Puck> recipient;
 
     Pool<Record> records;
     /// For pucks with a stack size of their own.
@@ -282,6 +309,13 @@ private:
     bool pause_is_wanted();
     Event* next_event_carefully() noexcept;
     Event* event_at_limit();
+    Event* event_past(std::int64_t& checkpoint);
+    /// False if no condition sleeps.
+    bool audit() noexcept;
+    std::int64_t time_of_next_audit() const;
+    std::int64_t last_foreground_event() const;
+    Time find_hope();
+    [[noreturn]] void give_up_hope();
     Event& pop_chain();
     void enqueue_due(Event* due);
     void bring_from_background(Event& event);
@@ -293,6 +327,18 @@ private:
     void give_stack(Record& record, Pool<Record>& pool, std::size_t size, Site site);
     void retire(Record& record);
     [[noreturn]] static void run_pucks(Context::Arrival arrival) noexcept;
+};
+
+/// While this lives, holds that are moved inside a `T` become this puck's.
+template <class T>
+struct Handover {
+    Handover(Scheduler& scheduler, Puck puck) : moving(scheduler.recipient, puck) {}
+    Restore<std::optional<Puck>> moving;
+};
+template <class T>
+requires std::is_trivially_move_constructible_v<T>
+struct Handover<T> {
+    Handover(Scheduler&, Puck) {}
 };
 
 /// The simulation that is running on this thread, or else the last that was made or run on it.

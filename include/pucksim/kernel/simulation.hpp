@@ -75,14 +75,19 @@ public:
 
     /// Calls `callback` after `delay`, in turn with the pucks of that priority. It has no stack, so it cannot wait.
     Timer schedule(detail::Delay delay, std::function<void()> callback, CallbackOptions options = {});
-    Timer schedule_at(Time time, std::function<void()> callback, CallbackOptions options = {},
+    template <detail::Duration Length>
+    Timer schedule(Length delay, std::function<void()> callback, CallbackOptions timing = {},
+                   Site site = Site::here()) {
+        return schedule({delay, options().unit, site}, std::move(callback), timing);
+    }
+    Timer schedule_at(detail::TimeOption at, std::function<void()> callback, CallbackOptions options = {},
                       Site site = Site::here());
 
     /// Runs to `until`, to `stop()`, or until nothing can move. Then it freezes the statistics and unwinds every
     /// unfinished puck, as it also does before it throws.
     Result run(Site site = Site::here());
     /// As `run`, but to this time at the latest.
-    Result run_until(Time time, Site site = Site::here());
+    Result run_until(detail::TimeOption time, Site site = Site::here());
     /// As `run`, but only until `condition` is true. That is tested after every event, and may read anything.
     template <std::predicate Condition>
     Result run_until(Condition condition, Site site = Site::here()) {
@@ -91,7 +96,7 @@ public:
 
     /// Runs one puck to its next wait, or one callback. False if there was none. Stepping leaves the pucks alive.
     bool step(Site site = Site::here());
-    void step_until(Time time, Site site = Site::here());
+    void step_until(detail::TimeOption time, Site site = Site::here());
     /// False if the run came to its end first.
     template <std::predicate Condition>
     bool step_until(Condition condition, Site site = Site::here()) {
@@ -143,7 +148,12 @@ private:
     [[gnu::always_inline]] Puck launch(const SpawnOptions& options, Closure&& closure) {
         static_assert(alignof(Closure) <= 64, "spawn: an argument is aligned to more than 64 bytes. Pass a pointer");
         detail::Record& record = scheduler_.prepare(options, sizeof(Closure));
-        new (record.closure) Closure(std::forward<Closure>(closure));
+        if constexpr (!std::is_trivially_move_constructible_v<Closure> && !std::is_copy_constructible_v<Closure>) {
+            const detail::Handover<Closure> handover{scheduler_, scheduler_.next_handle(record)};
+            new (record.closure) Closure(std::forward<Closure>(closure));
+        } else {
+            new (record.closure) Closure(std::forward<Closure>(closure));
+        }
         record.body = &live<Closure>;
         return scheduler_.launch(record, options);
     }
@@ -162,6 +172,7 @@ private:
             detail::Scheduler::jump(record.scheduler->finish(record));
         } while (record.body == &live<Closure>);
     }
+    void check_output_name(std::string_view name);
     void check_may_run(Site site) const;
     void start(Site site);
     Ending advance(Time until, std::uint64_t activations, std::function<bool()> condition, Site site);

@@ -22,7 +22,7 @@ inline Turn Scheduler::change_places(std::int64_t ticks, Site site) {
     future.few.replace_only(sleeper);
     next.place = Event::Place::nowhere;
     now = std::exchange(alone_until, sleeper.rank);
-    if (&next == &sleeper) __builtin_unreachable();
+    assume(&next != &sleeper);
     return {&sleeper, &activate(next)};
 }
 
@@ -31,6 +31,7 @@ inline void Scheduler::wait_for(std::int64_t ticks, Site site) {
     if (due < static_cast<std::uint64_t>(alone_until) && ticks != 0) {
         // The puck is next anyway.
         now = static_cast<std::int64_t>(due);
+        active->site = site;
         count_activation(active->id);
         return;
     }

@@ -19,6 +19,20 @@ Puck this_puck(Site site = Site::here());
     detail::current_scheduler(delay.site()).wait_for(delay.time().ticks(), delay.site());
 }
 
+/// A duration is in the unit of the puck's own simulation, even beside a nested one.
+template <detail::Duration Length>
+[[gnu::always_inline]] inline void wait_for(Length length, Site site = Site::here()) {
+    wait_for({length, detail::current_scheduler(site).options.unit, site});
+}
+
+/// For writing elements: `wait_for`, but false if the wait was cut short.
+[[nodiscard, gnu::always_inline]] inline bool work_for(detail::Delay length) {
+    detail::Record& worker = *detail::current_scheduler(length.site()).active;
+    worker.delay_was_cut = false;
+    wait_for(length);
+    return !worker.delay_was_cut && !worker.cancelled;
+}
+
 /// Waits to an absolute time, which must not have passed.
 template <detail::TimeLike Moment>
 [[gnu::always_inline]] inline void wait_until(Moment time, Site site = Site::here()) {

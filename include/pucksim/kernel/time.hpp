@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include <pucksim/kernel/error.hpp>
+#include <pucksim/kernel/hints.hpp>
 
 namespace pucksim {
 
@@ -37,14 +38,36 @@ concept TimeLike = Number<T> || Duration<T> || std::same_as<T, Time>;
 template <class A, class B>
 concept TimeOperands = TimeLike<A> && TimeLike<B> &&(std::same_as<A, Time> || std::same_as<B, Time>);
 
-/// Wide enough to hold any whole number of nanoseconds exactly.
-using Nanoseconds = std::chrono::duration<long double, std::nano>;
+/// Any `std::chrono` duration, kept exactly.
+struct Nanoseconds {
+    Nanoseconds() = default;
+    template <Duration Length>
+    Nanoseconds(Length length) {
+        using Scale = std::ratio_divide<typename Length::period, std::nano>;
+        if constexpr (std::integral<typename Length::rep> && Scale::den == 1) {
+            whole = Wide{length.count()} * Scale::num;
+        } else {
+            rest = static_cast<double>(length.count()) * Scale::num / Scale::den;
+            if (rest > -1e28 && rest < 1e28) rest -= static_cast<double>(whole = static_cast<Wide>(rest));
+        }
+    }
+    double in(std::chrono::nanoseconds unit) const {
+        return (static_cast<double>(whole) + rest) / static_cast<double>(unit.count());
+    }
 
+    Wide whole = 0;
+    double rest = 0;
+};
+
+void require_unit(std::chrono::nanoseconds unit, Site site);
+/// The unit in which a duration is read, where nothing says which simulation it is for.
+std::chrono::nanoseconds unit_in_force(Site site);
 Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site);
-Time time_of(Nanoseconds duration, Site site);
+[[gnu::cold]] void note_vanished_time(double units);
 [[gnu::cold]] Time time_beyond_range(double units, Site site);
 [[gnu::cold]] Time unusual_sum(Time a, Time b, int sign);
-Time scaled(Time time, long double factor, long double divisor);
+Time multiplied(Time time, double factor);
+Time divided(Time time, double divisor);
 
 /// In two's complement, for sizes below 2^51: the addition pushes the fraction out of the double's digits. Anything
 /// else, NaN included, gives a result beyond that range.
@@ -70,6 +93,8 @@ public:
         const auto real = static_cast<double>(units);
         if (real > -early_units && real < early_units) [[likely]] {
             ticks_ = static_cast<std::int64_t>(detail::nearest_whole(real * ticks_per_unit));
+            if (ticks_ == 0 && real != 0 && !std::is_constant_evaluated()) [[unlikely]]
+                detail::note_vanished_time(real);
         } else if (real > -most_units && real < most_units) {
             // The whole part is converted apart, because a double cannot hold the ticks of a late time.
             const auto whole = static_cast<std::int64_t>(real);
@@ -80,7 +105,8 @@ public:
         }
     }
     template <detail::Duration Duration>
-    Time(Duration duration, Site site = Site::here()) : Time(detail::time_of(duration, site)) {}
+    Time(Duration duration, Site site = Site::here())
+        : Time(detail::time_of(duration, detail::unit_in_force(site), site)) {}
 
     static constexpr Time from_ticks(std::int64_t ticks) {
         Time time;
@@ -106,7 +132,7 @@ public:
     constexpr Time& operator-=(Time other) {
         if (are_usual(*this, other)) [[likely]] {
             ticks_ -= other.ticks_;
-            if (is_never()) __builtin_unreachable();  // Spares a conversion to double its test.
+            detail::assume(!is_never());  // Spares a conversion to double its test.
             return *this;
         }
         std::int64_t difference = 0;
@@ -114,8 +140,8 @@ public:
             return *this = detail::unusual_sum(*this, other, -1);
         return *this = from_ticks(difference);
     }
-    Time& operator*=(double factor) { return *this = detail::scaled(*this, factor, 1); }
-    Time& operator/=(double divisor) { return *this = detail::scaled(*this, 1, divisor); }
+    Time& operator*=(double factor) { return *this = detail::multiplied(*this, factor); }
+    Time& operator/=(double divisor) { return *this = detail::divided(*this, divisor); }
     constexpr Time operator-() const { return Time{} -= *this; }
 
 private:
@@ -202,7 +228,7 @@ std::ostream& operator<<(std::ostream& out, Time time);
 
 namespace detail {
 
-/// A time in the options of a simulation, whose unit is not known until that is made.
+/// A time for one simulation, which reads a duration in its own unit.
 class TimeOption {
 public:
     TimeOption(Time time) : time_(time) {}
@@ -210,6 +236,11 @@ public:
     TimeOption(Units units, Site site = Site::here()) : time_(units, site) {}
     template <Duration Length>
     TimeOption(Length duration) : duration_(duration), is_duration_(true) {}
+    /// From a Control.
+    template <class Variable>
+    requires std::same_as<decltype(std::declval<const Variable&>().get()), const Time&> TimeOption(
+        const Variable& variable)
+        : time_(variable.get()) {}
 
     Time in(std::chrono::nanoseconds unit, Site site) const {
         return is_duration_ ? time_of(duration_, unit, site) : time_;
@@ -217,7 +248,7 @@ public:
 
 private:
     Time time_;
-    Nanoseconds duration_{};
+    Nanoseconds duration_;
     bool is_duration_ = false;
 };
 

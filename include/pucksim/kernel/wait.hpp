@@ -11,8 +11,8 @@ class Element;
 
 /// What stands between a wait and its end, for finding deadlocks.
 struct Obstacles {
-    std::vector<const Element*> elements;
-    std::vector<Puck> pucks;
+    std::vector<const Element*> elements{};
+    std::vector<Puck> pucks{};
 };
 
 /// One blocking call, for writing elements. It lives on the waiting puck's stack: call `Simulation::begin_wait`, put
@@ -62,6 +62,10 @@ public:
     virtual std::vector<std::pair<const Element*, const Ranked*>> places() const { return {}; }
     virtual std::vector<const detail::DelayList*> delay_lists() const { return {}; }
     virtual bool is_dormant() const { return false; }
+    /// Whether it is under way, as a ride on a running belt is, and needs no puck to act.
+    virtual bool ends_by_itself() const { return false; }
+    /// Whether the puck is only idle, as a server is that waits for its next item.
+    virtual bool awaits_work() const { return false; }
     virtual void on_priority_change() {}
     const Action* time_out() const { return time_out_; }
 
@@ -90,6 +94,7 @@ private:
         void fire() override;
         std::string describe() const override { return "the time-out of " + wait.puck().label(); }
         Site site() const override { return wait.record_.site; }
+        Puck puck() const override { return wait.puck(); }
 
         Wait& wait;
     };

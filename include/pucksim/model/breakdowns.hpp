@@ -19,10 +19,24 @@ struct BreakdownOptions {
     Wear wear = Wear::clock;
     /// How many units a failure takes out.
     int units = Outage::all_units;
+    /// Under `Cut::finish` the repair begins when the jobs in progress are done.
     Cut cut = Cut::evict;
     /// Of the puck that runs a repair function.
     int priority = 0;
 };
+
+namespace detail {
+
+class WearClock;
+
+/// The busy time at which a failure is due.
+struct WearLimit : Ranked {
+    Action* failure;
+    /// Null unless it is being counted towards.
+    WearClock* clock = nullptr;
+};
+
+}  // namespace detail
 
 /// Makes a resource fail and be repaired, again and again. A resource may have several, one for each kind of failure.
 class Breakdowns final : detail::Attachment, Action {
@@ -46,10 +60,11 @@ private:
     Breakdowns(Resource& machine, const detail::Durations& uptime, BreakdownOptions options, Site site);
     void fire() override;
     std::string describe() const override;
-    bool needed() const override;
+    bool needed() const override { return false; }
     Site site() const override { return site_; }
-    void on_use_change() override;
+    void add_to(detail::Outlook& outlook) const override;
     void begin_uptime();
+    void begin_repair();
     void end_repair();
 
     BreakdownOptions options_;
@@ -57,11 +72,9 @@ private:
     detail::Durations::Next next_uptime_;
     detail::Durations::Next next_repair_time_;
     std::function<void()> repair_;
-    /// The busy time left before the next failure, as of `worn_at_`, since when `wearing_` units have been in use.
-    Time wear_left_;
-    Time worn_at_;
-    int wearing_ = 0;
-    bool is_down_ = false;
+    detail::WearLimit wear_;
+    bool is_under_repair_ = false;
+    Puck repairer_;
     std::optional<Outage> outage_;
     Scope repairs_;
 };

@@ -21,7 +21,10 @@ public:
         : detail::TypedStore<T>(simulation, std::move(name), capacity, std::move(options), site) {}
     ~Buffer() override {
         this->dismiss_waiters();
-        this->destroy_items(shelf_);  // In their order, as those in the ring then are.
+        this->discard_items([this] {
+            this->destroy_items(shelf_);
+            while (!latest_.empty()) static_cast<void>(latest_.pop());
+        });
     }
 
     /// Waits for room.
@@ -115,6 +118,7 @@ private:
     }
     template <class Item>
     [[gnu::always_inline]] bool put_quickly(Item&& item) {
+        [[maybe_unused]] const auto handover = this->to_nobody();
         latest_.push(std::forward<Item>(item));
         this->count_put_at_once();
         return true;
@@ -123,6 +127,7 @@ private:
     [[gnu::noinline]] bool put_slowly(Time patience, Item&& item, Site site) {
         if constexpr (suits_ring) {
             if (this->may_put_quietly(shelf_) && this->is_first_in()) {
+                [[maybe_unused]] const auto handover = this->to_nobody();
                 latest_.grow();
                 return put_quickly(std::forward<Item>(item));
             }

@@ -13,6 +13,7 @@ namespace detail {
 class ResourceWait;
 class JointWait;
 class WatchedHold;
+struct Outlook;
 }  // namespace detail
 
 /// What becomes of a puck's `wait_for` when its units are taken from it.
@@ -22,7 +23,8 @@ enum class Preempted : std::uint8_t {
     drop,     ///< It ends at once, and the units are lost. Use `Hold::work` to learn of that.
 };
 
-/// Units of a Resource, released when this is destroyed. It can be moved, and tests false if it holds nothing.
+/// Units of a Resource, released when this is destroyed. It tests false if it holds nothing. It can be moved, and then
+/// belongs to the puck that has it as a local, an argument or a capture.
 class [[nodiscard]] Hold : Waiter {
 public:
     Hold() {}  // NOLINT(modernize-use-equals-default): as for Ranked.
@@ -34,10 +36,19 @@ public:
         }
         return *this;
     }
-    ~Hold() { release(); }
+    ~Hold() {
+        if (state_ >= State::queued) give_up(true);
+    }
 
     /// True also while it is preempted, if the units will come back.
-    explicit operator bool() const { return state_ == State::held || state_ == State::evicted; }
+    explicit operator bool() const& { return state_ == State::held || state_ == State::evicted; }
+    template <class Unnamed = void>
+    explicit operator bool() const&& {
+        static_assert(detail::is_allowed<Unnamed>,
+                      "this hold has no name, so its units are released at once. Write: if (auto hold = "
+                      "bed.try_seize_for(10))");
+        return false;
+    }
     /// Why it holds nothing, if it was not for a time-out or a release.
     bool balked() const { return state_ == State::balked; }
     bool dropped() const { return watched_state() == State::dropped; }
@@ -53,22 +64,25 @@ public:
 
     /// Does nothing if nothing is held.
     void release() {
-        if (state_ >= State::queued) give_up();
+        if (state_ >= State::queued) give_up(false);
     }
     /// Gives back some of the units.
     void release(int count, Site site = Site::here());
-    /// `wait_for(duration)`, but false if the work was dropped or nothing was held.
+    /// `wait_for(duration)`, but false unless the work was done: if any hold of the puck was dropped meanwhile, or
+    /// nothing was held.
     [[nodiscard]] bool work(detail::Delay duration);
     /// Overrides the resource's option `preempted`.
     void when_preempted(Preempted outcome) { outcome_ = outcome; }
-    /// For a hold that was moved to another puck: makes that the one whose work a preemption stops.
+    /// For a hold that is shared or lies behind a pointer: says whose work a preemption stops.
     void hand_to(Puck puck);
 
 private:
+    friend class Holds;
     friend class Resource;
     friend class detail::ResourceWait;
     friend class detail::JointWait;
     friend class detail::WatchedHold;
+    friend struct detail::Outlook;
     friend class detail::LinkIterator<Hold>;
     friend class RankedList<Hold>;
 
@@ -80,7 +94,9 @@ private:
     /// The number after `number` in its chain, or the first after 0. It is 0 after the last.
     int number_after(int number, Site site) const;
     void take_over(Hold& other);
-    void give_up();
+    void follow_move_to(const void* place);
+    void give_up(bool is_destroyed);
+    void check_owner() const;
 
     Resource* resource_ = nullptr;
     Puck puck_;
@@ -93,8 +109,8 @@ private:
     State state_ = State::empty;
     Preempted outcome_ = Preempted::resume;
     bool preempts_ = false;
-    /// It was dropped before its work was due to end.
-    bool cut_short_ = false;
+    /// While it belonged to `puck_`.
+    bool was_preempted_ = false;
     /// This object is a WatchedHold, whatever is moved into it.
     bool is_watched_ = false;
 };

@@ -70,6 +70,7 @@ protected:
             return item;
         }
         std::string describe() const override;
+        bool awaits_work() const override { return true; }
 
     private:
         friend class ItemStore;
@@ -127,6 +128,13 @@ protected:
     void check_batch(std::int64_t count, Site site) const;
     /// For the most derived destructor, while the items still exist.
     void dismiss_waiters();
+    /// Items that record something in their destructors are no slip of the model's, even after the run.
+    template <class Destroy>
+    void discard_items(Destroy destroy) {
+        if (!has_simulation()) return destroy();
+        const Restore returned{scheduler_of(simulation()).has_returned, false};
+        destroy();
+    }
 
 private:
     class Putter;

@@ -12,14 +12,30 @@
 
 namespace pucksim {
 
+namespace detail {
+
+template <class T>
+concept Fraction = std::floating_point<T> || std::same_as<T, Time> || requires(const T& control) {
+    { control.get() } -> std::same_as<const double&>;
+};
+
+}  // namespace detail
+
 /// Counts things that happen. Warm-up sets it back to 0.
 class Counter : public Element {
 public:
     Counter(Simulation& simulation, std::string name, Site site = Site::here())
         : Element(simulation, "counter", std::move(name), site), start_(clock()) {}
 
+    template <class Amount>
+    requires detail::Fraction<Amount> Counter& operator+=(Amount) {
+        static_assert(detail::is_allowed<Amount>,
+                      "a Counter counts whole things. To add up fractions, write tally.record(x) and read "
+                      "tally.statistics().sum()");
+        return *this;
+    }
     Counter& operator+=(std::int64_t amount) {
-        if (ended()) return *this;
+        if (!may_record({})) return *this;
         note_change();
         count_ += amount;
         return *this;
@@ -46,7 +62,7 @@ public:
     Tally(Simulation& simulation, std::string name, std::optional<Bins> bins = {}, Site site = Site::here());
 
     void record(double value, Site site = Site::here()) {
-        if (ended()) return;
+        if (!may_record(site)) return;
         if (!std::isfinite(value)) [[unlikely]]
             reject("an observation is NaN or infinite", site);
         note_change();
@@ -55,7 +71,7 @@ public:
     }
     template <detail::Duration Length>
     void record(Length length, Site site = Site::here()) {
-        record(Time{length, site}, site);
+        record(detail::Nanoseconds{length}.in(unit(site)), site);
     }
 
     const Statistics& statistics() const { return *read(&statistics_); }

@@ -22,7 +22,7 @@ namespace detail {
 
 template <class Duration>
 struct InUnits {
-    static double of(Duration duration, Site site) { return Time{duration, site}; }
+    static double of(Duration duration, Site site) { return Nanoseconds{duration}.in(unit_in_force(site)); }
 };
 
 template <Distribution D>

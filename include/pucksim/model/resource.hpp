@@ -44,9 +44,13 @@ protected:
     std::size_t count_;
 };
 
-/// Something that a resource tells of its use, and lets go of when it is destroyed.
+struct Outlook;
+
+/// Something that a resource lets go of when it is destroyed.
 struct Attachment : Link {
+    /// For one that listens.
     virtual void on_use_change() {}
+    virtual void add_to(Outlook&) const {}
     Resource* resource = nullptr;
 
 protected:
@@ -66,9 +70,17 @@ public:
     ~Outage() { end(); }
 
     void end();
+    /// Whether the units are out, which under `Cut::finish` is when their jobs are done. It can be read in a condition.
+    bool begun() const;
 
 private:
+    friend class Breakdowns;
+
+    void on_use_change() override;
+
     int units_;
+    bool begun_ = true;
+    Action* on_begun_ = nullptr;
 };
 
 /// Shares of a resource's unit-time, which add up to 1. The whole is its largest capacity, all the time.
@@ -120,11 +132,11 @@ public:
     void set_capacity(int capacity, Cut cut = Cut::finish, Site site = Site::here());
 
     /// The units on shift, broken or not.
-    int capacity() const { return read(capacity_); }
-    int in_use() const { return read(in_use_); }
+    int capacity() const { return consult(availability, capacity_); }
+    int in_use() const { return consult(use, in_use_); }
     /// The units that could be given now.
-    int free() const { return std::max(0, read(free_)); }
-    int broken() const { return read(capacity_) - in_use_ - free_; }
+    int free() const { return std::max(0, consult(availability, free_)); }
+    int broken() const { return capacity() - in_use_ - free_; }
     /// Whether any unit is in use.
     bool busy() const { return in_use() > 0; }
     bool idle() const { return in_use() == 0; }
@@ -134,11 +146,14 @@ public:
     /// Highest priority first, then the longest holding.
     std::vector<Puck> holders() const override;
     bool may_free_itself() const override;
+    bool changes_by_itself() const override;
+    void list_prospects(Prospects& prospects) const override;
+    bool imagine(Prospects& prospects, const std::function<bool()>& helps) override;
     std::vector<PuckGroup> groups() const override;
 
     /// Busy time over time on shift, where overtime counts as both.
-    double utilisation() const;
-    Usage usage() const;
+    virtual double utilisation() const;
+    Usage usage() const { return shares(); }
     /// Units given, counting those in use when the statistics were reset.
     std::int64_t entries() const { return read(entries_); }
     /// The mean time for which a unit was held.
@@ -146,17 +161,20 @@ public:
     Waits waits() const { return read(line_.waits()); }
     Statistics queue_lengths() const { return read(line_.lengths()); }
     std::int64_t balks() const { return read(balks_); }
-    std::int64_t preemptions() const { return read(preemptions_); }
-    std::int64_t failures() const { return read(failures_); }
+    std::int64_t preemptions() const { return consult(history, preemptions_); }
+    std::int64_t failures() const { return consult(history, failures_); }
 
     void reset_statistics() override;
 
 protected:
     Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options,
              Site site);
-    void attach(detail::Attachment& attachment);
-    /// Whether any puck would notice its next shift or repair.
-    virtual bool is_wanted() const;
+    void attach(detail::Attachment& attachment, bool listens = false);
+    virtual Usage shares() const;
+    /// Whether any puck waits for a unit without being in the line yet.
+    virtual bool is_wanted_outside() const { return false; }
+    /// The most units that it has had or has a shift with.
+    int most_units() const;
     void summarize(Summary& summary) const override;
     void summarize_availability(Summary& summary) const;
     Puck first_holder() const { return read(holders_.empty()) ? Puck{} : holders_.front().puck_; }
@@ -168,14 +186,24 @@ private:
     friend class detail::ResourceWait;
     friend class detail::JointWait;
     friend struct detail::ResourceFeatures;
+    friend struct detail::Outlook;
 
     struct Line final : detail::SupplyLine {
         Line(Resource& owner, ResourceOptions& options);
         double supply() const override { return resource.free_; }
         bool serve_next(bool first) override { return resource.serve_next(first); }
         int priority_of(const Waiter& waiter) const override { return static_cast<const Hold&>(waiter).priority_; }
+        void add_other_offers(std::vector<Waiter*>& offers) const override;
         Resource& resource;
     };
+
+    /// What a condition has asked about. See `imagine`.
+    enum Aspect : std::uint8_t { availability = 1, use = 2, history = 4 };
+    template <class T>
+    T consult(Aspect aspect, T state) const {
+        consulted_ |= aspect;
+        return read(state);
+    }
 
     // Seizing and releasing: resource.cpp.
     void begin_claim(Hold& claim, int units, Site site, Time patience);
@@ -183,6 +211,8 @@ private:
     [[noreturn]] void reject_request(int units, Site site) const;
     void give_without_wait(Hold& claim);
     bool admits(Hold& claim);
+    /// The free units, less those that are kept from this claim for a more urgent `seize_all`.
+    int spare_for(const Hold& claim) const;
     bool line_is_full() const { return line_.length() >= queue_limit_; }
     void balk(Hold& claim, Site site, bool allowed);
     bool enqueue(Hold& claim, Wait& wait, Site site, bool may_balk);
@@ -207,6 +237,10 @@ private:
     Hold preempt(int units, Time patience, Site site, bool may_fail);
     bool can_preempt(const Hold& claim);
     bool find_victims(const Hold& claim);
+    template <class Test>
+    int choose_victims(int missing, std::int64_t below_priority, Test may_go);
+    void cut_down_to(int units);
+    void evict_excess(bool spares_the_ready);
     void evict_candidates();
     void evict(Hold& victim);
     void restore(Hold& victim);
@@ -215,7 +249,7 @@ private:
     // Changes of capacity: resource_capacity.cpp.
     detail::ResourceFeatures& features();
     void allow_capacity(int capacity, Site site);
-    void apply_capacity(Cut cut);
+    void apply_capacity();
     void record_capacity();
 
     // Statistics: resource_statistics.cpp.
@@ -228,6 +262,7 @@ private:
     int capacity_;
     int largest_request_ = 0;
     Preempted preempted_;
+    mutable std::uint8_t consulted_ = 0;
     std::int64_t entries_ = 0;
     std::int64_t seizures_ = 0;
     std::int64_t queue_limit_;

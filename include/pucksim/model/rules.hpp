@@ -17,8 +17,9 @@ struct Discipline {
     static Discipline lifo() { return {Order::lifo}; }
     /// Lower key first, then arrival. The key is taken when the puck asks, and when its priority changes.
     static Discipline by_key(std::function<double(Puck)> key) { return {Order::fifo, std::move(key)}; }
-    /// Whenever units are free, `choose` is shown the waiters that fit, in order of arrival. It returns one of them, or
-    /// a default handle for nobody. Only a Resource or a Storage takes this.
+    /// Before every grant, `choose` is shown the pucks whose requests fit, in order of arrival. It returns one of them,
+    /// or a default handle for nobody, and is then asked again when anything that it read changes. Only a Resource or a
+    /// Storage takes this.
     static Discipline by_choice(std::function<Puck(const std::vector<Puck>&)> choose) {
         return {Order::fifo, nullptr, std::move(choose)};
     }

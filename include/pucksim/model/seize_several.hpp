@@ -19,17 +19,25 @@ class [[nodiscard]] Holds {
 public:
     Holds() = default;
     explicit Holds(std::vector<Hold> holds) : holds_(std::move(holds)) {}
-    Holds(Holds&&) noexcept = default;
+    Holds(Holds&& other) noexcept { *this = std::move(other); }
     Holds& operator=(Holds&& other) noexcept {
         if (this != &other) {
             release();
             holds_.swap(other.holds_);
+            for (Hold& hold : holds_) hold.follow_move_to(this);
         }
         return *this;
     }
     ~Holds() { release(); }
 
-    explicit operator bool() const { return !holds_.empty(); }
+    explicit operator bool() const& { return !holds_.empty(); }
+    template <class Unnamed = void>
+    explicit operator bool() const&& {
+        static_assert(detail::is_allowed<Unnamed>,
+                      "these holds have no name, so their units are released at once. Write: if (auto holds = "
+                      "try_seize_all_for(10, {bed, nurse}))");
+        return false;
+    }
     Hold& operator[](std::size_t index) { return holds_.at(index); }
     /// Gives back everything before anyone is served.
     void release() {
@@ -41,7 +49,8 @@ private:
     std::vector<Hold> holds_;
 };
 
-/// Takes everything at once, and nothing before. While it waits, it holds up nobody.
+/// Takes everything at once, and nothing before. While it waits, units that come free are kept from requests of lower
+/// priority, for as long as the holders of the rest are on their way to releasing them.
 Holds seize_all(const std::vector<Need>& needs, Site site = Site::here());
 /// Tests false if the patience ran out, or one of the lines was at its limit.
 Holds try_seize_all_for(detail::Delay patience, const std::vector<Need>& needs);

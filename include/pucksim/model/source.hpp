@@ -43,8 +43,8 @@ public:
 
     /// No more will arrive.
     void stop() { cancel(); }
-    /// How many have arrived, warm-up included. It can be read in a condition.
-    std::int64_t count() const { return read(count_); }
+    /// How many have arrived since the warm-up, as the report's `arrivals`. It can be read in a condition.
+    std::int64_t count() const { return read(count_ - count_at_reset_); }
 
     using Element::kind;
     Site site() const override { return Element::site(); }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include <pucksim/kernel/rounding.hpp>
 #include <pucksim/model/availability.hpp>
 #include <pucksim/model/supply_line.hpp>
 
@@ -81,7 +82,7 @@ public:
 
 private:
     /// An amount in the same fractions as Time's ticks.
-    __extension__ using Parts = __int128;
+    using Parts = detail::Wide;
     class Transfer;
 
     struct Line final : detail::SupplyLine {
@@ -98,7 +99,7 @@ private:
 
     static Parts to_parts(double amount);
     static double to_amount(Parts parts);
-    Parts checked(double amount, Site site) const;
+    Parts checked(double amount, Site site);
     bool transfer(Line& line, double amount, detail::Delay patience);
     bool transfer_at_once(Line& line, Parts parts, Site site);
     void change_contents(Parts change, Puck puck);
@@ -111,6 +112,8 @@ private:
     bool was_unlimited_ = false;
     Parts contents_ = 0;
     Parts entries_ = 0;
+    std::uint64_t amounts_ = 0;
+    detail::RoundingWatch rounding_;
     detail::TimeWeighted levels_;
     detail::TimeWeighted capacities_;
     detail::Availability availability_;

@@ -36,6 +36,13 @@ protected:
           key_(std::move(options.key)),
           order_step_(options.order == ItemOrder::first_in ? 1 : -1) {}
 
+    ~TypedStore() override {
+        discard_items([this] { slots_.each([](Slot& slot) { slot.item.reset(); }); });
+    }
+
+    /// A hold in a buffer is nobody's.
+    Handover<T> to_nobody() const { return {scheduler_of(simulation()), Puck{}}; }
+
     /// `item` is moved from only once there is room for it.
     template <class Item, class FindShelf>
     [[gnu::always_inline]] bool store(Item&& item, FindShelf shelf, Time patience, Site site) {
@@ -88,6 +95,7 @@ protected:
     /// Moves items that are already counted to the end of a shelf that is first in, first out.
     template <class Items>
     [[gnu::noinline]] void shelve(Items& items, Shelf& shelf) {
+        [[maybe_unused]] const auto handover = to_nobody();
         while (!items.empty()) {
             Slot& slot = slots_.take();
             slot.item.emplace(items.pop());
@@ -102,6 +110,7 @@ private:
     [[gnu::always_inline]] void pack(Item&& item, FindShelf shelf, bool waited) {
         Slot& slot = slots_.take();
         try {
+            [[maybe_unused]] const auto handover = to_nobody();
             slot.item.emplace(std::forward<Item>(item));
             slot.rank = key_ ? rank_by_key(*slot.item) : 0;
         } catch (...) {

@@ -122,6 +122,7 @@ public:
 protected:
     std::int64_t now() const { return scheduler_.now; }
     bool ended() const { return owner_.ended(); }
+    void note_read() const { owner_.note_read(); }
     template <class Hook>
     void call_hook(Hook hook) const {
         owner_.call_hook(hook);

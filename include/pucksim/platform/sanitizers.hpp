@@ -1,0 +1,25 @@
+#pragma once
+
+#include <pucksim/platform/stack_pool.hpp>
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define PUCKSIM_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define PUCKSIM_SANITIZED
+#endif
+#endif
+
+namespace pucksim::detail {
+
+/// Of the file that includes this, which may be a model's or the library's.
+#ifdef PUCKSIM_SANITIZED
+constexpr bool is_built_with_sanitizer = true;
+#else
+constexpr bool is_built_with_sanitizer = false;
+#endif
+
+/// Whether a variable is a local of the code that is running on this stack. ASan keeps some of those elsewhere.
+bool is_local(const void* variable, const Stack& stack);
+
+}  // namespace pucksim::detail

@@ -1,0 +1,172 @@
+// Decides whether a run with no `until` is over. Shifts, failures and repairs go on for ever, so they keep it going
+// only while they can still let one of the model's own pucks get somewhere.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <pucksim/kernel/condition.hpp>
+
+#include "internals.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+constexpr std::uint64_t most_vain_hopes = 100'000;
+constexpr int most_states_imagined = 200;
+
+/// Follows waits to the next shift, failure or repair that may help.
+class HopeSearch {
+public:
+    explicit HopeSearch(Scheduler& scheduler) : scheduler_(scheduler) {}
+
+    /// The time of that event, or never. What one call has ruled out, the next does not look at again.
+    Time hope_of(Record& waiter) {
+        prospects_ = {};
+        visit(waiter);
+        for (std::size_t next = 0; prospects_.next == Time::never() && next < prospects_.pucks.size(); ++next)
+            if (Record* helper = Scheduler::alive(prospects_.pucks[next]);
+                helper != nullptr && helper->in_background && seen_.insert(helper).second)
+                visit(*helper);
+        return prospects_.next;
+    }
+
+private:
+    void visit(Record& record) {
+        Wait* wait = record.wait != nullptr && record.wait->pending() ? record.wait : nullptr;
+        if (record.place == Event::Place::future) return prospects_.expect(Time::from_ticks(record.rank));
+        if (wait != nullptr && wait->time_out() != nullptr)
+            return prospects_.expect(Time::from_ticks(wait->time_out()->rank));
+
+        Obstacles obstacles{record.handle().paused_by()};
+        if (wait != nullptr) wait->list_obstacles(obstacles);
+        const bool is_condition = record.kind == Event::Kind::retest;
+        bool knows_cause = !obstacles.pucks.empty() || (wait != nullptr && wait->awaits_work());
+        prospects_.pucks.insert(prospects_.pucks.end(), obstacles.pucks.begin(), obstacles.pucks.end());
+        for (const Element* element : obstacles.elements) {
+            if (!is_condition && !seen_.insert(element).second) return;
+            const std::vector<Puck> holders = element->holders();
+            prospects_.pucks.insert(prospects_.pucks.end(), holders.begin(), holders.end());
+            if (!is_condition) element->list_prospects(prospects_);
+            knows_cause = knows_cause || !holders.empty() || element->changes_by_itself();
+        }
+        if (is_condition) {
+            const Restore caller{scheduler_.active, &record};
+            states_left_ = most_states_imagined;
+            could_come_true(Reader::of(record));
+        }
+        if (!knows_cause && !record.in_background && !std::exchange(has_added_old_pucks_, true)) add_old_pucks();
+    }
+
+    /// Tries the condition in each state that the elements which it reads can come to by themselves.
+    bool could_come_true(Reader& condition) {
+        if (--states_left_ < 0 || condition.would_go_on(scheduler_)) return true;
+        const auto* next = std::find_if(scheduler_.reads.begin(), scheduler_.reads.end(), [&](const DelayList* list) {
+            return list->owner() != nullptr && list->owner()->changes_by_itself() && !imagined_.contains(list->owner());
+        });
+        if (next == scheduler_.reads.end()) return false;
+        Element* element = (*next)->owner();
+        imagined_.insert(element);
+        const bool could = element->imagine(prospects_, [&] { return could_come_true(condition); });
+        imagined_.erase(element);
+        return could;
+    }
+
+    /// A repair function may set any variable or give any signal, so those that were under way are let finish.
+    void add_old_pucks() {
+        scheduler_.each_record([&](Record& record) {
+            if (record.id != 0 && record.in_background && record.id <= scheduler_.rare->lull->last_puck)
+                prospects_.pucks.push_back(record.handle());
+        });
+    }
+
+    Scheduler& scheduler_;
+    Prospects prospects_;
+    std::set<const void*> seen_;
+    std::set<const Element*> imagined_;
+    int states_left_ = 0;
+    bool has_added_old_pucks_ = false;
+};
+
+bool is_in_background(const Event& event) {
+    if (event.kind == Event::Kind::resume || event.kind == Event::Kind::retest)
+        return static_cast<const Record&>(event).in_background;
+    return Scheduler::alive(static_cast<const Action&>(event).puck()) != nullptr &&
+           Scheduler::alive(static_cast<const Action&>(event).puck())->in_background;
+}
+
+}  // namespace
+
+void Scheduler::move_to_background(Record& record) {
+    record.in_background = true;
+    ++background_pucks;
+    if (rare->review_at != never || pause_at != never) return;
+    rare->review_at = now + 1;
+    update_limit();
+}
+
+std::int64_t Scheduler::last_foreground_event() const {
+    if (background_pucks == 0) return future.empty() ? -1 : never - 1;
+    std::int64_t last = -1;
+    future.each([&](const Event& event) {
+        if (event.rank > last && !is_in_background(event)) last = event.rank;
+    });
+    return last;
+}
+
+Time Scheduler::find_hope() {
+    Lull& lull = *rare->lull;
+    HopeSearch search{*this};
+    Time hope = Time::never();
+    each_record([&](Record& record) {
+        if (hope != Time::never() || record.id == 0 || record.in_background) return;
+        hope = search.hope_of(record);
+        lull.hopeful = record.handle();
+    });
+    return hope;
+}
+
+bool Scheduler::can_move() noexcept {
+    if (!chain.empty()) return true;
+    std::optional<Lull>& lull = rare->lull;
+    try {
+        // The puck that had hope last time mostly still has, which spares a search through all.
+        Record* hopeful = lull ? alive(lull->hopeful) : nullptr;
+        Time hope = hopeful != nullptr && hopeful->place == Event::Place::nowhere ? HopeSearch{*this}.hope_of(*hopeful)
+                                                                                  : Time::never();
+        if (hope == Time::never()) {
+            if (const std::int64_t last = last_foreground_event(); last >= 0) {
+                lull.reset();
+                rare->foreground_until = last;
+                return true;
+            }
+            rare->foreground_until = 0;
+            if (background.empty() && background_pucks == 0) return false;
+            if (!lull) lull.emplace(spawned);
+            take_care();
+            hope = find_hope();
+        }
+        if (hope != Time::never()) {
+            if (std::exchange(lull->hope, hope) != hope && ++lull->hopes > most_vain_hopes) give_up_hope();
+            return true;
+        }
+    } catch (...) {
+        fail(std::current_exception());
+        return false;
+    }
+    for (const Event& event : background)  // NOLINT(readability-use-anyofallof): the list is no standard range.
+        if (static_cast<const Action&>(event).needed()) return true;
+    return false;
+}
+
+void Scheduler::give_up_hope() {
+    const Puck puck = rare->lull->hopeful;
+    const Restore caller{active, alive(puck)};
+    throw_model_error(
+        fmt::format("this puck still waits for {}, after {} shifts, failures and repairs in which no puck "
+                    "has moved. If it is meant to wait for ever, end the run with .until",
+                    puck.waiting_for(), most_vain_hopes),
+        {});
+}
+
+}  // namespace pucksim::detail

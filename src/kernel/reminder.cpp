@@ -1,0 +1,60 @@
+#include <pucksim/kernel/reminder.hpp>
+
+#include <algorithm>
+
+#include "internals.hpp"
+
+namespace pucksim {
+
+bool Reminder::ask(void* rule, bool (*call)(void*)) noexcept {
+    detail::RareState& state = *scheduler_.rare;
+    const detail::Restore caller{scheduler_.mode};
+    const detail::RunningScope scope{scheduler_};
+    try {
+        const detail::Restore is_rule{state.rule_has_read_now, &has_read_now_};
+        const detail::TestingCondition testing{scheduler_};
+        if (call(rule)) return true;
+    } catch (...) {
+        scheduler_.fail(std::current_exception());
+        return false;
+    }
+    if (scheduler_.reads.empty()) detail::depend_on_clock();
+    follow(scheduler_, *this, true);
+    if (const std::int64_t alarm = scheduler_.alarm - scheduler_.now;
+        scheduler_.alarm != detail::Scheduler::never && (!pending() || alarm < remaining().ticks()))
+        schedule_in_background({Time::from_ticks(alarm), site()});
+    return false;
+}
+
+void Reminder::fire() {
+    leave_lists(scheduler_);
+    has_read_now_ = false;
+    look_again();
+}
+
+bool is_on_its_way(Puck puck, std::span<const Element* const> closed, Puck stopping) {
+    Obstacles found{.pucks = {puck}};
+    std::set<const void*> seen{nullptr, detail::Scheduler::alive(stopping)};
+    const auto is_closed = [&](const Element* element) {
+        return std::count(closed.begin(), closed.end(), element) > 0;
+    };
+    for (std::size_t next = 0; next < found.pucks.size(); ++next) {
+        detail::Record* record = detail::Scheduler::alive(found.pucks[next]);
+        if (!seen.insert(record).second) continue;
+        record->scheduler->follow_waits_of(*record);
+        found.elements = record->handle().paused_by();
+        const Wait* wait = record->wait != nullptr && record->wait->pending() ? record->wait : nullptr;
+        if (wait == nullptr && found.elements.empty()) return true;
+        if (wait != nullptr) wait->list_obstacles(found);
+        if (std::any_of(found.elements.begin(), found.elements.end(), is_closed)) continue;
+        if (record->place != detail::Event::Place::nowhere) return true;
+        if (wait != nullptr && (wait->time_out() != nullptr || wait->ends_by_itself())) return true;
+        for (const Element* element : found.elements) {
+            if (!seen.insert(element).second) continue;
+            for (const Puck holder : element->holders()) found.pucks.push_back(holder);
+        }
+    }
+    return false;
+}
+
+}  // namespace pucksim

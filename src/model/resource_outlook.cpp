@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "resource_features.hpp"
+
+namespace pucksim {
+namespace detail {
+
+Outlook::Outlook(const Resource& of) : resource(of) {
+    const ResourceFeatures& features = *of.features_;
+    evicts = features.pending() && features.options.shifts.cut == Cut::evict;
+    for (const Attachment& attachment : features.attachments) attachment.add_to(*this);
+}
+
+Time Outlook::next_event() const {
+    const ResourceFeatures& features = *resource.features_;
+    return std::min({features.pending() ? features.next_start() : Time::never(), next_repair, next_failure});
+}
+
+std::pair<int, Time> Outlook::shift_at(Time time) const {
+    const ResourceFeatures& features = *resource.features_;
+    if (!features.pending()) return {resource.capacity_, Time::never()};
+    if (time < features.next_start()) return {resource.capacity_, features.next_start()};
+    const auto& [changes, cycle, cut] = features.options.shifts;
+    const Time start = cycle == Time::never() ? Time{} : time - time % cycle;
+    const auto next = std::partition_point(changes.begin(), changes.end(),
+                                           [&](const Shift& shift) { return start + shift.start <= time; });
+    return {(next == changes.begin() ? changes.back() : next[-1]).capacity,
+            next == changes.end() ? start + cycle + changes.front().start : start + next->start};
+}
+
+std::int64_t Outlook::units_for(const Hold* claim, int capacity, bool with_pucks) const {
+    const std::int64_t out = resource.features_->units_out - back_by_clock - (with_pucks ? back_by_pucks : 0);
+    // A holder that is evicted has its units back, unless it loses them or the claim goes ahead of it.
+    const Hold* victim = evicts && !resource.holders_.empty() ? &resource.holders_.back() : nullptr;
+    const bool takes_over =
+        victim != nullptr &&
+        (victim->outcome_ == Preempted::drop ||
+         (claim->priority_ > victim->priority_ && resource.line_.discipline().order == Discipline::Order::priority));
+    return capacity - out - (takes_over ? 0 : resource.in_use_);
+}
+
+bool Outlook::will_fit(std::span<const Hold* const> claims, const Resource* without_pucks) {
+    constexpr std::size_t most_shifts = 10'000;  // Timetables that have not met by then never will.
+    std::deque<Outlook> outlooks;
+    for (const Hold* claim : claims) {
+        if (claim->resource_ == nullptr) return false;
+        outlooks.emplace_back(*claim->resource_);
+    }
+    const Resource& first = outlooks.front().resource;
+    const std::size_t steps = first.features_->options.shifts.changes.size() + (claims.size() > 1 ? most_shifts : 1);
+    Time time = first.clock();
+    for (std::size_t step = 0; step < steps && time != Time::never(); ++step) {
+        Time next = Time::never();
+        bool all_fit = true;
+        for (std::size_t i = 0; i < claims.size(); ++i) {
+            const auto [capacity, until] = outlooks[i].shift_at(time);
+            const bool with_pucks = claims[i]->resource_ != without_pucks;
+            all_fit = all_fit &&
+                      claims[i]->amount <= static_cast<double>(outlooks[i].units_for(claims[i], capacity, with_pucks));
+            next = std::min(next, until);
+        }
+        if (all_fit) return true;
+        time = next;
+    }
+    return false;
+}
+
+bool Outlook::will_serve(bool with_pucks) const {
+    const Resource* without_pucks = with_pucks ? nullptr : &resource;
+    // One that fits now, and is not served, waits for something else.
+    const auto will_fit_later = [&](const Hold& claim) {
+        return claim.amount > resource.free_ && will_fit(std::array{&claim}, without_pucks);
+    };
+    const SupplyLine& line = resource.line_;
+    for (const Waiter& waiter : line.order()) {
+        if (will_fit_later(static_cast<const Hold&>(waiter))) return true;
+        if (line.rules().head_of_line != HeadOfLine::is_passed && !line.discipline().choose) break;
+    }
+    for (const Combination* combination : resource.features_->combinations) {
+        const auto& wait = static_cast<const JointWait&>(combination->waits.front());
+        std::vector<const Hold*> claims;
+        for (std::size_t i = 0; i < combination->needs.size(); ++i) claims.push_back(&wait.claim_at(i));
+        if (wait.claim_on(resource).amount > resource.free_ && will_fit(claims, without_pucks)) return true;
+    }
+    Hold outsider;
+    outsider.resource_ = const_cast<Resource*>(&resource);
+    outsider.amount = 1;
+    return line.empty() && resource.is_wanted_outside() && will_fit_later(outsider);
+}
+
+}  // namespace detail
+
+bool Resource::changes_by_itself() const {
+    return features_ && (features_->pending() || detail::Outlook{*this}.may_fail > 0);
+}
+
+void Resource::list_prospects(Prospects& prospects) const {
+    if (!features_) return;
+    const detail::Outlook outlook{*this};
+    if (outlook.will_serve(false))
+        prospects.expect(outlook.next_event());
+    else if (!outlook.repairs.empty() && outlook.will_serve(true))
+        prospects.pucks.insert(prospects.pucks.end(), outlook.repairs.begin(), outlook.repairs.end());
+}
+
+bool Resource::imagine(Prospects& prospects, const std::function<bool()>& helps) {
+    const detail::Outlook outlook{*this};
+    const bool may_evict = outlook.evicts && in_use_ > 0;
+    const auto helps_in_some_state = [&] {
+        consulted_ = 0;
+        if (helps()) return true;
+        if ((consulted_ & history) != 0) return outlook.may_fail > 0 || may_evict || outlook.will_serve(true);
+        if ((consulted_ & (may_evict ? availability | use : availability)) == 0) return false;
+
+        const auto& [changes, cycle, cut] = features_->options.shifts;
+        std::set<int> capacities{capacity_};
+        for (std::size_t i = cycle == Time::never() ? features_->next_shift : 0;
+             features_->pending() && i < changes.size(); ++i)
+            capacities.insert(changes[i].capacity);
+        const std::int64_t out_for_good = features_->units_out - outlook.back_by_clock - outlook.back_by_pucks;
+        for (const int capacity : capacities) {
+            const detail::Restore imagined_capacity{capacity_, capacity};
+            const int most = features_->working(out_for_good);
+            const int least = features_->working(out_for_good + outlook.may_fail);
+            constexpr int most_steps = 8;
+            for (int step = 0, steps = std::min(most - least, most_steps); step <= steps; ++step) {
+                const auto working = static_cast<int>(most - std::int64_t{most - least} * step / std::max(steps, 1));
+                const detail::Restore imagined_use{in_use_, may_evict ? std::min(in_use_, working) : in_use_};
+                const detail::Restore imagined_free{free_, working - in_use_};
+                if (helps()) return true;
+            }
+        }
+        return false;
+    };
+    if (!helps_in_some_state()) return false;
+    prospects.expect(outlook.next_event());
+    prospects.pucks.insert(prospects.pucks.end(), outlook.repairs.begin(), outlook.repairs.end());
+    return true;
+}
+
+}  // namespace pucksim

@@ -1,0 +1,50 @@
+#include "wear_clock.hpp"
+
+namespace pucksim::detail {
+
+void WearClock::catch_up() {
+    const std::int64_t now = scheduler_.now;
+    const Wide worn = worn_ + Wide{now - worn_at_} * in_use_;
+    worn_ = limits_.empty() ? 0 : static_cast<std::int64_t>(std::min<Wide>(limits_.front().rank, worn));
+    worn_at_ = now;
+}
+
+void WearClock::add(WearLimit& limit, Time busy_time) {
+    catch_up();
+    if (busy_time.ticks() >= Scheduler::never - worn_) {
+        for (WearLimit& other : limits_) other.rank -= worn_;
+        worn_ = 0;
+    }
+    limit.rank = worn_ + busy_time.ticks();
+    limit.order = ++added_;
+    limit.clock = this;
+    limits_.insert(limit);
+    change(in_use_);
+}
+
+void WearClock::remove(WearLimit& limit) {
+    catch_up();
+    limits_.remove(limit);
+    limit.clock = nullptr;
+    limits_.empty() ? cancel() : change(in_use_);
+}
+
+void WearClock::change(int in_use) {
+    catch_up();
+    in_use_ = in_use;
+    const std::int64_t left = limits_.front().rank - worn_;
+    if (in_use > 0)
+        schedule_in_background({Time::from_ticks(left / in_use + (left % in_use > 0 ? 1 : 0)), site()});
+    else if (left > 0)
+        cancel();
+}
+
+void WearClock::fire() {
+    catch_up();
+    while (!limits_.empty() && limits_.front().rank <= worn_) {
+        limits_.front().failure->schedule_in(Time{});
+        remove(limits_.front());
+    }
+}
+
+}  // namespace pucksim::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <pucksim/model/breakdowns.hpp>
+
+namespace pucksim::detail {
+
+/// Counts the busy time of a resource, added up over its units, for all the failures that go by that. A seize or a
+/// release so costs the same however many there are.
+class WearClock final : public Action {
+public:
+    WearClock(Simulation& simulation, int in_use) : Action(simulation, Stage::early), in_use_(in_use) {}
+    ~WearClock() override {
+        for (WearLimit& limit : limits_) limit.clock = nullptr;
+    }
+
+    void set_use(int in_use) {
+        if (limits_.empty())
+            in_use_ = in_use;
+        else if (in_use != in_use_)
+            change(in_use);
+    }
+    void add(WearLimit& limit, Time busy_time);
+    void remove(WearLimit& limit);
+
+private:
+    void change(int in_use);
+    void catch_up();
+    void fire() override;
+    bool needed() const override { return false; }
+    std::string describe() const override { return limits_.front().failure->describe(); }
+    Site site() const override { return limits_.front().failure->site(); }
+
+    /// Ranked by what `worn_` will be.
+    RankedList<WearLimit> limits_;
+    std::int64_t worn_ = 0;
+    std::int64_t worn_at_ = 0;
+    std::int64_t added_ = 0;
+    int in_use_;
+};
+
+}  // namespace pucksim::detail
