@@ -33,7 +33,7 @@ target_compile_options(pucksim_core PUBLIC
     -ffp-contract=off)        # Fused multiply-adds would change the results for a seed.
 
 set(gdb_script ${CMAKE_CURRENT_SOURCE_DIR}/kernel/pucksim_gdb.py)
-set_source_files_properties(kernel/drive.cpp PROPERTIES COMPILE_DEFINITIONS PUCKSIM_GDB_SCRIPT="${gdb_script}"
+set_source_files_properties(platform/debugging.cpp PROPERTIES COMPILE_DEFINITIONS PUCKSIM_GDB_SCRIPT="${gdb_script}"
                                                         OBJECT_DEPENDS ${gdb_script})
 
 if(PUCKSIM_APP)

@@ -13,9 +13,11 @@
 #include <pucksim/kernel/condition.hpp>
 #include <pucksim/kernel/control.hpp>
 #include <pucksim/kernel/puck_set.hpp>
+#include <pucksim/kernel/reminder.hpp>
 #include <pucksim/kernel/scope.hpp>
 #include <pucksim/kernel/simulation.hpp>
 #include <pucksim/kernel/this_puck.hpp>
+#include <pucksim/kernel/view.hpp>
 #include <pucksim/model/breakdowns.hpp>
 #include <pucksim/model/buffer.hpp>
 #include <pucksim/model/keyed_buffer.hpp>

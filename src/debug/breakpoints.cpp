@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 
-#include <pucksim/kernel/read_time.hpp>
+#include <pucksim/kernel/detail/read_time.hpp>
 #include <pucksim/text/spelling.hpp>
 
 namespace pucksim::detail {

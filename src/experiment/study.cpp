@@ -8,7 +8,7 @@
 #include <cmath>
 
 #include <pucksim/experiment/model.hpp>
-#include <pucksim/kernel/read_time.hpp>
+#include <pucksim/kernel/detail/read_time.hpp>
 
 namespace pucksim {
 namespace {

@@ -70,7 +70,7 @@ public:
 
 private:
     bool wants_pause() override {
-        if (step_ == last_) detail::scheduler_of(simulation()).stop_shuffling();
+        if (step_ == last_) stop_shuffling();
         if (is_to_note()) run_.events.push_back({"an event inside the library", {}});
         run_.steps = std::min(++step_, last_);
         unnamed_ = step_ > run_.noted_from;
@@ -91,8 +91,8 @@ private:
     void on_spawn(Puck puck) override {
         if (is_to_note()) run_.events.push_back({"a new " + std::string{puck.name()}, puck.site()});
     }
-    void on_element(const Element& element, std::string_view, Puck, double) override {
-        if (is_to_note()) run_.events.push_back({element.label(), element.site()});
+    void on_element(const ElementEvent& event) override {
+        if (is_to_note()) run_.events.push_back({event.element->label(), event.element->site()});
     }
 
     bool is_to_note() {

@@ -35,15 +35,15 @@ public:
 
 private:
     void fire() override {
-        close(scheduler_.simulation.summaries());
-        scheduler_.simulation.reset_statistics();
+        close(host().summaries());
+        host().reset_statistics();
         schedule_end_of_window();
     }
     void schedule_end_of_window() {
         const auto window = static_cast<int>(windows_.size()) + 1;
         if (window < count_)
             schedule_in_background(start_ + (end_ - start_) * (static_cast<double>(window) / count_) -
-                                   scheduler_.simulation.now());
+                                   host().now());
     }
 
     Time start_;

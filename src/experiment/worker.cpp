@@ -26,7 +26,7 @@ void MetricCollector::add(std::string_view element, std::string_view metric, dou
 void MetricCollector::add_elements(const std::vector<Summary>& elements) {
     for (const Summary& element : elements)
         for (const Metric& metric : element.metrics)
-            if (metric.name != "owner") add(element.name, metric.name, metric.value, false);  // An id has no mean.
+            if (metric.role != Metric::Role::identity) add(element.name, metric.name, metric.value, false);
 }
 
 void MetricCollector::finish(Replication& replication) {
@@ -68,11 +68,11 @@ Finished Worker::run(const Task& task) {
         const Result& result = result_of_model(simulation);
         if (options_.on_result) options_.on_result(result);
 
-        for (const Metric& output : result.outputs) collector_.add_output(output.name, output.value);
-        for (const Metric& own :
-             {Metric{"end_time", result.end_time}, Metric{"deadlock", result.deadlock.empty() ? 0.0 : 1.0}})
+        for (const Result::Output& output : result.outputs) collector_.add_output(output.name, output.value);
+        for (const Result::Output& own : {Result::Output{"end_time", result.end_time},
+                                          Result::Output{"deadlock", result.deadlock.empty() ? 0.0 : 1.0}})
             if (std::none_of(result.outputs.begin(), result.outputs.end(),
-                             [&](const Metric& output) { return output.name == own.name; }))
+                             [&](const Result::Output& output) { return output.name == own.name; }))
                 collector_.add_run(own.name, own.value);
         collector_.add_elements(result.elements);
         collector_.finish(replication);

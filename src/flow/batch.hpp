@@ -20,7 +20,7 @@ struct Batch {
         void let_go() {
             unlink();
             make_empty_list();  // After the end of the run it is withdrawn as well.
-            if (!record_.scheduler->ended) grant();
+            if (!run_has_ended()) grant();
         }
 
         Puck leader;

@@ -19,43 +19,21 @@ std::vector<Puck> Stays::pucks() const {
     return pucks;
 }
 
-void Contents::add(Stay& stay) {
-    stay.since = Time::from_ticks(now());
-    stays_.add(stay, owner_);
-    history_.set_count(now(), ++count_);
-}
-
-void Contents::remove(Stay& stay, bool run_has_ended) {
-    Stays::remove(stay);
-    if (run_has_ended) return;
-    history_.set_count(now(), --count_);
-    times_.add(Time::from_ticks(now() - stay.since.ticks()));
-}
-
-void Contents::reset_statistics() {
-    history_.reset(now());
-    times_ = {};
-}
-
 void Contents::summarize(Summary& summary) const {
-    summary.add("contents", static_cast<double>(count_));
-    summary.add("mean_contents", history_.mean(now()));
+    const auto exits = static_cast<double>(exits_.value());
+    summary.add("contents", history_.value());
+    summary.add("mean_contents", history_.mean());
     summary.add("max_contents", history_.max());
-    summary.add("exits", times_.count());
-    summary.add("mean_stay", times_.mean());
+    summary.add({"exits", Metric::Unit::count}, exits);
+    summary.add({"mean_stay", Metric::Unit::time}, ticks_inside_.value() / Time::ticks_per_unit / exits);
 }
 
-TimeSplit::TimeSplit(std::vector<const char*> metrics, int units, Time now)
-    : metrics_(std::move(metrics)), units_(units), states_(metrics_.size(), Gauge{now}) {
-    states_.front().add(units, now);
+TimeSplit::TimeSplit(Element& owner, std::vector<Metric::Kind> metrics, int units) : metrics_(std::move(metrics)), units_(units) {
+    while (states_.size() < metrics_.size()) states_.emplace_back(owner, states_.empty() ? units : 0);
 }
 
-void TimeSplit::reset(Time now) {
-    for (Gauge& state : states_) state.reset(now);
-}
-
-void TimeSplit::summarize(Summary& summary, Time now) const {
-    for (std::size_t state = 0; state < states_.size(); ++state) summary.add_minor(metrics_[state], share(state, now));
+void TimeSplit::summarize(Summary& summary) const {
+    for (std::size_t state = 0; state < states_.size(); ++state) summary.add_minor(metrics_[state], share(state));
 }
 
 void reject_as_not_positive(std::string_view owner, std::string_view what, double value, Site site) {

@@ -4,11 +4,12 @@
 
 #include <cmath>
 #include <cstdint>
+#include <deque>
 #include <string_view>
 #include <vector>
 
 #include <pucksim/flow/load.hpp>
-#include <pucksim/kernel/rounding.hpp>
+#include <pucksim/kernel/detail/rounding.hpp>
 #include <pucksim/model/waiting_line.hpp>
 
 namespace pucksim::detail {
@@ -28,15 +29,18 @@ struct Stay : Link {
     bool at_rest = false;
 };
 
-/// A line with its order. The element announces what happens in it.
-struct QuietLine : WaitingLine {
-    explicit QuietLine(Element& element, Discipline ranking = Discipline::fifo())
-        : WaitingLine(element, std::move(ranking)) {
+/// A line with its order.
+struct OrderedLine : WaitingLine {
+    OrderedLine(Element& element, Discipline ranking, LineKind line = LineKind::main) : WaitingLine(element, std::move(ranking), line) {
         forbid_choice();
-        keep_quiet();
     }
 
     RankedList<Waiter> order;
+};
+
+/// Those who are being moved. To observers they are inside the element, not in a line.
+struct Riders : OrderedLine {
+    explicit Riders(Element& element) : OrderedLine(element, Discipline::fifo()) { keep_quiet(); }
 };
 
 /// The loads in an element, or in one part of it, in order of entry.
@@ -58,75 +62,52 @@ public:
 /// The loads in an element, and their statistics.
 class Contents {
 public:
-    explicit Contents(Element& owner) : owner_(owner), history_(now(), 0) {}
+    explicit Contents(Element& owner) : owner_(owner), history_(owner), exits_(owner), ticks_inside_(owner) {}
 
-    void add(Stay& stay);
-    void remove(Stay& stay, bool run_has_ended);
+    [[gnu::always_inline]] void add(Stay& stay, Time now) {
+        stay.since = now;
+        stays_.add(stay, owner_);
+        history_.set_count(++count_);
+    }
+    [[gnu::always_inline]] void remove(Stay& stay, Time now) {
+        Stays::remove(stay);
+        history_.set_count(--count_);
+        exits_.add();
+        ticks_inside_.add(static_cast<double>(now.ticks() - stay.since.ticks()));
+    }
     Puck dismiss() { return stays_.dismiss(); }
 
-    std::int64_t count() const { return count_; }
+    std::int64_t count() const { return history_.count(); }
     const Stays& stays() const { return stays_; }
     std::vector<Puck> pucks() const { return stays_.pucks(); }
-    void reset_statistics();
     void summarize(Summary& summary) const;
 
 private:
-    std::int64_t now() const { return detail::scheduler_of(owner_.simulation()).now; }
-
     Element& owner_;
     Stays stays_;
     std::int64_t count_ = 0;
-    TimeWeighted history_;
-    Statistics times_;
-};
-
-/// A whole number of which only the mean over time is wanted. That is exact, at one multiplication a change.
-class Gauge {
-public:
-    explicit Gauge(Time now, std::int64_t value = 0) : value_(value) { reset(now); }
-
-    void add(std::int64_t change, Time now) {
-        value_ += change;
-        area_before_ += Area{change} * now.ticks();
-    }
-    void reset(Time now) {
-        start_ = now;
-        area_before_ = Area{value_} * now.ticks();
-    }
-
-    std::int64_t value() const { return value_; }
-    double mean(Time now) const {
-        return static_cast<double>(Area{value_} * now.ticks() - area_before_) /
-               static_cast<double>((now - start_).ticks());
-    }
-
-private:
-    using Area = Wide;
-
-    std::int64_t value_;
-    Time start_;
-    /// What is too much in the area if the present value is taken to have held since time 0.
-    Area area_before_ = 0;
+    LevelAccumulator history_;
+    CountAccumulator<> exits_;
+    CountAccumulator<double> ticks_inside_;
 };
 
 /// Splits the time of some units among states, in the first of which they all begin.
 class TimeSplit {
 public:
-    TimeSplit(std::vector<const char*> metrics, int units, Time now);
+    TimeSplit(Element& owner, std::vector<Metric::Kind> metrics, int units);
 
-    void move(std::size_t from, std::size_t to, Time now) {
+    void move(std::size_t from, std::size_t to) {
         if (from == to) return;
-        states_[from].add(-1, now);
-        states_[to].add(1, now);
+        states_[from].add(-1);
+        states_[to].add(1);
     }
-    double share(std::size_t state, Time now) const { return states_[state].mean(now) / units_; }
-    void reset(Time now);
-    void summarize(Summary& summary, Time now) const;
+    double share(std::size_t state) const { return states_[state].mean() / units_; }
+    void summarize(Summary& summary) const;
 
 private:
-    std::vector<const char*> metrics_;
+    std::vector<Metric::Kind> metrics_;
     int units_;
-    std::vector<Gauge> states_;
+    std::deque<LevelAccumulator> states_;
 };
 
 [[noreturn]] void reject_as_not_positive(std::string_view owner, std::string_view what, double value, Site site);

@@ -6,7 +6,7 @@
 
 namespace pucksim {
 
-std::optional<bool> Combiner::gather(detail::Delay patience, Load& load, int key, bool all_leave_together) {
+std::optional<bool> Combiner::gather(Delay patience, Load& load, int key, bool all_leave_together) {
     Simulation& sim = simulation();
     const Puck puck = sim.begin_wait(patience.site(), patience.time());
     if (ended()) return std::nullopt;

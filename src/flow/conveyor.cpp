@@ -35,8 +35,8 @@ struct Conveyor::State final : Action {
           entrance(owner, settings.discipline),
           riders(owner),
           contents(owner),
-          space_used(owner.clock()),
-          split({"starved_share", "busy_share", "blocked_share", "stopped_share"}, 1, owner.clock()) {}
+          space_history(owner),
+          split(owner, {"starved_share", "busy_share", "blocked_share", "stopped_share"}, 1) {}
 
     std::int64_t travel_ticks(double length) const {
         return std::max<std::int64_t>(1, Time{length / options.speed}.ticks());
@@ -44,7 +44,7 @@ struct Conveyor::State final : Action {
     /// How far the belt has run since its items were last moved.
     std::int64_t unrecorded_run() const { return running ? (conveyor.clock() - moved_at).ticks() : 0; }
     bool fits(std::int64_t space) const {
-        return space <= whole_space - space_used.value() &&
+        return space <= whole_space - space_history.count() &&
                belt.clearance() + std::min(unrecorded_run(), belt.free_run()) >= 0;
     }
     Item* item_at_end() const {
@@ -76,10 +76,10 @@ struct Conveyor::State final : Action {
     Time moved_at;
     bool running = true;
     Status status = starved;
-    detail::QuietLine entrance;
-    detail::QuietLine riders;
+    detail::OrderedLine entrance;
+    detail::Riders riders;
     detail::Contents contents;
-    detail::Gauge space_used;
+    LevelAccumulator space_history;
     detail::TimeSplit split;
 };
 
@@ -90,9 +90,7 @@ struct Conveyor::Boarding final : LineWait {
     std::string describe() const override { return "room on " + LineWait::describe(); }
     void list_obstacles(Obstacles& obstacles) const override { obstacles.elements.push_back(&state.conveyor); }
     void look_again() override {
-        if (state.conveyor.ended()) return;
-        if (!pending()) state.conveyor.announce("give up", puck());
-        state.fire();
+        if (!state.conveyor.ended()) state.fire();
     }
 
     State& state;
@@ -140,7 +138,7 @@ void Conveyor::State::carry_on() {
     const Status before = std::exchange(status, contents.count() > 0 ? busy : starved);
     if (arrived != nullptr) status = backed_up;
     if (!running) status = stopped;
-    split.move(before, status, moved_at);
+    split.move(before, status);
     schedule_next_event();
 }
 
@@ -160,18 +158,18 @@ void Conveyor::State::schedule_next_event() {
 
 void Conveyor::State::put_on(Item& item) {
     belt.put_on(item);
-    contents.add(item);
-    space_used.add(item.space, moved_at);
-    conveyor.announce("seize", item.puck);
+    contents.add(item, moved_at);
+    space_history.add(item.space);
+    conveyor.announce(Happened::seize, item.puck);
 }
 
 void Conveyor::State::take_off(Item& item) {
-    contents.remove(item, conveyor.ended());
+    contents.remove(item, conveyor.clock_of_run());
     if (conveyor.ended()) return belt.take_off(item);
     catch_up();
     belt.take_off(item);
-    space_used.add(-item.space, moved_at);
-    conveyor.announce("release", item.puck);
+    space_history.add(-item.space);
+    conveyor.announce(Happened::release, item.puck);
     carry_on();
 }
 
@@ -191,7 +189,7 @@ Conveyor::Conveyor(Simulation& simulation, std::string name, const ConveyorOptio
 
 Conveyor::~Conveyor() { state_->riders.report_dismissed(state_->contents.dismiss()); }
 
-bool Conveyor::try_convey_for(detail::Delay patience, Load& load) {
+bool Conveyor::try_convey_for(Delay patience, Load& load) {
     const Puck puck = simulation().begin_wait(patience.site(), patience.time());
     State& state = *state_;
     const double length = load.length() > 0 ? load.length() : state.options.item_length;
@@ -210,7 +208,6 @@ bool Conveyor::try_convey_for(detail::Delay patience, Load& load) {
     item->puck = puck;
     item->length = state.travel_ticks(length);
     item->space = exact_length(length);
-    announce("queue", puck);
     state.catch_up();
     if (state.entrance.order.empty() && state.fits(item->space)) {
         state.entrance.record_no_wait();
@@ -234,7 +231,7 @@ void Conveyor::set_running(bool running) {
     if (ended() || running == state_->running) return;
     state_->catch_up();
     state_->running = running;
-    announce(running ? "start" : "stop");
+    announce(running ? Happened::start : Happened::stop);
     state_->carry_on();
 }
 
@@ -250,7 +247,7 @@ std::int64_t Conveyor::contents() const { return read(state_->contents.count());
 std::int64_t Conveyor::waiting() const { return read(state_->entrance.length()); }
 Waits Conveyor::waits() const { return read(state_->entrance.waits()); }
 double Conveyor::utilisation() const {
-    return read(state_->space_used.mean(clock())) / static_cast<double>(state_->whole_space);
+    return read(state_->space_history.mean()) / static_cast<double>(state_->whole_space);
 }
 
 std::vector<Puck> Conveyor::holders() const { return read(state_->contents.pucks()); }
@@ -259,16 +256,9 @@ std::vector<Element::PuckGroup> Conveyor::groups() const {
     return {{"waiting to get on", state_->entrance.pucks()}, {"on board", state_->contents.pucks()}};
 }
 
-void Conveyor::reset_statistics() {
-    state_->entrance.reset_statistics();
-    state_->contents.reset_statistics();
-    state_->space_used.reset(clock());
-    state_->split.reset(clock());
-}
-
 void Conveyor::summarize(Summary& summary) const {
     summary.add("utilisation", utilisation());
-    state_->split.summarize(summary, clock());
+    state_->split.summarize(summary);
     state_->contents.summarize(summary);
     state_->entrance.summarize(summary);
 }

@@ -38,9 +38,7 @@ void Fleet::Pickup::erase() {
 void Fleet::Pickup::look_again() {
     if (pending()) return;
     if (car != nullptr) car->claim = nullptr;
-    if (state.fleet.ended()) return;
-    state.fleet.announce("give up", puck());
-    if (car == nullptr) return;
+    if (state.fleet.ended() || car == nullptr) return;
     --state.claimed;
     state.find_load_for(*car);
 }
@@ -58,9 +56,9 @@ Fleet::State::State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetO
       pickups(owner, options.discipline),
       riders(owner),
       contents(owner),
-      split({"idle_share", "fetching_share", "handling_share", "carrying_share", "blocked_share", "parking_share",
+      split(owner, {"idle_share", "fetching_share", "handling_share", "carrying_share", "blocked_share", "parking_share",
              "between_jobs_share"},
-            options.vehicles, owner.clock()) {
+            options.vehicles) {
     map->freeze();
     for (const Location park : options.parking) parking.push_back(stop_at(park, owner.site()));
     for (int number = 1; number <= options.vehicles; ++number)
@@ -140,16 +138,15 @@ void Fleet::State::match(Car& car, Pickup& pickup) {
 
 void Fleet::State::take_off(Trip& trip) {
     Car& car = *trip.car;
-    contents.remove(trip, fleet.ended());
+    contents.remove(trip, fleet.clock_of_run());
     car.trips.erase(trip.seat);
     car.deliveries.erase(car.deliveries.iterator_to(trip));
     car.space_used -= trip.size;
     const bool was_leaving = car.leaving == &trip;
     if (was_leaving) car.leaving = nullptr;
-    if (fleet.ended()) return;
     fleet.note_change();
-    fleet.announce("release", trip.puck);
-    if (was_leaving && car.hand_over != nullptr) std::exchange(car.hand_over, nullptr)->grant();
+    fleet.announce(Happened::release, trip.puck, 1, LineKind::main, car.own_number);
+    if (was_leaving && !fleet.ended() && car.hand_over != nullptr) std::exchange(car.hand_over, nullptr)->grant();
 }
 
 Fleet::Fleet(Simulation& simulation, std::string name, const Network& network, FleetOptions options, Site site)
@@ -172,7 +169,7 @@ Fleet::~Fleet() {
     state.pickups.report_dismissed(waiter ? waiter : rider);
 }
 
-bool Fleet::try_carry_for(detail::Delay patience, Load& load, Location from, Location to) {
+bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to) {
     struct Ride final : LineWait {
         Ride(State& state, Trip& journey) : LineWait(state.riders, state.riders.order), trip(journey) {
             trip.ride = this;
@@ -207,7 +204,6 @@ bool Fleet::try_carry_for(detail::Delay patience, Load& load, Location from, Loc
 
     Pickup pickup{state, *trip, {trip->puck, load, from, to, clock()}, origin};
     pickup.join();
-    announce("queue", trip->puck);
     state.find_car_for(pickup);
     if (!pickup.block_for(patience.time())) return false;
     load.leave();
@@ -232,15 +228,15 @@ int Fleet::free() const { return read(static_cast<int>(state_->free_cars.count()
 std::int64_t Fleet::ready() const { return state_->pickups.length() - claimed(); }
 std::int64_t Fleet::claimed() const { return read(state_->claimed); }
 std::int64_t Fleet::on_board() const { return read(state_->contents.count()); }
-std::int64_t Fleet::delivered() const { return read(state_->delivered); }
+std::int64_t Fleet::delivered() const { return read(state_->delivered.value()); }
 Waits Fleet::waits() const { return read(state_->pickups.waits()); }
 
 double Fleet::utilisation() const {
     double sum = 0;
     for (const Car::Activity work : {Car::fetching, Car::handling, Car::carrying})
-        sum += state_->split.share(work, clock());
+        sum += state_->split.share(work); 
     // A vehicle that is charging is off duty, not spare.
-    return read(sum / (1 - state_->split.share(Car::between_jobs, clock())));
+    return read(sum / (1 - state_->split.share(Car::between_jobs)));
 }
 
 std::vector<Puck> Fleet::holders() const {
@@ -259,20 +255,12 @@ std::vector<Element::PuckGroup> Fleet::groups() const {
     return lists;
 }
 
-void Fleet::reset_statistics() {
-    state_->pickups.reset_statistics();
-    state_->contents.reset_statistics();
-    state_->split.reset(clock());
-    state_->delivered = 0;
-    state_->distance = 0;
-}
-
 void Fleet::summarize(Summary& summary) const {
-    summary.add("vehicles", size());
+    summary.add({"vehicles", Metric::Unit::count}, size());
     summary.add("utilisation", utilisation());
-    summary.add("delivered", static_cast<double>(state_->delivered));
-    summary.add("distance", state_->distance);
-    state_->split.summarize(summary, clock());
+    summary.add({"delivered", Metric::Unit::count}, static_cast<double>(delivered()));
+    summary.add("distance", state_->distance.value());
+    state_->split.summarize(summary); 
     state_->contents.summarize(summary);
     state_->pickups.summarize(summary);
 }

@@ -73,7 +73,7 @@ struct Fleet::Car final : Vehicle {
     bool enter_zone_here(Site site);
     void move_into(Resource* next_zone, Resource* next_lane, Site site);
     Hold wait_for_room(Resource* place, Site site);
-    void spend(detail::Delay delay);
+    void spend(Delay delay);
     void stop_for(Activity reason);
     void load(Pickup& pickup);
     void unload(Trip& trip);
@@ -139,10 +139,10 @@ struct Fleet::State {
     bool closing = false;
 
     std::int64_t claimed = 0;
-    std::int64_t delivered = 0;
-    double distance = 0;
-    detail::QuietLine pickups;
-    detail::QuietLine riders;
+    CountAccumulator<> delivered{fleet};
+    CountAccumulator<double> distance{fleet};
+    detail::OrderedLine pickups;
+    detail::Riders riders;
     detail::Contents contents;
     detail::TimeSplit split;
 };

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include <pucksim/kernel/condition.hpp>
-#include <pucksim/kernel/rounding.hpp>
+#include <pucksim/kernel/detail/rounding.hpp>
 
 namespace pucksim {
 namespace {
@@ -88,8 +88,6 @@ RateLevel::Course RateLevel::course() const {
     return {start_.value + slope_ * elapsed, slope_, start_.ticks - elapsed};
 }
 
-bool RateLevel::in_condition() const { return detail::scheduler_of(simulation()).mode == detail::Mode::condition; }
-
 /// In a condition, it also has the puck woken when the answer may next change.
 std::strong_ordering RateLevel::compare(const Course& other) const {
     const Course own = read(course());
@@ -120,12 +118,7 @@ std::strong_ordering RateLevel::operator<=>(const RateLevel& other) const {
 }
 
 double RateLevel::value(Site site) const {
-    if (in_condition())
-        detail::scheduler_of(simulation())
-            .read_now_in_test((label() + ": a condition cannot follow value(), which changes all the time. Compare the "
-                                         "level itself: level >= 80")
-                                  .c_str(),
-                              site);
+    refuse_clock_in_condition("a condition cannot follow value(), which changes all the time. Compare the level itself: level >= 80", site);
     note_read();
     return level_number(course().value);
 }
@@ -137,7 +130,7 @@ void RateLevel::change(Amount value, Amount slope) {
     note_change();
     past_ = history();
     set_course(std::clamp(value, low_, high_), slope);
-    announce("set", start_number_);
+    announce(Happened::set, start_number_);
 }
 
 void RateLevel::set_rate(double rate, Site site) { change(course().value, slope_of(rate, "a rate", site)); }
@@ -186,11 +179,11 @@ std::string RateLevel::value_text() const {
 void RateLevel::summarize(Summary& summary) const {
     const History all = history();
     summary.add("value", level_number(course().value));
-    summary.add("mean", mean());
+    summary.add({"mean", Metric::Role::mean_level}, mean());
     summary.add("min", all.min);
     summary.add("max", all.max);
     const double whole = std::accumulate(all.ticks.begin(), all.ticks.end(), 0.0);
-    const std::array names{"rising_share", "falling_share", "steady_share", "full_share", "empty_share"};
+    constexpr std::array<Metric::Kind, 5> names{"rising_share", "falling_share", "steady_share", "full_share", "empty_share"};
     for (std::size_t state = 0; state < names.size(); ++state)
         summary.add_minor(names[state], static_cast<double>(all.ticks[state]) / whole);
 }

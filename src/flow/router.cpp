@@ -65,7 +65,7 @@ Station& Router::first_where(const Test& test, Site site) const {
     return found != nullptr ? *found : *branches_.front().station;
 }
 
-Station* Router::try_first_where_for(detail::Delay patience, const Test& test) const {
+Station* Router::try_first_where_for(Delay patience, const Test& test) const {
     Station* found = nullptr;
     return wait_until([&] { return (found = first_that_passes(branches_, test)) != nullptr; }, patience) ? found
                                                                                                          : nullptr;

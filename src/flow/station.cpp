@@ -26,8 +26,8 @@ struct Station::Entry final : LineWait {
 // These three are inlined, so that the tests of a phase that is known fall away.
 
 [[gnu::always_inline]] inline void Station::State::count_server(const Visit& visit, int change) {
-    if (visit.phase == Visit::setting_up) setting_up.add(change, station.clock());
-    if (visit.is_stuck()) blocked.add(change, station.clock());
+    if (visit.phase == Visit::setting_up) setting_up.add(change);
+    if (visit.is_stuck()) blocked.add(change);
 }
 
 [[gnu::always_inline]] inline void Station::State::count(const Visit& visit, int change) {
@@ -74,17 +74,17 @@ Station::Station(Simulation& simulation, std::string name, StationOptions option
     if (options.preempted == Preempted::drop)
         reject("it cannot drop a load. Use Preempted::resume or restart, or interrupt the puck", site);
     state_ = std::make_unique<State>(*this, std::move(options));
-    attach(*state_, true);
+    if (state_->input) attach(*state_, true);
 }
 
 Station::~Station() {
-    static_cast<detail::Attachment&>(*state_).unlink();
+    if (state_->input) static_cast<detail::Attachment&>(*state_).unlink();
     const Puck booker = state_->bookings.dismiss();
     const Puck visitor = state_->contents.dismiss();
     state_->entrance.report_dismissed(visitor ? visitor : booker);
 }
 
-bool Station::try_process_for(detail::Delay patience, Load& load, const detail::Work& work, ProcessOptions options) {
+bool Station::try_process_for(Delay patience, Load& load, const detail::Work& work, ProcessOptions options) {
     const Puck puck = simulation().begin_wait(patience.site(), patience.time());
     if (options.pull == this) reject("it cannot pull from itself. Name the next station", work.site);
     if (ended()) return false;
@@ -102,12 +102,12 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
     visit.at_rest = false;
     load.leave();
     if (visit.phase == Visit::expected) detail::Stays::remove(visit);
-    state.contents.add(visit);
+    state.contents.add(visit, clock());
     visit.is_impatient = patience.time() != Time::never();
     state.set_phase(visit, Visit::queued);
 
     const Time left = visit.is_impatient ? patience.time() - (clock() - asked) : Time::never();
-    visit.server = try_seize_for({left, patience.site()});
+    seize_into(visit.server, {left, patience.site()}, 1);
     if (!visit.server) return false;
     visit.is_lost = visit.server.preempted();
     state.set_phase(visit, options.pull != nullptr ? Visit::awaiting_room : Visit::working);
@@ -119,15 +119,12 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
         if (!options.pull->state_->book(*booking, work.site)) return false;
         booking->at_rest = true;
     }
-    if (state.options.setup && !state.set_up(visit, load.type(), work.site)) return false;
+    if (state.setup && !state.set_up(visit, load.type(), work.site)) return false;
     state.set_phase(visit, Visit::working);
     if (work.function) work.function();
     if ((!work.function && !work_for({work.time, work.site})) || ended()) return false;
 
-    ++state.completed;
-    state.set_phase(visit, Visit::blocking);
-    state.fill_output();
-    state.admit_waiting();
+    state.finish(visit);
     load.booking_ = std::move(booking);
     load.rest_at(std::move(stay));
     return true;
@@ -136,24 +133,24 @@ bool Station::try_process_for(detail::Delay patience, Load& load, const detail::
 Station::State::State(Station& owner, StationOptions settings)
     : Action(owner.simulation()),
       station(owner),
-      options(std::move(settings)),
-      entrance(owner, options.discipline),
-      contents(owner),
-      manned(owner.clock(), owner.free()),
-      setting_up(owner.clock()),
-      blocked(owner.clock()) {}
+      input(settings.input),
+      output(settings.output),
+      setup(std::move(settings.setup)),
+      entrance(owner, std::move(settings.discipline), LineKind::entry),
+      contents(owner) {}
 
 bool Station::State::has_room() const {
-    if (!options.input) return true;
+    if (!input) return true;
     const int unseated = in_phase[Visit::expected] + in_phase[Visit::queued];
     // A load that has lost its server still takes up a place.
     const std::int64_t placed = contents.count() + in_phase[Visit::expected] - in_phase[Visit::done];
-    return unseated - station.free() < *options.input && placed - station.most_units() < *options.input;
+    return unseated - station.free() < *input && placed - station.most_units() < *input;
 }
 
 bool Station::State::admit_at_once() {
+    if (!input) return true;
     if (!entrance.order.empty() || !has_room()) return false;
-    if (options.input) entrance.record_no_wait();
+    entrance.record_no_wait();
     return true;
 }
 
@@ -192,9 +189,9 @@ bool Station::State::set_up(Visit& visit, int type, Site site) {
     if (!has_server()) return false;
     const int present_type = type_of_server(visit, site);
     if (present_type == type) return true;
-    const detail::Delay length{options.setup(present_type, type), site};
+    const Delay length{setup(present_type, type), site};
     set_phase(visit, Visit::setting_up);
-    ++setups;
+    setups.add();
     if (!work_for(length) || !has_server()) return false;
     type_of_server(visit, site) = type;
     return true;
@@ -215,13 +212,22 @@ void Station::State::give_up_server(Visit& visit, Visit::Phase next) {
     is_releasing = false;
 }
 
+void Station::State::finish(Visit& visit) {
+    completed.add();
+    if (in_phase[Visit::done] < output)
+        give_up_server(visit, Visit::done);
+    else
+        set_phase(visit, Visit::blocking);
+    admit_waiting();
+}
+
 void Station::State::fill_output() {
-    while (in_phase[Visit::done] < options.output && !blocked_loads.empty())
+    while (in_phase[Visit::done] < output && !blocked_loads.empty())
         give_up_server(*blocked_loads.front().visit, Visit::done);
 }
 
 void Station::State::vacate(Visit& visit) {
-    visit.phase == Visit::expected ? detail::Stays::remove(visit) : contents.remove(visit, station.ended());
+    visit.phase == Visit::expected ? detail::Stays::remove(visit) : contents.remove(visit, station.clock_of_run());
     give_up_server(visit, Visit::outside);
     if (station.ended()) return;
     fill_output();
@@ -229,7 +235,6 @@ void Station::State::vacate(Visit& visit) {
 }
 
 void Station::State::on_use_change() {
-    manned.add(station.in_use() + station.free() - manned.value(), station.clock());
     if (!is_releasing && !pending() && !entrance.order.empty() && has_room()) schedule_in(Time{});
 }
 

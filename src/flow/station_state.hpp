@@ -19,7 +19,6 @@ struct Station::Visit final : detail::Stay {
 
     struct Server final : detail::WatchedHold {
         explicit Server(Visit& owner) : visit(owner) {}
-        using WatchedHold::operator=;
         void on_preemption_change() override;
 
         Visit& visit;
@@ -55,6 +54,7 @@ struct Station::State final : detail::Attachment, Action {
     bool set_up(Visit& visit, int type, Site site);
     int& type_of_server(const Visit& visit, Site site);
     void give_up_server(Visit& visit, Visit::Phase next);
+    void finish(Visit& visit);
     void fill_output();
     void vacate(Visit& visit);
     std::vector<Puck> pucks_in(Visit::Phase phase) const;
@@ -65,8 +65,10 @@ struct Station::State final : detail::Attachment, Action {
     Site site() const override { return station.site(); }
 
     Station& station;
-    StationOptions options;
-    detail::QuietLine entrance;
+    std::optional<int> input;
+    int output;
+    std::function<Time(int from, int to)> setup;
+    detail::OrderedLine entrance;
     /// Those for whom room is kept, and those who have come in.
     detail::Stays bookings;
     detail::Contents contents;
@@ -79,12 +81,11 @@ struct Station::State final : detail::Attachment, Action {
     /// The station is releasing a server itself, and will look at them afterwards.
     bool is_releasing = false;
 
-    std::int64_t completed = 0;
-    std::int64_t setups = 0;
-    /// Numbers of servers. The first are those that are neither broken nor off shift.
-    detail::Gauge manned;
-    detail::Gauge setting_up;
-    detail::Gauge blocked;
+    CountAccumulator<> completed{station};
+    CountAccumulator<> setups{station};
+    /// Numbers of servers.
+    LevelAccumulator setting_up{station};
+    LevelAccumulator blocked{station};
 };
 
 }  // namespace pucksim

@@ -8,8 +8,8 @@ bool Station::has_room() const { return read(state_->entrance.order.empty() && s
 std::int64_t Station::contents() const { return read(state_->contents.count()); }
 std::int64_t Station::waiting_to_enter() const { return read(state_->entrance.length()); }
 std::int64_t Station::booked() const { return read(state_->in_phase[Visit::expected]); }
-int Station::blocked() const { return read(static_cast<int>(state_->blocked.value())); }
-std::int64_t Station::completed() const { return read(state_->completed); }
+int Station::blocked() const { return read(static_cast<int>(state_->blocked.count())); }
+std::int64_t Station::completed() const { return read(state_->completed.value()); }
 bool Station::is_wanted_outside() const { return state_->entrance.length() > 0; }
 
 std::int64_t Station::backlog() const {
@@ -18,11 +18,8 @@ std::int64_t Station::backlog() const {
 
 StationUsage Station::usage() const {
     const Usage held = Resource::shares();
-    const Time now = clock();
-    const double manned = state_->manned.mean(now);
-    const double share_of_a_server = manned > 0 ? (held.busy + held.idle) / manned : 0;
-    const double setup = state_->setting_up.mean(now) * share_of_a_server;
-    const double stuck = state_->blocked.mean(now) * share_of_a_server;
+    const double setup = state_->setting_up.mean() / whole();
+    const double stuck = state_->blocked.mean() / whole();
     return {{std::max(held.busy - setup - stuck, 0.0), held.idle + setup + stuck, held.broken, held.off_shift},
             setup,
             stuck,
@@ -32,15 +29,6 @@ StationUsage Station::usage() const {
 double Station::utilisation() const {
     const StationUsage shares = usage();
     return shares.busy / (1 - shares.off_shift);
-}
-
-void Station::reset_statistics() {
-    State& state = *state_;
-    Resource::reset_statistics();
-    state.entrance.reset_statistics();
-    state.contents.reset_statistics();
-    state.completed = state.setups = 0;
-    for (detail::Gauge* servers : {&state.manned, &state.setting_up, &state.blocked}) servers->reset(clock());
 }
 
 std::vector<Puck> Station::State::pucks_in(Visit::Phase phase) const {
@@ -78,20 +66,22 @@ std::vector<Element::PuckGroup> Station::groups() const {
 void Station::summarize(Summary& summary) const {
     const StationUsage shares = usage();
     summary.add("utilisation", utilisation());
-    summary.add("completed", static_cast<double>(state_->completed));
+    summary.add({"completed", Metric::Unit::count}, static_cast<double>(completed()));
     summary.add("busy_share", shares.busy);
     summary.add_minor("setup_share", shares.setup);
     summary.add("blocked_share", shares.blocked);
     summary.add("starved_share", shares.starved);
-    summary.add_minor("setups", static_cast<double>(state_->setups));
+    summary.add_minor({"setups", Metric::Unit::count}, static_cast<double>(state_->setups.value()));
     state_->contents.summarize(summary);
 
-    Summary servers;
-    Resource::summarize(servers);
-    for (Metric& metric : servers.metrics)
-        if (metric.name != "utilisation" && metric.name != "busy_share" && metric.name != "idle_share")
-            summary.metrics.push_back(std::move(metric));
-    state_->entrance.summarize(summary, "entry_", true);
+    const auto own = std::ssize(summary.metrics);
+    Resource::summarize(summary);
+    const auto is_split_above = [](const Metric& metric) {
+        return metric.role == Metric::Role::utilisation || metric.name == "busy_share" || metric.name == "idle_share";
+    };
+    summary.metrics.erase(std::remove_if(summary.metrics.begin() + own, summary.metrics.end(), is_split_above),
+                          summary.metrics.end());
+    state_->entrance.summarize(summary, Metric::Shown::unless_zero);
 }
 
 }  // namespace pucksim

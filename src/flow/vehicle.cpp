@@ -39,7 +39,7 @@ void Fleet::Car::wake() {
     if (driver) return;
     Simulation& simulation = state.fleet.simulation();
     if (driver_name == nullptr)
-        driver_name = detail::keep_text(simulation, fmt::format("{} {}", state.fleet.name(), own_number)).first;
+        driver_name = simulation.keep_text(fmt::format("{} {}", state.fleet.name(), own_number)).first;
     // The closure, unlike the function's locals, is destroyed even if the puck is cancelled before it starts.
     const auto relieve = [](Car* car) {
         if (!std::exchange(car->driver, {}) || car->state.closing || car->state.fleet.ended()) return;
@@ -130,7 +130,7 @@ void Fleet::Car::cover_next_leg(Site site) {
     set_activity(leg_purpose);
     set_moving(true);
     const double length = Time::from_ticks(leg.length);
-    state.distance += length;
+    state.distance.add(length);
     spend({length / state.options.speed, site});
 }
 
@@ -159,7 +159,7 @@ Hold Fleet::Car::wait_for_room(Resource* place, Site site) {
     return place->seize(1, site);
 }
 
-void Fleet::Car::spend(detail::Delay delay) {
+void Fleet::Car::spend(Delay delay) {
     busy_until = state.fleet.clock() + delay.time();
     wait_for(delay);
 }
@@ -181,8 +181,8 @@ void Fleet::Car::load(Pickup& pickup) {
     deliveries.insert(trip);
     space_used += trip.size;
     at_stop = has_worked = true;
-    state.contents.add(trip);
-    state.fleet.announce("seize", trip.puck);
+    state.contents.add(trip, state.fleet.clock());
+    state.fleet.announce(Happened::seize, trip.puck, 1, LineKind::main, own_number);
     stop_for(handling);
     spend({state.load_time(), state.fleet.site()});
 }
@@ -195,14 +195,14 @@ void Fleet::Car::unload(Trip& trip) {
     }
     if (leaving == nullptr) return;  // It was cancelled or interrupted meanwhile.
     set_activity(blocked);
-    if (!std::exchange(leaving->unloaded, true)) ++state.delivered;
+    if (!std::exchange(leaving->unloaded, true)) state.delivered.add();
     if (leaving->ride != nullptr) std::exchange(leaving->ride, nullptr)->serve();
     HandOver{state.fleet.simulation(), leaving->puck, hand_over}.block();
 }
 
 void Fleet::Car::set_activity(Activity next) {
     state.fleet.note_change();
-    state.split.move(std::exchange(activity, next), next, state.fleet.clock());
+    state.split.move(std::exchange(activity, next), next);
 }
 
 void Fleet::Car::set_moving(bool now_moving) {

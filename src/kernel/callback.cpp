@@ -7,7 +7,7 @@ namespace pucksim {
 std::function<void()> detail::Callback::retire() {
     cancel();
     id = 0;
-    scheduler_.rare->spare_callbacks.push_back(this);
+    scheduler_of(host()).rare->spare_callbacks.push_back(this);
     return std::exchange(function, nullptr);
 }
 
@@ -22,7 +22,7 @@ bool Timer::cancel() const {
     return true;
 }
 
-Timer Simulation::schedule(detail::Delay delay, std::function<void()> callback, CallbackOptions options) {
+Timer Simulation::schedule(Delay delay, std::function<void()> callback, CallbackOptions options) {
     detail::forbid_in_condition("scheduling", delay.site());
     if (!callback) throw_model_error("schedule() was given an empty function", delay.site());
     if (scheduler_.ended) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <pucksim/stats/time_weighted.hpp>
+#include <pucksim/kernel/accumulators.hpp>
 
 namespace pucksim::detail {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 class NamedControl final : public Element {
 public:
     NamedControl(Simulation& simulation, std::string name, Reading value, Site site)
-        : Element(simulation, "control", std::move(name), site), history_(clock().ticks(), 0) {
+        : Element(simulation, "control", std::move(name), site) {
         if (value.number || value.text != nullptr) record(value);
         reset_statistics();
     }
@@ -21,23 +21,22 @@ public:
         value_ = value.number.value_or(std::numeric_limits<double>::quiet_NaN());
         // Such a value has no mean, so the control is left out of the report.
         measurable_ = measurable_ && std::isfinite(value_);
-        if (measurable_) history_.set(clock().ticks(), value_);
-        announce("set", value_);
+        if (measurable_) history_.set(value_);
+        announce(Happened::set, value_);
     }
-    void reset_statistics() override { history_.reset(clock().ticks()); }
     std::string value_text() const override { return std::isnan(value_) ? text_ : fmt::to_string(value_); }
 
 private:
     void summarize(Summary& summary) const override {
         if (!measurable_ || std::isnan(value_)) return;
-        const Statistics statistics = history_.statistics(clock().ticks(), Time::ticks_per_unit);
+        const Statistics statistics = history_.statistics();
         summary.add("value", value_);
-        summary.add("mean", statistics.mean());
+        summary.add({"mean", Metric::Role::mean_level}, statistics.mean());
         summary.add("min", statistics.min());
         summary.add("max", statistics.max());
     }
 
-    TimeWeighted history_;
+    LevelAccumulator history_{*this};
     std::string text_;
     double value_ = std::numeric_limits<double>::quiet_NaN();
     bool measurable_ = true;

@@ -12,8 +12,8 @@ namespace {
 /// address decides which cycle is named.
 class WaitGraph {
 public:
-    explicit WaitGraph(const std::vector<Record*>& waiting) {
-        for (Record* record : waiting) follow(*record, [](std::size_t) {});
+    explicit WaitGraph(std::span<const Puck> waiters) {
+        for (const Puck puck : waiters) follow(*Scheduler::alive(puck), [](std::size_t) {});
         for (std::size_t next = 0; next < nodes_.size(); ++next) expand(next);
     }
 
@@ -70,8 +70,8 @@ private:
     template <class Found>
     void follow(Record& record, Found found) {
         for (const Element* preemptor : record.handle().paused_by()) found(node_of(nullptr, preemptor));
-        const Wait* wait = record.wait;
-        if (wait == nullptr || !wait->pending() || wait->time_out() != nullptr || record.place != Event::Place::nowhere)
+        const Wait* wait = record.pending_wait();
+        if (wait == nullptr || wait->time_out() != nullptr || record.place != Event::Place::nowhere)
             return;
         Obstacles obstacles;
         wait->list_obstacles(obstacles);
@@ -105,12 +105,27 @@ private:
     std::unordered_map<const void*, std::size_t> numbers_;
 };
 
+/// Mostly none does, which is far quicker to see than a cycle.
+bool any_waits_for_a_waiter(std::span<const Puck> waiters) {
+    Obstacles all;
+    for (const Puck puck : waiters) {
+        const Record& record = *Scheduler::alive(puck);
+        if (record.is_paused()) return true;
+        if (const Wait* wait = record.pending_wait()) wait->list_obstacles(all);
+    }
+    std::sort(all.elements.begin(), all.elements.end());
+    all.elements.erase(std::unique(all.elements.begin(), all.elements.end()), all.elements.end());
+    const auto any_is_held_up = [](const std::vector<Puck>& pucks) {
+        return std::any_of(pucks.begin(), pucks.end(), [](Puck puck) { return Scheduler::alive(puck) != nullptr && Scheduler::alive(puck)->is_held_up(); });
+    };
+    return any_is_held_up(all.pucks) || std::any_of(all.elements.begin(), all.elements.end(), [&](const Element* element) { return any_is_held_up(element->holders()); });
+}
+
 }  // namespace
 
-WaitingPuck describe_waiting(Puck puck) { return {puck.label(), puck.waiting_for(), puck.site()}; }
-
-std::vector<Puck> Scheduler::deadlock_from(Puck puck) {
-    WaitGraph graph{puck ? std::vector{alive(puck)} : live_records()};
+std::vector<Puck> Scheduler::deadlock_among(std::span<const Puck> waiters) {
+    if (!any_waits_for_a_waiter(waiters)) return {};
+    WaitGraph graph{waiters};
     // Once nothing can move, every cycle is one.
     if (halted || !future.empty() || can_move()) graph.rule_out_those_that_can_move();
     std::vector<Puck> cycle;

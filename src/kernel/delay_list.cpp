@@ -1,4 +1,4 @@
-#include <pucksim/kernel/delay_list.hpp>
+#include <pucksim/kernel/detail/delay_list.hpp>
 
 #include <pucksim/kernel/element.hpp>
 #include <pucksim/kernel/reminder.hpp>

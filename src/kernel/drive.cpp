@@ -8,15 +8,6 @@ namespace pucksim::detail {
 
 constinit thread_local Scheduler* running = nullptr;
 
-// gdb loads the extension from this section. It is in this file because every model links it.
-asm(".pushsection \".debug_gdb_scripts\", \"MS\", %progbits, 1\n"
-    ".byte 4\n"  // A Python script in line, after its name.
-    ".ascii \"pucksim_gdb.py\\n\"\n"
-    ".incbin \"" PUCKSIM_GDB_SCRIPT
-    "\"\n"
-    ".byte 0\n"
-    ".popsection");
-
 Scheduler::Scheduler(Simulation& owner, const SimulationOptions& settings, Site site)
     : fuel(full_tank), options(settings), simulation(owner), rare(std::make_unique<RareState>(*this)) {
     check_stack_size(options.stack_size, site);
@@ -124,6 +115,8 @@ void Scheduler::update_attention() {
 void Scheduler::unwind_all() {
     if (ended) return;
     tell([](Observer& observer) { observer.on_end(); });
+    for (const Element& element : rare->elements)
+        for (ElementPart& part : element.parts_) part.freeze();
     ended = true;
     update_attention();
     halt();

@@ -5,6 +5,13 @@
 #include "internals.hpp"
 
 namespace pucksim {
+namespace {
+
+/// In the order of ElementEvent::Kind.
+constexpr std::string_view event_words[] = {"queue", "serve", "", "give up", "leave line", "balk", "seize", "release", "hand over", "evict", "resume", "enter", "leave", "put", "get", "join", "capacity", "fail", "repair", "unavailable", "available", "set", "insert", "remove", "start", "stop", ""};
+static_assert(std::size(event_words) == static_cast<std::size_t>(ElementEvent::Kind::other) + 1);
+
+}  // namespace
 
 Element::Element(Simulation& simulation, const char* kind, std::string name, Site site)
     : simulation_(&simulation),
@@ -20,29 +27,52 @@ Element::~Element() {
     const detail::DelayList readers{std::move(readers_)};  // Reports any waiters while the name still exists.
     unlink();
     // Whatever is set to happen may refer to it.
-    detail::Scheduler& scheduler = detail::scheduler_of(*simulation_);
-    if (!ended() && (scheduler.live_count > 0 || !scheduler.future.empty()))
-        scheduler.report_gone_too_soon("", *this, site_);
+    if (!ended() && (scheduler().live_count > 0 || !scheduler().future.empty())) report_gone_too_soon("", site_);
 }
 
-std::string Element::label() const { return fmt::format("{} '{}'", kind_, name_); }
+std::string Element::label() const { return std::string{kind_}.append(" '").append(name_).append("'"); }
 
 Summary Element::summary() const {
     if (simulation_ == nullptr) throw ModelError(label() + " has outlived its Simulation. Keep the Result of run()");
     note_read();
-    Summary summary{kind_, name_};
+    // Made in a list that has the room, and then copied, since a model may have very many.
+    std::vector<Metric>& room = scheduler().rare->metrics;
+    Summary summary{kind_, name_, std::move(room)};
+    summary.metrics.clear();
+    summary.metrics.reserve(40);
     summarize(summary);
+    room = std::exchange(summary.metrics, std::vector{summary.metrics});
     return summary;
 }
 
-void Element::tell_observers(const char* what, Puck puck, double amount) const {
-    detail::scheduler_of(*simulation_).tell([&](Observer& observer) {
-        observer.on_element(*this, what, puck, amount);
-    });
+void Element::tell_observers(ElementEvent event) const {
+    event.element = this;
+    if (event.kind != Happened::other) event.word = event_words[static_cast<int>(event.kind)];
+    scheduler().tell([&](Observer& observer) { observer.on_element(event); });
 }
 
+void Element::announce(std::string_view word, Puck puck, double amount) const {
+    if (attention_ != detail::Attention::observed) return;
+    const auto* known = std::find(std::begin(event_words), std::end(event_words) - 1, word == "preempt" ? "evict" : word);
+    tell_observers({.kind = static_cast<Happened>(known - event_words), .puck = puck, .amount = amount, .word = word});
+}
+
+void Element::reset_statistics() {
+    for (ElementPart& part : parts_) part.reset();
+}
+
+void Element::refuse_clock_in_condition(std::string_view complaint, Site site) const {
+    if (in_condition()) scheduler().read_now_in_test(fmt::format("{}: {}", label(), complaint).c_str(), site);
+}
+
+void Element::report_gone_too_soon(std::string_view part, Site site) const {
+    if (simulation_ != nullptr) scheduler().report_gone_too_soon(part, *this, site);
+}
+
+std::optional<Puck> Element::owner_of(const void* place) const { return scheduler().owner_of(place); }
+
 bool Element::refuse_to_record(Site site) const {
-    if (std::uncaught_exceptions() == 0 && (simulation_ == nullptr || detail::scheduler_of(*simulation_).has_returned))
+    if (std::uncaught_exceptions() == 0 && (simulation_ == nullptr || scheduler().has_returned))
         reject(
             "the run is over and its Result is made, so this would be lost. Record it before run() returns, or give it "
             "to sim.output. To look at the end first, use step_until() and then finish()",
@@ -55,7 +85,7 @@ void Element::reject(std::string_view problem, Site site) const {
 }
 
 void Element::destroyed_in_use(Puck user) const {
-    if (!ended()) detail::scheduler_of(*simulation_).destroyed_in_use(label(), user);
+    if (!ended()) scheduler().destroyed_in_use(label(), user);
 }
 
 }  // namespace pucksim

@@ -33,7 +33,7 @@ public:
 
 private:
     void visit(Record& record) {
-        Wait* wait = record.wait != nullptr && record.wait->pending() ? record.wait : nullptr;
+        Wait* wait = record.pending_wait();
         if (record.place == Event::Place::future) return prospects_.expect(Time::from_ticks(record.rank));
         if (wait != nullptr && wait->time_out() != nullptr)
             return prospects_.expect(Time::from_ticks(wait->time_out()->rank));

@@ -1,4 +1,4 @@
-#include <pucksim/kernel/few_events.hpp>
+#include <pucksim/kernel/detail/few_events.hpp>
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include <pucksim/kernel/future_events.hpp>
+#include <pucksim/kernel/detail/future_events.hpp>
 
 #include <algorithm>
 
@@ -11,6 +11,7 @@ void FutureEvents::remove(Event& event) {
 }
 
 void FutureEvents::move_to_heap() {
+    many_.prepare();
     many_count_ = few.size();
     for (Event* event : few.in_order()) many_.insert(*event, event->rank);
     few.clear();

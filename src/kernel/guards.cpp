@@ -1,7 +1,7 @@
-#include <cxxabi.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
+#include <pucksim/platform/exceptions.hpp>
+#include <pucksim/platform/debugging.hpp>
 #include <pucksim/platform/overflow.hpp>
 
 #include "internals.hpp"
@@ -47,17 +47,17 @@ bool explain_overflow(const void* address) {
         culprit->name, culprit->id, double{Time::from_ticks(culprit->scheduler->now)},
         culprit->site.file != nullptr ? culprit->site.file : "?", culprit->site.line,
         culprit->context.stack().size >> 10);
-    [[maybe_unused]] const auto ignored = write(STDERR_FILENO, message, std::min(written.size, sizeof message));
+    write_from_signal_handler({message, std::min(written.size, sizeof message)});
     return true;
 }
 
 /// Cancelled and Interrupt cannot leave a noexcept function, and destructors are that by default.
 void explain_termination() {
     if (running == nullptr || running->mode != Mode::puck) return;
-    const std::type_info* thrown = abi::__cxa_current_exception_type();
+    const std::type_info* thrown = type_of_caught_exception();
     const bool ours = thrown != nullptr && (*thrown == typeid(Cancelled) || *thrown == typeid(Interrupt));
     if (!ours && !(thrown == nullptr && running->active->cancelled && running->exceptions->in_flight > 0)) return;
-    if (ours) abi::__cxa_end_catch();
+    if (ours) end_catch();
     running->abandon_active(
         "this puck was cancelled or interrupted, or the run ended, while it waited in a destructor or a noexcept "
         "function. Declare that noexcept(false)");
@@ -66,6 +66,7 @@ void explain_termination() {
 }  // namespace
 
 void install_fault_handlers() {
+    link_gdb_extension();
     watch_for_overflow(explain_overflow);
     static const std::terminate_handler earlier = std::set_terminate([] {
         explain_termination();

@@ -10,13 +10,16 @@
 #include <vector>
 
 #include <pucksim/kernel/action.hpp>
+#include <pucksim/kernel/detail/alone.hpp>
 #include <pucksim/kernel/element.hpp>
-#include <pucksim/kernel/puck_list.hpp>
-#include <pucksim/kernel/rounding.hpp>
+#include <pucksim/kernel/detail/puck_list.hpp>
+#include <pucksim/kernel/detail/rounding.hpp>
 
 namespace pucksim::detail {
 
 struct PendingInterrupt {
+    PendingInterrupt(std::string&& why, std::optional<std::int64_t> left) : cause(std::move(why)), remaining(left) {}
+
     std::string cause;
     /// Known only for the interrupt that ends a wait already begun.
     std::optional<std::int64_t> remaining;
@@ -69,7 +72,7 @@ struct Callback final : Action {
 class WarmUp final : public Action {
 public:
     explicit WarmUp(Simulation& simulation) : Action(simulation) { make_foremost(); }
-    void fire() override { scheduler_.simulation.reset_statistics(); }
+    void fire() override { host().reset_statistics(); }
     bool needed() const override { return false; }
     std::string describe() const override { return "the end of the warm-up"; }
 };
@@ -119,7 +122,8 @@ struct RareState : Link {
     std::uint64_t callbacks_scheduled = 0;
     List<Element> elements;
     std::set<std::string> texts;
-    std::vector<Metric> outputs;
+    std::vector<Result::Output> outputs;
+    std::vector<Metric> metrics;
     std::map<std::string, std::size_t, std::less<>> output_places;
     bool keeps_result = false;
     std::optional<Result> kept_result;
@@ -168,20 +172,7 @@ private:
     Scheduler* interrupted_;
 };
 
-[[gnu::always_inline]] inline void Scheduler::find_how_long_alone() {
-    if (future.few.size() == 1) {
-        if (Event& only = future.few.earliest(); only.kind == Event::Kind::resume && only.rank < limit) {
-            partner = &static_cast<Record&>(only);
-            alone_until = only.rank;
-            return;
-        }
-    }
-    partner = nullptr;
-    alone_until = static_cast<std::int64_t>(std::min(future.few.bound(), static_cast<std::uint64_t>(limit)));
-}
-
 void install_fault_handlers();
 void check_stack_size(std::size_t size, Site site);
-WaitingPuck describe_waiting(Puck puck);
 
 }  // namespace pucksim::detail

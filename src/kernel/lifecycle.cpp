@@ -1,7 +1,8 @@
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+
+#include <pucksim/platform/exceptions.hpp>
 
 #include "internals.hpp"
 
@@ -97,7 +98,7 @@ void Scheduler::give_stack(Record& record, Pool<Record>& pool, std::size_t size,
 
 void Scheduler::take_exception_of_puck() noexcept {
     // A second throw would double the time to unwind the pucks at the end of a run.
-    const std::type_info* type = abi::__cxa_current_exception_type();
+    const std::type_info* type = type_of_caught_exception();
     if (type != nullptr && *type == typeid(Cancelled)) return;
     try {
         throw;
@@ -118,9 +119,7 @@ Turn Scheduler::finish(Record& record) {
 }
 
 void Scheduler::run_pucks(Context::Arrival arrival) noexcept {
-#if defined(__x86_64__) && defined(__GCC_HAVE_DWARF2_CFI_ASM)
-    asm volatile(".cfi_undefined rip");  // Ends a backtrace here, which Boost's own entry does not.
-#endif
+    end_backtraces_here();
     Context::arrive(arrival);
     Scheduler& scheduler = *running;
     Record& record = *scheduler.active;

@@ -18,4 +18,10 @@ Observer::~Observer() {
     scheduler.update_attention();
 }
 
+void Observer::stop_shuffling() const { detail::scheduler_of(*simulation_).stop_shuffling(); }
+
+void tell_message(const std::function<std::string()>& make_text) {
+    detail::current_scheduler({}).tell([&](Observer& observer) { observer.on_message(make_text()); });
+}
+
 }  // namespace pucksim

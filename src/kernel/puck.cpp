@@ -21,7 +21,7 @@ public:
     std::string describe() const override { return "reactivation"; }
     bool is_dormant() const override { return pending(); }
     void withdraw() override {
-        if (record_.rarely_needed) record_.extras().readers.wake();
+        if (Record& record = *detail::Scheduler::alive(puck()); record.rarely_needed) record.extras().readers.wake();
     }
 };
 
@@ -41,23 +41,20 @@ void note_read(Record* record) {
     if (record != nullptr && record->scheduler->mode == detail::Mode::condition) record->extras().readers.note_read();
 }
 
-bool is_paused(Record& record) { return record.rarely_needed && record.extras().paused_delay; }
-
 bool is_in_wait_for(const Record& record) {
     return record.wait == nullptr && record.place == Event::Place::future && record.delay >= 0;
 }
 
-PuckState state_of(Record* record) {
-    if (record == nullptr) return PuckState::finished;
-    if (record->wait != nullptr && record->wait->pending()) {
-        if (record->place == Event::Place::chain) return PuckState::ready;
-        return record->wait->is_dormant() ? PuckState::dormant : PuckState::condition_delayed;
-    }
-    if (record->place == Event::Place::future || is_paused(*record)) return PuckState::time_delayed;
-    return record->place == Event::Place::chain ? PuckState::ready : PuckState::active;
-}
-
 }  // namespace
+
+Wait* Record::pending_wait() const { return wait != nullptr && wait->pending() ? wait : nullptr; }
+bool Record::is_paused() const { return rarely_needed && rarely_needed->paused_delay; }
+
+PuckState Record::state() const {
+    if (place == Place::chain) return PuckState::ready;
+    if (pending_wait() != nullptr) return wait->is_dormant() ? PuckState::dormant : PuckState::condition_delayed;
+    return place == Place::future || is_paused() ? PuckState::time_delayed : PuckState::active;
+}
 
 std::string_view to_string(PuckState state) {
     constexpr std::string_view names[] = {"active",  "ready",   "time-delayed", "condition-delayed",
@@ -68,7 +65,7 @@ std::string_view to_string(PuckState state) {
 Record* Puck::alive() const { return record_ != nullptr && record_->id == id_ && id_ != 0 ? record_ : nullptr; }
 
 std::string_view Puck::name() const { return alive() ? record_->name : ""; }
-std::string Puck::label() const { return id_ == 0 ? "nobody" : fmt::format("{}#{}", alive() ? name() : "puck", id_); }
+std::string Puck::label() const { return id_ == 0 ? "nobody" : std::string{alive() ? name() : "puck"}.append("#").append(fmt::format_int{id_}.c_str()); }
 Site Puck::site() const { return alive() ? record_->site : Site{}; }
 
 int Puck::priority() const {
@@ -80,7 +77,7 @@ PuckState Puck::state(Site site) const {
     if (record_ != nullptr && record_->scheduler->mode == detail::Mode::condition)
         record_->scheduler->read_now_in_test(
             "a puck's state() is not followed inside a condition. Use finished() or dormant()", site);
-    return state_of(alive());
+    return alive() ? record_->state() : PuckState::finished;
 }
 
 bool Puck::finished() const {
@@ -90,7 +87,7 @@ bool Puck::finished() const {
 
 bool Puck::dormant() const {
     note_read(alive());
-    return state_of(alive()) == PuckState::dormant;
+    return alive() && record_->state() == PuckState::dormant;
 }
 
 std::string Puck::waiting_for() const {
@@ -101,7 +98,7 @@ std::string Puck::waiting_for() const {
         const Time deadline = Time::from_ticks(record_->scheduler->now) + wait->time_out()->remaining();
         return fmt::format("{}, until time {}", wait->describe(), to_string(deadline));
     }
-    if (is_paused(*record_)) return record_->extras().pausers.front()->label() + ", which was taken from it";
+    if (record_->is_paused()) return record_->extras().pausers.front()->label() + ", which was taken from it";
     if (record_->place == Event::Place::future) return "time " + to_string(Time::from_ticks(record_->rank));
     if (record_->place != Event::Place::chain) return {};
     return record_->rank >= Event::first_rank(Stage::settle) ? "all others to settle" : "its turn";
@@ -120,13 +117,13 @@ void Puck::set_priority(int priority, Site site) const {
         scheduler.make_ready(*record_);
         record_->stage = Stage::normal;
     }
-    if (record_->wait != nullptr && record_->wait->pending() && !scheduler.halted) record_->wait->on_priority_change();
+    if (record_->pending_wait() != nullptr && !scheduler.halted) record_->wait->on_priority_change();
 }
 
 void Puck::reactivate(Site site) const {
     detail::forbid_in_condition("a reactivation", site);
     if (record_ != nullptr && record_->scheduler->ended) return;
-    if (const PuckState found = state_of(alive()); found != PuckState::dormant)
+    if (const PuckState found = state(); found != PuckState::dormant)
         throw_model_error(fmt::format("{} cannot be reactivated: it is {}, not dormant. Test dormant() first, or use "
                                       "interrupt() to end another kind of wait",
                                       label(), to_string(found)),
@@ -155,7 +152,7 @@ void Puck::cancel(Site site) const {
 
 void Puck::join(Site site) const { static_cast<void>(try_join_for({Time::never(), site})); }
 
-bool Puck::try_join_for(detail::Delay patience) const {
+bool Puck::try_join_for(Delay patience) const {
     detail::Scheduler& scheduler = detail::current_scheduler(patience.site());
     if (scheduler.simulation.begin_wait(patience.site(), patience.time()) == *this)
         throw_model_error("a puck cannot join itself, as it would wait for ever", patience.site());
@@ -207,11 +204,11 @@ void Puck::resume_delays(const Element& by, bool restart) const {
 }
 
 std::vector<const Element*> Puck::paused_by() const {
-    return alive() && is_paused(*record_) ? record_->extras().pausers : std::vector<const Element*>{};
+    return alive() && record_->is_paused() ? record_->extras().pausers : std::vector<const Element*>{};
 }
 
 void Puck::cut_delay_short() const {
-    if (!alive() || !(is_in_wait_for(*record_) || is_paused(*record_))) return;
+    if (!alive() || !(is_in_wait_for(*record_) || record_->is_paused())) return;
     record_->delay_was_cut = true;
     record_->scheduler->disturb(*record_);
 }
@@ -232,7 +229,7 @@ void suspend(Site site) {
     Suspension{simulation}.block();
 }
 
-bool suspend_for(detail::Delay patience) {
+bool suspend_for(Delay patience) {
     Simulation& simulation = this_simulation(patience.site());
     simulation.begin_wait(patience.site(), patience.time());
     return Suspension{simulation}.block_for(patience.time());

@@ -1,4 +1,4 @@
-#include <pucksim/kernel/puck_list.hpp>
+#include <pucksim/kernel/detail/puck_list.hpp>
 
 #include "internals.hpp"
 

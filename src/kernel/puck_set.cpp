@@ -5,7 +5,7 @@
 namespace pucksim {
 
 PuckSet::PuckSet(Simulation& simulation, std::string name, SetOrder order, Site site)
-    : Element(simulation, "set", std::move(name), site), order_(order), sizes_(clock().ticks(), 0) {}
+    : Element(simulation, "set", std::move(name), site), order_(order) {}
 
 void PuckSet::insert(Puck puck, double rank, Site site) {
     if (ended()) return;
@@ -16,8 +16,8 @@ void PuckSet::insert(Puck puck, double rank, Site site) {
     if (std::isnan(rank)) reject("a rank cannot be NaN", site);
     ++insertions_;
     add(*record, Ranked::rank_of(rank), order_ == SetOrder::first_in ? insertions_ : -insertions_);
-    sizes_.set_count(clock().ticks(), ++size_);
-    announce("insert", puck);
+    sizes_.add(1);
+    announce(Happened::insert, puck);
 }
 
 bool PuckSet::remove(Puck puck, Site site) {
@@ -26,10 +26,9 @@ bool PuckSet::remove(Puck puck, Site site) {
 }
 
 void PuckSet::on_dropped(Puck puck) {
-    if (ended()) return;
     note_change();
-    sizes_.set_count(clock().ticks(), --size_);
-    announce("remove", puck);
+    sizes_.add(-1);
+    announce(Happened::remove, puck);
 }
 
 Puck PuckSet::take_first(Site site) {
@@ -39,10 +38,7 @@ Puck PuckSet::take_first(Site site) {
     return puck;
 }
 
-std::int64_t PuckSet::size() const {
-    note_read();
-    return size_;
-}
+std::int64_t PuckSet::size() const { return read(sizes_.count()); }
 
 bool PuckSet::contains(Puck puck) const {
     note_read();
@@ -60,11 +56,9 @@ std::vector<Puck> PuckSet::members() const {
     return pucks;
 }
 
-void PuckSet::reset_statistics() { sizes_.reset(clock().ticks()); }
-
 void PuckSet::summarize(Summary& summary) const {
-    summary.add("size", static_cast<double>(size_));
-    summary.add("mean_size", sizes_.mean(clock().ticks()));
+    summary.add("size", sizes_.value());
+    summary.add("mean_size", sizes_.mean());
     summary.add("max_size", sizes_.max());
 }
 

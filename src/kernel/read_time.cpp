@@ -1,4 +1,4 @@
-#include <pucksim/kernel/read_time.hpp>
+#include <pucksim/kernel/detail/read_time.hpp>
 
 #include <fmt/format.h>
 

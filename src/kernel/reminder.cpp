@@ -43,7 +43,7 @@ bool is_on_its_way(Puck puck, std::span<const Element* const> closed, Puck stopp
         if (!seen.insert(record).second) continue;
         record->scheduler->follow_waits_of(*record);
         found.elements = record->handle().paused_by();
-        const Wait* wait = record->wait != nullptr && record->wait->pending() ? record->wait : nullptr;
+        const Wait* wait = record->pending_wait();
         if (wait == nullptr && found.elements.empty()) return true;
         if (wait != nullptr) wait->list_obstacles(found);
         if (std::any_of(found.elements.begin(), found.elements.end(), is_closed)) continue;

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include <pucksim/kernel/wait.hpp>
+#include <pucksim/kernel/view.hpp>
 
 #include "internals.hpp"
 
@@ -13,17 +13,17 @@ namespace {
 
 using detail::Mode;
 
-std::vector<Summary> summaries_of(const std::vector<Element*>& elements) {
-    std::vector<Summary> summaries;
+/// Numbers the names that repeat.
+void tell_apart(std::vector<Summary>& summaries) {
+    std::vector<std::size_t> hashes;
+    hashes.reserve(summaries.size());
+    for (const Summary& summary : summaries) hashes.push_back(std::hash<std::string>{}(summary.name));
+    std::sort(hashes.begin(), hashes.end());
+    if (std::adjacent_find(hashes.begin(), hashes.end()) == hashes.end()) return;
     std::unordered_map<std::string, int> uses;
-    for (const Element* element : elements) {
-        Summary summary = element->summary();
-        if (summary.metrics.empty()) continue;
+    for (Summary& summary : summaries)
         for (int use = ++uses[summary.name]; use > 1; use = ++uses[summary.name])
             summary.name += fmt::format(" ({})", use);
-        summaries.push_back(std::move(summary));
-    }
-    return summaries;
 }
 
 }  // namespace
@@ -124,23 +124,16 @@ Result Simulation::conclude(Ending ending) {
         result.activations = scheduler_.activations;
         result.fingerprint = scheduler_.fingerprint;
         result.outputs = state.outputs;
-        result.elements = summaries_of(elements());
-        for (const Metric& output : result.outputs) check_output_name(output.name);
+        result.elements = summaries();
+        for (const Result::Output& output : result.outputs) check_output_name(output.name);
 
-        std::vector<detail::Record*> waiting = scheduler_.live_records();
-        std::erase_if(waiting, [](detail::Record* record) {
-            if (record->wait != nullptr) return !record->wait->pending();
-            return record->place != detail::Event::Place::nowhere;
-        });
-        if (std::all_of(waiting.begin(), waiting.end(), std::mem_fn(&detail::Record::in_background)) &&
-            !scheduler_.future.empty())
-            waiting.clear();
+        const SimulationView view{*this};
+        const std::vector<Puck> waiting = view.held_up();
         result.waiting_count = waiting.size();
-        for (std::size_t i = 0; i < std::min(waiting.size(), Result::most_listed); ++i)
-            result.waiting.push_back(detail::describe_waiting(waiting[i]->handle()));
-        if (!waiting.empty())
-            for (const Puck puck : scheduler_.deadlock_from({}))
-                result.deadlock.push_back(detail::describe_waiting(puck));
+        for (std::size_t i = 0; result.stalled() && i < std::min(waiting.size(), Result::most_listed); ++i)
+            result.waiting.push_back(SimulationView::describe(waiting[i]));
+        for (const Puck puck : scheduler_.deadlock_among(waiting))
+            result.deadlock.push_back(SimulationView::describe(puck));
     } catch (...) {
         scheduler_.fail(std::current_exception());
     }
@@ -178,6 +171,7 @@ void Simulation::reset_statistics() {
     for (Element& element : scheduler_.rare->elements) element.reset_statistics();
     for (Element& element : scheduler_.rare->elements)
         if (!element.readers_.empty()) element.readers_.wake_if_affected();
+    scheduler_.tell([](Observer& observer) { observer.on_reset(); });
 }
 
 void Simulation::check_output_name(std::string_view name) {
@@ -200,9 +194,16 @@ void Simulation::output(std::string_view name, double value) {
     state.outputs[place->second].value = value;
 }
 
-const std::vector<Metric>& Simulation::outputs() const { return scheduler_.rare->outputs; }
+const std::vector<Result::Output>& Simulation::outputs() const { return scheduler_.rare->outputs; }
 
-std::vector<Summary> Simulation::summaries() const { return summaries_of(elements()); }
+std::vector<Summary> Simulation::summaries() const {
+    std::vector<Summary> summaries;
+    summaries.reserve(scheduler_.rare->elements.size());
+    for (const Element& element : scheduler_.rare->elements)
+        if (Summary summary = element.summary(); !summary.metrics.empty()) summaries.push_back(std::move(summary));
+    tell_apart(summaries);
+    return summaries;
+}
 
 std::vector<Puck> Simulation::pucks() const {
     std::vector<Puck> pucks;
@@ -216,8 +217,8 @@ std::vector<Element*> Simulation::elements() const {
     return elements;
 }
 
-std::pair<const char*, bool> detail::keep_text(Simulation& simulation, std::string text) {
-    const auto [kept, is_new] = scheduler_of(simulation).rare->texts.insert(std::move(text));
+std::pair<const char*, bool> Simulation::keep_text(std::string text) {
+    const auto [kept, is_new] = scheduler_.rare->texts.insert(std::move(text));
     return {kept->c_str(), is_new};
 }
 

@@ -1,5 +1,7 @@
 #include <pucksim/kernel/wait.hpp>
 
+#include <pucksim/platform/exceptions.hpp>
+
 #include "internals.hpp"
 
 namespace pucksim {
@@ -14,16 +16,22 @@ std::int64_t time_remaining(Record& record, std::int64_t now) {
     return record.extras().paused_delay.value_or(0);
 }
 
-/// Apart from the throw, because a local there would make the unwinder stop and start again, for 40% more time.
-[[gnu::noinline]] Interrupt take_interrupt(Record& record, std::int64_t remaining) noexcept {
+template <class Make>
+[[gnu::always_inline]] inline auto with_next_interrupt(Record& record, std::int64_t remaining, Make make) {
     Extras& extras = record.extras();
-    PendingInterrupt due = std::move(extras.interrupts[extras.interrupts_delivered++]);
+    PendingInterrupt& due = extras.interrupts[extras.interrupts_delivered++];
+    const auto made = make(std::move(due.cause), Time::from_ticks(due.remaining.value_or(remaining)));
     if (extras.interrupts_delivered == extras.interrupts.size()) {
         extras.interrupts.clear();
         extras.interrupts_delivered = 0;
     }
     refresh_disturbed(record);
-    return {std::move(due.cause), Time::from_ticks(due.remaining.value_or(remaining))};
+    return made;
+}
+
+/// Apart from the throw, which is a jump only from a function that has no locals in memory.
+[[gnu::noinline]] void* make_interrupt(Record& record, std::int64_t remaining) noexcept {
+    return with_next_interrupt(record, remaining, [](std::string&& cause, Time left) { return Unthrown<Interrupt>::make(std::move(cause), left); });
 }
 
 }  // namespace
@@ -50,12 +58,12 @@ void Scheduler::disturb(Record& record) {
     }
 }
 
-void Scheduler::interrupt(Record& record, std::string cause) {
+void Scheduler::interrupt(Record& record, std::string&& cause) {
     tell([&](Observer& observer) { observer.on_interrupt(record.handle(), cause); });
     std::vector<PendingInterrupt>& interrupts = record.extras().interrupts;
     const bool ends_a_wait = interrupts.empty() && &record != active && !record.unwinding;
     const std::int64_t remaining = ends_a_wait ? time_remaining(record, now) : 0;
-    interrupts.push_back({std::move(cause), remaining > 0 ? std::optional{remaining} : std::nullopt});
+    interrupts.emplace_back(std::move(cause), remaining > 0 ? std::optional{remaining} : std::nullopt);
     flag(record);
     if (ends_a_wait) disturb(record);
 }
@@ -68,8 +76,14 @@ void Scheduler::deliver(Record& record, std::int64_t remaining) {
             "destructor");
     // A second exception in flight would end the program.
     if (exceptions->in_flight > 0) return;
-    if (record.cancelled) throw Cancelled{};
-    if (!record.extras().interrupts.empty()) throw take_interrupt(record, remaining);
+    if (record.cancelled) return Unthrown<Cancelled>::raise(Unthrown<Cancelled>::make(), *exceptions);
+    if (!record.extras().interrupts.empty()) return Unthrown<Interrupt>::raise(make_interrupt(record, remaining), *exceptions);
+}
+
+void Scheduler::take_interrupt(std::optional<Interrupt>& interrupt, std::int64_t remaining) {
+    alone_until = 0;
+    if (mode != Mode::puck || active->cancelled || exceptions->in_flight > 0 || active->extras().interrupts.empty()) return;
+    with_next_interrupt(*active, remaining, [&](std::string&& cause, Time left) { return &interrupt.emplace(std::move(cause), left); });
 }
 
 }  // namespace detail

@@ -11,7 +11,7 @@ namespace {
 std::string stream_name(Resource& machine, const char* what) {
     for (int kind = 1;; ++kind) {
         std::string name = fmt::format("{} {} {}", machine.name(), what, kind);
-        if (detail::keep_text(machine.simulation(), "breakdowns: " + name).second) return name;
+        if (machine.simulation().keep_text("breakdowns: " + name).second) return name;
     }
 }
 
@@ -37,8 +37,7 @@ Breakdowns::Breakdowns(Resource& machine, const detail::Durations& uptime, const
 }
 
 Breakdowns::~Breakdowns() {
-    if (resource != nullptr && resource->has_simulation())
-        detail::scheduler_of(resource->simulation()).report_gone_too_soon("the Breakdowns of ", *resource, site_);
+    if (resource != nullptr) resource->report_gone_too_soon("the Breakdowns of ", site_);
     if (wear_.clock != nullptr) wear_.clock->remove(wear_);
     if (std::exchange(resource, nullptr) != nullptr) Attachment::unlink();
 }
@@ -93,6 +92,7 @@ void Breakdowns::add_to(detail::Outlook& outlook) const {
         outlook.back_by_pucks += options_.units;
         outlook.repairs.push_back(repairer_);
     } else if (!next.pending()) {
+        if (outage_ && !outage_->begun_) outlook.postponed += options_.units;
         return;
     } else if (outage_) {
         outlook.back_by_clock += options_.units;

@@ -1,4 +1,4 @@
-#include <pucksim/model/durations.hpp>
+#include <pucksim/model/detail/durations.hpp>
 
 #include <fmt/format.h>
 

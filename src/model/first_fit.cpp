@@ -1,4 +1,4 @@
-#include <pucksim/model/first_fit.hpp>
+#include <pucksim/model/detail/first_fit.hpp>
 
 #include <algorithm>
 #include <tuple>

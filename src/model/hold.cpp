@@ -36,7 +36,7 @@ void Hold::take_over(Hold& other) {
 
 void Hold::follow_move_to(const void* place) {
     if (!*this || resource_->ended()) return;
-    if (const std::optional<Puck> owner = detail::scheduler_of(resource_->simulation()).owner_of(place))
+    if (const std::optional<Puck> owner = resource_->owner_of(place))
         hand_to(*owner);
 }
 
@@ -87,11 +87,11 @@ void Hold::release(int count, Site site) {
     resource_->return_units(*this, std::max(0, taken_ - wanted_));
     amount = wanted_ - taken_;
     if (state_ == State::evicted) resource_->line_.insert(*this);
-    resource_->tell_released(puck_, count);
+    resource_->tell_released(puck_, count, 0);
     resource_->look_again();
 }
 
-bool Hold::work(detail::Delay duration) {
+bool Hold::work(Delay duration) {
     if (!*this) return false;
     hand_to(this_puck(duration.site()));
     return work_for(duration);
@@ -104,6 +104,7 @@ void Hold::hand_to(Puck puck) {
         puck_.resume_delays(*resource_);
         puck.pause_delays(*resource_);
     }
+    resource_->announce({.kind = ElementEvent::Kind::hand_over, .puck = puck, .amount = static_cast<double>(wanted_), .unit = first_number_, .from = puck_});
     puck_ = puck;
     was_preempted_ = false;
 }

@@ -1,4 +1,4 @@
-#include <pucksim/model/item_store.hpp>
+#include <pucksim/model/detail/item_store.hpp>
 
 #include <fmt/format.h>
 
@@ -22,9 +22,8 @@ ItemStore::ItemStore(Simulation& simulation, std::string name, std::int64_t capa
                      Site site)
     : Element(simulation, "buffer", std::move(name), site),
       capacity_(capacity),
-      sizes_(clock().ticks(), 0),
-      getting_(*this, discipline),
-      putting_(*this, discipline) {
+      getting_(*this, discipline, LineKind::get),
+      putting_(*this, discipline, LineKind::put) {
     if (capacity < 1) reject(fmt::format("its capacity must be at least 1, not {}", capacity), site);
     getting_.forbid_choice();
 }
@@ -58,18 +57,17 @@ void ItemStore::check_batch(std::int64_t count, Site site) const {
 }
 
 [[gnu::flatten]] void ItemStore::stock(Shelf& shelf, Ranked& item, bool waited) {
-    announce("put");
-    if (!ended()) count_put(waited);
+    if (!waited) putting_.record_no_wait();
+    announce(Happened::put, simulation().active_puck(), 1, LineKind::put);
+    count_put();
     offer(shelf, item);
     record_size();
 }
 
-Ranked& ItemStore::take(Shelf& shelf, Ranked& item) {
+void ItemStore::tell_taken() {
     note_change();
-    announce("get");
-    shelf.items.remove(item);
-    ended() ? free_room() : count_get_at_once();
-    return item;
+    announce(Happened::pass, simulation().active_puck(), 1, LineKind::get);
+    announce(Happened::get, simulation().active_puck(), 1, LineKind::get);
 }
 
 void ItemStore::offer(Shelf& shelf, Ranked& item) {
@@ -97,9 +95,9 @@ bool ItemStore::Getter::accepts(const Ranked& item) const {
         items_.insert(item);
         if (++gathered_ < wanted_) continue;
         store_.note_change();
+        store_.getting_.pass(puck());
         hand_out();
         store_.record_size();
-        if (!store_.ended()) store_.getting_.record_no_wait();
         return false;
     }
     join();
@@ -108,8 +106,8 @@ bool ItemStore::Getter::accepts(const Ranked& item) const {
 
 void ItemStore::Getter::hand_out() {
     handed_out_ = true;
-    if (!store_.ended()) store_.size_ -= gathered_;
-    store_.announce("get", puck(), static_cast<double>(gathered_));
+    store_.size_ -= gathered_;
+    store_.announce(Happened::get, puck(), static_cast<double>(gathered_), LineKind::get);
 }
 
 void ItemStore::Getter::look_again() {
@@ -120,9 +118,10 @@ void ItemStore::Getter::look_again() {
 }
 
 void ItemStore::Getter::pass_on() {
-    if (!store_.ended()) {
-        store_.note_change();
-        if (std::exchange(handed_out_, false)) store_.size_ += gathered_;
+    store_.note_change();
+    if (std::exchange(handed_out_, false)) {
+        store_.size_ += gathered_;
+        store_.announce(Happened::put, {}, static_cast<double>(gathered_), LineKind::put);
     }
     for (Ranked& item : items_) {
         items_.remove(item);
@@ -138,21 +137,19 @@ std::string ItemStore::Getter::describe() const {
 }
 
 void ItemStore::reset_statistics() {
-    puts_ = size_;
-    sizes_.reset(clock().ticks());
-    getting_.reset_statistics();
-    putting_.reset_statistics();
+    Element::reset_statistics();
+    puts_.add(size_);
 }
 
 void ItemStore::summarize(Summary& summary) const {
-    summary.add("size", static_cast<double>(size_));
-    summary.add("mean_size", sizes_.mean(clock().ticks()));
+    summary.add("size", sizes_.value());
+    summary.add("mean_size", sizes_.mean());
     summary.add("max_size", sizes_.max());
-    summary.add("puts", static_cast<double>(puts_));
-    summary.add("gets", static_cast<double>(gets()));
-    summary.add("mean_time", sizes_.area(clock().ticks(), Time::ticks_per_unit) / static_cast<double>(puts_));
-    getting_.summarize(summary, "get_");
-    if (capacity_ != unlimited) putting_.summarize(summary, "put_");
+    summary.add({"puts", Metric::Unit::count}, static_cast<double>(puts()));
+    summary.add({"gets", Metric::Unit::count}, static_cast<double>(gets()));
+    summary.add("mean_time", sizes_.area() / static_cast<double>(puts()));
+    getting_.summarize(summary);
+    if (capacity_ != unlimited) putting_.summarize(summary);
 }
 
 }  // namespace pucksim::detail

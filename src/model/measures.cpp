@@ -3,8 +3,8 @@
 namespace pucksim {
 namespace {
 
-void add_spread(Summary& summary, const Statistics& statistics) {
-    summary.add("mean", statistics.mean());
+void add_spread(Summary& summary, Metric::Kind mean, const Statistics& statistics) {
+    summary.add(mean, statistics.mean());
     summary.add("deviation", statistics.deviation());
     summary.add("min", statistics.min());
     summary.add("median", statistics.quantile(0.5));
@@ -14,41 +14,30 @@ void add_spread(Summary& summary, const Statistics& statistics) {
 
 }  // namespace
 
-std::optional<Histogram> detail::make_histogram(const std::optional<Bins>& bins, const Element& owner) {
-    try {
-        return bins ? std::optional{Histogram{*bins}} : std::nullopt;
-    } catch (const std::invalid_argument& problem) {
-        throw_model_error(owner.label() + ": " + problem.what(), owner.site());
-    }
-}
-
 void Counter::reset_statistics() {
-    count_ = 0;
+    Element::reset_statistics();
     start_ = clock();
 }
 
 void Counter::summarize(Summary& summary) const {
-    summary.add("count", static_cast<double>(count_));
+    summary.add("count", static_cast<double>(count()));
     summary.add("rate", rate());
 }
 
 Tally::Tally(Simulation& simulation, std::string name, std::optional<Bins> bins, Site site)
-    : Element(simulation, "tally", std::move(name), site), histogram_(detail::make_histogram(bins, *this)) {}
-
-void Tally::reset_statistics() {
-    statistics_ = {};
-    if (histogram_) histogram_->clear();
+    : Element(simulation, "tally", std::move(name), site), samples_(*this, bins) {
+    samples_.reserve();
 }
 
 void Tally::summarize(Summary& summary) const {
-    summary.add("count", statistics_.count());
-    add_spread(summary, statistics_);
-    if (histogram_) summary.histogram = histogram_->bins();
+    summary.add("count", statistics().count());
+    add_spread(summary, "mean", statistics());
+    summary.histogram = samples_.exact_histogram();
 }
 
 Level::Level(Simulation& simulation, std::string name, double value, std::optional<Bins> bins, Site site)
     : Element(simulation, "level", std::move(name), site),
-      history_(clock().ticks(), value),
+      history_(*this, value),
       histogram_(detail::make_histogram(bins, *this)),
       since_(clock()) {
     if (!std::isfinite(value)) reject("its value cannot be NaN or infinite", site);
@@ -60,8 +49,8 @@ void Level::set(double value, Site site) {
     note_change();
     if (histogram_) histogram_->add(history_.value(), clock() - since_);
     since_ = clock();
-    history_.set(clock().ticks(), value);
-    announce("set", value);
+    history_.set(value);
+    announce(Happened::set, value);
 }
 
 std::vector<Bin> Level::histogram() const {
@@ -72,14 +61,14 @@ std::vector<Bin> Level::histogram() const {
 }
 
 void Level::reset_statistics() {
-    history_.reset(clock().ticks());
+    Element::reset_statistics();
     since_ = clock();
     if (histogram_) histogram_->clear();
 }
 
 void Level::summarize(Summary& summary) const {
     summary.add("value", value());
-    add_spread(summary, statistics());
+    add_spread(summary, {"mean", Metric::Role::mean_level}, statistics());
     if (histogram_) summary.histogram = histogram();
 }
 

@@ -1,7 +1,6 @@
 #include <pucksim/model/resource.hpp>
 
 #include <fmt/format.h>
-#include <boost/container/small_vector.hpp>
 
 #include "resource_steps.hpp"
 
@@ -13,7 +12,7 @@ namespace pucksim {
 }
 
 Resource::Line::Line(Resource& owner, ResourceOptions& options)
-    : SupplyLine(owner, options.discipline, options.rules, options.wait_bins), resource(owner) {}
+    : SupplyLine(owner, options.discipline, options.rules, LineKind::main, options.wait_bins), resource(owner) {}
 
 Resource::Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options,
                    Site site)
@@ -22,7 +21,6 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
       capacity_(capacity),
       preempted_(options.preempted),
       queue_limit_(options.queue_limit.value_or(std::numeric_limits<std::int64_t>::max())),
-      use_(clock().ticks(), 0),
       line_(*this, options) {
     allow_capacity(capacity, site);
     allow_capacity(options.max_capacity, site);
@@ -94,10 +92,9 @@ Hold Resource::try_seize(int units, Site site) {
         reject("its line is at the queue_limit, and this call cannot fail. Use seize_or_balk or a call with a time-out",
                site);
     claim.state_ = Hold::State::balked;
-    if (ended()) return;
     note_change();
-    ++balks_;
-    announce("balk", claim.puck_, claim.wanted_);
+    balks_.add();
+    announce(Happened::balk, claim.puck_, claim.wanted_);
 }
 
 bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
@@ -117,23 +114,22 @@ bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
     if (claim.state_ == Hold::State::queued) line_.erase(claim);
     claim.state_ = Hold::State::empty;
     gave_up ? line_.leave_unserved(claim) : line_.leave_unrecorded(claim);
-    announce(gave_up ? "give up" : "leave line", claim.puck_, claim.wanted_);
+    announce(gave_up ? Happened::give_up : Happened::leave_line, claim.puck_, claim.wanted_);
     if (claim.taken_ > 0) return_units(claim, claim.taken_);
 }
 
 bool Resource::serve_next(bool first) {
-    if (features_) [[unlikely]]
-        return serve_with_features(first);
+    if (detail::rarely(features_ != nullptr) || detail::rarely(head_preempts())) return serve_with_features(first);
     auto* chosen = static_cast<Hold*>(line_.next(free_));
     if (chosen == nullptr) return false;
     quickly_if_quiet(
         [ this, chosen, first ]() __attribute__((always_inline)) { serve(*chosen, first); }, !features_);
-    return free_ > 0;
+    return free_ > 0 || head_preempts();
 }
 
 [[gnu::noinline]] bool Resource::serve_with_features(bool first) {
     Waiter* chosen = line_.next(free_);
-    if (!features_->combinations.empty()) {
+    if (features_ && !features_->combinations.empty()) {
         while (chosen != nullptr) {
             const int spare = spare_for(static_cast<Hold&>(*chosen));
             if (chosen->amount <= spare) break;
@@ -143,9 +139,9 @@ bool Resource::serve_next(bool first) {
     }
     if (line_.empty()) return false;
     auto& head = static_cast<Hold&>(line_.order().front());
-    if (chosen != &head && head.preempts_ && head.state_ == Hold::State::queued && find_victims(head) &&
+    if (detail::Victims victims; chosen != &head && head.preempts_ && head.state_ == Hold::State::queued && find_victims(head, victims) &&
         line_.approves(head, head.puck_)) {
-        evict_candidates();
+        evict(victims);
         chosen = &head;
     }
     if (chosen != nullptr) {
@@ -167,10 +163,8 @@ bool Resource::serve_next(bool first) {
         return restore(claim);
     line_.leave_served(claim);
     begin_holding(claim);
-    const Puck puck = claim.puck_;
-    const int units = claim.wanted_;
     static_cast<detail::ResourceWait*>(claim.presence.wait)->served(first);
-    tell_seized(puck, units);
+    tell_seized(claim);
 }
 
 [[gnu::always_inline]] inline void Resource::take_back(Hold& hold) {
@@ -184,15 +178,16 @@ bool Resource::serve_next(bool first) {
         leave_line(hold, true);
     }
     hold.state_ = Hold::State::empty;
+    const int number = hold.first_number_;
     return_units(hold, hold.taken_);
-    if (state >= Hold::State::held) tell_released(hold.puck_, hold.wanted_);
+    if (state >= Hold::State::held) tell_released(hold.puck_, hold.wanted_, number);
 }
 
 void Hold::give_up(bool is_destroyed) {
     resource_->quickly_if_quiet(
         [ this, is_destroyed ]() __attribute__((always_inline)) {
             Resource& resource = *resource_;
-            if (resource.features_ && was_preempted_ && is_destroyed) check_owner();
+            if (detail::rarely(was_preempted_) && is_destroyed) check_owner();
             resource.take_back(*this);
             resource.look_again();
         },

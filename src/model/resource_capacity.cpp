@@ -30,7 +30,7 @@ void Resource::set_capacity(int capacity, Cut cut, Site site) {
     features();
     capacity_ = capacity;
     features_->most_units = std::max(features_->most_units, capacity);
-    announce("capacity", capacity);
+    announce(Happened::capacity, capacity);
     apply_capacity();
     if (cut != Cut::evict || free_ >= 0) return;
     const int left = features_->working(features_->units_out - features_->units_due);
@@ -51,8 +51,8 @@ void Resource::apply_capacity() {
 
 void Resource::record_capacity() {
     const int staffed = std::max(capacity_, in_use_);
-    features_->staffed.set_count(clock().ticks(), staffed);
-    features_->broken.set_count(clock().ticks(), staffed - in_use_ - std::max(0, free_));
+    features_->staffed.set_count(staffed);
+    features_->broken.set_count(staffed - in_use_ - std::max(0, free_));
     features_->wear.set_use(in_use_);
     for (detail::Attachment& listener : features_->listeners) listener.on_use_change();
 }
@@ -70,11 +70,11 @@ Outage::Outage(Resource& broken, int units, Cut cut, Site site) : units_(units) 
     broken.attach(*this, !begun_);
     broken.features_->units_out += units;
     broken.features_->units_due += begun_ ? 0 : units;
-    ++broken.failures_;
-    broken.announce("fail", std::min(units, broken.capacity_));
+    broken.failures_.add();
+    broken.announce(ElementEvent::Kind::fail, std::min(units, broken.capacity_));
     broken.apply_capacity();
     // Jobs that an earlier cut has let finish are not this one's to evict.
-    if (cut == Cut::evict && broken.free_ < 0) broken.cut_down_to(std::max(0, broken.in_use_ - units));
+    if (cut == Cut::evict && broken.free_ < 0) broken.cut_down_to(std::max(0, std::min(broken.in_use_, broken.features_->most_in_use) - units));
     if (const auto& hook = broken.features_->options.on_failure) broken.call_hook([&] { hook(); });
 }
 
@@ -98,7 +98,7 @@ void Outage::end() {
     mended->note_change();
     mended->features_->units_out -= units_;
     mended->features_->units_due -= begun_ ? 0 : units_;
-    mended->announce("repair", std::min(units_, mended->capacity_));
+    mended->announce(ElementEvent::Kind::repair, std::min(units_, mended->capacity_));
     mended->apply_capacity();
     if (const auto& hook = mended->features_->options.on_repair) mended->call_hook([&] { hook(); });
 }

@@ -12,8 +12,8 @@ ResourceFeatures::ResourceFeatures(Resource& owner)
       wear(owner.simulation(), owner.in_use_),
       eviction(owner),
       most_units(owner.capacity_),
-      staffed(owner.use_.start(), owner.capacity_),
-      broken(owner.use_.start(), 0) {
+      staffed(owner, owner.capacity_, owner.use_.start()),
+      broken(owner, 0, owner.use_.start()) {
     availability.set(owner.capacity_ > 0, {});
 }
 
@@ -50,7 +50,7 @@ void ResourceFeatures::start_shifts() {
     const Time now = resource.clock();
     if (shifts.cycle != Time::never()) cycle_start = now - now % shifts.cycle - shifts.cycle;
     while (next_start() <= now) resource.capacity_ = resource.free_ = take_next_shift();
-    staffed.set(now.ticks(), resource.capacity_);
+    staffed.set(resource.capacity_);
     availability.set(resource.capacity_ > 0, {});
     resource.reset_statistics();
     schedule_next_shift();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <functional>
 #include <queue>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "wear_clock.hpp"
 
 namespace pucksim::detail {
+
+struct Victims : boost::container::small_vector<Hold*, 4> {};
 
 /// Gives out the lowest free numbers. Those of one hold are chained from its first.
 class UnitNumbers {
@@ -91,6 +94,8 @@ struct Outlook {
     const Resource& resource;
     std::int64_t back_by_clock = 0;
     std::int64_t back_by_pucks = 0;
+    /// Of failures that wait for jobs to finish.
+    std::int64_t postponed = 0;
     /// Of all the failures that are under way or to come.
     std::int64_t may_fail = 0;
     bool evicts = false;
@@ -140,7 +145,6 @@ struct ResourceFeatures final : Action {
     Eviction eviction;
     /// What a cut in progress will leave.
     int most_in_use = std::numeric_limits<int>::max();
-    std::vector<Hold*> candidates;
     /// Victims whose hook is still to be called, which waits until the resource is in order again.
     std::vector<std::pair<Puck, int>> evicted;
 
@@ -149,8 +153,8 @@ struct ResourceFeatures final : Action {
     std::int64_t units_due = 0;
     int most_units;
     /// Units on shift or working overtime, and those of them that stand broken.
-    TimeWeighted staffed;
-    TimeWeighted broken;
+    LevelAccumulator staffed;
+    LevelAccumulator broken;
     int largest_shift = 0;
     Availability availability;
 };

@@ -11,6 +11,7 @@ Outlook::Outlook(const Resource& of) : resource(of) {
     const ResourceFeatures& features = *of.features_;
     evicts = features.pending() && features.options.shifts.cut == Cut::evict;
     for (const Attachment& attachment : features.attachments) attachment.add_to(*this);
+    if (evicts) back_by_clock += postponed;
 }
 
 Time Outlook::next_event() const {

@@ -4,25 +4,20 @@
 
 namespace pucksim {
 
-Hold Resource::preempt(int units, Time patience, Site site, bool may_fail) {
-    Hold hold;
-    features();
-    if (take_at_once(hold, units, site, patience)) return hold;
-    hold.preempts_ = true;
-    if (can_preempt(hold)) {
-        evict_candidates();
-        give_without_wait(hold);
-        tell_evicted();
-        look_again();
-    } else {
-        detail::ResourceWait wait{&hold, 1};
-        if (enqueue(hold, wait, site, may_fail)) wait.block_for(patience);
-    }
-    return hold;
+bool Resource::take_or_preempt(Hold& claim, int units, Site site, Time patience) {
+    if (take_at_once(claim, units, site, patience)) return true;
+    claim.preempts_ = true;
+    detail::Victims victims;
+    if (!can_preempt(claim, victims)) return false;
+    evict(victims);
+    give_without_wait(claim);
+    tell_evicted();
+    look_again();
+    return true;
 }
 
-bool Resource::can_preempt(const Hold& claim) {
-    if (find_victims(claim)) return line_.approves(claim, claim.puck_);
+bool Resource::can_preempt(const Hold& claim, detail::Victims& victims) {
+    if (find_victims(claim, victims)) return line_.approves(claim, claim.puck_);
     // Whatever the discipline, it does not stand behind a waiter from whom it would take the units anyway.
     return claim.wanted_ <= spare_for(claim) && !line_.discipline().choose &&
            (line_.empty() || line_.priority_of(line_.order().front()) < claim.priority_);
@@ -31,8 +26,7 @@ bool Resource::can_preempt(const Hold& claim) {
 /// Chooses holders, the least first, until they have the missing units, and then none that it can spare. Returns how
 /// many are still missing.
 template <class Test>
-int Resource::choose_victims(int missing, std::int64_t below_priority, Test may_go) {
-    std::vector<Hold*>& victims = features_->candidates;
+int Resource::choose_victims(detail::Victims& victims, int missing, std::int64_t below_priority, Test may_go) {
     for (Hold* holder = holders_.empty() ? nullptr : &holders_.back();
          missing > 0 && holder != nullptr && holder->priority_ < below_priority; holder = holders_.before(*holder)) {
         if (!may_go(*holder)) continue;
@@ -46,12 +40,12 @@ int Resource::choose_victims(int missing, std::int64_t below_priority, Test may_
 }
 
 /// Chooses holders of lower priority, but only if that frees enough.
-bool Resource::find_victims(const Hold& claim) {
-    features_->candidates.clear();
+bool Resource::find_victims(const Hold& claim, detail::Victims& victims) {
     const int missing = claim.wanted_ - claim.taken_ - spare_for(claim);
-    return missing > 0 && !ended() && choose_victims(missing, claim.priority_, [&](const Hold& holder) {
-                                          return holder.puck_ != claim.puck_;
-                                      }) <= 0;
+    const auto is_anothers = [&](const Hold& holder) { return holder.puck_ != claim.puck_; };
+    if (missing > 0 && !ended() && choose_victims(victims, missing, claim.priority_, is_anothers) <= 0) return true;
+    victims.clear();
+    return false;
 }
 
 void Resource::cut_down_to(int units) {
@@ -76,10 +70,10 @@ void Resource::evict_excess(bool spares_the_ready) {
     const auto is_spared = [&](const Hold& hold) { return spares_the_ready && hold.puck_.state() == PuckState::ready; };
     if (spares_the_ready)
         for (const Hold& hold : holders_) missing -= is_spared(hold) ? hold.taken_ : 0;
-    features_->candidates.clear();
-    choose_victims(missing, std::numeric_limits<std::int64_t>::max(), std::not_fn(is_spared));
-    std::reverse(features_->candidates.begin(), features_->candidates.end());
-    evict_candidates();
+    detail::Victims victims;
+    choose_victims(victims, missing, std::numeric_limits<std::int64_t>::max(), std::not_fn(is_spared));
+    std::reverse(victims.begin(), victims.end());
+    evict(victims);
     if (excess() > 0)
         features_->eviction.schedule_last();
     else
@@ -88,18 +82,18 @@ void Resource::evict_excess(bool spares_the_ready) {
     line_.look_again_after_change();
 }
 
-void Resource::evict_candidates() {
-    for (Hold* victim : features_->candidates)
+void Resource::evict(const detail::Victims& victims) {
+    for (Hold* victim : victims)
         if (victim != nullptr) evict(*victim);
-    features_->candidates.clear();
 }
 
 void Resource::evict(Hold& victim) {
     holders_.remove(victim);
+    const int number = victim.first_number_;
     return_units(victim, victim.taken_);
-    ++preemptions_;
-    announce("evict", victim.puck_, victim.wanted_);
-    if (features_->options.on_preempt) features_->evicted.emplace_back(victim.puck_, victim.wanted_);
+    preemptions_.add();
+    announce(Happened::evict, victim.puck_, victim.wanted_, LineKind::main, number);
+    if (features_ && features_->options.on_preempt) features_->evicted.emplace_back(victim.puck_, victim.wanted_);
     if (victim.outcome_ == Preempted::drop) {
         victim.state_ = Hold::State::dropped;
         return victim.puck_.cut_delay_short();
@@ -120,11 +114,12 @@ void Resource::evict(Hold& victim) {
 void Resource::restore(Hold& victim) {
     begin_holding(victim);
     detail::WatchedHold::tell(victim);
-    announce("resume", victim.puck_, victim.wanted_);
+    announce(Happened::resume, victim.puck_, victim.wanted_, LineKind::main, victim.first_number_);
     victim.puck_.resume_delays(*this, victim.outcome_ == Preempted::restart);
 }
 
 void Resource::tell_evicted() {
+    if (!features_) return;
     for (const auto& victim : std::exchange(features_->evicted, {}))
         call_hook([&] { features_->options.on_preempt(victim.first, victim.second); });
 }

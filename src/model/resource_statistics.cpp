@@ -21,37 +21,33 @@ std::vector<Element::PuckGroup> Resource::groups() const {
 }
 
 detail::Availability::Totals Resource::totals() const {
-    const double time = Time::from_ticks(clock().ticks() - use_.start());
+    const double time = clock() - use_.start();
     return {time, busy_time(), time};
 }
 
 double Resource::utilisation() const {
     const double staffed =
-        features_ ? features_->staffed.area(clock().ticks(), Time::ticks_per_unit) : capacity_ * totals().time;
+        features_ ? features_->staffed.area() : capacity_ * totals().time;
     return busy_time() / staffed;
 }
 
 Usage Resource::shares() const {
     if (!features_) return {Resource::utilisation(), 1 - Resource::utilisation(), 0, 0};
-    const std::int64_t now = clock().ticks();
-    const double whole = std::max<double>(features_->staffed.max(), features_->largest_shift);
-    const double staffed = features_->staffed.mean(now);
-    const double busy = read(use_.mean(now));
-    const double broken = features_->broken.mean(now);
-    return {busy / whole, std::max(0.0, staffed - busy - broken) / whole, broken / whole, (whole - staffed) / whole};
+    const double staffed = features_->staffed.mean();
+    const double busy = read(use_.mean());
+    const double broken = features_->broken.mean();
+    const double all = whole();
+    return {busy / all, std::max(0.0, staffed - busy - broken) / all, broken / all, (all - staffed) / all};
 }
 
+double Resource::whole() const { return features_ ? std::max<double>(features_->staffed.max(), features_->largest_shift) : capacity_; }
+
 void Resource::reset_statistics() {
-    use_.reset(clock().ticks());
-    line_.reset_statistics();
-    entries_ = balks_ = preemptions_ = failures_ = 0;
-    for (const Hold& hold : holders_) entries_ += hold.wanted_;
-    if (!features_) return;
+    Element::reset_statistics();
+    for (const Hold& hold : holders_) entries_.add(hold.wanted_);
     for (const Waiter& waiter : line_.order())
-        if (static_cast<const Hold&>(waiter).preempted()) entries_ += static_cast<const Hold&>(waiter).wanted_;
-    features_->staffed.reset(clock().ticks());
-    features_->broken.reset(clock().ticks());
-    features_->availability.reset();
+        if (static_cast<const Hold&>(waiter).preempted()) entries_.add(static_cast<const Hold&>(waiter).wanted_);
+    if (features_) features_->availability.reset();
 }
 
 void Resource::summarize(Summary& summary) const {
@@ -59,7 +55,7 @@ void Resource::summarize(Summary& summary) const {
     summary.add("capacity", capacity_);
     summary.add("in_use", in_use_);
     summary.add("utilisation", utilisation());
-    summary.add("entries", static_cast<double>(entries_));
+    summary.add({"entries", Metric::Unit::count}, static_cast<double>(entries_.value()));
     summary.add("mean_time", mean_time());
     const bool plain = !(shares.broken > 0 || shares.off_shift > 0);
     summary.add("busy_share", shares.busy, plain ? Metric::Shown::never : Metric::Shown::always);
@@ -67,15 +63,14 @@ void Resource::summarize(Summary& summary) const {
     summary.add_minor("broken_share", shares.broken);
     summary.add_minor("off_shift_share", shares.off_shift);
     line_.summarize(summary);
-    summary.add_minor("balks", static_cast<double>(balks_));
-    summary.add_minor("preemptions", static_cast<double>(preemptions_));
-    summary.add_minor("failures", static_cast<double>(failures_));
+    summary.add_minor({"balks", Metric::Unit::count}, static_cast<double>(balks_.value()));
+    summary.add_minor({"preemptions", Metric::Unit::count}, static_cast<double>(preemptions_.value()));
+    summary.add_minor({"failures", Metric::Unit::count}, static_cast<double>(failures_.value()));
 }
 
 void Resource::summarize_availability(Summary& summary) const {
     detail::Availability always;
-    const detail::Availability& availability = features_ ? features_->availability : always;
-    availability.summarize(summary, totals());
+    (features_ ? features_->availability : always).summarize(summary, totals());
     summary.add("owner", static_cast<double>(first_holder().id()), Metric::Shown::never);
 }
 

@@ -21,7 +21,7 @@ namespace pucksim {
     if (ended()) return;
     note_change();
     free_ -= units;
-    use_.set_count(clock().ticks(), in_use_ += units);
+    use_.set_count(in_use_ += units);
     if (features_) [[unlikely]]
         record_capacity();
 }
@@ -43,7 +43,7 @@ namespace pucksim {
 [[gnu::always_inline]] inline void Resource::begin_holding(Hold& claim) {
     if (claim.state_ != Hold::State::evicted) {
         claim.seniority_ = ++seizures_;
-        if (!ended()) entries_ += claim.wanted_;
+        entries_.add(claim.wanted_);
     }
     claim.state_ = Hold::State::held;
     claim.rank = -std::int64_t{claim.priority_};
@@ -51,37 +51,38 @@ namespace pucksim {
     holders_.insert(claim);
 }
 
-[[gnu::always_inline]] inline void Resource::tell_seized(Puck puck, int units) {
-    announce("seize", puck, units);
+[[gnu::always_inline]] inline void Resource::tell_seized(const Hold& hold) {
+    const Puck puck = hold.puck_;
+    const int units = hold.wanted_;
+    announce(Happened::seize, puck, units, LineKind::main, hold.first_number_);
     if (detail::rarely(features_ != nullptr) && features_->options.on_seize && !ended())
         call_hook([=, this] { features_->options.on_seize(puck, units); });
 }
 
-[[gnu::always_inline]] inline void Resource::tell_released(Puck puck, int units) {
-    announce("release", puck, units);
+[[gnu::always_inline]] inline void Resource::tell_released(Puck puck, int units, int number) {
+    announce(Happened::release, puck, units, LineKind::main, number);
     if (detail::rarely(features_ != nullptr) && features_->options.on_release && !ended())
         call_hook([=, this] { features_->options.on_release(puck, units); });
 }
 
 [[gnu::always_inline]] inline void Resource::give_without_wait(Hold& claim) {
-    if (!ended()) line_.record_no_wait();
+    line_.record_no_wait();
     take_units(claim, claim.wanted_);
     begin_holding(claim);
-    tell_seized(claim.puck_, claim.wanted_);
+    tell_seized(claim);
 }
 
 [[gnu::always_inline]] inline void Resource::count_in_line(Hold& claim, Wait& wait) {
-    const bool too_late = ended();
     note_change();
     line_.rank(claim, claim.puck_, claim.priority_);
-    too_late ? line_.join_after_end(claim, wait) : line_.join(claim, wait);
+    line_.join(claim, wait);
+    announce(Happened::queue, claim.puck_, claim.wanted_);
 }
 
 [[gnu::always_inline]] inline void Resource::stand_in_line(Hold& claim, Wait& wait) {
     count_in_line(claim, wait);
     claim.state_ = Hold::State::queued;
     line_.insert(claim);
-    announce("queue", claim.puck_, claim.wanted_);
 }
 
 }  // namespace pucksim

@@ -44,10 +44,7 @@ Hold JointWait::seize_any(const std::vector<Need>& choices, Delay patience, bool
 
 Holds JointWait::seize_all(const std::vector<Need>& needs, Delay patience, bool may_fail, bool preempts) {
     std::vector<Hold> claims = begin_claims(needs, patience);
-    for (Hold& claim : claims) {
-        claim.preempts_ = preempts;
-        if (preempts) claim.resource_->features();
-    }
+    for (Hold& claim : claims) claim.preempts_ = preempts;
     JointWait wait{claims};
     if (std::all_of(claims.begin(), claims.end(),
                     [](Hold& claim) { return claim.resource_->admits(claim) || can_preempt(claim); })) {
@@ -83,7 +80,6 @@ void JointWait::join(const std::vector<Need>& needs) {
         Resource& resource = *claim->resource_;
         resource.count_in_line(*claim, *this);
         claim->state_ = Hold::State::joint;
-        resource.announce("queue", puck(), claim->wanted_);
     }
     stand_in_combination();
 }
@@ -113,7 +109,10 @@ void JointWait::withdraw() {
     ResourceWait::withdraw();
 }
 
-bool JointWait::can_preempt(const Hold& claim) { return claim.preempts_ && claim.resource_->can_preempt(claim); }
+bool JointWait::can_preempt(const Hold& claim) {
+    Victims victims;
+    return claim.preempts_ && claim.resource_->can_preempt(claim, victims);
+}
 
 bool JointWait::can_have_all(const Resource* but) const {
     return std::all_of(claims_, claims_ + count_, [&](const Hold& claim) {
@@ -184,17 +183,14 @@ void JointWait::take_all(bool waited, bool first) {
     leave_combination();
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
         Resource& resource = *claim->resource_;
-        if (waited)
-            resource.line_.leave_served(*claim);
-        else if (!resource.ended())
-            resource.line_.record_no_wait();
-        if (claim->preempts_ && resource.find_victims(*claim)) resource.evict_candidates();
+        waited ? resource.line_.leave_served(*claim) : resource.line_.record_no_wait();
+        if (Victims victims; claim->preempts_ && resource.find_victims(*claim, victims)) resource.evict(victims);
         resource.take_units(*claim, claim->wanted_);
         resource.begin_holding(*claim);
     }
     if (waited) first ? grant_first() : grant();
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
-        claim->resource_->tell_seized(puck(), claim->wanted_);
+        claim->resource_->tell_seized(*claim);
     if (!claims_->preempts_) return;
     // A victim may have had more units than were needed.
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {
@@ -226,7 +222,7 @@ Holds seize_all(const std::vector<Need>& needs, Site site) {
     return detail::JointWait::seize_all(needs, {Time::never(), site}, false, false);
 }
 
-Holds try_seize_all_for(detail::Delay patience, const std::vector<Need>& needs) {
+Holds try_seize_all_for(Delay patience, const std::vector<Need>& needs) {
     return detail::JointWait::seize_all(needs, patience, true, false);
 }
 
@@ -238,7 +234,7 @@ Hold seize_any(const std::vector<Need>& choices, Site site) {
     return detail::JointWait::seize_any(choices, {Time::never(), site}, false);
 }
 
-Hold try_seize_any_for(detail::Delay patience, const std::vector<Need>& choices) {
+Hold try_seize_any_for(Delay patience, const std::vector<Need>& choices) {
     return detail::JointWait::seize_any(choices, patience, true);
 }
 

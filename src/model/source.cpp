@@ -14,7 +14,7 @@ Source::Source(Simulation& simulation, std::string name, const detail::Durations
     : Element(simulation, "source", std::move(name), site),
       Action(simulation),
       next_gap_(gaps.start(simulation, this->name() + " arrivals", site)),
-      spawning_{{std::true_type{}, detail::keep_text(simulation, this->name()).first, site},
+      spawning_{{std::true_type{}, simulation.keep_text(this->name()).first, site},
                 options.priority,
                 options.stack_size},
       until_(options.until),
@@ -28,7 +28,7 @@ Source::Source(Simulation& simulation, std::string name, const detail::Durations
 }
 
 Source::~Source() {
-    if (pending()) detail::scheduler_of(simulation()).report_gone_too_soon("", *this, Element::site());
+    if (pending()) report_gone_too_soon("", Element::site());
 }
 
 [[gnu::always_inline]] inline void Source::schedule_arrival(Time gap) {

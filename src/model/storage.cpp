@@ -54,7 +54,7 @@ private:
 };
 
 Storage::Line::Line(Storage& owner, int direction, const StorageOptions& options)
-    : SupplyLine(owner, options.discipline, options.rules, direction > 0 ? options.wait_bins : std::nullopt),
+    : SupplyLine(owner, options.discipline, options.rules, direction > 0 ? LineKind::main : LineKind::draw, direction > 0 ? options.wait_bins : std::nullopt),
       storage(owner),
       sign(direction) {}
 
@@ -74,8 +74,6 @@ bool Storage::Line::serve_next(bool first) {
 Storage::Storage(Simulation& simulation, std::string name, double capacity, StorageOptions options, Site site)
     : Element(simulation, "storage", std::move(name), site),
       largest_request_(std::max(capacity, options.max_capacity)),
-      levels_(clock().ticks(), 0),
-      capacities_(clock().ticks(), 0),
       entering_(*this, 1, options),
       drawing_(*this, -1, options) {
     if (options.rules.head_of_line == HeadOfLine::takes_part)
@@ -88,7 +86,7 @@ Storage::Storage(Simulation& simulation, std::string name, double capacity, Stor
     for (const double amount : {capacity, options.contents})
         if (detail::RoundingWatch::distorts(amount))
             reject(detail::RoundingWatch::complaint("the amount", amount), site);
-    levels_.set(clock().ticks(), contents());
+    levels_.set(contents());
     reset_statistics();
 }
 
@@ -116,7 +114,7 @@ Storage::Parts Storage::checked(double amount, Site site) {
         reject(fmt::format("an amount must be from 0 to 1e18, not {}", amount), site);
     ++amounts_;
     if (const double ticks = amount * Time::ticks_per_unit;
-        ticks < detail::Delay::shortest_usual &&
+        ticks < Delay::shortest_usual &&
         rounding_.is_too_much(ticks, detail::RoundingWatch::error_of(ticks), amounts_))
         reject(detail::RoundingWatch::complaint("an amount such as", amount), site);
     return to_parts(amount);
@@ -134,13 +132,13 @@ bool Storage::transfer_at_once(Line& line, Parts parts, Site site) {
                site);
     if (!line.empty()) line.rank(request, puck, puck.priority());
     if (!line.admits(request, puck, line.supply())) return false;
+    line.pass(puck);
     change_contents(line.sign * parts, puck);
-    if (!ended()) line.record_no_wait();
     look_again();
     return true;
 }
 
-bool Storage::transfer(Line& line, double amount, detail::Delay patience) {
+bool Storage::transfer(Line& line, double amount, Delay patience) {
     const Parts parts = checked(amount, patience.site());
     // A callback may call this too, so long as it does not have to wait.
     if (simulation().in_puck()) simulation().begin_wait(patience.site(), patience.time());
@@ -170,8 +168,8 @@ void Storage::change_contents(Parts change, Puck puck) {
     note_change();
     contents_ += change;
     if (change > 0) entries_ += change;
-    levels_.set(clock().ticks(), to_amount(contents_));
-    announce(change > 0 ? "enter" : "leave", puck, to_amount(change > 0 ? change : -change));
+    levels_.set(to_amount(contents_));
+    announce(change > 0 ? Happened::enter : Happened::leave, puck, to_amount(change > 0 ? change : -change));
 }
 
 void Storage::look_again() {
@@ -185,11 +183,11 @@ void Storage::set_capacity(double capacity, Site site) {
         reject(fmt::format("its capacity must be from 0 to 1e18, or Storage::unlimited, not {}", capacity), site);
     if (ended()) return;
     note_change();
-    was_unlimited_ = capacity == unlimited || (was_unlimited_ && clock().ticks() > levels_.start());
+    was_unlimited_ = capacity == unlimited || (was_unlimited_ && clock() > levels_.start());
     capacity_ = capacity;
     largest_request_ = std::max(largest_request_, capacity);
-    capacities_.set(clock().ticks(), capacity == unlimited ? 0 : capacity);
-    announce("capacity", capacity);
+    capacities_.set(capacity == unlimited ? 0 : capacity);
+    announce(Happened::capacity, capacity);
     entering_.look_again_after_change();
 }
 
@@ -197,7 +195,7 @@ void Storage::set_available(bool available) {
     if (ended()) return;
     note_change();
     availability_.set(available, totals());
-    announce(available ? "available" : "unavailable");
+    announce(available ? Happened::available : Happened::unavailable);
     entering_.look_again_after_change();
 }
 
@@ -206,20 +204,15 @@ double Storage::room() const {
 }
 
 detail::Availability::Totals Storage::totals() const {
-    const std::int64_t now = read(clock().ticks());
-    const double room =
-        was_unlimited_ ? std::numeric_limits<double>::quiet_NaN() : capacities_.area(now, Time::ticks_per_unit);
-    return {Time::from_ticks(now - levels_.start()), levels_.area(now, Time::ticks_per_unit), room};
+    const double room = was_unlimited_ ? std::numeric_limits<double>::quiet_NaN() : capacities_.area();
+    return {read(clock()) - levels_.start(), levels_.area(), room};
 }
 
 void Storage::reset_statistics() {
-    levels_.reset(clock().ticks());
-    capacities_.reset(clock().ticks());
+    Element::reset_statistics();
     entries_ = contents_;
     was_unlimited_ = capacity_ == unlimited;
     availability_.reset();
-    entering_.reset_statistics();
-    drawing_.reset_statistics();
 }
 
 void Storage::summarize(Summary& summary) const {
@@ -228,11 +221,11 @@ void Storage::summarize(Summary& summary) const {
     summary.add("mean_contents", mean_contents());
     summary.add("max_contents", max_contents());
     summary.add("utilisation", utilisation());
-    summary.add("entries", entries());
+    summary.add({"entries", Metric::Unit::count}, entries());
     summary.add("mean_time", mean_time());
     availability_.summarize(summary, totals());
     entering_.summarize(summary);
-    drawing_.summarize(summary, "draw_", true);
+    drawing_.summarize(summary, Metric::Shown::unless_zero);
 }
 
 }  // namespace pucksim

@@ -1,4 +1,4 @@
-#include <pucksim/model/supply_line.hpp>
+#include <pucksim/model/detail/supply_line.hpp>
 
 #include <algorithm>
 
@@ -34,8 +34,8 @@ Reminder& SupplyLine::reminder() const {
     return *reminder_;
 }
 
-SupplyLine::SupplyLine(Element& owner, Discipline discipline, Rules rules, std::optional<Bins> bins)
-    : WaitingLine(owner, std::move(discipline), bins), Action(owner.simulation()), rules_(rules) {}
+SupplyLine::SupplyLine(Element& owner, Discipline discipline, Rules rules, LineKind line, const std::optional<Bins>& bins)
+    : WaitingLine(owner, std::move(discipline), line, bins), Action(owner.simulation()), rules_(rules) {}
 
 bool SupplyLine::may_overtake(const Waiter& newcomer, double supply) const {
     const Waiter* rival = contender(supply);

@@ -1,48 +1,18 @@
 #include <pucksim/model/waiting_line.hpp>
 
-#include <pucksim/model/measures.hpp>
-
 namespace pucksim {
-namespace {
 
-constexpr std::int64_t after_end = -1;
-
-Metric::Shown shown(bool minor) { return minor ? Metric::Shown::unless_zero : Metric::Shown::always; }
-
-}  // namespace
-
-void Waits::summarize(Summary& summary, const std::string& prefix, bool minor) const {
-    const auto add = [&](const char* name, double value, bool rare) {
-        summary.add(prefix + name, value, shown(minor || rare));
-    };
-    add("served", served.count(), false);
-    add("mean_wait", served.mean(), false);
-    add("p95_wait", served.quantile(0.95), false);
-    add("max_wait", served.max(), false);
-    add("gave_up", gave_up.count(), true);
-    add("gave_up_mean_wait", gave_up.mean(), true);
-    add("still_waiting", still_waiting.count(), false);
-    add("still_waiting_mean", still_waiting.mean(), true);
-    add("still_waiting_max", still_waiting.max(), true);
-    add("mean_wait_of_all", mean_of_all(), false);
-}
-
-WaitingLine::WaitingLine(Element& owner, Discipline discipline, std::optional<Bins> bins)
-    : owner_(owner),
-      scheduler_(detail::scheduler_of(owner.simulation())),
-      lengths_(now(), 0),
-      discipline_(std::move(discipline)) {
-    if (bins) histogram_ = std::make_unique<Histogram>(*detail::make_histogram(bins, owner));
-}
+WaitingLine::WaitingLine(Element& owner, Discipline discipline, LineKind kind, const std::optional<Bins>& bins)
+    : ElementPart(owner), served_(owner, bins), discipline_(std::move(discipline)), kind_(kind) {}
 
 void WaitingLine::forbid_choice() const {
     if (discipline_.choose)
-        owner_.reject("Discipline::by_choice is only for a Resource or a Storage. Use by_key", owner_.site());
+        reject("Discipline::by_choice is only for a Resource or a Storage. Use by_key", owner().site());
 }
 
 Puck WaitingLine::dismiss(bool served_need_it) {
     Puck user;
-    for (detail::List<Waiter::Presence>* list : {&present_, &served_}) {
+    for (detail::List<Waiter::Presence>* list : {&present_, &in_touch_}) {
         for (Waiter::Presence& presence : *list) {
             if (!user && (list == &present_ || served_need_it)) user = presence.wait->puck();
             presence.wait->orphan();
@@ -55,22 +25,25 @@ Puck WaitingLine::dismiss(bool served_need_it) {
 std::int64_t WaitingLine::rank_by_key(Puck puck) const {
     if (!puck) return std::numeric_limits<std::int64_t>::max();  // A callback has no key, and goes last.
     double key = 0;
-    owner_.call_hook([&] {
+    call_hook([&] {
         key = discipline_.key(puck);
         if (std::isnan(key)) reject("the key of " + puck.label() + " is NaN");
     });
     return std::isnan(key) ? 0 : Ranked::rank_of(key);
 }
 
-void WaitingLine::join_after_end(Waiter& waiter, Wait& wait) {
-    waiter.presence.wait = &wait;
-    waiter.presence.since = after_end;
-    present_.push_back(waiter.presence);
+void WaitingLine::freeze() {
+    left_waiting_.reserve(static_cast<std::size_t>(length_));
+    for (const Waiter::Presence& presence : present_) left_waiting_.push_back(waited(presence));
 }
 
-void WaitingLine::record_left_waiting(const Waiter& waiter) {
-    if (waiter.presence.since == after_end) return;
-    waits_.still_waiting.add(Time::from_ticks(now() - waiter.presence.since));
+template <class Sums>
+Sums WaitingLine::waits_so_far() const {
+    Sums sums;
+    for (const double wait : left_waiting_) sums.add(wait);
+    if (!ended())
+        for (const Waiter::Presence& presence : present_) sums.add(waited(presence));
+    return sums;
 }
 
 std::vector<Puck> WaitingLine::pucks() const {
@@ -79,34 +52,34 @@ std::vector<Puck> WaitingLine::pucks() const {
     return pucks;
 }
 
-Waits WaitingLine::waits() const {
-    Waits waits = waits_;
-    waits.served.add(0, static_cast<double>(no_waits_));
-    for (const Waiter::Presence& presence : present_) waits.still_waiting.add(Time::from_ticks(now() - presence.since));
-    return waits;
-}
+Waits WaitingLine::waits() const { return {served_.statistics(), gave_up_.statistics(), waits_so_far<Statistics>()}; }
 
-void WaitingLine::reset_statistics() {
-    lengths_.reset(now());
-    waits_ = {};
-    no_waits_ = 0;
-    if (histogram_) histogram_->clear();
-}
-
-void WaitingLine::summarize(Summary& summary, const std::string& prefix, bool minor) const {
-    summary.add(prefix + "mean_queue", lengths_.mean(now()), shown(minor));
-    summary.add(prefix + "max_queue", lengths_.max(), shown(minor));
-    waits().summarize(summary, prefix, minor);
-    if (!histogram_) return;
-    Histogram all = *histogram_;
-    all.add(0, static_cast<double>(no_waits_));
-    summary.histogram = all.bins();
+void WaitingLine::summarize(Summary& summary, Metric::Shown shown) const {
+    using Unit = Metric::Unit;
+    const Statistics& served = served_.statistics();
+    const Statistics& gave_up = gave_up_.statistics();
+    const auto waiting = waits_so_far<Moments>();
+    const std::size_t first = summary.metrics.size();
+    summary.add("mean_queue", lengths_.mean(), shown);
+    summary.add("max_queue", lengths_.max(), shown);
+    summary.add({"served", Unit::count}, served.count(), shown);
+    summary.add("mean_wait", served.mean(), shown);
+    summary.add({"p95_wait", Unit::time}, served.quantile(0.95), shown);
+    summary.add({"max_wait", Unit::time}, served.max(), shown);
+    summary.add_minor("gave_up", gave_up.count());
+    summary.add_minor({"gave_up_mean_wait", Unit::time}, gave_up.mean());
+    summary.add("still_waiting", waiting.count(), shown);
+    summary.add_minor({"still_waiting_mean", Unit::time}, waiting.mean());
+    summary.add_minor({"still_waiting_max", Unit::time}, waiting.max());
+    summary.add({"mean_wait_of_all", Unit::time}, Waits::mean_of_all(served, gave_up, waiting), shown);
+    for (Metric& metric : std::span{summary.metrics}.subspan(first)) metric.move_to(kind_);
+    if (std::vector<Bin> bins = served_.exact_histogram(); !bins.empty()) summary.histogram = std::move(bins);
 }
 
 void LineWait::withdraw() {
     erase();
     counts_as_served() ? leave_served() : line_.leave_unserved(*this);
-    line_.note(counts_as_served() ? "serve" : "give up", puck());
+    note(counts_as_served() ? ElementEvent::Kind::serve : ElementEvent::Kind::give_up);
     look_again();
 }
 

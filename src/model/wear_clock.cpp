@@ -3,7 +3,7 @@
 namespace pucksim::detail {
 
 void WearClock::catch_up() {
-    const std::int64_t now = scheduler_.now;
+    const std::int64_t now = present().ticks();
     const Wide worn = worn_ + Wide{now - worn_at_} * in_use_;
     worn_ = limits_.empty() ? 0 : static_cast<std::int64_t>(std::min<Wide>(limits_.front().rank, worn));
     worn_at_ = now;
@@ -11,7 +11,7 @@ void WearClock::catch_up() {
 
 void WearClock::add(WearLimit& limit, Time busy_time) {
     catch_up();
-    if (busy_time.ticks() >= Scheduler::never - worn_) {
+    if (busy_time.ticks() >= Time::never().ticks() - worn_) {
         for (WearLimit& other : limits_) other.rank -= worn_;
         worn_ = 0;
     }
@@ -32,10 +32,10 @@ void WearClock::remove(WearLimit& limit) {
 void WearClock::change(int in_use) {
     catch_up();
     in_use_ = in_use;
-    const std::int64_t left = limits_.front().rank - worn_;
+    const std::int64_t to_go = limits_.front().rank - worn_;
     if (in_use > 0)
-        schedule_in_background({Time::from_ticks(left / in_use + (left % in_use > 0 ? 1 : 0)), site()});
-    else if (left > 0)
+        schedule_in_background({Time::from_ticks(to_go / in_use + (to_go % in_use > 0 ? 1 : 0)), site()});
+    else if (to_go > 0)
         cancel();
 }
 

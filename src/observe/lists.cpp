@@ -3,11 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
-#include <pucksim/kernel/action.hpp>
-#include <pucksim/kernel/control.hpp>
-#include <pucksim/kernel/wait.hpp>
 #include <pucksim/text/spelling.hpp>
 
 namespace pucksim::detail {
@@ -15,47 +11,22 @@ namespace {
 
 constexpr std::size_t most_in_a_cell = 8;
 
-bool is_state(std::string_view metric) {
-    static constexpr std::string_view names[] = {"value",    "count", "arrivals",      "capacity", "in_use",
-                                                 "contents", "size",  "still_waiting", "available"};
-    return std::find(std::begin(names), std::end(names), metric) != std::end(names);
+bool is_state(Metric::Role role) {
+    using enum Metric::Role;
+    return role == state || role == capacity || role == in_use || role == contents || role == level ||
+           role == waiting || role == count;
 }
 
 }  // namespace
 
-const Wait* pending_wait(Puck puck) {
-    const Wait* wait = Scheduler::alive(puck)->wait;
-    return wait != nullptr && wait->pending() ? wait : nullptr;
-}
-
-std::vector<Event*> current_events(Simulation& simulation) {
-    std::vector<Event*> events;
-    for (Event& event : detail::scheduler_of(simulation).chain) events.push_back(&event);
-    return events;
-}
-
-std::vector<Event*> future_events(Simulation& simulation) {
-    std::vector<Event*> events;
-    for (Event& event : detail::scheduler_of(simulation).background) events.push_back(&event);
-    for (Event* event : detail::scheduler_of(simulation).future.in_order()) events.push_back(event);
-    std::stable_sort(events.begin(), events.end(), [](const Event* a, const Event* b) { return a->rank < b->rank; });
-    return events;
-}
-
-TextRow event_row(const Simulation& simulation, Event& event) {
-    const Time time = event.place == Event::Place::chain ? simulation.now() : Time::from_ticks(event.rank);
-    const bool is_puck = event.kind == Event::Kind::resume || event.kind == Event::Kind::retest;
-    const std::string what =
-        is_puck ? static_cast<Record&>(event).handle().label() : static_cast<const Action&>(event).describe();
-    return {to_string(time), event.kind == Event::Kind::retest ? what + ", if its condition is true" : what,
-            fmt::to_string(event.priority),
-            (is_puck ? static_cast<Record&>(event).site : static_cast<const Action&>(event).site()).text()};
+TextRow event_row(const SimulationView::Pending& event) {
+    return {to_string(event.time), event.describe(), fmt::to_string(event.priority), event.site.text()};
 }
 
 std::map<const Element*, std::vector<Puck>> lines_of(const Simulation& simulation) {
     std::map<const Element*, std::vector<std::pair<const Ranked*, Puck>>> places;
     for (const Puck puck : simulation.pucks())
-        if (const Wait* wait = pending_wait(puck))
+        if (const Wait* wait = SimulationView::wait_of(puck))
             for (const auto& [element, place] : wait->places()) places[element].emplace_back(place, puck);
     std::map<const Element*, std::vector<Puck>> lines;
     for (auto& [element, line] : places) {
@@ -66,28 +37,16 @@ std::map<const Element*, std::vector<Puck>> lines_of(const Simulation& simulatio
     return lines;
 }
 
-std::vector<const DelayList*> delay_lists_of(const Simulation& simulation) {
-    std::vector<const DelayList*> lists;
-    std::set<const DelayList*> seen;
-    for (const Puck puck : simulation.pucks())
-        if (const Wait* wait = pending_wait(puck))
-            for (const DelayList* list : wait->delay_lists())
-                if (seen.insert(list).second) lists.push_back(list);
-    return lists;
-}
-
-std::vector<TextRow> delay_rows(const Simulation& simulation, const std::string& filter,
+std::vector<TextRow> delay_rows(Simulation& simulation, const std::string& filter,
                                 const std::function<std::string(const Element&)>& state) {
     std::vector<TextRow> rows;
     const auto lines = lines_of(simulation);
     for (const Element* element : simulation.elements())
         if (const auto line = lines.find(element); line != lines.end())
             rows.push_back({"line of " + element->label(), state(*element), labels_of(line->second, filter)});
-    for (const DelayList* list : delay_lists_of(simulation)) {
-        const Element* owner = list->owner();
+    for (const auto& [owner, value, waiters] : SimulationView{simulation}.delay_lists())
         rows.push_back({"conditions on " + (owner != nullptr ? owner->label() : "a variable"),
-                        owner != nullptr ? state(*owner) : unnamed_value(*list), labels_of(list->waiters(), filter)});
-    }
+                        owner != nullptr ? state(*owner) : value, labels_of(waiters, filter)});
     return rows;
 }
 
@@ -95,7 +54,7 @@ std::string state_of(const Element& element) {
     if (std::string value = element.value_text(); !value.empty()) return value;
     std::string state;
     for (const Metric& metric : element.summary().metrics)
-        if (metric.shown == Metric::Shown::always && is_state(metric.name))
+        if (metric.shown == Metric::Shown::always && is_state(metric.role))
             state.append(state.empty() ? "" : ", ").append(metric.name).append(" ").append(readable(metric.value));
     return state;
 }

@@ -45,9 +45,11 @@ void Narrator::on_message(std::string_view text) {
     on_happening({.kind = Kind::log, .what = "log", .puck = simulation().active_puck(), .text = text});
 }
 
-void Narrator::on_element(const Element& element, std::string_view what, Puck puck, double amount) {
-    if (!std::isnan(amount)) return on_happening({Kind::element, what, puck, {}, &element, amount});
-    on_happening({Kind::element, what, puck, {}, &element, std::nullopt, element.value_text()});
+void Narrator::on_element(const ElementEvent& event) {
+    if (event.word.empty()) return;
+    const std::string text = std::isnan(event.amount) ? event.element->value_text() : "";
+    on_happening({Kind::element, event.word, event.puck, {}, event.element,
+                  std::isnan(event.amount) ? std::nullopt : std::optional{event.amount}, text, &event});
 }
 
 bool is_called(Puck puck, std::string_view pattern) {

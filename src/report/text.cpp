@@ -54,7 +54,7 @@ std::string table_of(const std::vector<const Summary*>& elements) {
 
 std::string outputs_of(const Result& result) {
     std::vector<TextRow> rows;
-    for (const Metric& output : result.outputs)
+    for (const Result::Output& output : result.outputs)
         rows.push_back({output.name, std::isnan(output.value) ? "-" : fmt::format("{:.10g}", output.value)});
     return rows.empty() ? "" : '\n' + detail::aligned(rows);
 }

@@ -24,6 +24,12 @@ void Histogram::add(double value, double weight) {
     bins_[static_cast<std::size_t>(std::clamp(index, 0.0, layout_.count + 1.0))].weight += weight;
 }
 
+void Histogram::merge(const Histogram& other) {
+    if (layout_.low != other.layout_.low || layout_.width != other.layout_.width || layout_.count != other.layout_.count)
+        throw std::invalid_argument("histograms with different bins cannot be merged");
+    for (std::size_t i = 0; i < bins_.size(); ++i) bins_[i].weight += other.bins_[i].weight;
+}
+
 void Histogram::clear() {
     for (Bin& bin : bins_) bin.weight = 0;
 }

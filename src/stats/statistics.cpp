@@ -13,7 +13,7 @@ constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 
 void detail::Buckets::reach(std::size_t key) {
     // The margin doubles, so a stream of new extremes soon stops allocating.
-    const std::size_t margin = std::clamp<std::size_t>(buckets_.size(), 64, 1024);
+    const std::size_t margin = std::clamp<std::size_t>(2 * buckets_.size(), 64, 1024);
     if (buckets_.empty()) first_key_ = key;
     if (key < first_key_) {
         const std::size_t first_key = key - std::min(key, margin);
@@ -24,7 +24,40 @@ void detail::Buckets::reach(std::size_t key) {
     }
 }
 
-double Statistics::variance() const {
+void detail::Buckets::merge(const Buckets& other) {
+    for (std::size_t i = 0; i < other.buckets_.size(); ++i) {
+        const std::size_t key = other.first_key_ + i;
+        if (other.buckets_[i].weight == 0) continue;
+        if (key - first_key_ >= buckets_.size()) reach(key);
+        buckets_[key - first_key_].weight += other.buckets_[i].weight;
+        buckets_[key - first_key_].sum += other.buckets_[i].sum;
+    }
+}
+
+void Moments::merge(const Moments& other) {
+    if (total_weight() == 0 && !weighted_by_time_) {
+        *this = other;
+        return;
+    }
+    if (other.total_weight() > 0 && weighted_by_time_ != other.weighted_by_time_)
+        throw std::invalid_argument("the statistics of a level cannot be merged with those of observations");
+    if (weight_ == 0) origin_ = other.origin_;
+    const double shift = other.origin_ - origin_;
+    squared_offsets_ += other.squared_offsets_ + shift * (2 * other.offsets_ + shift * other.weight_);
+    offsets_ += other.offsets_ + shift * other.weight_;
+    weight_ += other.weight_;
+    zero_weight_ += other.zero_weight_;
+    min_ = std::min(min_, other.min_);
+    max_ = std::max(max_, other.max_);
+}
+
+void Statistics::merge(const Statistics& other) {
+    Moments::merge(other);
+    positive_.merge(other.positive_);
+    negative_.merge(other.negative_);
+}
+
+double Moments::variance() const {
     const double divisor = weighted_by_time_ ? total_weight() : total_weight() - 1;
     if (divisor <= 0) return undefined;
     if (weight_ == 0) return 0;
@@ -33,25 +66,26 @@ double Statistics::variance() const {
     return (among_nonzero + nonzero_mean * nonzero_mean * weight_ * zero_weight_ / total_weight()) / divisor;
 }
 
-double Statistics::min() const {
+double Moments::min() const {
     if (zero_weight_ > 0) return std::min(min_, 0.0);
     return min_ <= max_ ? min_ : undefined;
 }
 
-double Statistics::max() const {
+double Moments::max() const {
     if (zero_weight_ > 0) return std::max(max_, 0.0);
     return min_ <= max_ ? max_ : undefined;
 }
 
 template <class Visit>
-void Statistics::each_ascending(Visit visit) const {
-    const auto visit_bucket = [&](const detail::Buckets::Bucket& bucket, double sign) {
-        if (bucket.weight > 0) visit(std::clamp(sign * bucket.sum / bucket.weight, min_, max_), bucket.weight);
+void Statistics::each_descending(Visit visit) const {
+    const auto with_sign = [&](double sign) {
+        return [&, sign](const detail::Buckets::Bucket& bucket) {
+            return bucket.weight == 0 || visit(std::clamp(sign * bucket.sum / bucket.weight, min_, max_), bucket.weight);
+        };
     };
-    const auto& negative = negative_.ascending();
-    std::for_each(negative.rbegin(), negative.rend(), [&](const auto& bucket) { visit_bucket(bucket, -1); });
-    if (zero_weight_ > 0) visit(0.0, zero_weight_);
-    for (const auto& bucket : positive_.ascending()) visit_bucket(bucket, 1);
+    if (std::all_of(positive_.ascending().rbegin(), positive_.ascending().rend(), with_sign(1)) &&
+        (zero_weight_ == 0 || visit(0.0, zero_weight_)))
+        static_cast<void>(std::all_of(negative_.ascending().begin(), negative_.ascending().end(), with_sign(-1)));
 }
 
 double Statistics::quantile(double share) const {
@@ -60,11 +94,12 @@ double Statistics::quantile(double share) const {
     if (share == 0) return min();
     if (share == 1) return max();
     const double wanted = share * total_weight() * (1 - 1e-14);  // 0.07 * 100 is a little above 7.
-    double below = 0;
+    // From the top, where the quantiles that are reported lie.
+    double below = total_weight();
     double result = undefined;
-    each_ascending([&](double value, double weight) {
-        if (below < wanted) result = value;
-        below += weight;
+    each_descending([&](double value, double weight) {
+        result = value;
+        return (below -= weight) >= wanted;
     });
     return result;
 }
@@ -77,9 +112,10 @@ std::vector<Bin> Statistics::histogram(int bins) const {
     if (width == 0) return {{low, low, count()}};
     std::vector<Bin> result(static_cast<std::size_t>(bins));
     for (int i = 0; i < bins; ++i) result[static_cast<std::size_t>(i)] = {low + i * width, low + (i + 1) * width, 0};
-    each_ascending([&](double value, double weight) {
+    each_descending([&](double value, double weight) {
         const double index = std::clamp(std::ceil((value - low) / width) - 1, 0.0, bins - 1.0);
         result[static_cast<std::size_t>(index)].weight += weight / weight_per_count_;
+        return true;
     });
     return result;
 }

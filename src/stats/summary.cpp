@@ -2,9 +2,38 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
+#include <set>
 #include <stdexcept>
 
 namespace pucksim {
+
+std::string_view prefix_of(LineKind line) {
+    static constexpr std::string_view prefixes[] = {"", "get_", "put_", "draw_", "entry_"};
+    return prefixes[static_cast<int>(line)];
+}
+
+std::string_view Metric::Kind::lasting(std::string_view text) {
+    static std::mutex adding;
+    static auto& names = *new std::set<std::string, std::less<>>;  // A static Result may outlive a static set.
+    const std::lock_guard lock{adding};
+    const auto known = names.find(text);
+    return *(known != names.end() ? known : names.emplace(text).first);
+}
+
+void Metric::move_to(LineKind kind) {
+    line = kind;
+    if (kind == LineKind::main) return;
+    // Each line of each run asks for the same few.
+    struct Prefixed {
+        const char* plain;
+        std::string_view name;
+    };
+    static constinit thread_local Prefixed recent[5][64]{};
+    Prefixed& known = recent[static_cast<int>(kind)][reinterpret_cast<std::uintptr_t>(name.data()) % 61];
+    if (known.plain != name.data()) known = {name.data(), Kind::lasting(std::string{prefix_of(kind)} + name)};
+    name = {known.name};
+}
 
 double Summary::operator[](std::string_view metric) const {
     for (const Metric& candidate : metrics)

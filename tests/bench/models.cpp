@@ -1,7 +1,9 @@
-// The six models on which pucksim is compared with its peers. docs/performance.md describes them.
+// The models on which pucksim is compared with its peers. docs/performance.md describes them.
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
 #include <string>
 
 #include <pucksim/pucksim.hpp>
@@ -120,6 +122,154 @@ double hold(std::int64_t pucks, std::int64_t items) {
     return total / static_cast<double>(done);
 }
 
+/// `machine` counts its parts, and clears its flag when it has been repaired.
+template <class Machine>
+double interrupts(std::int64_t count, Machine machine) {
+    Simulation sim;
+    Random work{sim, "work", Exponential{.mean = 10}};
+    Random life{sim, "life", Exponential{.mean = 10}};
+    Random repair{sim, "repair", Exponential{.mean = 1}};
+    std::int64_t parts = 0;
+    std::int64_t breaks = 0;
+    std::array<bool, 10> machines_broken{};
+
+    for (bool& broken : machines_broken) {
+        const Puck worker = sim.spawn("machine", [&] { machine(work, repair, parts, broken); });
+        sim.spawn("wear", [&, worker] {
+            for (;;) {
+                wait_for(life());
+                if (std::exchange(broken, true)) continue;
+                worker.interrupt("");
+                if (++breaks == count) sim.stop();
+            }
+        });
+    }
+    sim.run();
+    return static_cast<double>(parts) / static_cast<double>(breaks);
+}
+
+double interrupts_caught(std::int64_t count) {
+    return interrupts(count, [](const Random& work, const Random& repair, std::int64_t& parts, bool& broken) {
+        for (;;) {
+            try {
+                wait_for(work());
+                ++parts;
+            } catch (const Interrupt&) {
+                wait_for(repair());
+                broken = false;
+            }
+        }
+    });
+}
+
+double interrupts_returned(std::int64_t count) {
+    return interrupts(count, [](const Random& work, const Random& repair, std::int64_t& parts, bool& broken) {
+        for (;;) {
+            if (wait_for_or_interrupt(work())) {
+                wait_for(repair());
+                broken = false;
+            } else {
+                ++parts;
+            }
+        }
+    });
+}
+
+constexpr int day_length = 100;
+
+void day(Simulation& sim) {
+    Resource clerks{sim, "clerks", 2};
+    Random service{sim, "service", Exponential{.mean = 2.4}};
+    double served = 0;
+
+    const auto customer = [&] {
+        auto clerk = clerks.seize();
+        wait_for(service());
+        ++served;
+    };
+    const Source customers{sim, "customer", Exponential{.mean = 1}, customer};
+    sim.run();
+    sim.output("served", served);
+}
+
+double days(std::int64_t customers) {
+    const auto count = static_cast<std::uint64_t>(customers / day_length);
+    double served = 0;
+    for (std::uint64_t replication = 1; replication <= count; ++replication) {
+        Simulation sim{{.replication = replication, .until = day_length}};
+        day(sim);
+        served += sim.outputs().front().value;
+    }
+    return served / static_cast<double>(count);
+}
+
+double study(std::int64_t customers) {
+    const auto count = static_cast<std::uint64_t>(customers / day_length);
+    return run_study({"days", "", day}, {.replications = count, .until = day_length, .jobs = 1}).estimate("served").mean;
+}
+
+/// Each job makes ten visits.
+template <class Job>
+double mean_time_of_jobs(Simulation& sim, std::int64_t visits, Job job) {
+    Random service{sim, "service", Exponential{.mean = 1.6}};
+    double total = 0;
+
+    const auto timed = [&] {
+        const Time arrived = now();
+        job(service);
+        total += now() - arrived;
+    };
+    const Source jobs{sim, "job", Exponential{.mean = 1}, timed, {.count = visits / 10}};
+    sim.run();
+    return total / static_cast<double>(jobs.count());
+}
+
+double tandem(std::int64_t visits) {
+    Simulation sim;
+    std::deque<Resource> line;
+    while (line.size() < 10) line.emplace_back(sim, "s" + std::to_string(line.size()), 2);
+    return mean_time_of_jobs(sim, visits, [&](const Random& service) {
+        for (Resource& servers : line) {
+            auto server = servers.seize();
+            wait_for(service());
+        }
+    });
+}
+
+double stations(std::int64_t visits) {
+    Simulation sim;
+    std::deque<Station> line;
+    while (line.size() < 10) line.emplace_back(sim, "s" + std::to_string(line.size()), StationOptions{.servers = 2, .output = 1'000'000});
+    return mean_time_of_jobs(sim, visits, [&](const Random& service) {
+        Load job;
+        for (Station& station : line) station.process(job, service());
+    });
+}
+
+double preempt(std::int64_t items) {
+    Simulation sim;
+    Facility server{sim, "server"};
+    Random service{sim, "service", Exponential{.mean = 0.8}};
+    Random urgent{sim, "urgent", Bernoulli{.probability = 0.4}};
+    double total = 0;
+
+    const auto job = [&] {
+        const Time arrived = now();
+        const bool first = urgent() != 0;
+        if (first) this_puck().set_priority(1);
+        auto hold = first ? server.preempt() : server.seize();
+        wait_for(service());
+        total += now() - arrived;
+    };
+    const Source jobs{sim, "job", Exponential{.mean = 1}, job, {.count = items}};
+    sim.run();
+    return total / static_cast<double>(items);
+}
+
+constexpr std::pair<const char*, double (*)(std::int64_t)> models[] = {
+    {"queue", queue}, {"bank", bank}, {"renege", renege}, {"harbour", harbour}, {"study", study}, {"days", days},
+    {"interrupts", interrupts_caught}, {"interrupts_returned", interrupts_returned}, {"tandem", tandem}, {"stations", stations}, {"preempt", preempt}};
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -127,12 +277,12 @@ int main(int argc, char** argv) {
     const std::int64_t items = argc == 3 ? std::atoll(argv[2]) : 0;
     const auto print = [](double result) { return std::printf("%.4f\n", result) < 0; };
     if (items > 0) {
-        if (model == "queue") return print(queue(items));
-        if (model == "bank") return print(bank(items));
-        if (model == "renege") return print(renege(items));
-        if (model == "harbour") return print(harbour(items));
+        for (const auto& [name, run] : models)
+            if (model == name) return print(run(items));
         if (model.starts_with("hold") && std::atoll(&model[4]) > 0) return print(hold(std::atoll(&model[4]), items));
     }
-    std::fputs("usage: pucksim_bench queue|bank|renege|harbour|holdPUCKS ITEMS\n", stderr);
+    std::fputs("usage: pucksim_bench ", stderr);
+    for (const auto& [name, run] : models) std::fprintf(stderr, "%s|", name);
+    std::fputs("holdPUCKS ITEMS\n", stderr);
     return 2;
 }

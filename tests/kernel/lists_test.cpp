@@ -9,7 +9,7 @@
 #include <random>
 #include <vector>
 
-#include <pucksim/kernel/future_events.hpp>
+#include <pucksim/kernel/detail/future_events.hpp>
 
 using namespace pucksim;
 using detail::Event;

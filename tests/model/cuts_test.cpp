@@ -87,6 +87,19 @@ TEST_SUITE("a cut evicts") {
         CHECK(run() == "A 0-10");
     }
 
+    TEST_CASE_FIXTURE(Bench, "for both of two failures at the time of a release") {
+        Resource desks{sim, "desks", 2};
+        job("long", desks, 0, 2);
+        job("short", desks, 0, 1);
+        const auto fail = [&] {
+            const Outage out{desks, 1};
+            wait_for(3);
+        };
+        at(1, fail, 1);
+        at(1, fail, 1);
+        CHECK(run() == "short 0-1, long 0-5");
+    }
+
     TEST_CASE_FIXTURE(Bench, "no job that an earlier cut has let finish") {
         Resource desks{sim, "desks", 3, {.preempted = Preempted::drop, .shifts = {{{2, 2}}}}};
         const Breakdowns jam{desks, once_after(4), 1, {.units = 1}};

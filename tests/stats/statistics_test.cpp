@@ -6,9 +6,9 @@
 #include <random>
 #include <stdexcept>
 
+#include <pucksim/stats/detail/time_weighted.hpp>
 #include <pucksim/stats/histogram.hpp>
 #include <pucksim/stats/summary.hpp>
-#include <pucksim/stats/time_weighted.hpp>
 
 using namespace pucksim;
 using detail::TimeWeighted;
@@ -107,7 +107,7 @@ TEST_CASE("a level agrees with its value at every tick, across a reset") {
             const auto count = lowest + static_cast<std::int64_t>(random() % (change < 300 ? 20 : 10));
             const bool whole = random() % 8 != 0;
             value = static_cast<double>(count) + (whole ? 0 : 0.5);
-            whole ? level.set_count(now, count) : level.set(now, value);
+            if (!whole || !level.try_set_count(&now, count)) level.set(now, value);
             REQUIRE(level.value() == value);
         }
         at_each_tick.push_back(value);
@@ -115,6 +115,27 @@ TEST_CASE("a level agrees with its value at every tick, across a reset") {
         check_against(statistics, at_each_tick, at_each_tick.size());
         CHECK(level.mean(now) == near(statistics.mean()));
     }
+}
+
+TEST_CASE("merged statistics are those of all the values") {
+    std::mt19937_64 random{3};
+    std::vector<double> values;
+    Statistics all;
+    Histogram bars{{.low = 0, .width = 100, .count = 1}};
+    for (const double centre : {1e3, -5.0, 0.0, 40.0}) {
+        Statistics part;
+        Histogram own{{.low = 0, .width = 100, .count = 1}};
+        for (int i = 0; i < 100; ++i) {
+            part.add(values.emplace_back(centre * static_cast<double>(1 + random() % 100) / 100));
+            own.add(centre);
+        }
+        all.merge(part);
+        bars.merge(own);
+    }
+    check_against(all, values, values.size() - 1);
+    CHECK((weights_of(bars.bins()) == std::vector<double>{200, 100, 100}));
+    CHECK_THROWS_AS(all.merge(TimeWeighted{0, 2}.statistics(5, 1)), std::invalid_argument);
+    CHECK_THROWS_AS(bars.merge(Histogram{{.width = 1, .count = 1}}), std::invalid_argument);
 }
 
 TEST_CASE("a bin includes its upper edge, and the outer bins are open") {

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include <pucksim/kernel/read_time.hpp>
+#include <pucksim/kernel/detail/read_time.hpp>
 #include <pucksim/text/spelling.hpp>
 
 namespace pucksim {

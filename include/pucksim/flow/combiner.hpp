@@ -4,7 +4,7 @@
 #include <string>
 
 #include <pucksim/flow/load.hpp>
-#include <pucksim/model/rendezvous.hpp>
+#include <pucksim/model/detail/meeting_place.hpp>
 
 namespace pucksim {
 
@@ -34,16 +34,24 @@ public:
         return combine_within({Time::never(), site}, load, key);
     }
     /// If the patience runs out, those that have come go on as a smaller batch.
-    [[nodiscard]] bool combine_within(detail::Delay patience, Load& load, int key = 0) {
+    [[nodiscard]] bool combine_within(Delay patience, Load& load, int key = 0) {
         return gather(patience, load, key, true).value_or(false);
     }
     /// If the patience runs out, this load leaves alone.
-    [[nodiscard]] Combined try_combine_for(detail::Delay patience, Load& load, int key = 0) {
+    [[nodiscard]] Combined try_combine_for(Delay patience, Load& load, int key = 0) {
         return {gather(patience, load, key, false)};
     }
 
+    /// Those whose batches are not complete yet, and the waits of all.
+    using detail::MeetingPlace::waiting;
+    using detail::MeetingPlace::waits;
+    /// How many batches have gone, their sizes, and for each the time since the first of its pucks came.
+    using detail::MeetingPlace::batch_sizes;
+    using detail::MeetingPlace::batches;
+    using detail::MeetingPlace::fill_times;
+
 private:
-    std::optional<bool> gather(detail::Delay patience, Load& load, int key, bool all_leave_together);
+    std::optional<bool> gather(Delay patience, Load& load, int key, bool all_leave_together);
 };
 
 }  // namespace pucksim

@@ -32,7 +32,7 @@ public:
         static_cast<void>(try_convey_for({Time::never(), site}, load));
     }
     /// False if it did not get on in time.
-    [[nodiscard]] bool try_convey_for(detail::Delay patience, Load& load);
+    [[nodiscard]] bool try_convey_for(Delay patience, Load& load);
 
     /// Each does nothing if the belt is already so.
     void stop() { set_running(false); }
@@ -49,7 +49,6 @@ public:
     /// The mean share of its length that loads take up.
     double utilisation() const;
 
-    void reset_statistics() override;
     std::vector<Puck> holders() const override;
     bool may_free_itself() const override;
     std::vector<PuckGroup> groups() const override;

@@ -8,7 +8,7 @@
 
 #include <pucksim/flow/load.hpp>
 #include <pucksim/flow/network.hpp>
-#include <pucksim/model/durations.hpp>
+#include <pucksim/model/detail/durations.hpp>
 #include <pucksim/model/waiting_line.hpp>
 
 namespace pucksim {
@@ -101,7 +101,7 @@ public:
         static_cast<void>(try_carry_for({Time::never(), site}, load, from, to));
     }
     /// False if the loading did not begin in time.
-    [[nodiscard]] bool try_carry_for(detail::Delay patience, Load& load, Location from, Location to);
+    [[nodiscard]] bool try_carry_for(Delay patience, Load& load, Location from, Location to);
 
     int size() const;
     const Vehicle& vehicle(int number, Site site = Site::here()) const;
@@ -117,7 +117,6 @@ public:
     /// The time spent in fetching, loading, carrying and unloading, over all but that in `between_jobs`.
     double utilisation() const;
 
-    void reset_statistics() override;
     std::vector<Puck> holders() const override;
     bool may_free_itself() const override { return free() > 0; }
     std::vector<PuckGroup> groups() const override;

@@ -70,7 +70,6 @@ private:
     History history() const;
     void set_course(Amount value, Amount slope);
     void change(Amount value, Amount slope);
-    bool in_condition() const;
     void summarize(Summary& summary) const override;
 
     Amount low_;

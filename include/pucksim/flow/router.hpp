@@ -30,7 +30,7 @@ public:
     /// Waits until one passes the test, which is a condition: `first_where(&Station::has_room)`.
     Station& first_where(const Test& test, Site site = Site::here()) const;
     /// Null if the patience ran out.
-    [[nodiscard]] Station* try_first_where_for(detail::Delay patience, const Test& test) const;
+    [[nodiscard]] Station* try_first_where_for(Delay patience, const Test& test) const;
 
 private:
     std::vector<Branch> branches_;

@@ -10,31 +10,11 @@
 #include <pucksim/flow/load.hpp>
 #include <pucksim/kernel/this_puck.hpp>
 #include <pucksim/model/resource.hpp>
+#include <pucksim/flow/detail/work.hpp>
 
 namespace pucksim {
 
 class Station;
-
-namespace detail {
-
-template <class Function>
-concept Procedure = std::is_void_v<std::invoke_result_t<Function&>>;
-
-/// What a station does to a load: a length of time, or a function that may wait, as for an operator.
-struct Work {
-    template <class Length>
-    requires(!Procedure<Length> && std::constructible_from<Delay, const Length&, Site>)
-        Work(const Length& length, Site at = Site::here())
-        : time(Delay{length, at}.time()), site(at) {}
-    template <Procedure Function>
-    Work(Function steps, Site at = Site::here()) : function(std::move(steps)), site(at) {}
-
-    Time time;
-    std::function<void()> function;
-    Site site;
-};
-
-}  // namespace detail
 
 struct StationOptions {
     int servers = 1;
@@ -74,7 +54,7 @@ public:
     }
     /// False if no server was had in time, or another hold of the puck was dropped and cut the work short.
     /// A load that had entered the input buffer has then left it.
-    [[nodiscard]] bool try_process_for(detail::Delay patience, Load& load, const detail::Work& work,
+    [[nodiscard]] bool try_process_for(Delay patience, Load& load, const detail::Work& work,
                                        ProcessOptions options = {});
 
     /// Whether a load could enter now.
@@ -94,7 +74,6 @@ public:
     /// Time at work over time on shift.
     double utilisation() const override;
 
-    void reset_statistics() override;
     std::vector<Puck> holders() const override;
     std::vector<PuckGroup> groups() const override;
 

@@ -17,7 +17,7 @@ public:
     virtual ~Action() { cancel(); }
 
     /// Each of these replaces an earlier scheduling.
-    [[gnu::always_inline]] void schedule_in(detail::Delay delay) {
+    [[gnu::always_inline]] void schedule_in(Delay delay) {
         cancel();
         scheduler_.schedule(*this, scheduler_.time_after(delay.time().ticks(), delay.site()));
     }
@@ -27,7 +27,7 @@ public:
         scheduler_.make_first(*this, first_rank(stage));
     }
     /// For what repeats for ever: it keeps a run with no `until` going only while `needed()`.
-    void schedule_in_background(detail::Delay delay) {
+    void schedule_in_background(Delay delay) {
         cancel();
         scheduler_.schedule_in_background(*this, scheduler_.time_after(delay.time().ticks(), delay.site()));
     }
@@ -52,6 +52,14 @@ public:
     virtual Site site() const { return {}; }
 
 protected:
+    Simulation& host() const { return scheduler_.simulation; }
+    Time present() const { return Time::from_ticks(scheduler_.now); }
+
+private:
+    friend class Reminder;
+    friend class Wait;
+    friend class detail::DelayList;
+
     detail::Scheduler& scheduler_;
 };
 

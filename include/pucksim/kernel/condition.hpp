@@ -1,134 +1,8 @@
 #pragma once
 
-#include <concepts>
-#include <type_traits>
-
-#include <pucksim/kernel/delay_list.hpp>
-#include <pucksim/kernel/wait.hpp>
+#include <pucksim/kernel/detail/condition_wait.hpp>
 
 namespace pucksim {
-namespace detail {
-
-/// While this lives, reads are recorded, and writes and waits are errors.
-class TestingCondition {
-public:
-    explicit TestingCondition(Scheduler& scheduler) : scheduler_(scheduler) {
-        scheduler.mode = Mode::condition;
-        scheduler.alone_until = 0;
-        scheduler.reads.clear();
-        scheduler.alarm = Scheduler::never;
-    }
-    TestingCondition(const TestingCondition&) = delete;
-    TestingCondition& operator=(const TestingCondition&) = delete;
-    ~TestingCondition() { scheduler_.mode = Mode::puck; }
-
-private:
-    Scheduler& scheduler_;
-};
-
-/// An event that is made ready when something that it has read changes, or at a time that it gave to `reached`.
-class Reader {
-public:
-    /// Runs its test apart from any event, and changes no list. True if it would go on.
-    bool would_go_on(Scheduler& scheduler);
-    /// For one that would go on although nothing woke it: whether that is more than time moving a mean.
-    bool was_missed(Scheduler& scheduler);
-    /// Takes its places in the delay lists of what has just been read, and leaves any others unless it `keeps_earlier`.
-    void follow(Scheduler& scheduler, Event& event, bool keeps_earlier = false);
-    void leave_lists(Scheduler& scheduler);
-    bool starts_with(const Watch& watch) const { return watches_ == &watch; }
-    static Reader& of(Event& event);
-
-    /// These two are for the audit.
-    virtual std::string complaint() const = 0;
-    virtual bool has_read_now() const { return false; }
-
-protected:
-    ~Reader() = default;
-    virtual bool test() = 0;
-
-    Watch* watches_ = nullptr;
-
-private:
-    void follow_others(Scheduler& scheduler, Event& event, bool keeps_earlier);
-    static void drop(Scheduler& scheduler, Watch*& watch);
-
-    std::int64_t tested_at_;
-};
-
-class ConditionWait : public Wait, public Reader {
-public:
-    /// Joins the delay lists of what `condition` has just read.
-    template <class Condition>
-    ConditionWait(Scheduler& scheduler, Condition& condition)
-        : Wait(scheduler.simulation),
-          condition_(&condition),
-          test_([](void* erased) -> bool { return static_cast<bool>((*static_cast<Condition*>(erased))()); }) {
-        follow_reads();
-    }
-
-    /// Ends the wait if the condition is true now.
-    bool retest();
-    std::string describe() const override;
-    void list_obstacles(Obstacles& obstacles) const override;
-    std::string complaint() const override;
-    std::vector<const DelayList*> delay_lists() const override;
-
-protected:
-    void withdraw() override;
-
-private:
-    friend class DelayList;
-
-    bool test() final { return test_(condition_); }
-    void follow_reads();
-
-    void* condition_;
-    bool (*test_)(void*);
-    std::int64_t alarm_ = Scheduler::never;
-};
-
-template <class Condition>
-[[gnu::always_inline]] inline bool is_true_now(Scheduler& scheduler, Condition& condition) {
-    const TestingCondition testing{scheduler};
-    return static_cast<bool>(condition());
-}
-
-template <class Condition>
-[[gnu::always_inline]] inline bool wait_for_condition(Condition condition, Site site) {
-    Scheduler& scheduler = current_scheduler(site);
-    scheduler.enter(site);
-    return is_true_now(scheduler, condition) || ConditionWait{scheduler, condition}.block();
-}
-
-template <class Condition>
-[[gnu::always_inline]] inline bool wait_for_condition(Condition condition, Delay patience) {
-    Scheduler& scheduler = current_scheduler(patience.site());
-    scheduler.simulation.begin_wait(patience.site(), patience.time());
-    return is_true_now(scheduler, condition) || ConditionWait{scheduler, condition}.block_for(patience.time());
-}
-
-void depend_on_polling();
-void depend_on_clock();
-
-template <class Condition>
-auto polled(Condition& condition) {
-    return [&condition] {
-        if (condition()) return true;
-        depend_on_polling();
-        return false;
-    };
-}
-
-template <class T>
-constexpr bool check_condition() {
-    static_assert(std::is_invocable_v<T&>,
-                  "a condition must be a function, so that it can be tested again: write [&] { return x > 3; }");
-    return std::is_invocable_v<T&>;
-}
-
-}  // namespace detail
-
 /// Returns once `condition` is true, and at once if it already is. The condition is tested again whenever a Control or
 /// an element that it read changes, and at each time that it passed to `reached`.
 template <class Condition>
@@ -139,7 +13,7 @@ requires(!detail::TimeLike<Condition>)
 
 /// False if `patience` ran out first.
 template <class Condition>
-[[nodiscard, gnu::always_inline]] inline bool wait_until(Condition condition, detail::Delay patience) {
+[[nodiscard, gnu::always_inline]] inline bool wait_until(Condition condition, Delay patience) {
     if constexpr (detail::check_condition<Condition>())
         return detail::wait_for_condition(std::move(condition), patience);
     return false;
@@ -152,7 +26,7 @@ void wait_until_polled(Condition condition, Site site = Site::here()) {
 }
 
 template <class Condition>
-[[nodiscard]] bool wait_until_polled(Condition condition, detail::Delay patience) {
+[[nodiscard]] bool wait_until_polled(Condition condition, Delay patience) {
     if constexpr (detail::check_condition<Condition>())
         return detail::wait_for_condition(detail::polled(condition), patience);
     return false;

@@ -3,12 +3,13 @@
 #include <string>
 #include <vector>
 
-#include <pucksim/kernel/delay_list.hpp>
+#include <pucksim/kernel/detail/delay_list.hpp>
+#include <pucksim/kernel/element_event.hpp>
 #include <pucksim/kernel/simulation.hpp>
 
 namespace pucksim {
 
-class WaitingLine;
+class ElementPart;
 
 /// What may let a waiter go on although the model's own pucks have all stopped.
 struct Prospects {
@@ -39,7 +40,8 @@ public:
 
     /// Its statistics so far. An element that adds no metric is left out of the report.
     Summary summary() const;
-    virtual void reset_statistics() {}
+    /// Its accumulators and lines do this by themselves. An override that adds more calls this first.
+    virtual void reset_statistics();
     /// The pucks that must move before those who wait for this element can.
     virtual std::vector<Puck> holders() const { return {}; }
     /// Whether its waiters may be served although no holder moves, as when a shift begins.
@@ -58,6 +60,8 @@ public:
     virtual std::vector<PuckGroup> groups() const { return {}; }
 
 protected:
+    using Happened = ElementEvent::Kind;
+
     Element(Simulation& simulation, const char* kind, std::string name, Site site);
 
     virtual void summarize(Summary&) const {}
@@ -65,7 +69,9 @@ protected:
     /// Call these when the state is read and before it changes, and conditions can depend on it.
     [[gnu::always_inline]] void note_read() const { readers_.note_read(); }
     [[gnu::always_inline]] void note_change() {
-        if (detail::scheduler_of(*simulation_).mode == detail::Mode::condition) [[unlikely]]
+        if (attention_ == detail::Attention::ended) [[unlikely]]
+            return;
+        if (scheduler().mode == detail::Mode::condition) [[unlikely]]
             detail::throw_in_condition("a write", {});
         readers_.wake();
     }
@@ -75,8 +81,10 @@ protected:
         return state;
     }
 
-    /// The time for statistics, which conditions may read too.
-    Time clock() const { return Time::from_ticks(detail::scheduler_of(*simulation_).now); }
+    /// The time for statistics, which conditions may read too. It needs the simulation to exist.
+    Time clock() const { return Time::from_ticks(scheduler().now); }
+    /// The same, but 0 after the run, for a part that may be destroyed after the simulation.
+    Time clock_of_run() const { return ended() ? Time{} : clock(); }
     /// For reading a `std::chrono` duration. It is an error if the simulation has none.
     std::chrono::nanoseconds unit(Site site) const {
         detail::require_unit(simulation_->options().unit, site);
@@ -86,34 +94,59 @@ protected:
     bool ended() const { return detail::rarely(attention_ == detail::Attention::ended); }
     /// False while the pucks of a run that is over are unwound, and an error once `run()` has returned.
     bool may_record(Site site) const { return !ended() || refuse_to_record(site); }
-    /// Tells the observers.
-    [[gnu::always_inline]] void announce(const char* what, Puck puck, double amount = 1) const {
+    /// Whether a condition or a rule is being tested.
+    bool in_condition() const { return scheduler().mode == detail::Mode::condition; }
+    /// For a figure that changes all the time, which a condition cannot follow.
+    void refuse_clock_in_condition(std::string_view complaint, Site site) const;
+
+    /// Tells the observers. The event is worked out only if there are any.
+    [[gnu::always_inline]] void announce(Happened kind, Puck puck, double amount = 1, LineKind line = LineKind::main, int unit = 0) const {
         if (attention_ == detail::Attention::observed) [[unlikely]]
-            tell_observers(what, puck, amount);
+            tell_observers({kind, puck, amount, line, unit});
     }
-    /// The same, of the active puck.
-    [[gnu::always_inline]] void announce(const char* what, double amount = 1) const {
+    void announce(const ElementEvent& event) const {
+        if (attention_ == detail::Attention::observed) tell_observers(event);
+    }
+    /// By its word, such as "give up", or by a word of the element's own.
+    void announce(std::string_view word, Puck puck, double amount = 1) const;
+    /// Either, of the active puck.
+    template <class What>
+    [[gnu::always_inline]] void announce(What what, double amount) const {
         if (attention_ == detail::Attention::observed) [[unlikely]]
-            tell_observers(what, simulation_->active_puck(), amount);
+            announce(what, simulation_->active_puck(), amount);
     }
+    [[gnu::always_inline]] void announce(Happened kind) const { announce(kind, 1.0); }
+    void announce(std::string_view word) const { announce(word, 1.0); }
+
+    /// For an element that keeps the model's items. While the result lives, holds that are moved inside a `T` become nobody's.
+    template <class T>
+    detail::Handover<T> handover_to_nobody() const { return {scheduler(), Puck{}}; }
+    /// The puck to which whatever is now being moved to `place` belongs, unless that stays as it was.
+    std::optional<Puck> owner_of(const void* place) const;
+    /// For its destructor. Items that record something in theirs are no slip of the model's, even after the run.
+    template <class Destroy>
+    void discard_items(Destroy destroy) {
+        if (!has_simulation()) return destroy();
+        const detail::Restore returned{scheduler().has_returned, false};
+        destroy();
+    }
+
     /// Calls the model's code where it must not wait or throw. An exception from it ends the run.
     template <class Hook>
     [[gnu::noinline]] void call_hook(Hook hook) const noexcept {
-        detail::Scheduler& scheduler = detail::scheduler_of(*simulation_);
-        const detail::Mode caller = std::exchange(scheduler.mode, detail::Mode::action);
-        scheduler.alone_until = 0;
+        const detail::Restore caller{scheduler().mode, detail::Mode::action};
+        scheduler().alone_until = 0;
         try {
             hook();
         } catch (...) {
-            scheduler.fail(std::current_exception());
+            scheduler().fail(std::current_exception());
         }
-        scheduler.mode = caller;
     }
     /// Nothing reads or observes the element, and it may be changed: `note_change` and `announce` would do nothing.
     [[gnu::always_inline]] bool is_quiet() const {
         using detail::rarely;
         return !rarely(attention_ != detail::Attention::none) &&
-               !rarely(detail::scheduler_of(*simulation_).mode == detail::Mode::condition) && !rarely(readers_.armed());
+               !rarely(scheduler().mode == detail::Mode::condition) && !rarely(readers_.armed());
     }
     /// Runs `work`. While the element is quiet and `also` holds, it runs a copy of it that is inlined here, from which
     /// the compiler drops the tests for all that. Mark `work` and its parts always_inline.
@@ -126,16 +159,19 @@ protected:
     [[noreturn]] void reject(std::string_view problem, Site site) const;
     /// For a destructor, after it has let go of `user` and all others: fails the run, or ends one that is paused.
     void destroyed_in_use(Puck user) const;
+    /// For the destructor of the element, or of a `part` such as "the Breakdowns of ": fails a run that has yet to start.
+    void report_gone_too_soon(std::string_view part, Site site) const;
 
 private:
     friend class Simulation;
-    friend class WaitingLine;
+    friend class ElementPart;
     friend class detail::Scheduler;
     friend class detail::List<Element>;
     friend class detail::LinkIterator<Element>;
 
     [[gnu::cold]] bool refuse_to_record(Site site) const;
-    [[gnu::cold]] void tell_observers(const char* what, Puck puck, double amount) const;
+    detail::Scheduler& scheduler() const { return detail::scheduler_of(*simulation_); }
+    [[gnu::cold]] void tell_observers(ElementEvent event) const;
     template <class Work>
     [[gnu::noinline]] static auto out_of_line(Work work) {
         return work();
@@ -147,6 +183,43 @@ private:
     const char* kind_;
     std::string name_;
     Site site_;
+    detail::List<ElementPart> parts_;
+};
+
+/// The base of a member of an element that keeps statistics, such as an accumulator or a waiting line.
+class ElementPart : detail::Link {
+public:
+    ElementPart(const ElementPart&) = delete;
+    ElementPart& operator=(const ElementPart&) = delete;
+
+    Element& owner() const { return owner_; }
+
+protected:
+    explicit ElementPart(Element& owner) : owner_(owner) { owner.parts_.push_back(*this); }
+    ~ElementPart() { unlink(); }
+
+    /// At the end of the warm-up, and just before that of the run.
+    virtual void reset() = 0;
+    virtual void freeze() = 0;
+
+    /// These are as for the element.
+    bool ended() const { return owner_.ended(); }
+    Time clock() const { return owner_.clock(); }
+    void note_read() const { owner_.note_read(); }
+    [[gnu::always_inline]] void note_change() const { owner_.note_change(); }
+    [[gnu::always_inline]] void announce(ElementEvent::Kind kind, Puck puck, LineKind line) const { owner_.announce(kind, puck, 1, line); }
+    template <class Hook>
+    void call_hook(Hook hook) const { owner_.call_hook(hook); }
+    [[noreturn]] void reject(std::string_view problem, Site site = {}) const { owner_.reject(problem, site); }
+    void destroyed_in_use(Puck user) const { owner_.destroyed_in_use(user); }
+
+private:
+    friend class Element;
+    friend class detail::Scheduler;
+    friend class detail::List<ElementPart>;
+    friend class detail::LinkIterator<ElementPart>;
+
+    Element& owner_;
 };
 
 }  // namespace pucksim

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <string_view>
 
-#include <pucksim/kernel/puck.hpp>
+#include <pucksim/kernel/element_event.hpp>
 
 namespace pucksim {
 
-class Element;
 class Simulation;
 
 /// Is told what a simulation does, from its construction to its destruction. It may look at the model but must not
@@ -33,8 +33,9 @@ public:
     virtual void on_finish(Puck) {}
     /// A scheduled callback is about to run.
     virtual void on_callback(Site) {}
-    /// Something such as "seize" happened to an element. The puck may be a default handle.
-    virtual void on_element(const Element&, std::string_view /*what*/, Puck, double /*amount*/) {}
+    virtual void on_element(const ElementEvent&) {}
+    /// The statistics have been reset, as at the end of the warm-up.
+    virtual void on_reset() {}
     /// The model called `log_line`.
     virtual void on_message(std::string_view /*text*/) {}
     /// Asked between events, and when the clock has moved. If any observer says yes, all get `on_pause`, on the stack
@@ -48,11 +49,16 @@ public:
 
 protected:
     Simulation& simulation() const { return *simulation_; }
+    /// For finding which tie matters. Between events: ties are first in, first out from now on.
+    void stop_shuffling() const;
 
 private:
     friend class Simulation;
 
     Simulation* simulation_;
 };
+
+/// Gives all observers a line of the model's own. `make_text` is called only if there are any.
+void tell_message(const std::function<std::string()>& make_text);
 
 }  // namespace pucksim

@@ -3,12 +3,11 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
-#include <type_traits>
 
-#include <pucksim/kernel/event.hpp>
+#include <pucksim/kernel/stage.hpp>
 #include <pucksim/kernel/time.hpp>
 #include <pucksim/platform/stack_pool.hpp>
+#include <pucksim/kernel/detail/puck_name.hpp>
 
 namespace pucksim {
 
@@ -37,39 +36,6 @@ struct SimulationOptions {
     /// More waits, spawns and callbacks than this at one simulated time is an error.
     std::uint64_t most_events_per_instant = 20'000'000;
 };
-
-namespace detail {
-
-/// A puck's name. A literal is kept by its address, so that spawning copies no text.
-struct PuckName {
-    template <std::size_t size>
-    consteval PuckName(const char (&literal)[size], Site where = Site::here())
-        : text(literal), lasting(true), site(where) {}
-    template <std::size_t size>
-    PuckName(char (&buffer)[size], Site where = Site::here()) : text(buffer), site(where) {}
-    template <std::convertible_to<std::string_view> Text>
-    requires(!std::is_array_v<Text>) PuckName(const Text& name, Site where = Site::here()) : text(name), site(where) {}
-    /// For a terminated text that outlives the simulation's pucks. Its length is never needed.
-    PuckName(std::true_type, const char* name, Site where = Site::here())
-        : text(name, name), lasting(true), site(where) {}
-
-    std::string_view text;
-    bool lasting = false;
-    Site site;
-};
-
-/// What a `spawn` starts with if its name was left out.
-template <class T>
-concept PuckBody = std::is_function_v<std::remove_pointer_t<T>> || std::is_member_function_pointer_v<T> || requires {
-    &T::operator();
-};
-
-template <PuckBody T>
-void demand_name() {
-    static_assert(!PuckBody<T>, "spawn: the first argument is a name for the puck, as in spawn(\"truck\", haul)");
-}
-
-}  // namespace detail
 
 struct SpawnOptions {
     // Not from the literal, whose constructor would be evaluated here and so record this line.

@@ -25,7 +25,7 @@ std::string_view to_string(PuckState state);
 /// Comes out of the wait of a puck that is interrupted.
 class Interrupt : public std::exception {
 public:
-    Interrupt(std::string cause, Time remaining) : cause_(std::move(cause)), remaining_(remaining) {}
+    Interrupt(std::string cause, Time remaining) noexcept : cause_(std::move(cause)), remaining_(remaining) {}
 
     const std::string& cause() const { return cause_; }
     /// What was left of the delay or the time-out, and 0 for a wait that has neither.
@@ -77,7 +77,7 @@ public:
     /// Waits until the puck has finished.
     void join(Site site = Site::here()) const;
     /// False if the time ran out first.
-    [[nodiscard]] bool try_join_for(detail::Delay patience) const;
+    [[nodiscard]] bool try_join_for(Delay patience) const;
 
     /// Gives the puck a value that others can read, such as the operator who picks it from a set.
     template <class T>

@@ -4,9 +4,8 @@
 #include <string>
 #include <vector>
 
-#include <pucksim/kernel/element.hpp>
-#include <pucksim/kernel/puck_list.hpp>
-#include <pucksim/stats/time_weighted.hpp>
+#include <pucksim/kernel/accumulators.hpp>
+#include <pucksim/kernel/detail/puck_list.hpp>
 
 namespace pucksim {
 
@@ -41,7 +40,6 @@ public:
     /// A copy, so a loop over it may change the set or wait.
     std::vector<Puck> members() const;
 
-    void reset_statistics() override;
     std::vector<PuckGroup> groups() const override { return {{"members", members()}}; }
 
 private:
@@ -49,9 +47,8 @@ private:
     void on_dropped(Puck puck) override;
 
     SetOrder order_;
-    std::int64_t size_ = 0;
     std::int64_t insertions_ = 0;
-    detail::TimeWeighted sizes_;
+    LevelAccumulator sizes_{*this};
 };
 
 }  // namespace pucksim

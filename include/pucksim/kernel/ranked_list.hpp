@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-#include <pucksim/kernel/link.hpp>
+#include <pucksim/kernel/detail/link.hpp>
 
 namespace pucksim {
 

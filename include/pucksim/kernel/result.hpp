@@ -26,6 +26,12 @@ struct WaitingPuck {
 
 /// How a run ended, and the statistics of its elements. It prints as a report.
 struct Result {
+    /// A result of the model's own.
+    struct Output {
+        std::string name;
+        double value;
+    };
+
     static constexpr std::size_t most_listed = 1000;
 
     Ending ending = Ending::exhausted;
@@ -37,13 +43,13 @@ struct Result {
     std::uint64_t fingerprint = 0;
 
     std::size_t waiting_count = 0;
-    /// The oldest `most_listed` of them.
+    /// If the run has stalled, the oldest `most_listed` of them.
     std::vector<WaitingPuck> waiting;
     /// Pucks that each wait for the next, and the last for the first. Empty if there is no deadlock.
     std::vector<WaitingPuck> deadlock;
 
     /// What the model had given to `Simulation::output` when the run ended.
-    std::vector<Metric> outputs;
+    std::vector<Output> outputs;
     /// In order of construction. Repeated names get a number: "inbox", "inbox (2)".
     std::vector<Summary> elements;
 

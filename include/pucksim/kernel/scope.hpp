@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pucksim/kernel/puck_list.hpp>
+#include <pucksim/kernel/detail/puck_list.hpp>
 #include <pucksim/kernel/this_puck.hpp>
 
 namespace pucksim {

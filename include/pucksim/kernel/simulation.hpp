@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <pucksim/kernel/result.hpp>
-#include <pucksim/kernel/scheduler.hpp>
+#include <pucksim/kernel/detail/scheduler.hpp>
 
 namespace pucksim {
 
@@ -74,7 +74,7 @@ public:
     }
 
     /// Calls `callback` after `delay`, in turn with the pucks of that priority. It has no stack, so it cannot wait.
-    Timer schedule(detail::Delay delay, std::function<void()> callback, CallbackOptions options = {});
+    Timer schedule(Delay delay, std::function<void()> callback, CallbackOptions options = {});
     template <detail::Duration Length>
     Timer schedule(Length delay, std::function<void()> callback, CallbackOptions timing = {},
                    Site site = Site::here()) {
@@ -117,7 +117,7 @@ public:
 
     /// Gives the run a result of the model's own, before or after `run()`. A second value replaces the first.
     void output(std::string_view name, double value);
-    const std::vector<Metric>& outputs() const;
+    const std::vector<Result::Output>& outputs() const;
     /// The statistics so far, as a Result has them.
     std::vector<Summary> summaries() const;
 
@@ -133,7 +133,9 @@ public:
     /// Whether the caller is a puck that may wait, rather than a callback, a hook or a condition.
     bool in_puck() const { return scheduler_.mode == detail::Mode::puck; }
 
-    /// For writing elements: the start of every call that may wait, even if it turns out not to. It checks that the
+    /// For writing elements: a copy of the text that lasts as long as the simulation, and whether it is the first.
+    std::pair<const char*, bool> keep_text(std::string text);
+    /// The start of every call that may wait, even if it turns out not to. It checks that the
     /// caller is a puck, and throws an interrupt that is due.
     [[gnu::always_inline]] Puck begin_wait(Site site, Time patience = {}) {
         return scheduler_.enter(site, patience == Time::never() ? 0 : patience.ticks()).handle();
@@ -185,8 +187,6 @@ namespace detail {
 
 inline Scheduler& scheduler_of(Simulation& simulation) { return simulation.scheduler_; }
 
-/// For as long as the simulation lives. The flag says whether the text is new.
-std::pair<const char*, bool> keep_text(Simulation& simulation, std::string text);
 /// Has the end of the run keep a copy of its Result, for a caller that does not call `run()` itself.
 void keep_result(Simulation& simulation);
 /// Null until then.

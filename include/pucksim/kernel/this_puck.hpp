@@ -1,7 +1,7 @@
 #pragma once
 
 #include <pucksim/kernel/simulation.hpp>
-#include <pucksim/kernel/sleep.hpp>
+#include <pucksim/kernel/detail/alone.hpp>
 
 namespace pucksim {
 
@@ -15,8 +15,24 @@ inline Time now(Site site = Site::here()) { return detail::current_scheduler(sit
 Puck this_puck(Site site = Site::here());
 
 /// Lets `delay` pass: a number, a Time or a `std::chrono` duration. A delay of 0 is a `yield()`.
-[[gnu::always_inline]] inline void wait_for(detail::Delay delay) {
-    detail::current_scheduler(delay.site()).wait_for(delay.time().ticks(), delay.site());
+[[gnu::always_inline]] inline void wait_for(Delay delay) {
+    detail::Scheduler& scheduler = detail::current_scheduler(delay.site());
+    scheduler.wait_for(delay.time().ticks(), delay.site(), [&](detail::Record& waiter) __attribute__((always_inline)) { scheduler.deliver(waiter, 0); });
+}
+
+/// As `wait_for`, but an interrupt is returned rather than thrown, which is several times as fast.
+[[nodiscard, gnu::always_inline]] inline std::optional<Interrupt> wait_for_or_interrupt(Delay delay) {
+    detail::Scheduler& scheduler = detail::current_scheduler(delay.site());
+    std::optional<Interrupt> interrupt;
+    if (scheduler.active->disturbed) [[unlikely]] {
+        scheduler.take_interrupt(interrupt, delay.time().ticks());
+        if (interrupt) return interrupt;
+    }
+    scheduler.wait_for(delay.time().ticks(), delay.site(), [&](detail::Record& waiter) __attribute__((always_inline)) {
+        scheduler.take_interrupt(interrupt, 0);
+        if (!interrupt) scheduler.deliver(waiter, 0);
+    });
+    return interrupt;
 }
 
 /// A duration is in the unit of the puck's own simulation, even beside a nested one.
@@ -26,7 +42,7 @@ template <detail::Duration Length>
 }
 
 /// For writing elements: `wait_for`, but false if the wait was cut short.
-[[nodiscard, gnu::always_inline]] inline bool work_for(detail::Delay length) {
+[[nodiscard, gnu::always_inline]] inline bool work_for(Delay length) {
     detail::Record& worker = *detail::current_scheduler(length.site()).active;
     worker.delay_was_cut = false;
     wait_for(length);
@@ -55,7 +71,7 @@ inline void settle(Site site = Site::here()) {
 /// Stays dormant until another calls `reactivate`.
 void suspend(Site site = Site::here());
 /// False if `patience` ran out first.
-[[nodiscard]] bool suspend_for(detail::Delay patience);
+[[nodiscard]] bool suspend_for(Delay patience);
 
 /// As `Simulation::spawn`, in the simulation that is running.
 template <class Function, class... Arguments>

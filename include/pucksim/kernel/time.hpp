@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <chrono>
 #include <compare>
 #include <concepts>
@@ -8,76 +7,14 @@
 #include <iosfwd>
 #include <limits>
 #include <string>
-#include <type_traits>
 
-#include <pucksim/kernel/error.hpp>
-#include <pucksim/kernel/hints.hpp>
+#include <pucksim/kernel/detail/time_parts.hpp>
 
 namespace pucksim {
 
 using namespace std::chrono_literals;
 
-class Time;
-
-namespace detail {
-
-template <class T>
-concept Number = (std::is_arithmetic_v<T> && !std::same_as<T, bool>) || requires {
-    typename T::is_plain_number;
-};
-
-template <class T>
-inline constexpr bool is_duration = false;
-template <class Rep, class Period>
-inline constexpr bool is_duration<std::chrono::duration<Rep, Period>> = true;
-
-template <class T>
-concept Duration = is_duration<T>;
-template <class T>
-concept TimeLike = Number<T> || Duration<T> || std::same_as<T, Time>;
-template <class A, class B>
-concept TimeOperands = TimeLike<A> && TimeLike<B> &&(std::same_as<A, Time> || std::same_as<B, Time>);
-
-/// Any `std::chrono` duration, kept exactly.
-struct Nanoseconds {
-    Nanoseconds() = default;
-    template <Duration Length>
-    Nanoseconds(Length length) {
-        using Scale = std::ratio_divide<typename Length::period, std::nano>;
-        if constexpr (std::integral<typename Length::rep> && Scale::den == 1) {
-            whole = Wide{length.count()} * Scale::num;
-        } else {
-            rest = static_cast<double>(length.count()) * Scale::num / Scale::den;
-            if (rest > -1e28 && rest < 1e28) rest -= static_cast<double>(whole = static_cast<Wide>(rest));
-        }
-    }
-    double in(std::chrono::nanoseconds unit) const {
-        return (static_cast<double>(whole) + rest) / static_cast<double>(unit.count());
-    }
-
-    Wide whole = 0;
-    double rest = 0;
-};
-
-void require_unit(std::chrono::nanoseconds unit, Site site);
-/// The unit in which a duration is read, where nothing says which simulation it is for.
-std::chrono::nanoseconds unit_in_force(Site site);
-Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site);
-[[gnu::cold]] void note_vanished_time(double units);
-[[gnu::cold]] Time time_beyond_range(double units, Site site);
-[[gnu::cold]] Time unusual_sum(Time a, Time b, int sign);
-Time multiplied(Time time, double factor);
-Time divided(Time time, double divisor);
-
-/// In two's complement, for sizes below 2^51: the addition pushes the fraction out of the double's digits. Anything
-/// else, NaN included, gives a result beyond that range.
-constexpr std::uint64_t nearest_whole(double value) {
-    return std::bit_cast<std::uint64_t>(value + 0x1.8p52) - std::bit_cast<std::uint64_t>(0x1.8p52);
-}
-
 class Delay;
-
-}  // namespace detail
 
 /// A moment or a length of simulated time, held as a whole number of ticks so that equal times are equal. Plain numbers
 /// are in the model's unit. `std::chrono` durations need that unit to be declared.
@@ -145,7 +82,7 @@ public:
     constexpr Time operator-() const { return Time{} -= *this; }
 
 private:
-    friend class detail::Delay;
+    friend class Delay;
 
     /// Up to here a double resolves a small fraction of a tick.
     static constexpr std::int64_t early_units = 1 << 16;

@@ -58,9 +58,8 @@ public:
     /// Completes "waits for ...".
     virtual std::string describe() const = 0;
     virtual void list_obstacles(Obstacles&) const {}
-    /// For the debugger: the lines in which it stands, and the delay lists of its condition.
+    /// For the debugger: the lines in which it stands.
     virtual std::vector<std::pair<const Element*, const Ranked*>> places() const { return {}; }
-    virtual std::vector<const detail::DelayList*> delay_lists() const { return {}; }
     virtual bool is_dormant() const { return false; }
     /// Whether it is under way, as a ride on a running belt is, and needs no puck to act.
     virtual bool ends_by_itself() const { return false; }
@@ -79,9 +78,11 @@ protected:
     /// The wait was granted, but an interrupt or a cancellation came before the puck ran: give the grant to another.
     virtual void pass_on() {}
 
-    detail::Record& record_;
+    /// The run is over, and its pucks are being unwound.
+    bool run_has_ended() const { return record_.scheduler->ended; }
 
 private:
+    friend class detail::ConditionWait;
     friend class detail::Scheduler;
 
     struct TimeOut final : Action {
@@ -101,6 +102,7 @@ private:
 
     [[noreturn]] void cannot_return() const;
 
+    detail::Record& record_;
     Action* time_out_ = nullptr;
     detail::Outcome outcome_ = detail::Outcome::pending;
     bool orphaned_ = false;

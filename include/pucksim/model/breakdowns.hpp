@@ -4,7 +4,7 @@
 #include <optional>
 
 #include <pucksim/kernel/scope.hpp>
-#include <pucksim/model/durations.hpp>
+#include <pucksim/model/detail/durations.hpp>
 #include <pucksim/model/resource.hpp>
 
 namespace pucksim {
@@ -24,19 +24,6 @@ struct BreakdownOptions {
     /// Of the puck that runs a repair function.
     int priority = 0;
 };
-
-namespace detail {
-
-class WearClock;
-
-/// The busy time at which a failure is due.
-struct WearLimit : Ranked {
-    Action* failure;
-    /// Null unless it is being counted towards.
-    WearClock* clock = nullptr;
-};
-
-}  // namespace detail
 
 /// Makes a resource fail and be repaired, again and again. A resource may have several, one for each kind of failure.
 class Breakdowns final : detail::Attachment, Action {

@@ -70,7 +70,7 @@ public:
     void release(int count, Site site = Site::here());
     /// `wait_for(duration)`, but false unless the work was done: if any hold of the puck was dropped meanwhile, or
     /// nothing was held.
-    [[nodiscard]] bool work(detail::Delay duration);
+    [[nodiscard]] bool work(Delay duration);
     /// Overrides the resource's option `preempted`.
     void when_preempted(Preempted outcome) { outcome_ = outcome; }
     /// For a hold that is shared or lies behind a pointer: says whose work a preemption stops.
@@ -111,7 +111,7 @@ private:
     bool preempts_ = false;
     /// While it belonged to `puck_`.
     bool was_preempted_ = false;
-    /// This object is a WatchedHold, whatever is moved into it.
+    /// This object is a WatchedHold.
     bool is_watched_ = false;
 };
 
@@ -121,7 +121,6 @@ namespace detail {
 class WatchedHold : public Hold {
 public:
     WatchedHold() { is_watched_ = true; }
-    using Hold::operator=;
 
     static void tell(Hold& hold) {
         if (hold.is_watched_) static_cast<WatchedHold&>(hold).on_preemption_change();

@@ -3,7 +3,7 @@
 #include <map>
 #include <memory>
 
-#include <pucksim/model/typed_store.hpp>
+#include <pucksim/model/detail/typed_store.hpp>
 
 namespace pucksim {
 
@@ -18,20 +18,20 @@ public:
 
     template <std::convertible_to<T> Item = T>
     void put(Key key, Item&& item, Site site = Site::here()) {
-        this->store(std::forward<Item>(item), shelf(key), Time::never(), site);
+        this->store(std::forward<Item>(item), Visit{shelves_, key}.shelf(), Time::never(), site);
     }
     template <std::convertible_to<T> Item = T>
     [[nodiscard]] bool try_put(Key key, Item&& item) {
-        return !this->full() && this->store(std::forward<Item>(item), shelf(key), {}, {});
+        return !this->full() && this->store(std::forward<Item>(item), Visit{shelves_, key}.shelf(), {}, {});
     }
     template <std::convertible_to<T> Item = T>
-    [[nodiscard]] bool try_put_for(detail::Delay patience, Key key, Item&& item) {
-        return this->store(std::forward<Item>(item), shelf(key), patience.time(), patience.site());
+    [[nodiscard]] bool try_put_for(Delay patience, Key key, Item&& item) {
+        return this->store(std::forward<Item>(item), Visit{shelves_, key}.shelf(), patience.time(), patience.site());
     }
 
     T get(const Key& key, Site site = Site::here()) { return this->fetch(Visit{shelves_, key}.shelf(), {}, site); }
     std::optional<T> try_get(const Key& key) { return this->fetch_now(Visit{shelves_, key}.shelf(), {}); }
-    std::optional<T> try_get_for(detail::Delay patience, const Key& key) {
+    std::optional<T> try_get_for(Delay patience, const Key& key) {
         return this->fetch_for(patience, Visit{shelves_, key}.shelf(), {});
     }
     /// Gathers `count` items of one key, such as the parts of a kit.
@@ -39,11 +39,11 @@ public:
         return get_batch_for({Time::never(), site}, key, count);
     }
     /// Has fewer, or none, if the patience ran out.
-    std::vector<T> get_batch_for(detail::Delay patience, const Key& key, std::int64_t count) {
+    std::vector<T> get_batch_for(Delay patience, const Key& key, std::int64_t count) {
         return this->fetch_batch(patience, Visit{shelves_, key}.shelf(), count, true);
     }
     /// All or nothing: empty if the patience ran out, and what it had gathered goes back.
-    [[nodiscard]] std::vector<T> try_get_batch_for(detail::Delay patience, const Key& key, std::int64_t count) {
+    [[nodiscard]] std::vector<T> try_get_batch_for(Delay patience, const Key& key, std::int64_t count) {
         return this->fetch_batch(patience, Visit{shelves_, key}.shelf(), count, false);
     }
 
@@ -71,10 +71,6 @@ private:
         std::shared_ptr<Shelves> shelves_;
         typename Shelves::iterator entry_;
     };
-
-    auto shelf(const Key& key) {
-        return [this, &key]() -> detail::Shelf& { return (*shelves_)[key]; };
-    }
 
     // Shared with the calls in progress, whose pucks may be unwound after this is gone.
     std::shared_ptr<Shelves> shelves_ = std::make_shared<Shelves>();

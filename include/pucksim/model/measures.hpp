@@ -6,20 +6,9 @@
 #include <string>
 #include <vector>
 
-#include <pucksim/kernel/element.hpp>
-#include <pucksim/stats/histogram.hpp>
-#include <pucksim/stats/time_weighted.hpp>
+#include <pucksim/kernel/accumulators.hpp>
 
 namespace pucksim {
-
-namespace detail {
-
-template <class T>
-concept Fraction = std::floating_point<T> || std::same_as<T, Time> || requires(const T& control) {
-    { control.get() } -> std::same_as<const double&>;
-};
-
-}  // namespace detail
 
 /// Counts things that happen. Warm-up sets it back to 0.
 class Counter : public Element {
@@ -37,13 +26,13 @@ public:
     Counter& operator+=(std::int64_t amount) {
         if (!may_record({})) return *this;
         note_change();
-        count_ += amount;
+        count_.add(amount);
         return *this;
     }
     Counter& operator++() { return *this += 1; }
     void operator++(int) { *this += 1; }
 
-    std::int64_t count() const { return read(count_); }
+    std::int64_t count() const { return read(count_.value()); }
     /// The count per unit of time.
     double rate() const { return static_cast<double>(count()) / double{clock() - start_}; }
     void reset_statistics() override;
@@ -51,7 +40,7 @@ public:
 private:
     void summarize(Summary& summary) const override;
 
-    std::int64_t count_ = 0;
+    CountAccumulator<> count_{*this};
     Time start_;
 };
 
@@ -66,26 +55,23 @@ public:
         if (!std::isfinite(value)) [[unlikely]]
             reject("an observation is NaN or infinite", site);
         note_change();
-        statistics_.add(value);
-        if (histogram_) histogram_->add(value);
+        samples_.add(value);
     }
     template <detail::Duration Length>
     void record(Length length, Site site = Site::here()) {
         record(detail::Nanoseconds{length}.in(unit(site)), site);
     }
 
-    const Statistics& statistics() const { return *read(&statistics_); }
+    const Statistics& statistics() const { return *read(&samples_.statistics()); }
     std::int64_t count() const { return static_cast<std::int64_t>(statistics().count()); }
     double mean() const { return statistics().mean(); }
     /// In the bins that it was given, or else in 20 from the least to the greatest.
-    std::vector<Bin> histogram() const { return read(histogram_ ? histogram_->bins() : statistics_.histogram()); }
-    void reset_statistics() override;
+    std::vector<Bin> histogram() const { return read(samples_.histogram()); }
 
 private:
     void summarize(Summary& summary) const override;
 
-    Statistics statistics_;
-    std::optional<Histogram> histogram_;
+    SampleAccumulator samples_;
 };
 
 /// A quantity that keeps its value between changes, such as the work in progress. Its statistics are weighted by time.
@@ -103,8 +89,8 @@ public:
     Level& operator-=(double amount) { return *this += -amount; }
 
     double value() const { return read(history_.value()); }
-    double mean() const { return read(history_.mean(clock().ticks())); }
-    Statistics statistics() const { return read(history_.statistics(clock().ticks(), Time::ticks_per_unit)); }
+    double mean() const { return read(history_.mean()); }
+    Statistics statistics() const { return read(history_.statistics()); }
     /// In the bins that it was given, or else in 20 from the least to the greatest.
     std::vector<Bin> histogram() const;
     void reset_statistics() override;
@@ -112,15 +98,9 @@ public:
 private:
     void summarize(Summary& summary) const override;
 
-    detail::TimeWeighted history_;
+    LevelAccumulator history_;
     std::optional<Histogram> histogram_;
     Time since_;
 };
 
-namespace detail {
-
-/// Gives a complaint about the bins the line of the element that was to have them.
-std::optional<Histogram> make_histogram(const std::optional<Bins>& bins, const Element& owner);
-
-}  // namespace detail
 }  // namespace pucksim

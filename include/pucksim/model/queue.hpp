@@ -42,34 +42,33 @@ public:
 
     Ticket join(std::int64_t units = 1, Site site = Site::here());
 
-    std::int64_t contents() const { return read(contents_); }
-    double mean_contents() const { return read(levels_.mean(clock().ticks())); }
+    std::int64_t contents() const { return read(levels_.count()); }
+    double mean_contents() const { return read(levels_.mean()); }
     std::int64_t max_contents() const { return static_cast<std::int64_t>(read(levels_.max())); }
     /// In units, counting those inside when the statistics were reset.
-    std::int64_t entries() const { return read(entries_); }
+    std::int64_t entries() const { return read(entries_.value()); }
     /// Units that left at the time at which they joined.
-    std::int64_t zero_entries() const { return static_cast<std::int64_t>(read(waits_.served.zeros())); }
+    std::int64_t zero_entries() const { return static_cast<std::int64_t>(read(stays_.statistics().zeros())); }
     /// The area under the contents over the entries, as in GPSS, so it includes those still inside.
-    double mean_time() const { return area() / static_cast<double>(entries()); }
-    double mean_nonzero_time() const { return area() / static_cast<double>(entries() - zero_entries()); }
+    double mean_time() const { return read(levels_.area()) / static_cast<double>(entries()); }
+    double mean_nonzero_time() const { return read(levels_.area()) / static_cast<double>(entries() - zero_entries()); }
     /// The stays that have ended, as `served`, and those that have not.
     Waits waits() const;
     /// Of the stays that have ended: in the bins that it was given, or else in 20 from the shortest to the longest.
-    std::vector<Bin> histogram() const;
+    std::vector<Bin> histogram() const { return read(stays_.histogram()); }
 
     void reset_statistics() override;
 
 private:
     void depart(Ticket& ticket, std::int64_t units);
-    double area() const { return levels_.area(clock().ticks(), Time::ticks_per_unit); }
     void summarize(Summary& summary) const override;
 
-    std::int64_t contents_ = 0;
-    std::int64_t entries_ = 0;
     detail::List<Ticket> tickets_;
-    detail::TimeWeighted levels_;
-    Waits waits_;
-    std::optional<Histogram> histogram_;
+    CountAccumulator<> entries_{*this};
+    LevelAccumulator levels_{*this};
+    SampleAccumulator stays_;
+    /// The stays that had not ended with the run, from when their pucks are unwound.
+    Statistics left_waiting_;
 };
 
 }  // namespace pucksim

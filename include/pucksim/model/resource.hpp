@@ -3,85 +3,15 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
-#include <pucksim/model/availability.hpp>
+#include <pucksim/model/detail/availability.hpp>
 #include <pucksim/model/resource_options.hpp>
-#include <pucksim/model/supply_line.hpp>
+#include <pucksim/model/detail/supply_line.hpp>
+#include <pucksim/model/detail/resource_wait.hpp>
 
 namespace pucksim {
-
-namespace detail {
-
-struct ResourceFeatures;
-
-/// A wait whose claims stand in the lines of resources.
-class ResourceWait : public Wait {
-public:
-    ResourceWait(Hold* claims, std::size_t count);
-
-    /// Gives back every unit before anyone is served, so that those who wait for several have their chance.
-    static void release_together(std::span<Hold> holds);
-    /// One claim has all its units.
-    void served(bool first);
-    Hold& claim_at(std::size_t index) const { return claims_[index]; }
-    std::string describe() const override;
-    void list_obstacles(Obstacles& obstacles) const override;
-    std::vector<std::pair<const Element*, const Ranked*>> places() const override;
-    void on_priority_change() override;
-
-protected:
-    void withdraw() override;
-    void pass_on() override;
-    /// Takes the claims that still wait out of their lines, and lets others have the chance.
-    void leave_lines(bool gave_up);
-    virtual void after_reranking() {}
-    virtual const char* conjunction() const { return " or "; }
-
-    Hold* claims_;
-    std::size_t count_;
-};
-
-struct Outlook;
-
-/// Something that a resource lets go of when it is destroyed.
-struct Attachment : Link {
-    /// For one that listens.
-    virtual void on_use_change() {}
-    virtual void add_to(Outlook&) const {}
-    Resource* resource = nullptr;
-
-protected:
-    ~Attachment() = default;
-};
-
-}  // namespace detail
-
-/// Units of a resource that are broken until this ends or is destroyed.
-class [[nodiscard]] Outage final : detail::Attachment {
-public:
-    static constexpr int all_units = std::numeric_limits<int>::max();
-
-    explicit Outage(Resource& broken, int units = all_units, Cut cut = Cut::evict, Site site = Site::here());
-    Outage(const Outage&) = delete;
-    Outage& operator=(const Outage&) = delete;
-    ~Outage() { end(); }
-
-    void end();
-    /// Whether the units are out, which under `Cut::finish` is when their jobs are done. It can be read in a condition.
-    bool begun() const;
-
-private:
-    friend class Breakdowns;
-
-    void on_use_change() override;
-
-    int units_;
-    bool begun_ = true;
-    Action* on_begun_ = nullptr;
-};
 
 /// Shares of a resource's unit-time, which add up to 1. The whole is its largest capacity, all the time.
 struct Usage {
@@ -102,20 +32,13 @@ public:
     /// Waits for the units.
     [[gnu::always_inline]] Hold seize(int units = 1, Site site = Site::here()) {
         Hold hold;
-        if (!take_at_once(hold, units, site, {})) {
-            detail::ResourceWait wait{&hold, 1};
-            enqueue(hold, wait, site, false);
-            wait.block();
-        }
+        if (!take_at_once(hold, units, site, {})) wait_in_line(hold, site);
         return hold;
     }
     /// The hold tests false if the patience ran out, or the line was at its limit.
-    [[gnu::always_inline]] Hold try_seize_for(detail::Delay patience, int units = 1) {
+    [[gnu::always_inline]] Hold try_seize_for(Delay patience, int units = 1) {
         Hold hold;
-        if (!take_at_once(hold, units, patience.site(), patience.time())) {
-            detail::ResourceWait wait{&hold, 1};
-            if (enqueue(hold, wait, patience.site(), true)) wait.block_for(patience.time());
-        }
+        seize_into(hold, patience, units);
         return hold;
     }
     /// The hold tests false if the line was at its limit.
@@ -124,9 +47,15 @@ public:
     Hold try_seize(int units = 1, Site site = Site::here());
     /// As `seize`, but takes units from holders of lower priority if that gives enough. They get theirs back ahead of
     /// the other waiters of their priority.
-    Hold preempt(int units = 1, Site site = Site::here()) { return preempt(units, Time::never(), site, false); }
-    Hold try_preempt_for(detail::Delay patience, int units = 1) {
-        return preempt(units, patience.time(), patience.site(), true);
+    [[gnu::always_inline]] Hold preempt(int units = 1, Site site = Site::here()) {
+        Hold hold;
+        if (!take_or_preempt(hold, units, site, {})) wait_in_line(hold, site);
+        return hold;
+    }
+    Hold try_preempt_for(Delay patience, int units = 1) {
+        Hold hold;
+        if (!take_or_preempt(hold, units, patience.site(), patience.time())) wait_in_line_for(patience, hold);
+        return hold;
     }
 
     void set_capacity(int capacity, Cut cut = Cut::finish, Site site = Site::here());
@@ -155,20 +84,26 @@ public:
     virtual double utilisation() const;
     Usage usage() const { return shares(); }
     /// Units given, counting those in use when the statistics were reset.
-    std::int64_t entries() const { return read(entries_); }
+    std::int64_t entries() const { return read(entries_.value()); }
     /// The mean time for which a unit was held.
-    double mean_time() const { return busy_time() / static_cast<double>(entries_); }
+    double mean_time() const { return busy_time() / static_cast<double>(entries()); }
     Waits waits() const { return read(line_.waits()); }
     Statistics queue_lengths() const { return read(line_.lengths()); }
-    std::int64_t balks() const { return read(balks_); }
-    std::int64_t preemptions() const { return consult(history, preemptions_); }
-    std::int64_t failures() const { return consult(history, failures_); }
+    std::int64_t balks() const { return read(balks_.value()); }
+    std::int64_t preemptions() const { return consult(history, preemptions_.value()); }
+    std::int64_t failures() const { return consult(history, failures_.value()); }
 
     void reset_statistics() override;
 
 protected:
     Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options,
              Site site);
+    /// `try_seize_for`, into an empty hold.
+    [[gnu::always_inline]] void seize_into(Hold& hold, Delay patience, int units) {
+        if (!take_at_once(hold, units, patience.site(), patience.time())) wait_in_line_for(patience, hold);
+    }
+    /// The number of units of which `shares` are shares.
+    double whole() const;
     void attach(detail::Attachment& attachment, bool listens = false);
     virtual Usage shares() const;
     /// Whether any puck waits for a unit without being in the line yet.
@@ -205,6 +140,16 @@ private:
         return read(state);
     }
 
+    [[gnu::always_inline]] void wait_in_line(Hold& claim, Site site) {
+        detail::ResourceWait wait{&claim, 1};
+        enqueue(claim, wait, site, false);
+        wait.block();
+    }
+    [[gnu::always_inline]] void wait_in_line_for(Delay patience, Hold& claim) {
+        detail::ResourceWait wait{&claim, 1};
+        if (enqueue(claim, wait, patience.site(), true)) wait.block_for(patience.time());
+    }
+
     // Seizing and releasing: resource.cpp.
     void begin_claim(Hold& claim, int units, Site site, Time patience);
     bool take_at_once(Hold& claim, int units, Site site, Time patience);
@@ -226,22 +171,23 @@ private:
     void return_units(Hold& claim, int units);
     void change_use(int units);
     void begin_holding(Hold& claim);
-    void tell_seized(Puck puck, int units);
+    void tell_seized(const Hold& hold);
     void take_back(Hold& hold);
-    void tell_released(Puck puck, int units);
+    void tell_released(Puck puck, int units, int number);
     void look_again() {
         if ((!line_.empty() || features_) && !ended()) line_.look_again();
     }
 
     // Preemption: resource_preemption.cpp.
-    Hold preempt(int units, Time patience, Site site, bool may_fail);
-    bool can_preempt(const Hold& claim);
-    bool find_victims(const Hold& claim);
+    bool take_or_preempt(Hold& claim, int units, Site site, Time patience);
+    bool can_preempt(const Hold& claim, detail::Victims& victims);
+    bool find_victims(const Hold& claim, detail::Victims& victims);
     template <class Test>
-    int choose_victims(int missing, std::int64_t below_priority, Test may_go);
+    int choose_victims(detail::Victims& victims, int missing, std::int64_t below_priority, Test may_go);
+    bool head_preempts() const { return !line_.empty() && static_cast<const Hold&>(line_.order().front()).preempts_; }
     void cut_down_to(int units);
     void evict_excess(bool spares_the_ready);
-    void evict_candidates();
+    void evict(const detail::Victims& victims);
     void evict(Hold& victim);
     void restore(Hold& victim);
     void tell_evicted();
@@ -253,7 +199,7 @@ private:
     void record_capacity();
 
     // Statistics: resource_statistics.cpp.
-    double busy_time() const { return read(use_.area(clock().ticks(), Time::ticks_per_unit)); }
+    double busy_time() const { return read(use_.area()); }
     detail::Availability::Totals totals() const;
 
     /// Negative while jobs finish after a cut.
@@ -263,16 +209,16 @@ private:
     int largest_request_ = 0;
     Preempted preempted_;
     mutable std::uint8_t consulted_ = 0;
-    std::int64_t entries_ = 0;
+    CountAccumulator<> entries_{*this};
     std::int64_t seizures_ = 0;
     std::int64_t queue_limit_;
     /// Null for a plain resource, which so pays one test for all that it does not use.
     std::unique_ptr<detail::ResourceFeatures> features_;
     RankedList<Hold> holders_;
-    detail::TimeWeighted use_;
-    std::int64_t balks_ = 0;
-    std::int64_t preemptions_ = 0;
-    std::int64_t failures_ = 0;
+    LevelAccumulator use_{*this};
+    CountAccumulator<> balks_{*this};
+    CountAccumulator<> preemptions_{*this};
+    CountAccumulator<> failures_{*this};
     /// Finds a resource that is listed twice in one request, without comparing every pair.
     const Hold* last_listed_in_ = nullptr;
     Line line_;
@@ -293,6 +239,30 @@ public:
 
 private:
     void summarize(Summary& summary) const override;
+};
+
+/// Units of a resource that are broken until this ends or is destroyed.
+class [[nodiscard]] Outage final : detail::Attachment {
+public:
+    static constexpr int all_units = std::numeric_limits<int>::max();
+
+    explicit Outage(Resource& broken, int units = all_units, Cut cut = Cut::evict, Site site = Site::here());
+    Outage(const Outage&) = delete;
+    Outage& operator=(const Outage&) = delete;
+    ~Outage() { end(); }
+
+    void end();
+    /// Whether the units are out, which under `Cut::finish` is when their jobs are done. It can be read in a condition.
+    bool begun() const;
+
+private:
+    friend class Breakdowns;
+
+    void on_use_change() override;
+
+    int units_;
+    bool begun_ = true;
+    Action* on_begun_ = nullptr;
 };
 
 inline detail::ResourceWait::ResourceWait(Hold* claims, std::size_t count)

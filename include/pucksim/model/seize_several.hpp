@@ -53,13 +53,13 @@ private:
 /// priority, for as long as the holders of the rest are on their way to releasing them.
 Holds seize_all(const std::vector<Need>& needs, Site site = Site::here());
 /// Tests false if the patience ran out, or one of the lines was at its limit.
-Holds try_seize_all_for(detail::Delay patience, const std::vector<Need>& needs);
+Holds try_seize_all_for(Delay patience, const std::vector<Need>& needs);
 /// As `seize_all`, but it preempts where it has to, and only if it then has everything.
 Holds preempt_all(const std::vector<Need>& needs, Site site = Site::here());
 
 /// Takes the first of the list that is free, or else waits in all their lines. `Hold::resource` says which it got.
 Hold seize_any(const std::vector<Need>& choices, Site site = Site::here());
 /// Tests false if the patience ran out, or every line was at its limit.
-Hold try_seize_any_for(detail::Delay patience, const std::vector<Need>& choices);
+Hold try_seize_any_for(Delay patience, const std::vector<Need>& choices);
 
 }  // namespace pucksim

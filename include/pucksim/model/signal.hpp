@@ -1,6 +1,8 @@
 #pragma once
 
-#include <pucksim/model/order_list.hpp>
+// Each of these also has `waiting`, `waiters` and `waits`, as an OrderList does.
+
+#include <pucksim/model/detail/waiting_room.hpp>
 
 namespace pucksim {
 
@@ -11,7 +13,7 @@ public:
         : WaitingRoom(simulation, "signal", std::move(name), {}, site) {}
 
     void wait(Site site = Site::here()) { stay({Time::never(), site}); }
-    [[nodiscard]] bool try_wait_for(detail::Delay patience) { return stay(patience); }
+    [[nodiscard]] bool try_wait_for(Delay patience) { return stay(patience); }
 
     /// Returns how many it reached.
     std::int64_t notify_all(Site site = Site::here()) { return let_go(everyone, {}, false, site); }
@@ -26,7 +28,7 @@ public:
         : WaitingRoom(simulation, "latch", std::move(name), {}, site) {}
 
     void wait(Site site = Site::here()) { stay({Time::never(), site}); }
-    [[nodiscard]] bool try_wait_for(detail::Delay patience) { return stay(patience); }
+    [[nodiscard]] bool try_wait_for(Delay patience) { return stay(patience); }
 
     void fire(Site site = Site::here()) {
         if (!fired()) let_go(everyone, {}, true, site);
@@ -41,7 +43,7 @@ public:
         : WaitingRoom(simulation, "gate", std::move(name), std::move(discipline), site) {}
 
     void pass(Site site = Site::here()) { stay({Time::never(), site}); }
-    [[nodiscard]] bool try_pass_for(detail::Delay patience) { return stay(patience); }
+    [[nodiscard]] bool try_pass_for(Delay patience) { return stay(patience); }
 
     /// All who are waiting pass, even if it is closed again before they run.
     void open(Site site = Site::here()) {

@@ -9,7 +9,7 @@
 
 #include <pucksim/kernel/action.hpp>
 #include <pucksim/kernel/element.hpp>
-#include <pucksim/model/durations.hpp>
+#include <pucksim/model/detail/durations.hpp>
 
 namespace pucksim {
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include <pucksim/kernel/rounding.hpp>
-#include <pucksim/model/availability.hpp>
-#include <pucksim/model/supply_line.hpp>
+#include <pucksim/kernel/detail/rounding.hpp>
+#include <pucksim/model/detail/availability.hpp>
+#include <pucksim/model/detail/supply_line.hpp>
 
 namespace pucksim {
 
@@ -35,7 +35,7 @@ public:
 
     /// Waits until it is available and has the room, and adds the amount.
     void enter(double amount = 1, Site site = Site::here()) { transfer(entering_, amount, {Time::never(), site}); }
-    [[nodiscard]] bool try_enter_for(detail::Delay patience, double amount = 1) {
+    [[nodiscard]] bool try_enter_for(Delay patience, double amount = 1) {
         return transfer(entering_, amount, patience);
     }
     /// Never waits.
@@ -44,7 +44,7 @@ public:
     void leave(double amount = 1, Site site = Site::here());
     /// Waits until there is the amount, and takes it out.
     void draw(double amount = 1, Site site = Site::here()) { transfer(drawing_, amount, {Time::never(), site}); }
-    [[nodiscard]] bool try_draw_for(detail::Delay patience, double amount = 1) {
+    [[nodiscard]] bool try_draw_for(Delay patience, double amount = 1) {
         return transfer(drawing_, amount, patience);
     }
 
@@ -62,7 +62,7 @@ public:
     std::int64_t waiting() const { return read(entering_.length()); }
     std::int64_t waiting_to_draw() const { return read(drawing_.length()); }
 
-    double mean_contents() const { return read(levels_.mean(clock().ticks())); }
+    double mean_contents() const { return read(levels_.mean()); }
     double max_contents() const { return read(levels_.max()); }
     /// The amount that has entered, counting what was inside when the statistics were reset.
     double entries() const { return read(to_amount(entries_)); }
@@ -100,7 +100,7 @@ private:
     static Parts to_parts(double amount);
     static double to_amount(Parts parts);
     Parts checked(double amount, Site site);
-    bool transfer(Line& line, double amount, detail::Delay patience);
+    bool transfer(Line& line, double amount, Delay patience);
     bool transfer_at_once(Line& line, Parts parts, Site site);
     void change_contents(Parts change, Puck puck);
     void look_again();
@@ -114,8 +114,8 @@ private:
     Parts entries_ = 0;
     std::uint64_t amounts_ = 0;
     detail::RoundingWatch rounding_;
-    detail::TimeWeighted levels_;
-    detail::TimeWeighted capacities_;
+    LevelAccumulator levels_{*this};
+    LevelAccumulator capacities_{*this};
     detail::Availability availability_;
     Line entering_;
     Line drawing_;

@@ -1,16 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <pucksim/kernel/element.hpp>
+#include <pucksim/kernel/accumulators.hpp>
 #include <pucksim/kernel/wait.hpp>
 #include <pucksim/model/rules.hpp>
-#include <pucksim/stats/histogram.hpp>
-#include <pucksim/stats/time_weighted.hpp>
 
 namespace pucksim {
 
@@ -23,11 +20,10 @@ struct Waits {
     /// For how long so far.
     Statistics still_waiting;
 
-    double mean_of_all() const {
-        return (served.sum() + gave_up.sum() + still_waiting.sum()) /
-               (served.count() + gave_up.count() + still_waiting.count());
+    double mean_of_all() const { return mean_of_all(served, gave_up, still_waiting); }
+    static double mean_of_all(const Moments& a, const Moments& b, const Moments& c) {
+        return (a.sum() + b.sum() + c.sum()) / (a.count() + b.count() + c.count());
     }
-    void summarize(Summary& summary, const std::string& prefix, bool minor) const;
 };
 
 /// One puck's place in a waiting line.
@@ -49,24 +45,35 @@ struct Waiter : Ranked {
 
 /// The waiting mechanism under every element: it ranks waiters by a discipline, and keeps their statistics. The element
 /// keeps them in a RankedList, or several, and decides whom to serve.
-class WaitingLine {
+class WaitingLine : protected ElementPart {
 public:
-    WaitingLine(Element& owner, Discipline discipline, std::optional<Bins> bins = {});
-    WaitingLine(const WaitingLine&) = delete;
-    WaitingLine& operator=(const WaitingLine&) = delete;
+    WaitingLine(Element& owner, Discipline discipline, LineKind kind = LineKind::main, const std::optional<Bins>& bins = {});
     ~WaitingLine() { report_dismissed(dismiss()); }
 
-    /// For an element that is being destroyed: cuts all waits loose from it. Returns one of the pucks that needed it.
-    Puck dismiss(bool served_need_it = false);
-    /// If there was such a puck, fails the run, or ends one that is paused.
-    void report_dismissed(Puck puck) const {
-        if (puck) owner_.destroyed_in_use(puck);
-    }
+    using ElementPart::owner;
+    std::int64_t length() const { return ended() ? lengths_.count() : length_; }
+    /// In order of arrival.
+    std::vector<Puck> pucks() const;
+    Waits waits() const;
+    Statistics lengths() const { return lengths_.statistics(); }
+    const Discipline& discipline() const { return discipline_; }
+    void summarize(Summary& summary, Metric::Shown shown = Metric::Shown::always) const;
+    /// With all else that its element keeps in accumulators, as by default.
+    void reset_statistics() { owner().Element::reset_statistics(); }
 
+    /// For a puck that is served at once. Observers are told, unless the element announces that itself.
+    [[gnu::always_inline]] void pass(Puck puck) {
+        record_no_wait();
+        tell(ElementEvent::Kind::pass, puck);
+    }
+    void record_no_wait() { served_.add_zero(); }
+    /// For an element that tells observers of its waiters itself.
+    void keep_quiet() { quiet_ = true; }
     /// For an element that does not show its waiters to a chooser.
     void forbid_choice() const;
-    /// For an element that tells observers of its waiters in its own words.
-    void keep_quiet() { quiet_ = true; }
+
+    // A LineWait does the rest. It is for a waiter that is not the wait itself, such as a Hold.
+
     /// Gives a newcomer its rank and order.
     void rank(Waiter& waiter, Puck puck, int priority) {
         waiter.order = discipline_.order == Discipline::Order::lifo ? -++arrivals_ : ++arrivals_;
@@ -76,81 +83,57 @@ public:
         if (discipline_.order == Discipline::Order::priority) return -std::int64_t{priority};
         return discipline_.key ? rank_by_key(puck) : 0;
     }
-
     [[gnu::always_inline]] void join(Waiter& waiter, Wait& wait) {
         waiter.presence.wait = &wait;
-        waiter.presence.since = now();
+        waiter.presence.since = clock().ticks();
         present_.push_back(waiter.presence);
-        lengths_.set_count(now(), ++length_);
+        lengths_.set_count(++length_);
     }
-    /// For a wait that begins while its puck is unwound, and so is no part of the statistics.
-    void join_after_end(Waiter& waiter, Wait& wait);
     /// Each `join` is followed by one of these three. The last is for a puck that was served in another line.
     [[gnu::always_inline]] void leave_served(Waiter& waiter) {
         leave_unrecorded(waiter);
-        const double wait = Time::from_ticks(now() - waiter.presence.since);
-        waits_.served.add(wait);
-        if (histogram_) [[unlikely]]
-            histogram_->add(wait);
+        served_.add(waited(waiter.presence));
     }
     void leave_unserved(Waiter& waiter) {
         leave_unrecorded(waiter);
-        if (!owner_.ended()) waits_.gave_up.add(Time::from_ticks(now() - waiter.presence.since));
+        gave_up_.add(waited(waiter.presence));
     }
     [[gnu::always_inline]] void leave_unrecorded(Waiter& waiter) {
         waiter.presence.unlink();
-        if (owner_.ended()) [[unlikely]]
-            return record_left_waiting(waiter);
-        lengths_.set_count(now(), --length_);
+        lengths_.set_count(--length_);
     }
-    /// For a puck that was served without joining.
-    void record_no_wait() { ++no_waits_; }
-    /// Keeps track of a waiter that is served but has not run yet, so that it is told if the element goes first.
-    void keep_in_touch(Waiter& waiter) { served_.push_back(waiter.presence); }
 
-    std::int64_t length() const { return length_; }
-    /// In order of arrival.
-    std::vector<Puck> pucks() const;
-    Waits waits() const;
-    Statistics lengths() const { return lengths_.statistics(now(), Time::ticks_per_unit); }
-    const Discipline& discipline() const { return discipline_; }
-    Element& owner() const { return owner_; }
-
-    void reset_statistics();
-    void summarize(Summary& summary, const std::string& prefix = "", bool minor = false) const;
-
-protected:
-    std::int64_t now() const { return scheduler_.now; }
-    bool ended() const { return owner_.ended(); }
-    void note_read() const { owner_.note_read(); }
-    template <class Hook>
-    void call_hook(Hook hook) const {
-        owner_.call_hook(hook);
+    /// For an element that is being destroyed: cuts all waits loose from it. Returns one of the pucks that needed it.
+    Puck dismiss(bool served_need_it = false);
+    /// If there was such a puck, fails the run, or ends one that is paused.
+    void report_dismissed(Puck puck) const {
+        if (puck) destroyed_in_use(puck);
     }
-    [[noreturn]] void reject(std::string_view problem) const { owner_.reject(problem, {}); }
 
 private:
     friend class LineWait;
 
-    void record_left_waiting(const Waiter& waiter);
+    double waited(const Waiter::Presence& presence) const { return Time::from_ticks(clock().ticks() - presence.since); }
+    template <class Sums>
+    Sums waits_so_far() const;
     std::int64_t rank_by_key(Puck puck) const;
-    void note(const char* what, Puck puck) const {
-        owner_.note_change();
-        if (detail::rarely(owner_.attention_ == detail::Attention::observed) && !quiet_) owner_.announce(what, puck);
+    [[gnu::always_inline]] void tell(ElementEvent::Kind kind, Puck puck) const {
+        if (!quiet_) announce(kind, puck, kind_);
     }
+    void reset() override {}
+    void freeze() override;
 
-    Element& owner_;
-    const detail::Scheduler& scheduler_;
     std::int64_t length_ = 0;
     std::int64_t arrivals_ = 0;
-    std::int64_t no_waits_ = 0;
     detail::List<Waiter::Presence> present_;
-    detail::List<Waiter::Presence> served_;
-    detail::TimeWeighted lengths_;
+    /// Those that are served but have not run yet, so that they are told if the element goes first.
+    detail::List<Waiter::Presence> in_touch_;
+    LevelAccumulator lengths_{owner()};
+    SampleAccumulator served_;
+    SampleAccumulator gave_up_{owner()};
+    std::vector<double> left_waiting_;
     Discipline discipline_;
-    std::unique_ptr<Histogram> histogram_;
-    /// Those who still waited when the run ended move into this as they are unwound.
-    Waits waits_;
+    LineKind kind_;
     bool quiet_ = false;
 };
 
@@ -162,12 +145,12 @@ public:
     }
 
     void join() {
-        line_.note("queue", puck());
-        line_.ended() ? line_.join_after_end(*this, *this) : line_.join(*this, *this);
+        note(ElementEvent::Kind::queue);
+        line_.join(*this, *this);
         insert();
     }
     void serve(bool first = false) {
-        line_.note("serve", puck());
+        note(ElementEvent::Kind::serve);
         erase();
         leave_served();
         first ? grant_first() : grant();
@@ -193,9 +176,13 @@ protected:
     WaitingLine& line_;
 
 private:
+    void note(ElementEvent::Kind kind) const {
+        line_.note_change();
+        line_.tell(kind, puck());
+    }
     void leave_served() {
         line_.leave_served(*this);
-        line_.keep_in_touch(*this);
+        line_.in_touch_.push_back(presence);
         in_touch_ = true;
     }
 

@@ -7,26 +7,20 @@
 #include <string>
 #include <vector>
 
-#include <pucksim/kernel/element.hpp>
+#include <pucksim/kernel/view.hpp>
 #include <pucksim/text/text_table.hpp>
 
 namespace pucksim::detail {
 
-std::vector<Event*> current_events(Simulation& simulation);
-std::vector<Event*> future_events(Simulation& simulation);
 /// Its time, what it is, its priority and its line.
-TextRow event_row(const Simulation& simulation, Event& event);
+TextRow event_row(const SimulationView::Pending& event);
 
 /// The present state of an element, such as "in_use 2, capacity 2".
 std::string state_of(const Element& element);
-/// Null unless the puck, which must be alive, is in a wait that has not ended.
-const Wait* pending_wait(Puck puck);
 /// Those in each element's line, in its order.
 std::map<const Element*, std::vector<Puck>> lines_of(const Simulation& simulation);
-/// In order of their oldest waiter.
-std::vector<const DelayList*> delay_lists_of(const Simulation& simulation);
 /// For each line and each delay list that has pucks: what it is, the state that they wait on, and the pucks.
-std::vector<TextRow> delay_rows(const Simulation& simulation, const std::string& filter,
+std::vector<TextRow> delay_rows(Simulation& simulation, const std::string& filter,
                                 const std::function<std::string(const Element&)>& state = state_of);
 
 /// The first few, and how many more there are. Those that mention the filter come first, and "all" shows all.

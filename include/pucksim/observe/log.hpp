@@ -36,9 +36,8 @@ private:
 /// Adds a line of the model's own to the Log, formatted as by fmt. With no Log, nothing is formatted or printed.
 template <class... Arguments>
 void log_line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    detail::scheduler_of(this_simulation({})).tell([&](Observer& observer) {
-        observer.on_message(fmt::vformat(format, fmt::make_format_args(arguments...)));
-    });
+    const auto make_text = [&] { return fmt::vformat(format, fmt::make_format_args(arguments...)); };
+    tell_message(std::ref(make_text));
 }
 
 }  // namespace pucksim

@@ -5,8 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <pucksim/kernel/element.hpp>
-#include <pucksim/kernel/observer.hpp>
+#include <pucksim/kernel/view.hpp>
 
 namespace pucksim::detail {
 
@@ -25,6 +24,8 @@ struct Happening {
     std::optional<double> amount{};
     /// The cause of an interrupt, the model's line for the log, or the value of a control that is not a number.
     std::string_view text{};
+    /// All of what happened, if the kind is `element`.
+    const ElementEvent* at_element = nullptr;
 
     /// `text`, or for a wait what it is for.
     std::string detail() const { return kind == Kind::wait ? puck.waiting_for() : std::string{text}; }
@@ -43,9 +44,12 @@ protected:
     using Kind = Happening::Kind;
 
     virtual void on_happening(const Happening& happening) = 0;
-    Time clock() const { return Time::from_ticks(detail::scheduler_of(simulation()).now); }
+    /// Unlike `on_happening`, this is also told of events that have no word.
+    void on_element(const ElementEvent& event) override;
+    SimulationView view() const { return SimulationView{simulation()}; }
+    Time clock() const { return view().now(); }
     /// The number of the activation in progress, or else of the last. The debugger's `goto` takes it.
-    std::uint64_t event() const { return detail::scheduler_of(simulation()).activations; }
+    std::uint64_t event() const { return view().activations(); }
 
 private:
     void on_spawn(Puck puck) final;
@@ -57,7 +61,6 @@ private:
     void on_finish(Puck puck) final;
     void on_callback(Site site) final;
     void on_message(std::string_view text) final;
-    void on_element(const Element& element, std::string_view what, Puck puck, double amount) final;
 };
 
 /// Whether `pattern` is the puck's name, its "name#id", or "#id".

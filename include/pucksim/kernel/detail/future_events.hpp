@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <pucksim/kernel/detail/few_events.hpp>
+#include <pucksim/kernel/detail/radix_heap.hpp>
+
+namespace pucksim::detail {
+
+/// The future-event heap: events by time, then by order of scheduling. A few are kept in a sorted array, which nothing
+/// beats at that size, and more in a radix heap. They are all in the one or all in the other.
+class FutureEvents {
+public:
+    static constexpr std::int64_t never = RadixHeap::never;
+
+    bool empty() const { return many_count_ == 0 && few.size() == 0; }
+    bool has_many() const { return many_count_ > 0; }
+
+    [[gnu::always_inline]] void insert(Event& event, std::int64_t time) {
+        event.rank = time;
+        if (few.size() == FewEvents::capacity) [[unlikely]]
+            move_to_heap();
+        if (many_count_ == 0) return few.insert(event);
+        many_.is_large = ++many_count_ > events_that_fit_the_cache;
+        many_.insert(event, time);
+    }
+    void remove(Event& event);
+
+    /// Takes out all events of the earliest time, if that is before `limit`, as a list through `next` that ends in
+    /// null. `coming_soon` is told of events that are likely to follow.
+    template <class ComingSoon>
+    [[gnu::always_inline]] Event* take_earliest(std::int64_t limit, ComingSoon coming_soon) {
+        if (many_count_ > 0) {
+            Event* due = many_.take_earliest(limit, coming_soon);
+            for (const Link* link = due; link != nullptr; link = link->next) --many_count_;
+            if (many_count_ < FewEvents::capacity / 2) [[unlikely]]
+                move_to_array();
+            return due;
+        }
+        if (few.size() == 0) [[unlikely]]
+            return nullptr;
+        if (few.earliest_is_close_to_another()) [[unlikely]]
+            return few.take_earliest_of_close(limit);
+        Event& due = few.earliest();
+        if (due.rank >= limit) [[unlikely]]
+            return nullptr;
+        few.take_earliest();
+        due.next = nullptr;
+        return &due;
+    }
+
+    /// In no order.
+    template <class Visit>
+    void each(Visit visit) const {
+        has_many() ? many_.each(visit) : few.each(visit);
+    }
+    /// In the order in which they fall due.
+    std::vector<Event*> in_order() const;
+
+    /// For the scheduler's quickest path, while there are not many.
+    FewEvents few;
+
+private:
+    static constexpr std::size_t events_that_fit_the_cache = 2048;
+
+    void move_to_heap();
+    void move_to_array();
+
+    std::size_t many_count_ = 0;
+    RadixHeap many_;
+};
+
+}  // namespace pucksim::detail

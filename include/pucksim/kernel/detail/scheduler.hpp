@@ -1,0 +1,360 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <pucksim/kernel/detail/future_events.hpp>
+#include <pucksim/kernel/observer.hpp>
+#include <pucksim/kernel/options.hpp>
+#include <pucksim/kernel/detail/reads.hpp>
+#include <pucksim/kernel/detail/record.hpp>
+#include <pucksim/platform/sanitizers.hpp>
+
+namespace pucksim {
+
+class Simulation;
+
+namespace detail {
+
+class ConditionWait;
+struct RareState;
+
+/// Whose code is running.
+enum class Mode : std::uint8_t { outside, puck, condition, action, callback };
+
+/// What an element has to do beyond its own work. Each has a copy, so that one test of its own memory covers both.
+enum class Attention : std::uint8_t { none, observed, ended };
+
+enum class Outcome : std::uint8_t { pending, granted, timed_out, disturbed };
+
+/// The puck that has just begun a wait, and the one to run next, which may be the same.
+struct Turn {
+    Record* waiter;
+    Record* next;
+};
+
+[[noreturn]] void throw_in_condition(const char* what, Site site);
+[[noreturn]] void throw_beyond_range(std::int64_t delay, Site site);
+
+/// The machinery behind Simulation. There is no scheduler context: a puck that waits chooses its successor and jumps
+/// straight to it. Whatever is rare sets `careful`, so the usual path tests one flag for all of it.
+class Scheduler {
+public:
+    static constexpr std::int64_t never = FutureEvents::never;
+
+    Scheduler(Simulation& owner, const SimulationOptions& settings, Site site);
+    ~Scheduler();
+
+    Time time(Site site) const {
+        if (mode == Mode::condition) [[unlikely]]
+            read_now_in_test(
+                "now() is not allowed inside a condition. Write reached(t), which wakes the puck at exactly t", site);
+        assume(now >= 0 && now != never);  // Spares the model's arithmetic some of its checks.
+        return Time::from_ticks(now);
+    }
+
+    // Letting time pass: alone.hpp and sleep.cpp.
+    /// Calls `if_disturbed` for a puck that is so when it has waited.
+    template <class Deliver>
+    [[gnu::always_inline]] inline void wait_for(std::int64_t ticks, Site site, Deliver if_disturbed);
+    Turn sleep(std::int64_t ticks, Site site);
+    Turn sleep_until(Time time, Site site);
+    Turn step_back(Stage stage, Site site);
+
+    // Choosing what runs: dispatch.cpp.
+    Turn hand_over(Record& waiter);
+    [[gnu::always_inline]] static void jump(Turn turn) {
+        if (turn.next == turn.waiter) return;
+        is_built_with_sanitizer ? turn.waiter->context.announced_jump(turn.next->context)
+                                : turn.waiter->context.jump(turn.next->context);
+    }
+    [[gnu::always_inline]] void take(Turn turn) {
+        jump(turn);
+        if (turn.waiter->disturbed) [[unlikely]]
+            deliver(*turn.waiter, 0);
+    }
+    void make_ready(Event& event) { enqueue(event, event.chain_rank(), next_order()); }
+    void make_first(Event& event, std::int64_t rank) { enqueue(event, rank, --front_order); }
+    void schedule(Event& event, std::int64_t time) {
+        if (time == now) return make_ready(event);
+        alone_until = 0;
+        event.place = Event::Place::future;
+        future.insert(event, time);
+    }
+    void schedule_in_background(Event& event, std::int64_t time);
+    void unschedule(Event& event) {
+        if (event.place != Event::Place::nowhere) remove(event);
+    }
+    std::int64_t time_after(std::int64_t ticks, Site site) const {
+        if (ticks >= never - now) [[unlikely]]
+            throw_beyond_range(ticks, site);
+        return now + ticks;
+    }
+
+    // The calls of `run()` and `step()`: drive.cpp.
+    void drive(std::int64_t until, std::uint64_t most_activations);
+    void move_clock_to(std::int64_t time);
+    /// Between events: ties are first in, first out from now on, also among the events that are ready already.
+    void stop_shuffling();
+    void fail(std::exception_ptr error);
+    void halt() {
+        halted = true;
+        take_care();
+    }
+    void take_care() {
+        careful = true;
+        alone_until = 0;
+    }
+    void flag(Record& record) {
+        record.disturbed = true;
+        alone_until = 0;
+    }
+    void unwind_all();
+    /// After a change of `observers` or `ended`.
+    void update_attention();
+
+    // Conditions that nobody woke: audit.cpp.
+    void begin_audits();
+    void audit_at_end(bool instant_is_over);
+
+    // Whether a run is over: ending.cpp.
+    bool can_move() noexcept;
+    void move_to_background(Record& record);
+
+    // Beginning and ending waits: wait.cpp.
+    /// The start of every call that may wait. `remaining` is for an interrupt that is already due.
+    [[gnu::always_inline]] Record& enter(Site site, std::int64_t remaining = 0) {
+        if (mode != Mode::puck || --fuel <= 0) [[unlikely]]
+            check_caller(site);
+        active->site = site;
+        if (active->disturbed) [[unlikely]]
+            deliver(*active, remaining);
+        return *active;
+    }
+    Turn await_disturbed(Record& waiter);
+    inline void end_wait(Wait& wait, Outcome outcome);
+    void disturb(Record& record);
+    void deliver(Record& record, std::int64_t remaining);
+    void interrupt(Record& record, std::string&& cause);
+    /// Takes the next interrupt of the active puck, if one can be delivered now.
+    void take_interrupt(std::optional<Interrupt>& interrupt, std::int64_t remaining);
+
+    // The life of a puck: lifecycle.cpp.
+    /// A record with a stack, a name and room for the closure.
+    [[gnu::always_inline]] Record& prepare(const SpawnOptions& spawning, std::size_t closure_size) {
+        if (mode == Mode::condition || ended || live_count >= options.most_pucks || --fuel <= 0) [[unlikely]]
+            check_spawn(spawning.name.site);
+        Record& record = spawning.stack_size == 0 ? records.take() : take_record(spawning);
+        if (record.closure_on_stack == nullptr) [[unlikely]]
+            give_stack(record, records, options.stack_size, spawning.name.site);
+        record.closure =
+            closure_size <= Record::closure_room ? record.closure_on_stack : record.large_closure(closure_size);
+        record.name = spawning.name.lasting ? spawning.name.text.data() : record.copy_name(spawning.name.text);
+        return record;
+    }
+    [[gnu::always_inline]] Puck launch(Record& record, const SpawnOptions& spawning) {
+        record.id = ++spawned;
+        record.priority = spawning.priority;
+        record.site = spawning.name.site;
+        ++live_count;
+        if (active->in_background) [[unlikely]]
+            move_to_background(record);
+        make_ready(record);
+        tell([&record](Observer& observer) { observer.on_spawn(record.handle()); });
+        return record.handle();
+    }
+    /// Gives it its id early, for a closure that brings holds.
+    Puck next_handle(Record& record) const { return {record, record.id = spawned + 1}; }
+    /// The puck to which whatever is now being moved to `place` belongs, unless that stays as it was.
+    std::optional<Puck> owner_of(const void* place) const;
+    /// Counts as a read of the puck, which changes whenever that begins to wait for something other than time.
+    void follow_waits_of(Record& record);
+    /// A puck that is already unwinding, and has stopped to cancel another, is hurried on only if `insist`.
+    void cancel(Record& record, bool insist);
+    /// For a handler, at the end of the active puck.
+    void take_exception_of_puck() noexcept;
+    Turn finish(Record& record);
+    [[noreturn]] void abandon_active(std::string_view problem);
+    std::vector<Record*> live_records() const;
+    /// Visits those in use and those to spare.
+    template <class Visit>
+    void each_record(Visit visit) const {
+        records.each(visit);
+        for (const Pool<Record>* pool : other_pools) pool->each(visit);
+    }
+    /// A cycle of pucks that can never move, among those in the way of these.
+    std::vector<Puck> deadlock_among(std::span<const Puck> waiters);
+    static Record* alive(Puck puck) { return puck.alive(); }
+
+    // Catching misuse: guards.cpp.
+    /// An error in a condition, and noted in a rule.
+    [[gnu::cold]] void read_now_in_test(const char* complaint, Site site) const;
+    void check_caller(Site site);
+    void burn_fuel(Site site) {
+        if (--fuel <= 0) [[unlikely]]
+            check_progress(site);
+    }
+    void check_progress(Site site);
+    void destroyed_in_use(const std::string& what, Puck user);
+    /// For the destructor of a part of the model: if the run has yet to start, makes that fail.
+    void report_gone_too_soon(std::string_view prefix, const Element& element, Site site);
+    std::string whereabouts(Site site) const;
+
+    Attention attention() const { return ended ? Attention::ended : observed ? Attention::observed : Attention::none; }
+    template <class Hook>
+    void tell(Hook hook) {
+        if (observed) [[unlikely]]
+            tell_observers(hook);
+    }
+
+    std::int64_t now = 0;
+    /// For these two, see alone.hpp.
+    std::int64_t alone_until = 0;
+    Record* partner = nullptr;
+    /// The clock does not reach this without a look at `pause_at`, `background` and the audits.
+    std::int64_t limit = 0;
+    Record* active = &host;
+    Mode mode = Mode::outside;
+    bool careful = true;
+    bool observed = false;
+    bool halted = false;
+    /// The statistics are frozen, and the pucks are unwound or being so.
+    bool ended = false;
+    /// All that is done, and the model has the Result.
+    bool has_returned = false;
+    bool moved_since_poll = false;
+    bool error_is_a_symptom = false;
+    std::int32_t fuel;
+    ExceptionState* exceptions = &ExceptionState::of_this_thread();
+    /// Grows by 1 to keep first in, first out, or wraps around in large odd steps to shuffle ties at no cost.
+    std::uint64_t back_order = 0;
+    std::uint64_t order_step = 1;
+    std::int64_t front_order = 0;
+    std::uint64_t activations = 0;
+    std::uint64_t fingerprint = 0;
+    std::uint64_t spawned = 0;
+    std::size_t live_count = 0;
+    RankedList<Event> chain;
+
+    /// What the condition under test has read, and the earliest `reached` that was false.
+    Reads reads;
+    std::int64_t alarm = never;
+    Pool<Watch> watches;
+    /// The clock does not reach this without an audit. It is never while no condition sleeps.
+    std::int64_t audit_at = never;
+    std::size_t background_pucks = 0;
+    std::optional<Puck> recipient;
+
+    Pool<Record> records;
+    /// For pucks with a stack size of their own.
+    std::vector<const Pool<Record>*> other_pools;
+    SimulationOptions options;
+    Simulation& simulation;
+    std::int64_t pause_at = 0;
+    std::uint64_t pause_after = 0;
+    /// Events that repeat for ever, such as shifts, and so must not keep a finished model running.
+    RankedList<Event> background;
+    std::vector<Observer*> observers;
+    std::exception_ptr error;
+    std::unique_ptr<RareState> rare;
+    /// Stands for the caller of `run()`.
+    Record host;
+    FutureEvents future;
+
+private:
+    std::int64_t next_order() { return static_cast<std::int64_t>(back_order += order_step); }
+    void enqueue(Event& event, std::int64_t rank, std::int64_t order) {
+        event.rank = rank;
+        event.order = order;
+        alone_until = 0;
+        event.place = Event::Place::chain;
+        chain.insert(event);
+    }
+    template <class Hook>
+    [[gnu::cold, gnu::noinline]] void tell_observers(Hook hook) noexcept {
+        try {
+            for (std::size_t i = 0; i < observers.size(); ++i) hook(*observers[i]);  // NOLINT: a hook may add another.
+        } catch (...) {
+            fail(std::current_exception());
+        }
+    }
+    void remove(Event& event);
+    void count_activation(std::uint64_t id) {
+        ++activations;
+        fingerprint = (fingerprint ^ static_cast<std::uint64_t>(now)) * 0x5851f42d + id;
+    }
+    [[gnu::always_inline]] Record& activate(Record& record) {
+        count_activation(record.id);
+        return *(active = &record);
+    }
+    Record& choose_from(Event* event) noexcept;
+    Turn hand_over_to(Record& waiter, Event* event);
+    Turn hand_over_carefully(Record& waiter);
+    [[gnu::always_inline]] inline bool may_change_places(std::uint64_t due) const;
+    [[gnu::always_inline]] inline Turn change_places(std::int64_t ticks, Site site);
+    [[gnu::always_inline]] inline void find_how_long_alone();
+    bool is_really_alone(std::int64_t until) const;
+    Turn pass_time_alone(Record& sleeper, std::int64_t due);
+    Turn sleep_with_checks(std::int64_t ticks, Site site);
+    Turn sleep_behind_others(Record& sleeper, std::int64_t due);
+    Event* begin_instant(Event* due);
+    Event* next_event_of_many();
+    void switch_carefully(Record& waiter);
+    Event* next_event();
+    bool pause_is_wanted();
+    Event* next_event_carefully() noexcept;
+    Event* event_at_limit();
+    Event* event_past(std::int64_t& checkpoint);
+    /// False if no condition sleeps.
+    bool audit() noexcept;
+    std::int64_t time_of_next_audit() const;
+    std::int64_t last_foreground_event() const;
+    Time find_hope();
+    [[noreturn]] void give_up_hope();
+    Event& pop_chain();
+    void enqueue_due(Event* due);
+    void bring_from_background(Event& event);
+    void update_limit();
+    bool run_in_place(Event& event) noexcept;
+    void run_callback(Event& event) noexcept;
+    void check_spawn(Site site);
+    Record& take_record(const SpawnOptions& spawning);
+    void give_stack(Record& record, Pool<Record>& pool, std::size_t size, Site site);
+    void retire(Record& record);
+    [[noreturn]] static void run_pucks(Context::Arrival arrival) noexcept;
+};
+
+/// While this lives, holds that are moved inside a `T` become this puck's.
+template <class T>
+struct Handover {
+    Handover(Scheduler& scheduler, Puck puck) : moving(scheduler.recipient, puck) {}
+    Restore<std::optional<Puck>> moving;
+};
+template <class T>
+requires std::is_trivially_move_constructible_v<T>
+struct Handover<T> {
+    Handover(Scheduler&, Puck) {}
+};
+
+/// The simulation that is running on this thread, or else the last that was made or run on it.
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local Scheduler* running;
+
+[[noreturn]] void throw_no_simulation(Site site);
+
+inline Scheduler& current_scheduler(Site site) {
+    if (running == nullptr) [[unlikely]]
+        throw_no_simulation(site);
+    return *running;
+}
+
+inline void forbid_in_condition(const char* what, Site site = {}) {
+    if (running != nullptr && running->mode == Mode::condition) [[unlikely]]
+        throw_in_condition(what, site);
+}
+
+}  // namespace detail
+}  // namespace pucksim

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <string_view>
+
+#include <pucksim/kernel/puck.hpp>
+#include <pucksim/stats/metric.hpp>
+
+namespace pucksim {
+
+class Element;
+
+/// Something that has happened at an element. Logs, traces, the debugger and the page all go by these.
+struct ElementEvent {
+    enum class Kind : std::uint8_t {
+        /// A puck joins a line.
+        queue,
+        /// It is served, and so leaves the line if it was in it.
+        serve,
+        /// It is served at once, as the next event says in words. Logs and traces leave this out.
+        pass,
+        /// It leaves a line unserved.
+        give_up,
+        /// It leaves a line, as it was served in another.
+        leave_line,
+        /// It does not join a line that is full.
+        balk,
+        /// It is served with units, which it holds until it releases them.
+        seize,
+        release,
+        /// It now holds the units that `from` held, or has lost to a preemption.
+        hand_over,
+        /// It loses its units, and may get them back.
+        evict,
+        resume,
+        /// The contents rise or fall by the amount. Any wait of the puck here is over.
+        enter,
+        leave,
+        put,
+        get,
+        /// It begins a stay that `leave` ends, or is served if it was in a line here.
+        join,
+        /// The amount is the new capacity.
+        capacity,
+        fail,
+        repair,
+        unavailable,
+        available,
+        /// A variable has the amount as its value. That is NaN if it is no number.
+        set,
+        insert,
+        remove,
+        start,
+        stop,
+        /// Only its word says what.
+        other,
+    };
+
+    Kind kind = Kind::other;
+    /// A default handle if no puck was involved.
+    Puck puck{};
+    double amount = 1;
+    LineKind line = LineKind::main;
+    /// The number of the unit, the server or the vehicle, from 1, if those have numbers.
+    int unit = 0;
+    Puck from{};
+    /// `announce` fills in these two.
+    const Element* element = nullptr;
+    std::string_view word{};
+};
+
+}  // namespace pucksim
