@@ -23,6 +23,7 @@ public:
     explicit Dice(std::uint64_t seed) : state_(seed) {}
 
     Dice split() { return Dice{next()}; }
+    std::uint64_t state() const { return state_; }
     int between(int low, int high) { return low + static_cast<int>(next() % static_cast<unsigned>(high - low + 1)); }
     bool one_in(int count) { return between(1, count) == 1; }
     template <class List>
@@ -79,8 +80,8 @@ private:
 
 struct Plan {
     std::uint64_t seed;
-    /// The numbers of the visitors and upsets to do without, when a failing model is made smaller.
-    std::set<int> left_out{};
+    /// Which of a model's `episodes` to do without, when one that fails is made smaller.
+    std::set<std::uint64_t> left_out{};
     Time warmup{};
     Time until = Time::never();
 };
@@ -93,7 +94,6 @@ public:
         std::string text;
         std::function<bool()> test;
     };
-    static constexpr int most_actors = 40;
 
     explicit Model(const Plan& plan);
     ~Model();
@@ -105,6 +105,8 @@ public:
     }
     std::string new_name(const char* kind) { return fmt::format("{}{}", kind, ++names_); }
 
+    /// Calls `deed` with dice of its own, so that leaving it out changes no other draw.
+    void episode(Dice& dice, const Deed& deed);
     /// Takes one of the `steps`.
     void step(Dice& dice);
     /// What a puck does while it has something: it lets time pass, or takes another step.
@@ -124,6 +126,8 @@ public:
     void check_rest();
 
     Simulation sim;
+    /// It has an `until`.
+    const bool has_end;
     /// What a puck can do, and what a callback can do too, since it involves no wait.
     std::vector<Deed> steps;
     std::vector<Deed> upsets;
@@ -135,6 +139,8 @@ public:
     bool has_stalled = false;
     /// The elements' options, and then every call and its outcome.
     std::vector<std::string> record;
+    /// Each by the state of its dice.
+    std::vector<std::uint64_t> episodes;
     /// The first rule that was broken.
     std::string fault;
 
@@ -142,6 +148,7 @@ private:
     void write(const std::string& text);
     void add_actor(Dice dice);
 
+    std::set<std::uint64_t> left_out_;
     std::vector<std::shared_ptr<void>> parts_;
     std::string fault_if_at_rest_;
     int names_ = 0;

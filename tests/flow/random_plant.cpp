@@ -16,6 +16,7 @@ struct Journey {
     Load* load;
     const Element* at = nullptr;
     const Element* heading = nullptr;
+    bool is_pulled = false;
 };
 
 class Plant {
@@ -37,11 +38,14 @@ private:
         model_.note("has a load of type {}, length {} and size {}", load.type(), load.length(), load.size());
         Entry<Journey> journey{book_, {&load}};
         for (int left = dice.between(1, 4); left > 0; --left) {
-            dice.pick(legs_)(journey, dice);
+            take_leg(journey, dice);
             if (dice.one_in(6)) leave(journey);
             if (dice.one_in(4)) model_.linger(dice);
         }
         model_.note("is done with its load");
+    }
+    void take_leg(Journey& journey, Dice& dice) {
+        model_.episode(dice, [&](Dice& own) { own.pick(legs_)(journey, own); });
     }
     void leave(Journey& journey) {
         model_.note("leaves its place");
@@ -106,6 +110,7 @@ private:
             station.process(*journey.load, work, options);
             return true;
         };
+        journey.is_pulled = options.pull != nullptr;
         // A hold of the puck's that is dropped cuts the work short, so there is no least time.
         move(journey, station, 0, [&] { return time > 0 ? call(time) : call([&] { model_.linger(dice); }); });
         if (options.pull != nullptr && !dice.one_in(4)) process(*next, journey, dice);
@@ -119,8 +124,11 @@ private:
         model_.expect_at_rest(station.waiting() == 0 || station.free() == 0, name, "a load waits by a free server");
         model_.expect_at_rest(station.waiting_to_enter() == 0 || taken >= input + station.free(), name,
                               "a load waits outside though there is room");
+        const auto awaiting_room = std::count_if(book_.begin(), book_.end(), [&](const Journey* journey) {
+            return journey->heading == &station && journey->is_pulled;
+        });
         model_.expect_at_rest(
-            station.blocked() == 0 || station.contents() - station.waiting() - station.in_use() >= options.output, name,
+            station.blocked() <= awaiting_room || station.contents() - station.waiting() - station.in_use() >= options.output, name,
             "a load blocks its server though there is room after it");
     }
 
@@ -181,7 +189,7 @@ private:
                                           ResourceOptions{.shifts = capacity.shifts});
         model_.note("{}: {} units", zone.name(), capacity.most);
         capacity.govern(zone, dice);
-        model_.steps.emplace_back([this, &zone](Dice& own) {
+        model_.steps.emplace_back([this, &zone](Dice&) {
             model_.note("blocks {} for 1, with patience 2", zone.name());
             if (const Hold hold = zone.try_preempt_for(2)) wait_for(1);
         });
@@ -261,7 +269,7 @@ private:
             model_.note("leads {}", leads ? load.count() : 0);
             if (!leads) return;
             model_.expect(load.count() <= size, combiner.name(), "a batch is too large");
-            dice.pick(legs_)(journey, dice);
+            take_leg(journey, dice);
             model_.note("splits its load");
             load.split();
         });

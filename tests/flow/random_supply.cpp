@@ -82,7 +82,7 @@ void Capacity::govern(Resource& resource, Dice& dice) {
     model_.checks.emplace_back([this] { check(); });
     model_.conditions.push_back({resource.name() + " idle", [&resource] { return resource.idle(); }});
     model_.conditions.push_back({resource.name() + " free", [&resource] { return resource.free() > 0; }});
-    while (dice.one_in(4)) add_breakdowns(dice);
+    while (dice.one_in(4)) model_.episode(dice, [this](Dice& own) { add_breakdowns(own); });
     if (dice.one_in(4)) model_.steps.emplace_back([this](Dice& own) { take_out(own); });
     if (!shifts.changes.empty() || !dice.one_in(3)) return;
     model_.upsets.emplace_back([this](Dice& own) {
