@@ -2,6 +2,7 @@
 #include <deque>
 #include <list>
 
+#include <pucksim/model/measures.hpp>
 #include <pucksim/model/seize_several.hpp>
 
 #include "random_supply.hpp"
@@ -34,11 +35,26 @@ struct Pool {
         const bool interrupts = dice.one_in(8);
         if (interrupts) options.on_preempt = [](Puck victim, int) { victim.interrupt(); };
         const std::string name = model.new_name("pool");
+        if (dice.one_in(6)) add_hooks(model, name, options);
         model.note("{}: {} units, outcome {}, limited {}, interrupts its victims {}", name, capacity.most,
                    static_cast<int>(options.preempted), is_limited, interrupts);
         resource = capacity.most == 1 ? &model.add<Facility>(model.sim, name, options)
                                       : &model.add<Resource>(model.sim, name, capacity.most, options);
         capacity.govern(*resource, dice);
+    }
+
+    static void add_hooks(Model& model, const std::string& name, ResourceOptions& options) {
+        auto& given = model.add<Level>(model.sim, name + " given");
+        auto& seizures = model.add<Counter>(model.sim, name + " seizures");
+        auto& sizes = model.add<Tally>(model.sim, name + " sizes");
+        options.on_seize = [&](Puck, int units) {
+            given += units;
+            ++seizures;
+            sizes.record(units);
+        };
+        options.on_release = [&](Puck, int units) { given -= units; };
+        model.conditions.push_back({given.name() + " > 1", [&] { return given.value() > 1; }});
+        model.checks.emplace_back([&] { model.expect(given.value() >= 0, given.name(), "a hook misses a grant"); });
     }
 
     static constexpr int queue_limit = 2;

@@ -1,6 +1,7 @@
 #include "random_supply.hpp"
 
 #include <array>
+#include <cmath>
 
 #include <pucksim/model/breakdowns.hpp>
 
@@ -144,6 +145,10 @@ void Capacity::check() {
     model_.expect_at_rest(!always_evicts_ || use <= working, name, "a cut has evicted too little");
     model_.expect_at_rest(breaks_down_ ? resource_->free() <= spare : resource_->free() == spare, name,
                           "the free units are not those that work and are not in use");
+    busy_time_ += last_use_ * double{model_.sim.now() - last_time_};
+    const double reported = resource_->mean_time() * static_cast<double>(resource_->entries());
+    model_.expect(resource_->entries() == 0 || std::abs(reported - busy_time_) < 1e-6, name, "the busy time is wrong");
+    last_time_ = model_.sim.now();
     last_use_ = use;
     roof_ = working;
 }

@@ -72,6 +72,8 @@ private:
     /// As of the last event: the use, and the most that may have worked at any moment since.
     int last_use_ = 0;
     int roof_;
+    Time last_time_;
+    double busy_time_ = 0;
 };
 
 }  // namespace pucksim::random_models
