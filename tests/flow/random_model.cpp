@@ -10,7 +10,9 @@ std::uint64_t order_of_ties(std::uint64_t seed) { return seed % 4 == 0 ? seed : 
 }  // namespace
 
 Model::Model(const Plan& plan)
-    : sim({.seed = plan.seed, .warmup = plan.warmup, .until = plan.until, .shuffle_ties = order_of_ties(plan.seed)}), has_end(plan.until != Time::never()), left_out_(plan.left_out) {
+    : sim({.seed = plan.seed, .warmup = plan.warmup, .until = plan.until, .shuffle_ties = order_of_ties(plan.seed)}),
+      has_end(plan.until != Time::never()),
+      left_out_(plan.left_out) {
     Dice dice = Dice{plan.seed}.split();
     note("shuffle_ties {}", order_of_ties(plan.seed));
     // Each model lacks some kinds of element, so that the others are crowded.

@@ -144,7 +144,7 @@ void check_model(Plan plan) {
     Plan warmed = plan;
     warmed.warmup = dice.between(1, 20);
     if (plan.seed % 4 != 0 || !getenv("SKIP"))  // TEMP
-    if (warmed.warmup < end) compare_events("a warm-up", run_model(warmed, run_plainly));
+        if (warmed.warmup < end) compare_events("a warm-up", run_model(warmed, run_plainly));
 
     if (plan.until != Time::never()) return;
     plan.until = end + 100;

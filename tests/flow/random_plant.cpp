@@ -127,9 +127,9 @@ private:
         const auto awaiting_room = std::count_if(book_.begin(), book_.end(), [&](const Journey* journey) {
             return journey->heading == &station && journey->is_pulled;
         });
-        model_.expect_at_rest(
-            station.blocked() <= awaiting_room || station.contents() - station.waiting() - station.in_use() >= options.output, name,
-            "a load blocks its server though there is room after it");
+        model_.expect_at_rest(station.blocked() <= awaiting_room ||
+                                  station.contents() - station.waiting() - station.in_use() >= options.output,
+                              name, "a load blocks its server though there is room after it");
     }
 
     void add_router() {

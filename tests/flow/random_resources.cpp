@@ -144,8 +144,8 @@ private:
         if (claims.empty()) return;
         const int patience = patience_for(claims, dice);
         model_.note("seizes any, with patience {}", patience);
-        Hold hold = patience == Dice::forever ? seize_any(needs_of(claims))
-                                              : try_seize_any_for(patience, needs_of(claims));
+        Hold hold =
+            patience == Dice::forever ? seize_any(needs_of(claims)) : try_seize_any_for(patience, needs_of(claims));
         claims.remove_if([&](const Claim& claim) { return claim.pool->resource != hold.resource(); });
         if (!claims.empty()) use(claims.front(), hold, dice);
     }

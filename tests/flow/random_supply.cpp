@@ -74,8 +74,8 @@ Capacity::Capacity(Model& model, Dice& dice, int units)
     const int rise = fall + dice.between(1, 4);
     shifts = {.changes = {{fall, dice.between(0, most - 1)}, {rise, most}}, .cut = draw_cut(dice)};
     if (!dice.one_in(4)) shifts.cycle = rise + dice.between(1, 5);
-    model.note("  shifts: {} from {} to {}, cycle {}, {}", shifts.changes[0].capacity, fall, rise,
-               double{shifts.cycle}, name_of(shifts.cut));
+    model.note("  shifts: {} from {} to {}, cycle {}, {}", shifts.changes[0].capacity, fall, rise, double{shifts.cycle},
+               name_of(shifts.cut));
 }
 
 void Capacity::govern(Resource& resource, Dice& dice) {
