@@ -21,6 +21,8 @@ struct Claim {
     bool is_joint = false;
     /// Null until the call has returned.
     Hold* hold = nullptr;
+    /// It is one choice of a `seize_any`, which passes over a line that is full.
+    bool is_shut_out = false;
 };
 
 struct Pool {
@@ -143,6 +145,8 @@ private:
         Claims claims = open_claims(dice, 3, false);
         if (claims.empty()) return;
         const int patience = patience_for(claims, dice);
+        for (Claim& claim : claims)
+            claim.is_shut_out = claim.pool->is_limited && claim.pool->resource->waiting() >= Pool::queue_limit;
         model_.note("seizes any, with patience {}", patience);
         Hold hold =
             patience == Dice::forever ? seize_any(needs_of(claims)) : try_seize_any_for(patience, needs_of(claims));
@@ -241,9 +245,12 @@ private:
     /// Those that stand in the line, which the pucks in `seize_all` do not.
     std::vector<Request> line_of(const Pool& pool) const {
         std::vector<Request> line;
-        for (const Claim* claim : book_)
-            if (claim->pool == &pool && (claim->hold != nullptr ? claim->hold->preempted() : !claim->is_joint))
+        for (const Claim* claim : book_) {
+            const bool stands =
+                claim->hold != nullptr ? claim->hold->preempted() : !claim->is_joint && !claim->is_shut_out;
+            if (claim->pool == &pool && stands)
                 line.push_back({claim->puck, 1.0 * claim->units, claim->hold != nullptr});
+        }
         return line;
     }
     /// Whether a `seize_all` of higher priority may be keeping the free units, which it must not do for ever.
@@ -270,13 +277,12 @@ private:
             name, "a puck waits that could be served");
         std::int64_t waiting = 0;
         for (const Claim* claim : book_) {
-            if (claim->pool != &pool || claim->hold != nullptr) continue;
+            if (claim->pool != &pool || claim->hold != nullptr || claim->is_shut_out) continue;
             ++waiting;
             model_.expect_at_rest(!claim->is_joint || !could_have_all(claim->puck), name,
                                   "a puck waits that could have all it needs");
         }
-        // `seize_any` does not join a line that is full.
-        model_.expect_at_rest(pool.is_limited || pool.resource->waiting() == waiting, name, "the line is miscounted");
+        model_.expect_at_rest(pool.resource->waiting() == waiting, name, "the line is miscounted");
     }
 
     Model& model_;
