@@ -81,14 +81,12 @@ void Model::write(const std::string& text) {
 }
 
 void Model::expect(bool kept, const std::string& where, const char* rule) {
-    if (!kept && getenv("SKIP") && strstr(getenv("SKIP"), rule)) return;  // TEMP
     if (kept || !fault.empty()) return;
     fault = fmt::format("{} ({} at time {})", rule, where, double{sim.now()});
     sim.stop();
 }
 
 void Model::expect_at_rest(bool kept, const std::string& where, const char* rule) {
-    if (!kept && getenv("SKIP") && strstr(getenv("SKIP"), rule)) return;  // TEMP
     if (!kept && fault_if_at_rest_.empty())
         fault_if_at_rest_ = fmt::format("{} ({} after time {})", rule, where, double{sim.now()});
 }

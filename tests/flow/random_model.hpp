@@ -135,6 +135,8 @@ public:
     std::vector<std::function<void()>> checks;
 
     std::vector<Puck> visitors;
+    /// A run with no `until` does not foresee that.
+    bool has_hook_that_wakes = false;
     /// Nothing will ever move again.
     bool has_stalled = false;
     /// The elements' options, and then every call and its outcome.

@@ -143,10 +143,9 @@ void check_model(Plan plan) {
 
     Plan warmed = plan;
     warmed.warmup = dice.between(1, 20);
-    if (plan.seed % 4 != 0 || !getenv("SKIP"))  // TEMP
-        if (warmed.warmup < end) compare_events("a warm-up", run_model(warmed, run_plainly));
+    if (warmed.warmup < end) compare_events("a warm-up", run_model(warmed, run_plainly));
 
-    if (plan.until != Time::never()) return;
+    if (plan.until != Time::never() || Model{plan}.has_hook_that_wakes) return;
     plan.until = end + 100;
     compare("going on after the end", run_model(plan, run_plainly).record, plain.record);
 }

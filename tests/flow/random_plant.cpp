@@ -261,15 +261,22 @@ private:
         auto& combiner = model_.add<Combiner>(model_.sim, model_.new_name("combiner"), size);
         legs_.emplace_back([this, &combiner, size](Journey& journey, Dice& dice) {
             const int patience = dice.patience();
-            model_.note("combines {} at {}, with patience {}", size, combiner.name(), patience);
+            const bool alone = dice.one_in(2);
+            model_.note("combines {} at {}, with patience {}, alone {}", size, combiner.name(), patience, alone);
             Load& load = *journey.load;
             journey.at = nullptr;
-            const bool leads =
-                patience == Dice::forever ? combiner.combine(load) : combiner.combine_within(patience, load);
+            const bool leads = patience == Dice::forever ? combiner.combine(load)
+                               : alone                   ? combiner.try_combine_for(patience, load).leads()
+                                                         : combiner.combine_within(patience, load);
             model_.note("leads {}", leads ? load.count() : 0);
             if (!leads) return;
             model_.expect(load.count() <= size, combiner.name(), "a batch is too large");
-            take_leg(journey, dice);
+            try {
+                take_leg(journey, dice);
+            } catch (...) {
+                load.split();  // Or losing their leader is an error for the others.
+                throw;
+            }
             model_.note("splits its load");
             load.split();
         });

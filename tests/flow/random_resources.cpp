@@ -35,6 +35,7 @@ struct Pool {
                                 .shifts = capacity.shifts};
         if (is_limited) options.queue_limit = queue_limit;
         const bool interrupts = dice.one_in(8);
+        model.has_hook_that_wakes |= interrupts;
         if (interrupts) options.on_preempt = [](Puck victim, int) { victim.interrupt(); };
         const std::string name = model.new_name("pool");
         if (dice.one_in(6)) add_hooks(model, name, options);
@@ -235,8 +236,8 @@ private:
         model_.expect(use >= held && use <= held + wanted, name, "units are made or lost");
         model_.expect(!pool.is_numbered || std::ssize(numbers) == held, name, "a unit has no number of its own");
         model_.expect(!pool.is_limited || resource.waiting() <= Pool::queue_limit, name, "the line is over its limit");
-        model_.expect_at_rest(use == held || pool.policy.rules.head_of_line == HeadOfLine::takes_part, name,
-                              "units are in use that nobody holds");
+        if (pool.policy.rules.head_of_line == HeadOfLine::takes_part && wanted > 0) return;  // A waiter may hold some.
+        model_.expect_at_rest(use == held, name, "units are in use that nobody holds");
         std::multiset<std::uint64_t> listed;
         for (const Puck puck : resource.holders()) listed.insert(puck.id());
         model_.expect_at_rest(listed == holders, name, "the holders are not the pucks that have the holds");
