@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include <pucksim/experiment/parameter.hpp>
+
 namespace pucksim::detail {
 namespace {
 
@@ -14,13 +16,6 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail(const std::string& path, int cause) {
     throw std::runtime_error(fmt::format("{} cannot be written: {}", path, std::generic_category().message(cause)));
-}
-
-/// Such as /dev/null or a pipe, which must be written to and not replaced.
-bool is_special(const std::string& path) {
-    // These are streams even if the shell has opened a plain file for them, which may hold a log.
-    return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-           fs::is_other(fs::status(path));
 }
 
 /// Opens a new file. A thread's id alone may be in use: by an outer call, or on another machine that shares the folder.
@@ -39,33 +34,66 @@ void write_to(const fs::path& file, const std::string& path, const std::function
     if (!out) fail(path, errno);
 }
 
-}  // namespace
-
 void check_writable(const std::string& path) {
     if (path.empty()) throw std::runtime_error("the path of an output file is empty");
-    if (fs::is_directory(path)) fail(path, EISDIR);
-    if (fs::exists(path) && access(path.c_str(), W_OK) != 0) fail(path, errno);
-    if (!is_special(path) && access((fs::weakly_canonical(fs::absolute(path)).parent_path() / ".").c_str(), W_OK) != 0)
-        fail(path, errno);
+    const fs::file_status status = fs::status(path);
+    if (fs::is_directory(status)) fail(path, EISDIR);
+    if (fs::is_block_file(status)) fail(path, EPERM);
+    if (fs::exists(status) && access(path.c_str(), W_OK) != 0) fail(path, errno);
+    if (!is_stream(path) && access((destination_of(path).parent_path() / ".").c_str(), W_OK) != 0) fail(path, errno);
+}
+
+/// Empty if the file may be replaced.
+std::string objection_to_replacing(const std::string& path, OutputKind kind) {
+    const OutputKind found = kind_of_file(path);
+    if (found == OutputKind::nothing || found == kind) return {};
+    return fmt::format("{} holds {}, so it is not replaced with {}", path, description_of(found), description_of(kind));
+}
+
+}  // namespace
+
+bool is_stream(const std::string& path) {
+    // These are streams even if the shell has opened a plain file for them, which may hold a log.
+    return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+           fs::is_other(fs::status(path));
+}
+
+fs::path destination_of(const std::string& path) {
+    fs::path place = fs::weakly_canonical(fs::current_path() / path);
+    constexpr int most_links = 40;
+    for (int link = 0; link < most_links && fs::is_symlink(place); ++link)
+        place = fs::weakly_canonical(place.parent_path() / fs::read_symlink(place));
+    return place;
+}
+
+void check_replaceable(const std::string& path, OutputKind kind) {
+    check_writable(path);
+    if (is_stream(path)) return;
+    if (const std::string objection = objection_to_replacing(path, kind); !objection.empty())
+        throw StudyError(objection + ". Choose another name, or remove the file");
 }
 
 void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
     check_writable(path);
-    if (is_special(path)) return write_to(path, path, write);
-    const fs::path target = fs::weakly_canonical(fs::absolute(path));
+    if (is_stream(path)) return write_to(path, path, write);
+    const fs::path target = destination_of(path);
     fs::path draft;
     const int file = create_draft(target.parent_path(), draft);
     if (file < 0) fail(path, errno);
+    std::string objection;
     try {
         if (fs::exists(target)) fs::permissions(draft, fs::status(target).permissions());
         write_to(draft, path, write);
-        if (fsync(file) != 0 || rename(draft.c_str(), target.c_str()) != 0) fail(path, errno);
+        // The model, or anyone else, may have made the file since the study began.
+        objection = objection_to_replacing(path, kind_of_file(draft));
+        if (fsync(file) != 0 || (objection.empty() && rename(draft.c_str(), target.c_str()) != 0)) fail(path, errno);
     } catch (...) {
         close(file);
         unlink(draft.c_str());
         throw;
     }
     close(file);
+    if (!objection.empty()) throw std::runtime_error(fmt::format("{}. That is in {}", objection, draft.string()));
 }
 
 }  // namespace pucksim::detail

@@ -47,8 +47,8 @@ void check_combination(const Request& request) {
            "the runs of a --shard would be lost. Give it a --store");
 }
 
-/// Before anything runs: every output can be written, and would replace no input, no store and no other output.
-void check_outputs(const Model& model, const Request& request) {
+/// The stores and the files that the command reads.
+std::vector<std::string> files_in_use(const Model& model, const Request& request) {
     std::vector<std::string> others = request.merge;
     for (const auto& path : {request.store, request.scenario_file})
         if (path) others.push_back(*path);
@@ -60,17 +60,44 @@ void check_outputs(const Model& model, const Request& request) {
             if (&model.parameter(sweep.parameter) == &parameter)
                 for (const Value& value : sweep.values) others.push_back(value.text);
     }
-    const auto place_of = [](const std::string& path) {
-        return std::filesystem::weakly_canonical(std::filesystem::current_path() / path);
-    };
-    for (const auto& path : {request.csv, request.json, request.html, request.trace}) {
+    return others;
+}
+
+/// Also by way of a symbolic or a hard link.
+bool is_among(const std::string& path, const std::vector<std::string>& others) {
+    return std::any_of(others.begin(), others.end(), [&](const std::string& other) {
+        std::error_code absent;
+        return !other.empty() &&
+               (destination_of(other) == destination_of(path) || std::filesystem::equivalent(other, path, absent));
+    });
+}
+
+/// SQLite makes and deletes these beside a database, and needs them to mend it after a crash.
+bool is_side_file(const std::string& path, const Request& request) {
+    const std::string place = destination_of(path);
+    for (const std::string_view ending : {"-journal", "-wal", "-shm"}) {
+        if (!place.ends_with(ending)) continue;
+        const std::string owner = place.substr(0, place.size() - ending.size());
+        return (request.store && is_among(owner, {*request.store})) ||
+               (std::filesystem::is_regular_file(owner) && kind_of_file(owner) == OutputKind::database);
+    }
+    return false;
+}
+
+/// Before anything runs: every output can be written, and would replace only an earlier output of its kind.
+void check_outputs(const Model& model, const Request& request) {
+    std::vector<std::string> others = files_in_use(model, request);
+    for (const auto& [path, kind] : {std::pair{request.csv, OutputKind::csv},
+                                     {request.json, OutputKind::json},
+                                     {request.html, OutputKind::page},
+                                     {request.trace, OutputKind::trace}}) {
         if (!path || path == "-") continue;
-        check_writable(*path);
-        if (std::filesystem::is_other(std::filesystem::status(*path))) continue;
-        for (const std::string& other : others)
-            if (place_of(other) == place_of(*path))
-                throw StudyError(
-                    fmt::format("{} is used for something else in this command, and would be overwritten", *path));
+        if (!std::filesystem::is_other(*path) && is_among(*path, others))
+            throw StudyError(
+                fmt::format("{} is used for something else in this command, and would be overwritten", *path));
+        check_replaceable(*path, kind);
+        if (is_side_file(*path, request))
+            throw StudyError(fmt::format("{} is a name that SQLite needs beside a store. Choose another", *path));
         others.push_back(*path);
     }
 }
