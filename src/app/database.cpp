@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <system_error>
 
+#include <pucksim/text/one_line.hpp>
+
 namespace pucksim::detail {
 
 Database::Database(std::string path, bool create) : path_(std::move(path)) {
@@ -18,12 +20,32 @@ Database::Database(std::string path, bool create) : path_(std::move(path)) {
                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
     handle_.reset(opened);
     check(status);
-    constexpr int patience_ms = 600'000;  // For other shards, and for readers in R or pandas.
-    sqlite3_busy_timeout(opened, patience_ms);
+    sqlite3_busy_handler(opened, wait_for_others, this);
+    // The journal stays SQLite's plain one, although a writer and its readers must then take turns: a write-ahead log
+    // is unsafe on a disk that machines share, and a file left in that mode cannot be read in a read-only folder.
+    // Without spilling, readers are shut out only during a commit.
+    run("PRAGMA cache_spill = OFF");
+}
+
+int Database::wait_for_others(void* self, int attempts) {
+    constexpr int pause_ms = 5;
+    constexpr int silent_attempts = 2000 / pause_ms;
+    if (attempts == silent_attempts)
+        fmt::print(stderr,
+                   "Waiting for the store {}, which another program has locked. If that is a reader, such as R, Python "
+                   "or a database browser, finish its query or close its connection.\n",
+                   one_line(static_cast<const Database*>(self)->path_));
+    sqlite3_sleep(pause_ms);
+    return 1;  // Giving up would lose the runs that are not stored yet.
 }
 
 void Database::check(int status) const {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+    if (sqlite3_extended_errcode(handle_.get()) == SQLITE_READONLY_ROLLBACK)
+        throw std::runtime_error(fmt::format(
+            "the store {0} was cut short in a write, and cannot be mended where it is read-only. Copy it and "
+            "{0}-journal to a folder of your own",
+            path_));
     const int cause = status == SQLITE_IOERR || status == SQLITE_CANTOPEN ? sqlite3_system_errno(handle_.get()) : 0;
     throw std::runtime_error(fmt::format("the store {}: {}{}", path_, sqlite3_errmsg(handle_.get()),
                                          cause != 0 ? " (" + std::generic_category().message(cause) + ")" : ""));

@@ -64,6 +64,8 @@ public:
 
     /// An empty path gives a temporary database.
     Database(std::string path, bool create);
+    Database(const Database&) = delete;
+    Database& operator=(const Database&) = delete;
 
     void run(const char* sql) const { check(sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr)); }
     Statement prepare(const char* sql) const { return {*this, sql}; }
@@ -78,6 +80,8 @@ public:
     void call_it(std::string name) { path_ = std::move(name); }
 
 private:
+    /// Waits for as long as another program has the file locked, and says so on standard error if that is long.
+    static int wait_for_others(void* self, int attempts);
     void check(int status) const;
 
     std::string path_;
