@@ -45,16 +45,29 @@ Scenario scenario_of(std::string_view name, const toml::node& node, const Model&
     return scenario;
 }
 
+/// Only comments may have letters that could not be decoded.
+void refuse_lost_letters(const toml::table& table, const std::string& path, const std::string& fault) {
+    for (const auto& [key, value] : table) {
+        for (const std::string_view text : {key.str(), value.value_or(std::string_view{})})
+            if (detail::has_lost_letters(text))
+                refuse(path, key.source(), fmt::format("'{}' cannot be decoded, since {}", text, fault));
+        if (value.is_table()) refuse_lost_letters(*value.as_table(), path, fault);
+    }
+}
+
 }  // namespace
 
-std::vector<Scenario> read_scenarios(const std::string& path, const Model& model) {
+std::vector<Scenario> read_scenarios(const std::string& path, const Model& model, const std::string& encoding) {
+    const detail::DecodedText decoded = detail::decode(detail::read_bytes(path), path, encoding);
     toml::table file;
     try {
-        file = toml::parse(detail::decode(detail::read_bytes(path), path));
+        file = toml::parse(decoded.text);
     } catch (const toml::parse_error& problem) {
         refuse(path, problem.source(),
-               fmt::format("{}. This is TOML: write numbers as 1.5, and text in quotes", problem.description()));
+               fmt::format("{}. This is TOML: write numbers as 1.5, and text in quotes{}", problem.description(),
+                           decoded.fault.empty() ? "" : ". Also, " + decoded.fault));
     }
+    if (!decoded.fault.empty()) refuse_lost_letters(file, path, decoded.fault);
     if (file.empty()) throw StudyError(fmt::format("{} has no scenario. Each is a table, such as [base]", path));
     if (file.size() > Study::most_scenarios) throw StudyError(fmt::format("{} has more than 100,000 scenarios", path));
 

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 #include <iconv.h>
-#include <magic.h>
 
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <cerrno>
 #include <cstdint>
 #include <cstdio>
@@ -17,6 +18,8 @@ namespace {
 
 constexpr std::size_t max_mebibytes = 512;
 constexpr std::size_t max_bytes = max_mebibytes << 20;
+constexpr std::string_view byte_order_mark = "\uFEFF";
+constexpr std::string_view lost_letter = "\uFFFD";
 
 void check_size(std::size_t size, const std::string& name) {
     if (size > max_bytes)
@@ -27,45 +30,35 @@ void check_size(std::size_t size, const std::string& name) {
     throw InputError{fmt::format("{}: cannot be read: {}", path, std::generic_category().message(errno))};
 }
 
-std::string encoding_of(std::string_view bytes, const std::string& name) {
-    constexpr int encoding_only =
-        MAGIC_MIME_ENCODING | MAGIC_NO_CHECK_SOFT | ((MAGIC_NO_CHECK_BUILTIN) & ~MAGIC_NO_CHECK_ENCODING);
-    const std::unique_ptr<magic_set, decltype(&magic_close)> magic{magic_open(encoding_only), magic_close};
-    // Encodings need no database of file types. The first accent may come anywhere, so all the bytes count.
-    const bool ready = magic && magic_load(magic.get(), "/dev/null") == 0 &&
-                       magic_setparam(magic.get(), MAGIC_PARAM_ENCODING_MAX, &max_bytes) == 0;
-    const char* encoding = ready ? magic_buffer(magic.get(), bytes.data(), bytes.size()) : nullptr;
-    if (!encoding) throw InputError{fmt::format("{}: libmagic could not examine its encoding", name)};
-    return encoding;
-}
-
-/// libmagic has no name for Windows-1252. It reports it as one of these, by whether a byte is outside Latin-1.
-const char* iconv_name(const std::string& encoding) {
-    return encoding == "iso-8859-1" || encoding == "unknown-8bit" ? "WINDOWS-1252" : encoding.c_str();
-}
-
-std::string to_utf8(std::string_view bytes, const std::string& name) {
-    const std::string encoding = encoding_of(bytes, name);
-    if (encoding == "binary")
-        throw InputError{fmt::format(
-            "{}: is not plain text (an .xlsx or other workbook cannot be read); save it as \"CSV UTF-8\"", name)};
-    const auto unreadable = [&] {
-        return InputError{
-            fmt::format("{}: its text encoding ({}) cannot be read; save it as \"CSV UTF-8\"", name, encoding)};
-    };
-
-    iconv_t opened = iconv_open("UTF-8", iconv_name(encoding));
-    if (reinterpret_cast<std::intptr_t>(opened) == -1) throw unreadable();
+/// Converts as far as it can, and tells whether that was to the end.
+bool to_utf8(std::string_view bytes, const std::string& name, const std::string& encoding, std::string& text) {
+    iconv_t opened = iconv_open("UTF-8", encoding.c_str());
+    if (reinterpret_cast<std::intptr_t>(opened) == -1)
+        throw InputError{
+            fmt::format("{}: there is no encoding \"{}\"; `iconv --list` has their names", name, encoding)};
     const std::unique_ptr<void, decltype(&iconv_close)> converter{opened, iconv_close};
 
-    std::string text(3 * bytes.size(), '\0');  // The euro sign grows the most.
+    text.assign(3 * bytes.size(), '\0');  // A byte such as the euro sign grows the most.
     char* from = const_cast<char*>(bytes.data());
     char* to = text.data();
     std::size_t unread = bytes.size();
     std::size_t room = text.size();
     iconv(converter.get(), &from, &unread, &to, &room);
-    if (unread > 0) throw unreadable();
+    iconv(converter.get(), nullptr, nullptr, &to, &room);  // Some hold a letter back, in case an accent follows.
     text.resize(text.size() - room);
+    return unread == 0;
+}
+
+/// What the 8-bit code pages agree on. Bytes that happen to form UTF-8 are lost too, as they would be other letters.
+std::string ascii_of(std::string_view bytes) {
+    const auto is_digit = [&](std::size_t i) { return i < bytes.size() && bytes[i] >= '0' && bytes[i] <= '9'; };
+    std::string text;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        if (static_cast<unsigned char>(bytes[i]) < 0x80)
+            text += bytes[i];
+        else  // Spreadsheets group thousands with a no-break space.
+            text += bytes[i] == '\xA0' && is_digit(i - 1) && is_digit(i + 1) ? "\u00A0" : lost_letter;
+    }
     return text;
 }
 
@@ -95,14 +88,31 @@ std::string read_bytes(const std::string& path) {
     return bytes;
 }
 
-std::string decode(std::string_view bytes, const std::string& name) {
+DecodedText decode(std::string_view bytes, const std::string& name, const std::string& encoding) {
     check_size(bytes.size(), name);
-    if (bytes.size() < 2) return {};  // too short for a table, and for libmagic
-    std::string text = to_utf8(bytes, name);
-    constexpr std::string_view byte_order_mark = "\uFEFF";
+    const bool is_utf8 = encoding.empty() || boost::iequals(encoding, "UTF-8") || boost::iequals(encoding, "UTF8");
+    if (!is_utf8 && bytes.starts_with(byte_order_mark))
+        throw InputError{fmt::format("{}: is marked as UTF-8, but is read as {}; name no encoding", name, encoding)};
+    DecodedText decoded;
+    std::string& text = decoded.text;
+    if (!to_utf8(bytes, name, is_utf8 ? "UTF-8" : encoding, text)) {
+        unify_line_ends(text);
+        decoded.fault = fmt::format("line {} is not in {}; save the file as UTF-8, or name {}",
+                                    std::ranges::count(text, '\n') + 1, is_utf8 ? "UTF-8" : encoding,
+                                    is_utf8 ? "its encoding, such as windows-1252" : "the encoding that it has");
+        if (!is_utf8) throw InputError{fmt::format("{}: {}", name, decoded.fault)};
+        text = ascii_of(bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+    }
+    if (text.find('\0') != std::string::npos)
+        throw InputError{fmt::format(
+            "{}: has zero bytes, so it is UTF-16 or no plain text (an .xlsx or other workbook cannot be read); save it "
+            "as UTF-8 (\"CSV UTF-8\" in a spreadsheet), or name its encoding",
+            name)};
     if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
     unify_line_ends(text);
-    return text;
+    return decoded;
 }
+
+bool has_lost_letters(std::string_view part) { return part.find(lost_letter) != std::string_view::npos; }
 
 }  // namespace pucksim::detail

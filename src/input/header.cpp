@@ -52,7 +52,8 @@ std::string list(const Cells& names) {
 
 }  // namespace
 
-Header find_header(std::string_view text, const std::string& file, const std::vector<std::string>& required) {
+Header find_header(const DecodedText& decoded, const std::string& file, const std::vector<std::string>& required) {
+    const std::string_view text = decoded.text;
     std::optional<Candidate> best;
     std::string_view rest = text;
     // Each line is tried afresh, so a title need not be valid CSV.
@@ -73,12 +74,28 @@ Header find_header(std::string_view text, const std::string& file, const std::ve
     if (best->broken_quote)
         throw InputError{
             fmt::format("{}, row {}: a quote is not closed at the end of its cell", file, best->header.row)};
+    for (const std::string_view column : best->missing) refuse_if_undecoded(file, best->header, column, decoded.fault);
     if (!best->missing.empty() && best->missing.size() == required.size() && !rest.empty())
         throw InputError{fmt::format("{}: has no column {} in its first {} rows; row {} has {}", file,
                                      quote(required.front()), max_header_row, best->header.row,
                                      list(best->header.names))};
     if (!best->missing.empty()) fail_missing_column(file, best->header, best->missing.front());
     return std::move(best->header);
+}
+
+void refuse_if_undecoded(const std::string& file, const Header& header, std::string_view column,
+                         const std::string& decoding_fault) {
+    if (decoding_fault.empty()) return;
+    // What was lost may be letters of this name, or no-break spaces in it.
+    const auto ascii_key = [](std::string_view name) {
+        std::string key = column_key(name);
+        std::erase_if(key, [](unsigned char byte) { return byte >= 0x80; });
+        return key;
+    };
+    for (std::size_t i = 0; i < header.names.size(); ++i)
+        if (has_lost_letters(header.names[i]) && ascii_key(header.names[i]) == ascii_key(column))
+            throw InputError{fmt::format("{}, row {}: {} may be the column {}, but cannot be decoded, since {}", file,
+                                         header.row, quote(header.names[i]), quote(column), decoding_fault)};
 }
 
 void fail_missing_column(const std::string& file, const Header& header, std::string_view column) {

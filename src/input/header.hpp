@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include <pucksim/input/file_text.hpp>
+
 #include "splitter.hpp"
 
 namespace pucksim::detail {
@@ -16,7 +18,11 @@ struct Header {
 };
 
 /// The first row that holds every required column, under whichever separator splits it best.
-Header find_header(std::string_view text, const std::string& file, const std::vector<std::string>& required);
+Header find_header(const DecodedText& decoded, const std::string& file, const std::vector<std::string>& required);
+
+/// For a column that was not found. Throws if it may be one whose name could not be decoded.
+void refuse_if_undecoded(const std::string& file, const Header& header, std::string_view column,
+                         const std::string& decoding_fault);
 
 [[noreturn]] void fail_missing_column(const std::string& file, const Header& header, std::string_view column);
 

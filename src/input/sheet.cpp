@@ -11,24 +11,35 @@
 
 namespace pucksim::detail {
 
-Sheet::Sheet(std::string_view text, std::string file, const std::vector<std::string>& required)
-    : file_{std::move(file)}, header_{find_header(text, file_, required)} {
+Sheet::Sheet(const DecodedText& decoded, std::string file, const std::vector<std::string>& required)
+    : file_{std::move(file)}, decoding_fault_{decoded.fault}, header_{find_header(decoded, file_, required)} {
     for (; !header_.names.blank_from(width_); ++width_)
         columns_by_key_.emplace(column_key(header_.names[width_]), width_);
     for (const std::string& name : required) required_columns_.emplace_back(name, column(name));
-    read_rows(text.substr(header_.offset));
+    read_rows(std::string_view{decoded.text}.substr(header_.offset));
     refuse_total_row();
     survey_decimal_marks();
 }
 
-bool Sheet::has_column(std::string_view name) const { return columns_by_key_.contains(column_key(name)); }
+std::string_view Sheet::decoded_cell(std::size_t row, std::size_t column) const {
+    const std::string_view text = cell(row, column);
+    if (!decoding_fault_.empty() && has_lost_letters(text))
+        reject(row, column, "cannot be decoded, since " + decoding_fault_);
+    return text;
+}
+
+bool Sheet::has_column(std::string_view name) const {
+    if (columns_by_key_.contains(column_key(name))) return true;
+    refuse_if_undecoded(file_, header_, name, decoding_fault_);
+    return false;
+}
 
 std::size_t Sheet::column(std::string_view name) const {
     for (const auto& [required, index] : required_columns_)
         if (required == name) return index;
 
     const auto [first, last] = columns_by_key_.equal_range(column_key(name));
-    if (first == last) fail_missing_column(file_, header_, name);
+    if (first == last && !has_column(name)) fail_missing_column(file_, header_, name);
     if (const auto second = std::next(first); second != last)
         reject_row(header_.row, fmt::format("column {} appears twice, as columns {} and {}; rename or remove one",
                                             quote(name), first->second + 1, second->second + 1));

@@ -20,10 +20,12 @@ struct DecimalMarks {
 
 /// A file's cells as a rectangle under its header, with empty rows left out.
 struct Sheet {
-    Sheet(std::string_view text, std::string file, const std::vector<std::string>& required);
+    Sheet(const DecodedText& decoded, std::string file, const std::vector<std::string>& required);
 
     std::size_t rows() const { return row_numbers_.size(); }
     std::string_view cell(std::size_t row, std::size_t column) const { return cells_[row * width_ + column]; }
+    /// Throws if some of its letters could not be decoded.
+    std::string_view decoded_cell(std::size_t row, std::size_t column) const;
 
     bool has_column(std::string_view name) const;
     /// Throws unless exactly one column has this name.
@@ -42,6 +44,7 @@ private:
     [[noreturn]] void reject_length(std::size_t row_number, std::size_t length) const;
 
     std::string file_;
+    std::string decoding_fault_;
     Header header_;
     std::size_t width_ = 0;  // up to the last named column
     std::multimap<std::string, std::size_t> columns_by_key_;

@@ -18,7 +18,7 @@ namespace {
 
 struct Cell {
     Cell(const detail::Sheet& in, std::size_t at_row, std::size_t at_column)
-        : sheet{in}, row{at_row}, column{at_column}, text{in.cell(at_row, at_column)} {}
+        : sheet{in}, row{at_row}, column{at_column}, text{in.decoded_cell(at_row, at_column)} {}
 
     [[noreturn]] void reject(std::string_view reason) const { sheet.reject(row, column, reason); }
     [[noreturn]] void reject_as_not(std::string_view kind) const {
@@ -54,12 +54,13 @@ double read_number(const Cell& cell) {
 
 }  // namespace
 
-Table read_table(const std::string& path, const std::vector<std::string>& required) {
-    return parse_table(detail::read_bytes(path), path, required);
+Table read_table(const std::string& path, const std::vector<std::string>& required, const std::string& encoding) {
+    return parse_table(detail::read_bytes(path), path, required, encoding);
 }
 
-Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required) {
-    return Table{std::make_shared<const detail::Sheet>(detail::decode(text, name), name, required)};
+Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
+                  const std::string& encoding) {
+    return Table{std::make_shared<const detail::Sheet>(detail::decode(text, name, encoding), name, required)};
 }
 
 std::size_t Table::size() const { return sheet_->rows(); }
@@ -118,7 +119,7 @@ double Table::Row::clock_minutes(std::string_view column) const {
 }
 
 std::string Table::Row::text(std::string_view column) const {
-    return std::string{sheet_->cell(index_, sheet_->column(column))};
+    return std::string{sheet_->decoded_cell(index_, sheet_->column(column))};
 }
 
 bool Table::Row::blank(std::string_view column) const { return sheet_->cell(index_, sheet_->column(column)).empty(); }

@@ -9,7 +9,7 @@ namespace {
 void read_cells(const Table& table) {
     allowing<InputError>([&] { require(table.numbers("x").size() == table.size()); });
     for (const auto& row : table) {
-        require(row.blank("x") == row.text("x").empty());
+        allowing<InputError>([&] { require(row.blank("x") == row.text("x").empty()); });
         allowing<InputError>([&] { row.integer("x"); });
         allowing<InputError>([&] { row.integers("x"); });
         allowing<InputError>([&] { require(row.clock_minutes("x") <= 1440); });
@@ -18,7 +18,8 @@ void read_cells(const Table& table) {
 
 void try_table(const std::string& text) {
     for (const char* header : {"", "x;y\n"})
-        allowing<InputError>([&] { read_cells(parse_table(header + text, "table", {"x"})); });
+        for (const char* encoding : {"UTF-8", "UTF-16", "windows-1258"})
+            allowing<InputError>([&] { read_cells(parse_table(header + text, "table", {"x"}, encoding)); });
 }
 
 }  // namespace

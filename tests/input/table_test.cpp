@@ -51,19 +51,52 @@ TEST_CASE("every layout of a table reads as the clean one does") {
     }
 }
 
-TEST_CASE("text comes back as UTF-8") {
+TEST_CASE("text comes back as UTF-8, from the encoding that is named") {
+    const auto name_in = [](const std::string& bytes, const char* encoding) {
+        return parse_table(bytes, "t.csv", {"name"}, encoding)[0].text("name");
+    };
     for (const std::string& bytes :
-         {"name\nMüller\n"s, "\uFEFFname\nMüller\n"s, "name\nM\xFCller\n"s, utf16(u"\uFEFFname\r\nMüller\r\n", false),
-          utf16(u"\uFEFFname\nMüller", true), "name" + std::string(200'000, '\n') + "Müller"})
+         {"name\nMüller\n"s, "\uFEFFname\nMüller\n"s, "name" + std::string(200'000, '\n') + "Müller"})
         CHECK(parse_table(bytes, "t.csv", {"name"})[0].text("name") == "Müller");
+    CHECK(name_in(utf16(u"\uFEFFname\r\nMüller\r\n", false), "UTF-16") == "Müller");
+    CHECK(name_in(utf16(u"\uFEFFname\nMüller", true), "utf-16") == "Müller");
+    CHECK(name_in(utf16(u"name\nMüller", true), "UTF-16BE") == "Müller");
+    CHECK(name_in("name\n\x80 \x93x\x94", "windows-1252") == "€ “x”");
+    CHECK(name_in("name\n\xA3\xF3\x64\x9F", "windows-1250") == "Łódź");
+    CHECK(name_in("name\n\xCE\xEC\xF1\xEA", "windows-1251") == "Омск");
+    CHECK(name_in("name\nHanoi", "windows-1258") == "Hanoi");
     CHECK(parse_table("GRÖßE\n3\n", "t.csv", {"größe"})[0].integer("größe") == 3);
-    CHECK(parse_table("Time\n53\n63\n", "t.csv", {"time"}).numbers("time") == Numbers{53, 63});
 }
 
-TEST_CASE("an encoding that is not recognised is refused, not garbled") {
-    CHECK(fleet("truck,km_per_hour,price\n1,2,\x80 \x93x\x94\n")[0].text("price") == "€ “x”");
-    CHECK_REFUSED(fleet(utf16(u"truck,km_per_hour\n1,2\n", false)), "save it as \"CSV UTF-8\"");
+TEST_CASE("a code page that is not named gives its numbers, and no garbled text") {
+    // In windows-1250. The bytes of the second name, PÓŁ, happen to be UTF-8 for other letters.
+    const Table table = fleet(
+        "Flota \xB3\xF3\x64zka\ntruck;km_per_hour;name;Ilo\x9C\xE6\n"
+        "1;60,5;\xA3\xF3\x64\x9F;1\n2;1\xA0"
+        "234;P\xD3\xA3;2\n3;7;Lublin;3\n");
+    CHECK(table.numbers("km_per_hour") == Numbers{60.5, 1234, 7});
+    CHECK(table[2].text("name") == "Lublin");
+    CHECK_FALSE(table[0].blank("name"));
+    CHECK_THROWS_WITH_AS(
+        table[0].text("name"),
+        "fleet.csv, row 3, column \"name\": \"\uFFFD\uFFFDd\uFFFD\" cannot be decoded, since line 1 is not in UTF-8; "
+        "save the file as UTF-8, or name its encoding, such as windows-1252",
+        InputError);
+    CHECK_REFUSED(table[1].text("name"), "name its encoding");
+    CHECK_REFUSED(table[0].number("name"), "name its encoding");
+    CHECK_FALSE(table.has_column("tonnes"));
+    CHECK_REFUSED(table.has_column("ilość"), "name its encoding");
+    CHECK_REFUSED(table.numbers("ilość"), "name its encoding");
+    CHECK_REFUSED(parse_table("Gr\xF6\xDF\x65\n3\n", "t.csv", {"größe"}), "name its encoding");
+}
+
+TEST_CASE("bytes that are not in the encoding are refused with the cause") {
+    for (const char16_t* text : {u"truck,km_per_hour\n1,2\n", u"\uFEFFtruck,km_per_hour\n1,2\n"})
+        for (const bool big_endian : {false, true}) CHECK_REFUSED(fleet(utf16(text, big_endian)), "it is UTF-16");
     CHECK_REFUSED(fleet("PK\x03\x04\x14\0\0\0\x08\0"s), ".xlsx");
+    CHECK_REFUSED(parse_table("x\r\n1\r\n\x81", "t.csv", {}, "windows-1252"), "line 3 is not in windows-1252");
+    CHECK_REFUSED(parse_table("\uFEFFx\nü", "t.csv", {}, "windows-1252"), "is marked as UTF-8");
+    CHECK_REFUSED(parse_table("x\n1", "t.csv", {}, "Polish"), "there is no encoding \"Polish\"");
 }
 
 TEST_CASE("rows, optional columns and the model's own objections") {

@@ -78,7 +78,7 @@ class Packed(PackageTest):
 
         depends = run("dpkg-deb", "--field", package, "Depends").strip().split(", ")
         run("dpkg-query", "--show", *depends)
-        for name in ("boost-context", "spdlog", "fmt", "sqlite3", "tomlplusplus", "csv", "magic"):
+        for name in ("boost-context", "spdlog", "fmt", "sqlite3", "tomlplusplus", "csv"):
             self.assertIn(f"lib{name}-dev", depends)
         self.assertEqual("libopenmpi-dev" in depends, setting("PUCKSIM_MPI").upper() in ("ON", "TRUE", "1"))
         self.assertNotIn("libcli11-dev", depends)

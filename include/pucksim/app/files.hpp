@@ -10,7 +10,9 @@
 namespace pucksim {
 
 /// From a TOML file with one table of parameter values for each scenario. The paths in it are relative to the file.
-std::vector<Scenario> read_scenarios(const std::string& path, const Model& model);
+/// The `encoding` is as for `read_table`.
+std::vector<Scenario> read_scenarios(const std::string& path, const Model& model,
+                                     const std::string& encoding = "UTF-8");
 
 /// The settings, each scenario's estimates, and every replication. An undefined value is null.
 void write_json(std::ostream& out, const StudyResult& result);

@@ -38,7 +38,8 @@ public:
     std::vector<double> numbers(std::string_view column) const;
 
 private:
-    friend Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required);
+    friend Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
+                             const std::string& encoding);
     explicit Table(std::shared_ptr<const detail::Sheet> sheet) : sheet_{std::move(sheet)} {}
 
     std::shared_ptr<const detail::Sheet> sheet_;
@@ -53,7 +54,7 @@ public:
     std::vector<int> integers(std::string_view column) const;
     /// Minutes since midnight: 8:00 is 480.
     double clock_minutes(std::string_view column) const;
-    /// UTF-8, without surrounding spaces.
+    /// UTF-8, without surrounding spaces. Text that could not be decoded is refused.
     std::string text(std::string_view column) const;
     bool blank(std::string_view column) const;
 
@@ -91,10 +92,13 @@ private:
     std::size_t index_ = 0;
 };
 
-/// Reads a CSV file. Its header is the first row that holds every `required` column.
-Table read_table(const std::string& path, const std::vector<std::string>& required);
+/// Reads a CSV file. Its header is the first row that holds every `required` column. The `encoding` is a name that
+/// iconv knows, such as "windows-1250" or "UTF-16". A file in an 8-bit code page gives its numbers without it.
+Table read_table(const std::string& path, const std::vector<std::string>& required,
+                 const std::string& encoding = "UTF-8");
 
 /// The same for a file's contents in memory. `name` stands for the file in messages.
-Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required);
+Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
+                  const std::string& encoding = "UTF-8");
 
 }  // namespace pucksim
