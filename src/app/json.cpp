@@ -55,17 +55,18 @@ void write_replications(std::ostream& out, const ScenarioResult& scenario, Quote
     });
 }
 
-void write_scenario(std::ostream& out, const detail::Columns& columns, double confidence, Quoted& quoted) {
+void write_scenario(std::ostream& out, const StudyResult& result, const detail::Columns& columns, Quoted& quoted) {
     const ScenarioResult& scenario = columns.scenario();
     out << R"({"name": )" << json_text(scenario.scenario.name) << ",\n   \"parameters\": {";
     write_list(out, scenario.scenario.values, ", ",
                [&](const auto& value) { out << json_text(value.first) << ": " << json_text(value.second.text); });
     out << "},\n   \"estimates\": {\n    ";
     write_list(out, columns.metrics(), ",\n    ", [&](const MetricName& metric) {
-        const Estimate estimate = estimate_mean(columns[metric.name], confidence);
-        fmt::print(out, R"({}: {{"n": {}, "mean": {}, "deviation": {}, "half_width": {}}})", quoted(metric.name),
+        const Estimate estimate = columns.estimate(metric.name, result.study.confidence, result.batches);
+        fmt::print(out, R"({}: {{"n": {}, "mean": {}, "deviation": {}, "half_width": {}{}}})", quoted(metric.name),
                    estimate.count, json_number(estimate.mean), json_number(estimate.deviation),
-                   json_number(estimate.half_width));
+                   json_number(estimate.half_width),
+ estimate.withheld.empty() ? "" : R"(, "withheld": )" + json_text(estimate.withheld));
     });
     out << "},\n   \"replications\": [\n    ";
     write_replications(out, scenario, quoted);
@@ -86,7 +87,7 @@ void write_json(std::ostream& out, const StudyResult& result) {
     out << "],\n \"scenarios\": [\n  ";
     Quoted quoted;
     write_list(out, detail::columns_of(result.scenarios), ",\n  ",
-               [&](const detail::Columns& scenario) { write_scenario(out, scenario, study.confidence, quoted); });
+               [&](const detail::Columns& scenario) { write_scenario(out, result, scenario, quoted); });
     out << "]}\n";
 }
 

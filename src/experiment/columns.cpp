@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include <pucksim/experiment/results.hpp>
+#include <pucksim/stats/batch_means.hpp>
 
 namespace pucksim::detail {
 
@@ -61,9 +62,14 @@ std::vector<double> Columns::operator[](std::string_view metric) const {
     return values;
 }
 
-Estimate Columns::minus(const Columns& baseline, std::string_view metric, double confidence) const {
+Estimate Columns::estimate(std::string_view metric, double confidence, bool batches) const {
+    return (batches ? estimate_from_batches : estimate_mean)((*this)[metric], confidence);
+}
+
+Estimate Columns::minus(const Columns& baseline, std::string_view metric, double confidence, bool batches) const {
     const std::vector<double> ours = (*this)[metric];
     const std::vector<double> theirs = baseline[metric];
+    if (batches) return difference_from_batches(ours, theirs, confidence);
     std::vector<double> differences;
     for (std::size_t i = 0, partner = 0; i < ours.size(); ++i) {
         const std::uint64_t number = scenario_.replications[i].number;

@@ -105,12 +105,12 @@ std::uint64_t StudyResult::fingerprint() const {
 
 Estimate StudyResult::estimate(std::string_view metric, std::string_view scenario) const {
     require_metric(metric);
-    return estimate_mean((*this)[scenario].values(metric), study.confidence);
+    return detail::Columns{(*this)[scenario]}.estimate(metric, study.confidence, batches);
 }
 
 Estimate StudyResult::difference(std::string_view metric, std::string_view scenario, std::string_view baseline) const {
     require_metric(metric);
-    return detail::Columns{(*this)[scenario]}.minus(detail::Columns{(*this)[baseline]}, metric, study.confidence);
+    return detail::Columns{(*this)[scenario]}.minus(detail::Columns{(*this)[baseline]}, metric, study.confidence, batches);
 }
 
 namespace {
@@ -150,7 +150,7 @@ std::vector<std::string> could_be_best(const StudyResult& result, std::string_vi
         for (auto rival = rivals.begin(); !beaten && rival != rivals.end() && costs[*rival] < costs[candidate];
              ++rival) {
             const Estimate excess =
-                columns[candidate].minus(columns[*rival], metric, std::max(1 - 2 * error_each, 1e-9));
+                columns[candidate].minus(columns[*rival], metric, std::max(1 - 2 * error_each, 1e-9), result.batches);
             beaten = sign * excess.mean > excess.half_width;
         }
         if (!beaten) names.push_back(result.scenarios[candidate].scenario.name);

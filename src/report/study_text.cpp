@@ -24,6 +24,7 @@ constexpr std::size_t most_warnings = 20;
 constexpr std::size_t most_left_out = 10;
 
 std::string interval(const Estimate& estimate) {
+    if (!estimate.withheld.empty()) return "withheld";
     return std::isnan(estimate.half_width) ? "" : "± " + readable(estimate.half_width);
 }
 
@@ -54,7 +55,7 @@ std::string headline(const StudyResult& result) {
 std::string table_of_one(const StudyResult& result, const Columns& scenario, const std::vector<std::string>& metrics) {
     std::vector<TextRow> rows{{"metric", "mean", "", "deviation", "n"}};
     for (const std::string& metric : metrics) {
-        const Estimate estimate = estimate_mean(scenario[metric], result.study.confidence);
+        const Estimate estimate = scenario.estimate(metric, result.study.confidence, result.batches);
         rows.push_back({metric, mean_of(estimate), interval(estimate), readable(estimate.deviation),
                         std::to_string(estimate.count)});
     }
@@ -82,11 +83,11 @@ std::string table_of_comparison(const StudyResult& result, const std::vector<Col
                                 const std::string& metric) {
     std::vector<TextRow> rows{{metric, "mean", "", "n", "minus the first", ""}};
     for (const Columns& scenario : scenarios) {
-        const Estimate estimate = estimate_mean(scenario[metric], result.study.confidence);
+        const Estimate estimate = scenario.estimate(metric, result.study.confidence, result.batches);
         TextRow& row = rows.emplace_back(TextRow{"  " + scenario.scenario().scenario.name, mean_of(estimate),
                                                  interval(estimate), std::to_string(estimate.count)});
         if (&scenario == &scenarios.front()) continue;
-        const Estimate difference = scenario.minus(scenarios.front(), metric, result.study.confidence);
+        const Estimate difference = scenario.minus(scenarios.front(), metric, result.study.confidence, result.batches);
         row.insert(row.end(), {mean_of(difference), interval(difference)});
     }
     return '\n' + aligned(rows);
@@ -133,6 +134,8 @@ std::string detail::ranking_text(const StudyResult& result, const std::string& m
     std::string text =
         fmt::format("With {:g}% confidence, {} is at {}{}\n", 100 * result.study.confidence, goal,
                     names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
+    if (result.batches && names.size() > 1)
+        for (const std::string& reason : withheld_intervals(result, metric)) text += one_line(reason) + '\n';
     std::vector<std::string> left_out;
     for (const ScenarioResult& scenario : result.scenarios)
         if (metric != "deadlock" && scenario.deadlocks() > 0) left_out.push_back(one_line(scenario.scenario.name));
@@ -156,7 +159,7 @@ std::string study_table(const StudyResult& result, const std::vector<std::string
     else
         for (const std::string& metric : shown) text += table_of_comparison(result, scenarios, metric);
 
-    const std::vector<std::string> found = warnings(result);
+    const std::vector<std::string> found = warnings(result, shown);
     for (std::size_t i = 0; i < std::min(found.size(), most_warnings); ++i)
         text += (i == 0 ? "\nWarning: " : "Warning: ") + detail::one_line(found[i]) + '\n';
     if (found.size() > most_warnings) text += fmt::format("... and {} more warnings.\n", found.size() - most_warnings);

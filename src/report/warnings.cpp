@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 
 #include <pucksim/report/study_text.hpp>
 
@@ -79,7 +80,30 @@ void warn_of(const StudyResult& result, const Columns& columns, std::vector<std:
 
 }  // namespace
 
-std::vector<std::string> warnings(const StudyResult& result) {
+std::vector<std::string> detail::withheld_intervals(const StudyResult& result, const std::string& metric) {
+    const std::vector<Columns> scenarios = columns_of(result.scenarios);
+    std::map<std::pair<bool, std::string_view>, std::vector<std::string>> scenarios_by_reason;
+    const auto reason_in = [&](const Columns& scenario) {
+        return scenario.estimate(metric, result.study.confidence, true).withheld;
+    };
+    for (const Columns& scenario : scenarios) {
+        std::string_view reason = reason_in(scenario);
+        const bool of_difference = reason.empty() && &scenario != &scenarios.front();
+        if (of_difference) reason = scenario.minus(scenarios.front(), metric, result.study.confidence, true).withheld;
+        if (!reason.empty() && scenario.has(metric) && !(of_difference && reason == reason_in(scenarios.front())))
+            scenarios_by_reason[{of_difference, reason}].push_back(scenario.scenario().scenario.name);
+    }
+    std::vector<std::string> sentences;
+    for (const auto& [why, names] : scenarios_by_reason) {
+        std::string where = scenarios.size() > 1 ? fmt::format(" in scenario '{}'", names.front()) : "";
+        if (names.size() > 1) where += fmt::format(" and {} more", names.size() - 1);
+        sentences.push_back(fmt::format("The interval of {}{}{} is withheld: {}.",
+                                        why.first ? "the difference in " : "", metric, where, why.second));
+    }
+    return sentences;
+}
+
+std::vector<std::string> warnings(const StudyResult& result, const std::vector<std::string>& metrics) {
     std::vector<std::string> found;
     if (result.failures() > 0)
         found.push_back(counted(result.failures(), "run", "runs") +
@@ -92,16 +116,8 @@ std::vector<std::string> warnings(const StudyResult& result) {
     const std::vector<Columns> scenarios = detail::columns_of(result.scenarios);
     for (const Columns& scenario : scenarios) warn_of(result, scenario, found);
     if (!result.batches) return found;
-    for (const std::string& metric : detail::main_metrics(result)) {
-        // Independent batches pass this about once in a hundred times.
-        const auto correlated = [&](const Columns& scenario) {
-            return lag_one_correlation(scenario[metric]) >
-                   2.33 / std::sqrt(static_cast<double>(result.study.replications));
-        };
-        if (std::any_of(scenarios.begin(), scenarios.end(), correlated))
-            found.push_back(fmt::format(
-                "The batches of {} are correlated, so its interval is too narrow. Make them longer.", metric));
-    }
+    for (const std::string& metric : metrics.empty() ? detail::main_metrics(result) : metrics)
+        for (std::string& sentence : detail::withheld_intervals(result, metric)) found.push_back(std::move(sentence));
     return found;
 }
 

@@ -39,15 +39,18 @@ Estimate estimate_mean(std::span<const double> values, double confidence) {
     return estimate;
 }
 
-double lag_one_correlation(std::span<const double> values) {
-    const double mean = mean_of(values);
-    double products = 0;
+double skewness(std::span<const double> values) {
+    const Estimate estimate = estimate_mean(values);
+    if (!(estimate.deviation > 0)) return 0;
     double squares = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        squares += (values[i] - mean) * (values[i] - mean);
-        if (i > 0) products += (values[i] - mean) * (values[i - 1] - mean);
+    double cubes = 0;
+    for (const double value : values) {
+        if (std::isnan(value)) continue;
+        const double score = (value - estimate.mean) / estimate.deviation;
+        squares += score * score;
+        cubes += score * score * score;
     }
-    return products / squares;
+    return cubes / squares * std::sqrt(static_cast<double>(estimate.count) / squares);
 }
 
 Truncation mser5(std::span<const double> series) {

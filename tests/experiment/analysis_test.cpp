@@ -19,6 +19,12 @@ TEST_CASE("an interval is Student's") {
     CHECK(std::isnan(estimate_mean({}).mean));
 }
 
+TEST_CASE("skewness is the third standard moment") {
+    // That of a coin with p = 1/4 is (1 - 2p) / sqrt(p (1 - p)).
+    CHECK(skewness(std::vector<double>{0, 0, std::nan(""), 0, 1}) == Approx(0.5 / std::sqrt(3.0 / 16)));
+    CHECK(skewness(std::vector{2.0, 2.0}) == 0);
+}
+
 TEST_CASE("95% intervals cover a known mean about 95% of the time") {
     // The count of 1,000 is binomial with a deviation of 6.9.
     int covered = 0;
@@ -29,18 +35,14 @@ TEST_CASE("95% intervals cover a known mean about 95% of the time") {
     CHECK(covered <= 971);
 }
 
-TEST_CASE("intervals from replications and from batches cover the mean queue of M/M/1") {
+TEST_CASE("intervals from replications cover the mean queue of M/M/1") {
     // At a load of 0.5 it is 0.25 / 0.5. The count of 100 has a deviation of 2.2.
-    int by_replications = 0;
-    int by_batches = 0;
+    int covered = 0;
     for (std::uint64_t seed = 1; seed <= 100; ++seed) {
         const Study many{.seed = seed, .replications = 10, .warmup = 30, .until = 630, .jobs = 1};
-        by_replications += run_study(station_model(), many).estimate("servers.mean_queue").covers(0.5) ? 1 : 0;
-        const Study one{.seed = seed, .warmup = 30, .until = 6030};
-        by_batches += run_batches(station_model(), one, 10).estimate("servers.mean_queue").covers(0.5) ? 1 : 0;
+        covered += run_study(station_model(), many).estimate("servers.mean_queue").covers(0.5) ? 1 : 0;
     }
-    CHECK(by_replications >= 87);
-    CHECK(by_batches >= 87);
+    CHECK(covered >= 87);
 }
 
 TEST_CASE("batches divide a run without changing it") {
@@ -52,10 +54,23 @@ TEST_CASE("batches divide a run without changing it") {
     CHECK(batches.estimate("servers.mean_queue").mean == Approx(whole["servers.mean_queue"]));
     CHECK(8 * batches.estimate("customer.arrivals").mean == Approx(whole["customer.arrivals"]));
     CHECK_THROWS_AS(run_batches(station_model(), {}, 8), StudyError);
+}
 
-    const StudyResult too_short =
-        run_batches(station_model(), {.until = 4000, .scenarios = {{"busy", {{"load", 0.95}}}}}, 100);
-    CHECK(study_table(too_short).find("The batches of servers.mean_wait are correlated") != std::string::npos);
+TEST_CASE("an interval that batches cannot give is withheld with the reason, and rules no scenario out") {
+    const Study study{.until = 20'000, .sweeps = {{"load", {0.3, 0.6, 1.2}}}};
+    const StudyResult result = run_batches(station_model(), study, 10);
+    const char* queue = "servers.mean_queue";
+    const Estimate overloaded = result.estimate(queue, "load=1.2");
+    CHECK(std::isnan(overloaded.half_width));
+    CHECK(overloaded.withheld.starts_with("it was still rising"));
+    CHECK(result.difference(queue, "load=0.3", "load=1.2").withheld == overloaded.withheld);
+    CHECK(result.difference(queue, "load=0.6", "load=0.3").covers(0.36 / 0.4 - 0.09 / 0.7));
+    CHECK(could_be_best(result, queue, Best::lowest) == std::vector<std::string>{"load=0.3", "load=1.2"});
+
+    const std::string reason = "The interval of servers.mean_queue in scenario 'load=1.2' is withheld: it was still";
+    CHECK(study_table(result, {queue}).find(reason) != std::string::npos);
+    CHECK(detail::ranking_text(result, queue, Best::lowest).find(reason) != std::string::npos);
+    CHECK(run_batches(station_model(), study, 4).estimate(queue).withheld.starts_with("fewer than 5 batches"));
 }
 
 TEST_CASE("common random numbers cancel in a paired difference") {
@@ -117,7 +132,7 @@ TEST_CASE("a precision is not sought in a scenario that lacks the metric") {
     };
     const Model model{"m", "", sometimes, {{"mean", &Noise::mean, ""}}};
     const StudyResult result = run_study(model, {.sweeps = {{"mean", {0, 1}}}, .precision = {{"x", 5}}});
-    CHECK(result.study.replications == 10);
+    CHECK(result.study.replications == 30);
     CHECK(warnings(result) ==
           std::vector<std::string>{"No run in scenario 'mean=0' has x, so its precision was not sought there."});
 }

@@ -65,8 +65,9 @@ public:
     bool has(std::string_view metric) const;
     /// As ScenarioResult::values.
     std::vector<double> operator[](std::string_view metric) const;
-    /// As StudyResult::difference.
-    Estimate minus(const Columns& baseline, std::string_view metric, double confidence) const;
+    /// As StudyResult::estimate and StudyResult::difference. `batches` is as in StudyResult.
+    Estimate estimate(std::string_view metric, double confidence, bool batches) const;
+    Estimate minus(const Columns& baseline, std::string_view metric, double confidence, bool batches = false) const;
     const ScenarioResult& scenario() const { return scenario_; }
 
 private:
@@ -101,7 +102,8 @@ struct StudyResult {
     /// A hash of the fingerprints and the values of all runs.
     std::uint64_t fingerprint() const;
 
-    /// The mean across replications, at the study's confidence. Throws StudyError for an unknown name.
+    /// The mean across replications, at the study's confidence. Throws StudyError for an unknown name. An interval from
+    /// batches may be `withheld`.
     Estimate estimate(std::string_view metric) const { return estimate(metric, scenarios.at(0).scenario.name); }
     Estimate estimate(std::string_view metric, std::string_view scenario) const;
     /// `scenario` minus `baseline`, paired by replication, which common random numbers make much sharper.
@@ -115,6 +117,7 @@ enum class Best { lowest, highest };
 /// The scenarios that no other beats significantly. The true best is among them with the study's confidence, which is
 /// corrected for the number of comparisons. A deadlock flatters most figures, so a scenario in which any run had one
 /// takes no part, unless the metric is "deadlock". Nor does one whose runs all failed. There may then be none.
+/// A difference whose interval is withheld rules nothing out.
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best);
 
 }  // namespace pucksim

@@ -15,13 +15,17 @@ std::ostream& operator<<(std::ostream& out, const StudyResult& result);
 std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice);
 std::ostream& operator<<(std::ostream& out, const TieCheck& check);
 
-/// What a reader must know before trusting the figures: failures, deadlocks, growing queues, missing precision.
-std::vector<std::string> warnings(const StudyResult& result);
+/// What a reader must know before trusting the figures: failures, deadlocks, growing queues, missing precision,
+/// and why any interval of these metrics, or else of those that `study_table` shows, is withheld.
+std::vector<std::string> warnings(const StudyResult& result, const std::vector<std::string>& metrics = {});
 
 namespace detail {
 
 /// The metrics that `study_table` shows by default.
 std::vector<std::string> main_metrics(const StudyResult& result);
+
+/// A sentence for each reason that an interval of this metric is withheld.
+std::vector<std::string> withheld_intervals(const StudyResult& result, const std::string& metric);
 
 /// What `could_be_best` finds, and which scenarios it left out.
 std::string ranking_text(const StudyResult& result, const std::string& metric, Best best);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <limits>
 #include <span>
+#include <string_view>
 
 namespace pucksim {
 
@@ -12,6 +13,8 @@ struct Estimate {
     double mean = std::numeric_limits<double>::quiet_NaN();
     double deviation = std::numeric_limits<double>::quiet_NaN();
     double half_width = std::numeric_limits<double>::quiet_NaN();
+    /// Why there is no interval, if the batches of a run cannot be trusted to give one. `half_width` is then NaN.
+    std::string_view withheld{};
 
     double low() const { return mean - half_width; }
     double high() const { return mean + half_width; }
@@ -21,8 +24,8 @@ struct Estimate {
 /// Student's interval, for independent values. Those that are NaN are left out.
 Estimate estimate_mean(std::span<const double> values, double confidence = 0.95);
 
-/// The correlation of each value with the next.
-double lag_one_correlation(std::span<const double> values);
+/// The third moment about the mean, in deviations, without the values that are NaN. It is 0 if they are all the same.
+double skewness(std::span<const double> values);
 
 struct Truncation {
     /// How many of the first values to leave out.
