@@ -20,6 +20,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/plain_options.cmake)
 add_subdirectory(src)
 
 if(PUCKSIM_INSTALL)

@@ -16,15 +16,15 @@ is_debian() { has apt-get && has dpkg-query; }
 
 # need GROUP...: installs what is missing from these groups of debian_packages.txt, and from those that any build needs.
 need() {
-    local group package missing=() as_root=()
+    local group package installed missing=() as_root=()
     read -ra needed <<<"$(for group in tools core app app-build "$@"; do
         sed -n "s/^$group: //p" "$root/cmake/debian_packages.txt"
     done | xargs)"
     is_debian || return 0
 
+    installed=$(dpkg-query -W -f '${Package}=${db:Status-Status} ' "${needed[@]}" 2>/dev/null) || true
     for package in "${needed[@]}"; do
-        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
-            missing+=("$package")
+        [[ " $installed" == *" $package=installed "* ]] || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
 

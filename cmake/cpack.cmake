@@ -3,7 +3,8 @@ if(EXISTS /etc/debian_version)
     list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_PACKAGE_CONTACT "The pucksim maintainers")
-set(CPACK_PACKAGE_DESCRIPTION "Static libraries, headers, the CMake package and the manual.")
+set(CPACK_PACKAGE_DESCRIPTION
+    "The pucksim command, static libraries, headers, files for CMake and pkg-config, and the manual.")
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_SOURCE_GENERATOR TGZ)
 string(REGEX REPLACE "[][+.*?^$()|]" "\\\\\\0" source_pattern "${PROJECT_SOURCE_DIR}")  # The path may have "c++" in it.
@@ -25,6 +26,13 @@ endif()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/debian_packages.txt)
 file(STRINGS cmake/debian_packages.txt lines REGEX "^(${groups}): ")
 list(TRANSFORM lines REPLACE "^.*: " "")
+# `pucksim run` calls the compiler that built the libraries.
+get_filename_component(compiler ${CMAKE_CXX_COMPILER} NAME)
+if(compiler MATCHES "^(g\\+\\+|clang)(\\+\\+)?(-[0-9]+)?$")
+    list(APPEND lines ${CMAKE_MATCH_1}${CMAKE_MATCH_3})
+else()
+    list(APPEND lines g++)
+endif()
 string(REGEX REPLACE "[ ;]+" ", " CPACK_DEBIAN_PACKAGE_DEPENDS "${lines}")
 
 include(CPack)

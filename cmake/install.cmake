@@ -7,6 +7,7 @@ install(EXPORT pucksim_core NAMESPACE pucksim:: DESTINATION ${package_folder})
 if(PUCKSIM_APP)
     install(TARGETS pucksim_app EXPORT pucksim_app)
     install(EXPORT pucksim_app NAMESPACE pucksim:: DESTINATION ${package_folder})
+    install(TARGETS pucksim_installed_command)
     install(FILES cmake/app_libraries.cmake DESTINATION ${package_folder})
 endif()
 
@@ -14,6 +15,7 @@ configure_package_config_file(cmake/pucksimConfig.cmake.in package/pucksimConfig
     INSTALL_DESTINATION ${package_folder} NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(package/pucksimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/src/pucksim.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(DIRECTORY include/pucksim TYPE INCLUDE)
 install(FILES src/kernel/pucksim_gdb.py DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/pucksim)

@@ -22,6 +22,7 @@ ARROWS = {
     "html": ["experiment", "report", "observe", "json"],
 }
 ARROWS["app"] = list(ARROWS)
+ARROWS["command"] = ["app"]
 
 
 def known_to(layer):

@@ -1,0 +1,75 @@
+// The `pucksim` program. A new subcommand is a function and a row of `subcommands`.
+
+#include <fmt/format.h>
+
+#include <pucksim/platform/launch.hpp>
+#include <pucksim/text/one_line.hpp>
+
+#include "model_build.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+int run(Words arguments) {
+    arguments.front() = built_model(arguments.front(), {"-O2", "-g"});
+    become(arguments);
+}
+
+struct Subcommand {
+    std::string_view name;
+    std::string_view arguments;
+    std::string_view help;
+    /// It is given at least one argument, and the first is no option.
+    int (*obey)(Words arguments);
+};
+
+constexpr Subcommand subcommands[] = {
+    {"run", "MODEL.cpp [ARGUMENT...]", "Compiles the model if it has changed, and runs it with the arguments.", run},
+};
+
+int print_usage(std::FILE* stream, int status) {
+    for (const Subcommand& subcommand : subcommands)
+        fmt::print(stream, "pucksim {} {}\n  {}\n", subcommand.name, subcommand.arguments, subcommand.help);
+    fmt::print(stream,
+               "pucksim --version\n\n"
+               "CXX names another compiler, and CXXFLAGS and LDFLAGS add to its options.\n"
+               "Builds are kept in $XDG_CACHE_HOME/pucksim, or else in ~/.cache/pucksim.\n");
+    return status;
+}
+
+int obey(const Words& words) {
+    const auto asks_for_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
+    if (words.empty()) return print_usage(stderr, 2);
+    if (asks_for_help(words[0])) return print_usage(stdout, 0);
+    if (words[0] == "--version") {
+        fmt::print("pucksim {}\n", installation().version);
+        return 0;
+    }
+    for (const Subcommand& subcommand : subcommands) {
+        if (subcommand.name != words[0]) continue;
+        if (words.size() > 1 && asks_for_help(words[1])) return print_usage(stdout, 0);
+        if (words.size() == 1 || words[1].starts_with("--"))
+            throw std::invalid_argument(
+                fmt::format("the file comes first: pucksim {} {}", subcommand.name, subcommand.arguments));
+        return subcommand.obey({words.begin() + 1, words.end()});
+    }
+    throw std::invalid_argument(fmt::format("there is no command '{}'. See pucksim --help", words[0]));
+}
+
+int complain(const std::exception& problem, int status) {
+    fmt::print(stderr, "pucksim: {}\n", one_line(problem.what()));
+    return status;
+}
+
+}  // namespace
+}  // namespace pucksim::detail
+
+int main(int argc, char** argv) {
+    try {
+        return pucksim::detail::obey({argv + 1, argv + argc});
+    } catch (const std::invalid_argument& problem) {
+        return pucksim::detail::complain(problem, 2);
+    } catch (const std::exception& problem) {
+        return pucksim::detail::complain(problem, 1);
+    }
+}

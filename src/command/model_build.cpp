@@ -1,0 +1,160 @@
+#include "model_build.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <boost/tokenizer.hpp>
+#include <fstream>
+
+#include <pucksim/platform/launch.hpp>
+#include <pucksim/text/one_line.hpp>
+
+#include "ingredients.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::days unused_builds_last{30};
+
+std::string variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+/// Split at spaces, except in quotes.
+Words words_in_variable(const char* name) {
+    const std::string text = variable(name);
+    Words words;
+    for (const std::string& word : boost::tokenizer{text, boost::escaped_list_separator<char>{"", " \t\n", "\"'"}})
+        if (!word.empty()) words.push_back(word);
+    return words;
+}
+
+Words joined(std::initializer_list<Words> parts) {
+    Words all;
+    for (const Words& part : parts) all.insert(all.end(), part.begin(), part.end());
+    return all;
+}
+
+fs::path cache_folder() {
+    if (const fs::path cache = variable("XDG_CACHE_HOME"); cache.is_absolute()) return cache / "pucksim";
+    if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache/pucksim";
+    throw std::runtime_error("there is no folder to keep the build in. Set HOME or XDG_CACHE_HOME");
+}
+
+/// The commands that build a model, but for their outputs.
+struct Recipe {
+    Recipe(const fs::path& source, const Words& options) : tools(words_in_variable("CXX")) {
+        Installation library = installation();
+        const fs::path here = own_program().parent_path();
+        for (std::string& archive : library.archives) archive = (here / archive).lexically_normal();
+        if (tools.empty()) tools = {library.compiler};
+        for (std::string& tool : tools) tool = found_on_path(tool);
+        driver = joined({tools,
+                         options,
+                         {"-I" + (here / library.headers).lexically_normal().string()},
+                         library.compile_options,
+                         words_in_variable("CXXFLAGS")});
+        compile = {"-c", "-x", "c++", source};
+        link = joined({words_in_variable("LDFLAGS"), library.archives, library.link_options});
+    }
+
+    /// Builds that could differ while their files are the same have different names.
+    std::string name() const {
+        Words facts = joined({driver, compile, link});
+        for (const char* setting : {"CXXFLAGS", "LDFLAGS", "CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"})
+            if (!variable(setting).empty())  // It may have relative paths.
+                facts.insert(facts.end(), {setting, variable(setting), fs::current_path()});
+        return fmt::format("{:016x}", std::hash<std::string>{}(fmt::format("{}", facts)));
+    }
+
+    /// The compiler, with any launcher such as ccache.
+    Words tools;
+    Words driver;
+    Words compile;
+    Words link;
+};
+
+/// A folder of the cache, with one program and the record of what it was made from.
+class Build {
+public:
+    Build(const fs::path& source, const Words& options) : source_(source), recipe_(source, options) {}
+
+    fs::path program() const { return folder_ / "bin" / source_.stem(); }
+
+    void bring_up_to_date() const {
+        if (!is_current()) {
+            std::error_code error;
+            fs::create_directories(program().parent_path(), error);
+            if (error) throw std::system_error(error, folder_.string() + " cannot be made. Set XDG_CACHE_HOME");
+            const FileLock lock{folder_ / "lock"};
+            if (!is_current()) make();  // Whoever had the lock may have done it.
+        }
+        std::error_code read_only;
+        fs::last_write_time(folder_, fs::file_time_type::clock::now(), read_only);
+    }
+
+private:
+    bool is_current() const { return is_as_recorded(folder_ / "ingredients") && fs::exists(program()); }
+
+    void make() const {
+        fmt::print(stderr, "Compiling {}\n", one_line(source_.filename().string()));
+        fs::remove(folder_ / "ingredients");
+        remove_unused_builds();
+        const auto start = fs::file_time_type::clock::now();
+        const std::string object = folder_ / "model.o";
+        const std::string draft = folder_ / "draft";
+        const std::string listed = folder_ / "dependencies";
+
+        step(recipe_.compile, {"-o", object, "-MD", "-MP", "-MT", "model", "-MF", listed});
+        Ingredients ingredients{joined({{source_}, dependencies_in(listed)}), recipe_.tools};
+        step({object, "-o", draft, "-Xlinker", "--dependency-file=" + listed}, recipe_.link);
+        // Neither the object nor the linker's temporary files are there any longer.
+        fs::remove(object);
+        for (const std::string& file : joined({dependencies_in(listed), recipe_.link}))
+            if (fs::is_regular_file(file)) ingredients.binaries.push_back(file);
+
+        fs::rename(draft, program());  // The old one may be running.
+        ingredients.record(folder_ / "ingredients", start);
+    }
+
+    void step(const Words& first, const Words& rest) const {
+        try {
+            if (run_tool(joined({recipe_.driver, first, rest}))) return;
+        } catch (const std::system_error& problem) {
+            throw std::runtime_error(fmt::format("the compiler {}. Install it, or set CXX to another", problem.what()));
+        }
+        throw std::runtime_error(fmt::format("{} could not be built", source_.filename().string()));
+    }
+
+    void remove_unused_builds() const {
+        std::error_code another_was_first;
+        for (const fs::path& other : fs::directory_iterator{folder_.parent_path()})
+            if (other != folder_ && fs::exists(other / "lock", another_was_first) &&
+                fs::last_write_time(other, another_was_first) < fs::file_time_type::clock::now() - unused_builds_last)
+                fs::remove_all(other, another_was_first);
+    }
+
+    fs::path source_;
+    Recipe recipe_;
+    fs::path folder_ = cache_folder() / recipe_.name();
+};
+
+}  // namespace
+
+fs::path built_model(const fs::path& source, const Words& options) {
+    if (!std::ifstream{source})
+        throw std::invalid_argument(
+            fmt::format("{} cannot be read: {}", source.string(), std::generic_category().message(errno)));
+    const fs::path ending = source.extension();
+    if (!fs::is_regular_file(source) || (ending != ".cpp" && ending != ".cc" && ending != ".cxx" && ending != ".C"))
+        throw std::invalid_argument(fmt::format("{} is not a C++ source file, such as bank.cpp", source.string()));
+    // The file itself may be a link, whose own folder is where its includes are sought.
+    const Build build{fs::canonical(fs::absolute(source).parent_path()) / source.filename(), options};
+    build.bring_up_to_date();
+    return build.program();
+}
+
+}  // namespace pucksim::detail

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "installation.hpp"
+
+namespace pucksim::detail {
+
+/// The program made from one source file, with these options besides those that the library needs. It is compiled
+/// unless the user's cache has it up to date. Throws std::invalid_argument if `source` is no such file.
+std::filesystem::path built_model(const std::filesystem::path& source, const Words& options);
+
+}  // namespace pucksim::detail
