@@ -5,10 +5,18 @@
 #include <limits>
 #include <stdexcept>
 #include <system_error>
+#include <utility>
 
 #include <pucksim/text/one_line.hpp>
 
 namespace pucksim::detail {
+namespace {
+
+struct StillLocked : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+}  // namespace
 
 Database::Database(std::string path, bool create) : path_(std::move(path)) {
     // SQLite gives meanings of its own to names such as ":memory:" and "file:x".
@@ -28,19 +36,38 @@ Database::Database(std::string path, bool create) : path_(std::move(path)) {
 }
 
 int Database::wait_for_others(void* self, int attempts) {
+    Database& database = *static_cast<Database*>(self);
     constexpr int pause_ms = 5;
     constexpr int silent_attempts = 2000 / pause_ms;
-    if (attempts == silent_attempts)
+    if (attempts == silent_attempts && !(database.may_give_up_ && std::exchange(database.has_said_so_, true)))
         fmt::print(stderr,
-                   "Waiting for the store {}, which another program has locked. If that is a reader, such as R, Python "
-                   "or a database browser, finish its query or close its connection.\n",
-                   one_line(static_cast<const Database*>(self)->path_));
+                   "The store {} is locked by another program. {} If that is a reader, such as R, Python or a database "
+                   "browser, finish its query or close its connection.\n",
+                   one_line(database.path_),
+                   database.may_give_up_ ? "The study goes on, and stores its runs when it can." : "Waiting for it.");
+    if (database.may_give_up_ && (database.gave_up_ || attempts == silent_attempts)) return 0;
     sqlite3_sleep(pause_ms);
-    return 1;  // Giving up would lose the runs that are not stored yet.
+    return 1;
+}
+
+bool Database::try_to_write(const std::function<void()>& write) {
+    may_give_up_ = true;
+    const std::unique_ptr<bool, void (*)(bool*)> until_the_end{&may_give_up_, [](bool* flag) { *flag = false; }};
+    try {
+        if (gave_up_) run("BEGIN EXCLUSIVE; ROLLBACK");  // Fails at once, before any work is done in vain.
+        gave_up_ = false;
+        Transaction transaction{*this, true};
+        write();
+        transaction.commit();
+    } catch (const StillLocked&) {
+        gave_up_ = true;
+    }
+    return !gave_up_;
 }
 
 void Database::check(int status) const {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return;
+    if (status == SQLITE_BUSY) throw StillLocked(fmt::format("the store {} is locked", path_));
     if (sqlite3_extended_errcode(handle_.get()) == SQLITE_READONLY_ROLLBACK)
         throw std::runtime_error(fmt::format(
             "the store {0} was cut short in a write, and cannot be mended where it is read-only. Copy it and "

@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -75,16 +76,21 @@ public:
         Statement query = prepare(sql);
         return query.with(values...).step() ? query.whole(0) : 0;
     }
+    /// Makes a transaction of `write`, unless another program keeps the file locked. Then nothing is written.
+    bool try_to_write(const std::function<void()>& write);
     const std::string& path() const { return path_; }
     /// Gives a temporary database a name for messages.
     void call_it(std::string name) { path_ = std::move(name); }
 
 private:
-    /// Waits for as long as another program has the file locked, and says so on standard error if that is long.
+    /// Waits while another program has the file locked, and says so on standard error if that is long.
     static int wait_for_others(void* self, int attempts);
     void check(int status) const;
 
     std::string path_;
+    bool may_give_up_ = false;
+    bool gave_up_ = false;
+    bool has_said_so_ = false;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_{nullptr, sqlite3_close};
 };
 

@@ -66,7 +66,7 @@ void write_scenario(std::ostream& out, const StudyResult& result, const detail::
         fmt::print(out, R"({}: {{"n": {}, "mean": {}, "deviation": {}, "half_width": {}{}}})", quoted(metric.name),
                    estimate.count, json_number(estimate.mean), json_number(estimate.deviation),
                    json_number(estimate.half_width),
- estimate.withheld.empty() ? "" : R"(, "withheld": )" + json_text(estimate.withheld));
+                   estimate.withheld.empty() ? "" : R"(, "withheld": )" + json_text(estimate.withheld));
     });
     out << "},\n   \"replications\": [\n    ";
     write_replications(out, scenario, quoted);

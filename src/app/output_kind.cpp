@@ -27,9 +27,13 @@ OutputKind kind_of_file(const std::filesystem::path& file) {
 }
 
 std::string_view description_of(OutputKind kind) {
-    constexpr std::string_view descriptions[] = {
-        "nothing", "the CSV of a study",        "the JSON of a study",         "the page of a study",
-        "a trace", "a store or other database", "something that pucksim did not write"};
+    constexpr std::string_view descriptions[] = {"nothing",
+                                                 "the CSV of a study",
+                                                 "the JSON of a study",
+                                                 "the page of a study",
+                                                 "a trace",
+                                                 "a store or other database",
+                                                 "something that pucksim did not write"};
     return descriptions[static_cast<int>(kind)];
 }
 

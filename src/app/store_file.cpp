@@ -236,4 +236,16 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
     }
 }
 
+void StoreFile::save_when_free(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) {
+    unsaved_.insert(unsaved_.end(), runs.begin(), runs.end());
+    if (!unsaved_.empty() && database.try_to_write([&] { save(unsaved_, scenarios); })) unsaved_.clear();
+}
+
+void StoreFile::save_the_rest(const std::vector<std::size_t>& scenarios) {
+    if (unsaved_.empty()) return;
+    Database::Transaction transaction{database, true};
+    save(std::exchange(unsaved_, {}), scenarios);
+    transaction.commit();
+}
+
 }  // namespace pucksim::detail

@@ -13,7 +13,8 @@ namespace pucksim::detail {
 /// For a run that a store already has as a success. Throws StudyError if this one succeeded in another way.
 void require_agreement(const Replication& run, std::uint64_t stored_fingerprint, const std::string& store);
 
-/// The tables of a store, as docs/formats.md describes them. The caller makes the transactions.
+/// The tables of a store, as docs/formats.md describes them. The caller makes the transactions, unless it says
+/// otherwise.
 class StoreFile {
 public:
     StoreFile(const std::string& path, bool create);
@@ -27,11 +28,17 @@ public:
     void set(const std::string& setting, const std::string& value) const;
     void plan(std::size_t scenario, std::uint64_t replications) const;
     void save(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) const;
+    /// In a transaction of its own. While another program holds the store, they are kept for a later call.
+    void save_when_free(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios);
+    /// Saves those that were kept, however long it has to wait.
+    void save_the_rest(const std::vector<std::size_t>& scenarios);
 
     Database database;
 
 private:
     std::int64_t id_of(const MetricName& metric) const;
+
+    std::vector<Finished> unsaved_;
 };
 
 }  // namespace pucksim::detail

@@ -110,7 +110,8 @@ Estimate StudyResult::estimate(std::string_view metric, std::string_view scenari
 
 Estimate StudyResult::difference(std::string_view metric, std::string_view scenario, std::string_view baseline) const {
     require_metric(metric);
-    return detail::Columns{(*this)[scenario]}.minus(detail::Columns{(*this)[baseline]}, metric, study.confidence, batches);
+    return detail::Columns{(*this)[scenario]}.minus(detail::Columns{(*this)[baseline]}, metric, study.confidence,
+                                                    batches);
 }
 
 namespace {

@@ -43,7 +43,8 @@ bool run_tool(std::vector<std::string> command) {
     posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&streams, STDERR_FILENO, STDOUT_FILENO);
     pid_t child = 0;
-    const int cause = posix_spawnp(&child, command.front().c_str(), &streams, nullptr, argv_of(command).data(), environ);
+    const int cause =
+        posix_spawnp(&child, command.front().c_str(), &streams, nullptr, argv_of(command).data(), environ);
     posix_spawn_file_actions_destroy(&streams);
     if (cause != 0) fail_to_launch(command.front(), cause);
     int status = 0;

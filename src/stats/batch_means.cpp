@@ -97,9 +97,8 @@ Estimate difference_from_batches(std::span<const double> batches, std::span<cons
     const Batches ours{batches, confidence};
     const Batches theirs{baseline, confidence};
     // A queue that never forms may be compared with one that does.
-    for (const std::string_view doubt :
-         {ours.is_constant() && !theirs.is_constant() ? "" : ours.doubt(), theirs.is_constant() ? "" : theirs.doubt(),
-          series.doubt_of_order()})
+    for (const std::string_view doubt : {ours.is_constant() && !theirs.is_constant() ? "" : ours.doubt(),
+                                         theirs.is_constant() ? "" : theirs.doubt(), series.doubt_of_order()})
         if (!doubt.empty()) return series.withheld(doubt);
     return series.widened(std::max(ours.relative_error(), theirs.relative_error()));
 }

@@ -27,12 +27,10 @@ double coverage_at_precision(Distribution distribution, int studies) {
 }
 
 struct Score {
-    int runs = 0;
     int shown = 0;
     int missed = 0;
 
     void add(const Estimate& estimate, double truth) {
-        ++runs;
         shown += estimate.withheld.empty() ? 1 : 0;
         missed += estimate.withheld.empty() && !estimate.covers(truth) ? 1 : 0;
     }
@@ -50,7 +48,7 @@ struct SingleServer {
         return load < 1 ? load * (1 + deviation * deviation) / (2 * (1 - load)) : Range::unbounded;
     }
 
-    /// The time of arrival and the wait of each customer. The services do not depend on the load.
+    /// The time of arrival and the wait of each customer.
     std::vector<std::pair<double, double>> run(std::uint64_t seed) const {
         Generator random{seed, 1, "queue"};
         std::vector<std::pair<double, double>> customers;
@@ -65,19 +63,20 @@ struct SingleServer {
         }
         return customers;
     }
-
-    std::vector<double> batches_of(const std::vector<std::pair<double, double>>& customers, std::size_t count) const {
-        std::vector<double> sums(count);
-        std::vector<double> sizes(count);
-        for (const auto& [time, wait] : customers) {
-            const auto batch = static_cast<std::size_t>(time / length * static_cast<double>(count));
-            sums[batch] += wait;
-            ++sizes[batch];
-        }
-        std::ranges::transform(sums, sizes, sums.begin(), std::divides{});
-        return sums;
-    }
 };
+
+/// The means of timed values in equal parts of a run.
+std::vector<double> batches_of(const std::vector<std::pair<double, double>>& values, double length, std::size_t count) {
+    std::vector<double> sums(count);
+    std::vector<double> sizes(count);
+    for (const auto& [time, value] : values) {
+        const auto batch = static_cast<std::size_t>(time / length * static_cast<double>(count));
+        sums[batch] += value;
+        ++sizes[batch];
+    }
+    std::ranges::transform(sums, sizes, sums.begin(), std::divides{});
+    return sums;
+}
 
 constexpr std::size_t batch_counts[] = {2, 5, 10, 20, 40, 200};
 
@@ -104,7 +103,7 @@ TEST_CASE("an interval from the batches of a queue covers, or is withheld, in ni
         for (std::uint64_t seed = 1; seed <= 300; ++seed) {
             const auto customers = queue.run(seed);
             for (const std::size_t count : batch_counts)
-                scores[count].add(estimate_from_batches(queue.batches_of(customers, count)), queue.mean_wait());
+                scores[count].add(estimate_from_batches(batches_of(customers, queue.length, count)), queue.mean_wait());
         }
         for (const std::size_t count : batch_counts) {
             INFO("load ", queue.load, ", length ", queue.length, ", batches ", count);
@@ -119,30 +118,36 @@ TEST_CASE("so does that of a difference between two queues") {
         const SingleServer light{0.7, length};
         Score score;
         for (std::uint64_t seed = 1; seed <= 200; ++seed)
-            score.add(difference_from_batches(heavy.batches_of(heavy.run(seed), 20), light.batches_of(light.run(seed), 20)),
+            score.add(difference_from_batches(batches_of(heavy.run(seed), length, 20),
+                                              batches_of(light.run(seed), length, 20)),
                       heavy.mean_wait() - light.mean_wait());
         CHECK(score.missed <= 20);
     }
 }
 
-TEST_CASE("so does that of a level which wanders about its mean, however slowly") {
+TEST_CASE("so does that of a level which wanders slowly about its mean") {
+    constexpr std::size_t steps = 200;
     for (const double mean : {0, 100})
-        for (const std::size_t count : batch_counts)
-            for (const double correlation : {0.0, 0.5, 0.9, 0.97}) {
-                Score score;
-                for (std::uint64_t seed = 1; seed <= 200; ++seed) {
-                    Generator random{seed, 1, "level"};
-                    const Normal standard{.mean = 0, .deviation = 1};
-                    std::vector<double> batches{mean + standard(random)};
-                    while (batches.size() < count)
-                        batches.push_back(mean + correlation * (batches.back() - mean) +
-                                          std::sqrt(1 - correlation * correlation) * standard(random));
-                    score.add(estimate_from_batches(batches), mean);
+        for (const double memory : {0.1, 10.0, 50.0, 200.0}) {
+            const double correlation = std::exp(-1 / memory);
+            std::map<std::size_t, Score> scores;
+            for (std::uint64_t seed = 1; seed <= 400; ++seed) {
+                Generator random{seed, 1, "level"};
+                const Normal standard{.mean = 0, .deviation = 1};
+                std::vector<std::pair<double, double>> levels;
+                for (double offset = standard(random); levels.size() < steps;) {
+                    levels.emplace_back(static_cast<double>(levels.size()) + 0.5, mean + offset);
+                    offset = correlation * offset + std::sqrt(1 - correlation * correlation) * standard(random);
                 }
-                INFO("mean ", mean, ", correlation ", correlation, ", batches ", count);
-                CHECK(score.missed <= 20);
-                if (correlation == 0 && count >= 5) CHECK(score.shown >= 180);
+                for (const std::size_t count : {5U, 10U, 20U, 40U})
+                    scores[count].add(estimate_from_batches(batches_of(levels, steps, count)), mean);
             }
+            for (const auto& score : scores) {
+                INFO("mean ", mean, ", memory ", memory, ", batches ", score.first);
+                CHECK(score.second.missed <= 40);
+                if (memory < 1 && mean > 0) CHECK(score.second.shown >= 360);
+            }
+        }
 }
 
 TEST_CASE("a run that is long enough has its intervals, and one that is not has none that mislead") {

@@ -1,4 +1,5 @@
-"""cmake --install and CPack, each followed by find_package."""
+"""cmake --install and CPack, each followed by find_package, pkg-config or `pucksim run`."""
+import re
 import shutil
 import tempfile
 import unittest
@@ -17,6 +18,11 @@ class PackageTest(unittest.TestCase):
         consumer.configure(f"-DCMAKE_PREFIX_PATH={prefix}", *options)
         self.assertTrue(Path(setting("pucksim_DIR", consumer.build)).is_relative_to(prefix))
         return consumer
+
+    def pucksim_run(self, prefix, source, *words):
+        model = shutil.copy(SOURCE / source, self.scratch)
+        printed = run("env", f"XDG_CACHE_HOME={self.scratch}", prefix / "bin/pucksim", "run", model, *words)
+        return printed.removeprefix(f"Compiling {Path(source).name}\n")
 
 
 class Installed(PackageTest):
@@ -38,6 +44,16 @@ class Installed(PackageTest):
         self.assertEqual(barbershop.output_of("barbershop"), run(BUILD / "samples/barbershop"))
         self.assertEqual([flag for flag in barbershop.flags("barbershop.cpp") if flag.startswith("-W")], [])
 
+    @unittest.skipUnless(shutil.which("pkg-config") and shutil.which("make"), "needs pkg-config and make")
+    def test_the_makefile_of_the_manual_works(self):
+        makefile = re.search(r"```make\n(.*?)```", (SOURCE / "docs/installing.md").read_text(), re.DOTALL)[1]
+        (self.scratch / "Makefile").write_text(makefile)
+        shutil.copy(SOURCE / "samples/barbershop.cpp", self.scratch / "bank.cpp")
+        [file] = self.prefix.rglob("pucksim.pc")
+        run("env", f"PKG_CONFIG_PATH={file.parent}", "make", "-C", self.scratch,
+            f"CXX={setting('CMAKE_CXX_COMPILER') or 'c++'}")
+        self.assertEqual(run(self.scratch / "bank", "--csv", "-"), run(BUILD / "samples/barbershop", "--csv", "-"))
+
     def test_app_names_the_libraries_that_it_lacks(self):
         with self.assertRaisesRegex(AssertionError, "pucksim::app needs what was not found: SQLite3, tomlplusplus"):
             self.consumer("find_app", self.prefix, *WITHOUT_APP_LIBRARIES)
@@ -49,9 +65,9 @@ class Installed(PackageTest):
             bank.configure(f"-DCMAKE_PREFIX_PATH={self.prefix}")
 
     def test_nothing_points_back_to_the_checkout(self):
-        for path in self.prefix.rglob("*.cmake"):
+        for path in [*self.prefix.rglob("*.cmake"), *self.prefix.rglob("*.pc")]:
             for folder in (SOURCE, BUILD):
-                self.assertNotIn(f'"{folder}/', path.read_text(), path)
+                self.assertNotRegex(path.read_text(), f'("|-I|-L){re.escape(str(folder))}/', path)
 
     def test_the_manual_is_there(self):
         self.assertTrue((self.prefix / "share/doc/pucksim/docs/installing.md").is_file())
@@ -68,6 +84,7 @@ class Packed(PackageTest):
         run("tar", "-xf", archive, "-C", self.scratch)
         prefix = self.scratch / archive.name.removesuffix(".tar.gz")
         self.assertEqual(self.consumer("find_core", prefix).output_of("bank"), "6\n")
+        self.assertEqual(self.pucksim_run(prefix.rename(self.scratch / "my tools"), "tests/package/bank.cpp"), "6\n")
 
     @unittest.skipUnless(Path("/etc/debian_version").exists(), "needs Debian's tools")
     def test_debian_package(self):
@@ -75,6 +92,9 @@ class Packed(PackageTest):
         run("dpkg-deb", "--extract", package, self.scratch / "root")
         barbershop = self.consumer("find_app", self.scratch / "root/usr")
         self.assertIn("JOE", barbershop.output_of("barbershop"))
+        words = ["--replications", 20]
+        self.assertEqual(self.pucksim_run(self.scratch / "root/usr", "samples/barbershop.cpp", *words),
+                         run(BUILD / "samples/barbershop", *words))
 
         depends = run("dpkg-deb", "--field", package, "Depends").strip().split(", ")
         run("dpkg-query", "--show", *depends)
