@@ -40,12 +40,16 @@ void check_writable(const std::string& path) {
     if (fs::is_directory(status)) fail(path, EISDIR);
     if (fs::is_block_file(status)) fail(path, EPERM);
     if (fs::exists(status) && access(path.c_str(), W_OK) != 0) fail(path, errno);
-    if (!is_stream(path) && access((destination_of(path).parent_path() / ".").c_str(), W_OK) != 0) fail(path, errno);
+    if (is_stream(path)) return;
+    // In "none/../a.csv", the system finds no folder where destination_of would.
+    if (access((fs::absolute(path).parent_path() / ".").c_str(), F_OK) != 0 ||
+        access((destination_of(path).parent_path() / ".").c_str(), W_OK) != 0)
+        fail(path, errno);
 }
 
 /// Empty if the file may be replaced.
 std::string objection_to_replacing(const std::string& path, OutputKind kind) {
-    const OutputKind found = kind_of_file(path);
+    const OutputKind found = kind_of_file(destination_of(path));
     if (found == OutputKind::nothing || found == kind) return {};
     return fmt::format("{} holds {}, so it is not replaced with {}", path, description_of(found), description_of(kind));
 }

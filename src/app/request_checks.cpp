@@ -67,7 +67,7 @@ std::vector<std::string> files_in_use(const Model& model, const Request& request
 bool is_among(const std::string& path, const std::vector<std::string>& others) {
     return std::any_of(others.begin(), others.end(), [&](const std::string& other) {
         std::error_code absent;
-        return !other.empty() &&
+        return !other.empty() && !std::filesystem::is_other(other) &&
                (destination_of(other) == destination_of(path) || std::filesystem::equivalent(other, path, absent));
     });
 }
@@ -92,12 +92,13 @@ void check_outputs(const Model& model, const Request& request) {
                                      {request.html, OutputKind::page},
                                      {request.trace, OutputKind::trace}}) {
         if (!path || path == "-") continue;
-        if (!std::filesystem::is_other(*path) && is_among(*path, others))
+        const bool is_file = !std::filesystem::is_other(*path);
+        if (is_file && is_among(*path, others))
             throw StudyError(
                 fmt::format("{} is used for something else in this command, and would be overwritten", *path));
-        check_replaceable(*path, kind);
-        if (is_side_file(*path, request))
+        if (is_file && is_side_file(*path, request))
             throw StudyError(fmt::format("{} is a name that SQLite needs beside a store. Choose another", *path));
+        check_replaceable(*path, kind);
         others.push_back(*path);
     }
 }

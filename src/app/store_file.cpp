@@ -238,7 +238,12 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
 
 void StoreFile::save_when_free(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) {
     unsaved_.insert(unsaved_.end(), runs.begin(), runs.end());
-    if (!unsaved_.empty() && database.try_to_write([&] { save(unsaved_, scenarios); })) unsaved_.clear();
+    const auto start = std::chrono::steady_clock::now();
+    if (unsaved_.empty() || start < next_turn_ || !database.try_to_write([&] { save(unsaved_, scenarios); })) return;
+    unsaved_.clear();
+    // One commit straight after another would leave readers no turn.
+    const auto end = std::chrono::steady_clock::now();
+    next_turn_ = end + std::min<std::chrono::nanoseconds>(50 * (end - start), std::chrono::seconds{1});
 }
 
 void StoreFile::save_the_rest(const std::vector<std::size_t>& scenarios) {

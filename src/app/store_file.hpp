@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,8 @@ public:
     void set(const std::string& setting, const std::string& value) const;
     void plan(std::size_t scenario, std::uint64_t replications) const;
     void save(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) const;
-    /// In a transaction of its own. While another program holds the store, they are kept for a later call.
+    /// In a transaction of its own. They are kept for a later call, which need bring no runs, while another program
+    /// holds the store and for up to a second after each commit.
     void save_when_free(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios);
     /// Saves those that were kept, however long it has to wait.
     void save_the_rest(const std::vector<std::size_t>& scenarios);
@@ -39,6 +41,7 @@ private:
     std::int64_t id_of(const MetricName& metric) const;
 
     std::vector<Finished> unsaved_;
+    std::chrono::steady_clock::time_point next_turn_;
 };
 
 }  // namespace pucksim::detail

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <thread>
 
 #include "../../src/app/store_file.hpp"
 
@@ -21,6 +22,7 @@ TEST_CASE("runs are kept while a reader holds the store, and saved when it lets 
     {
         Database::Statement unfinished = reader.prepare("SELECT * FROM runs");
         REQUIRE(unfinished.step());
+        std::this_thread::sleep_for(std::chrono::seconds{1});  // The store's rest after a commit.
         finish(2);
         finish(3);
         CHECK(stored() == 1);

@@ -77,6 +77,17 @@ class Replacing(ProgramTest):
         self.out("study", "--csv", "link")
         self.assertEqual((self.folder / "new").read_text(), self.out("study", "--csv", "-"))
 
+    def test_a_path_through_a_missing_folder_leads_nowhere(self):
+        self.write("mine", "mine")
+        self.assertIn("cannot be written", self.call("study", "--csv", "none/../mine", status=1).stderr)
+        self.assertEqual(self.files(), {"mine": b"mine"})
+
+    def test_pipes_are_no_files(self):
+        command = r'"$0" --weights <(printf "weight\n7") --csv >(grep ,weight, >&2) --json a.json'
+        done = subprocess.run(["bash", "-c", command, program("study")], cwd=self.folder, capture_output=True,
+                              text=True, check=False)
+        self.assertEqual((done.returncode, done.stderr), (0, "base,1,weight,7\n"))
+
     def test_the_side_files_of_a_store(self):
         self.out("study", "--store", "old.db")
         for ending in ("-journal", "-wal", "-shm"):
