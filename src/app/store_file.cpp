@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <filesystem>
 #include <unordered_map>
 
 namespace pucksim::detail {
@@ -87,7 +88,9 @@ void require_agreement(const Replication& run, std::uint64_t stored_fingerprint,
 StoreFile::StoreFile(const std::string& path, bool create) : database(path, create) {
     Database::Transaction transaction{database, create};
     const std::int64_t application = database.whole("PRAGMA application_id");
-    if (create && application == 0 && database.whole("SELECT count(*) FROM sqlite_master") == 0) {
+    std::error_code temporary;
+    const bool is_one_byte = std::filesystem::file_size(path, temporary) == 1;  // SQLite takes such a file for empty.
+    if (create && !is_one_byte && application == 0 && database.whole("SELECT count(*) FROM sqlite_master") == 0) {
         database.run(schema);
         database.run(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, format_version)
                          .c_str());

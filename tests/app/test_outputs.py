@@ -56,6 +56,9 @@ class Replacing(ProgramTest):
                 with self.subTest(option=option, file=name):
                     self.assertIn(f"{name} holds ", self.check_refused(*option, name))
 
+    def test_a_store_does_not_replace_even_one_byte(self):
+        self.assertIn("not a pucksim store", self.check_refused("--store", self.write("length.txt", "5")))
+
     def test_the_program_is_kept(self):
         copy = shutil.copy(program("study"), self.folder)
         done = subprocess.run([copy, "--csv", copy], capture_output=True, check=False)
