@@ -14,7 +14,7 @@ OutputKind kind_of_file(const std::filesystem::path& file) {
     std::ifstream in{file, std::ios::binary};
     start.resize(static_cast<std::size_t>(in.read(start.data(), std::ssize(start)).gcount()));
     const std::string_view line = std::string_view{start}.substr(0, start.find('\n'));
-    const auto has = [](std::string_view text, std::string_view mark) { return text.find(mark) != text.npos; };
+    const auto has = [](std::string_view text, std::string_view mark) { return text.find(mark) != std::string::npos; };
 
     if (line == "scenario,replication,metric,value") return OutputKind::csv;
     if (line.starts_with(R"({"format": 1, "model": )") && has(line, R"(, "fingerprint": ")") &&

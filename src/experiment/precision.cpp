@@ -15,7 +15,7 @@ double shortfall(const StudyResult& result) {
             const std::vector<double> values = columns[precision.metric];
             const Estimate estimate = estimate_mean(values, result.study.confidence);
             // Skewed values look precise just when they have missed their tail. This is Cochran's rule against that.
-            const double trusted = std::max<double>(detail::first_round, 29 + 25 * std::pow(skewness(values), 2));
+            const double trusted = std::max(double{detail::first_round}, 29 + 25 * std::pow(skewness(values), 2));
             worst = std::max(worst, trusted / static_cast<double>(estimate.count));
             if (estimate.half_width == 0) continue;
             const double ratio =
