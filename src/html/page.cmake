@@ -2,10 +2,12 @@
 find_program(PUCKSIM_ESBUILD esbuild)
 
 # Under each prefix that CMake searches, in the places where distributions and npm put such packages.
-set(prefixes ${CMAKE_PREFIX_PATH} ENV CMAKE_PREFIX_PATH ENV NODE_PATH ${CMAKE_SYSTEM_PREFIX_PATH})
+string(REPLACE ":" ";" prefixes "$ENV{CMAKE_PREFIX_PATH}:$ENV{NODE_PATH}")
 set(module_folders share/javascript share/nodejs lib/nodejs lib/node_modules node_modules)
 function(pucksim_find_page_file variable)
-    find_file(${variable} NAMES ${ARGN} PATHS ${prefixes} PATH_SUFFIXES ${module_folders} NO_DEFAULT_PATH)
+    foreach(prefix ${CMAKE_PREFIX_PATH} ${prefixes} ${CMAKE_SYSTEM_PREFIX_PATH})
+        find_file(${variable} NAMES ${ARGN} PATHS ${prefix} PATH_SUFFIXES ${module_folders} NO_DEFAULT_PATH)
+    endforeach()
 endfunction()
 pucksim_find_page_file(PUCKSIM_CHART_JS chart.js/chart.min.js chart.js/dist/chart.min.js)
 pucksim_find_page_file(PUCKSIM_DAGRE_JS dagre/dagre.min.js dagre/dist/dagre.min.js)
