@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <filesystem>
 #include <unordered_map>
 
 namespace pucksim::detail {
@@ -87,7 +88,9 @@ void require_agreement(const Replication& run, std::uint64_t stored_fingerprint,
 StoreFile::StoreFile(const std::string& path, bool create) : database(path, create) {
     Database::Transaction transaction{database, create};
     const std::int64_t application = database.whole("PRAGMA application_id");
-    if (create && application == 0 && database.whole("SELECT count(*) FROM sqlite_master") == 0) {
+    std::error_code temporary;
+    const bool is_one_byte = std::filesystem::file_size(path, temporary) == 1;  // SQLite takes such a file for empty.
+    if (create && !is_one_byte && application == 0 && database.whole("SELECT count(*) FROM sqlite_master") == 0) {
         database.run(schema);
         database.run(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, format_version)
                          .c_str());
@@ -234,6 +237,23 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
         }
         values.write(run, scenario, ids);
     }
+}
+
+void StoreFile::save_when_free(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) {
+    unsaved_.insert(unsaved_.end(), runs.begin(), runs.end());
+    const auto start = std::chrono::steady_clock::now();
+    if (unsaved_.empty() || start < next_turn_ || !database.try_to_write([&] { save(unsaved_, scenarios); })) return;
+    unsaved_.clear();
+    // One commit straight after another would leave readers no turn.
+    const auto end = std::chrono::steady_clock::now();
+    next_turn_ = end + std::min<std::chrono::nanoseconds>(50 * (end - start), std::chrono::seconds{1});
+}
+
+void StoreFile::save_the_rest(const std::vector<std::size_t>& scenarios) {
+    if (unsaved_.empty()) return;
+    Database::Transaction transaction{database, true};
+    save(std::exchange(unsaved_, {}), scenarios);
+    transaction.commit();
 }
 
 }  // namespace pucksim::detail
