@@ -4,6 +4,14 @@
 
 #include <boost/version.hpp>
 
+#include "valgrind.hpp"
+
+#ifdef _LIBCPPABI_VERSION
+namespace __cxxabiv1 {
+extern "C" struct __cxa_eh_globals* __cxa_get_globals();  // libc++abi has it, but not in its header.
+}
+#endif
+
 // Weak, so that a model built with a sanitizer works against a library built without.
 extern "C" {
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void** fake_stack, const void* bottom, std::size_t size);
@@ -29,12 +37,17 @@ bool Context::sanitized() { return __sanitizer_start_switch_fiber != nullptr || 
 void Context::create(Stack stack, std::byte* top, void (*entry)(Arrival)) {
     stack_ = stack;
     frame_ = boost::context::detail::make_fcontext(top, static_cast<std::size_t>(top - stack.bottom), entry);
+    valgrind_id_ = ask_valgrind(ValgrindRequest::register_stack, stack.bottom, stack.top() - 1);
     if (__tsan_create_fiber) tsan_fiber_ = __tsan_create_fiber(0);
 }
 
 Stack Context::destroy() {
     if (__asan_unpoison_memory_region) __asan_unpoison_memory_region(stack_.bottom, stack_.size);
-    if (__tsan_destroy_fiber) __tsan_destroy_fiber(tsan_fiber_);
+    ask_valgrind(ValgrindRequest::make_undefined, stack_.bottom, stack_.size);
+    if (__tsan_destroy_fiber)
+        __tsan_destroy_fiber(tsan_fiber_);
+    else
+        ask_valgrind(ValgrindRequest::deregister_stack, valgrind_id_);
     return stack_;
 }
 

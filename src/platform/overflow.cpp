@@ -1,9 +1,13 @@
 #include <pucksim/platform/overflow.hpp>
 
 #include <csignal>
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
+#include <utility>
+
+#include "per_thread.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -22,7 +26,7 @@ void on_fault(int number, siginfo_t* info, void* context) {
 
 class SignalStack {
 public:
-    SignalStack() = default;
+    SignalStack() { install_if_missing(); }
     SignalStack(const SignalStack&) = delete;
     SignalStack& operator=(const SignalStack&) = delete;
 
@@ -47,16 +51,29 @@ private:
     std::unique_ptr<char[]> memory_ = std::make_unique_for_overwrite<char[]>(size);
 };
 
+/// Test frameworks replace the handler, and its stack, for each of their cases, so it has to be looked at again and
+/// again. But that is a system call, which a loop of short simulations should not have to pay for.
+bool is_called_in_a_long_loop(const void* frame) {
+    static constinit thread_local const void* last_frame = nullptr;
+    static constinit thread_local std::uint64_t repeats = 0;
+    if (std::exchange(last_frame, frame) != frame) repeats = 0;
+    return ++repeats > 100 && repeats % 100 != 0;
+}
+
 }  // namespace
 
 void watch_for_overflow(bool (*explain)(const void*)) {
-    thread_local SignalStack signal_stack;
-    signal_stack.install_if_missing();
+    if (is_called_in_a_long_loop(__builtin_frame_address(0))) return;
+    auto* signal_stack = of_this_thread<SignalStack>();
+    struct sigaction handler {};
+    const auto is_installed = [&] {
+        return sigaction(SIGSEGV, nullptr, &handler) == 0 && handler.sa_sigaction == on_fault;
+    };
+    if (is_installed()) return;
+    if (signal_stack != nullptr) signal_stack->install_if_missing();
 
     const std::lock_guard lock{installing};
-    struct sigaction handler {};
-    sigaction(SIGSEGV, nullptr, &handler);
-    if (handler.sa_sigaction == on_fault) return;
+    if (is_installed()) return;
     earlier_handler = handler;
     explain_fault = explain;
     handler.sa_sigaction = on_fault;

@@ -145,13 +145,33 @@ TEST_CASE("an overflow names its puck, under each kind of guard") {
     }
 }
 
+// GCC for aarch64 does not touch the pages of a frame below 64 KiB, and trusts the guard to be that wide.
+TEST_CASE("no size of frame steps over the guard") {
+    for (const StackGuard guard : guards_of_this_system()) {
+        for (const auto dig : {recurse<6'000>, recurse<20'000>, recurse<45'000>, recurse<63'000>, recurse<70'000>}) {
+            const Death death = in_child_process([=] { run_between_neighbours(guard, [=] { dig(1000); }); });
+            check_contains(death.output, "diver#4 at time 2");
+        }
+    }
+}
+
+TEST_CASE("an overflow is explained on a stack that was handed on, and after the handler was replaced") {
+    const Death death = in_child_process([] {
+        for (int day = 0; day < 250; ++day) run_between_neighbours(StackGuard::automatic, [] {});
+        std::signal(SIGSEGV, SIG_DFL);
+        const auto from_elsewhere = [] { run_between_neighbours(StackGuard::automatic, overflow); };
+        error_of(from_elsewhere);
+    });
+    check_contains(death.output, "stack overflow");
+}
+
 TEST_CASE("another fault is not taken for an overflow") {
     const Death death = in_child_process([] {
         void* forbidden = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         run_between_neighbours(StackGuard::automatic, [=] { *static_cast<volatile char*>(forbidden) = 1; });
     });
     CHECK(death.signal == SIGSEGV);
-    CHECK(death.output.empty());
+    CHECK(death.output.find("pucksim") == std::string::npos);  // qemu has its own words for a fault.
 }
 
 TEST_CASE("a puck can use the stack that it was given") {

@@ -29,6 +29,8 @@ public:
     static void arrive(Arrival arrival);
     /// Makes the stack fit for another use. Nothing on it is unwound.
     Stack destroy();
+    /// Makes the stack's `deepest_use` count from now. The context must be suspended.
+    void wipe_unused_stack() const { stack_.wipe_below(frame_); }
 
     /// Inlined into the model's code: each function that returns after a jump costs a mispredicted branch.
     [[gnu::always_inline]] void jump(Context& target) {
@@ -55,7 +57,10 @@ private:
 
     boost::context::detail::fcontext_t frame_ = nullptr;
     Stack stack_;
-    void* tsan_fiber_ = nullptr;
+    union {  // The two tools exclude each other.
+        void* tsan_fiber_ = nullptr;
+        std::uintptr_t valgrind_id_;
+    };
 };
 
 }  // namespace pucksim::detail
