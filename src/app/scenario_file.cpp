@@ -1,3 +1,7 @@
+// Where toml++ is only headers, it asserts, or under NDEBUG assumes, what a bad file makes false.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_cast<void>(0)
+
 #include <fmt/format.h>
 #include <toml++/toml.h>
 

@@ -75,7 +75,15 @@ struct Profiler::Counts {
     Clock::time_point started;
 };
 
-Profiler::Profiler(Simulation& simulation) : Observer(simulation), counts_(std::make_unique<Counts>()) {}
+Profiler::Profiler(Simulation& simulation) : Observer(simulation), counts_(std::make_unique<Counts>()) {
+    // Stacks come with the traces of earlier simulations.
+    const detail::Scheduler& scheduler = detail::scheduler_of(simulation);
+    scheduler.options.stacks->wipe_when_taken();
+    scheduler.each_record([&](const detail::Record& record) {
+        if (&record != scheduler.active) record.context.wipe_unused_stack();
+    });
+}
+
 Profiler::~Profiler() = default;
 
 void Profiler::on_spawn(Puck puck) {
