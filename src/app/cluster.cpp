@@ -3,14 +3,11 @@
 #include <fmt/format.h>
 
 #include <boost/container_hash/hash.hpp>
-#include <cstdlib>
-#include <nlohmann/json.hpp>
 #include <thread>
 
 #include <pucksim/text/one_line.hpp>
 
-#include "../experiment/execute.hpp"
-#include "../experiment/worker.hpp"
+#include "../experiment/crew.hpp"
 #include "identity.hpp"
 #include "messages.hpp"
 
@@ -18,17 +15,23 @@ namespace pucksim {
 namespace {
 
 namespace mpi = detail::mpi;
-using detail::Finished;
-using detail::Task;
-using nlohmann::json;
+using detail::Delivery;
+using detail::Order;
+using detail::unpack;
+using detail::unpack_all;
 
-constexpr long has_left = -1;
+/// A helper sends the outline of its study, then runs, and last the reason why it leaves. The leader sends lists of
+/// orders, and at the end an empty one.
+enum class News : char { outline, runs, leaving };
+
+std::string message_of(News news) { return {static_cast<char>(news)}; }
 
 /// What all ranks must agree on, each under the words that an error uses for it.
 std::map<std::string, std::string> outline_of(const detail::Plan& plan) {
     const detail::StudyIdentity identity = detail::identity_of(plan);
     std::map<std::string, std::string> outline;
     for (const auto& [setting, value] : identity.settings) outline["another " + setting] = value;
+    outline["another shard"] = fmt::format("{}/{}", plan.study.shard.index % plan.study.shard.count, plan.study.shard.count);
     std::size_t hash = 0;
     for (const detail::StoredScenario& scenario : identity.scenarios) {
         boost::hash_combine(hash, scenario.name);
@@ -41,153 +44,131 @@ std::map<std::string, std::string> outline_of(const detail::Plan& plan) {
     return outline;
 }
 
-// A helper first sends the outline of its study, or the reason why it leaves. From then on it sends [how many tasks it
-// wants, the runs that it has finished], and gets a list of tasks, empty at the end.
-void request(long count, const std::vector<Finished>& runs) {
-    json list = json::array();
-    const void* last_names = nullptr;
-    for (const auto& [scenario, run] : runs) {
-        json names = json::array();
-        if (run.metrics && std::exchange(last_names, run.metrics.get()) != run.metrics.get())
-            for (const MetricName& metric : *run.metrics) names.push_back(json::array({metric.name, metric.is_output}));
-        list.push_back(json::array({scenario, run.number, run.fingerprint, run.values, run.error, std::move(names)}));
-    }
-    mpi::send(0, json::to_cbor(json::array({count, std::move(list)})));
-}
-
-std::vector<Finished> runs_in(const json& list) {
-    std::vector<Finished> runs;
-    std::shared_ptr<std::vector<MetricName>> names;
-    for (const json& run : list) {
-        if (!run[5].empty()) names = std::make_shared<std::vector<MetricName>>();
-        for (const json& metric : run[5]) names->push_back({metric[0], metric[1]});
-        runs.push_back({run[0], {run[1], run[2], run[3].empty() ? nullptr : names, run[3], run[4]}});
-    }
-    return runs;
-}
-
-void hand_out(int rank, std::span<const Task> tasks) {
-    json list = json::array();
-    for (const Task& task : tasks) list.push_back(json::array({task.scenario, task.replication}));
-    mpi::send(rank, json::to_cbor(list));
-}
-
-/// Asleep between looks, since a blocking receive would spin on a core that a model could use.
-mpi::Message await_message(int from) {
-    for (;; std::this_thread::sleep_for(50us))
-        if (std::optional<mpi::Message> message = mpi::receive(from)) return std::move(*message);
-}
-
-bool started_by_launcher() {
-    // Open MPI's mpirun sets the first, and Slurm's srun one of the others.
-    for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"})
-        if (const char* size = std::getenv(variable)) return detail::parse_whole(size) > 1;
-    return std::getenv("PMIX_RANK") != nullptr;
-}
-
 }  // namespace
 
-Cluster::Cluster() {
-    if (!started_by_launcher()) return;
-    const mpi::Place place = mpi::join();
-    rank_ = place.rank;
-    size_ = place.size;
-    ranks_.resize(static_cast<std::size_t>(size_));
-    ranks_.front().wanted = has_left;
-}
+/// The workers of another rank, as the leader sees them.
+class Cluster::Rank final : public detail::Team {
+public:
+    explicit Rank(int number) : number_(number) {}
 
-Cluster::~Cluster() {
-    if (ranks_.empty()) return;
-    leave("it did not call help()");
-    for (int rank = 1; leads() && rank < size_; ++rank) {
-        long& wanted = ranks_[static_cast<std::size_t>(rank)].wanted;
-        while (wanted == 0) {
-            const json message = json::from_cbor(await_message(rank).bytes);
-            if (message.is_string()) wanted = has_left;
-            if (message.is_array()) wanted = message[0];
-        }
-        if (wanted != has_left) hand_out(rank, {});
+    std::size_t size() const override { return workers_; }
+    void give(std::span<const Order> orders) override {
+        std::string message;
+        detail::pack_all(message, orders);
+        mpi::send(number_, std::move(message));
     }
-    mpi::leave();
-}
-
-void Cluster::leave(const std::string& reason) {
-    if (!leads() && !std::exchange(has_left_, true)) mpi::send(0, json::to_cbor(reason));
-}
-
-std::size_t Cluster::open(const detail::Plan& plan) {
-    if (size_ == 1) return 1;
-    const std::map<std::string, std::string> own = outline_of(plan);
-    std::size_t working = 1;
-    for (int rank = 1; rank < size_; ++rank) {
-        Rank& helper = ranks_[static_cast<std::size_t>(rank)];
-        if (helper.wanted != has_left && helper.study.empty()) {
-            const json message = json::from_cbor(await_message(rank).bytes);
-            if (message.is_string()) {
-                helper.wanted = has_left;
-                fmt::print(stderr, "Rank {} does no work: {}\n", rank, detail::one_line(message.get<std::string>()));
-            } else {
-                message.get_to(helper.study);
-            }
+    void collect(std::vector<Delivery>& deliveries) override {
+        while (hear(deliveries)) {
         }
-        if (helper.wanted == has_left) continue;
-        ++working;
-        for (const auto& [difference, value] : helper.study)
+        // It may have been given orders, which would never come back.
+        if (why_left_) throw std::runtime_error(fmt::format("rank {} failed: {}", number_, *why_left_));
+    }
+
+    /// Waits to hear from it. False if it has left. Throws StudyError if it has another study.
+    bool joins(const std::map<std::string, std::string>& own) {
+        if (why_left_) return false;
+        listen_until([this] { return !outline_.empty(); });
+        if (why_left_) fmt::print(stderr, "Rank {} does no work: {}\n", number_, detail::one_line(*why_left_));
+        for (const auto& [difference, value] : outline_)
             if (const auto ours = own.find(difference); ours != own.end() && ours->second != value)
                 throw StudyError(
                     fmt::format("rank {} has {} than rank 0, so their results would be mixed. Give every rank the same "
                                 "program, options and files",
-                                rank, difference));
+                                number_, difference));
+        return !why_left_;
     }
-    return working;
+    void dismiss() {
+        listen_until([this] { return !outline_.empty(); });
+        if (!why_left_) give({});
+    }
+    void see_off() {
+        listen_until([] { return false; });
+    }
+
+private:
+    bool hear(std::vector<Delivery>& deliveries) {
+        const std::optional<std::string> message = mpi::receive(number_);
+        if (!message) return false;
+        std::string_view bytes = *message;
+        const auto news = unpack<News>(bytes);
+        if (news == News::runs) unpacker_.feed(bytes, deliveries);
+        if (news == News::leaving) why_left_ = bytes;
+        if (news == News::outline) workers_ = unpack<std::size_t>(bytes);
+        while (news == News::outline && !bytes.empty())
+            outline_.insert({unpack_all<std::string>(bytes), unpack_all<std::string>(bytes)});
+        return true;
+    }
+    /// Asleep between looks, since a blocking receive would spin on a core that a model could use.
+    void listen_until(const std::function<bool()>& condition) {
+        for (std::vector<Delivery> unwanted; !why_left_ && !condition(); unwanted.clear())
+            if (!hear(unwanted)) std::this_thread::sleep_for(50us);
+    }
+
+    int number_;
+    std::size_t workers_ = 0;
+    std::map<std::string, std::string> outline_;
+    std::optional<std::string> why_left_;
+    detail::Unpacker unpacker_;
+};
+
+Cluster::Cluster() {
+    if (mpi::launched().size == 1 && !mpi::has_begun()) return;
+    const mpi::Place place = mpi::join();
+    has_joined_ = true;
+    rank_ = place.rank;
+    size_ = place.size;
+    for (int rank = 1; leads() && rank < size_; ++rank) helpers_.push_back(std::make_unique<Rank>(rank));
 }
 
-void Cluster::attend(detail::WorkQueue& queue, std::size_t threads_a_rank) {
-    if (size_ == 1) return;
-    while (const std::optional<mpi::Message> message = mpi::receive()) {
-        const json contents = json::from_cbor(message->bytes);
-        // It may have been handed tasks, which would never come back.
-        if (contents.is_string()) {
-            ranks_[static_cast<std::size_t>(message->from)].wanted = has_left;
-            throw std::runtime_error(fmt::format("rank {} failed: {}", message->from, contents.get<std::string>()));
-        }
-        ranks_[static_cast<std::size_t>(message->from)].wanted = contents[0];
-        std::vector<Finished> runs = runs_in(contents[1]);
-        queue.deliver(runs);
-    }
-    for (int rank = 1; rank < size_; ++rank) {
-        long& wanted = ranks_[static_cast<std::size_t>(rank)].wanted;
-        if (wanted <= 0) continue;
-        const std::span<const Task> tasks = queue.take(static_cast<std::size_t>(wanted), threads_a_rank);
-        if (tasks.empty()) return;
-        hand_out(rank, tasks);
-        wanted = 0;
-    }
+Cluster::~Cluster() {
+    if (!has_joined_) return;
+    leave("it did not call help()");
+    for (const auto& helper : helpers_) helper->dismiss();
+    for (const auto& helper : helpers_) helper->see_off();
+    mpi::leave();
+}
+
+void Cluster::leave(const std::string& reason) {
+    if (!leads() && !std::exchange(has_left_, true)) mpi::send(0, message_of(News::leaving) + reason);
+}
+
+std::vector<detail::Team*> Cluster::open(const detail::Plan& plan) {
+    if (size_ == 1) return {};
+    const std::map<std::string, std::string> own = outline_of(plan);
+    std::vector<detail::Team*> teams;
+    for (const auto& helper : helpers_)
+        if (helper->joins(own)) teams.push_back(helper.get());
+    return teams;
 }
 
 void Cluster::help(const Model& model, const Study& study) {
     if (leads() || has_left_) throw StudyError("help() is for the ranks that do not lead, once");
     const detail::Plan plan{model, study};
-    mpi::send(0, json::to_cbor(outline_of(plan)));
-    detail::Appetite appetite{20ms};
-    std::vector<Finished> runs;
-    for (;;) {
-        request(static_cast<long>(std::max<std::size_t>(appetite.next(), plan.threads())), std::exchange(runs, {}));
-        std::vector<Task> tasks;
-        for (const json& task : json::from_cbor(await_message(0).bytes)) tasks.push_back({task[0], task[1]});
-        if (tasks.empty()) break;
-        try {
-            detail::execute(plan, tasks, {}, [&](std::vector<Finished>& some) {
-                std::move(some.begin(), some.end(), std::back_inserter(runs));
-            });
-        } catch (const std::exception& problem) {
-            // The leader waits for every task that it has handed out.
-            runs.clear();
-            for (const Task& task : tasks)
-                runs.push_back({task.scenario, {.number = task.replication, .error = detail::cause_of(problem)}});
-        }
+    detail::Crew crew{plan, {}};
+    std::string message = message_of(News::outline);
+    detail::pack(message, crew.size());
+    for (const auto& [difference, value] : outline_of(plan)) {
+        detail::pack_all(message, difference);
+        detail::pack_all(message, value);
     }
-    has_left_ = true;
+    mpi::send(0, message);
+
+    detail::Packer packer;
+    std::uint64_t done = 0;
+    for (std::vector<Delivery> deliveries;; deliveries.clear()) {
+        while (const std::optional<std::string> packed = mpi::receive(0)) {
+            std::string_view bytes = *packed;
+            const auto orders = unpack_all<std::vector<Order>>(bytes);
+            if (orders.empty()) return leave("the study is over");
+            crew.give(orders);
+        }
+        crew.wait(500us);
+        crew.collect(deliveries);
+        crew.report(done += deliveries.size(), 0);
+        message = message_of(News::runs);
+        for (const Delivery& delivery : deliveries) packer.add(message, delivery);
+        if (!deliveries.empty()) mpi::send(0, message);
+    }
 }
 
 }  // namespace pucksim

@@ -80,6 +80,7 @@ public:
         if (request_.batches && replications_given_)
             throw StudyError("--batches cuts up one run, so it does not go with --replications");
         lay_out_scenarios();
+        if (unrepeatable_) request_.study.check_repeats = false;
         for (std::optional<std::string>* path : {&request_.csv, &request_.json, &request_.html, &request_.trace})
             if (*path == "/dev/stdout") *path = "-";
         // Without the program's folder, since the page goes to other people.
@@ -176,8 +177,14 @@ private:
         option("--scenarios", "FILE", "TOML, with a table of parameter values for each",
                [&](auto& text) { request_.scenario_file = text; });
         option("--scenario", "NAME", "Run just this one of them", [&](auto& text) { only_scenario_ = text; });
-        option("--jobs", "N", "Threads [all cores]",
+        option("--jobs", "N", "Runs to make at once [one on each core]",
                [&](auto& text) { study.jobs = static_cast<unsigned>(count_in("jobs", text, 1, 4096)); });
+        option("--time-limit", "TIME", "Fail a run that takes longer on the wall clock, such as 90s or 2h",
+               [&](auto& text) {
+                   request_.time_limit = double{parse_time(text, 1s)};
+                   if (!(request_.time_limit > 0)) throw StudyError("the time limit must be above 0");
+               });
+        flag("--no-repeat-check", "Accept a model whose runs come out differently each time", unrepeatable_);
         option("--shard", "I/N", "Run one of N shares, for a job array",
                [&](auto& text) { study.shard = shard_in(text); });
     }
@@ -303,6 +310,7 @@ private:
     CLI::App shadowed_;
     std::string group_;
     std::optional<std::string> only_scenario_;
+    bool unrepeatable_ = false;
     bool replications_given_ = false;
     std::vector<std::string> names_;
     std::map<std::string, Value> values_;

@@ -17,6 +17,9 @@ struct Request {
     /// Text to print in place of running anything, for --help.
     std::string answer{};
 
+    /// For each run, in seconds.
+    std::optional<double> time_limit{};
+
     std::vector<std::string> metrics{};
     std::vector<std::pair<std::string, Best>> rankings{};
     bool rare_metrics = false;

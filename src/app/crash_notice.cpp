@@ -8,6 +8,8 @@
 #include <csignal>
 #include <mutex>
 
+#include <pucksim/platform/descriptors.hpp>
+#include <pucksim/platform/process.hpp>
 #include <pucksim/text/one_line.hpp>
 
 #include "../experiment/worker.hpp"
@@ -42,11 +44,14 @@ void write_notice(const CrashNotice& notice, const SimulationOptions& options) {
         if (write(STDERR_FILENO, part.data(), part.size()) < 0) return;
 }
 
+/// The death of a worker process is reported by its parent.
+bool is_in_a_run_of_the_program() { return run_in_progress.notice != nullptr && !is_child_process(); }
+
 void on_crash(int number, siginfo_t* info, void*) {
     sigaction(number, &earlier_crash_handlers[static_cast<std::size_t>(number)], nullptr);
     if (std::exchange(has_crashed, true))
         std::signal(number, SIG_DFL);  // The earlier handler may be the kernel's, which passes faults on to this one.
-    else if (run_in_progress.notice != nullptr)
+    else if (is_in_a_run_of_the_program())
         write_notice(*run_in_progress.notice, *run_in_progress.options);
     if (info->si_code <= 0) std::raise(number);  // A real fault repeats itself on return; one that was sent does not.
 }
@@ -56,10 +61,16 @@ void watch_for_crashes() {
     static const std::terminate_handler earlier = std::set_terminate([] {
         if (const std::type_info* type = abi::__cxa_current_exception_type();
             type != nullptr && *type == typeid(std::bad_alloc)) {
-            std::fprintf(stderr, "The program must end: %s\n", cause_of(std::bad_alloc{}));
+            std::fprintf(stderr, "The run must end: %s\n", cause_of(std::bad_alloc{}));
             std::abort();
         }
         earlier();
+    });
+    std::atexit([] {
+        if (!is_in_a_run_of_the_program()) return;
+        flush_streams();
+        write_notice(*run_in_progress.notice, *run_in_progress.options);
+        std::_Exit(1);  // A study that was cut short must not pass for a success.
     });
     struct sigaction handler {};
     handler.sa_sigaction = on_crash;

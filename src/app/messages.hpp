@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <vector>
+#include <string>
 
 /// All that pucksim asks of MPI. It is linked in only if it was found when pucksim was built.
 namespace pucksim::detail::mpi {
@@ -11,15 +10,19 @@ struct Place {
     int rank = 0;
     int size = 1;
 };
-struct Message {
-    int from;
-    std::vector<std::uint8_t> bytes;
-};
 
+bool is_built_in();
+/// What a launcher, such as mpirun or srun, has told this process. The size is 0 if it has not said.
+Place launched();
+/// Whether the program has called MPI_Init.
+bool has_begun();
+/// Throws StudyError if MPI does not find the processes that the launcher started.
 Place join();
+/// Finalises MPI only if `join` began it.
 void leave();
-void send(int to, const std::vector<std::uint8_t>& bytes);
-/// From that rank, or else from any. It does not wait.
-std::optional<Message> receive(std::optional<int> from = {});
+/// It does not wait, so two ranks may send to each other at once.
+void send(int to, std::string bytes);
+/// Nor does this.
+std::optional<std::string> receive(int from);
 
 }  // namespace pucksim::detail::mpi

@@ -2,72 +2,94 @@
 
 #include <fmt/ostream.h>
 
-#include <ext/stdio_filebuf.h>
 #include <fstream>
 #include <iostream>
+#include <sstream>
 
+#include <pucksim/debug/profiler.hpp>
 #include <pucksim/observe/log.hpp>
+#include <pucksim/platform/lasting_output.hpp>
+#include <pucksim/report/text.hpp>
 #include <pucksim/text/one_line.hpp>
 
-#include "replace_file.hpp"
+#include "../experiment/execute.hpp"
 
 namespace pucksim::detail {
 namespace {
 
+TraceOptions trace_options_of(const Request& request) {
+    const std::string path = plain_name(*request.trace);
+    TraceOptions options = request.trace_options;
+    options.format = request.trace_format.value_or(path.ends_with(".csv")    ? TraceFormat::csv
+                                                   : path.ends_with(".json") ? TraceFormat::json
+                                                                             : TraceFormat::text);
+    return options;
+}
+
+/// However the run ends, short of a crash, the text of its profile is packed into `texts`.
 class Observers {
 public:
-    Observers(Simulation& simulation, const Request& request, std::ostream* trace, std::optional<Profile>& profile)
-        : profile_(profile) {
+    Observers(Simulation& simulation, const Request& request, std::ostream& trace, std::string& texts) : texts_(texts) {
         if (request.log) log_.emplace(simulation);
-        if (trace != nullptr) trace_.emplace(simulation, *trace, options_of(request));
+        if (request.trace) trace_.emplace(simulation, trace, trace_options_of(request));
         if (request.profile) profiler_.emplace(simulation);
     }
     Observers(const Observers&) = delete;
     Observers& operator=(const Observers&) = delete;
     ~Observers() {
-        if (profiler_) profile_ = profiler_->profile();
+        std::ostringstream profile;
+        if (profiler_) profile << '\n' << profiler_->profile();
+        pack_all(texts_, profile.str());
         if (trace_)
             for (const std::string& name : trace_->unmatched())
                 fmt::print(stderr, "Warning: nothing in the run is called '{}'.\n", name);
     }
 
 private:
-    static TraceOptions options_of(const Request& request) {
-        const std::string path = plain_name(*request.trace);
-        TraceOptions options = request.trace_options;
-        options.format = request.trace_format.value_or(path.ends_with(".csv")    ? TraceFormat::csv
-                                                       : path.ends_with(".json") ? TraceFormat::json
-                                                                                 : TraceFormat::text);
-        return options;
-    }
-
     std::optional<Log> log_;
     std::optional<Trace> trace_;
     std::optional<Profiler> profiler_;
-    std::optional<Profile>& profile_;
+    std::string& texts_;
 };
 
 }  // namespace
 
-StudyResult run_observed(const Model& model, const Request& request, RunOptions options, int standard_output,
-                         std::optional<Profile>& profile) {
-    StudyResult result;
-    const auto run = [&](std::ostream* trace) {
-        options.attach = [&](Simulation& simulation) {
-            return std::make_shared<Observers>(simulation, request, trace, profile);
-        };
-        result = run_study(model, request.study, options);
+std::string report_of(const Result& result, const ProgramOptions& program) {
+    return program.report ? program.report(result) : (std::ostringstream{} << result).str();
+}
+
+StudyResult run_observed(const Model& model, const Request& request, const ProgramOptions& program,
+                         const RunOptions& options, int standard_output, OneRun& texts) {
+    const Plan plan{model, request.study};
+    std::optional<LastingOutput> file;
+    if (request.trace) request.trace == "-" ? file.emplace(standard_output) : file.emplace(*request.trace);
+    std::ostream trace{file ? &*file : nullptr};
+    const auto routine = [&](const Task&, Simulation& simulation, std::string& extra) {
+        {
+            const Observers observers{simulation, request, trace, extra};
+            plan.functions.front()(simulation);
+        }
+        if (request.metrics.empty() && !request.has_data_on_standard_output())
+            pack_all(extra, report_of(result_of_model(simulation), program));
     };
-    if (request.trace == "-") {
-        __gnu_cxx::stdio_filebuf<char> buffer{dup(standard_output), std::ios::out};
-        std::ostream out{&buffer};
-        run(&out);
-        if (!out.flush()) throw std::runtime_error("the trace cannot be written to standard output");
-    } else if (request.trace) {
-        replace_file(*request.trace, [&](std::ostream& out) { run(&out); });
-    } else {
-        run(nullptr);
+
+    std::string extra;
+    const auto end_trace = [&] {
+        // A worker that died has left its JSON open.
+        if (file && extra.empty() && trace_options_of(request).format == TraceFormat::json) trace << "]}\n";
+        if (file && !trace.flush()) throw std::system_error(errno, std::generic_category(), "the trace cannot be written");
+    };
+    StudyResult result;
+    try {
+        result = run_plan(plan, {options, routine}, extra);
+    } catch (const Stopped&) {
+        end_trace();
+        throw;
     }
+    end_trace();
+    std::string_view packed = extra;
+    if (!packed.empty()) texts.profile = unpack_all<std::string>(packed);
+    if (!packed.empty()) texts.report = unpack_all<std::string>(packed);
     return result;
 }
 

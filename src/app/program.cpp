@@ -11,18 +11,19 @@
 #include <pucksim/input/table.hpp>
 #include <pucksim/observe/log.hpp>
 #include <pucksim/platform/redirect.hpp>
+#include <pucksim/platform/stop_signals.hpp>
 #include <pucksim/report/csv.hpp>
 #include <pucksim/report/study_text.hpp>
-#include <pucksim/report/text.hpp>
 #include <pucksim/text/one_line.hpp>
 
 #include "../experiment/worker.hpp"
 #include "command_line.hpp"
 #include "crash_notice.hpp"
+#include "messages.hpp"
 #include "observed_run.hpp"
-#include "progress_bar.hpp"
 #include "repeat_command.hpp"
 #include "replace_file.hpp"
+#include "run_watch.hpp"
 
 namespace pucksim {
 namespace {
@@ -34,7 +35,7 @@ constexpr int most_failures_shown = 20;
 
 class Program {
 public:
-    Program(const Model& model, Request request, const ProgramOptions& options, Cluster& cluster)
+    Program(const Model& model, Request request, const ProgramOptions& options, Cluster* cluster)
         : model_(model), request_(std::move(request)), options_(options), cluster_(cluster) {}
 
     int run() {
@@ -66,7 +67,7 @@ public:
             for (const auto& [metric, best] : request_.rankings)
                 std::cout << '\n' << detail::ranking_text(result, metric, best);
         }
-        if (profile_) std::cout << '\n' << *profile_;
+        std::cout << one_run_.profile;
         return result.failures() > 0 || result.missing > 0 || !all_written_ ? 1 : 0;
     }
 
@@ -78,14 +79,10 @@ private:
             if (request_.log) log.emplace(simulation);
             detail::keep_result(simulation);
             plan.functions.front()(simulation);
-            print_one_run(detail::result_of_model(simulation));
+            std::cout << detail::report_of(detail::result_of_model(simulation), options_);
         };
         debug(run, plan.options_of({0, request_.study.only_replication.value_or(1)}));
         return 0;
-    }
-
-    void print_one_run(const Result& result) const {
-        options_.report ? std::cout << options_.report(result) : std::cout << result;
     }
 
     StudyResult obtain_result(int standard_output) {
@@ -99,16 +96,10 @@ private:
             merged.study.confidence = request_.study.confidence;
             return merged;
         }
-        detail::ProgressBar bar;
-        RunOptions running{store ? &*store : nullptr, cluster_.size() > 1 ? &cluster_ : nullptr};
+        RunOptions running{store ? &*store : nullptr, cluster_};
         if (!request_.rare_metrics) running.metrics = request_.named_metrics();
-        running.progress = [&](std::uint64_t done, std::uint64_t total) { bar.show(done, total); };
-        if (request_.is_one_run()) {
-            running.progress = nullptr;
-            running.on_result = [this](const Result& result) { only_run_ = result; };
-        }
-        if (request_.follows_one_run())
-            return detail::run_observed(model_, request_, running, standard_output, profile_);
+        if (request_.is_one_run())
+            return detail::run_observed(model_, request_, options_, running, standard_output, one_run_);
         return run_study(model_, request_.study, running);
     }
 
@@ -141,9 +132,8 @@ private:
     }
 
     void print_results(const StudyResult& result) const {
-        if (only_run_ && request_.metrics.empty()) return print_one_run(*only_run_);
         try {
-            std::cout << study_table(result, request_.metrics);
+            one_run_.report ? std::cout << *one_run_.report : std::cout << study_table(result, request_.metrics);
         } catch (const StudyError&) {
             std::cout << result;
             throw;
@@ -156,35 +146,49 @@ private:
         for (const std::string& name : request_.metrics)
             if (std::none_of(known.begin(), known.end(), [&](const MetricName& metric) { return metric.name == name; }))
                 return;
-        const TieCheck check = [&] {
-            const detail::Redirect prints_of_the_reruns{STDOUT_FILENO, detail::Redirect::nowhere};
-            return check_ties(model_, result, request_.metrics);
-        }();
-        std::cout << check << '\n';
+        std::cout << check_ties(model_, result, request_.metrics) << '\n';
     }
 
     const Model& model_;
     Request request_;
     const ProgramOptions& options_;
-    Cluster& cluster_;
-    std::optional<Result> only_run_;
-    std::optional<Profile> profile_;
+    Cluster* cluster_;
+    detail::OneRun one_run_;
     bool all_written_ = true;
 };
 
-int run_in(Cluster& cluster, const Model& declared, int argc, const char* const* argv, const ProgramOptions& options) {
-    Request request = detail::parse_command_line(declared, argc, argv);
-    const Model model = detail::with_crash_notices(declared, request);
+/// Joins the other ranks, if there are any. They are joined even if the command is wrong, since they wait for this one.
+Request join_and_parse(std::optional<Cluster>& cluster, const Model& model, int argc, const char* const* argv) {
+    std::optional<Request> request;
+    try {
+        request = detail::parse_command_line(model, argc, argv);
+    } catch (...) {
+        if (detail::mpi::is_built_in()) cluster.emplace();
+        throw;
+    }
+    const bool is_own_share = request->study.shard.count > 1 && !detail::mpi::is_built_in();
+    if (request->answer.empty() && !is_own_share) cluster.emplace();
+    return std::move(*request);
+}
+
+int run_in(std::optional<Cluster>& cluster, const Model& declared, int argc, const char* const* argv,
+           const ProgramOptions& options) {
+    const std::string obstacle = detail::obstacle_to_processes();  // Before MPI opens files and starts threads.
+    Request request = join_and_parse(cluster, declared, argc, argv);
     // The launcher has already shared out the cores.
-    if (cluster.size() > 1 && request.study.jobs == 0) request.study.jobs = 1;
-    if (!cluster.leads()) {
+    if (cluster && cluster->size() > 1 && request.study.jobs == 0) request.study.jobs = 1;
+    Model model = detail::with_crash_notices(declared, request);
+    detail::RunWatch watch{request, obstacle};
+    model.supervise(watch);
+    if (cluster && !cluster->leads()) {
         std::optional<detail::Redirect> diverted;
         if (request.has_data_on_standard_output()) diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
-        if (request.answer.empty()) cluster.help(model, request.study);
+        cluster->help(model, request.study);
         return 0;
     }
-    std::cout << request.answer;
-    const int status = request.answer.empty() ? Program{model, std::move(request), options, cluster}.run() : 0;
+    if (!detail::mpi::is_built_in() || detail::mpi::launched().rank == 0) std::cout << request.answer;
+    const int status =
+        request.answer.empty() ? Program{model, std::move(request), options, cluster ? &*cluster : nullptr}.run() : 0;
     if (!std::cout.flush())
         throw std::runtime_error("standard output cannot be written: " + std::generic_category().message(errno));
     return status;
@@ -206,7 +210,11 @@ int run_program(const Model& model, int argc, const char* const* argv, const Pro
         return status;
     };
     try {
-        return run_in(cluster.emplace(), model, argc, argv, options);
+        return run_in(cluster, model, argc, argv, options);
+    } catch (const detail::Stopped&) {
+        detail::StopSignals::obey();
+    } catch (const NotRepeatable& problem) {
+        return complain(problem, 1);
     } catch (const StudyError& problem) {
         return complain(problem, 2);
     } catch (const InputError& problem) {

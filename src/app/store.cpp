@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "../experiment/worker.hpp"
+#include "../experiment/repeats.hpp"
 #include "store_file.hpp"
 
 namespace pucksim {
@@ -13,24 +13,30 @@ using detail::Finished;
 using detail::StoreFile;
 using detail::StudyIdentity;
 
-bool same_results(const Replication& a, const Replication& b) {
-    const auto same = [](double x, double y) { return x == y || (x != x && y != y); };
-    return !b.failed() && a.fingerprint == b.fingerprint && *a.metrics == *b.metrics &&
-           std::equal(a.values.begin(), a.values.end(), b.values.begin(), same);
+/// A setting that a store has only once its model has failed to repeat itself.
+constexpr const char* discredited = "not_repeatable";
+
+void require_credit(const StudyIdentity& identity, const std::string& path) {
+    if (const auto mark = identity.settings.find(discredited); mark != identity.settings.end() && mark->second == "1")
+        throw StudyError(fmt::format(
+            "the store {} has the runs of a model that did not repeat itself. Mend the model, and use a new store", path));
 }
 
-void check_repeatable(const detail::Plan& plan, const std::vector<Finished>& stored, const std::string& path) {
-    const RunOptions plain;
-    detail::Worker worker{plan, plain};
-    std::vector<bool> checked(plan.scenarios.size());
-    for (const auto& [scenario, run] : stored) {
-        if (run.failed() || checked[scenario]) continue;
-        checked[scenario] = true;
-        if (!same_results(run, worker.run({scenario, run.number}).replication))
-            throw StudyError(fmt::format(
-                "this build does not repeat replication {} of scenario '{}' in the store {}. Use a new store",
-                run.number, plan.scenarios[scenario].name, path));
-    }
+/// For a study that only adds scenarios. It makes one of the store's own again, unless its files are gone or changed.
+std::optional<std::string> difference_in_other_scenario(const StoreFile& file, const detail::Plan& plan,
+                                                        const RunOptions& options, Finished run) try {
+    const detail::StoredScenario stored = file.identity().scenarios[std::exchange(run.scenario, 0)];
+    Study study = plan.study;
+    study.sweeps.clear();
+    study.scenarios = {{stored.name}};
+    for (const auto& [name, value] : stored.values) study.scenarios[0].values[name] = value.text;
+    const detail::Plan other{plan.model, study};
+    const StudyIdentity identity = detail::identity_of(other);
+    for (const auto& [name, value] : identity.scenarios[0].values)
+        if (value.digest != stored.values.at(name).digest) return std::nullopt;
+    return detail::difference_from_stored(other, options, {std::move(run)}, false);
+} catch (const std::runtime_error&) {
+    return std::nullopt;
 }
 
 struct Contents {
@@ -41,7 +47,9 @@ struct Contents {
 
 Contents contents_of(const StoreFile& file) {
     const Database::Transaction snapshot{file.database, false};
-    return {file.identity(), file.runs()};
+    Contents contents{file.identity(), file.runs()};
+    require_credit(contents.identity, file.database.path());
+    return contents;
 }
 
 StudyResult result_of(Contents contents, const std::string& path) {
@@ -86,31 +94,54 @@ Store::Store(const std::string& path, StoreOptions options) {
 
 Store::~Store() = default;
 
-std::vector<Finished> Store::open(const detail::Plan& plan) {
+std::vector<Finished> Store::open(const detail::Plan& plan, const RunOptions& options) {
     StoreFile& file = state_->file;
+    const std::string& path = file.database.path();
     const StudyIdentity identity = detail::identity_of(plan);
-    Database::Transaction transaction{file.database, true};
-    const bool rebuilt =
-        state_->options.accept_build && file.identity().settings["build"] != identity.settings.at("build");
-    if (rebuilt) file.set("build", identity.settings.at("build"));
-    state_->scenarios = file.adopt(identity, "this run");
+    const auto adopt = [&] {
+        StudyIdentity stored = file.identity();
+        if (plan.study.check_repeats) require_credit(stored, path);
+        if (stored.settings.contains(discredited)) file.set(discredited, "0");
+        const bool rebuilt = state_->options.accept_build && stored.settings["build"] != identity.settings.at("build");
+        if (rebuilt) file.set("build", identity.settings.at("build"));
+        state_->scenarios = file.adopt(identity, "this run");
+        return rebuilt;
+    };
 
+    // The repeats may be long, so the store is neither locked nor changed until they have agreed.
+    std::optional<Database::Transaction> transaction{std::in_place, file.database, true};
+    const bool rebuilt = adopt();
     std::map<std::size_t, std::size_t> in_plan;
     for (const std::size_t in_file : state_->scenarios) in_plan.emplace(in_file, in_plan.size());
     std::vector<Finished> runs;
+    std::optional<Finished> other;
     for (Finished& run : file.runs()) {
         if (in_plan.contains(run.scenario))
             runs.push_back({in_plan[run.scenario], std::move(run.replication)});
-        else if (rebuilt && !run.replication.failed())
-            throw StudyError(
-                fmt::format("the store {} also has scenario '{}'. To accept a build, give all its scenarios, so that "
-                            "each is checked",
-                            file.database.path(), file.identity().scenarios[run.scenario].name));
+        else if (!other && !run.replication.failed())
+            other = std::move(run);
     }
-    if (rebuilt) check_repeatable(plan, runs, file.database.path());
-    transaction.commit();
+    if (rebuilt && other)
+        throw StudyError(fmt::format(
+            "the store {} also has scenario '{}'. To accept a build, give all its scenarios, so that each is checked",
+            path, file.identity().scenarios[other->scenario].name));
+    if (!runs.empty() || other) {
+        transaction.reset();
+        auto difference = detail::difference_from_stored(plan, options, runs, rebuilt);
+        if (runs.empty()) difference = difference_in_other_scenario(file, plan, options, *other);
+        if (difference)
+            throw StudyError(fmt::format(
+                "the model does not repeat {}. Since the store {} was made, {}a file that the model reads or a shared "
+                "library has changed, or else the model depends on more than its seed. Use a new store",
+                *difference, path, rebuilt ? "the program, " : ""));
+        transaction.emplace(file.database, true);
+        adopt();
+    }
+    transaction->commit();
     return runs;
 }
+
+void Store::discredit() { state_->file.set(discredited, "1"); }
 
 void Store::expect(std::uint64_t replications) {
     Database::Transaction transaction{state_->file.database, true};

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include <pucksim/kernel/read_time.hpp>
+#include <pucksim/platform/packing.hpp>
 #include <pucksim/text/spelling.hpp>
 
 namespace pucksim::detail {
@@ -145,6 +146,31 @@ Time Breakpoints::next_time_after(Time time) const {
     for (const auto& [number, breakpoint] : all_)
         if (breakpoint.kind == Breakpoint::Kind::time && breakpoint.time > time) next = std::min(next, breakpoint.time);
     return next;
+}
+
+void Breakpoints::pack(std::string& bytes) const {
+    detail::pack(bytes, last_number_);
+    for (const auto& [number, point] : all_) {
+        detail::pack(bytes, number);
+        detail::pack(bytes, point.kind);
+        pack_all(bytes, point.description);
+        pack_all(bytes, point.name);
+        detail::pack(bytes, point.time);
+        detail::pack(bytes, point.line);
+        detail::pack(bytes, point.value.has_value());
+        if (point.value) pack_all(bytes, *point.value);
+    }
+}
+
+void Breakpoints::unpack(std::string_view& bytes) {
+    using detail::unpack;
+    last_number_ = unpack<std::int64_t>(bytes);
+    for (all_.clear(); !bytes.empty();) {
+        Breakpoint& point = all_[unpack<std::int64_t>(bytes)];
+        point = {unpack<Breakpoint::Kind>(bytes), unpack_all<std::string>(bytes), unpack_all<std::string>(bytes),
+                 unpack<Time>(bytes), unpack<long>(bytes)};
+        if (unpack<bool>(bytes)) point.value = unpack_all<std::string>(bytes);
+    }
 }
 
 }  // namespace pucksim::detail

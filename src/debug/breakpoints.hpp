@@ -25,6 +25,10 @@ public:
     std::optional<std::string> hit_at(Time time) const;
     Time next_time_after(Time time) const;
 
+    /// To take them to another process.
+    void pack(std::string& bytes) const;
+    void unpack(std::string_view& bytes);
+
 private:
     struct Breakpoint {
         enum class Kind { time, puck, line, element, watch };

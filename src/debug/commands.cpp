@@ -123,7 +123,8 @@ void obey(Debugger& debugger, const std::string& line) {
     if (text.empty() || text.starts_with('#')) return;
 
     const std::size_t gap = std::min(text.find_first_of(" \t"), text.size());
-    const Command& command = command_called(text.substr(0, gap));
+    const std::string word = text.substr(0, gap);
+    const Command& command = command_called(word);
     std::string argument = boost::trim_copy(text.substr(gap));
     if (argument.size() > 2 && (argument.front() == '"' || argument.front() == '\'') &&
         argument.back() == argument.front())

@@ -4,6 +4,8 @@
 
 #include <iostream>
 
+#include <pucksim/platform/process.hpp>
+#include <pucksim/platform/sandbox.hpp>
 #include <pucksim/text/one_line.hpp>
 
 #include "fast_forward.hpp"
@@ -38,7 +40,7 @@ void Debugger::on_happening(const Happening& happening) {
         last_puck_ = happening.puck;
         last_site_ = happening.site;
     }
-    if (begins && goal_.puck && happening.puck == goal_.puck) stop();
+    if (begins && goal_.puck != 0 && happening.puck.id() == goal_.puck) stop();
     if (happening.kind == Kind::finish && happening.puck == last_puck_) {
         last_name_ = last_puck_.name();
         last_site_ = last_puck_.site();
@@ -49,7 +51,7 @@ void Debugger::on_happening(const Happening& happening) {
 
 void Debugger::on_advance(Time now) {
     session_.history.note_instant({now, event(), detail::scheduler_of(simulation()).fingerprint});
-    if (goal_.next_time) stop();
+    if (goal_.next_time && now > goal_.after) stop();
 }
 
 void Debugger::after_event() {
@@ -68,7 +70,10 @@ bool Debugger::wants_pause() {
     if (event() != last_event_) after_event();
     if (Prompt::take_interrupt()) stop("Paused.");
     // With the alarm due, the clock is where it should stop but the reason has yet to be given.
-    return stopping_ && !(alarm_.pending() && alarm_.remaining() == 0);
+    if (alarm_.pending() && alarm_.remaining() == 0) return false;
+    if (!stopping_ && !replaying_ && session_.replica && session_.replica->has_caught_up(event(), clock()))
+        session_.replica->hand_back(goal_, clock());
+    return stopping_;
 }
 
 void Debugger::say_where() {
@@ -87,13 +92,11 @@ void Debugger::say_where() {
     Inspector{simulation(), session_.out}.list(last_site(), 0);
 }
 
-void Debugger::converse() {
-    alarm_.cancel();
-    replaying_ = stopping_ = moving_ = false;
-    while (!moving_) {
+void Debugger::take_commands() {
+    const Prompt::Completer completer = [this](const std::string& before) { return completions(*this, before); };
+    for (moving_ = false; !moving_;) {
         session_.out.flush();
-        const auto line =
-            session_.prompt.read([this](const std::string& before) { return completions(*this, before); });
+        const auto line = session_.replica ? session_.replica->read(completer) : session_.prompt.read(completer);
         try {
             line ? obey(*this, *line) : quit();
         } catch (const BadCommand& problem) {
@@ -101,6 +104,29 @@ void Debugger::converse() {
         }
     }
     session_.out.flush();
+}
+
+void Debugger::go_back_in_replica() {
+    // Another debugger's breakpoints would not follow into a copy.
+    while (session_.replay_to && !session_.replica && !is_under_debugger() && sandbox::is_complete()) {
+        const std::optional<Goal> goal = Replica::branch(session_, is_over_ ? Goal{}.event : event(), clock());
+        if (session_.replica) return;
+        session_.replay_to.reset();
+        if (goal) {
+            goal_ = *goal;
+        } else {
+            say_where();
+            take_commands();
+        }
+    }
+}
+
+void Debugger::converse() {
+    alarm_.cancel();
+    replaying_ = stopping_ = false;
+    take_commands();
+    go_back_in_replica();
+    if (session_.replica && !session_.replay_to && (is_over_ || session_.quitting)) session_.replica->hand_back({}, {});
     if (!session_.quitting && !session_.replay_to) return set_alarm();
     is_over_ = true;
     session_.mute();
@@ -154,7 +180,7 @@ void Debugger::on_end() {
 }
 
 void Debugger::set_alarm() {
-    const Time time = std::min(goal_.time, session_.breakpoints.next_time_after(clock()));
+    const Time time = std::min(goal_.time, session_.breakpoints.next_time_after(std::max(clock(), goal_.after)));
     if (time != Time::never() && !is_over_) alarm_.schedule_in_background(time - clock());
 }
 
@@ -165,7 +191,7 @@ void Debugger::move(const Goal& goal) {
 }
 
 void Debugger::step(std::uint64_t count) { move({.event = event() + count}); }
-void Debugger::follow(Puck puck) { move({.puck = puck}); }
+void Debugger::follow(Puck puck) { move({.puck = puck.id()}); }
 void Debugger::advance() { move({.next_time = true}); }
 
 void Debugger::run_until(Time time) {
@@ -209,9 +235,10 @@ bool debug(const std::function<void(Simulation&)>& model, const SimulationOption
                                              session.history.milestones_before(may_skip ? *session.replay_to : 0)};
             model(simulation);
         } catch (...) {
-            if (!session.quitting && !session.replay_to) throw;
+            if (!session.quitting && !session.replay_to && !session.replica) throw;
         }
     } while (session.replay_to);
+    if (session.replica) session.replica->hand_back({}, {});
     return !session.quitting;
 }
 

@@ -3,18 +3,26 @@
 #include <editline/readline.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <clocale>
 #include <cstring>
 #include <iostream>
 #include <memory>
 
+#include <pucksim/platform/shared_memory.hpp>
+
 namespace pucksim::detail {
 namespace {
 
 // Signals and libedit call plain functions, so these belong to the process.
-volatile std::sig_atomic_t interrupted = 0;
 std::vector<std::string> matches;
 const Prompt::Completer* current_completer = nullptr;
+
+/// A replica of the process sees it too.
+std::atomic<bool>& interrupted() {
+    static const auto flag = make_shared_with_children<std::atomic<bool>>();
+    return *flag;
+}
 
 char* next_match(const char*, int index) {
     return index < std::ssize(matches) ? strdup(matches[static_cast<std::size_t>(index)].c_str()) : nullptr;
@@ -37,11 +45,10 @@ void handle_interrupts(int flags, struct sigaction* earlier) {
     struct sigaction handler {};
     handler.sa_handler = [](int number) {
         // If the last has not been taken, a puck is in a loop with no wait, and will never come to a pause.
-        if (interrupted != 0) {
+        if (interrupted().exchange(true)) {
             std::signal(number, SIG_DFL);
             std::raise(number);
         }
-        interrupted = 1;
     };
     handler.sa_flags = flags;
     sigaction(SIGINT, &handler, earlier);
@@ -59,18 +66,15 @@ char* read_in_users_locale() {
 }  // namespace
 
 Prompt::Prompt(std::istream& in) : in_(in), on_terminal_(&in == &std::cin && isatty(STDIN_FILENO) != 0) {
+    interrupted() = false;
     handle_interrupts(SA_RESTART, &earlier_handler_);
 }
 
 Prompt::~Prompt() { sigaction(SIGINT, &earlier_handler_, nullptr); }
 
-bool Prompt::is_interrupted() { return interrupted != 0; }
+bool Prompt::is_interrupted() { return interrupted(); }
 
-bool Prompt::take_interrupt() {
-    if (interrupted == 0) return false;
-    interrupted = 0;
-    return true;
-}
+bool Prompt::take_interrupt() { return interrupted() && interrupted().exchange(false); }
 
 std::optional<std::string> Prompt::read(const Completer& completer) {
     if (!on_terminal_) {

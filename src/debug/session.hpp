@@ -10,6 +10,7 @@
 #include "breakpoints.hpp"
 #include "history.hpp"
 #include "prompt.hpp"
+#include "replica.hpp"
 
 namespace pucksim::detail {
 
@@ -37,6 +38,8 @@ struct Session {
     /// Holds for the first attempt at a replay only.
     bool may_fast_forward = false;
     bool quitting = false;
+    /// Set in the copy of the process that goes back.
+    std::unique_ptr<Replica> replica;
     std::optional<Redirect> muted_output;
     std::optional<Redirect> muted_errors;
 };
@@ -66,22 +69,12 @@ public:
     Site last_site() const { return last_puck_.finished() ? last_site_ : last_puck_.site(); }
 
 private:
-    static constexpr std::uint64_t no_event = std::numeric_limits<std::uint64_t>::max();
-
     /// Stops the clock at a time when nothing of the model's may be due.
     struct Alarm final : Action {
         explicit Alarm(Debugger& owner);
         void fire() override;
         bool needed() const override { return false; }
         Debugger& debugger;
-    };
-
-    /// Where the run is to stop next, besides at breakpoints.
-    struct Goal {
-        std::uint64_t event = no_event;
-        Puck puck{};
-        bool next_time = false;
-        Time time = Time::never();
     };
 
     void on_happening(const Happening& happening) override;
@@ -98,6 +91,8 @@ private:
     void say_where();
     void stop_for_good(const std::string& news);
     void converse();
+    void take_commands();
+    void go_back_in_replica();
 
     Session& session_;
     Alarm alarm_{*this};

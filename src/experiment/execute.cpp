@@ -1,120 +1,80 @@
 #include "execute.hpp"
 
-#include <fmt/format.h>
+#include <atomic>
 
-#include <thread>
-
-#include "worker.hpp"
+#include <pucksim/platform/stop_signals.hpp>
 
 namespace pucksim::detail {
-
-std::span<const Task> WorkQueue::take(std::size_t most, std::size_t threads) {
-    const std::lock_guard lock{mutex_};
-    const std::size_t left = tasks_.size() - taken_;
-    const std::size_t count = std::min({left, most, left / 64 + threads});
-    return tasks_.subspan(std::exchange(taken_, taken_ + count), count);
-}
-
-void WorkQueue::deliver(std::vector<Finished>& runs) {
-    const std::lock_guard lock{mutex_};
-    delivered_.insert(delivered_.end(), std::make_move_iterator(runs.begin()), std::make_move_iterator(runs.end()));
-    delivered_count_ += runs.size();
-    runs.clear();
-    if (wake_for_any_ || delivered_count_ == tasks_.size()) changed_.notify_one();
-}
-
-std::vector<Finished> WorkQueue::collect(std::chrono::microseconds patience, bool as_soon_as_any) {
-    std::unique_lock lock{mutex_};
-    wake_for_any_ = as_soon_as_any;
-    changed_.wait_for(lock, patience, [&] {
-        return error_ || delivered_count_ == tasks_.size() || (as_soon_as_any && !delivered_.empty());
-    });
-    if (error_ && delivered_.empty()) std::rethrow_exception(error_);
-    return std::exchange(delivered_, {});
-}
-
-void WorkQueue::abandon() {
-    const std::lock_guard lock{mutex_};
-    taken_ = tasks_.size();
-}
-
-void WorkQueue::fail(std::exception_ptr error) {
-    abandon();
-    const std::lock_guard lock{mutex_};
-    if (!error_) error_ = std::move(error);
-    changed_.notify_one();
-}
-
-std::size_t Appetite::next() {
-    const auto now = std::chrono::steady_clock::now();
-    const auto took = now - std::exchange(last_, now);
-    if (took < meal_) return count_ = std::min<std::size_t>(2 * count_, 4096);
-    return count_ = std::max<std::size_t>(
-               1, count_ * static_cast<std::size_t>(meal_.count()) / static_cast<std::size_t>(took / 1us));
-}
-
 namespace {
 
-/// Threads that work through a queue. They are told to stop, and waited for, however this goes out of scope.
-class Crew {
-public:
-    explicit Crew(WorkQueue& queue) : queue_(queue) {}
-    Crew(const Crew&) = delete;
-    Crew& operator=(const Crew&) = delete;
-    ~Crew() {
-        queue_.abandon();
-        for (std::thread& thread : threads_) thread.join();
-    }
+/// For the whole process, since a rank may still deliver the runs of a study that was given up.
+std::atomic<std::uint64_t> next_ticket = 0;
 
-    void hire(const Plan& plan, const RunOptions& options) {
-        try {
-            threads_.emplace_back([this, &plan, &options] { work(plan, options); });
-        } catch (const std::system_error& problem) {
-            throw std::runtime_error(fmt::format(
-                "thread {} cannot be started ({}). Use fewer jobs, or raise the limit on memory or processes (ulimit)",
-                threads_.size() + 1, problem.what()));
-        }
-    }
-
-private:
-    void work(const Plan& plan, const RunOptions& options) try {
-        Worker worker{plan, options};
-        Appetite appetite{500us};
-        std::vector<Finished> runs;
-        for (auto tasks = queue_.take(appetite.next()); !tasks.empty(); tasks = queue_.take(appetite.next())) {
-            for (const Task& task : tasks) {
-                runs.push_back(worker.run(task));
-                // The next may be long, and a finished run must not wait for it to be stored.
-                if (options.store != nullptr) queue_.deliver(runs);
-            }
-            queue_.deliver(runs);
-        }
-    } catch (...) {
-        queue_.fail(std::current_exception());  // Such as no memory in which to record a failure.
-    }
-
-    WorkQueue& queue_;
-    std::vector<std::thread> threads_;
-};
+/// For a team that has no rivals, this only keeps the orders from taking much memory.
+constexpr std::size_t most_held = 16'384;
 
 }  // namespace
 
-void execute(const Plan& plan, std::span<const Task> tasks, const RunOptions& options,
-             const std::function<void(std::vector<Finished>&)>& accept) {
-    // On the calling thread, which is where a person with a debugger expects it.
-    if (tasks.size() == 1) {
-        std::vector<Finished> runs{Worker{plan, options}.run(tasks.front())};
-        return accept(runs);
-    }
-    WorkQueue queue{tasks};
-    Crew crew{queue};
-    for (std::size_t i = std::min<std::size_t>(plan.threads(), tasks.size()); i > 0; --i) crew.hire(plan, options);
-    for (std::size_t done = 0; done < tasks.size();) {
-        if (options.cluster != nullptr) options.cluster->attend(queue, plan.threads());
-        std::vector<Finished> runs =
-            queue.collect(options.cluster != nullptr ? 500us : 50'000us, options.store != nullptr);
-        done += runs.size();
-        accept(runs);
+Dispatcher::Dispatcher(const Plan& plan, Assignment assignment, const std::vector<Team*>& ranks)
+    : plan_(plan), crew_(plan, std::move(assignment)), accounts_{{&crew_}} {
+    for (Team* rank : ranks) accounts_.push_back({rank});
+}
+
+std::size_t Dispatcher::workers() const {
+    std::size_t count = 0;
+    for (const Account& account : accounts_) count += account.team->size();
+    return count;
+}
+
+std::size_t Dispatcher::appetite(const Account& account, std::size_t left) const {
+    // Towards the end nobody gets a stock, so that all finish together.
+    const std::size_t stock = std::min(std::max(account.recent, account.earlier) / 2, left / accounts_.size());
+    const std::size_t wanted = accounts_.size() == 1 ? most_held : account.team->size() + stock;
+    return std::min(left, wanted - std::min(wanted, account.held));
+}
+
+void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
+    std::optional<StopSignals> signals;
+    if (const Supervisor* supervisor = plan_.model.supervisor(); supervisor && supervisor->venue != Venue::calling_thread)
+        signals.emplace();
+    const std::uint64_t first_ticket = next_ticket.fetch_add(tasks.size());
+    const std::uint64_t goal = done_ + tasks.size();
+    due_ = std::max(due_, goal);
+    std::vector<bool> delivered(tasks.size());
+    std::vector<Order> orders;
+    std::vector<Delivery> deliveries;
+    auto tenth_ends = std::chrono::steady_clock::now();
+    for (std::size_t given = 0; done_ < goal && !stopped_; deliveries.clear()) {
+        for (Account& account : accounts_) {
+            orders.clear();
+            for (const std::size_t end = given + appetite(account, tasks.size() - given); given < end; ++given)
+                orders.push_back({tasks[given], first_ticket + given});
+            account.held += orders.size();
+            if (!orders.empty()) account.team->give(orders);
+        }
+        crew_.wait(accounts_.size() > 1 ? 500us : 10'000us);
+        const bool begins_a_tenth = std::chrono::steady_clock::now() >= tenth_ends;
+        if (begins_a_tenth) tenth_ends = std::chrono::steady_clock::now() + 100ms;
+        for (Account& account : accounts_) {
+            const auto earlier = std::ssize(deliveries);
+            account.team->collect(deliveries);
+            // A worker that dies just as it delivers has its run reported twice.
+            const auto is_stale = [&](const Delivery& run) {
+                const std::uint64_t index = run.ticket - first_ticket;
+                if (index >= tasks.size() || delivered[index]) return true;
+                delivered[index] = true;
+                return false;
+            };
+            deliveries.erase(std::remove_if(deliveries.begin() + earlier, deliveries.end(), is_stale), deliveries.end());
+            const auto count = static_cast<std::size_t>(std::ssize(deliveries) - earlier);
+            account.held -= count;
+            if (begins_a_tenth) account.earlier = std::exchange(account.recent, 0);
+            account.recent += count;
+        }
+        for (Delivery& run : deliveries) run.ticket -= first_ticket;
+        done_ += deliveries.size();
+        accept(deliveries);
+        crew_.report(done_, due_);
     }
 }
 

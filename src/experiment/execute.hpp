@@ -1,56 +1,54 @@
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
-#include <exception>
 #include <functional>
-#include <mutex>
 #include <span>
 #include <vector>
 
-#include <pucksim/experiment/plan.hpp>
+#include "crew.hpp"
 
 namespace pucksim::detail {
 
-/// Tasks on their way out, and results on their way back. Any thread may use it.
-class WorkQueue {
+/// Hands out runs to the workers of this machine and of any MPI ranks, and gathers what they deliver.
+class Dispatcher {
 public:
-    explicit WorkQueue(std::span<const Task> tasks) : tasks_(tasks) {}
+    /// Gets the runs in any order, on the calling thread. Each ticket is by then the index of its task.
+    using Accept = std::function<void(std::span<Delivery>)>;
 
-    /// Up to `most` tasks. Towards the end it gives no more than `threads`, so that all workers finish together.
-    std::span<const Task> take(std::size_t most, std::size_t threads = 1);
-    void deliver(std::vector<Finished>& runs);
-    /// Whatever has been delivered, after waiting at most `patience` for it.
-    std::vector<Finished> collect(std::chrono::microseconds patience, bool as_soon_as_any);
-    void abandon();
-    /// Abandons the work, and has `collect` throw this.
-    void fail(std::exception_ptr error);
+    Dispatcher(const Plan& plan, Assignment assignment, const std::vector<Team*>& ranks = {});
+
+    /// Returns when all have been accepted. `accept` is called many times a second, with or without runs.
+    void run(std::span<const Task> tasks, const Accept& accept);
+    /// Makes `run` return at once. It cannot be called again.
+    void stop() { stopped_ = true; }
+    /// Announces the tasks of the next calls of `run`, for the sake of the progress bar.
+    void expect(std::uint64_t tasks) { due_ = done_ + tasks; }
+
+    std::size_t workers() const;
+    std::uint64_t done() const { return done_; }
+    std::uint64_t due() const { return due_; }
 
 private:
-    std::mutex mutex_;
-    std::condition_variable changed_;
-    std::span<const Task> tasks_;
-    std::size_t taken_ = 0;
-    std::size_t delivered_count_ = 0;
-    bool wake_for_any_ = false;
-    std::vector<Finished> delivered_;
-    std::exception_ptr error_;
+    /// A team holds a task for each worker. If runs are short it holds more, so that nobody waits for the next.
+    struct Account {
+        Team* team;
+        std::size_t held = 0;
+        /// The runs that it delivered in this tenth of a second, and in the one before.
+        std::size_t recent = 0;
+        std::size_t earlier = 0;
+    };
+
+    std::size_t appetite(const Account& account, std::size_t left) const;
+
+    const Plan& plan_;
+    Crew crew_;
+    std::vector<Account> accounts_;
+    std::uint64_t done_ = 0;
+    std::uint64_t due_ = 0;
+    bool stopped_ = false;
 };
 
-/// How many tasks to take at a time, so that taking them costs little and little is lost to a crash.
-class Appetite {
-public:
-    explicit Appetite(std::chrono::microseconds meal) : meal_(meal) {}
-    std::size_t next();
-
-private:
-    std::chrono::microseconds meal_;
-    std::chrono::steady_clock::time_point last_;
-    std::size_t count_ = 1;
-};
-
-/// Runs the tasks on the plan's threads and the cluster. `accept` gets them in any order, on the calling thread.
-void execute(const Plan& plan, std::span<const Task> tasks, const RunOptions& options,
-             const std::function<void(std::vector<Finished>&)>& accept);
+/// `run_study`, with a routine of the caller's. What its runs add to `extra` is joined together.
+StudyResult run_plan(const Plan& plan, const Assignment& assignment, std::string& extra);
 
 }  // namespace pucksim::detail

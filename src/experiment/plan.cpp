@@ -1,17 +1,18 @@
 #include <pucksim/experiment/plan.hpp>
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <cmath>
 #include <set>
+
+#include <pucksim/platform/cores.hpp>
 
 #include "precision.hpp"
 
 namespace pucksim::detail {
 namespace {
 
-constexpr unsigned most_threads = 4096;
+constexpr unsigned most_jobs = 4096;
 
 void check_settings(const Study& study) {
     const auto require = [](bool kept, const char* rule) {
@@ -22,7 +23,7 @@ void check_settings(const Study& study) {
             "a replication's number must be from 1 to 100,000,000");
     require(study.confidence >= 0.5 && study.confidence < 1,
             "the confidence must be from 0.5 to below 1, such as 0.95");
-    require(study.jobs <= most_threads, "jobs must be at most 4,096");
+    require(study.jobs <= most_jobs, "jobs must be at most 4,096");
     require(!study.scenarios.empty(), "there are no scenarios");
     require(study.shard.count >= 1 && study.shard.index <= study.shard.count,
             "a shard must be I/N, with I from 0 to N");
@@ -123,11 +124,8 @@ StudyResult Plan::empty_result() const {
     return result;
 }
 
-unsigned Plan::threads() const {
-    if (study.jobs > 0) return study.jobs;
-    // The cores that this process may use, which under a batch system are not all that the machine has.
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
-}
+unsigned Plan::workers() const { return study.jobs > 0 ? study.jobs : usable_cores(); }
+
+bool Plan::is_one_run() const { return scenarios.size() == 1 && (study.only_replication || study.replications == 1); }
 
 }  // namespace pucksim::detail

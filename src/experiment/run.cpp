@@ -4,6 +4,7 @@
 
 #include "execute.hpp"
 #include "precision.hpp"
+#include "repeats.hpp"
 
 namespace pucksim {
 namespace {
@@ -27,14 +28,16 @@ void require_early(const std::vector<std::string>& wanted, const std::vector<Met
 /// The runs of a study so far, in the places that their numbers give them.
 class Ledger {
 public:
-    Ledger(const detail::Plan& plan, const RunOptions& options)
+    Ledger(const detail::Plan& plan, const detail::Assignment& assignment, std::string& extra)
         : plan_(plan),
-          options_(options),
+          assignment_(assignment),
+          options_(assignment.hooks),
+          extra_(extra),
           result_(plan.empty_result()),
           first_(plan.study.only_replication.value_or(1)),
           next_(first_) {
-        if (options.cluster != nullptr) processes_ = options.cluster->open(plan);
-        if (options.store != nullptr) stored_ = options.store->open(plan);
+        if (options_.cluster != nullptr) ranks_ = options_.cluster->open(plan);
+        if (options_.store != nullptr) stored_ = options_.store->open(plan, options_);
     }
 
     void run_up_to(std::uint64_t last) {
@@ -42,18 +45,37 @@ public:
         const bool checks_names =
             next_ == first_ && !options_.metrics.empty() && last - first_ >= plan_.study.shard.count;
         const std::vector<Task> tasks = extend_to(last);
-        due_ += tasks.size();
+        if (tasks.empty() && !checks_names) return;
+        if (!dispatcher_) start(tasks.size());
+        dispatcher_->expect(tasks.size());
         run(checks_names ? check_names(tasks) : std::span<const Task>{tasks});
     }
 
     const StudyResult& so_far() const { return result_; }
     StudyResult close() {
+        const std::uint64_t made = dispatcher_ ? dispatcher_->done() : 0;
+        const detail::Seconds took = std::chrono::steady_clock::now() - started_;
+        const std::size_t workers = made > 0 ? dispatcher_->workers() : 0;
+        dispatcher_.reset();
         for (ScenarioResult& scenario : result_.scenarios)
             std::erase_if(scenario.replications, [](const Replication& spare) { return spare.number == 0; });
+        try {
+            if (made > 0) detail::check_repeats(plan_, options_, result_, {made, workers, took});
+        } catch (const NotRepeatable&) {
+            if (options_.store != nullptr) options_.store->discredit();
+            throw;
+        }
         return std::move(result_);
     }
 
 private:
+    void start(std::size_t runs) {
+        detail::Assignment assignment = assignment_;
+        if (runs > 1 && plan_.model.supervisor() != nullptr) assignment.one_worker = detail::rehearse(plan_);
+        dispatcher_.emplace(plan_, assignment, ranks_);
+        started_ = std::chrono::steady_clock::now();
+    }
+
     /// Makes room up to that replication, fills in what is stored, and returns what is left to run.
     std::vector<Task> extend_to(std::uint64_t last) {
         const std::uint64_t begin = std::exchange(next_, last + 1);
@@ -80,10 +102,10 @@ private:
     std::span<const Task> check_names(std::span<const Task> tasks) {
         const auto is_first = [&](const Task& task) { return task.replication - first_ < plan_.study.shard.count; };
         const auto firsts = static_cast<std::size_t>(std::count_if(tasks.begin(), tasks.end(), is_first));
-        // Idle threads get further runs. Later runs are never looked at, even if they come from the store, so that
-        // the number of threads decides nothing, now or on resuming.
-        const std::size_t threads = processes_ * plan_.threads();
-        const std::size_t ahead = std::min(tasks.size(), (firsts + threads - 1) / threads * threads);
+        // Idle workers get further runs. Later runs are never looked at, even if they come from the store, so that
+        // the number of workers decides nothing, now or on resuming.
+        const std::size_t workers = dispatcher_->workers();
+        const std::size_t ahead = std::min(tasks.size(), (firsts + workers - 1) / workers * workers);
         run(tasks.first(ahead));
         ScenarioResult sample;
         for (const ScenarioResult& scenario : result_.scenarios) {
@@ -96,11 +118,16 @@ private:
     }
 
     void run(std::span<const Task> tasks) {
-        detail::execute(plan_, tasks, options_, [this](std::vector<Finished>& runs) {
+        std::vector<Finished> runs;
+        dispatcher_->run(tasks, [&](std::span<detail::Delivery> deliveries) {
+            runs.clear();
+            for (detail::Delivery& delivery : deliveries) {
+                runs.push_back({tasks[delivery.ticket].scenario, std::move(delivery.replication)});
+                extra_ += delivery.extra;
+            }
             if (options_.store != nullptr && !runs.empty()) options_.store->save(runs);
             for (Finished& run : runs) place(run.scenario, run.replication.number) = std::move(run.replication);
-            done_ += runs.size();
-            if (options_.progress) options_.progress(done_, due_);
+            if (options_.progress) options_.progress(dispatcher_->done(), dispatcher_->due());
         });
     }
 
@@ -115,24 +142,30 @@ private:
     }
 
     const detail::Plan& plan_;
+    const detail::Assignment& assignment_;
     const RunOptions& options_;
+    std::string& extra_;
     StudyResult result_;
     std::uint64_t first_;
     std::uint64_t next_;
     std::vector<Finished> stored_;
-    std::size_t processes_ = 1;
-    std::uint64_t done_ = 0;
-    std::uint64_t due_ = 0;
+    std::vector<detail::Team*> ranks_;
+    std::optional<detail::Dispatcher> dispatcher_;
+    std::chrono::steady_clock::time_point started_;
 };
 
 }  // namespace
 
-StudyResult run_study(const Model& model, const Study& study, const RunOptions& options) {
-    const detail::Plan plan{model, study};
-    Ledger ledger{plan, options};
-    ledger.run_up_to(study.only_replication.value_or(plan.study.replications));
+StudyResult detail::run_plan(const Plan& plan, const Assignment& assignment, std::string& extra) {
+    Ledger ledger{plan, assignment, extra};
+    ledger.run_up_to(plan.study.only_replication.value_or(plan.study.replications));
     while (const std::optional<std::uint64_t> last = detail::next_round(ledger.so_far())) ledger.run_up_to(*last);
     return ledger.close();
+}
+
+StudyResult run_study(const Model& model, const Study& study, const RunOptions& options) {
+    std::string extra;
+    return detail::run_plan({model, study}, {options}, extra);
 }
 
 }  // namespace pucksim

@@ -8,12 +8,12 @@
 #include <pucksim/kernel/element.hpp>
 
 #include "execute.hpp"
-#include "worker.hpp"
+#include "repeats.hpp"
 
 namespace pucksim {
 namespace {
 
-using detail::Finished;
+using detail::Delivery;
 using detail::Task;
 using Change = TieCheck::Change;
 using Contender = TieCheck::Contender;
@@ -61,12 +61,27 @@ struct PartlyShuffled {
     std::uint64_t noted_from = std::numeric_limits<std::uint64_t>::max();
     std::optional<Time> time{};
     std::vector<Contender> events{};
+
+    void pack(std::string& bytes) const {
+        detail::pack(bytes, steps);
+        detail::pack(bytes, time.value_or(Time{}));
+        for (const Contender& event : events) {
+            detail::pack_all(bytes, event.name);
+            detail::pack(bytes, event.site);
+        }
+    }
+    void unpack(std::string_view bytes) {
+        steps = detail::unpack<std::uint64_t>(bytes);
+        time = detail::unpack<Time>(bytes);
+        while (!bytes.empty()) events.push_back({detail::unpack_all<std::string>(bytes), detail::unpack<Site>(bytes)});
+    }
 };
 
 class ShuffleStopper final : public Observer {
 public:
-    ShuffleStopper(Simulation& simulation, PartlyShuffled& run)
-        : Observer(simulation), run_(run), last_(std::exchange(run.steps, 0)) {}
+    ShuffleStopper(Simulation& simulation, PartlyShuffled run, std::string& packed)
+        : Observer(simulation), run_(std::move(run)), packed_(packed), last_(std::exchange(run_.steps, 0)) {}
+    ~ShuffleStopper() override { run_.pack(packed_); }
 
 private:
     bool wants_pause() override {
@@ -101,7 +116,8 @@ private:
         return *run_.time == now_;
     }
 
-    PartlyShuffled& run_;
+    PartlyShuffled run_;
+    std::string& packed_;
     std::uint64_t last_;
     std::uint64_t step_ = 0;
     Time now_;
@@ -164,9 +180,13 @@ private:
     }
 
     PartlyShuffled run(std::uint64_t shuffle, PartlyShuffled run) {
-        options_.attach = [&](Simulation& simulation) { return std::make_shared<ShuffleStopper>(simulation, run); };
-        const Replication shuffled = worker_.run({scenario_, written_.number, shuffle}).replication;
-        run.changed = !changes_between(written_, shuffled, metrics_).empty();
+        const auto routine = [&](const Task&, Simulation& simulation, std::string& extra) {
+            const ShuffleStopper stopper{simulation, run, extra};
+            plan_.functions[scenario_](simulation);
+        };
+        const Delivery shuffled = detail::repeat_run(plan_, {scenario_, written_.number, shuffle}, routine);
+        if (!shuffled.extra.empty()) run.unpack(shuffled.extra);  // A run that crashed tells nothing.
+        run.changed = !changes_between(written_, shuffled.replication, metrics_).empty();
         return run;
     }
 
@@ -174,8 +194,6 @@ private:
     std::size_t scenario_;
     const Replication& written_;
     const std::vector<std::string>& metrics_;
-    RunOptions options_;
-    detail::Worker worker_{plan_, options_};
 };
 
 const Replication& replication_of(const ScenarioResult& scenario, std::uint64_t number) {
@@ -197,16 +215,19 @@ TieCheck check_ties(const Model& model, const StudyResult& result, const std::ve
             if (const Replication& run = runs[k % runs.size()]; !run.failed()) tasks.push_back({i, run.number, k + 1});
     }
 
-    // The whole tuple is compared, so that the order in which the threads finish decides nothing.
+    // The whole tuple is compared, so that the order in which the workers finish decides nothing.
     const auto weight = [](const Change& of) {
         return std::tuple{change_between(of.value, of.shuffled_value), ~of.replication, of.shuffled_value};
     };
     std::map<std::pair<std::size_t, std::string>, Change> largest;
     std::set<std::pair<std::size_t, std::uint64_t>> changed_runs;
-    detail::execute(plan, tasks, {}, [&](const std::vector<Finished>& runs) {
-        for (const auto& [scenario, run] : runs) {
+    std::set<std::pair<std::size_t, std::uint64_t>> doubted;
+    detail::Dispatcher{plan, {.repeats = true}}.run(tasks, [&](std::span<Delivery> runs) {
+        for (const auto& [index, run, extra, doubtful] : runs) {
+            const std::size_t scenario = tasks[index].scenario;
             for (Change& change :
                  changes_between(replication_of(result.scenarios[scenario], run.number), run, metrics)) {
+                if (doubtful) doubted.emplace(scenario, run.number);
                 change.scenario = plan.scenarios[scenario].name;
                 Change& kept = largest.try_emplace({scenario, change.metric}, change).first->second;
                 if (weight(change) > weight(kept)) kept = change;
@@ -214,6 +235,12 @@ TieCheck check_ties(const Model& model, const StudyResult& result, const std::ve
             }
         }
     });
+    if (!doubted.empty()) {
+        const auto [scenario, number] = *doubted.begin();
+        const Replication unshuffled = detail::repeat_run(plan, {scenario, number}, {}).replication;
+        if (!changes_between(replication_of(result.scenarios[scenario], number), unshuffled, metrics).empty())
+            throw StudyError("the ties cannot be checked: " + detail::why_doubtful(unshuffled));
+    }
 
     TieCheck check;
     for (auto& [key, change] : largest) check.changes.push_back(std::move(change));

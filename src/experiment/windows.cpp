@@ -8,12 +8,12 @@
 #include <pucksim/kernel/action.hpp>
 
 #include "execute.hpp"
-#include "worker.hpp"
+#include "repeats.hpp"
 
 namespace pucksim {
 namespace {
 
-using detail::Finished;
+using detail::Delivery;
 using detail::Task;
 
 constexpr int warmup_windows = 500;
@@ -21,7 +21,7 @@ constexpr int warmup_windows = 500;
 /// Cuts a run into equal windows: at the end of each but the last, it takes the statistics and resets them.
 class Windows final : public Action {
 public:
-    Windows(Simulation& simulation, const Study& study, int count, std::vector<Replication>& windows)
+    Windows(Simulation& simulation, const Study& study, int count, std::string& windows)
         : Action(simulation), start_(study.warmup_time()), end_(study.until_time()), count_(count), windows_(windows) {
         make_foremost();
         schedule_end_of_window();
@@ -29,8 +29,9 @@ public:
 
     void close(const std::vector<Summary>& elements) {
         collector_.add_elements(elements);
-        const std::uint64_t number = windows_.size() + 1;
-        collector_.finish(windows_.emplace_back(Replication{number}));
+        Delivery window{.replication = {++closed_}};
+        collector_.finish(window.replication);
+        packer_.add(windows_, window);
     }
 
 private:
@@ -40,7 +41,7 @@ private:
         schedule_end_of_window();
     }
     void schedule_end_of_window() {
-        const auto window = static_cast<int>(windows_.size()) + 1;
+        const auto window = static_cast<int>(closed_) + 1;
         if (window < count_)
             schedule_in_background(start_ + (end_ - start_) * (static_cast<double>(window) / count_) -
                                    scheduler_.simulation.now());
@@ -49,40 +50,60 @@ private:
     Time start_;
     Time end_;
     int count_;
-    std::vector<Replication>& windows_;
+    std::uint64_t closed_ = 0;
+    std::string& windows_;
+    detail::Packer packer_;
     detail::MetricCollector collector_;
 };
 
-/// One run of every scenario, as `count` windows each. One that fails has just the failure.
-StudyResult run_in_windows(const detail::Plan& plan, std::uint64_t replication, int count) {
-    if (plan.study.until_time() == Time::never()) throw StudyError("this needs the length of the run: give until");
-    StudyResult result = plan.empty_result();
-    result.batches = true;
-    result.study.replications = static_cast<std::uint64_t>(count);
+/// Makes runs that are cut into `count` windows each.
+class WindowedRuns {
+public:
+    WindowedRuns(const detail::Plan& plan, int count)
+        : plan_(plan), count_(count), dispatcher_(plan, assignment_of(plan, count)) {}
 
-    detail::Plan cut = plan;
-    std::vector<Task> tasks;
-    for (std::size_t i = 0; i < plan.scenarios.size(); ++i) {
-        tasks.push_back({i, replication});
-        cut.functions[i] = [&, i](Simulation& simulation) {
-            Windows windows{simulation, plan.study, count, result.scenarios[i].replications};
-            plan.functions[i](simulation);
+    /// One run of every scenario. One that fails has just the failure.
+    StudyResult run(std::uint64_t replication) {
+        StudyResult result = plan_.empty_result();
+        result.batches = true;
+        result.study.replications = static_cast<std::uint64_t>(count_);
+        std::vector<Task> tasks;
+        for (std::size_t i = 0; i < plan_.scenarios.size(); ++i) tasks.push_back({i, replication});
+        dispatcher_.run(tasks, [&](std::span<Delivery> runs) {
+            for (const Delivery& run : runs) result.scenarios[run.ticket].replications = windows_of(run);
+        });
+        return result;
+    }
+
+private:
+    static detail::Assignment assignment_of(const detail::Plan& plan, int count) {
+        if (plan.study.until_time() == Time::never()) throw StudyError("this needs the length of the run: give until");
+        const auto routine = [&plan, count](const Task& task, Simulation& simulation, std::string& extra) {
+            Windows windows{simulation, plan.study, count, extra};
+            plan.functions[task.scenario](simulation);
             const Result* run = detail::kept_result(simulation);
             if (!run) return;
             if (run->end_time < plan.study.until_time())
                 throw StudyError(fmt::format("it ended at time {}, before until", to_string(run->end_time)));
             windows.close(run->elements);
         };
+        return {.routine = routine, .one_worker = detail::rehearse(plan)};
     }
-    detail::execute(cut, tasks, {}, [&](const std::vector<Finished>& runs) {
-        for (const Finished& run : runs) {
-            std::vector<Replication>& windows = result.scenarios[run.scenario].replications;
-            if (run.replication.failed()) windows = {run.replication};
-            for (Replication& window : windows) window.fingerprint = run.replication.fingerprint;
-        }
-    });
-    return result;
-}
+
+    static std::vector<Replication> windows_of(const Delivery& run) {
+        if (run.replication.failed()) return {run.replication};
+        std::vector<Delivery> unpacked;
+        detail::Unpacker{}.feed(run.extra, unpacked);
+        std::vector<Replication> windows;
+        for (Delivery& window : unpacked)
+            windows.emplace_back(std::move(window.replication)).fingerprint = run.replication.fingerprint;
+        return windows;
+    }
+
+    const detail::Plan& plan_;
+    int count_;
+    detail::Dispatcher dispatcher_;
+};
 
 bool is_level(const detail::Columns& windows, const std::string& metric) {
     for (const char* ending : {"mean_queue", ".mean_contents", ".mean_size", ".utilisation"})
@@ -97,7 +118,8 @@ StudyResult run_batches(const Model& model, const Study& study, int batches) {
     if (batches < 2 || batches > 10'000) throw StudyError("the number of batches must be from 2 to 10,000");
     Study once = study;
     once.precision.clear();
-    return run_in_windows(detail::Plan{model, once}, study.only_replication.value_or(1), batches);
+    const detail::Plan plan{model, once};
+    return WindowedRuns{plan, batches}.run(study.only_replication.value_or(1));
 }
 
 WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
@@ -106,8 +128,9 @@ WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
     const detail::Plan plan{model, cold};
     std::map<std::pair<std::size_t, std::string>, std::vector<double>> sums;
     const std::uint64_t replications = std::max<std::uint64_t>(study.replications, 5);
+    WindowedRuns runs{plan, warmup_windows};
     for (std::uint64_t replication = 1; replication <= replications; ++replication) {
-        const StudyResult run = run_in_windows(plan, replication, warmup_windows);
+        const StudyResult run = runs.run(replication);
         for (std::size_t i = 0; i < run.scenarios.size(); ++i) {
             if (const Replication& first = run.scenarios[i].replications.front(); first.failed())
                 throw StudyError(fmt::format("replication {} of scenario '{}' failed: {}", replication,

@@ -4,6 +4,11 @@
 #include <boost/core/demangle.hpp>
 
 namespace pucksim::detail {
+namespace {
+
+thread_local int runs_on_this_thread = 0;
+
+}  // namespace
 
 void MetricCollector::add(std::string_view element, std::string_view metric, double value, bool is_output) {
     const std::size_t index = values_.size();
@@ -53,20 +58,27 @@ const Result& result_of_model(Simulation& simulation) {
     return *result;
 }
 
-Finished Worker::run(const Task& task) {
-    Finished finished{task.scenario, {task.replication}};
-    Replication& replication = finished.replication;
+bool Worker::is_at_work() { return runs_on_this_thread > 0; }
+
+Delivery Worker::run(const Order& order) {
+    const Task& task = order.task;
+    const RunOptions& hooks = assignment_.hooks;
+    Delivery delivery{order.ticket, {task.replication}};
+    Replication& replication = delivery.replication;
+    ++runs_on_this_thread;
     try {
         SimulationOptions settings = plan_.options_of(task);
         settings.stacks = &stacks_;
         Simulation simulation{settings};
         detail::keep_result(simulation);
+        if (clock_ != nullptr) clock_->store(&scheduler_of(simulation).now, std::memory_order_relaxed);
         {
-            const std::shared_ptr<void> attachment = options_.attach ? options_.attach(simulation) : nullptr;
-            plan_.functions[task.scenario](simulation);
+            const std::shared_ptr<void> attachment = hooks.attach ? hooks.attach(simulation) : nullptr;
+            assignment_.routine ? assignment_.routine(task, simulation, delivery.extra)
+                                : plan_.functions[task.scenario](simulation);
         }
         const Result& result = result_of_model(simulation);
-        if (options_.on_result) options_.on_result(result);
+        if (hooks.on_result) hooks.on_result(result);
 
         for (const Metric& output : result.outputs) collector_.add_output(output.name, output.value);
         for (const Metric& own :
@@ -83,8 +95,10 @@ Finished Worker::run(const Task& task) {
         replication.error =
             "an exception of type " + boost::core::demangle(abi::__cxa_current_exception_type()->name());
     }
+    --runs_on_this_thread;
+    if (clock_ != nullptr) clock_->store(nullptr, std::memory_order_relaxed);
     if (replication.failed()) collector_ = {};
-    return finished;
+    return delivery;
 }
 
 }  // namespace pucksim::detail

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <memory>
 #include <set>
 #include <vector>
 
-#include <pucksim/experiment/plan.hpp>
+#include "wire.hpp"
 
 namespace pucksim::detail {
 
@@ -39,15 +40,34 @@ const char* cause_of(const std::exception& error);
 /// The result that a simulation has kept, with the outputs that its model function gave after the run.
 const Result& result_of_model(Simulation& simulation);
 
+/// Stands in for the model function, which it must call. It may be in another process, so whatever it has to tell goes
+/// into `extra`.
+using Routine = std::function<void(const Task& task, Simulation& simulation, std::string& extra)>;
+
+/// How some runs are to be made.
+struct Assignment {
+    /// Only `attach` and `on_result` are used.
+    RunOptions hooks{};
+    Routine routine{};
+    /// The user did not ask for these runs, so they are made in processes that can change nothing and print nothing.
+    bool repeats = false;
+    bool one_worker = false;
+};
+
 /// Runs one task after another on one thread, with the same stacks.
 class Worker {
 public:
-    Worker(const Plan& plan, const RunOptions& options) : plan_(plan), options_(options) {}
-    Finished run(const Task& task);
+    /// During a run, `clock` points to its simulated time, in ticks.
+    Worker(const Plan& plan, const Assignment& assignment, std::atomic<const std::int64_t*>* clock = nullptr)
+        : plan_(plan), assignment_(assignment), clock_(clock) {}
+    Delivery run(const Order& order);
+    /// Whether the caller is inside a model function that a worker called.
+    static bool is_at_work();
 
 private:
     const Plan& plan_;
-    const RunOptions& options_;
+    const Assignment& assignment_;
+    std::atomic<const std::int64_t*>* clock_;
     StackPool stacks_;
     MetricCollector collector_;
 };

@@ -1,8 +1,4 @@
-#include <unistd.h>
-
-#include <pucksim/experiment/run.hpp>
-#include <pucksim/platform/redirect.hpp>
-
+#include "../experiment/repeats.hpp"
 #include "film.hpp"
 
 namespace pucksim::detail {
@@ -99,6 +95,13 @@ private:
     std::string cut_by_;
 };
 
+void note_waiters(const Result& ended, Json& replay) {
+    replay["waitingCount"] = ended.waiting_count;
+    for (const WaitingPuck& waiter : ended.waiting)
+        if (replay["waiting"].size() < most_waiting_listed)
+            replay["waiting"].push_back({waiter.puck, waiter.waiting_for, waiter.site.text()});
+}
+
 Study study_of_one_run(const Model& model, Study study, const Scenario& scenario, std::uint64_t replication) {
     study.scenarios = {scenario};
     study.sweeps.clear();
@@ -123,23 +126,27 @@ Json replay_data(const Model& model, const StudyResult& result, const Scenario& 
                 {"error", run.error},
                 {"waitingCount", 0},
                 {"waiting", Json::array()}};
-    RunOptions recording;
-    recording.attach = [&](Simulation& simulation) { return std::make_shared<Recorder>(simulation, options, replay); };
-    recording.on_result = [&](const Result& ended) {
-        replay["waitingCount"] = ended.waiting_count;
-        for (const WaitingPuck& waiter : ended.waiting)
-            if (replay["waiting"].size() < most_waiting_listed)
-                replay["waiting"].push_back({waiter.puck, waiter.waiting_for, waiter.site.text()});
+    if (run.error.starts_with(over_time)) throw StudyError("the run never ended: " + run.error);
+    const Plan plan{model, study_of_one_run(model, result.study, scenario, number)};
+    const auto record = [&](const Task&, Simulation& simulation, std::string& packed) {
+        try {
+            const Recorder recorder{simulation, options, replay};
+            plan.functions.front()(simulation);
+            note_waiters(result_of_model(simulation), replay);
+        } catch (...) {
+            Json::to_cbor(replay, packed);  // A run that fails is replayed up to its error.
+            throw;
+        }
+        Json::to_cbor(replay, packed);
     };
-    const Redirect muted_output{STDOUT_FILENO, Redirect::nowhere};
-    const Redirect muted_errors{STDERR_FILENO, Redirect::nowhere};
-    const StudyResult rerun = run_study(model, study_of_one_run(model, result.study, scenario, number), recording);
-
-    const Replication& again = rerun.scenarios.front().replications.front();
-    if (again.fingerprint != run.fingerprint || again.error != run.error)
-        throw StudyError(
-            "the run came out differently when it was made again. The model or its input has changed, or it depends on "
-            "more than its seed");
+    const Delivery again = repeat_run(plan, {0, number}, record);
+    if (again.extra.empty()) throw StudyError("the run could not be recorded: " + again.replication.error);
+    if (again.replication.fingerprint != run.fingerprint || again.replication.error != run.error)
+        throw StudyError(again.doubtful
+                             ? why_doubtful(again.replication)
+                             : "the run came out differently when it was made again. The model or its input has "
+                               "changed, or it depends on more than its seed");
+    replay = Json::from_cbor(again.extra);
     if (!replay.contains("frames")) throw StudyError("the run failed before it began: " + run.error);
     return replay;
 }

@@ -3,16 +3,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cstdio>
-#include <iostream>
+#include <pucksim/platform/descriptors.hpp>
 
 namespace pucksim::detail {
 namespace {
 
 void point(int stream, int to) {
-    std::cout.flush();
-    std::clog.flush();
-    std::fflush(nullptr);
+    flush_streams();
     dup2(to, stream);
 }
 

@@ -7,7 +7,6 @@ import signal
 import sqlite3
 import subprocess
 import time
-import unittest
 
 from programs import SOURCE, ProgramTest, program, rows
 
@@ -53,17 +52,6 @@ class Resuming(StoreTest):
     def test_a_store_with_no_run_yet_says_so(self):
         self.out("study", "--replications", 1, "--shard", "0/2", "--store", "s.db")
         self.assertIn("1 planned run is missing", self.call("study", "--merge", "s.db", status=1).stdout)
-
-    def test_a_crash_names_its_replication_and_the_command_that_repeats_it(self):
-        resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
-        for trouble, sign in [("abort", signal.SIGABRT), ("fault", signal.SIGSEGV), ("overflow", signal.SIGABRT)]:
-            done = self.call("study", *STUDY, "--chatty", "--jobs", 1, "--store", "s.db", status=-sign,
-                             env={"TROUBLE": trouble, "PAUSE_MS": "20"})
-            self.assertTrue(done.stderr.endswith(
-                "study: replication 40 of scenario 'tellers=1' crashed.\n"
-                f"  To repeat it: {program('study')} --seed 1 --replication 40 --tellers 1 --chatty true\n"),
-                done.stderr)
-        self.check_resumes()
 
     def test_after_ctrl_c(self):
         self.kill_with(signal.SIGINT)
@@ -121,10 +109,7 @@ class OutOfMemory(StoreTest):
 
     def test_where_nothing_may_throw(self):
         resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
-        self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
-        self.assertRegex(self.capped(*STUDY, "--jobs", 1, trouble="heap in noexcept", status=-signal.SIGABRT),
-                         "there is not enough memory.*\nstudy: replication 40 of scenario 'tellers=1' crashed")
-        self.check_resumes()
+        self.check_a_replication("heap in noexcept", "crashed")
 
     def test_for_the_results(self):
         self.out("study", *STUDY[:3], 2, "--chatty", "--store", "s.db")
@@ -135,7 +120,7 @@ class OutOfMemory(StoreTest):
         self.capped(*STUDY[:3], 20_000_000, "--shard", "7/1000000", "--jobs", 1, status=0)
         self.assertEqual(self.stored_runs(), 40)
 
-    def test_for_threads(self):
+    def test_for_workers(self):
         self.assertRegex(self.capped(*STUDY[:3], 5000, "--jobs", 4096), "cannot be started|memory")
         self.assertEqual(self.out("study", *STUDY, "--chatty", "--store", "s.db", "--csv", "-"),
                          self.out("study", *STUDY, "--csv", "-"))
@@ -231,47 +216,3 @@ class Sharing(StoreTest):
             for into in ([], ["--store", f"all{index}.db"]):
                 self.assertEqual(self.out("study", "--merge", *stores, *into, "--csv", "-"), whole)
                 self.assertIn("not deterministic", self.refusal("study", "--merge", *stores, "drifted.db", *into))
-
-    def mpirun(self, ranks, *words, status=0):
-        # Shared memory only: the ranks are all on this machine.
-        env = {**os.environ, "PAUSE_MS": "5", "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-               "OMPI_MCA_btl": "^tcp", "OMPI_MCA_oob_tcp_if_include": "lo"}
-        done = subprocess.run(["mpirun", "--oversubscribe", "-n", str(ranks), program("study"), *map(str, words)],
-                              cwd=self.folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True,
-                              timeout=120, check=False)
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
-
-    @unittest.skipUnless(os.environ.get("PUCKSIM_MPI"), "pucksim was built without MPI")
-    def test_real_ranks_share_the_runs_and_give_the_same_results(self):
-        whole = self.out("study", *STUDY, "--csv", "-")
-        for ranks in (1, 3):
-            printed = self.mpirun(ranks, *STUDY, "--chatty", "--csv", "a.csv", "--store", f"{ranks}.db").stdout
-            processes = [line.split()[-1] for line in printed.splitlines() if "in process" in line]
-            self.assertEqual((len(processes), len(set(processes))), (120, ranks))
-            self.assertEqual((self.folder / "a.csv").read_text(), whole)
-        self.assertEqual(self.mpirun(3, *STUDY, "--chatty", "--jobs", 2, "--csv", "-").stdout, whole)
-        self.assertEqual(self.mpirun(2, *STUDY, "--fail-at", 7, status=1).stderr.count("To repeat it"), 2)
-        self.assertEqual(self.mpirun(3, "--tellers", 0, status=2).stderr.count("tellers is '0'"), 1)
-
-    @unittest.skipUnless(os.environ.get("PUCKSIM_MPI"), "pucksim was built without MPI")
-    def test_ranks_with_other_files_or_options_are_refused(self):
-        words = ["--replications", 20, "--weights", "w.csv", "--chatty", "--store", "s.db"]
-        node = self.folder / "node"
-        node.mkdir()
-
-        def with_a_rank_elsewhere(*more, status):
-            return self.mpirun(2, *words, ":", "-n", 1, "--wdir", node, program("study"), *words, *more, status=status)
-
-        self.write("w.csv", "weight\n7\n")
-        self.write("node/w.csv", "weight\n8\n")
-        done = with_a_rank_elsewhere(status=2)
-        self.assertIn("rank 2 has other contents in w.csv than rank 0", done.stderr)
-        self.assertEqual((done.stdout, self.stored_runs()), ("", 0))
-        self.write("node/w.csv", "weight\n7\n")
-        self.assertIn("rank 2 has another seed", with_a_rank_elsewhere("--seed", 2, status=2).stderr)
-        self.assertIn("rank 2 has other scenarios or parameters", with_a_rank_elsewhere("--log", 2, status=2).stderr)
-        with_a_rank_elsewhere(status=0)
-        self.assertEqual(self.stored_runs(), 20)
-        (node / "w.csv").unlink()
-        self.assertIn("Rank 2 does no work: w.csv: cannot be read", with_a_rank_elsewhere(status=0).stderr)

@@ -1,6 +1,5 @@
 // A model with a parameter of every kind, and ways to fail and to take its time.
 
-#include <csignal>
 #include <iostream>
 #include <thread>
 
@@ -24,12 +23,7 @@ struct Bank {
     Time opening = 0.5;
 };
 
-int descend(int depth) { return depth < 0 ? 0 : descend(depth + 1) + 1; }
-
 void make_trouble(const std::string& kind) {
-    if (kind == "abort") std::abort();
-    if (kind == "fault") std::raise(SIGSEGV);
-    if (kind == "overflow") descend(0);
     if (kind == "loop") std::cout << "looping" << std::endl;
     while (kind == "loop") std::this_thread::sleep_for(1s);
     while (kind == "pucks") spawn("idler", [] { suspend(); });

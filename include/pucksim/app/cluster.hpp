@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,10 +10,11 @@ namespace pucksim {
 
 /// The processes that `mpirun` started, or just this one. Every rank makes one Cluster. The one that leads gives it to
 /// `run_study`, and the others call `help` with the same model and study. `run_study` throws StudyError if their
-/// builds, settings, scenarios or input files differ.
+/// builds, settings, shards, scenarios or input files differ.
 class Cluster : public detail::Helpers {
 public:
-    /// Throws StudyError under `mpirun` if pucksim was built without MPI.
+    /// Throws StudyError under a launcher if pucksim was built without MPI, or with another MPI than the launcher's.
+    /// A program that has called `MPI_Init` itself also calls `MPI_Finalize` itself, after this is gone.
     Cluster();
     Cluster(const Cluster&) = delete;
     Cluster& operator=(const Cluster&) = delete;
@@ -27,20 +28,15 @@ public:
     void leave(const std::string& reason);
 
 private:
-    /// What the leader knows of a rank.
-    struct Rank {
-        /// How many tasks it has asked for. 0 while it works, and -1 once it has left.
-        long wanted = 0;
-        std::map<std::string, std::string> study{};
-    };
+    class Rank;
 
-    std::size_t open(const detail::Plan& plan) override;
-    void attend(detail::WorkQueue& queue, std::size_t threads_a_rank) override;
+    std::vector<detail::Team*> open(const detail::Plan& plan) override;
 
     int rank_ = 0;
     int size_ = 1;
-    /// Empty without a launcher.
-    std::vector<Rank> ranks_;
+    bool has_joined_ = false;
+    /// What the leader knows of the others.
+    std::vector<std::unique_ptr<Rank>> helpers_;
     bool has_left_ = false;
 };
 

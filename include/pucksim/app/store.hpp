@@ -14,7 +14,7 @@ struct StoreOptions {
 };
 
 /// An SQLite file that keeps each replication as it finishes. Given to `run_study`, it resumes the study. It throws
-/// StudyError if it holds another study, and std::runtime_error if it cannot be read or written.
+/// StudyError if it holds another study or runs that the model no longer repeats, and std::runtime_error if it cannot be read or written.
 class Store : public detail::Archive {
 public:
     /// The file is made if there is none.
@@ -28,9 +28,10 @@ public:
 private:
     struct State;
 
-    std::vector<detail::Finished> open(const detail::Plan& plan) override;
+    std::vector<detail::Finished> open(const detail::Plan& plan, const RunOptions& options) override;
     void expect(std::uint64_t replications) override;
     void save(std::span<const detail::Finished> runs) override;
+    void discredit() override;
 
     std::unique_ptr<State> state_;
 };

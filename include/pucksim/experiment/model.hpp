@@ -13,6 +13,7 @@ namespace pucksim {
 namespace detail {
 
 class Plan;
+class Supervisor;
 
 struct NoParameters {};
 
@@ -29,7 +30,7 @@ using ParametersOf = decltype(parameters_of(std::function{std::declval<Function>
 class Model {
 public:
     /// The function is `void(Simulation&, const Parameters&)`, or `void(Simulation&)`. It makes its elements as locals
-    /// and calls `run()`. Several threads call it at once, so it must not change anything that is shared.
+    /// and calls `run()`. `run_program` calls it in several processes at once, and `run_study` on several threads.
     template <class Function, class Parameters = detail::ParametersOf<Function>>
     Model(std::string name, std::string about, Function function,
           const std::vector<Parameter<std::type_identity_t<Parameters>>>& parameters = {}, Study defaults = {})
@@ -63,6 +64,9 @@ public:
     /// Has the function of each scenario put through `wrapper`.
     using Wrapper = std::function<std::function<void(Simulation&)>(const Scenario&, std::function<void(Simulation&)>)>;
     void wrap(Wrapper wrapper) { wrapper_ = std::move(wrapper); }
+    /// Has all of its runs made and watched as that says.
+    void supervise(detail::Supervisor& supervisor) { supervisor_ = &supervisor; }
+    detail::Supervisor* supervisor() const { return supervisor_; }
 
 private:
     friend class detail::Plan;
@@ -80,6 +84,7 @@ private:
     std::function<std::shared_ptr<void>()> make_parameters_;
     std::function<void(Simulation&, const void*)> call_;
     Wrapper wrapper_;
+    detail::Supervisor* supervisor_ = nullptr;
     /// Kept for `check`, since a model is usually made where nothing would catch an exception.
     std::string problem_with_defaults_;
 };

@@ -23,7 +23,8 @@ public:
     SimulationOptions options_of(const Task& task) const;
     /// With no replications yet.
     StudyResult empty_result() const;
-    unsigned threads() const;
+    unsigned workers() const;
+    bool is_one_run() const;
 
     const Model& model;
     Study study;

@@ -12,9 +12,11 @@
 
 namespace pucksim {
 
+struct RunOptions;
+
 namespace detail {
 class Plan;
-class WorkQueue;
+class Team;
 
 /// A run, with the index of its scenario.
 struct Finished {
@@ -27,19 +29,19 @@ class Archive {
 public:
     virtual ~Archive() = default;
     /// Returns the runs of this study that it already has, or throws if it holds another study.
-    virtual std::vector<Finished> open(const Plan& plan) = 0;
+    virtual std::vector<Finished> open(const Plan& plan, const RunOptions& options) = 0;
     virtual void expect(std::uint64_t replications) = 0;
     virtual void save(std::span<const Finished> runs) = 0;
+    /// Notes that the model has not repeated itself, so that its runs are never taken for results.
+    virtual void discredit() = 0;
 };
 
 /// Takes runs away to other processes. See Cluster.
 class Helpers {
 public:
     virtual ~Helpers() = default;
-    /// Returns how many processes will work, this one included, or throws if any has another study.
-    virtual std::size_t open(const Plan& plan) = 0;
-    /// Hands out and collects whatever it can without waiting.
-    virtual void attend(WorkQueue& queue, std::size_t threads_a_rank) = 0;
+    /// Returns the workers of each process that will help, or throws if any has another study.
+    virtual std::vector<Team*> open(const Plan& plan) = 0;
 };
 
 }  // namespace detail
@@ -60,8 +62,14 @@ struct RunOptions {
     std::function<void(const Result&)> on_result{};
 };
 
+/// A run came out differently when it was made again, so the results of the study cannot be trusted.
+class NotRepeatable : public StudyError {
+public:
+    using StudyError::StudyError;
+};
+
 /// Runs every replication of every scenario. A bad study throws StudyError before anything runs. A replication that
-/// throws is kept as failed, and the others go on.
+/// throws is kept as failed, and the others go on. It throws NotRepeatable if the model does not repeat itself.
 StudyResult run_study(const Model& model, const Study& study, const RunOptions& options = {});
 
 }  // namespace pucksim

@@ -71,8 +71,10 @@ struct Study {
     /// Runs just this replication.
     std::optional<std::uint64_t> only_replication{};
     Shard shard{};
-    /// Threads, or 0 for all cores. The results do not depend on it.
+    /// How many runs are made at once, or 0 for one on each core. The results do not depend on it.
     unsigned jobs = 0;
+    /// Whether some runs are made again, to see that the model repeats itself.
+    bool check_repeats = true;
 
     Time warmup_time() const { return warmup.in(unit, {}); }
     Time until_time() const { return until.in(unit, {}); }

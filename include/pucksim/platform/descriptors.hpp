@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pucksim::detail {
+
+/// A file that this process has open.
+struct Descriptor {
+    int number;
+    bool reads;
+    bool writes;
+    /// As opposed to a pipe, a socket or a device.
+    bool is_plain_file;
+};
+
+std::vector<Descriptor> open_descriptors();
+/// The first that is open for writing now, and is not among `earlier`.
+std::optional<Descriptor> opened_for_writing_since(const std::vector<Descriptor>& earlier, bool plain_files_only);
+/// The path of a plain file that the program has opened for writing, and has yet to close.
+std::optional<std::string> file_being_written();
+
+/// Makes it read-only, with a position that no other process shares.
+void reopen_for_reading(const Descriptor& file);
+/// Makes it empty to read, and lose whatever is written.
+void disconnect(const Descriptor& file);
+
+/// Writes out what the standard streams and every C `FILE` hold.
+void flush_streams();
+
+}  // namespace pucksim::detail

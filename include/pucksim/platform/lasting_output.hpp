@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <streambuf>
+#include <string>
+
+namespace pucksim::detail {
+
+/// A buffered file that loses nothing when a child process dies while it writes: the buffer is shared with the parent,
+/// whose next flush writes the rest. In the process that opened it, nothing is held back.
+class LastingOutput final : public std::streambuf {
+public:
+    /// Empties a plain file. Throws std::runtime_error.
+    explicit LastingOutput(const std::string& path);
+    /// For a descriptor that is open already.
+    explicit LastingOutput(int stream);
+    LastingOutput(const LastingOutput&) = delete;
+    LastingOutput& operator=(const LastingOutput&) = delete;
+    ~LastingOutput() override;
+
+private:
+    struct Buffer;
+
+    std::streamsize xsputn(const char* text, std::streamsize size) override;
+    int_type overflow(int_type letter) override;
+    int sync() override;
+
+    std::shared_ptr<Buffer> buffer_;
+    int file_;
+};
+
+}  // namespace pucksim::detail

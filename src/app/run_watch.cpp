@@ -1,0 +1,106 @@
+#include "run_watch.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cmath>
+
+#include <pucksim/platform/descriptors.hpp>
+#include <pucksim/platform/process.hpp>
+#include <pucksim/text/one_line.hpp>
+
+#include "messages.hpp"
+#include "repeat_command.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+constexpr Seconds long_run = 1s;
+/// A run is a straggler once it has taken this long, and so many times as long as any that has finished.
+constexpr Seconds shortest_straggler = 2s;
+constexpr double straggling_factor = 10;
+constexpr std::size_t most_named = 10;
+
+std::string clock_text(Time time) { return fmt::format("simulated time {:.10g}", double{time}); }
+
+}  // namespace
+
+std::string obstacle_to_processes() {
+    if (const std::optional<std::string> path = file_being_written())
+        return fmt::format("the program has {} open for writing, and processes cannot share its buffer", one_line(*path));
+    // MPI has threads of its own, which no run needs.
+    return has_other_threads() && !mpi::has_begun() ? "the program has threads, which a copy of it would lack" : "";
+}
+
+RunWatch::RunWatch(const Request& request, std::string obstacle_found)
+    : program_(request.program), on_terminal_(isatty(STDERR_FILENO) != 0) {
+    obstacle = std::move(obstacle_found);
+    venue = is_under_debugger() ? Venue::calling_thread : obstacle.empty() ? Venue::processes : Venue::threads;
+    if (request.time_limit && venue == Venue::threads)
+        throw StudyError("--time-limit needs worker processes, but " + obstacle);
+    if (request.time_limit) time_limit = Seconds{*request.time_limit};
+}
+
+void RunWatch::watch(const Plan& plan, const Progress& progress) {
+    for (const RunInHand& run : progress.in_hand) {
+        if (run.age < std::max(shortest_straggler, straggling_factor * progress.longest)) break;
+        if (progress.done > 0 && named_.size() < most_named && named_.insert(run.order.ticket).second)
+            name(plan, run, time_limit ? ", far longer than the others" : ", far longer than the others. --time-limit would fail it");
+    }
+    const auto now = Clock::now();
+    if (!started_) started_ = drawn_ = now;
+    if (!on_terminal_ || progress.due == 0 || now - drawn_ < 250ms) return;
+    drawn_ = now;
+    draw(progress, now - *started_);
+}
+
+void RunWatch::draw(const Progress& progress, Seconds elapsed) {
+    const auto& [done, due, in_hand, longest] = progress;
+    const bool shows_clock = !in_hand.empty() && in_hand.front().clock && (due == 1 || in_hand.front().age >= long_run);
+    std::string line;
+    if (due > 1) {
+        const std::size_t width = shows_clock ? 10 : 30;  // A line that wraps could not be erased.
+        line = fmt::format("[{:<{}}] {}/{} runs", std::string(width * done / due, '#'), width, done, due);
+    }
+    if (done > 0 && !shows_clock) {
+        const auto left = std::llround(elapsed.count() * static_cast<double>(due - done) / static_cast<double>(done));
+        line += fmt::format(", {}:{:02}:{:02} left", left / 3600, left / 60 % 60, left % 60);
+    }
+    if (shows_clock) line += (due > 1 ? ", the oldest at " : "At ") + clock_text(*in_hand.front().clock);
+    if (line.empty()) return;
+    fmt::print(stderr, "\r{}\033[K", line);
+    is_drawn_ = true;
+}
+
+void RunWatch::interrupted(const Plan& plan, const Progress& progress) {
+    if (on_terminal_) is_drawn_ = true;  // It has echoed ^C.
+    for (std::size_t i = 0; i < std::min(progress.in_hand.size(), most_named); ++i)
+        if (const RunInHand& run = progress.in_hand[i]; run.age >= 100ms && run.age > 2 * progress.longest)
+            name(plan, run, ", and was interrupted");
+}
+
+void RunWatch::name(const Plan& plan, const RunInHand& run, const std::string& remark) {
+    erase();
+    const auto [scenario, replication, shuffle] = run.order.task;
+    fmt::print(stderr, "{}: replication {} of scenario '{}' has taken {:.1f} s{}{}.\n  To repeat it: {}{}\n",
+               plan.model.name(), replication, one_line(plan.scenarios[scenario].name), run.age.count(),
+               run.clock ? " to reach " + clock_text(*run.clock) : "", remark,
+               RepeatCommand{plan.model, program_, plan.study, plan.scenarios[scenario]}.of(replication),
+               shuffle != 0 ? " --check-ties" : "");
+}
+
+void RunWatch::explain_one_worker(const Plan& plan, const std::string& reason) {
+    erase();
+    fmt::print(stderr, "{}: the runs are made one at a time, because {}.\n", plan.model.name(), reason);
+}
+
+void RunWatch::rest() {
+    erase();
+    started_.reset();
+}
+
+void RunWatch::erase() {
+    if (std::exchange(is_drawn_, false)) std::fputs("\r\033[K", stderr);
+}
+
+}  // namespace pucksim::detail

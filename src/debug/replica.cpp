@@ -1,0 +1,96 @@
+#include "replica.hpp"
+
+#include <unistd.h>
+
+#include <iostream>
+
+#include <pucksim/platform/descriptors.hpp>
+#include <pucksim/platform/packing.hpp>
+#include <pucksim/platform/process.hpp>
+#include <pucksim/platform/sandbox.hpp>
+
+#include "session.hpp"
+
+namespace pucksim::detail {
+
+std::optional<Goal> Replica::branch(Session& session, std::uint64_t event, Time clock) {
+    auto replica = std::make_unique<Replica>(session, event, clock);
+    ChildProcess copy;
+    const int channel = replica->channel_.take_end(copy.id() == 0);
+    if (copy.id() == 0) {
+        std::signal(SIGINT, SIG_IGN);  // The real process notes it for both.
+        sandbox::enter({STDOUT_FILENO, STDERR_FILENO, channel});
+        if (&session.out != &std::cout) session.out.rdbuf(&replica->answers_);
+        session.replica = std::move(replica);
+        return std::nullopt;
+    }
+    if (const std::optional<Goal> goal = replica->serve()) return goal;
+    copy.wait();
+    session.out << "The replay has failed: " << copy.ending() << ". The run is back at the furthest that it came.\n";
+    return std::nullopt;
+}
+
+std::string Replica::message_of(Word word) {
+    flush_streams();
+    std::string message;
+    pack(message, word);
+    pack_all(message, answers_.str());
+    answers_.str({});
+    return message;
+}
+
+std::optional<std::string> Replica::read(const Prompt::Completer& completer) {
+    channel_.send(message_of(Word::wants_line));
+    while (const std::optional<std::string> message = channel_.receive()) {
+        std::string_view text = *message;
+        const auto word = unpack<Word>(text);
+        if (word == Word::line) return std::string{text};
+        if (word == Word::end_of_input) break;
+        std::string names;
+        for (const std::string& name : completer(std::string{text})) pack_all(names, name);
+        channel_.send(names);
+    }
+    return std::nullopt;
+}
+
+void Replica::hand_back(Goal goal, Time clock) {
+    goal.after = clock;
+    std::string message = message_of(Word::hands_back);
+    pack(message, goal);
+    pack(message, session_.quitting);
+    pack_all(message, session_.last_move);
+    session_.breakpoints.pack(message);
+    channel_.send(message);
+    std::_Exit(0);
+}
+
+std::optional<Goal> Replica::serve() {
+    while (const std::optional<std::string> message = channel_.receive()) {
+        std::string_view bytes = *message;
+        const auto word = unpack<Word>(bytes);
+        session_.out << unpack_all<std::string>(bytes) << std::flush;
+        if (word == Word::wants_line) {
+            pass_on_a_line();
+            continue;
+        }
+        const auto goal = unpack<Goal>(bytes);
+        session_.quitting = unpack<bool>(bytes);
+        session_.last_move = unpack_all<std::string>(bytes);
+        session_.breakpoints.unpack(bytes);
+        return goal;
+    }
+    return std::nullopt;
+}
+
+void Replica::pass_on_a_line() {
+    const std::optional<std::string> line = session_.prompt.read([this](const std::string& before) {
+        channel_.send(static_cast<char>(Word::complete) + before);
+        const std::string packed = channel_.receive().value_or("");
+        std::vector<std::string> names;
+        for (std::string_view bytes = packed; !bytes.empty();) names.push_back(unpack_all<std::string>(bytes));
+        return names;
+    });
+    channel_.send(static_cast<char>(line ? Word::line : Word::end_of_input) + line.value_or(""));
+}
+
+}  // namespace pucksim::detail

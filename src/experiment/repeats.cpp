@@ -1,0 +1,267 @@
+#include "repeats.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <future>
+#include <numeric>
+#include <thread>
+
+#include <pucksim/platform/descriptors.hpp>
+#include <pucksim/platform/process.hpp>
+#include <pucksim/platform/sandbox.hpp>
+
+namespace pucksim::detail {
+namespace {
+
+using WallClock = std::chrono::steady_clock;
+
+/// A check may always take this long, however short its study was.
+constexpr Seconds free_time = 250ms;
+/// The part of its study's time that it may take.
+constexpr double share_of_time = 0.03;
+constexpr Seconds shortest_beginning = 5ms;
+/// A repeat that takes this much longer than planned is given up. It may wait for a thread that it does not have.
+constexpr Seconds grace = 750ms;
+constexpr std::size_t most_repeats = 1000;
+
+/// Empty if there is none.
+std::string difference_between(const Replication& first, const Replication& again) {
+    if (again.failed()) return "it failed: " + again.error;
+    if (*first.metrics != *again.metrics) return "it had other metrics";
+    for (std::size_t i = 0; i < first.values.size(); ++i)
+        if (first.values[i] != again.values[i] && !(std::isnan(first.values[i]) && std::isnan(again.values[i])))
+            return fmt::format("{} was {} in place of {}", (*first.metrics)[i].name, again.values[i], first.values[i]);
+    return first.fingerprint != again.fingerprint ? "it had other events" : "";
+}
+
+bool shares_one_process(const Plan& plan) {
+    return plan.model.supervisor() == nullptr && plan.workers() > 1 && !plan.is_one_run();
+}
+
+/// Breakpoints make times meaningless, and a study inside a model is checked along with that model.
+bool may_repeat() { return !Worker::is_at_work() && !is_under_debugger() && sandbox::is_complete(); }
+
+/// A repeat that fails proves nothing, since it may lack a file that it was kept from writing.
+void require_same(const Plan& plan, const Task& task, const Replication& first, const Delivery& again) {
+    if (!plan.study.check_repeats || again.doubtful || first.failed() || again.replication.failed()) return;
+    const std::string difference = difference_between(first, again.replication);
+    if (difference.empty()) return;
+    throw NotRepeatable(fmt::format(
+        "the model does not repeat itself, so its results cannot be trusted. When replication {} of scenario '{}' was "
+        "made again, {}. Look for rand(), a static generator or std::random_device (draw from a Random instead), a "
+        "global or static variable that {}, the time of day, an order that depends on addresses, or a file that changes",
+        task.replication, plan.scenarios[task.scenario].name, difference,
+        shares_one_process(plan) ? "is never cleared or that the threads share" : "is never cleared"));
+}
+
+/// Up to `most` of the numbers below `count`: the last, the first, and then others from all over.
+std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
+    std::vector<std::size_t> chosen;
+    auto step = static_cast<std::size_t>(0.618 * static_cast<double>(count));
+    while (count > 0 && std::gcd(step, count) != 1) ++step;
+    if (count > 0) chosen.push_back(count - 1);
+    for (std::size_t i = 0; chosen.size() < std::min(count, most); ++i)
+        if (i * step % count != count - 1) chosen.push_back(i * step % count);
+    return chosen;
+}
+
+/// Makes the tasks in their order, in one process. After `time` it ends as soon as two are done.
+void repeat_in_order(const Plan& plan, Assignment assignment, const std::vector<Task>& tasks, Seconds time,
+                     const std::function<void(Delivery&)>& accept) {
+    assignment.repeats = assignment.one_worker = true;
+    Dispatcher dispatcher{plan, std::move(assignment)};
+    const auto start = WallClock::now();
+    dispatcher.run(tasks, [&](std::span<Delivery> runs) {
+        for (Delivery& run : runs) accept(run);
+        if (WallClock::now() - start > (dispatcher.done() < 2 ? time + grace : time)) dispatcher.stop();
+    });
+}
+
+/// Ends a run after some events. If their number is still 0, the end comes after some time and sets it.
+class EarlyEnd final : public Observer {
+public:
+    EarlyEnd(Simulation& simulation, std::uint64_t& events, Seconds time)
+        : Observer(simulation), last_(events), end_(WallClock::now() + time) {}
+
+private:
+    void on_activate(Puck) override { count(); }
+    void on_callback(Site) override { count(); }
+    void count() {
+        if (++events_ % 64 == 0 && last_ == 0 && WallClock::now() > end_) last_ = events_;
+        if (events_ == last_) simulation().stop();
+    }
+
+    std::uint64_t& last_;
+    std::uint64_t events_ = 0;
+    std::chrono::time_point<WallClock, Seconds> end_;
+};
+
+/// Makes the beginning of a run on another thread, again and again, as the other workers of a study would.
+class Rival {
+public:
+    Rival(const Plan& plan, const Task& task, std::uint64_t events) {
+        thread_ = std::async(std::launch::async, [&plan, task, events, this]() mutable {
+            const Assignment assignment{.routine = [&](const Task&, Simulation& simulation, std::string&) {
+                const EarlyEnd end{simulation, events, {}};
+                has_begun_ = true;
+                plan.functions[task.scenario](simulation);
+            }};
+            for (Worker worker{plan, assignment}; !is_over_;) worker.run({task, 0});
+        });
+        while (!has_begun_) std::this_thread::yield();
+    }
+    ~Rival() { is_over_ = true; }
+
+private:
+    std::atomic<bool> has_begun_ = false;
+    std::atomic<bool> is_over_ = false;
+    std::future<void> thread_;
+};
+
+/// Makes the beginning of each task twice, and compares the two. Returns whether any left a file open for writing.
+bool repeat_beginnings(const Plan& plan, const RunOptions& hooks, const std::vector<Task>& tasks, Seconds length,
+                       Seconds time) {
+    constexpr std::uint64_t all_events = std::numeric_limits<std::uint64_t>::max();
+    std::uint64_t events = 0;
+    bool is_second = true;
+    const auto routine = [&](const Task& task, Simulation& simulation, std::string& left_a_file_open) {
+        is_second = !is_second;
+        if (!is_second) events = 0;
+        if (is_second && events == 0) events = all_events;
+        const std::vector<Descriptor> files = open_descriptors();
+        std::optional<Rival> rival;
+        if (is_second && shares_one_process(plan)) rival.emplace(plan, task, events);
+        const EarlyEnd end{simulation, events, length};
+        plan.functions[task.scenario](simulation);
+        if (opened_for_writing_since(files, false)) left_a_file_open = "yes";
+    };
+    std::vector<Task> pairs;
+    for (const Task& task : tasks) pairs.insert(pairs.end(), 2, task);
+    Replication first;
+    bool keeps_a_file = false;
+    bool has_crashed = false;
+    repeat_in_order(plan, {{.attach = hooks.attach}, routine}, pairs, time, [&](Delivery& run) {
+        keeps_a_file = keeps_a_file || !run.extra.empty();
+        // The process that takes over from one that died does not know where it is in a pair.
+        has_crashed = has_crashed || run.replication.failed();
+        if (run.ticket % 2 == 1 && !has_crashed) require_same(plan, pairs[run.ticket], first, run);
+        first = std::move(run.replication);
+    });
+    return keeps_a_file;
+}
+
+}  // namespace
+
+Delivery repeat_run(const Plan& plan, const Task& task, const Routine& routine) {
+    Delivery delivery;
+    Dispatcher{plan, {.routine = routine, .repeats = true}}.run({&task, 1}, [&](std::span<Delivery> runs) {
+        if (!runs.empty()) delivery = std::move(runs.front());
+    });
+    return delivery;
+}
+
+std::string why_doubtful(const Replication& repeat) {
+    return fmt::format(
+        "a repeat must change no file, and it then came out differently{}. The model may read a file that it writes, "
+        "read standard input, open a socket or run another program",
+        repeat.failed() ? " (" + repeat.error + ")" : "");
+}
+
+bool rehearse(const Plan& plan) {
+    Supervisor* supervisor = plan.model.supervisor();
+    if (supervisor != nullptr && supervisor->venue == Venue::threads && plan.workers() > 1 && !plan.is_one_run())
+        supervisor->explain_one_worker(plan, supervisor->obstacle);
+    if (!may_repeat() || (!plan.study.check_repeats && supervisor == nullptr)) return false;
+    std::vector<Task> tasks;
+    for (const std::size_t scenario : spread(plan.scenarios.size(), 2))
+        tasks.push_back({scenario, plan.study.only_replication.value_or(1)});
+    if (!repeat_beginnings(plan, {}, tasks, shortest_beginning, free_time) || supervisor == nullptr) return false;
+    if (supervisor->venue == Venue::processes && plan.workers() > 1 && !plan.is_one_run())
+        supervisor->explain_one_worker(plan, "the model keeps a file open for writing from one run to the next");
+    return true;
+}
+
+void check_repeats(const Plan& plan, const RunOptions& hooks, const StudyResult& result, const Effort& effort) {
+    if (!plan.study.check_repeats || !may_repeat()) return;
+    // A run must meet another past than it had. So the last comes first, in a process that has made none yet, and
+    // the first of its scenario comes after it.
+    std::vector<Task> tasks;
+    std::vector<const Replication*> originals;
+    const auto add = [&](std::size_t scenario, const Replication& run) {
+        if (run.failed()) return;
+        tasks.push_back({scenario, run.number});
+        originals.push_back(&run);
+    };
+    const auto succeeded = [](const Replication& run) { return !run.failed(); };
+    const std::vector<std::size_t> scenarios = spread(result.scenarios.size(), std::max(effort.runs / 100, 100UL));
+    for (const std::size_t scenario : scenarios) {
+        const std::vector<Replication>& runs = result.scenarios[scenario].replications;
+        const auto last = std::find_if(runs.rbegin(), runs.rend(), succeeded);
+        if (last == runs.rend()) continue;
+        add(scenario, *last);
+        add(scenario, *std::find_if(runs.begin(), runs.end(), succeeded));
+    }
+
+    const auto made = static_cast<double>(effort.runs);
+    const Seconds each = effort.took * std::min(static_cast<double>(effort.workers), made) / made;
+    const Seconds share = share_of_time * effort.took;
+    const Seconds time = std::max(share, free_time);
+    if (2 * each > std::max(share, free_time * std::min(made / 5, 1.0))) {
+        std::vector<Task> lasts;
+        for (std::size_t i = 0; i < tasks.size(); i += 2) lasts.push_back(tasks[i]);
+        const Seconds length = share / static_cast<double>(2 * scenarios.size() + 1);
+        repeat_beginnings(plan, hooks, lasts, std::max(length, shortest_beginning), time);
+        return;
+    }
+    // A few more, for a fault that only some runs meet.
+    const auto more = static_cast<std::size_t>(std::max(share / 6, shortest_beginning) / each);
+    for (const std::size_t scenario : scenarios) {
+        const std::vector<Replication>& runs = result.scenarios[scenario].replications;
+        const std::vector<std::size_t> chosen = spread(runs.size(), 2 + std::min(more, most_repeats) / scenarios.size());
+        for (std::size_t i = 2; i < chosen.size(); ++i) add(scenario, runs[chosen[i]]);
+    }
+    repeat_in_order(plan, {{.attach = hooks.attach}}, tasks, time,
+                    [&](const Delivery& run) { require_same(plan, tasks[run.ticket], *originals[run.ticket], run); });
+}
+
+std::optional<std::string> difference_from_stored(const Plan& plan, const RunOptions& hooks,
+                                                  const std::vector<Finished>& stored, bool thorough) {
+    std::vector<std::vector<const Finished*>> by_scenario(plan.scenarios.size());
+    for (const Finished& run : stored)
+        if (!run.replication.failed()) by_scenario[run.scenario].push_back(&run);
+    std::erase(by_scenario, std::vector<const Finished*>{});
+    if (by_scenario.empty() || !(thorough || (plan.study.check_repeats && may_repeat()))) return std::nullopt;
+
+    // One of each scenario, and then further ones for as long as they are free.
+    std::vector<const Finished*> originals;
+    for (const std::size_t i : spread(by_scenario.size(), by_scenario.size())) originals.push_back(by_scenario[i][0]);
+    for (const std::vector<const Finished*>& runs : by_scenario)
+        for (const std::size_t i : spread(runs.size(), 1 + 100 / by_scenario.size()))
+            if (i > 0) originals.push_back(runs[i]);
+    std::vector<Task> tasks(originals.size());
+    std::transform(originals.begin(), originals.end(), tasks.begin(), [](const Finished* run) {
+        return Task{run->scenario, run->replication.number};
+    });
+    const std::size_t affordable = std::max<std::size_t>(plan.workers(), stored.size() / 10);
+    const std::size_t least = thorough ? by_scenario.size() : std::min(by_scenario.size(), affordable);
+
+    std::optional<std::string> found;
+    std::size_t awaited = least;
+    Dispatcher dispatcher{plan, {.hooks = {.attach = hooks.attach}, .repeats = true}};
+    const auto start = WallClock::now();
+    dispatcher.run(tasks, [&](std::span<Delivery> runs) {
+        for (const Delivery& run : runs) {
+            const auto& [scenario, original] = *originals[run.ticket];
+            const std::string difference = difference_between(original, run.replication);
+            if (run.ticket < least) --awaited;
+            if (difference.empty() || found || (run.doubtful && !thorough)) continue;
+            found = fmt::format("replication {} of scenario '{}': {}", original.number, plan.scenarios[scenario].name,
+                                run.doubtful ? why_doubtful(run.replication) : difference);
+        }
+        if (found || (awaited == 0 && WallClock::now() - start > 4 * free_time)) dispatcher.stop();
+    });
+    return found;
+}
+
+}  // namespace pucksim::detail

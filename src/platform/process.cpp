@@ -1,0 +1,137 @@
+#include <pucksim/platform/process.hpp>
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <system_error>
+
+#include <pucksim/platform/descriptors.hpp>
+
+namespace pucksim::detail {
+namespace {
+
+/// Stands for SIGABRT after a stack overflow. It too leaves a core file, and nothing else sends it.
+constexpr int overflow_signal = SIGXFSZ;
+
+bool is_child = false;
+
+/// The handler of a stack overflow aborts while the fault's own signal is blocked.
+void tell_overflow_from_abort() {
+    struct sigaction handler {};
+    handler.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+    handler.sa_sigaction = [](int number, siginfo_t*, void* context) {
+        if (sigismember(&static_cast<ucontext_t*>(context)->uc_sigmask, SIGSEGV) == 1) number = overflow_signal;
+        std::signal(number, SIG_DFL);
+        std::raise(number);
+    };
+    sigaction(SIGABRT, &handler, nullptr);
+}
+
+/// `exit` calls the latest handlers first, so this one comes after the child's own and before those of its parent.
+void spare_parents_statics(int status, void* inherited) {
+    flush_streams();
+    // Only its destructor can flush a global stream that the child opened.
+    if (!opened_for_writing_since(*static_cast<const std::vector<Descriptor>*>(inherited), true)) _exit(status);
+    for (const Descriptor& file : *static_cast<const std::vector<Descriptor>*>(inherited)) disconnect(file);
+}
+
+void begin_as_child(pid_t parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(1);
+    is_child = true;
+    static std::vector<Descriptor> inherited;
+    inherited = open_descriptors();
+    for (const Descriptor& file : inherited)
+        if (file.is_plain_file && !file.writes) reopen_for_reading(file);
+    on_exit(spare_parents_statics, &inherited);
+    tell_overflow_from_abort();
+}
+
+long status_of_process(const std::string& field) {
+    std::ifstream status{"/proc/self/status"};
+    for (std::string line; std::getline(status, line);)
+        if (line.starts_with(field)) return std::atol(line.c_str() + field.size());
+    return 0;
+}
+
+}  // namespace
+
+ChildProcess::ChildProcess() {
+    flush_streams();  // Or both would write what these hold.
+    const pid_t parent = getpid();
+    id_ = fork();
+    if (id_ < 0) throw std::system_error(errno, std::generic_category());
+    if (id_ > 0) return;
+    status_ = 0;  // So that the child's own copy of this waits for nobody.
+    begin_as_child(parent);
+}
+
+ChildProcess::ChildProcess(const std::function<void()>& work) : ChildProcess() {
+    if (id_ > 0) return;
+    [&]() noexcept { work(); }();
+    std::exit(0);
+}
+
+bool ChildProcess::reap(bool wait) {
+    while (!status_) {
+        int status = W_EXITCODE(0, SIGKILL);  // A program that ignores SIGCHLD is not told.
+        const pid_t ended = waitpid(id_, &status, wait ? 0 : WNOHANG);
+        if (ended == 0) return false;
+        if (ended > 0 || errno != EINTR) status_ = status;
+    }
+    return true;
+}
+
+void ChildProcess::kill() {
+    if (!has_ended()) ::kill(id_, SIGKILL);
+    wait();
+}
+
+std::string ChildProcess::ending() const {
+    const int status = status_.value_or(0);
+    if (WIFEXITED(status)) return fmt::format("it called exit({})", WEXITSTATUS(status));
+    const int number = WTERMSIG(status);
+    if (number == overflow_signal) return "it crashed with a stack overflow";
+    if (number == SIGKILL) return "it was killed, as happens when the machine runs out of memory";
+    return fmt::format("it crashed with signal {} ({})", number, strsignal(number));
+}
+
+void ChildProcess::share_broken_pipe() const {
+    const int status = status_.value_or(0);
+    pollfd output{STDOUT_FILENO, 0, 0};
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE && poll(&output, 1, 0) > 0) std::raise(SIGPIPE);
+}
+
+std::optional<std::int64_t> peek(int process, const std::int64_t* address) {
+    std::int64_t value = 0;
+    const iovec here{&value, sizeof value};
+    const iovec there{const_cast<std::int64_t*>(address), sizeof value};
+    if (process_vm_readv(process != 0 ? process : getpid(), &here, 1, &there, 1, 0) != sizeof value) return {};
+    return value;
+}
+
+void print_whole_lines() {
+    static char buffer[1 << 16];
+    std::setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+}
+
+bool is_child_process() { return is_child; }
+
+bool is_under_debugger() {
+    const long tracer = status_of_process("TracerPid:");
+    if (tracer == 0) return false;
+    std::string name;
+    std::ifstream{fmt::format("/proc/{}/comm", tracer)} >> name;
+    return !name.ends_with("trace");  // strace and ltrace have no breakpoints.
+}
+
+bool has_other_threads() { return status_of_process("Threads:") > 1; }
+
+}  // namespace pucksim::detail
