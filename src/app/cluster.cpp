@@ -31,7 +31,8 @@ std::map<std::string, std::string> outline_of(const detail::Plan& plan) {
     const detail::StudyIdentity identity = detail::identity_of(plan);
     std::map<std::string, std::string> outline;
     for (const auto& [setting, value] : identity.settings) outline["another " + setting] = value;
-    outline["another shard"] = fmt::format("{}/{}", plan.study.shard.index % plan.study.shard.count, plan.study.shard.count);
+    outline["another shard"] =
+        fmt::format("{}/{}", plan.study.shard.index % plan.study.shard.count, plan.study.shard.count);
     std::size_t hash = 0;
     for (const detail::StoredScenario& scenario : identity.scenarios) {
         boost::hash_combine(hash, scenario.name);

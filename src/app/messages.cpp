@@ -55,7 +55,8 @@ bool has_begun() {
 Place join() {
     int ended = 0;
     MPI_Finalized(&ended);
-    if (ended != 0) throw StudyError("MPI has ended. For several studies, call MPI_Init and MPI_Finalize around them all");
+    if (ended != 0)
+        throw StudyError("MPI has ended. For several studies, call MPI_Init and MPI_Finalize around them all");
     began_here = !has_begun();
     int provided = 0;
     if (began_here) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
@@ -66,10 +67,11 @@ Place join() {
     const Place told = launched();
     if (told.size > 1 ? told.size == place.size : told.rank < place.size) return place;
     leave();
-    throw StudyError(fmt::format(
-        "the launcher started {} processes, but MPI finds {}, so several would run the whole study. Use the mpirun of the "
-        "MPI that pucksim was built with",
-        told.size > 1 ? std::to_string(told.size) : "more", place.size));
+    throw StudyError(
+        fmt::format("the launcher started {} processes, but MPI finds {}, so several would run the whole study. Use "
+                    "the mpirun of the "
+                    "MPI that pucksim was built with",
+                    told.size > 1 ? std::to_string(told.size) : "more", place.size));
 }
 
 void leave() {

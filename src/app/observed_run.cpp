@@ -77,7 +77,8 @@ StudyResult run_observed(const Model& model, const Request& request, const Progr
     const auto end_trace = [&] {
         // A worker that died has left its JSON open.
         if (file && extra.empty() && trace_options_of(request).format == TraceFormat::json) trace << "]}\n";
-        if (file && !trace.flush()) throw std::system_error(errno, std::generic_category(), "the trace cannot be written");
+        if (file && !trace.flush())
+            throw std::system_error(errno, std::generic_category(), "the trace cannot be written");
     };
     StudyResult result;
     try {

@@ -27,7 +27,8 @@ std::string clock_text(Time time) { return fmt::format("simulated time {:.10g}",
 
 std::string obstacle_to_processes() {
     if (const std::optional<std::string> path = file_being_written())
-        return fmt::format("the program has {} open for writing, and processes cannot share its buffer", one_line(*path));
+        return fmt::format("the program has {} open for writing, and processes cannot share its buffer",
+                           one_line(*path));
     // MPI has threads of its own, which no run needs.
     return has_other_threads() && !mpi::has_begun() ? "the program has threads, which a copy of it would lack" : "";
 }
@@ -45,7 +46,9 @@ void RunWatch::watch(const Plan& plan, const Progress& progress) {
     for (const RunInHand& run : progress.in_hand) {
         if (run.age < std::max(shortest_straggler, straggling_factor * progress.longest)) break;
         if (progress.done > 0 && named_.size() < most_named && named_.insert(run.order.ticket).second)
-            name(plan, run, time_limit ? ", far longer than the others" : ", far longer than the others. --time-limit would fail it");
+            name(plan, run,
+                 time_limit ? ", far longer than the others"
+                            : ", far longer than the others. --time-limit would fail it");
     }
     const auto now = Clock::now();
     if (!started_) started_ = drawn_ = now;

@@ -19,7 +19,8 @@ constexpr const char* discredited = "not_repeatable";
 void require_credit(const StudyIdentity& identity, const std::string& path) {
     if (const auto mark = identity.settings.find(discredited); mark != identity.settings.end() && mark->second == "1")
         throw StudyError(fmt::format(
-            "the store {} has the runs of a model that did not repeat itself. Mend the model, and use a new store", path));
+            "the store {} has the runs of a model that did not repeat itself. Mend the model, and use a new store",
+            path));
 }
 
 /// For a study that only adds scenarios. It makes one of the store's own again, unless its files are gone or changed.

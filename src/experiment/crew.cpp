@@ -28,13 +28,6 @@ bool is_confined(const Plan& plan, const Assignment& assignment) {
     return plan.model.supervisor() != nullptr && venue_of(plan, assignment) != Venue::processes;
 }
 
-Delivery repeat(Worker& worker, const Order& order) {
-    sandbox::start_afresh();
-    Delivery delivery = worker.run(order);
-    delivery.doubtful = sandbox::may_have_misled();
-    return delivery;
-}
-
 }  // namespace
 
 struct Crew::Member {
@@ -105,9 +98,9 @@ void Crew::hire(Member& member) try {
     else
         member.thread = std::async(std::launch::async, [this, &member] { work(member); });
 } catch (const std::system_error& problem) {
-    throw std::runtime_error(
-        fmt::format("worker {} cannot be started ({}). Use fewer jobs, or raise the limit on memory or processes (ulimit)",
-                    members_.size(), problem.what()));
+    throw std::runtime_error(fmt::format(
+        "worker {} cannot be started ({}). Use fewer jobs, or raise the limit on memory or processes (ulimit)",
+        members_.size(), problem.what()));
 }
 
 void Crew::work(Member& member) {
@@ -123,7 +116,9 @@ void Crew::work(Member& member) {
             board_->for_workers.wait();
             continue;
         }
-        packer.add(bytes, assignment_.repeats ? repeat(worker, *order) : worker.run(*order));
+        Delivery delivery = worker.run(*order);
+        delivery.doubtful = assignment_.repeats && sandbox::may_have_misled();
+        packer.add(bytes, delivery);
         if (venue_ == Venue::processes) flush_streams();  // The next run may crash.
         seat.send(bytes, *board_);
     }
@@ -184,7 +179,8 @@ void Crew::inspect(Member& member, Seconds elapsed, std::vector<Delivery>& deliv
         std::string error = member.process->ending();
         if (is_overdue) error = fmt::format("{} of {:g} s", over_time, time_limit_->count());
         if (is_overdue && run->clock) error += ", at simulated time " + to_string(*run->clock);
-        deliveries.push_back({order.ticket, {.number = order.task.replication, .error = error}});
+        deliveries.push_back(
+            {order.ticket, {.number = order.task.replication, .error = error}, {}, assignment_.repeats});
     }
     member.process.reset();
     run.reset();

@@ -35,7 +35,8 @@ std::size_t Dispatcher::appetite(const Account& account, std::size_t left) const
 
 void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
     std::optional<StopSignals> signals;
-    if (const Supervisor* supervisor = plan_.model.supervisor(); supervisor && supervisor->venue != Venue::calling_thread)
+    if (const Supervisor* supervisor = plan_.model.supervisor();
+        supervisor && supervisor->venue != Venue::calling_thread)
         signals.emplace();
     const std::uint64_t first_ticket = next_ticket.fetch_add(tasks.size());
     const std::uint64_t goal = done_ + tasks.size();
@@ -65,7 +66,8 @@ void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
                 delivered[index] = true;
                 return false;
             };
-            deliveries.erase(std::remove_if(deliveries.begin() + earlier, deliveries.end(), is_stale), deliveries.end());
+            deliveries.erase(std::remove_if(deliveries.begin() + earlier, deliveries.end(), is_stale),
+                             deliveries.end());
             const auto count = static_cast<std::size_t>(std::ssize(deliveries) - earlier);
             account.held -= count;
             if (begins_a_tenth) account.earlier = std::exchange(account.recent, 0);

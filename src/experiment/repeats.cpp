@@ -50,7 +50,8 @@ void require_same(const Plan& plan, const Task& task, const Replication& first, 
     throw NotRepeatable(fmt::format(
         "the model does not repeat itself, so its results cannot be trusted. When replication {} of scenario '{}' was "
         "made again, {}. Look for rand(), a static generator or std::random_device (draw from a Random instead), a "
-        "global or static variable that {}, the time of day, an order that depends on addresses, or a file that changes",
+        "global or static variable that {}, the time of day, an order that depends on addresses, or a file that "
+        "changes",
         task.replication, plan.scenarios[task.scenario].name, difference,
         shares_one_process(plan) ? "is never cleared or that the threads share" : "is never cleared"));
 }
@@ -218,7 +219,8 @@ void check_repeats(const Plan& plan, const RunOptions& hooks, const StudyResult&
     const auto more = static_cast<std::size_t>(std::max(share / 6, shortest_beginning) / each);
     for (const std::size_t scenario : scenarios) {
         const std::vector<Replication>& runs = result.scenarios[scenario].replications;
-        const std::vector<std::size_t> chosen = spread(runs.size(), 2 + std::min(more, most_repeats) / scenarios.size());
+        const std::vector<std::size_t> chosen =
+            spread(runs.size(), 2 + std::min(more, most_repeats) / scenarios.size());
         for (std::size_t i = 2; i < chosen.size(); ++i) add(scenario, runs[chosen[i]]);
     }
     repeat_in_order(plan, {{.attach = hooks.attach}}, tasks, time,

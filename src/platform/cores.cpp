@@ -41,7 +41,8 @@ std::optional<double> cpu_quota(const std::string& root) {
     std::ifstream mounts{root + "/proc/self/mountinfo"};
     for (std::string line; std::getline(mounts, line);) {
         const bool version_2 = line.find(" - cgroup2 ") != std::string::npos;
-        if (!version_2 && (line.find(" - cgroup ") == std::string::npos || !lists_cpu(line.substr(line.rfind(' ') + 1))))
+        if (!version_2 &&
+            (line.find(" - cgroup ") == std::string::npos || !lists_cpu(line.substr(line.rfind(' ') + 1))))
             continue;
         std::string skipped;
         std::string top;

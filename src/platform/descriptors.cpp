@@ -43,7 +43,8 @@ std::vector<Descriptor> open_descriptors() {
 std::optional<Descriptor> opened_for_writing_since(const std::vector<Descriptor>& earlier, bool plain_files_only) {
     for (const Descriptor& file : open_descriptors())
         if (file.writes && (file.is_plain_file || !plain_files_only) &&
-            std::none_of(earlier.begin(), earlier.end(), [&](const Descriptor& old) { return old.number == file.number; }))
+            std::none_of(earlier.begin(), earlier.end(),
+                         [&](const Descriptor& old) { return old.number == file.number; }))
             return file;
     return std::nullopt;
 }

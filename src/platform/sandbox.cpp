@@ -25,11 +25,11 @@ namespace pucksim::detail::sandbox {
 namespace {
 
 constexpr long pretended_calls[] = {
-    SYS_unlinkat, SYS_mkdirat,  SYS_linkat,    SYS_symlinkat, SYS_mknodat,  SYS_truncate,    SYS_ftruncate, SYS_fallocate,
-    SYS_fchmod,   SYS_fchmodat, SYS_fchown,    SYS_fchownat,  SYS_setxattr, SYS_removexattr, SYS_utimensat, SYS_fsync,
+    SYS_unlinkat,  SYS_mkdirat,  SYS_linkat, SYS_symlinkat, SYS_mknodat,  SYS_truncate,    SYS_ftruncate, SYS_fallocate,
+    SYS_fchmod,    SYS_fchmodat, SYS_fchown, SYS_fchownat,  SYS_setxattr, SYS_removexattr, SYS_utimensat, SYS_fsync,
     SYS_fdatasync,
 #ifdef __x86_64__
-    SYS_unlink,   SYS_mkdir,    SYS_rmdir,     SYS_link,      SYS_symlink,  SYS_mknod,       SYS_chmod,     SYS_chown,
+    SYS_unlink,    SYS_mkdir,    SYS_rmdir,  SYS_link,      SYS_symlink,  SYS_mknod,       SYS_chmod,     SYS_chown,
 #endif
 };
 constexpr long trapped_calls[] = {SYS_socket, SYS_renameat, SYS_renameat2,
@@ -88,13 +88,14 @@ std::array<std::atomic<bool>, 4096> written_names;
 std::atomic<bool> misled;
 std::atomic<bool> watches_reading;
 bool is_filtered = false;
-long faults_of_children = 0;
 
 std::atomic<bool>& was_written(std::string_view path) {
     return written_names[std::hash<std::string_view>{}(path.substr(path.rfind('/') + 1)) % written_names.size()];
 }
 
-const char* path_at(long address) { return reinterpret_cast<const char*>(address); }  // NOLINT(performance-no-int-to-ptr)
+const char* path_at(long address) {
+    return reinterpret_cast<const char*>(address);
+}  // NOLINT(performance-no-int-to-ptr)
 
 long note_writing(const char* path) {
     was_written(path) = true;
@@ -151,13 +152,6 @@ void on_trapped_call(int, siginfo_t* info, void* context) {
     errno = earlier_errno;
 }
 
-/// Grows with every program that this process has run and waited for.
-long page_faults_of_children() {
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return usage.ru_minflt;
-}
-
 }  // namespace
 
 bool is_complete() {
@@ -168,7 +162,7 @@ bool is_complete() {
 void enter(const std::vector<int>& spared) {
     const auto is_spared = [&](int number) { return std::find(spared.begin(), spared.end(), number) != spared.end(); };
     for (const Descriptor& file : open_descriptors())
-        if (!is_spared(file.number)) file.is_plain_file && file.reads ? reopen_for_reading(file) : disconnect(file);
+        if (!is_spared(file.number)) file.is_plain_file&& file.reads ? reopen_for_reading(file) : disconnect(file);
     const rlimit none{};
     setrlimit(RLIMIT_CORE, &none);
     std::signal(SIGPIPE, SIG_IGN);
@@ -194,12 +188,10 @@ void enter(const std::vector<int>& spared) {
     setrlimit(RLIMIT_NOFILE, &descriptors);
 }
 
-bool may_have_misled() { return !is_filtered || misled || page_faults_of_children() != faults_of_children; }
-
-void start_afresh() {
-    if (watches_reading) std::fill(written_names.begin(), written_names.end(), false);
-    misled = false;
-    faults_of_children = page_faults_of_children();
+bool may_have_misled() {
+    rusage children{};
+    getrusage(RUSAGE_CHILDREN, &children);
+    return !is_filtered || misled || children.ru_minflt > 0;
 }
 
 }  // namespace pucksim::detail::sandbox

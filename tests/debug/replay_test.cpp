@@ -38,8 +38,8 @@ std::string session_of(const char* commands, const std::function<void(int run, i
 }  // namespace
 
 TEST_CASE("going back stops at the right event, and breakpoints work from there") {
-    const std::string text = session_of(
-        "goto 90000\nback\nback 24462\nback\nbreak 70000.5\ncontinue\n", [](int, int) {});
+    const std::string text =
+        session_of("goto 90000\nback\nback 24462\nback\nbreak 70000.5\ncontinue\n", [](int, int) {});
     check_contains(text, "event 89999, time 89998: clock#1 waits for time 89999");
     check_contains(text, "event 65537, time 65536: clock#1 waits for time 65537");
     check_contains(text, "event 65536, time 65535: clock#1 waits for time 65536");
@@ -58,13 +58,13 @@ TEST_CASE("a replay that fails early in a long run stops at the prompt") {
     const auto fail = [](int run, int event) {
         if (run > 1 && event == 20'000) throw std::runtime_error{"planted"};
     };
-    check_contains(session_of("goto 90000\nback\n", fail),
-                   "event 20000, time 19999: the run has failed in clock#1");
+    check_contains(session_of("goto 90000\nback\n", fail), "event 20000, time 19999: the run has failed in clock#1");
 }
 
 TEST_CASE("what was set after going back holds when the real run takes over") {
     const std::string text = session_of(
-        "until 10.5\nback 4\nbreak 9.5\nbreak 20.5\ncontinue\ncontinue\ndelete all\ngoto 25\nback\nadvance\nadvance\nadvance\n",
+        "until 10.5\nback 4\nbreak 9.5\nbreak 20.5\ncontinue\ncontinue\ndelete all\ngoto "
+        "25\nback\nadvance\nadvance\nadvance\n",
         [](int, int) {});
     check_contains(text, "at time 9.5.\nevent 10, time 9.5");
     check_contains(text, "at time 20.5.\nevent 21, time 20.5");

@@ -65,7 +65,8 @@ TEST_CASE("the check doubles nothing that the model or a hook does in memory") {
         sim.output("from the hook", 1);
         return nullptr;
     };
-    run_study(model, {.replications = 4, .jobs = 2}, {.attach = attach, .on_result = [&](const Result&) { ++results; }});
+    run_study(model, {.replications = 4, .jobs = 2},
+              {.attach = attach, .on_result = [&](const Result&) { ++results; }});
     std::sort(seen.begin(), seen.end());
     CHECK(seen == std::vector<std::uint64_t>{1, 2, 3, 4});
     CHECK(attached == 4);

@@ -14,7 +14,8 @@ namespace {
 TieCheck check_of(const std::function<void(Simulation&)>& function, const std::vector<std::string>& metrics = {},
                   std::uint64_t replications = 1) {
     const Model model{"m", "", function};
-    return check_ties(model, run_study(model, {.replications = replications, .until = 100, .check_repeats = false}), metrics);
+    return check_ties(model, run_study(model, {.replications = replications, .until = 100, .check_repeats = false}),
+                      metrics);
 }
 
 /// The time and the contenders.

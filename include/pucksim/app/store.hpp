@@ -14,7 +14,8 @@ struct StoreOptions {
 };
 
 /// An SQLite file that keeps each replication as it finishes. Given to `run_study`, it resumes the study. It throws
-/// StudyError if it holds another study or runs that the model no longer repeats, and std::runtime_error if it cannot be read or written.
+/// StudyError if it holds another study or runs that the model no longer repeats, and std::runtime_error if it cannot
+/// be read or written.
 class Store : public detail::Archive {
 public:
     /// The file is made if there is none.

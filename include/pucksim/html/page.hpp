@@ -25,8 +25,8 @@ struct HtmlOptions {
 };
 
 /// Writes one self-contained web page with the results and a replay. To record that, it runs one replication again,
-/// in a process that can change no file and print nothing. If the run comes out differently, the page says so and has no
-/// replay. Throws StudyError if the result lacks the chosen run, or the library was built without PUCKSIM_HTML.
+/// in a process that can change no file and print nothing. If the run comes out differently, the page says so and has
+/// no replay. Throws StudyError if the result lacks the chosen run, or the library was built without PUCKSIM_HTML.
 void write_html(std::ostream& out, const Model& model, const StudyResult& result, const HtmlOptions& options = {});
 
 namespace detail {

@@ -15,7 +15,5 @@ void enter(const std::vector<int>& spared = {});
 /// Whether the process may have met something other than it would have outside. That is so once it has read a file that
 /// it wrote, read standard input, opened a socket or run another program.
 bool may_have_misled();
-/// Forgets that, and which files were written.
-void start_afresh();
 
 }  // namespace pucksim::detail::sandbox
