@@ -34,7 +34,7 @@ std::string obstacle_to_processes() {
 }
 
 RunWatch::RunWatch(const Request& request, std::string obstacle_found)
-    : program_(request.program), on_terminal_(isatty(STDERR_FILENO) != 0) {
+    : program_(request.program), on_terminal_(isatty(STDERR_FILENO) != 0 && !request.log && request.trace != "-") {
     obstacle = std::move(obstacle_found);
     venue = is_under_debugger() ? Venue::calling_thread : obstacle.empty() ? Venue::processes : Venue::threads;
     if (request.time_limit && venue == Venue::threads)

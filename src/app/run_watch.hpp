@@ -32,6 +32,7 @@ private:
     void name(const Plan& plan, const RunInHand& run, const std::string& remark);
 
     std::string program_;
+    /// And with no log or trace that a line of progress would break into.
     bool on_terminal_;
     bool is_drawn_ = false;
     std::optional<Clock::time_point> started_;

@@ -98,7 +98,7 @@ void Crew::hire(Member& member) try {
     else
         member.thread = std::async(std::launch::async, [this, &member] { work(member); });
 } catch (const std::system_error& problem) {
-    throw std::runtime_error(fmt::format(
+    throw NoWorker(fmt::format(
         "worker {} cannot be started ({}). Use fewer jobs, or raise the limit on memory or processes (ulimit)",
         members_.size(), problem.what()));
 }

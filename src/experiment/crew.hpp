@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
 #include "supervisor.hpp"
@@ -19,6 +20,12 @@ public:
     virtual std::size_t size() const = 0;
     virtual void give(std::span<const Order> orders) = 0;
     virtual void collect(std::vector<Delivery>& deliveries) = 0;
+};
+
+/// The system cannot start another process or thread.
+class NoWorker : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
 };
 
 /// The start of the error of a run that was ended for taking too long.

@@ -69,7 +69,7 @@ std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
 
 /// Makes the tasks in their order, in one process. After `time` it ends as soon as two are done.
 void repeat_in_order(const Plan& plan, Assignment assignment, const std::vector<Task>& tasks, Seconds time,
-                     const std::function<void(Delivery&)>& accept) {
+                     const std::function<void(Delivery&)>& accept) try {
     assignment.repeats = assignment.one_worker = true;
     Dispatcher dispatcher{plan, std::move(assignment)};
     const auto start = WallClock::now();
@@ -77,6 +77,8 @@ void repeat_in_order(const Plan& plan, Assignment assignment, const std::vector<
         for (Delivery& run : runs) accept(run);
         if (WallClock::now() - start > (dispatcher.done() < 2 ? time + grace : time)) dispatcher.stop();
     });
+} catch (const NoWorker&) {
+    // A study must not be lost because there is no room for a copy of its process.
 }
 
 /// Ends a run after some events. If their number is still 0, the end comes after some time and sets it.
@@ -135,7 +137,7 @@ bool repeat_beginnings(const Plan& plan, const RunOptions& hooks, const std::vec
         if (is_second && shares_one_process(plan)) rival.emplace(plan, task, events);
         const EarlyEnd end{simulation, events, length};
         plan.functions[task.scenario](simulation);
-        if (opened_for_writing_since(files, false)) left_a_file_open = "yes";
+        if (!opened_for_writing_since(files, false).empty()) left_a_file_open = "yes";
     };
     std::vector<Task> pairs;
     for (const Task& task : tasks) pairs.insert(pairs.end(), 2, task);

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <iostream>
@@ -17,7 +16,7 @@ namespace {
 /// Taken before the program's own globals are made, since these may open files.
 [[gnu::init_priority(101)]] const std::vector<Descriptor> inherited_descriptors = open_descriptors();
 
-std::string link_to(const Descriptor& file) { return "/proc/self/fd/" + std::to_string(file.number); }
+std::string link_to(int number) { return "/proc/self/fd/" + std::to_string(number); }
 
 void replace_descriptor(const Descriptor& file, int other) {
     if (other < 0) return;
@@ -40,22 +39,24 @@ std::vector<Descriptor> open_descriptors() {
     return files;
 }
 
-std::optional<Descriptor> opened_for_writing_since(const std::vector<Descriptor>& earlier, bool plain_files_only) {
+std::vector<int> opened_for_writing_since(const std::vector<Descriptor>& earlier, bool plain_files_only) {
+    std::vector<int> numbers;
     for (const Descriptor& file : open_descriptors())
-        if (file.writes && (file.is_plain_file || !plain_files_only) &&
-            std::none_of(earlier.begin(), earlier.end(),
-                         [&](const Descriptor& old) { return old.number == file.number; }))
-            return file;
-    return std::nullopt;
+        if (file.writes && (file.is_plain_file || !plain_files_only)) numbers.push_back(file.number);
+    for (const Descriptor& file : earlier) std::erase(numbers, file.number);
+    return numbers;
 }
 
 std::optional<std::string> file_being_written() {
-    const std::optional<Descriptor> file = opened_for_writing_since(inherited_descriptors, true);
-    return file ? std::optional{std::filesystem::read_symlink(link_to(*file)).string()} : std::nullopt;
+    for (const int number : opened_for_writing_since(inherited_descriptors, true))
+        // One that has no name is nobody's output. MPI keeps such files.
+        if (struct stat status{}; fstat(number, &status) == 0 && status.st_nlink > 0)
+            return std::filesystem::read_symlink(link_to(number));
+    return std::nullopt;
 }
 
 void reopen_for_reading(const Descriptor& file) {
-    const int own = open(link_to(file).c_str(), O_RDONLY);
+    const int own = open(link_to(file.number).c_str(), O_RDONLY);
     lseek(own, lseek(file.number, 0, SEEK_CUR), SEEK_SET);
     replace_descriptor(file, own);
 }

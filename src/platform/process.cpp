@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include <pucksim/platform/descriptors.hpp>
+#include <pucksim/platform/sandbox.hpp>
 
 namespace pucksim::detail {
 namespace {
@@ -37,9 +38,11 @@ void tell_overflow_from_abort() {
 /// `exit` calls the latest handlers first, so this one comes after the child's own and before those of its parent.
 void spare_parents_statics(int status, void* inherited) {
     flush_streams();
-    // Only its destructor can flush a global stream that the child opened.
-    if (!opened_for_writing_since(*static_cast<const std::vector<Descriptor>*>(inherited), true)) _exit(status);
-    for (const Descriptor& file : *static_cast<const std::vector<Descriptor>*>(inherited)) disconnect(file);
+    const auto& earlier = *static_cast<const std::vector<Descriptor>*>(inherited);
+    const std::vector<int> own_files = opened_for_writing_since(earlier, true);
+    if (own_files.empty()) _exit(status);
+    // Only its destructor can flush a global stream that the child opened. The other destructors must do nothing.
+    sandbox::enter(own_files);
 }
 
 void begin_as_child(pid_t parent) {

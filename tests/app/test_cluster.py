@@ -10,18 +10,18 @@ from programs import ProgramTest, program, rows
 STUDY = ["--sweep", "tellers=1,2", "--replications", "60"]
 
 
-@unittest.skipUnless(os.path.exists(program("without_mpi")), "the program without MPI was not built")
+@unittest.skipIf(os.environ.get("PUCKSIM_MPI") == "1", "pucksim was built with MPI")
 class WithoutMpi(ProgramTest):
     def test_help_and_shards_work_under_srun(self):
         for srun in ({"PMI_SIZE": "4", "PMI_RANK": "1"}, {"PMIX_RANK": "1", "SLURM_STEP_NUM_TASKS": "4"}):
-            self.assertIn("--shard", self.call("without_mpi", "--help", env=srun).stdout)
-            done = self.call("without_mpi", "--replications", 8, "--shard", "1/4", "--csv", "-", env=srun)
+            self.assertIn("--shard", self.call("study", "--help", env=srun).stdout)
+            done = self.call("study", "--replications", 8, "--shard", "1/4", "--csv", "-", env=srun)
             self.assertEqual({row["replication"] for row in rows(done.stdout)}, {"1", "5"})
-            self.assertIn("built without MPI", self.call("without_mpi", env=srun, status=2).stderr)
-        self.call("without_mpi", env={"PMIX_RANK": "0", "SLURM_STEP_NUM_TASKS": "1"})
+            self.assertIn("built without MPI", self.call("study", env=srun, status=2).stderr)
+        self.call("study", env={"PMIX_RANK": "0", "SLURM_STEP_NUM_TASKS": "1"})
 
 
-@unittest.skipUnless(os.environ.get("PUCKSIM_MPI"), "pucksim was built without MPI")
+@unittest.skipUnless(os.environ.get("PUCKSIM_MPI") == "1", "pucksim was built without MPI")
 class Ranks(ProgramTest):
     def stored_runs(self):
         with contextlib.closing(sqlite3.connect(self.folder / "s.db")) as database:

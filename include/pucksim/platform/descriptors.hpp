@@ -16,14 +16,14 @@ struct Descriptor {
 };
 
 std::vector<Descriptor> open_descriptors();
-/// The first that is open for writing now, and is not among `earlier`.
-std::optional<Descriptor> opened_for_writing_since(const std::vector<Descriptor>& earlier, bool plain_files_only);
+/// The numbers of those that are open for writing now, and are not among `earlier`.
+std::vector<int> opened_for_writing_since(const std::vector<Descriptor>& earlier, bool plain_files_only);
 /// The path of a plain file that the program has opened for writing, and has yet to close.
 std::optional<std::string> file_being_written();
 
 /// Makes it read-only, with a position that no other process shares.
 void reopen_for_reading(const Descriptor& file);
-/// Makes it empty to read, and lose whatever is written.
+/// Makes it empty to read, and makes it lose whatever is written.
 void disconnect(const Descriptor& file);
 
 /// Writes out what the standard streams and every C `FILE` hold.
