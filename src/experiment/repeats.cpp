@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cmath>
 #include <future>
 #include <numeric>
@@ -24,6 +25,9 @@ constexpr Seconds shortest_beginning = 5ms;
 /// A repeat that takes this much longer than planned is given up. It may wait for a thread that it does not have.
 constexpr Seconds grace = 750ms;
 constexpr std::size_t most_repeats = 1000;
+/// After a model's first so many studies, only one small one in as many is checked.
+constexpr std::uint64_t always_checked = 32;
+constexpr Seconds small_study = 50ms;
 
 /// Empty if there is none.
 std::string difference_between(const Replication& first, const Replication& again) {
@@ -125,33 +129,93 @@ private:
 /// Makes the beginning of each task twice, and compares the two. Returns whether any left a file open for writing.
 bool repeat_beginnings(const Plan& plan, const RunOptions& hooks, const std::vector<Task>& tasks, Seconds length,
                        Seconds time) {
-    constexpr std::uint64_t all_events = std::numeric_limits<std::uint64_t>::max();
-    std::uint64_t events = 0;
+    struct Beginning {
+        std::uint64_t events = 0;
+        bool left_a_file_open = false;
+    };
+    Beginning beginning;
     bool is_second = true;
-    const auto routine = [&](const Task& task, Simulation& simulation, std::string& left_a_file_open) {
+    const auto routine = [&](const Task& task, Simulation& simulation, std::string& extra) {
         is_second = !is_second;
-        if (!is_second) events = 0;
-        if (is_second && events == 0) events = all_events;
+        if (!is_second) beginning = {};
         const std::vector<Descriptor> files = open_descriptors();
         std::optional<Rival> rival;
-        if (is_second && shares_one_process(plan)) rival.emplace(plan, task, events);
-        const EarlyEnd end{simulation, events, length};
+        if (is_second && shares_one_process(plan)) rival.emplace(plan, task, beginning.events);
+        const EarlyEnd end{simulation, beginning.events, length};
         plan.functions[task.scenario](simulation);
-        if (!opened_for_writing_since(files, false).empty()) left_a_file_open = "yes";
+        if (beginning.events == 0) beginning.events = std::numeric_limits<std::uint64_t>::max();
+        beginning.left_a_file_open = !opened_for_writing_since(files, false).empty();
+        pack(extra, beginning);
     };
+    const Assignment assignment{{.attach = hooks.attach}, routine};
     std::vector<Task> pairs;
     for (const Task& task : tasks) pairs.insert(pairs.end(), 2, task);
-    Replication first;
+    Delivery first;
+    Beginning latest;
     bool keeps_a_file = false;
-    bool has_crashed = false;
-    repeat_in_order(plan, {{.attach = hooks.attach}, routine}, pairs, time, [&](Delivery& run) {
-        keeps_a_file = keeps_a_file || !run.extra.empty();
+    bool has_failed = false;
+    repeat_in_order(plan, assignment, pairs, time, [&](Delivery& run) {
         // The process that takes over from one that died does not know where it is in a pair.
-        has_crashed = has_crashed || run.replication.failed();
-        if (run.ticket % 2 == 1 && !has_crashed) require_same(plan, pairs[run.ticket], first, run);
-        first = std::move(run.replication);
+        has_failed = has_failed || run.replication.failed();
+        if (has_failed) return;
+        std::string_view extra = run.extra;
+        latest = unpack<Beginning>(extra);
+        keeps_a_file = keeps_a_file || latest.left_a_file_open;
+        if (run.ticket % 2 == 1) require_same(plan, pairs[run.ticket], first.replication, run);
+        first = std::move(run);
     });
+    if (first.ticket < 2 || first.doubtful) return keeps_a_file;
+
+    // A static variable may have kept a value from the scenario before, which a new process will not have.
+    beginning = latest;
+    is_second = false;
+    const Task& task = pairs[first.ticket];
+    repeat_in_order(plan, assignment, {task}, time,
+                    [&](const Delivery& run) { require_same(plan, task, first.replication, run); });
     return keeps_a_file;
+}
+
+void repeat_some(const Plan& plan, const RunOptions& hooks, const StudyResult& result, const Effort& effort) {
+    // A run must meet another past than it had. So the last comes first, in a process that has made none yet, and
+    // the first of its scenario comes after it.
+    std::vector<Task> tasks;
+    std::vector<const Replication*> originals;
+    const auto add = [&](std::size_t scenario, const Replication& run) {
+        if (run.failed()) return;
+        tasks.push_back({scenario, run.number});
+        originals.push_back(&run);
+    };
+    const auto succeeded = [](const Replication& run) { return !run.failed(); };
+    const std::vector<std::size_t> scenarios = spread(result.scenarios.size(), std::max(effort.runs / 100, 100UL));
+    for (const std::size_t scenario : scenarios) {
+        const std::vector<Replication>& runs = result.scenarios[scenario].replications;
+        const auto last = std::find_if(runs.rbegin(), runs.rend(), succeeded);
+        if (last == runs.rend()) continue;
+        add(scenario, *last);
+        add(scenario, *std::find_if(runs.begin(), runs.end(), succeeded));
+    }
+
+    const auto made = static_cast<double>(effort.runs);
+    const Seconds each = std::max<Seconds>(effort.work / made, 1us);
+    const Seconds share = share_of_time * effort.took;
+    const Seconds time = std::max(share, free_time);
+    if (2 * each > std::max(share, free_time * std::min(made / 5, 1.0))) {
+        std::vector<Task> lasts;
+        for (std::size_t i = 0; i < tasks.size(); i += 2) lasts.push_back(tasks[i]);
+        const Seconds length = share / static_cast<double>(2 * scenarios.size() + 1);
+        repeat_beginnings(plan, hooks, lasts, std::max(length, shortest_beginning), time);
+        return;
+    }
+    // A few more, for a fault that only some runs meet.
+    const auto more = static_cast<std::size_t>(std::max(share / 6, shortest_beginning) / each);
+    for (const std::size_t scenario : scenarios) {
+        const std::vector<Replication>& runs = result.scenarios[scenario].replications;
+        const std::vector<std::size_t> chosen =
+            spread(runs.size(), 2 + std::min(more, most_repeats) / scenarios.size());
+        for (std::size_t i = 2; i < chosen.size(); ++i) add(scenario, runs[chosen[i]]);
+    }
+    repeat_in_order(plan, {{.attach = hooks.attach}}, tasks, time,
+                    [&](const Delivery& run) { require_same(plan, tasks[run.ticket], *originals[run.ticket], run); });
 }
 
 }  // namespace
@@ -186,47 +250,12 @@ bool rehearse(const Plan& plan) {
 }
 
 void check_repeats(const Plan& plan, const RunOptions& hooks, const StudyResult& result, const Effort& effort) {
-    if (!plan.study.check_repeats || !may_repeat()) return;
-    // A run must meet another past than it had. So the last comes first, in a process that has made none yet, and
-    // the first of its scenario comes after it.
-    std::vector<Task> tasks;
-    std::vector<const Replication*> originals;
-    const auto add = [&](std::size_t scenario, const Replication& run) {
-        if (run.failed()) return;
-        tasks.push_back({scenario, run.number});
-        originals.push_back(&run);
-    };
-    const auto succeeded = [](const Replication& run) { return !run.failed(); };
-    const std::vector<std::size_t> scenarios = spread(result.scenarios.size(), std::max(effort.runs / 100, 100UL));
-    for (const std::size_t scenario : scenarios) {
-        const std::vector<Replication>& runs = result.scenarios[scenario].replications;
-        const auto last = std::find_if(runs.rbegin(), runs.rend(), succeeded);
-        if (last == runs.rend()) continue;
-        add(scenario, *last);
-        add(scenario, *std::find_if(runs.begin(), runs.end(), succeeded));
-    }
-
-    const auto made = static_cast<double>(effort.runs);
-    const Seconds each = effort.took * std::min(static_cast<double>(effort.workers), made) / made;
-    const Seconds share = share_of_time * effort.took;
-    const Seconds time = std::max(share, free_time);
-    if (2 * each > std::max(share, free_time * std::min(made / 5, 1.0))) {
-        std::vector<Task> lasts;
-        for (std::size_t i = 0; i < tasks.size(); i += 2) lasts.push_back(tasks[i]);
-        const Seconds length = share / static_cast<double>(2 * scenarios.size() + 1);
-        repeat_beginnings(plan, hooks, lasts, std::max(length, shortest_beginning), time);
-        return;
-    }
-    // A few more, for a fault that only some runs meet.
-    const auto more = static_cast<std::size_t>(std::max(share / 6, shortest_beginning) / each);
-    for (const std::size_t scenario : scenarios) {
-        const std::vector<Replication>& runs = result.scenarios[scenario].replications;
-        const std::vector<std::size_t> chosen =
-            spread(runs.size(), 2 + std::min(more, most_repeats) / scenarios.size());
-        for (std::size_t i = 2; i < chosen.size(); ++i) add(scenario, runs[chosen[i]]);
-    }
-    repeat_in_order(plan, {{.attach = hooks.attach}}, tasks, time,
-                    [&](const Delivery& run) { require_same(plan, tasks[run.ticket], *originals[run.ticket], run); });
+    if (!plan.study.check_repeats) return;
+    // A search may make thousands of small studies of one model, and a check would cost more than each.
+    std::atomic<std::uint64_t>& passed = plan.model.studies_passed();
+    const bool is_trusted = effort.took < small_study && passed >= always_checked && passed % always_checked != 0;
+    if (!is_trusted && may_repeat()) repeat_some(plan, hooks, result, effort);
+    ++passed;
 }
 
 std::optional<std::string> difference_from_stored(const Plan& plan, const RunOptions& hooks,

@@ -21,8 +21,9 @@ bool rehearse(const Plan& plan);
 /// What the runs of a study have cost.
 struct Effort {
     std::uint64_t runs;
-    std::size_t workers;
+    /// On the wall clock, and summed over all workers.
     Seconds took;
+    Seconds work;
 };
 
 /// After a study, repeats as much as costs little beside it, and throws NotRepeatable if anything differs.

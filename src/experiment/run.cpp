@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <pucksim/platform/process.hpp>
+
 #include "execute.hpp"
 #include "precision.hpp"
 #include "repeats.hpp"
@@ -55,12 +57,14 @@ public:
     StudyResult close() {
         const std::uint64_t made = dispatcher_ ? dispatcher_->done() : 0;
         const detail::Seconds took = std::chrono::steady_clock::now() - started_;
-        const std::size_t workers = made > 0 ? dispatcher_->workers() : 0;
+        detail::Seconds work = took * std::min(made, made > 0 ? dispatcher_->workers() : 0);
         dispatcher_.reset();
+        // On a busy machine the runs only seem long.
+        if (ranks_.empty()) work = std::min(work, detail::processor_time() - processor_time_before_);
         for (ScenarioResult& scenario : result_.scenarios)
             std::erase_if(scenario.replications, [](const Replication& spare) { return spare.number == 0; });
         try {
-            if (made > 0) detail::check_repeats(plan_, options_, result_, {made, workers, took});
+            if (made > 0) detail::check_repeats(plan_, options_, result_, {made, took, work});
         } catch (const NotRepeatable&) {
             if (options_.store != nullptr) options_.store->discredit();
             throw;
@@ -74,6 +78,7 @@ private:
         if (runs > 1 && plan_.model.supervisor() != nullptr) assignment.one_worker = detail::rehearse(plan_);
         dispatcher_.emplace(plan_, assignment, ranks_);
         started_ = std::chrono::steady_clock::now();
+        processor_time_before_ = detail::processor_time();
     }
 
     /// Makes room up to that replication, fills in what is stored, and returns what is left to run.
@@ -152,6 +157,7 @@ private:
     std::vector<detail::Team*> ranks_;
     std::optional<detail::Dispatcher> dispatcher_;
     std::chrono::steady_clock::time_point started_;
+    detail::Seconds processor_time_before_{};
 };
 
 }  // namespace

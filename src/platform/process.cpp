@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -123,6 +124,17 @@ std::optional<std::int64_t> peek(int process, const std::int64_t* address) {
 void print_whole_lines() {
     static char buffer[1 << 16];
     std::setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+}
+
+std::chrono::duration<double> processor_time() {
+    std::chrono::microseconds total{};
+    for (const auto whose : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+        rusage usage{};
+        getrusage(whose, &usage);
+        for (const timeval& time : {usage.ru_utime, usage.ru_stime})
+            total += std::chrono::seconds{time.tv_sec} + std::chrono::microseconds{time.tv_usec};
+    }
+    return total;
 }
 
 bool is_child_process() { return is_child; }

@@ -128,7 +128,8 @@ class Repeating(Hazards):
         self.assertIn("did not repeat itself", self.refusal("hazards", "--merge", "s.db"))
 
     def test_a_value_that_is_kept_from_another_scenario_is_found(self):
-        self.assertIn("cached was", self.study("cached", "--sweep customers=5,6 --jobs 1", status=1).stderr)
+        for words in ("--sweep customers=5,6 --jobs 1", "--sweep customers=5,6 --batches 2 --until 9"):
+            self.assertIn("cached was", self.study("cached", words, status=1).stderr)
 
     def test_a_store_notices_a_changed_side_file(self):
         self.write("length.txt", "0.25")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
@@ -67,6 +68,8 @@ public:
     /// Has all of its runs made and watched as that says.
     void supervise(detail::Supervisor& supervisor) { supervisor_ = &supervisor; }
     detail::Supervisor* supervisor() const { return supervisor_; }
+    /// How many of its studies have ended with no sign that it does not repeat itself.
+    std::atomic<std::uint64_t>& studies_passed() const { return *studies_passed_; }
 
 private:
     friend class detail::Plan;
@@ -85,6 +88,7 @@ private:
     std::function<void(Simulation&, const void*)> call_;
     Wrapper wrapper_;
     detail::Supervisor* supervisor_ = nullptr;
+    std::shared_ptr<std::atomic<std::uint64_t>> studies_passed_ = std::make_shared<std::atomic<std::uint64_t>>();
     /// Kept for `check`, since a model is usually made where nothing would catch an exception.
     std::string problem_with_defaults_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -40,6 +41,9 @@ std::optional<std::int64_t> peek(int process, const std::int64_t* address);
 
 /// Has standard output written in whole lines, which those of other processes cannot cut up.
 void print_whole_lines();
+
+/// Of this process, and of its children that have ended.
+std::chrono::duration<double> processor_time();
 
 bool is_child_process();
 bool is_under_debugger();
