@@ -55,7 +55,8 @@ class Isolation(Hazards):
     def test_a_death_loses_only_its_own_run(self):
         for hazard, cause in DEATHS:
             for jobs in (1, 3):
-                done = self.study(hazard, f"--replications 50 --jobs {jobs} --store {hazard}{jobs}.db --csv -", status=1)
+                words = f"--replications 50 --jobs {jobs} --store {hazard}{jobs}.db --csv -"
+                done = self.study(hazard, words, status=1)
                 self.assertRegex(done.stderr, f"replication 3 of scenario 'base' failed: .*{cause}.*\n"
                                               f"  To repeat it: .* --replication 3 --hazard {hazard}\n")
                 self.assertEqual(values(done), {number: 20 for number in range(1, 51) if number != 3})
@@ -82,8 +83,8 @@ class Isolation(Hazards):
         self.assertEqual(process.communicate(timeout=60)[0], "")  # The worker has the same pipe.
 
     def test_a_debugger_finds_the_runs_in_one_process(self):
-        done = subprocess.run(["gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-ex", "break strike", "-ex",
-                               "run --replications 5 --jobs 2", program("hazards")], stdin=subprocess.DEVNULL,
+        done = subprocess.run(["gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-ex", "break strike",
+                               "-ex", "run --replications 5 --jobs 2", program("hazards")], stdin=subprocess.DEVNULL,
                               capture_output=True, text=True, timeout=300, check=False)
         self.assertRegex(done.stdout, r"Breakpoint 1, .*strike")
 
@@ -180,8 +181,8 @@ class Watching(Hazards):
 
     def test_a_time_limit_fails_only_the_run_that_passes_it(self):
         done = self.study("stuck", "--replications 9 --jobs 1 --time-limit 1s --csv -", status=1)
-        self.assertIn("replication 3 of scenario 'base' failed: it passed the time limit of 1 s, at simulated time 7.25",
-                      done.stderr)
+        self.assertIn("replication 3 of scenario 'base' failed: it passed the time limit of 1 s, "
+                      "at simulated time 7.25", done.stderr)
         self.assertEqual(len(values(done)), 8)
         self.assertIn("above 0", self.refusal("hazards", "--time-limit", 0))
 
