@@ -155,7 +155,6 @@ void Cluster::help(const Model& model, const Study& study) {
     mpi::send(0, message);
 
     detail::Packer packer;
-    std::uint64_t done = 0;
     for (std::vector<Delivery> deliveries;; deliveries.clear()) {
         while (const std::optional<std::string> packed = mpi::receive(0)) {
             std::string_view bytes = *packed;
@@ -165,7 +164,7 @@ void Cluster::help(const Model& model, const Study& study) {
         }
         crew.wait(500us);
         crew.collect(deliveries);
-        crew.report(done += deliveries.size(), 0);
+        crew.report(0, 0);
         message = message_of(News::runs);
         for (const Delivery& delivery : deliveries) packer.add(message, delivery);
         if (!deliveries.empty()) mpi::send(0, message);

@@ -44,8 +44,8 @@ RunWatch::RunWatch(const Request& request, std::string obstacle_found)
 
 void RunWatch::watch(const Plan& plan, const Progress& progress) {
     for (const RunInHand& run : progress.in_hand) {
-        if (run.age < std::max(shortest_straggler, straggling_factor * progress.longest)) break;
-        if (progress.done > 0 && named_.size() < most_named && named_.insert(run.order.ticket).second)
+        if (!progress.longest || run.age < std::max(shortest_straggler, straggling_factor * *progress.longest)) break;
+        if (named_.size() < most_named && named_.insert(run.order.ticket).second)
             name(plan, run,
                  time_limit ? ", far longer than the others"
                             : ", far longer than the others. --time-limit would fail it");
@@ -78,7 +78,7 @@ void RunWatch::draw(const Progress& progress, Seconds elapsed) {
 void RunWatch::interrupted(const Plan& plan, const Progress& progress) {
     if (on_terminal_) is_drawn_ = true;  // It has echoed ^C.
     for (std::size_t i = 0; i < std::min(progress.in_hand.size(), most_named); ++i)
-        if (const RunInHand& run = progress.in_hand[i]; run.age >= 100ms && run.age > 2 * progress.longest)
+        if (const RunInHand& run = progress.in_hand[i]; run.age >= 100ms && run.age > 2 * progress.longest.value_or(0s))
             name(plan, run, ", and was interrupted");
 }
 

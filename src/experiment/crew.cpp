@@ -138,8 +138,12 @@ void Crew::collect(std::vector<Delivery>& deliveries) {
         return orders_.pop_front();
     }
     awaited_ += std::ssize(deliveries);
-    for (const auto& member : members_)
+    for (const auto& member : members_) {
+        const std::size_t earlier = deliveries.size();
         if (member->is_hired()) member->seat->receive(member->unpacker, deliveries);
+        if (deliveries.size() > earlier)
+            progress_.longest = std::max(progress_.longest.value_or(0s), member->run ? member->run->age : 0s);
+    }
     const auto now = Clock::now();
     if (now - inspected_ >= 10ms || now - last_death_ < 100ms) {
         // Time for which the whole program was suspended must not count.
@@ -162,7 +166,6 @@ void Crew::inspect(Member& member, Seconds elapsed, std::vector<Delivery>& deliv
         const auto ticks = supervisor_ ? peek(member.process ? member.process->id() : 0, seat.clock) : std::nullopt;
         if (ticks) run->clock = Time::from_ticks(*ticks);
     } else {
-        if (run) progress_.longest = std::max(progress_.longest, run->age);
         run = seat.busy ? std::optional<RunInHand>{{order}} : std::nullopt;
     }
 

@@ -25,8 +25,8 @@ struct Progress {
     std::uint64_t due = 0;
     /// The oldest first.
     std::vector<RunInHand> in_hand{};
-    /// Of the runs that have succeeded or thrown.
-    Seconds longest{};
+    /// Of the runs that have succeeded or thrown, if any has.
+    std::optional<Seconds> longest{};
 };
 
 /// Thrown after Ctrl-C, once the finished runs have been kept. It is no std::exception, so that it passes all handlers.

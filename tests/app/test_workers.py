@@ -197,6 +197,10 @@ class Watching(Hazards):
         self.assertFalse(Path(f"/proc/{worker}").exists())
         self.assertEqual(len(values(self.call("hazards", "--merge", "s.db", "--csv", "-", status=1))), 8)
 
+    def test_long_runs_that_are_alike_are_no_stragglers(self):
+        done = self.call("study", "--replications", 3, "--jobs", 3, "--no-repeat-check", env={"PAUSE_MS": "2200"})
+        self.assertEqual(done.stderr, "")
+
     def test_a_terminal_shows_the_simulated_time(self):
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
