@@ -51,7 +51,8 @@ std::optional<double> cpu_quota(const std::string& root) {
         // A container may have only its own part of the hierarchy mounted.
         std::string group = own_cgroup(root, version_2);
         if (top != "/") group.erase(0, group.starts_with(top) ? top.size() : group.size());
-        for (std::string folder = root + mount_point + group + '/'; folder.size() > root.size() + mount_point.size();) {
+        const std::string base = root + mount_point;
+        for (std::string folder = base + (group += '/'); folder.size() > base.size();) {
             folder.erase(folder.rfind('/'));
             if (const double quota = quota_in(folder, version_2); quota > 0)
                 tightest = std::min(quota, tightest.value_or(quota));

@@ -93,9 +93,8 @@ std::atomic<bool>& was_written(std::string_view path) {
     return written_names[std::hash<std::string_view>{}(path.substr(path.rfind('/') + 1)) % written_names.size()];
 }
 
-const char* path_at(long address) {
-    return reinterpret_cast<const char*>(address);
-}  // NOLINT(performance-no-int-to-ptr)
+// NOLINTNEXTLINE(performance-no-int-to-ptr): it comes from a register.
+const char* path_at(long address) { return reinterpret_cast<const char*>(address); }
 
 long note_writing(const char* path) {
     was_written(path) = true;
