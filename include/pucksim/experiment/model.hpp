@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <string>
@@ -13,6 +14,7 @@ namespace pucksim {
 namespace detail {
 
 class Plan;
+class Supervisor;
 
 struct NoParameters {};
 
@@ -29,7 +31,7 @@ using ParametersOf = decltype(parameters_of(std::function{std::declval<Function>
 class Model {
 public:
     /// The function is `void(Simulation&, const Parameters&)`, or `void(Simulation&)`. It makes its elements as locals
-    /// and calls `run()`. Several threads call it at once, so it must not change anything that is shared.
+    /// and calls `run()`. `run_program` calls it in several processes at once, and `run_study` on several threads.
     template <class Function, class Parameters = detail::ParametersOf<Function>>
     Model(std::string name, std::string about, Function function,
           const std::vector<Parameter<std::type_identity_t<Parameters>>>& parameters = {}, Study defaults = {})
@@ -63,6 +65,11 @@ public:
     /// Has the function of each scenario put through `wrapper`.
     using Wrapper = std::function<std::function<void(Simulation&)>(const Scenario&, std::function<void(Simulation&)>)>;
     void wrap(Wrapper wrapper) { wrapper_ = std::move(wrapper); }
+    /// Has all of its runs made and watched as that says.
+    void supervise(detail::Supervisor& supervisor) { supervisor_ = &supervisor; }
+    detail::Supervisor* supervisor() const { return supervisor_; }
+    /// How many of its studies have ended with no sign that it does not repeat itself.
+    std::atomic<std::uint64_t>& studies_passed() const { return *studies_passed_; }
 
 private:
     friend class detail::Plan;
@@ -80,6 +87,8 @@ private:
     std::function<std::shared_ptr<void>()> make_parameters_;
     std::function<void(Simulation&, const void*)> call_;
     Wrapper wrapper_;
+    detail::Supervisor* supervisor_ = nullptr;
+    std::shared_ptr<std::atomic<std::uint64_t>> studies_passed_ = std::make_shared<std::atomic<std::uint64_t>>();
     /// Kept for `check`, since a model is usually made where nothing would catch an exception.
     std::string problem_with_defaults_;
 };
