@@ -176,6 +176,8 @@ private:
                    [&](auto& text) { sweeps_.push_back(parse_sweep(text, model_)); });
         option("--scenarios", "FILE", "TOML, with a table of parameter values for each",
                [&](auto& text) { request_.scenario_file = text; });
+        option("--scenarios-encoding", "NAME", "Of that file, such as windows-1252 [UTF-8]",
+               [&](auto& text) { scenario_encoding_ = text; });
         option("--scenario", "NAME", "Run just this one of them", [&](auto& text) { only_scenario_ = text; });
         option("--jobs", "N", "Runs to make at once [one on each core]",
                [&](auto& text) { study.jobs = static_cast<unsigned>(count_in("jobs", text, 1, 4096)); });
@@ -283,7 +285,7 @@ private:
     void lay_out_scenarios() {
         Study& study = request_.study;
         if (request_.scenario_file) {
-            study.scenarios = read_scenarios(*request_.scenario_file, model_);
+            study.scenarios = read_scenarios(*request_.scenario_file, model_, scenario_encoding_);
             study.sweeps.clear();
         }
         if (only_scenario_) keep_only(*only_scenario_);
@@ -310,6 +312,7 @@ private:
     CLI::App shadowed_;
     std::string group_;
     std::optional<std::string> only_scenario_;
+    std::string scenario_encoding_ = "UTF-8";
     bool unrepeatable_ = false;
     bool replications_given_ = false;
     std::vector<std::string> names_;

@@ -150,11 +150,9 @@ void Store::expect(std::uint64_t replications) {
     transaction.commit();
 }
 
-void Store::save(std::span<const Finished> runs) {
-    Database::Transaction transaction{state_->file.database, true};
-    state_->file.save(runs, state_->scenarios);
-    transaction.commit();
-}
+void Store::save(std::span<const Finished> runs) { state_->file.save_when_free(runs, state_->scenarios); }
+
+void Store::finish() { state_->file.save_the_rest(state_->scenarios); }
 
 void Store::merge(const std::string& path) {
     const Contents source = contents_of({path, false});

@@ -38,7 +38,7 @@ bool Breakpoints::Breakpoint::is_hit_by(const Happening& happening) const {
                    is_file(happening.site.file, name);
         case Kind::element: return is_element;
         case Kind::watch:
-            if (!is_element || happening.what != "set") return false;
+            if (!is_element || !happening.is(ElementEvent::Kind::set)) return false;
             return !value ||
                    (happening.amount ? *happening.amount == number_in(*value) : happening.text == '"' + *value + '"');
         default: return false;

@@ -50,7 +50,7 @@ void Debugger::on_happening(const Happening& happening) {
 }
 
 void Debugger::on_advance(Time now) {
-    session_.history.note_instant({now, event(), detail::scheduler_of(simulation()).fingerprint});
+    session_.history.note_instant({now, event(), view().fingerprint()});
     if (goal_.next_time && now > goal_.after) stop();
 }
 
@@ -58,7 +58,7 @@ void Debugger::after_event() {
     last_event_ = event();
     last_event_time_ = clock();
     if (event() >= goal_.event) stop();
-    if (session_.history.agrees(event(), detail::scheduler_of(simulation()).fingerprint)) return;
+    if (session_.history.agrees(event(), view().fingerprint())) return;
     stop(fmt::format(
         "The model is not deterministic: this run differs from the last by event {1}, and agreed at event {0}. Look "
         "for a static variable, a random number from outside pucksim, or an order that depends on addresses.",
@@ -170,13 +170,12 @@ void Debugger::on_error(const std::exception_ptr& error) {
 void Debugger::on_end() {
     if (is_over_) return;
     alarm_.cancel();
-    const Scheduler& scheduler = detail::scheduler_of(simulation());
-    const std::vector<Puck> deadlock = scheduler.deadlock_from({});
-    const bool stalled = !scheduler.halted && !scheduler.can_move() && scheduler.live_count > 0;
+    const std::vector<Puck> deadlock = view().deadlock_from({});
     if (!deadlock.empty())
         return stop_for_good("the run has ended in a deadlock. Try: why " + one_line(deadlock.front().label()));
-    stop_for_good(stalled ? fmt::format("nothing can move, and pucks still wait ({}). Try: pucks", scheduler.live_count)
-                          : "the run has ended");
+    stop_for_good(view().has_stalled()
+                      ? fmt::format("nothing can move, and pucks still wait ({}). Try: pucks", view().held_up().size())
+                      : "the run has ended");
 }
 
 void Debugger::set_alarm() {
@@ -215,7 +214,7 @@ void Debugger::go_to(std::uint64_t target) {
 
 void Debugger::back(std::uint64_t count) {
     // If the clock has moved on since the last event, or the run has ended, the first step back is to just after it.
-    const bool is_beyond = clock() != last_event_time_ || (is_over_ && !detail::scheduler_of(simulation()).error);
+    const bool is_beyond = clock() != last_event_time_ || (is_over_ && !view().has_failed());
     if (event() == 0 && !is_beyond && !is_over_) throw BadCommand("This is the start.");
     go_to(session_.history.before(event(), is_beyond ? count - 1 : count));
 }

@@ -12,7 +12,7 @@ namespace pucksim::detail {
 class FastForward final : private Action {
 public:
     FastForward(Simulation& simulation, Session& session, std::span<const History::Milestone> milestones)
-        : Action(simulation), simulation_(simulation), session_(session), milestones_(milestones) {
+        : Action(simulation), session_(session), milestones_(milestones) {
         make_foremost();
         go_on();
     }
@@ -20,20 +20,19 @@ public:
 private:
     void go_on() {
         if (milestones_.empty() || Prompt::is_interrupted())
-            debugger_.emplace(simulation_, session_);
+            debugger_.emplace(host(), session_);
         else
-            schedule_in_background(milestones_.front().time - Time::from_ticks(scheduler_.now));
+            schedule_in_background(milestones_.front().time - present());
     }
     void fire() override {
         const History::Milestone& expected = milestones_.front();
-        if (scheduler_.activations != expected.event || scheduler_.fingerprint != expected.fingerprint)
-            throw LeaveRun{};
+        const SimulationView view{host()};
+        if (view.activations() != expected.event || view.fingerprint() != expected.fingerprint) throw LeaveRun{};
         milestones_ = milestones_.subspan(1);
         go_on();
     }
     bool needed() const override { return false; }
 
-    Simulation& simulation_;
     Session& session_;
     std::span<const History::Milestone> milestones_;
     std::optional<Debugger> debugger_;

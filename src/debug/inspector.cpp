@@ -52,16 +52,16 @@ void Inspector::print_pucks(const std::vector<Puck>& pucks, const std::string& t
     print({title, "state", "priority", "line", "waits for"}, pucks.size(), row_at, filter);
 }
 
-void Inspector::print_events(const std::vector<Event*>& events, const std::string& filter) const {
-    const auto row_at = [&](std::size_t i) { return event_row(simulation_, *events[i]); };
+void Inspector::print_events(const std::vector<SimulationView::Pending>& events, const std::string& filter) const {
+    const auto row_at = [&](std::size_t i) { return event_row(events[i]); };
     print({"time", "event", "priority", "line"}, events.size(), row_at, filter);
 }
 
 void Inspector::pucks(const std::string& filter) const { print_pucks(simulation_.pucks(), "puck", filter); }
 
-void Inspector::current(const std::string& filter) const { print_events(current_events(simulation_), filter); }
+void Inspector::current(const std::string& filter) const { print_events(view_.current_events(), filter); }
 
-void Inspector::future(const std::string& filter) const { print_events(future_events(simulation_), filter); }
+void Inspector::future(const std::string& filter) const { print_events(view_.future_events(), filter); }
 
 void Inspector::delays(const std::string& filter) const {
     print({"list", "now", "pucks"}, delay_rows(simulation_, filter), filter);
@@ -100,8 +100,8 @@ void Inspector::show(const std::string& name) const {
     };
     print_any(element->holders(), "holder");
     print_any(lines_of(simulation_)[element], "waiter");
-    for (const DelayList* list : delay_lists_of(simulation_))
-        if (list->owner() == element) print_any(list->waiters(), "condition of");
+    for (const SimulationView::Watched& list : view_.delay_lists())
+        if (list.element == element) print_any(list.waiters, "condition of");
     for (const Element::PuckGroup& group : element->groups()) print_any(group.pucks, group.name);
 }
 

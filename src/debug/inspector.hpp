@@ -21,7 +21,7 @@ struct BadCommand : std::runtime_error {
 /// "all" keeps every row, however many.
 class Inspector {
 public:
-    Inspector(Simulation& simulation, std::ostream& out) : simulation_(simulation), out_(out) {}
+    Inspector(Simulation& simulation, std::ostream& out) : simulation_(simulation), view_(simulation), out_(out) {}
 
     void pucks(const std::string& filter) const;
     void current(const std::string& filter) const;
@@ -48,10 +48,11 @@ private:
     void print(TextRow header, std::size_t count, const Rows& row_at, const std::string& filter) const;
     void print(TextRow header, const std::vector<TextRow>& rows, const std::string& filter) const;
     void print_pucks(const std::vector<Puck>& pucks, const std::string& title, const std::string& filter) const;
-    void print_events(const std::vector<Event*>& events, const std::string& filter) const;
+    void print_events(const std::vector<SimulationView::Pending>& events, const std::string& filter) const;
     void explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64_t>& explained) const;
 
     Simulation& simulation_;
+    SimulationView view_;
     std::ostream& out_;
 };
 

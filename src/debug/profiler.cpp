@@ -7,6 +7,7 @@
 #include <map>
 #include <ostream>
 
+#include <pucksim/kernel/view.hpp>
 #include <pucksim/text/text_table.hpp>
 
 #include "memo.hpp"
@@ -76,12 +77,7 @@ struct Profiler::Counts {
 };
 
 Profiler::Profiler(Simulation& simulation) : Observer(simulation), counts_(std::make_unique<Counts>()) {
-    // Stacks come with the traces of earlier simulations.
-    const detail::Scheduler& scheduler = detail::scheduler_of(simulation);
-    scheduler.options.stacks->wipe_when_taken();
-    scheduler.each_record([&](const detail::Record& record) {
-        if (&record != scheduler.active) record.context.wipe_unused_stack();
-    });
+    SimulationView{simulation}.measure_stacks();
 }
 
 Profiler::~Profiler() = default;
@@ -98,10 +94,8 @@ void Profiler::on_wait(Puck puck) {
     counts_->stop();
     ++counts_->line_at(puck.site()).total;
     // This hook runs on the waiting puck's stack.
-    const std::byte* top = detail::Scheduler::alive(puck)->context.stack().top();
     std::size_t& deepest = (running != nullptr ? *running : counts_->process_of(puck.name())).stack_at_wait;
-    deepest =
-        std::max(deepest, static_cast<std::size_t>(top - static_cast<const std::byte*>(__builtin_frame_address(0))));
+    deepest = std::max(deepest, SimulationView::stack_in_use(puck));
 }
 
 void Profiler::on_finish(Puck) { counts_->stop(); }
@@ -132,13 +126,9 @@ Profile Profiler::profile() const {
     for (const auto& [place, line] : lines) profile.lines.push_back(line);
     sort_by_time(profile.processes);
     sort_by_time(profile.lines);
-    detail::scheduler_of(simulation()).each_record([&](const detail::Record& record) {
-        const detail::Stack& stack = record.context.stack();
-        if (const std::size_t depth = stack.deepest_use(); depth > profile.deepest_stack) {
-            profile.deepest_stack = depth;
-            profile.stack_size = stack.size;
-        }
-    });
+    const auto [used, size] = SimulationView{simulation()}.deepest_stack();
+    profile.deepest_stack = used;
+    profile.stack_size = size;
     return profile;
 }
 

@@ -64,7 +64,7 @@ template <class Format>
 class RowWriter final : public TraceWriter {
     void write(const Happening& happening, std::uint64_t event, Time now, std::string& lines) override {
         const Puck puck = happening.puck;
-        const std::tuple who{puck.id(), Scheduler::alive(puck)};  // A label changes when its puck finishes.
+        const std::tuple who{puck.id(), puck.finished()};  // A label changes when its puck finishes.
         if (now != time_ || event != event_ || who != who_) {
             if (now != time_) time_text_ = to_string(now);
             std::tie(time_, event_, who_) = std::tie(now, event, who);
@@ -78,10 +78,10 @@ class RowWriter final : public TraceWriter {
 
     Time time_ = Time::never();
     std::uint64_t event_ = 0;
-    std::tuple<std::uint64_t, Record*> who_;
+    std::tuple<std::uint64_t, bool> who_;
     std::string time_text_;
     std::string start_;
-    Memo<std::string, std::uint64_t, Record*> pucks_;
+    Memo<std::string, std::uint64_t, bool> pucks_;
     MemoByDeed deeds_;
     MemoBySite<std::string> sites_;
 };
@@ -173,7 +173,7 @@ private:
             append_text(lines, happening.puck ? happening.puck.label() : "events") += "}}\n";
         }
         if (happening.kind == Kind::run) return end_slice(track, now, lines);
-        if (happening.what == "set" && happening.amount) {
+        if (happening.is(ElementEvent::Kind::set) && happening.amount) {
             begin_record('C', start_of_track(0), now, lines);
             append_text(lines += R"(,"name":)", happening.element->name()) += R"(,"args":{"value":)";
             lines.append(json_number(*happening.amount)).append("}}\n");

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <pucksim/kernel/control.hpp>
-#include <pucksim/kernel/wait.hpp>
 #include <pucksim/text/one_line.hpp>
 
 #include "inspector.hpp"
@@ -32,7 +30,7 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
         std::string cycle;
         for (auto step = start; step != path.end(); ++step) cycle += step->label() + " -> ";
         // A cycle is no deadlock while another holder, a time-out or a shift can still break it.
-        const bool stuck = !detail::scheduler_of(simulation_).deadlock_from(puck).empty();
+        const bool stuck = !view_.deadlock_from(puck).empty();
         return say(0,
                    fmt::format("{}: {}{}", stuck ? "Deadlock" : "A cycle that may yet be broken", cycle, puck.label()));
     }
@@ -40,14 +38,13 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
     if (explained.size() > most_pucks_explained) return say(0, fmt::format("... go on with: why {}", puck.label()));
 
     say(0, fmt::format("{} waits for {} ({})", puck.label(), puck.waiting_for(), puck.site().text()));
-    const Wait* wait = pending_wait(puck);
+    const Wait* wait = SimulationView::wait_of(puck);
 
     std::vector<const Element*> elements = puck.paused_by();
-    const std::vector<const DelayList*> lists = wait != nullptr ? wait->delay_lists() : std::vector<const DelayList*>{};
-    for (std::size_t i = 0; i < std::min(lists.size(), most_values_shown); ++i) {
-        if (lists[i]->owner() != nullptr) elements.push_back(lists[i]->owner());
-        if (const std::string value = unnamed_value(*lists[i]); !value.empty())
-            say(1, fmt::format("variable {} that it read: {}", i + 1, value));
+    const std::vector<SimulationView::Watched> read = SimulationView::read_by(puck);
+    for (std::size_t i = 0; i < std::min(read.size(), most_values_shown); ++i) {
+        if (read[i].element != nullptr) elements.push_back(read[i].element);
+        if (!read[i].value.empty()) say(1, fmt::format("variable {} that it read: {}", i + 1, read[i].value));
     }
     Obstacles obstacles;
     if (wait != nullptr) {

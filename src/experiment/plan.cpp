@@ -84,7 +84,8 @@ Plan::Plan(const Model& of_model, Study of_study)
     model.check();
     check_settings(study);
     check_warmup(study, model.defaults());
-    if (!study.precision.empty()) study.replications = std::max<std::uint64_t>(study.replications, first_round);
+    if (!study.precision.empty())
+        study.replications = std::max(study.replications, std::min(first_round, study.most_replications));
     for (const Sweep& sweep : study.sweeps) scenarios = swept(model, scenarios, sweep);
     if (std::max(study.replications, study.precision.empty() ? 0 : study.most_replications) >
         Study::most_runs / scenarios.size())

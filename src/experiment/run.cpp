@@ -130,10 +130,11 @@ private:
                 runs.push_back({tasks[delivery.ticket].scenario, std::move(delivery.replication)});
                 extra_ += delivery.extra;
             }
-            if (options_.store != nullptr && !runs.empty()) options_.store->save(runs);
+            if (options_.store != nullptr) options_.store->save(runs);
             for (Finished& run : runs) place(run.scenario, run.replication.number) = std::move(run.replication);
             if (options_.progress) options_.progress(dispatcher_->done(), dispatcher_->due());
         });
+        if (options_.store != nullptr) options_.store->finish();
     }
 
     /// Shard I of N has the runs whose replication and scenario add up to I, modulo N.

@@ -43,8 +43,7 @@ private:
     void schedule_end_of_window() {
         const auto window = static_cast<int>(closed_) + 1;
         if (window < count_)
-            schedule_in_background(start_ + (end_ - start_) * (static_cast<double>(window) / count_) -
-                                   host().now());
+            schedule_in_background(start_ + (end_ - start_) * (static_cast<double>(window) / count_) - host().now());
     }
 
     Time start_;

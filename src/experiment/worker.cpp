@@ -3,6 +3,8 @@
 #include <cxxabi.h>
 #include <boost/core/demangle.hpp>
 
+#include <pucksim/kernel/view.hpp>
+
 namespace pucksim::detail {
 namespace {
 
@@ -71,7 +73,7 @@ Delivery Worker::run(const Order& order) {
         settings.stacks = &stacks_;
         Simulation simulation{settings};
         detail::keep_result(simulation);
-        if (clock_ != nullptr) clock_->store(&scheduler_of(simulation).now, std::memory_order_relaxed);
+        if (clock_ != nullptr) clock_->store(SimulationView{simulation}.clock(), std::memory_order_relaxed);
         {
             const std::shared_ptr<void> attachment = hooks.attach ? hooks.attach(simulation) : nullptr;
             assignment_.routine ? assignment_.routine(task, simulation, delivery.extra)

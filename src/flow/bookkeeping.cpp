@@ -28,7 +28,8 @@ void Contents::summarize(Summary& summary) const {
     summary.add({"mean_stay", Metric::Unit::time}, ticks_inside_.value() / Time::ticks_per_unit / exits);
 }
 
-TimeSplit::TimeSplit(Element& owner, std::vector<Metric::Kind> metrics, int units) : metrics_(std::move(metrics)), units_(units) {
+TimeSplit::TimeSplit(Element& owner, std::vector<Metric::Kind> metrics, int units)
+    : metrics_(std::move(metrics)), units_(units) {
     while (states_.size() < metrics_.size()) states_.emplace_back(owner, states_.empty() ? units : 0);
 }
 

@@ -31,7 +31,8 @@ struct Stay : Link {
 
 /// A line with its order.
 struct OrderedLine : WaitingLine {
-    OrderedLine(Element& element, Discipline ranking, LineKind line = LineKind::main) : WaitingLine(element, std::move(ranking), line) {
+    OrderedLine(Element& element, Discipline ranking, LineKind line = LineKind::main)
+        : WaitingLine(element, std::move(ranking), line) {
         forbid_choice();
     }
 

@@ -56,7 +56,8 @@ Fleet::State::State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetO
       pickups(owner, options.discipline),
       riders(owner),
       contents(owner),
-      split(owner, {"idle_share", "fetching_share", "handling_share", "carrying_share", "blocked_share", "parking_share",
+      split(owner,
+            {"idle_share", "fetching_share", "handling_share", "carrying_share", "blocked_share", "parking_share",
              "between_jobs_share"},
             options.vehicles) {
     map->freeze();
@@ -233,8 +234,7 @@ Waits Fleet::waits() const { return read(state_->pickups.waits()); }
 
 double Fleet::utilisation() const {
     double sum = 0;
-    for (const Car::Activity work : {Car::fetching, Car::handling, Car::carrying})
-        sum += state_->split.share(work); 
+    for (const Car::Activity work : {Car::fetching, Car::handling, Car::carrying}) sum += state_->split.share(work);
     // A vehicle that is charging is off duty, not spare.
     return read(sum / (1 - state_->split.share(Car::between_jobs)));
 }
@@ -260,7 +260,7 @@ void Fleet::summarize(Summary& summary) const {
     summary.add("utilisation", utilisation());
     summary.add({"delivered", Metric::Unit::count}, static_cast<double>(delivered()));
     summary.add("distance", state_->distance.value());
-    state_->split.summarize(summary); 
+    state_->split.summarize(summary);
     state_->contents.summarize(summary);
     state_->pickups.summarize(summary);
 }

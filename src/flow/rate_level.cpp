@@ -118,7 +118,8 @@ std::strong_ordering RateLevel::operator<=>(const RateLevel& other) const {
 }
 
 double RateLevel::value(Site site) const {
-    refuse_clock_in_condition("a condition cannot follow value(), which changes all the time. Compare the level itself: level >= 80", site);
+    refuse_clock_in_condition(
+        "a condition cannot follow value(), which changes all the time. Compare the level itself: level >= 80", site);
     note_read();
     return level_number(course().value);
 }
@@ -183,7 +184,8 @@ void RateLevel::summarize(Summary& summary) const {
     summary.add("min", all.min);
     summary.add("max", all.max);
     const double whole = std::accumulate(all.ticks.begin(), all.ticks.end(), 0.0);
-    constexpr std::array<Metric::Kind, 5> names{"rising_share", "falling_share", "steady_share", "full_share", "empty_share"};
+    constexpr std::array<Metric::Kind, 5> names{"rising_share", "falling_share", "steady_share", "full_share",
+                                                "empty_share"};
     for (std::size_t state = 0; state < names.size(); ++state)
         summary.add_minor(names[state], static_cast<double>(all.ticks[state]) / whole);
 }

@@ -30,7 +30,8 @@ public:
         const auto known = entries_.find(happening.element);
         if (known == entries_.end()) return;
         known->second.stirred_in = frame_;
-        if (happening.what == "seize" || happening.what == "enter") known->second.announces_traffic = true;
+        if (happening.is(ElementEvent::Kind::seize) || happening.is(ElementEvent::Kind::enter))
+            known->second.announces_traffic = true;
     }
     void stir_all() { all_stirred_in_ = frame_; }
     void next_frame() { ++frame_; }

@@ -49,14 +49,11 @@ std::size_t Film::row(const TextRow& cells) {
     return tuples_.number_of(numbers);
 }
 
-std::size_t Film::row(Event& event) {
-    if (event.kind != Event::Kind::resume && event.kind != Event::Kind::retest)
-        return row(event_row(simulation_, event));
-    const auto& puck = static_cast<const Record&>(event);
-    const std::int64_t time = event.place == Event::Place::chain ? detail::scheduler_of(simulation_).now : event.rank;
-    const auto [known, is_new] =
-        event_rows_.try_emplace({puck.id, time, puck.kind, puck.priority, puck.site.file, puck.site.line});
-    if (is_new) known->second = row(event_row(simulation_, event));
+std::size_t Film::row(const SimulationView::Pending& event) {
+    if (!event.puck) return row(event_row(event));
+    const auto [known, is_new] = event_rows_.try_emplace(
+        {event.puck.id(), event.time.ticks(), event.is_retest, event.priority, event.site.file, event.site.line});
+    if (is_new) known->second = row(event_row(event));
     return known->second;
 }
 
@@ -66,9 +63,9 @@ std::size_t Film::list(std::size_t total, const std::vector<TextRow>& rows) {
     return tuples_.number_of(numbers);
 }
 
-std::size_t Film::event_list(const std::vector<Event*>& events) {
+std::size_t Film::event_list(const std::vector<SimulationView::Pending>& events) {
     std::vector<std::size_t> numbers{events.size()};
-    for (std::size_t i = 0; i < std::min(events.size(), most_rows_in_a_list); ++i) numbers.push_back(row(*events[i]));
+    for (std::size_t i = 0; i < std::min(events.size(), most_rows_in_a_list); ++i) numbers.push_back(row(events[i]));
     work_ += events.size();
     return tuples_.number_of(numbers);
 }
@@ -129,11 +126,10 @@ void Film::shoot() {
     const std::size_t delay_count = delays.size();
     work_ += 20 * delay_count;
     delays.resize(std::min(delay_count, most_rows_in_a_list));
-    const Scheduler& scheduler = detail::scheduler_of(simulation_);
-    frames_.push_back({double{Time::from_ticks(scheduler.now)}, scheduler.activations,
-                       list(std::exchange(said_count_, 0), std::exchange(said_, {})),
-                       event_list(current_events(simulation_)), event_list(future_events(simulation_)),
-                       list(delay_count, delays), variable_list()});
+    const SimulationView view{simulation_};
+    frames_.push_back({double{view.now()}, view.activations(),
+                       list(std::exchange(said_count_, 0), std::exchange(said_, {})), event_list(view.current_events()),
+                       event_list(view.future_events()), list(delay_count, delays), variable_list()});
     traffic_.film(frames_.size());
     states_.next_frame();
 }

@@ -65,9 +65,9 @@ private:
     std::size_t text(const std::string& words);
     std::size_t site(Site where);
     std::size_t row(const TextRow& cells);
-    std::size_t row(Event& event);
+    std::size_t row(const SimulationView::Pending& event);
     std::size_t list(std::size_t total, const std::vector<TextRow>& rows);
-    std::size_t event_list(const std::vector<Event*>& events);
+    std::size_t event_list(const std::vector<SimulationView::Pending>& events);
     std::size_t variable_list();
 
     Simulation& simulation_;
@@ -83,8 +83,8 @@ private:
     bool left_out_pucks_ = false;
     std::vector<Span> spans_;
     HashMap<std::pair<const char*, long>, std::size_t> site_numbers_;
-    /// By a puck's id, time, kind of event, priority and site.
-    HashMap<std::tuple<std::uint64_t, std::int64_t, Event::Kind, int, const char*, long>, std::size_t> event_rows_;
+    /// By a puck's id, time, whether it is a retest, priority and site.
+    HashMap<std::tuple<std::uint64_t, std::int64_t, bool, int, const char*, long>, std::size_t> event_rows_;
     ElementStates states_;
     Catalogue<std::string> texts_;
     /// Rows of texts, lists of rows, and sites.

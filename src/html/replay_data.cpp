@@ -6,39 +6,20 @@ namespace {
 
 constexpr std::size_t most_waiting_listed = 200;
 
-/// Observers are not told when the statistics are reset, but elements are. It has no metrics, so no report shows it.
-class ResetWatch final : public Element {
-public:
-    ResetWatch(Simulation& simulation, std::function<void()> on_reset)
-        : Element(simulation, "recorder", "", {}), on_reset_(std::move(on_reset)) {}
-    void reset_statistics() override { on_reset_(); }
-
-private:
-    std::function<void()> on_reset_;
-};
-
 /// Follows the traffic of a whole run, and films a window of it.
 class Recorder final : public Narrator {
 public:
     Recorder(Simulation& simulation, const HtmlOptions& options, Json& replay)
-        : Narrator(simulation),
-          options_(options),
-          replay_(replay),
-          traffic_(simulation),
-          watch_(simulation, [this] { reset_statistics(); }),
-          film_(simulation, traffic_) {}
+        : Narrator(simulation), options_(options), replay_(replay), traffic_(simulation), film_(simulation, traffic_) {}
 
 private:
     enum class Phase { unstarted, before, filming, after };
-    using Moment = std::tuple<std::uint64_t, Time, const Event*>;
+    using Moment = std::tuple<std::uint64_t, Time, const void*>;
 
     /// The library's own actions and false alarms are not counted as events, but they too leave the chain.
-    Moment moment() const {
-        auto& chain = detail::scheduler_of(simulation()).chain;
-        return {event(), clock(), chain.empty() ? nullptr : &chain.front()};
-    }
+    Moment moment() const { return {event(), clock(), view().head_of_chain()}; }
 
-    void reset_statistics() {
+    void on_reset() override {
         traffic_.reset_statistics();
         film_.reset_statistics();
     }
@@ -83,24 +64,20 @@ private:
         replay_["cutBy"] = cut_by_;
         replay_["endTime"] = double{clock()};
         replay_["events"] = event();
+        const std::vector<Puck> held_up = view().held_up();
+        replay_["waitingCount"] = held_up.size();
+        for (const Puck puck : std::span{held_up}.first(std::min(held_up.size(), most_waiting_listed)))
+            replay_["waiting"].push_back({puck.label(), puck.waiting_for(), puck.site().text()});
     }
 
     const HtmlOptions& options_;
     Json& replay_;
     Traffic traffic_;
-    ResetWatch watch_;
     Film film_;
     Phase phase_ = Phase::unstarted;
     Moment shot_{};
     std::string cut_by_;
 };
-
-void note_waiters(const Result& ended, Json& replay) {
-    replay["waitingCount"] = ended.waiting_count;
-    for (const WaitingPuck& waiter : ended.waiting)
-        if (replay["waiting"].size() < most_waiting_listed)
-            replay["waiting"].push_back({waiter.puck, waiter.waiting_for, waiter.site.text()});
-}
 
 Study study_of_one_run(const Model& model, Study study, const Scenario& scenario, std::uint64_t replication) {
     study.scenarios = {scenario};
@@ -132,7 +109,7 @@ Json replay_data(const Model& model, const StudyResult& result, const Scenario& 
         try {
             const Recorder recorder{simulation, options, replay};
             plan.functions.front()(simulation);
-            note_waiters(result_of_model(simulation), replay);
+            result_of_model(simulation);
         } catch (...) {
             Json::to_cbor(replay, packed);  // A run that fails is replayed up to its error.
             throw;

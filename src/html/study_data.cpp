@@ -20,22 +20,25 @@ constexpr std::size_t most_notes = 20;
 Json figure(double value) { return std::isinf(value) ? Json(value > 0 ? "Infinity" : "-Infinity") : Json(value); }
 
 Json scenario_data(const ScenarioResult& scenario, const Columns* baseline, const std::vector<MetricName>& metrics,
-                   double confidence) {
+                   const StudyResult& result) {
+    const double confidence = result.study.confidence;
     const Columns columns{scenario};
+    Json withheld = Json::array();
     Json estimates = Json::array();
     for (const MetricName& metric : metrics) {
         const std::vector<double> values = columns[metric.name];
-        const Estimate own = estimate_mean(values, confidence);
+        const Estimate own = columns.estimate(metric.name, confidence, result.batches);
         Json cells{own.count, figure(values.size() == 1 ? values.front() : own.mean), figure(own.half_width)};
+        if (result.batches) withheld.push_back(own.withheld);
         if (baseline != nullptr) {
-            const Estimate difference = columns.minus(*baseline, metric.name, confidence);
+            const Estimate difference = columns.minus(*baseline, metric.name, confidence, result.batches);
             cells.insert(cells.end(), {figure(difference.mean), figure(difference.half_width)});
         }
         estimates.push_back(std::move(cells));
     }
     Json values = Json::array();
     for (const auto& [name, value] : scenario.scenario.values) values.push_back(Json::array({name, value.text}));
-    return {{"name", scenario.scenario.name}, {"values", values}, {"estimates", estimates}};
+    return {{"name", scenario.scenario.name}, {"values", values}, {"estimates", estimates}, {"withheld", withheld}};
 }
 
 /// The outputs come first, then the elements from the most utilised down, so that a cut spares the bottleneck.
@@ -70,7 +73,7 @@ Json failures_data(const StudyResult& result) {
 
 Json study_data(const Model& model, const StudyResult& result, const HtmlOptions& options, const ScenarioResult* kept) {
     const Study& study = result.study;
-    std::vector<std::string> notes = warnings(result);
+    std::vector<std::string> notes = warnings(result, options.metrics);
     if (notes.size() > most_notes) {
         notes[most_notes] = fmt::format("There are {} more warnings.", notes.size() - most_notes);
         notes.resize(most_notes + 1);
@@ -88,7 +91,7 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
     std::optional<Columns> baseline;
     for (const ScenarioResult& scenario : result.scenarios) {
         if (scenarios.size() < room || &scenario == kept)
-            scenarios.push_back(scenario_data(scenario, baseline ? &*baseline : nullptr, metrics, study.confidence));
+            scenarios.push_back(scenario_data(scenario, baseline ? &*baseline : nullptr, metrics, result));
         if (!baseline) baseline.emplace(scenario);
     }
     if (scenarios.size() < result.scenarios.size())

@@ -103,7 +103,7 @@ private:
         std::optional<std::size_t> to{};
     };
 
-    Time clock() const { return Time::from_ticks(detail::scheduler_of(simulation_).now); }
+    Time clock() const { return SimulationView{simulation_}.now(); }
     bool has_visit(Puck puck, Role role) const;
     std::optional<std::size_t> node_of(const Element& element);
     std::size_t terminal(const char* kind, std::string_view name);

@@ -60,7 +60,9 @@ void SampleAccumulator::freeze() {
 }
 
 LevelAccumulator::LevelAccumulator(Element& owner, double value, std::optional<Time> since)
-    : ElementPart(owner), clock_(&detail::scheduler_of(owner.simulation()).now), history_(since ? since->ticks() : *clock_, value) {}
+    : ElementPart(owner),
+      clock_(&detail::scheduler_of(owner.simulation()).now),
+      history_(since ? since->ticks() : *clock_, value) {}
 
 void LevelAccumulator::set(double value) {
     if (!ended()) history_.set(*clock_, value);

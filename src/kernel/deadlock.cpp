@@ -71,8 +71,7 @@ private:
     void follow(Record& record, Found found) {
         for (const Element* preemptor : record.handle().paused_by()) found(node_of(nullptr, preemptor));
         const Wait* wait = record.pending_wait();
-        if (wait == nullptr || wait->time_out() != nullptr || record.place != Event::Place::nowhere)
-            return;
+        if (wait == nullptr || wait->time_out() != nullptr || record.place != Event::Place::nowhere) return;
         Obstacles obstacles;
         wait->list_obstacles(obstacles);
         for (const Element* element : obstacles.elements) found(node_of(nullptr, element));
@@ -116,9 +115,13 @@ bool any_waits_for_a_waiter(std::span<const Puck> waiters) {
     std::sort(all.elements.begin(), all.elements.end());
     all.elements.erase(std::unique(all.elements.begin(), all.elements.end()), all.elements.end());
     const auto any_is_held_up = [](const std::vector<Puck>& pucks) {
-        return std::any_of(pucks.begin(), pucks.end(), [](Puck puck) { return Scheduler::alive(puck) != nullptr && Scheduler::alive(puck)->is_held_up(); });
+        return std::any_of(pucks.begin(), pucks.end(), [](Puck puck) {
+            return Scheduler::alive(puck) != nullptr && Scheduler::alive(puck)->is_held_up();
+        });
     };
-    return any_is_held_up(all.pucks) || std::any_of(all.elements.begin(), all.elements.end(), [&](const Element* element) { return any_is_held_up(element->holders()); });
+    return any_is_held_up(all.pucks) ||
+           std::any_of(all.elements.begin(), all.elements.end(),
+                       [&](const Element* element) { return any_is_held_up(element->holders()); });
 }
 
 }  // namespace

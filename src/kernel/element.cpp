@@ -8,7 +8,10 @@ namespace pucksim {
 namespace {
 
 /// In the order of ElementEvent::Kind.
-constexpr std::string_view event_words[] = {"queue", "serve", "", "give up", "leave line", "balk", "seize", "release", "hand over", "evict", "resume", "enter", "leave", "put", "get", "join", "capacity", "fail", "repair", "unavailable", "available", "set", "insert", "remove", "start", "stop", ""};
+constexpr std::string_view event_words[] = {
+    "queue",  "serve",       "",          "give up", "leave line", "balk",   "seize", "release",  "hand over",
+    "evict",  "resume",      "enter",     "leave",   "put",        "get",    "join",  "capacity", "fail",
+    "repair", "unavailable", "available", "set",     "insert",     "remove", "start", "stop",     ""};
 static_assert(std::size(event_words) == static_cast<std::size_t>(ElementEvent::Kind::other) + 1);
 
 }  // namespace
@@ -53,7 +56,8 @@ void Element::tell_observers(ElementEvent event) const {
 
 void Element::announce(std::string_view word, Puck puck, double amount) const {
     if (attention_ != detail::Attention::observed) return;
-    const auto* known = std::find(std::begin(event_words), std::end(event_words) - 1, word == "preempt" ? "evict" : word);
+    const auto* known =
+        std::find(std::begin(event_words), std::end(event_words) - 1, word == "preempt" ? "evict" : word);
     tell_observers({.kind = static_cast<Happened>(known - event_words), .puck = puck, .amount = amount, .word = word});
 }
 

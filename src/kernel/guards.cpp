@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include <pucksim/platform/exceptions.hpp>
 #include <pucksim/platform/debugging.hpp>
+#include <pucksim/platform/exceptions.hpp>
 #include <pucksim/platform/overflow.hpp>
 
 #include "internals.hpp"

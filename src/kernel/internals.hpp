@@ -11,9 +11,9 @@
 
 #include <pucksim/kernel/action.hpp>
 #include <pucksim/kernel/detail/alone.hpp>
-#include <pucksim/kernel/element.hpp>
 #include <pucksim/kernel/detail/puck_list.hpp>
 #include <pucksim/kernel/detail/rounding.hpp>
+#include <pucksim/kernel/element.hpp>
 
 namespace pucksim::detail {
 

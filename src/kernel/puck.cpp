@@ -65,7 +65,10 @@ std::string_view to_string(PuckState state) {
 Record* Puck::alive() const { return record_ != nullptr && record_->id == id_ && id_ != 0 ? record_ : nullptr; }
 
 std::string_view Puck::name() const { return alive() ? record_->name : ""; }
-std::string Puck::label() const { return id_ == 0 ? "nobody" : std::string{alive() ? name() : "puck"}.append("#").append(fmt::format_int{id_}.c_str()); }
+std::string Puck::label() const {
+    return id_ == 0 ? "nobody"
+                    : std::string{alive() ? name() : "puck"}.append("#").append(fmt::format_int{id_}.c_str());
+}
 Site Puck::site() const { return alive() ? record_->site : Site{}; }
 
 int Puck::priority() const {

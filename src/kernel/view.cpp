@@ -47,7 +47,8 @@ std::vector<SimulationView::Pending> SimulationView::future_events() const {
     for (Event& event : scheduler_.background) events.push_back(pending(event));
     const auto in_background = std::ssize(events);
     for (Event* event : scheduler_.future.in_order()) events.push_back(pending(*event));
-    std::inplace_merge(events.begin(), events.begin() + in_background, events.end(), [](const Pending& a, const Pending& b) { return a.time < b.time; });
+    std::inplace_merge(events.begin(), events.begin() + in_background, events.end(),
+                       [](const Pending& a, const Pending& b) { return a.time < b.time; });
     return events;
 }
 
@@ -88,6 +89,13 @@ std::vector<SimulationView::Watched> SimulationView::delay_lists() const {
 std::size_t SimulationView::stack_in_use(Puck puck) {
     const std::byte* top = detail::Scheduler::alive(puck)->context.stack().top();
     return static_cast<std::size_t>(top - static_cast<const std::byte*>(__builtin_frame_address(0)));
+}
+
+void SimulationView::measure_stacks() const {
+    scheduler_.options.stacks->wipe_when_taken();
+    scheduler_.each_record([&](const Record& record) {
+        if (&record != scheduler_.active) record.context.wipe_unused_stack();
+    });
 }
 
 SimulationView::StackUse SimulationView::deepest_stack() const {

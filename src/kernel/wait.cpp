@@ -31,7 +31,9 @@ template <class Make>
 
 /// Apart from the throw, which is a jump only from a function that has no locals in memory.
 [[gnu::noinline]] void* make_interrupt(Record& record, std::int64_t remaining) noexcept {
-    return with_next_interrupt(record, remaining, [](std::string&& cause, Time left) { return Unthrown<Interrupt>::make(std::move(cause), left); });
+    return with_next_interrupt(record, remaining, [](std::string&& cause, Time left) {
+        return Unthrown<Interrupt>::make(std::move(cause), left);
+    });
 }
 
 }  // namespace
@@ -77,13 +79,16 @@ void Scheduler::deliver(Record& record, std::int64_t remaining) {
     // A second exception in flight would end the program.
     if (exceptions->in_flight > 0) return;
     if (record.cancelled) return Unthrown<Cancelled>::raise(Unthrown<Cancelled>::make(), *exceptions);
-    if (!record.extras().interrupts.empty()) return Unthrown<Interrupt>::raise(make_interrupt(record, remaining), *exceptions);
+    if (!record.extras().interrupts.empty())
+        return Unthrown<Interrupt>::raise(make_interrupt(record, remaining), *exceptions);
 }
 
 void Scheduler::take_interrupt(std::optional<Interrupt>& interrupt, std::int64_t remaining) {
     alone_until = 0;
-    if (mode != Mode::puck || active->cancelled || exceptions->in_flight > 0 || active->extras().interrupts.empty()) return;
-    with_next_interrupt(*active, remaining, [&](std::string&& cause, Time left) { return &interrupt.emplace(std::move(cause), left); });
+    if (mode != Mode::puck || active->cancelled || exceptions->in_flight > 0 || active->extras().interrupts.empty())
+        return;
+    with_next_interrupt(*active, remaining,
+                        [&](std::string&& cause, Time left) { return &interrupt.emplace(std::move(cause), left); });
 }
 
 }  // namespace detail

@@ -36,8 +36,7 @@ void Hold::take_over(Hold& other) {
 
 void Hold::follow_move_to(const void* place) {
     if (!*this || resource_->ended()) return;
-    if (const std::optional<Puck> owner = resource_->owner_of(place))
-        hand_to(*owner);
+    if (const std::optional<Puck> owner = resource_->owner_of(place)) hand_to(*owner);
 }
 
 /// The puck that destroys a hold is the one that had it.
@@ -104,7 +103,11 @@ void Hold::hand_to(Puck puck) {
         puck_.resume_delays(*resource_);
         puck.pause_delays(*resource_);
     }
-    resource_->announce({.kind = ElementEvent::Kind::hand_over, .puck = puck, .amount = static_cast<double>(wanted_), .unit = first_number_, .from = puck_});
+    resource_->announce({.kind = ElementEvent::Kind::hand_over,
+                         .puck = puck,
+                         .amount = static_cast<double>(wanted_),
+                         .unit = first_number_,
+                         .from = puck_});
     puck_ = puck;
     was_preempted_ = false;
 }

@@ -23,8 +23,7 @@ void Queue::Ticket::leave(std::int64_t units, Site site) {
 }
 
 Queue::Queue(Simulation& simulation, std::string name, std::optional<Bins> bins, Site site)
-    : Element(simulation, "queue", std::move(name), site),
-      stays_(*this, bins) {}
+    : Element(simulation, "queue", std::move(name), site), stays_(*this, bins) {}
 
 Queue::~Queue() {
     for (Ticket& ticket : tickets_) ticket.queue_ = nullptr;

@@ -139,8 +139,8 @@ bool Resource::serve_next(bool first) {
     }
     if (line_.empty()) return false;
     auto& head = static_cast<Hold&>(line_.order().front());
-    if (detail::Victims victims; chosen != &head && head.preempts_ && head.state_ == Hold::State::queued && find_victims(head, victims) &&
-        line_.approves(head, head.puck_)) {
+    if (detail::Victims victims; chosen != &head && head.preempts_ && head.state_ == Hold::State::queued &&
+                                 find_victims(head, victims) && line_.approves(head, head.puck_)) {
         evict(victims);
         chosen = &head;
     }

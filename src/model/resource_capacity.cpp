@@ -74,7 +74,8 @@ Outage::Outage(Resource& broken, int units, Cut cut, Site site) : units_(units) 
     broken.announce(ElementEvent::Kind::fail, std::min(units, broken.capacity_));
     broken.apply_capacity();
     // Jobs that an earlier cut has let finish are not this one's to evict.
-    if (cut == Cut::evict && broken.free_ < 0) broken.cut_down_to(std::max(0, std::min(broken.in_use_, broken.features_->most_in_use) - units));
+    if (cut == Cut::evict && broken.free_ < 0)
+        broken.cut_down_to(std::max(0, std::min(broken.in_use_, broken.features_->most_in_use) - units));
     if (const auto& hook = broken.features_->options.on_failure) broken.call_hook([&] { hook(); });
 }
 

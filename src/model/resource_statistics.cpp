@@ -26,8 +26,7 @@ detail::Availability::Totals Resource::totals() const {
 }
 
 double Resource::utilisation() const {
-    const double staffed =
-        features_ ? features_->staffed.area() : capacity_ * totals().time;
+    const double staffed = features_ ? features_->staffed.area() : capacity_ * totals().time;
     return busy_time() / staffed;
 }
 
@@ -40,7 +39,9 @@ Usage Resource::shares() const {
     return {busy / all, std::max(0.0, staffed - busy - broken) / all, broken / all, (all - staffed) / all};
 }
 
-double Resource::whole() const { return features_ ? std::max<double>(features_->staffed.max(), features_->largest_shift) : capacity_; }
+double Resource::whole() const {
+    return features_ ? std::max<double>(features_->staffed.max(), features_->largest_shift) : capacity_;
+}
 
 void Resource::reset_statistics() {
     Element::reset_statistics();

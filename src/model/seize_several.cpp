@@ -189,8 +189,7 @@ void JointWait::take_all(bool waited, bool first) {
         resource.begin_holding(*claim);
     }
     if (waited) first ? grant_first() : grant();
-    for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
-        claim->resource_->tell_seized(*claim);
+    for (Hold* claim = claims_; claim != claims_ + count_; ++claim) claim->resource_->tell_seized(*claim);
     if (!claims_->preempts_) return;
     // A victim may have had more units than were needed.
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim) {

@@ -14,9 +14,8 @@ Source::Source(Simulation& simulation, std::string name, const detail::Durations
     : Element(simulation, "source", std::move(name), site),
       Action(simulation),
       next_gap_(gaps.start(simulation, this->name() + " arrivals", site)),
-      spawning_{{std::true_type{}, simulation.keep_text(this->name()).first, site},
-                options.priority,
-                options.stack_size},
+      spawning_{
+          {std::true_type{}, simulation.keep_text(this->name()).first, site}, options.priority, options.stack_size},
       until_(options.until),
       most_(options.count),
       is_bounded_(gaps.is_a_list() || options.count != SourceOptions{}.count) {

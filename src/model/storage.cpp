@@ -54,7 +54,8 @@ private:
 };
 
 Storage::Line::Line(Storage& owner, int direction, const StorageOptions& options)
-    : SupplyLine(owner, options.discipline, options.rules, direction > 0 ? LineKind::main : LineKind::draw, direction > 0 ? options.wait_bins : std::nullopt),
+    : SupplyLine(owner, options.discipline, options.rules, direction > 0 ? LineKind::main : LineKind::draw,
+                 direction > 0 ? options.wait_bins : std::nullopt),
       storage(owner),
       sign(direction) {}
 
@@ -114,8 +115,7 @@ Storage::Parts Storage::checked(double amount, Site site) {
         reject(fmt::format("an amount must be from 0 to 1e18, not {}", amount), site);
     ++amounts_;
     if (const double ticks = amount * Time::ticks_per_unit;
-        ticks < Delay::shortest_usual &&
-        rounding_.is_too_much(ticks, detail::RoundingWatch::error_of(ticks), amounts_))
+        ticks < Delay::shortest_usual && rounding_.is_too_much(ticks, detail::RoundingWatch::error_of(ticks), amounts_))
         reject(detail::RoundingWatch::complaint("an amount such as", amount), site);
     return to_parts(amount);
 }

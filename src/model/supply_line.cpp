@@ -34,7 +34,8 @@ Reminder& SupplyLine::reminder() const {
     return *reminder_;
 }
 
-SupplyLine::SupplyLine(Element& owner, Discipline discipline, Rules rules, LineKind line, const std::optional<Bins>& bins)
+SupplyLine::SupplyLine(Element& owner, Discipline discipline, Rules rules, LineKind line,
+                       const std::optional<Bins>& bins)
     : WaitingLine(owner, std::move(discipline), line, bins), Action(owner.simulation()), rules_(rules) {}
 
 bool SupplyLine::may_overtake(const Waiter& newcomer, double supply) const {

@@ -48,8 +48,14 @@ void Narrator::on_message(std::string_view text) {
 void Narrator::on_element(const ElementEvent& event) {
     if (event.word.empty()) return;
     const std::string text = std::isnan(event.amount) ? event.element->value_text() : "";
-    on_happening({Kind::element, event.word, event.puck, {}, event.element,
-                  std::isnan(event.amount) ? std::nullopt : std::optional{event.amount}, text, &event});
+    on_happening({Kind::element,
+                  event.word,
+                  event.puck,
+                  {},
+                  event.element,
+                  std::isnan(event.amount) ? std::nullopt : std::optional{event.amount},
+                  text,
+                  &event});
 }
 
 bool is_called(Puck puck, std::string_view pattern) {

@@ -25,7 +25,8 @@ void Histogram::add(double value, double weight) {
 }
 
 void Histogram::merge(const Histogram& other) {
-    if (layout_.low != other.layout_.low || layout_.width != other.layout_.width || layout_.count != other.layout_.count)
+    if (layout_.low != other.layout_.low || layout_.width != other.layout_.width ||
+        layout_.count != other.layout_.count)
         throw std::invalid_argument("histograms with different bins cannot be merged");
     for (std::size_t i = 0; i < bins_.size(); ++i) bins_[i].weight += other.bins_[i].weight;
 }

@@ -80,7 +80,8 @@ template <class Visit>
 void Statistics::each_descending(Visit visit) const {
     const auto with_sign = [&](double sign) {
         return [&, sign](const detail::Buckets::Bucket& bucket) {
-            return bucket.weight == 0 || visit(std::clamp(sign * bucket.sum / bucket.weight, min_, max_), bucket.weight);
+            return bucket.weight == 0 ||
+                   visit(std::clamp(sign * bucket.sum / bucket.weight, min_, max_), bucket.weight);
         };
     };
     if (std::all_of(positive_.ascending().rbegin(), positive_.ascending().rend(), with_sign(1)) &&

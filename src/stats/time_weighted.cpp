@@ -39,7 +39,8 @@ void TimeWeighted::set(std::int64_t now, double value) {
         if (is_tabled(other_value_))
             entry_of(other_value_) += ticks;
         else
-            (others_ ? others_ : others_ = std::make_unique<Statistics>())->add(other_value_, static_cast<double>(ticks));
+            (others_ ? others_ : others_ = std::make_unique<Statistics>())
+                ->add(other_value_, static_cast<double>(ticks));
     }
     min_ = std::min(min_, value);
     max_ = std::max(max_, value);

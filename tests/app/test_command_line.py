@@ -9,6 +9,8 @@ import subprocess
 
 from programs import ProgramTest, program, rows
 
+OLD_CSV = "scenario,replication,metric,value\n"
+
 
 class Options(ProgramTest):
     def test_help_gives_each_parameter_with_its_range_and_default(self):
@@ -152,6 +154,12 @@ class MetricNames(ProgramTest):
 
 
 class Files(ProgramTest):
+    def test_the_encoding_of_a_scenario_file_can_be_named(self):
+        (self.folder / "s.toml").write_text('["Łódź"]\n', encoding="cp1250")
+        self.assertIn("name its encoding", self.refusal("study", "--scenarios", "s.toml"))
+        table = rows(self.out("study", "--scenarios", "s.toml", "--scenarios-encoding", "windows-1250", "--csv", "-"))
+        self.assertEqual(table[0]["scenario"], "Łódź")
+
     def test_json_and_csv_have_the_same_values_and_keep_text_as_text(self):
         note = 'é "x" \\ \n</script>'
         self.out("study", "--replications", 4, "--note", note, "--csv", "a.csv", "--json", "a.json")
@@ -172,14 +180,14 @@ class Files(ProgramTest):
         self.assertIn("replication 1", done.stderr)
 
     def test_a_file_that_cannot_be_written_whole_stays_as_it_was(self):
-        self.write("a.csv", "old")
+        self.write("a.csv", OLD_CSV)
         done = subprocess.run([program("study"), "--replications", "50", "--csv", "a.csv"], cwd=self.folder, text=True,
                               capture_output=True, check=False,
                               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
         self.assertEqual(done.returncode, 1)
         self.assertIn("a.csv cannot be written: File too large", done.stderr)
         self.assertIn("tellers.utilisation", done.stdout)
-        self.assertEqual({path.name: path.read_text() for path in self.folder.iterdir()}, {"a.csv": "old"})
+        self.assertEqual({path.name: path.read_text() for path in self.folder.iterdir()}, {"a.csv": OLD_CSV})
 
     def test_a_useless_or_harmful_path_is_refused_before_the_run(self):
         done = self.call("study", "--chatty", "--csv", "no/a.csv", status=1)
@@ -198,7 +206,7 @@ class Files(ProgramTest):
             self.assertEqual(log.read_text(), "earlier\n" + self.out("study", "--csv", "-"))
 
     def test_a_link_is_followed_and_permissions_are_kept(self):
-        target = self.folder / self.write("a.csv", "old")
+        target = self.folder / self.write("a.csv", OLD_CSV)
         target.chmod(0o600)
         (self.folder / "link.csv").symlink_to("a.csv")
         self.out("study", "--csv", "link.csv")

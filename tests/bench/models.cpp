@@ -205,7 +205,9 @@ double days(std::int64_t customers) {
 
 double study(std::int64_t customers) {
     const auto count = static_cast<std::uint64_t>(customers / day_length);
-    return run_study({"days", "", day}, {.replications = count, .until = day_length, .jobs = 1}).estimate("served").mean;
+    return run_study({"days", "", day}, {.replications = count, .until = day_length, .jobs = 1})
+        .estimate("served")
+        .mean;
 }
 
 /// Each job makes ten visits.
@@ -239,7 +241,8 @@ double tandem(std::int64_t visits) {
 double stations(std::int64_t visits) {
     Simulation sim;
     std::deque<Station> line;
-    while (line.size() < 10) line.emplace_back(sim, "s" + std::to_string(line.size()), StationOptions{.servers = 2, .output = 1'000'000});
+    while (line.size() < 10)
+        line.emplace_back(sim, "s" + std::to_string(line.size()), StationOptions{.servers = 2, .output = 1'000'000});
     return mean_time_of_jobs(sim, visits, [&](const Random& service) {
         Load job;
         for (Station& station : line) station.process(job, service());
@@ -266,9 +269,17 @@ double preempt(std::int64_t items) {
     return total / static_cast<double>(items);
 }
 
-constexpr std::pair<const char*, double (*)(std::int64_t)> models[] = {
-    {"queue", queue}, {"bank", bank}, {"renege", renege}, {"harbour", harbour}, {"study", study}, {"days", days},
-    {"interrupts", interrupts_caught}, {"interrupts_returned", interrupts_returned}, {"tandem", tandem}, {"stations", stations}, {"preempt", preempt}};
+constexpr std::pair<const char*, double (*)(std::int64_t)> models[] = {{"queue", queue},
+                                                                       {"bank", bank},
+                                                                       {"renege", renege},
+                                                                       {"harbour", harbour},
+                                                                       {"study", study},
+                                                                       {"days", days},
+                                                                       {"interrupts", interrupts_caught},
+                                                                       {"interrupts_returned", interrupts_returned},
+                                                                       {"tandem", tandem},
+                                                                       {"stations", stations},
+                                                                       {"preempt", preempt}};
 
 }  // namespace
 

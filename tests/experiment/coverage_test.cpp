@@ -20,7 +20,8 @@ double coverage_at_precision(Distribution distribution, int studies) {
                       }};
     int covered = 0;
     for (int seed = 1; seed <= studies; ++seed) {
-        const Study study{.seed = static_cast<std::uint64_t>(seed), .precision = {{"x", 0.3}}, .jobs = 1};
+        const Study study{
+            .seed = static_cast<std::uint64_t>(seed), .precision = {{"x", 0.3}}, .jobs = 1, .check_repeats = false};
         covered += run_study(model, study).estimate("x").covers(1) ? 1 : 0;
     }
     return static_cast<double>(covered) / studies;
@@ -155,7 +156,8 @@ TEST_CASE("a run that is long enough has its intervals, and one that is not has 
     const auto score_of = [](double load, double length, int batches) {
         std::array<Score, 2> scores;
         for (std::uint64_t seed = 1; seed <= 100; ++seed) {
-            const Study study{.seed = seed, .until = length, .scenarios = {{"base", {{"load", load}}}}};
+            const Study study{
+                .seed = seed, .until = length, .scenarios = {{"base", {{"load", load}}}}, .check_repeats = false};
             const StudyResult result = run_batches(station_model(), study, batches);
             scores[0].add(result.estimate("servers.mean_queue"), load * load / (1 - load));
             scores[1].add(result.estimate("servers.utilisation"), load);

@@ -279,5 +279,5 @@ TEST_CASE("the best of many scenarios is found") {
 
 TEST_CASE("a precision that is reached because nothing has varied yet comes with a warning") {
     const StudyResult result = run_study(station_model(), {.until = 5, .precision = {{"deadlock", 0.001}}});
-    CHECK(warnings(result).at(0).starts_with("deadlock was the same in all 10 runs"));
+    CHECK(warnings(result).at(0).starts_with("deadlock was the same in all 30 runs"));
 }

@@ -32,6 +32,7 @@ private:
     std::vector<detail::Finished> open(const detail::Plan& plan, const RunOptions& options) override;
     void expect(std::uint64_t replications) override;
     void save(std::span<const detail::Finished> runs) override;
+    void finish() override;
     void discredit() override;
 
     std::unique_ptr<State> state_;

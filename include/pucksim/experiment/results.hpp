@@ -67,7 +67,7 @@ public:
     std::vector<double> operator[](std::string_view metric) const;
     /// As StudyResult::estimate and StudyResult::difference. `batches` is as in StudyResult.
     Estimate estimate(std::string_view metric, double confidence, bool batches) const;
-    Estimate minus(const Columns& baseline, std::string_view metric, double confidence, bool batches = false) const;
+    Estimate minus(const Columns& baseline, std::string_view metric, double confidence, bool batches) const;
     const ScenarioResult& scenario() const { return scenario_; }
 
 private:

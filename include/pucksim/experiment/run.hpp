@@ -32,6 +32,8 @@ public:
     virtual std::vector<Finished> open(const Plan& plan, const RunOptions& options) = 0;
     virtual void expect(std::uint64_t replications) = 0;
     virtual void save(std::span<const Finished> runs) = 0;
+    /// Saves any runs that it has had to keep back.
+    virtual void finish() = 0;
     /// Notes that the model has not repeated itself, so that its runs are never taken for results.
     virtual void discredit() = 0;
 };

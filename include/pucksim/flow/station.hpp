@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include <pucksim/flow/detail/work.hpp>
 #include <pucksim/flow/load.hpp>
 #include <pucksim/kernel/this_puck.hpp>
 #include <pucksim/model/resource.hpp>
-#include <pucksim/flow/detail/work.hpp>
 
 namespace pucksim {
 

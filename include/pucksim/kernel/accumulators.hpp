@@ -7,8 +7,8 @@
 #include <optional>
 
 #include <pucksim/kernel/element.hpp>
-#include <pucksim/stats/histogram.hpp>
 #include <pucksim/stats/detail/time_weighted.hpp>
+#include <pucksim/stats/histogram.hpp>
 
 namespace pucksim {
 

@@ -100,7 +100,8 @@ protected:
     void refuse_clock_in_condition(std::string_view complaint, Site site) const;
 
     /// Tells the observers. The event is worked out only if there are any.
-    [[gnu::always_inline]] void announce(Happened kind, Puck puck, double amount = 1, LineKind line = LineKind::main, int unit = 0) const {
+    [[gnu::always_inline]] void announce(Happened kind, Puck puck, double amount = 1, LineKind line = LineKind::main,
+                                         int unit = 0) const {
         if (attention_ == detail::Attention::observed) [[unlikely]]
             tell_observers({kind, puck, amount, line, unit});
     }
@@ -118,9 +119,12 @@ protected:
     [[gnu::always_inline]] void announce(Happened kind) const { announce(kind, 1.0); }
     void announce(std::string_view word) const { announce(word, 1.0); }
 
-    /// For an element that keeps the model's items. While the result lives, holds that are moved inside a `T` become nobody's.
+    /// For an element that keeps the model's items. While the result lives, holds that are moved inside a `T` become
+    /// nobody's.
     template <class T>
-    detail::Handover<T> handover_to_nobody() const { return {scheduler(), Puck{}}; }
+    detail::Handover<T> handover_to_nobody() const {
+        return {scheduler(), Puck{}};
+    }
     /// The puck to which whatever is now being moved to `place` belongs, unless that stays as it was.
     std::optional<Puck> owner_of(const void* place) const;
     /// For its destructor. Items that record something in theirs are no slip of the model's, even after the run.
@@ -145,8 +149,8 @@ protected:
     /// Nothing reads or observes the element, and it may be changed: `note_change` and `announce` would do nothing.
     [[gnu::always_inline]] bool is_quiet() const {
         using detail::rarely;
-        return !rarely(attention_ != detail::Attention::none) &&
-               !rarely(scheduler().mode == detail::Mode::condition) && !rarely(readers_.armed());
+        return !rarely(attention_ != detail::Attention::none) && !rarely(scheduler().mode == detail::Mode::condition) &&
+               !rarely(readers_.armed());
     }
     /// Runs `work`. While the element is quiet and `also` holds, it runs a copy of it that is inlined here, from which
     /// the compiler drops the tests for all that. Mark `work` and its parts always_inline.
@@ -159,7 +163,8 @@ protected:
     [[noreturn]] void reject(std::string_view problem, Site site) const;
     /// For a destructor, after it has let go of `user` and all others: fails the run, or ends one that is paused.
     void destroyed_in_use(Puck user) const;
-    /// For the destructor of the element, or of a `part` such as "the Breakdowns of ": fails a run that has yet to start.
+    /// For the destructor of the element, or of a `part` such as "the Breakdowns of ": fails a run that has yet to
+    /// start.
     void report_gone_too_soon(std::string_view part, Site site) const;
 
 private:
@@ -207,9 +212,13 @@ protected:
     Time clock() const { return owner_.clock(); }
     void note_read() const { owner_.note_read(); }
     [[gnu::always_inline]] void note_change() const { owner_.note_change(); }
-    [[gnu::always_inline]] void announce(ElementEvent::Kind kind, Puck puck, LineKind line) const { owner_.announce(kind, puck, 1, line); }
+    [[gnu::always_inline]] void announce(ElementEvent::Kind kind, Puck puck, LineKind line) const {
+        owner_.announce(kind, puck, 1, line);
+    }
     template <class Hook>
-    void call_hook(Hook hook) const { owner_.call_hook(hook); }
+    void call_hook(Hook hook) const {
+        owner_.call_hook(hook);
+    }
     [[noreturn]] void reject(std::string_view problem, Site site = {}) const { owner_.reject(problem, site); }
     void destroyed_in_use(Puck user) const { owner_.destroyed_in_use(user); }
 

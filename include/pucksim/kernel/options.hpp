@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <pucksim/kernel/detail/puck_name.hpp>
 #include <pucksim/kernel/stage.hpp>
 #include <pucksim/kernel/time.hpp>
 #include <pucksim/platform/stack_pool.hpp>
-#include <pucksim/kernel/detail/puck_name.hpp>
 
 namespace pucksim {
 

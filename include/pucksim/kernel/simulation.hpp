@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include <pucksim/kernel/result.hpp>
 #include <pucksim/kernel/detail/scheduler.hpp>
+#include <pucksim/kernel/result.hpp>
 
 namespace pucksim {
 

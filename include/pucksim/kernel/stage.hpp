@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-
 namespace pucksim {
 
 /// The parts of one instant, in the order in which they run. Priority orders the events within each.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <pucksim/kernel/simulation.hpp>
 #include <pucksim/kernel/detail/alone.hpp>
+#include <pucksim/kernel/simulation.hpp>
 
 namespace pucksim {
 
@@ -17,7 +17,9 @@ Puck this_puck(Site site = Site::here());
 /// Lets `delay` pass: a number, a Time or a `std::chrono` duration. A delay of 0 is a `yield()`.
 [[gnu::always_inline]] inline void wait_for(Delay delay) {
     detail::Scheduler& scheduler = detail::current_scheduler(delay.site());
-    scheduler.wait_for(delay.time().ticks(), delay.site(), [&](detail::Record& waiter) __attribute__((always_inline)) { scheduler.deliver(waiter, 0); });
+    scheduler.wait_for(
+        delay.time().ticks(),
+        delay.site(), [&](detail::Record & waiter) __attribute__((always_inline)) { scheduler.deliver(waiter, 0); });
 }
 
 /// As `wait_for`, but an interrupt is returned rather than thrown, which is several times as fast.
@@ -28,10 +30,11 @@ Puck this_puck(Site site = Site::here());
         scheduler.take_interrupt(interrupt, delay.time().ticks());
         if (interrupt) return interrupt;
     }
-    scheduler.wait_for(delay.time().ticks(), delay.site(), [&](detail::Record& waiter) __attribute__((always_inline)) {
-        scheduler.take_interrupt(interrupt, 0);
-        if (!interrupt) scheduler.deliver(waiter, 0);
-    });
+    scheduler.wait_for(
+        delay.time().ticks(), delay.site(), [&](detail::Record & waiter) __attribute__((always_inline)) {
+            scheduler.take_interrupt(interrupt, 0);
+            if (!interrupt) scheduler.deliver(waiter, 0);
+        });
     return interrupt;
 }
 

@@ -64,11 +64,15 @@ public:
     static std::vector<Watched> read_by(Puck puck);
     std::vector<Watched> delay_lists() const;
     /// A cycle of pucks that can never move, among those in the way of `puck`, or of any puck for a default handle.
-    std::vector<Puck> deadlock_from(Puck puck) const { return scheduler_.deadlock_among(puck ? std::vector{puck} : held_up()); }
+    std::vector<Puck> deadlock_from(Puck puck) const {
+        return scheduler_.deadlock_among(puck ? std::vector{puck} : held_up());
+    }
 
     /// The bytes of its stack that a puck has in use, for an observer that runs on that stack.
     static std::size_t stack_in_use(Puck puck);
-    /// The most that any stack has had in use.
+    /// Wipes the traces that earlier pucks have left on the stacks, for `deepest_stack`.
+    void measure_stacks() const;
+    /// The most that any stack has had in use since then.
     StackUse deepest_stack() const;
 
 private:

@@ -41,12 +41,8 @@ public:
     [[gnu::always_inline]] std::remove_const_t<T> get(Site site = Site::here()) {
         return this->fetch(shelf_, {}, site);
     }
-    std::optional<T> try_get() {
-        return this->fetch_now(shelf_, {});
-    }
-    std::optional<T> try_get_for(Delay patience) {
-        return this->fetch_for(patience, shelf_, {});
-    }
+    std::optional<T> try_get() { return this->fetch_now(shelf_, {}); }
+    std::optional<T> try_get_for(Delay patience) { return this->fetch_for(patience, shelf_, {}); }
 
     /// The first item that passes `test`, which sees each item once. Waiting for one holds up nobody else.
     T get(std::predicate<const T&> auto test, Site site = Site::here()) {
@@ -73,15 +69,13 @@ public:
     }
 
     /// The item that `get` would give, or null. It stays where it is until it is got.
-    const T* peek() const {
-        return this->read(shelf_.items.empty()) ? nullptr : &this->item_in(shelf_.items.front());
-    }
+    const T* peek() const { return this->read(shelf_.items.empty()) ? nullptr : &this->item_in(shelf_.items.front()); }
 
     /// The items inside, counting those gathered for a batch that is not complete.
-    using detail::ItemStore::size;
     using detail::ItemStore::capacity;
     using detail::ItemStore::empty;
     using detail::ItemStore::full;
+    using detail::ItemStore::size;
     /// How many pucks wait to get and to put, and for how long they have.
     using detail::ItemStore::waiting;
     using detail::ItemStore::waiting_to_put;

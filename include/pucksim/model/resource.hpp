@@ -7,9 +7,9 @@
 #include <vector>
 
 #include <pucksim/model/detail/availability.hpp>
-#include <pucksim/model/resource_options.hpp>
-#include <pucksim/model/detail/supply_line.hpp>
 #include <pucksim/model/detail/resource_wait.hpp>
+#include <pucksim/model/detail/supply_line.hpp>
+#include <pucksim/model/resource_options.hpp>
 
 namespace pucksim {
 

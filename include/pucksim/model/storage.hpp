@@ -44,9 +44,7 @@ public:
     void leave(double amount = 1, Site site = Site::here());
     /// Waits until there is the amount, and takes it out.
     void draw(double amount = 1, Site site = Site::here()) { transfer(drawing_, amount, {Time::never(), site}); }
-    [[nodiscard]] bool try_draw_for(Delay patience, double amount = 1) {
-        return transfer(drawing_, amount, patience);
-    }
+    [[nodiscard]] bool try_draw_for(Delay patience, double amount = 1) { return transfer(drawing_, amount, patience); }
 
     /// Contents above a new capacity stay until they leave.
     void set_capacity(double capacity, Site site = Site::here());

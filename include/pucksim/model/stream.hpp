@@ -38,16 +38,16 @@ public:
 private:
     friend class Random;
 
-template <Distribution D>
-static void validate(const D& distribution, Site site) {
-    if constexpr (requires { distribution.validate(); }) {
-        try {
-            distribution.validate();
-        } catch (const std::invalid_argument& problem) {
-            throw_model_error(problem.what(), site);
+    template <Distribution D>
+    static void validate(const D& distribution, Site site) {
+        if constexpr (requires { distribution.validate(); }) {
+            try {
+                distribution.validate();
+            } catch (const std::invalid_argument& problem) {
+                throw_model_error(problem.what(), site);
+            }
         }
     }
-}
 
     std::shared_ptr<Generator> generator_;
 };

@@ -47,7 +47,8 @@ struct Waiter : Ranked {
 /// keeps them in a RankedList, or several, and decides whom to serve.
 class WaitingLine : protected ElementPart {
 public:
-    WaitingLine(Element& owner, Discipline discipline, LineKind kind = LineKind::main, const std::optional<Bins>& bins = {});
+    WaitingLine(Element& owner, Discipline discipline, LineKind kind = LineKind::main,
+                const std::optional<Bins>& bins = {});
     ~WaitingLine() { report_dismissed(dismiss()); }
 
     using ElementPart::owner;

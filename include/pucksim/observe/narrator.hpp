@@ -27,6 +27,7 @@ struct Happening {
     /// All of what happened, if the kind is `element`.
     const ElementEvent* at_element = nullptr;
 
+    bool is(ElementEvent::Kind event) const { return at_element != nullptr && at_element->kind == event; }
     /// `text`, or for a wait what it is for.
     std::string detail() const { return kind == Kind::wait ? puck.waiting_for() : std::string{text}; }
     /// All but the puck and the site, in words.

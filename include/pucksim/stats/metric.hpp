@@ -54,7 +54,7 @@ struct Metric {
     /// A text that lasts as long as the program, so that making a report copies none.
     struct Name : std::string_view {
         operator std::string() const { return {begin(), end()}; }
-        friend std::string operator+(std::string before, const Name& name) { return before.append(name); }
+        friend std::string operator+(std::string before, const Name& after) { return before.append(after); }
     };
 
     /// Makes it a metric of that line, whose prefix its name gets.

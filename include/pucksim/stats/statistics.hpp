@@ -17,7 +17,8 @@ struct Bin {
     double weight;
 };
 
-/// The count, mean, variance and extremes of finite numbers. Whatever is undefined, such as the mean of nothing, is NaN.
+/// The count, mean, variance and extremes of finite numbers. Whatever is undefined, such as the mean of nothing, is
+/// NaN.
 class Moments {
 public:
     void add(double value, double weight = 1) {

@@ -26,12 +26,13 @@ function tiles(estimates) {
 
 /** @param {Estimates} estimates */
 function allFigures(estimates) {
-  const {scenarios, metrics} = estimates.study;
-  const rows = scenarios.flatMap(scenario => metrics.map(({name}) => {
+  const {scenarios, metrics, batches} = estimates.study;
+  const rows = scenarios.flatMap(scenario => metrics.map(({name}, place) => {
     const {mean, halfWidth, count} = estimates.of(scenario, name);
-    return [scenario.name, name, mean, halfWidth, count];
+    return [scenario.name, name, mean, halfWidth, count, ...scenario.withheld.slice(place, place + 1)];
   }));
-  return section('All figures', [], table('figures', ['Scenario', 'Metric', 'Mean', '±', 'n'], rows));
+  const headings = ['Scenario', 'Metric', 'Mean', '±', 'n', ...batches ? ['Why the interval is withheld'] : []];
+  return section('All figures', [], table('figures', headings, rows));
 }
 
 /** @param {Study} study */

@@ -8,6 +8,8 @@ interface Scenario {
   values: [parameter: string, value: string][];
   /** For each metric: count, mean and half-width, then mean and half-width of the difference from the first. */
   estimates: Figure[][];
+  /** Under --batches, for each metric, why it has no interval, or else nothing. */
+  withheld: string[];
 }
 
 interface Study {

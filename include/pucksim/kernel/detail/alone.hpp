@@ -3,9 +3,9 @@
 // The two quickest ways to let time pass, which are inlined into the model's code. They help models with only one or
 // two pucks in time, such as a producer and a consumer, and cost any other one comparison a wait.
 //
-// Before `alone_until`, nothing but the active puck can move and nothing needs checking. Whatever could make that untrue
-// sets it to 0: a new event, a new mode, a disturbance, the need for care. Unless it is 0, a `partner` is the only
-// future event, a puck that is due exactly then. A debug build checks both against the lists at every use.
+// Before `alone_until`, nothing but the active puck can move and nothing needs checking. Whatever could make that
+// untrue sets it to 0: a new event, a new mode, a disturbance, the need for care. Unless it is 0, a `partner` is the
+// only future event, a puck that is due exactly then. A debug build checks both against the lists at every use.
 
 #include <pucksim/kernel/detail/scheduler.hpp>
 
@@ -36,7 +36,9 @@ inline bool Scheduler::may_change_places(std::uint64_t due) const {
 
 /// The active puck becomes the only future event, in place of its partner.
 inline Turn Scheduler::change_places(std::int64_t ticks, Site site) {
-    if (is_debug_build) assume(is_really_alone(alone_until) && !future.has_many() && &future.few.earliest() == partner && partner->rank == alone_until);
+    if (is_debug_build)
+        assume(is_really_alone(alone_until) && !future.has_many() && &future.few.earliest() == partner &&
+               partner->rank == alone_until);
     Record& sleeper = *active;
     Record& next = *std::exchange(partner, &sleeper);
     sleeper.site = site;

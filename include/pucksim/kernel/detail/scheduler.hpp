@@ -8,10 +8,10 @@
 #include <vector>
 
 #include <pucksim/kernel/detail/future_events.hpp>
-#include <pucksim/kernel/observer.hpp>
-#include <pucksim/kernel/options.hpp>
 #include <pucksim/kernel/detail/reads.hpp>
 #include <pucksim/kernel/detail/record.hpp>
+#include <pucksim/kernel/observer.hpp>
+#include <pucksim/kernel/options.hpp>
 #include <pucksim/platform/sanitizers.hpp>
 
 namespace pucksim {

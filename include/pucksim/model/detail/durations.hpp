@@ -5,9 +5,9 @@
 #include <type_traits>
 #include <vector>
 
+#include <pucksim/model/arrival_times.hpp>
 #include <pucksim/model/random.hpp>
 #include <pucksim/random/arrival_rates.hpp>
-#include <pucksim/model/arrival_times.hpp>
 
 namespace pucksim::detail {
 

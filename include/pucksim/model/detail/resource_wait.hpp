@@ -51,7 +51,6 @@ protected:
     ~Attachment() = default;
 };
 
-
 class WearClock;
 
 /// The busy time at which a failure is due.

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include <pucksim/model/detail/item_store.hpp>
 #include <pucksim/model/buffer_options.hpp>
+#include <pucksim/model/detail/item_store.hpp>
 
 namespace pucksim::detail {
 

@@ -34,7 +34,9 @@ public:
     void reset(std::int64_t now) { restart(now, value()); }
 
     double value() const { return in_table() ? static_cast<double>(count_) : other_value_; }
-    std::int64_t count() const { return in_table() ? static_cast<std::int64_t>(count_) : static_cast<std::int64_t>(other_value_); }
+    std::int64_t count() const {
+        return in_table() ? static_cast<std::int64_t>(count_) : static_cast<std::int64_t>(other_value_);
+    }
     /// The integral of the level up to `now`, with time in units of `ticks_per_unit`.
     double area(std::int64_t now, double ticks_per_unit) const;
     double mean(std::int64_t now) const { return area(now, 1) / static_cast<double>(now - start_); }
