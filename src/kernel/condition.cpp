@@ -111,10 +111,17 @@ bool ConditionWait::retest() {
         return true;
     }
     follow_reads();
-    if (record_.disturbed) [[unlikely]]
+    // A follower's look counts as a move, which would bring on the next poll for ever.
+    if (record_.disturbed && !is_polled(record_)) [[unlikely]]
         tell_followers(record_);
     scheduler.tell([&](Observer& observer) { observer.on_false_alarm(puck()); });
     return false;
+}
+
+bool is_polled(const Record& record) {
+    if (record.kind != Event::Kind::retest) return false;
+    const std::vector<const DelayList*> lists = static_cast<const ConditionWait*>(record.wait)->delay_lists();
+    return !lists.empty() && lists.front() == &record.scheduler->rare->polled;
 }
 
 std::string ConditionWait::describe() const {

@@ -4,6 +4,15 @@
 #include <pucksim/kernel/reminder.hpp>
 
 namespace pucksim::detail {
+namespace {
+
+bool would_go_on(Scheduler& scheduler, Event& reader) {
+    const Restore caller{scheduler.active,
+                         reader.kind == Event::Kind::retest ? static_cast<Record*>(&reader) : scheduler.active};
+    return Reader::of(reader).would_go_on(scheduler);
+}
+
+}  // namespace
 
 Scheduler& DelayList::scheduler_of(Event& reader) {
     return reader.kind == Event::Kind::action ? static_cast<Reminder&>(reader).scheduler_
@@ -28,19 +37,18 @@ void DelayList::wake_all() {
     for (const Watch& watch : watches_) wake_reader(*watch.event);
 }
 
-void DelayList::wake_if_affected() {
-    std::vector<Event*> readers;
-    for (const Watch& watch : watches_) readers.push_back(watch.event);
+void DelayList::list_unmoved(std::vector<Event*>& readers) const {
+    for (const Watch& watch : watches_)
+        if (!would_go_on(scheduler_of(*watch.event), *watch.event)) readers.push_back(watch.event);
+}
+
+void DelayList::wake_if_affected(const std::vector<Event*>& readers) {
     for (Event* event : readers) {
         if (event->place == Event::Place::chain) continue;
         Scheduler& scheduler = scheduler_of(*event);
         Reader& reader = Reader::of(*event);
-        const Restore caller{scheduler.active,
-                             event->kind == Event::Kind::retest ? static_cast<Record*>(event) : scheduler.active};
-        const bool goes_on = reader.would_go_on(scheduler);
-        if (event->kind == Event::Kind::action
-                ? goes_on
-                : goes_on || scheduler.alarm < static_cast<ConditionWait&>(reader).alarm_)
+        if (would_go_on(scheduler, *event) ||
+            (event->kind == Event::Kind::retest && scheduler.alarm < static_cast<ConditionWait&>(reader).alarm_))
             wake_reader(*event);
         else
             reader.follow(scheduler, *event, true);

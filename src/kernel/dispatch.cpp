@@ -199,13 +199,13 @@ void Scheduler::switch_carefully(Record& waiter) {
     waiter.unwinding = own_exceptions.in_flight > 0;
     if (&waiter != &host) {
         moved_since_poll = true;
+        if (waiter.id != 0 && !waiter.in_background) rare->lull.reset();
         mode = Mode::action;
         active = &host;
         if (waiter.id != 0 && (waiter.place != Place::chain || waiter.rank != Event::cancelling_rank))
             tell([&](Observer& observer) { observer.on_wait(waiter.handle()); });
     }
     Record& next = choose_from(next_event_carefully());
-    if (rare->lull && &next != &host && !next.in_background) rare->lull.reset();
     if (&next != &host) tell([&](Observer& observer) { observer.on_activate(next.handle()); });
     if (&next != &waiter) waiter.context.announced_jump(next.context);
     waiter.unwinding = false;

@@ -57,6 +57,9 @@ inline void tell_followers(Record& record) {
     refresh_disturbed(record);
 }
 
+/// Whether the puck is in `wait_until_polled`.
+bool is_polled(const Record& record);
+
 struct Callback final : Action {
     explicit Callback(Simulation& simulation) : Action(simulation) { kind = Kind::callback; }
     void fire() override;

@@ -93,6 +93,8 @@ void Scheduler::give_stack(Record& record, Pool<Record>& pool, std::size_t size,
     if (record.in_background) [[unlikely]] {
         record.in_background = false;
         --background_pucks;
+    } else if (careful) [[unlikely]] {
+        rare->lull.reset();
     }
 }
 

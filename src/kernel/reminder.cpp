@@ -47,7 +47,7 @@ bool is_on_its_way(Puck puck, std::span<const Element* const> closed, Puck stopp
         if (wait == nullptr && found.elements.empty()) return true;
         if (wait != nullptr) wait->list_obstacles(found);
         if (std::any_of(found.elements.begin(), found.elements.end(), is_closed)) continue;
-        if (record->place != detail::Event::Place::nowhere) return true;
+        if (record->place != detail::Event::Place::nowhere && !detail::is_polled(*record)) return true;
         if (wait != nullptr && (wait->time_out() != nullptr || wait->ends_by_itself())) return true;
         for (const Element* element : found.elements) {
             if (!seen.insert(element).second) continue;

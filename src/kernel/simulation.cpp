@@ -168,9 +168,10 @@ Result Simulation::finish(Site site) {
 void Simulation::reset_statistics() {
     detail::forbid_in_condition("a reset of statistics");
     const detail::RunningScope scope{scheduler_};
+    std::vector<detail::Event*> readers;
+    for (const Element& element : scheduler_.rare->elements) element.readers_.list_unmoved(readers);
     for (Element& element : scheduler_.rare->elements) element.reset_statistics();
-    for (Element& element : scheduler_.rare->elements)
-        if (!element.readers_.empty()) element.readers_.wake_if_affected();
+    detail::DelayList::wake_if_affected(readers);
     scheduler_.tell([](Observer& observer) { observer.on_reset(); });
 }
 

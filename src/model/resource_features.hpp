@@ -86,6 +86,8 @@ struct Outlook {
     std::pair<int, Time> shift_at(Time time) const;
     /// The units that a claim can then have, with or without the repairs that pucks make.
     std::int64_t units_for(const Hold* claim, int capacity, bool with_pucks) const;
+    /// The units that other waiters have as parts, and that the deepest cut would take from them.
+    std::int64_t parts_taken_back(const Hold& claim) const;
     /// Whether there will be a time at which all these claims, at any resources, fit.
     static bool will_fit(std::span<const Hold* const> claims, const Resource* without_pucks);
     bool will_serve(bool with_pucks) const;

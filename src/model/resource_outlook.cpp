@@ -32,14 +32,32 @@ std::pair<int, Time> Outlook::shift_at(Time time) const {
 }
 
 std::int64_t Outlook::units_for(const Hold* claim, int capacity, bool with_pucks) const {
-    const std::int64_t out = resource.features_->units_out - back_by_clock - (with_pucks ? back_by_pucks : 0);
+    std::int64_t out = resource.features_->units_out - back_by_clock - (with_pucks ? back_by_pucks : 0);
+    // A repair that waits for idle units begins once the shift has them.
+    if (!evicts && capacity - out >= resource.in_use_) out -= postponed;
     // A holder that is evicted has its units back, unless it loses them or the claim goes ahead of it.
     const Hold* victim = evicts && !resource.holders_.empty() ? &resource.holders_.back() : nullptr;
     const bool takes_over =
         victim != nullptr &&
         (victim->outcome_ == Preempted::drop ||
          (claim->priority_ > victim->priority_ && resource.line_.discipline().order == Discipline::Order::priority));
-    return capacity - out - (takes_over ? 0 : resource.in_use_);
+    if (takes_over) return capacity - out;
+    // Or the claim passes it while there is no room for it.
+    const bool is_passed = victim != nullptr && capacity - out < resource.in_use_ &&
+                           resource.line_.rules().head_of_line == HeadOfLine::is_passed;
+    return capacity - out - resource.in_use_ + (is_passed ? victim->taken_ : 0) + parts_taken_back(*claim);
+}
+
+std::int64_t Outlook::parts_taken_back(const Hold& claim) const {
+    if (!evicts || resource.line_.rules().head_of_line != HeadOfLine::takes_part) return 0;
+    const ResourceFeatures& features = *resource.features_;
+    std::int64_t least = resource.capacity_;
+    if (features.pending() && features.options.shifts.cut == Cut::evict)
+        for (const Shift& shift : features.options.shifts.changes)
+            least = std::min<std::int64_t>(least, shift.capacity);
+    std::int64_t parts = -claim.taken_;
+    for (const Waiter& waiter : resource.line_.order()) parts += static_cast<const Hold&>(waiter).taken_;
+    return std::max<std::int64_t>(0, std::min(resource.in_use_ - least + may_fail, parts));
 }
 
 bool Outlook::will_fit(std::span<const Hold* const> claims, const Resource* without_pucks) {

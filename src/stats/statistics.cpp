@@ -17,7 +17,9 @@ void detail::Buckets::reach(std::size_t key) {
     if (buckets_.empty()) first_key_ = key;
     if (key < first_key_) {
         const std::size_t first_key = key - std::min(key, margin);
-        buckets_.insert(buckets_.begin(), first_key_ - first_key, Bucket{});
+        std::vector<Bucket> wider(first_key_ - first_key + buckets_.size());
+        std::copy_backward(buckets_.begin(), buckets_.end(), wider.end());
+        buckets_ = std::move(wider);
         first_key_ = first_key;
     } else {
         buckets_.resize(key - first_key_ + margin);

@@ -11,27 +11,29 @@ namespace {
 /// Checks that each element tells of each puck as "queue", then "seize" and "release" or else "give up".
 struct Ledger : Observer {
     using Observer::Observer;
+    using Kind = ElementEvent::Kind;
 
-    void on_element(const Element& element, std::string_view what, Puck puck, double) override {
-        if (std::string_view{element.kind()} == "combiner") return;
+    void on_element(const ElementEvent& event) override {
+        if (std::string_view{event.element->kind()} == "combiner" || event.line != LineKind::main ||
+            event.kind == Kind::pass)
+            return;
         // A vehicle keeps its path if its puck is replaced, so another may release it. These paths have room for one.
-        const bool is_path = std::string_view{element.kind()} == "resource";
-        if (is_path && what == "release") {
-            CHECK(taken.erase(element.name()) == 1);
+        const bool is_path = std::string_view{event.element->kind()} == "resource";
+        if (is_path && event.kind == Kind::release) {
+            CHECK(taken.erase(event.element->name()) == 1);
             return;
         }
-        if (is_path && what == "seize") {
-            CHECK(taken.insert(element.name()).second);
-            return open[{element.name(), puck.id()}].clear();
+        if (is_path && event.kind == Kind::seize) {
+            CHECK(taken.insert(event.element->name()).second);
+            return open[{event.element->name(), event.puck.id()}].clear();
         }
-        std::string& last = open[{element.name(), puck.id()}];
-        if (what == "queue") CHECK(last.empty());
-        if (what == "seize") CHECK(last != "seize");
-        if (what == "give up") CHECK(last == "queue");
-        if (what == "release") CHECK(last == "seize");
-        CHECK(what != "serve");
-        if (what == "queue" || what == "seize") last = what;
-        if (what == "give up" || what == "release") last.clear();
+        std::string& last = open[{event.element->name(), event.puck.id()}];
+        if (event.kind == Kind::queue) CHECK(last.empty());
+        if (event.kind == Kind::seize) CHECK(last != "seize");
+        if (event.kind == Kind::give_up || event.kind == Kind::serve) CHECK(last == "queue");
+        if (event.kind == Kind::release) CHECK(last == "seize");
+        if (event.kind == Kind::queue || event.kind == Kind::seize) last = event.word;
+        if (event.kind == Kind::give_up || event.kind == Kind::release) last.clear();
     }
     bool is_settled() const {
         return taken.empty() &&

@@ -101,8 +101,9 @@ private:
 Times simulate(const Script& script) {
     struct Boardings : Observer {
         Boardings(Simulation& sim, Times& record) : Observer(sim), times(record) {}
-        void on_element(const Element&, std::string_view what, Puck puck, double) override {
-            if (what == "seize") times[puck.id() - 1].first = static_cast<int>(simulation().now());
+        void on_element(const ElementEvent& event) override {
+            if (event.kind == ElementEvent::Kind::seize)
+                times[event.puck.id() - 1].first = static_cast<int>(simulation().now());
         }
         Times& times;
     };

@@ -30,10 +30,12 @@ TEST_CASE("the blocked servers are the finished loads that are not preempted, wh
     // The reference is what the resource tells an observer of each puck.
     struct Tracker : Observer {
         using Observer::Observer;
-        void on_element(const Element& element, std::string_view what, Puck puck, double) override {
-            if (element.name() != "mill") return;
-            if (what == "seize" || what == "resume") with_server.insert(puck.id());
-            if (what == "release" || what == "evict") with_server.erase(puck.id());
+        void on_element(const ElementEvent& event) override {
+            if (event.element->name() != "mill") return;
+            if (event.kind == ElementEvent::Kind::seize || event.kind == ElementEvent::Kind::resume)
+                with_server.insert(event.puck.id());
+            if (event.kind == ElementEvent::Kind::release || event.kind == ElementEvent::Kind::evict)
+                with_server.erase(event.puck.id());
         }
         std::set<std::uint64_t> with_server;
     };

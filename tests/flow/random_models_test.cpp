@@ -195,3 +195,9 @@ TEST_CASE("random models keep every rule, however they are run") {
         CHECK_MESSAGE(!fault, fmt::format("PUCKSIM_SEEDS={0}-{0} shows that {1}", seed, fault ? fault->rule : ""));
     }
 }
+
+TEST_CASE("rare models keep every rule too") {
+    // A poll beside a seize_all, a repair that starts with the last event, a warm-up as a belt blocks, a cut that takes
+    // a part back, and a repair that waits for a shift.
+    for (const std::uint64_t seed : {3260U, 301916U, 104278U, 1689U, 201470U}) CHECK_MESSAGE(!fault_of({seed}), seed);
+}

@@ -2,6 +2,7 @@
 #include <array>
 
 #include <pucksim/kernel/scope.hpp>
+#include <pucksim/model/order_list.hpp>
 #include <pucksim/model/rendezvous.hpp>
 #include <pucksim/model/signal.hpp>
 

@@ -141,6 +141,16 @@ TEST_SUITE("a run with no until") {
         CHECK(end() == 16);
     }
 
+    TEST_CASE_FIXTURE(Plant, "goes on for a waiter that will pass an evicted holder") {
+        Resource crew{sim, "crew", 2, {.rules = Rules::automod(), .shifts = {{{6, 1}, {7, 2}}, 10, Cut::evict}}};
+        at(0, [&] {
+            const Hold hold = crew.seize(2);
+            suspend();
+        });
+        job("A", crew, 1, 0.5);
+        CHECK(run() == "A 6-6.5");
+    }
+
     TEST_CASE_FIXTURE(Plant, "is an error if a wait that cannot be judged lasts for ever") {
         Facility lathe{sim, "lathe"};
         const Breakdowns jam{lathe, 5, 1};

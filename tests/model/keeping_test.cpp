@@ -84,6 +84,21 @@ TEST_SUITE("units are kept for an urgent seize_all") {
         CHECK(run() == "urgent 7");
     }
 
+    TEST_CASE_FIXTURE(Clinic, "but not for a holder that polls") {
+        bool tested = false;
+        at(0, [&] {
+            const Hold hold = doctor.seize();
+            wait_until_polled([&] { return tested; });
+        });
+        urgent_case(1);
+        at(2, [&] {
+            const Hold hold = nurse.seize();
+            note("test"), wait_for(3);
+            tested = true;
+        });
+        CHECK(run() == "test 2, urgent 5");
+    }
+
     TEST_CASE_FIXTURE(Clinic, "and given up as soon as that holder waits for what may depend on them") {
         Control tested{false};
         at(0, [&] {

@@ -32,8 +32,10 @@ public:
     void wake() {
         if (armed_) wake_all();
     }
-    /// For a change that must not disturb the order of events: wakes only those to whom it makes a difference.
-    void wake_if_affected();
+    /// For a change that must not disturb the order of events: list those who would not go on before it, and
+    /// afterwards wake only those to whom it has made a difference.
+    void list_unmoved(std::vector<Event*>& readers) const;
+    static void wake_if_affected(const std::vector<Event*>& readers);
 
     bool armed() const { return armed_; }
     bool empty() const { return watches_.empty(); }

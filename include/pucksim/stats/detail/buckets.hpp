@@ -12,9 +12,10 @@ class TimeWeighted;
 /// contents, so whole numbers and constants come back as they went in.
 class Buckets {
 public:
+    /// With no initialisers, so that a vector zeroes many at once.
     struct Bucket {
-        double weight = 0;
-        double sum = 0;
+        double weight;
+        double sum;
     };
 
     void add(double magnitude, double weight) {
