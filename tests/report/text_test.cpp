@@ -25,6 +25,18 @@ std::shared_ptr<spdlog::logger> logger_into(std::ostream& out) {
     return logger;
 }
 
+struct Figure {
+    Metric::Kind kind;
+    double value;
+    Metric::Shown shown = Metric::Shown::always;
+};
+
+Summary summary_of(const char* kind, const char* name, const std::vector<Figure>& figures, std::vector<Bin> bins = {}) {
+    Summary summary{kind, name, {}, std::move(bins)};
+    for (const Figure& figure : figures) summary.add(figure.kind, figure.value, figure.shown);
+    return summary;
+}
+
 std::string text_of(const Result& result) { return (std::ostringstream{} << result).str(); }
 
 }  // namespace
@@ -79,9 +91,9 @@ TEST_CASE("the report puts elements of a kind side by side, without their unused
     result.warmup = 60;
     result.outputs = {{"profit", 12.5}, {"ratio", std::nan("")}};
     result.elements = {
-        {"desk", "café", {{"use", 0.5}, {"lost", 0, Shown::unless_zero}, {"down", 0, Shown::unless_zero}}},
-        {"tally", "stay", {{"count", 3}, {"secret", 1, Shown::never}}, {{-HUGE_VAL, 1, 2}, {1, HUGE_VAL, 1}}},
-        {"desk", "b", {{"use", std::nan("")}, {"lost", 2, Shown::unless_zero}}},
+        summary_of("desk", "café", {{"use", 0.5}, {"lost", 0, Shown::unless_zero}, {"down", 0, Shown::unless_zero}}),
+        summary_of("tally", "stay", {{"count", 3}, {"secret", 1, Shown::never}}, {{-HUGE_VAL, 1, 2}, {1, HUGE_VAL, 1}}),
+        summary_of("desk", "b", {{"use", std::nan("")}, {"lost", 2, Shown::unless_zero}}),
     };
     CHECK(text_of(result) == R"(The run ended at time 480 (the end time).
 Statistics start at time 60.
@@ -125,7 +137,7 @@ Deadlock: each of these waits for the next, and the last for the first.
 
 TEST_CASE("the report of a large model stays short") {
     Result result;
-    result.elements.assign(1000, {"desk", "d", {{"use", 1}}});
+    result.elements.assign(1000, summary_of("desk", "d", {{"use", 1}}));
     const std::string text = text_of(result);
     CHECK(std::count(text.begin(), text.end(), '\n') < 50);
     check_contains(text, "... and 940 more");
