@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <unordered_map>
 
+#include "stored_metrics.hpp"
+
 namespace pucksim::detail {
 namespace {
 
@@ -120,9 +122,7 @@ StudyIdentity StoreFile::identity() const {
 }
 
 std::vector<Finished> StoreFile::runs() const {
-    std::unordered_map<std::int64_t, MetricName> names;
-    for (auto row = database.prepare("SELECT id, name, is_output FROM metrics"); row.step();)
-        names[row.whole(0)] = {row.text(1), row.whole(2) != 0};
+    std::unordered_map<std::int64_t, MetricName> names = read_metrics(database);
     std::map<std::vector<std::int64_t>, std::shared_ptr<std::vector<MetricName>>> lists;
 
     std::vector<Finished> runs;
@@ -206,21 +206,12 @@ std::vector<std::size_t> StoreFile::adopt(const StudyIdentity& study, const std:
     return indices;
 }
 
-std::int64_t StoreFile::id_of(const MetricName& metric) const {
-    const std::int64_t is_output = metric.is_output ? 1 : 0;
-    const std::int64_t known =
-        database.whole("SELECT id FROM metrics WHERE name = ? AND is_output = ?", metric.name, is_output);
-    return known != 0 ? known
-                      : database.whole("INSERT INTO metrics (name, is_output) VALUES (?, ?) RETURNING id", metric.name,
-                                       is_output);
-}
-
 void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) const {
+    MetricWriter metrics{database};
     auto find =
         database.prepare("SELECT fingerprint, error IS NULL FROM runs WHERE replication = ? AND scenario_id = ?");
     auto add_run = database.prepare("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, nullif(?, ''))");
     ValueWriter values{database};
-    std::map<std::pair<std::string, bool>, std::int64_t> metric_ids;
     std::unordered_map<const void*, std::vector<std::int64_t>> list_ids;
     for (const auto& [index, run] : runs) {
         const std::size_t scenario = scenarios[index];
@@ -230,11 +221,7 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
         }
         add_run.with(run.number, scenario, fmt::format("{:016x}", run.fingerprint), run.error).step();
         std::vector<std::int64_t>& ids = list_ids[run.metrics.get()];
-        while (ids.size() < run.values.size()) {
-            const MetricName& metric = (*run.metrics)[ids.size()];
-            std::int64_t& id = metric_ids[{metric.name, metric.is_output}];
-            ids.push_back(id != 0 ? id : id = id_of(metric));
-        }
+        while (ids.size() < run.values.size()) ids.push_back(metrics.id_of((*run.metrics)[ids.size()]));
         values.write(run, scenario, ids);
     }
 }

@@ -38,8 +38,6 @@ public:
     Database database;
 
 private:
-    std::int64_t id_of(const MetricName& metric) const;
-
     std::vector<Finished> unsaved_;
     std::chrono::steady_clock::time_point next_turn_;
 };

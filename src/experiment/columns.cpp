@@ -1,65 +1,105 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <numeric>
+#include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <pucksim/experiment/results.hpp>
 #include <pucksim/stats/batch_means.hpp>
 
-namespace pucksim::detail {
+#include "name_index.hpp"
+
+namespace pucksim {
+namespace detail {
+namespace {
+
+/// Each name once, in order of first appearance.
+NameList united(const std::vector<const NameList*>& lists) {
+    if (lists.empty()) return {};
+    const NameIndex first{*lists.front()};
+    NameList all = first.has_repeats() ? NameList{} : first.names();
+    std::unordered_set<std::string_view> others;
+    for (const NameList* list : std::span{lists}.subspan(first.has_repeats() ? 0 : 1))
+        for (const MetricName& metric : *list)
+            if ((first.has_repeats() || first.position_of(metric.name) == NameIndex::nowhere) &&
+                others.insert(metric.name).second)
+                all.push_back(metric);
+    return all;
+}
+
+bool is_same_list(const NameList* a, const NameList* b) { return a == b || *a == *b; }
+
+/// The lists of names that runs have. Each worker has its own copy of what is usually one list.
+struct DistinctLists {
+    /// Returns the place of the run's list, from 1, or 0 if it has none.
+    std::size_t add(const Replication& run) {
+        const auto [entry, is_new] = places.try_emplace(run.metrics.get());
+        if (is_new) {
+            if (lists.empty() || !is_same_list(entry->first, lists.back())) lists.push_back(entry->first);
+            entry->second = lists.size();
+        }
+        return entry->second;
+    }
+
+    std::vector<const NameList*> lists;
+    std::unordered_map<const NameList*, std::size_t> places{{nullptr, 0}};
+};
+
+NameList metrics_of(std::span<const ScenarioResult> scenarios) {
+    DistinctLists distinct;
+    for (const ScenarioResult& scenario : scenarios)
+        for (const Replication& run : scenario.replications) distinct.add(run);
+    return united(distinct.lists);
+}
+
+}  // namespace
 
 struct Columns::Index {
-    std::vector<MetricName> metrics;
-    std::vector<const std::vector<MetricName>*> lists;
+    explicit Index(std::vector<const NameList*> its_lists) : lists(std::move(its_lists)) {
+        for (const NameList* list : lists) positions.emplace_back(*list);
+        if (lists.size() != 1 || positions.front().has_repeats()) all = united(lists);
+    }
+
+    std::vector<const NameList*> lists;
     /// For each list.
-    std::vector<std::unordered_map<std::string_view, std::size_t>> positions{};
+    std::vector<NameIndex> positions;
+    /// Unless the one list will do.
+    std::optional<NameList> all;
 };
 
 Columns::Columns(const ScenarioResult& scenario, const Columns* neighbour) : scenario_(scenario) {
-    // Each thread, and each message from a rank, has its own copy of what is usually one list.
-    const auto same = [](const std::vector<MetricName>* a, const std::vector<MetricName>* b) {
-        return a == b || *a == *b;
-    };
-    std::vector<const std::vector<MetricName>*> lists;
-    std::unordered_map<const void*, std::size_t> seen{{nullptr, 0}};
-    for (const Replication& replication : scenario.replications) {
-        const std::vector<MetricName>* names = replication.metrics.get();
-        const auto [entry, is_new] = seen.try_emplace(names);
-        if (is_new) {
-            if (lists.empty() || !same(names, lists.back())) lists.push_back(names);
-            entry->second = lists.size();
-        }
-        list_of_.push_back(entry->second);
-    }
-    if (neighbour != nullptr && std::equal(lists.begin(), lists.end(), neighbour->index_->lists.begin(),
-                                           neighbour->index_->lists.end(), same)) {
-        index_ = neighbour->index_;
-        return;
-    }
-    Index index{scenario.metrics(), std::move(lists)};
-    for (const std::vector<MetricName>* names : index.lists) {
-        auto& positions = index.positions.emplace_back();
-        for (std::size_t i = 0; i < names->size(); ++i) positions.emplace((*names)[i].name, i);
-    }
-    index_ = std::make_shared<const Index>(std::move(index));
+    DistinctLists distinct;
+    list_of_.reserve(scenario.replications.size());
+    for (const Replication& run : scenario.replications) list_of_.push_back(distinct.add(run));
+    index_ = neighbour != nullptr && std::ranges::equal(distinct.lists, neighbour->index_->lists, is_same_list)
+                 ? neighbour->index_
+                 : std::make_shared<const Index>(std::move(distinct.lists));
 }
 
-const std::vector<MetricName>& Columns::metrics() const { return index_->metrics; }
+const std::vector<MetricName>& Columns::metrics() const { return index_->all ? *index_->all : *index_->lists.front(); }
 
 bool Columns::has(std::string_view metric) const {
-    return std::any_of(index_->positions.begin(), index_->positions.end(),
-                       [&](const auto& list) { return list.contains(metric); });
+    return std::ranges::any_of(index_->positions,
+                               [&](const NameIndex& list) { return list.position_of(metric) != NameIndex::nowhere; });
 }
 
 std::vector<double> Columns::operator[](std::string_view metric) const {
-    std::vector<std::size_t> positions(index_->lists.size() + 1, std::numeric_limits<std::size_t>::max());
+    std::vector<std::uint32_t> positions(index_->lists.size() + 1, NameIndex::nowhere);
     for (std::size_t list = 0; list < index_->lists.size(); ++list)
-        if (const auto found = index_->positions[list].find(metric); found != index_->positions[list].end())
-            positions[list + 1] = found->second;
+        positions[list + 1] = index_->positions[list].position_of(metric);
     std::vector<double> values(list_of_.size(), std::numeric_limits<double>::quiet_NaN());
     for (std::size_t i = 0; i < values.size(); ++i)
         if (const std::vector<double>& run = scenario_.replications[i].values; positions[list_of_[i]] < run.size())
             values[i] = run[positions[list_of_[i]]];
     return values;
+}
+
+double Columns::mean(std::string_view metric) const {
+    std::vector<double> values = (*this)[metric];
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 Estimate Columns::estimate(std::string_view metric, double confidence, bool batches) const {
@@ -88,4 +128,10 @@ std::vector<Columns> columns_of(const std::vector<ScenarioResult>& scenarios) {
     return columns;
 }
 
-}  // namespace pucksim::detail
+}  // namespace detail
+
+std::vector<MetricName> ScenarioResult::metrics() const { return detail::metrics_of({this, 1}); }
+
+std::vector<MetricName> StudyResult::metrics() const { return detail::metrics_of(scenarios); }
+
+}  // namespace pucksim

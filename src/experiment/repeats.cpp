@@ -32,7 +32,9 @@ constexpr Seconds small_study = 50ms;
 /// Empty if there is none.
 std::string difference_between(const Replication& first, const Replication& again) {
     if (again.failed()) return "it failed: " + again.error;
-    if (*first.metrics != *again.metrics) return "it had other metrics";
+    // Only by name, since a store may not have their roles.
+    if (!std::ranges::equal(*first.metrics, *again.metrics, {}, &MetricName::name, &MetricName::name))
+        return "it had other metrics";
     for (std::size_t i = 0; i < first.values.size(); ++i)
         if (first.values[i] != again.values[i] && !(std::isnan(first.values[i]) && std::isnan(again.values[i])))
             return fmt::format("{} was {} in place of {}", (*first.metrics)[i].name, again.values[i], first.values[i]);

@@ -5,7 +5,6 @@
 
 #include <bit>
 #include <cmath>
-#include <unordered_set>
 
 namespace pucksim {
 namespace {
@@ -19,26 +18,12 @@ std::size_t index_of(const std::vector<MetricName>& metrics, std::string_view na
     return static_cast<std::size_t>(found - metrics.begin());
 }
 
-std::vector<MetricName> metrics_of(std::span<const ScenarioResult> scenarios) {
-    std::vector<MetricName> metrics;
-    std::unordered_set<const void*> lists;
-    std::unordered_set<std::string_view> names;
-    for (const ScenarioResult& scenario : scenarios)
-        for (const Replication& replication : scenario.replications)
-            if (replication.metrics && lists.insert(replication.metrics.get()).second)
-                for (const MetricName& metric : *replication.metrics)
-                    if (names.insert(metric.name).second) metrics.push_back(metric);
-    return metrics;
-}
-
 }  // namespace
 
 double Replication::operator[](std::string_view metric) const {
     const std::size_t index = metrics ? index_of(*metrics, metric) : 0;
     return index < values.size() ? values[index] : undefined;
 }
-
-std::vector<MetricName> ScenarioResult::metrics() const { return metrics_of({this, 1}); }
 
 std::vector<double> ScenarioResult::values(std::string_view metric) const { return detail::Columns{*this}[metric]; }
 
@@ -69,8 +54,6 @@ const ScenarioResult& StudyResult::operator[](std::string_view scenario) const {
     for (const ScenarioResult& candidate : scenarios) known.push_back(candidate.scenario.name);
     throw StudyError(fmt::format("there is no scenario '{}'. {}", scenario, detail::hint(scenario, known)));
 }
-
-std::vector<MetricName> StudyResult::metrics() const { return metrics_of(scenarios); }
 
 void StudyResult::require_metric(std::string_view metric) const {
     for (const ScenarioResult& scenario : scenarios)
@@ -134,7 +117,7 @@ std::vector<std::string> could_be_best(const StudyResult& result, std::string_vi
     const std::vector<detail::Columns> columns = detail::columns_of(result.scenarios);
     std::vector<double> costs;
     for (const detail::Columns& scenario : columns) {
-        const double mean = estimate_mean(scenario[metric]).mean;
+        const double mean = scenario.mean(metric);
         costs.push_back(std::isnan(mean) ? Range::unbounded : sign * mean);
     }
     // The strongest rivals go first, so that most scenarios are ruled out by their first comparison.

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <functional>
 #include <map>
+#include <numeric>
 
 #include <pucksim/kernel/action.hpp>
 
@@ -16,21 +18,37 @@ namespace {
 using detail::Delivery;
 using detail::Task;
 
-constexpr int warmup_windows = 500;
+/// MSER-5 looks only at the means of five windows at a time, so each five are measured as one.
+constexpr int warmup_windows = 100;
+constexpr std::size_t mser_batch = 5;
+
+/// Says which metrics are wanted.
+using MetricFilter = bool (*)(const Metric&);
+
+bool is_level(const Metric& metric) {
+    using enum Metric::Role;
+    return metric.role == mean_queue || metric.role == mean_contents || metric.role == mean_level ||
+           metric.role == utilisation;
+}
 
 /// Cuts a run into equal windows: at the end of each but the last, it takes the statistics and resets them.
 class Windows final : public Action {
 public:
-    Windows(Simulation& simulation, const Study& study, int count, std::string& windows)
-        : Action(simulation), start_(study.warmup_time()), end_(study.until_time()), count_(count), windows_(windows) {
+    Windows(Simulation& simulation, const Study& study, int count, MetricFilter wanted, std::string& windows)
+        : Action(simulation),
+          start_(study.warmup_time()),
+          end_(study.until_time()),
+          count_(count),
+          wanted_(wanted),
+          windows_(windows) {
         make_foremost();
         schedule_end_of_window();
     }
 
-    void close(const std::vector<Summary>& elements) {
-        collector_.add_elements(elements);
+    void close(std::vector<Summary> elements) {
+        for (Summary& element : elements) std::erase_if(element.metrics, std::not_fn(wanted_));
         Delivery window{.replication = {++closed_}};
-        collector_.finish(window.replication);
+        collector_.collect(elements, window.replication);
         packer_.add(windows_, window);
     }
 
@@ -49,6 +67,7 @@ private:
     Time start_;
     Time end_;
     int count_;
+    MetricFilter wanted_;
     std::uint64_t closed_ = 0;
     std::string& windows_;
     detail::Packer packer_;
@@ -58,8 +77,8 @@ private:
 /// Makes runs that are cut into `count` windows each.
 class WindowedRuns {
 public:
-    WindowedRuns(const detail::Plan& plan, int count)
-        : plan_(plan), count_(count), dispatcher_(plan, assignment_of(plan, count)) {}
+    WindowedRuns(const detail::Plan& plan, int count, MetricFilter wanted)
+        : plan_(plan), count_(count), dispatcher_(plan, assignment_of(plan, count, wanted)) {}
 
     /// One run of every scenario. One that fails has just the failure.
     StudyResult run(std::uint64_t replication) {
@@ -75,10 +94,10 @@ public:
     }
 
 private:
-    static detail::Assignment assignment_of(const detail::Plan& plan, int count) {
+    static detail::Assignment assignment_of(const detail::Plan& plan, int count, MetricFilter wanted) {
         if (plan.study.until_time() == Time::never()) throw StudyError("this needs the length of the run: give until");
-        const auto routine = [&plan, count](const Task& task, Simulation& simulation, std::string& extra) {
-            Windows windows{simulation, plan.study, count, extra};
+        const auto routine = [&plan, count, wanted](const Task& task, Simulation& simulation, std::string& extra) {
+            Windows windows{simulation, plan.study, count, wanted, extra};
             plan.functions[task.scenario](simulation);
             const Result* run = detail::kept_result(simulation);
             if (!run) return;
@@ -104,11 +123,23 @@ private:
     detail::Dispatcher dispatcher_;
 };
 
-bool is_level(const detail::Columns& windows, const std::string& metric) {
-    for (const char* ending : {"mean_queue", ".mean_contents", ".mean_size", ".utilisation"})
-        if (metric.ends_with(ending)) return true;
-    // A Level or a Control has a present value, and a Tally does not.
-    return metric.ends_with(".mean") && !std::isnan(windows[metric.substr(0, metric.size() - 4) + "value"].back());
+/// A metric in each window, added up over the replications.
+struct SummedSeries {
+    Metric::Role role;
+    std::vector<double> sums = std::vector<double>(warmup_windows);
+};
+
+Truncation truncation_of(const SummedSeries& series, std::uint64_t replications) {
+    std::vector<double> fine;
+    for (const double sum : series.sums) fine.insert(fine.end(), mser_batch, sum);
+    Truncation truncation = mser5(fine);
+    truncation.count /= mser_batch;
+    // A queue that is mostly empty late in the run is not overloaded, however its rare spells happen to fall.
+    const std::span late = std::span{series.sums}.last(warmup_windows / 4);
+    if (series.role != Metric::Role::mean_level &&
+        std::accumulate(late.begin(), late.end(), 0.0) < static_cast<double>(late.size() * replications))
+        truncation.settles = true;
+    return truncation;
 }
 
 }  // namespace
@@ -118,16 +149,16 @@ StudyResult run_batches(const Model& model, const Study& study, int batches) {
     Study once = study;
     once.precision.clear();
     const detail::Plan plan{model, once};
-    return WindowedRuns{plan, batches}.run(study.only_replication.value_or(1));
+    return WindowedRuns{plan, batches, [](const Metric&) { return true; }}.run(study.only_replication.value_or(1));
 }
 
 WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
     Study cold = study;
     cold.warmup = Time{};
     const detail::Plan plan{model, cold};
-    std::map<std::pair<std::size_t, std::string>, std::vector<double>> sums;
+    std::map<std::pair<std::size_t, std::string>, SummedSeries> levels;
     const std::uint64_t replications = std::max<std::uint64_t>(study.replications, 5);
-    WindowedRuns runs{plan, warmup_windows};
+    WindowedRuns runs{plan, warmup_windows, is_level};
     for (std::uint64_t replication = 1; replication <= replications; ++replication) {
         const StudyResult run = runs.run(replication);
         for (std::size_t i = 0; i < run.scenarios.size(); ++i) {
@@ -136,22 +167,18 @@ WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
                                              plan.scenarios[i].name, first.error));
             const detail::Columns columns{run.scenarios[i]};
             for (const MetricName& metric : columns.metrics()) {
-                if (!is_level(columns, metric.name)) continue;
                 const std::vector<double> values = columns[metric.name];
-                std::vector<double>& sum = sums.try_emplace({i, metric.name}, values.size()).first->second;
+                std::vector<double>& sum =
+                    levels.try_emplace({i, metric.name}, SummedSeries{metric.role}).first->second.sums;
                 for (std::size_t window = 0; window < values.size(); ++window)
                     sum[window] += std::isnan(values[window]) ? 0 : values[window];
             }
         }
     }
     WarmupAdvice advice;
-    for (const auto& [key, series] : sums) {
-        if (std::all_of(series.begin(), series.end(), [](double value) { return value == 0; })) continue;
-        Truncation truncation = mser5(series);
-        // A queue that is mostly empty late in the run is not overloaded, however its rare spells happen to fall.
-        const double late_mean =
-            estimate_mean(std::span{series}.last(series.size() / 4)).mean / static_cast<double>(replications);
-        if (!key.second.ends_with(".mean") && late_mean < 1) truncation.settles = true;
+    for (const auto& [key, series] : levels) {
+        if (std::ranges::all_of(series.sums, [](double sum) { return sum == 0; })) continue;
+        const Truncation truncation = truncation_of(series, replications);
         const Time warmup = study.until_time() * (static_cast<double>(truncation.count) / warmup_windows);
         advice.series.push_back({plan.scenarios[key.first].name, key.second, warmup, truncation.settles});
         if (truncation.settles) advice.warmup = std::max(advice.warmup, warmup);

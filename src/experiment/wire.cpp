@@ -13,6 +13,15 @@ struct DeliveryHeader {
     std::size_t doubtful;
 };
 
+/// A MetricName without its text.
+struct Meaning {
+    bool is_output;
+    Metric::Role role;
+    Metric::Unit unit;
+    LineKind line;
+    std::uint32_t element_size;
+};
+
 }  // namespace
 
 void Packer::add(std::string& bytes, const Delivery& delivery) {
@@ -25,8 +34,8 @@ void Packer::add(std::string& bytes, const Delivery& delivery) {
     pack_all(bytes, delivery.extra);
     if (is_new) {
         for (const MetricName& metric : *run.metrics) {
+            pack(bytes, Meaning{metric.is_output, metric.role, metric.unit, metric.line, metric.element_size});
             pack_all(bytes, metric.name);
-            pack(bytes, metric.is_output);
         }
     }
     const std::size_t size = bytes.size() - start;
@@ -54,7 +63,11 @@ Delivery Unpacker::unpack_one(std::string_view bytes) {
         header.doubtful != 0};
     if (header.list == lists_.size()) {
         const auto names = std::make_shared<std::vector<MetricName>>();
-        while (!bytes.empty()) names->push_back({unpack_all<std::string>(bytes), unpack<bool>(bytes)});
+        names->reserve(delivery.replication.values.size());
+        while (!bytes.empty()) {
+            const auto [is_output, role, unit, line, element_size] = unpack<Meaning>(bytes);
+            names->push_back({unpack_all<std::string>(bytes), is_output, role, unit, line, element_size});
+        }
         lists_.emplace_back(names);
     }
     delivery.replication.metrics = lists_[header.list];

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <unordered_map>
 
 #include <pucksim/report/study_text.hpp>
 
@@ -19,10 +19,10 @@ constexpr std::size_t most_notes = 20;
 /// JSON has no infinity, and null stands for NaN.
 Json figure(double value) { return std::isinf(value) ? Json(value > 0 ? "Infinity" : "-Infinity") : Json(value); }
 
-Json scenario_data(const ScenarioResult& scenario, const Columns* baseline, const std::vector<MetricName>& metrics,
+Json scenario_data(const Columns& columns, const Columns* baseline, const std::vector<MetricName>& metrics,
                    const StudyResult& result) {
     const double confidence = result.study.confidence;
-    const Columns columns{scenario};
+    const ScenarioResult& scenario = columns.scenario();
     Json withheld = Json::array();
     Json estimates = Json::array();
     for (const MetricName& metric : metrics) {
@@ -42,22 +42,31 @@ Json scenario_data(const ScenarioResult& scenario, const Columns* baseline, cons
 }
 
 /// The outputs come first, then the elements from the most utilised down, so that a cut spares the bottleneck.
-void keep_busiest(std::vector<MetricName>& metrics, const ScenarioResult& scenario, double confidence) {
-    const auto element_of = [](const MetricName& metric) { return metric.name.substr(0, metric.name.rfind('.')); };
-    const Columns columns{scenario};
-    std::map<std::string, double> utilisations;
+void keep_busiest(std::vector<MetricName>& metrics, const Columns& columns) {
+    std::unordered_map<std::string_view, double> utilisations;
     for (const MetricName& metric : metrics)
-        if (metric.name.ends_with(".utilisation"))
-            utilisations[element_of(metric)] = std::fmax(0, estimate_mean(columns[metric.name], confidence).mean);
-    const auto rank = [&](const MetricName& metric) {
-        return std::pair{metric.is_output, metric.is_output ? 0 : utilisations[element_of(metric)]};
-    };
-    std::stable_sort(metrics.begin(), metrics.end(), [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
+        if (metric.role == Metric::Role::utilisation)
+            utilisations[metric.element()] = std::fmax(0, columns.mean(metric.name));
+    std::vector<std::pair<double, std::size_t>> order;
+    for (const MetricName& metric : metrics)
+        order.emplace_back(metric.element().empty() ? -Range::unbounded : -utilisations[metric.element()],
+                           order.size());
+    std::partial_sort(order.begin(), order.begin() + most_metrics + 1, order.end());
     // A part of an element's shares would make a false bar.
-    const std::string divided = element_of(metrics[most_metrics]);
-    metrics.resize(most_metrics);
-    std::erase_if(metrics,
-                  [&](const MetricName& metric) { return !metric.is_output && element_of(metric) == divided; });
+    const std::string_view divided = metrics[order[most_metrics].second].element();
+    std::vector<MetricName> kept;
+    for (const auto& [rank, place] : std::span{order}.first(most_metrics))
+        if (divided.empty() || metrics[place].element() != divided) kept.push_back(metrics[place]);
+    metrics = std::move(kept);
+}
+
+Json metric_data(const MetricName& metric) {
+    return {{"name", metric.name},
+            {"isOutput", metric.is_output},
+            {"element", metric.element()},
+            {"role", role_words[static_cast<int>(metric.role)]},
+            {"unit", unit_words[static_cast<int>(metric.unit)]},
+            {"line", line_words[static_cast<int>(metric.line)]}};
 }
 
 Json failures_data(const StudyResult& result) {
@@ -73,14 +82,15 @@ Json failures_data(const StudyResult& result) {
 
 Json study_data(const Model& model, const StudyResult& result, const HtmlOptions& options, const ScenarioResult* kept) {
     const Study& study = result.study;
-    std::vector<std::string> notes = warnings(result, options.metrics);
+    const std::vector<Columns> columns = columns_of(result.scenarios);
+    std::vector<std::string> notes = warnings(result, columns, options.metrics);
     if (notes.size() > most_notes) {
         notes[most_notes] = fmt::format("There are {} more warnings.", notes.size() - most_notes);
         notes.resize(most_notes + 1);
     }
     std::vector<MetricName> metrics = result.metrics();
     if (const std::size_t all = metrics.size(); all > most_metrics) {
-        keep_busiest(metrics, kept != nullptr ? *kept : result.scenarios.front(), study.confidence);
+        keep_busiest(metrics, columns[kept != nullptr ? static_cast<std::size_t>(kept - result.scenarios.data()) : 0]);
         notes.insert(notes.begin(),
                      fmt::format("The page has {} of {} metrics, those of the busiest elements. --csv has them all.",
                                  metrics.size(), all));
@@ -88,18 +98,16 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
 
     Json scenarios = Json::array();
     const std::size_t room = most_estimates / std::max<std::size_t>(metrics.size(), 10);
-    std::optional<Columns> baseline;
-    for (const ScenarioResult& scenario : result.scenarios) {
-        if (scenarios.size() < room || &scenario == kept)
-            scenarios.push_back(scenario_data(scenario, baseline ? &*baseline : nullptr, metrics, result));
-        if (!baseline) baseline.emplace(scenario);
-    }
+    for (const Columns& scenario : columns)
+        if (scenarios.size() < room || &scenario.scenario() == kept)
+            scenarios.push_back(
+                scenario_data(scenario, scenarios.empty() ? nullptr : &columns.front(), metrics, result));
     if (scenarios.size() < result.scenarios.size())
         notes.insert(notes.begin(), fmt::format("The page has {} of {} scenarios. --csv has them all.",
                                                 scenarios.size(), result.scenarios.size()));
 
     Json names = Json::array();
-    for (const MetricName& metric : metrics) names.push_back({{"name", metric.name}, {"isOutput", metric.is_output}});
+    for (const MetricName& metric : metrics) names.push_back(metric_data(metric));
     Json parameters = Json::array();
     for (const ParameterInfo& parameter : model.parameters())
         parameters.push_back({{"name", parameter.name}, {"help", parameter.help}});
@@ -117,7 +125,7 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
             {"until", study.until_time() == Time::never() ? Json{} : Json(double{study.until_time()})},
             {"parameters", parameters},
             {"metrics", names},
-            {"mainMetrics", options.metrics.empty() ? main_metrics(result) : options.metrics},
+            {"mainMetrics", options.metrics.empty() ? main_metrics(columns) : options.metrics},
             {"scenarios", scenarios},
             {"scenarioCount", result.scenarios.size()},
             {"warnings", notes},

@@ -5,6 +5,8 @@
 
 #include <cmath>
 #include <ostream>
+#include <unordered_set>
+#include <utility>
 
 #include <pucksim/text/one_line.hpp>
 #include <pucksim/text/text_table.hpp>
@@ -72,7 +74,7 @@ std::string table_of_single_runs(const std::vector<Columns>& scenarios, const st
         rows.front().insert(rows.front().end(), some.begin(), some.end());
         for (const Columns& scenario : scenarios) {
             TextRow& row = rows.emplace_back(TextRow{scenario.scenario().scenario.name});
-            for (const std::string& metric : some) row.push_back(readable(estimate_mean(scenario[metric]).mean));
+            for (const std::string& metric : some) row.push_back(readable(scenario.mean(metric)));
         }
         text += '\n' + aligned(rows);
     }
@@ -93,34 +95,32 @@ std::string table_of_comparison(const StudyResult& result, const std::vector<Col
     return '\n' + aligned(rows);
 }
 
-bool is_main(std::string_view metric) {
-    std::string_view own = metric.substr(std::min(metric.rfind('.'), metric.size()));
-    if (own.empty()) return false;
-    own.remove_prefix(1);
-    for (const std::string_view line : {"get_", "put_", "draw_", "entry_"})
-        if (own.starts_with(line)) own.remove_prefix(line.size());
-    constexpr std::string_view names[] = {"utilisation",   "broken_share", "mean_wait", "still_waiting", "gave_up",
-                                          "mean_contents", "mean_time",    "mean_size", "mean",          "count"};
-    return std::find(std::begin(names), std::end(names), own) != std::end(names);
+bool is_main(const MetricName& metric) {
+    using enum Metric::Role;
+    constexpr Metric::Role roles[] = {utilisation,   broken_share, mean_wait, waiting,    gave_up,
+                                      mean_contents, mean_stay,    mean,      mean_level, count};
+    return std::ranges::find(roles, metric.role) != std::end(roles);
 }
 
 }  // namespace
 
-std::vector<std::string> detail::main_metrics(const StudyResult& result) {
+std::vector<std::string> detail::main_metrics(const std::vector<Columns>& scenarios) {
     std::vector<std::string> chosen;
-    const std::vector<MetricName> metrics = result.metrics();
-    for (const MetricName& metric : metrics)
-        if (metric.is_output) chosen.push_back(metric.name);
-    if (!chosen.empty() && result.scenarios.size() > 1) return chosen;
-    const std::vector<Columns> scenarios = detail::columns_of(result.scenarios);
-    for (const MetricName& metric : metrics) {
-        if (metric.is_output || !is_main(metric.name)) continue;
-        const auto is_used = [&](const Columns& scenario) {
-            return std::abs(estimate_mean(scenario[metric.name]).mean) > 0;
-        };
-        if (std::any_of(scenarios.begin(), scenarios.end(), is_used)) chosen.push_back(metric.name);
-    }
-    if (chosen.empty() && !metrics.empty()) chosen.push_back(metrics.front().name);
+    std::unordered_set<std::string_view> seen;
+    const auto choose = [&](const auto& is_wanted) {
+        const std::vector<MetricName>* previous = nullptr;
+        for (const Columns& scenario : scenarios)
+            if (std::exchange(previous, &scenario.metrics()) != &scenario.metrics())
+                for (const MetricName& metric : scenario.metrics())
+                    if (is_wanted(metric) && seen.insert(metric.name).second) chosen.push_back(metric.name);
+    };
+    choose([](const MetricName& metric) { return metric.is_output; });
+    if (!chosen.empty() && scenarios.size() > 1) return chosen;
+    choose([&](const MetricName& metric) {
+        const auto is_used = [&](const Columns& scenario) { return std::abs(scenario.mean(metric.name)) > 0; };
+        return is_main(metric) && std::ranges::any_of(scenarios, is_used);
+    });
+    if (chosen.empty()) choose([&](const MetricName&) { return chosen.empty(); });
     return chosen;
 }
 
@@ -135,7 +135,8 @@ std::string detail::ranking_text(const StudyResult& result, const std::string& m
         fmt::format("With {:g}% confidence, {} is at {}{}\n", 100 * result.study.confidence, goal,
                     names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
     if (result.batches && names.size() > 1)
-        for (const std::string& reason : withheld_intervals(result, metric)) text += one_line(reason) + '\n';
+        for (const std::string& reason : withheld_intervals(result, columns_of(result.scenarios), metric))
+            text += one_line(reason) + '\n';
     std::vector<std::string> left_out;
     for (const ScenarioResult& scenario : result.scenarios)
         if (metric != "deadlock" && scenario.deadlocks() > 0) left_out.push_back(one_line(scenario.scenario.name));
@@ -149,8 +150,8 @@ std::string detail::ranking_text(const StudyResult& result, const std::string& m
 
 std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics) {
     for (const std::string& metric : metrics) result.require_metric(metric);
-    const std::vector<std::string> shown = metrics.empty() ? detail::main_metrics(result) : metrics;
     const std::vector<Columns> scenarios = detail::columns_of(result.scenarios);
+    const std::vector<std::string> shown = metrics.empty() ? detail::main_metrics(scenarios) : metrics;
     std::string text = headline(result);
     if (result.scenarios.size() == 1 && !shown.empty())
         text += table_of_one(result, scenarios.front(), shown);
@@ -159,7 +160,7 @@ std::string study_table(const StudyResult& result, const std::vector<std::string
     else
         for (const std::string& metric : shown) text += table_of_comparison(result, scenarios, metric);
 
-    const std::vector<std::string> found = warnings(result, shown);
+    const std::vector<std::string> found = detail::warnings(result, scenarios, shown);
     for (std::size_t i = 0; i < std::min(found.size(), most_warnings); ++i)
         text += (i == 0 ? "\nWarning: " : "Warning: ") + detail::one_line(found[i]) + '\n';
     if (found.size() > most_warnings) text += fmt::format("... and {} more warnings.\n", found.size() - most_warnings);

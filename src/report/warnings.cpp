@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <unordered_map>
 
 #include <pucksim/report/study_text.hpp>
 
@@ -13,39 +14,40 @@ namespace {
 using detail::Columns;
 using detail::counted;
 
-std::string growth_of(const std::string& metric) {
-    const std::string element = metric.substr(0, metric.rfind('.'));
-    if (!metric.ends_with("still_waiting")) return fmt::format("'{}' was still filling up", element);
-    const std::string own = metric.substr(element.size());
-    const char* purpose = own.starts_with(".get_")     ? "to get from"
-                          : own.starts_with(".put_")   ? "to put into"
-                          : own.starts_with(".draw_")  ? "to draw from"
-                          : own.starts_with(".entry_") ? "to enter"
-                                                       : "for";
-    return fmt::format("The line {} '{}' was still growing", purpose, element);
+std::string growth_of(const MetricName& metric) {
+    if (metric.role == Metric::Role::contents) return fmt::format("'{}' was still filling up", metric.element());
+    constexpr const char* purposes[] = {"for", "to get from", "to put into", "to draw from", "to enter"};
+    return fmt::format("The line {} '{}' was still growing", purposes[static_cast<int>(metric.line)], metric.element());
 }
 
 /// A clause for each line, and each element's contents, that was still growing when the runs of a scenario ended.
 std::vector<std::string> still_growing(const Columns& columns) {
-    struct Names {
-        std::string_view at_end;
-        const char* mean;
-        const char* max;
-    };
-    constexpr Names kinds[] = {{"still_waiting", "mean_queue", "max_queue"},
-                               {".contents", ".mean_contents", ".max_contents"},
-                               {".size", ".mean_size", ".max_size"}};
-    const auto mean_of = [&](const std::string& metric) { return estimate_mean(columns[metric]).mean; };
-    std::vector<std::string> clauses;
+    using enum Metric::Role;
+    std::vector<const MetricName*> long_ones;
+    std::unordered_map<std::string_view, std::vector<const MetricName*>> of_element;
     for (const MetricName& metric : columns.metrics()) {
-        for (const Names& kind : kinds) {
-            if (metric.is_output || !metric.name.ends_with(kind.at_end)) continue;
-            const std::string stem = metric.name.substr(0, metric.name.size() - kind.at_end.size());
-            // One that grows steadily ends long, near its maximum, and at about twice its mean.
-            const double at_end = mean_of(metric.name);
-            if (at_end >= 20 && at_end >= 0.8 * mean_of(stem + kind.max) && at_end >= 1.3 * mean_of(stem + kind.mean))
-                clauses.push_back(growth_of(metric.name));
-        }
+        if ((metric.role != waiting && metric.role != contents) || !(columns.mean(metric.name) >= 20)) continue;
+        long_ones.push_back(&metric);
+        of_element.try_emplace(metric.element());
+    }
+    if (long_ones.empty()) return {};
+    for (const MetricName& metric : columns.metrics())
+        if (const auto found = of_element.find(metric.element()); found != of_element.end())
+            found->second.push_back(&metric);
+
+    std::vector<std::string> clauses;
+    for (const MetricName* metric : long_ones) {
+        const auto beside = [&](Metric::Role role) {
+            for (const MetricName* other : of_element[metric->element()])
+                if (other->role == role && other->line == metric->line) return columns.mean(other->name);
+            return std::numeric_limits<double>::quiet_NaN();
+        };
+        // One that grows steadily ends at about twice its mean, and near its maximum, if that is known.
+        const double at_end = columns.mean(metric->name);
+        const bool is_line = metric->role == waiting;
+        if (at_end >= 1.3 * beside(is_line ? mean_queue : mean_contents) &&
+            !(at_end < 0.8 * beside(is_line ? max_queue : max_contents)))
+            clauses.push_back(growth_of(*metric));
     }
     return clauses;
 }
@@ -80,8 +82,8 @@ void warn_of(const StudyResult& result, const Columns& columns, std::vector<std:
 
 }  // namespace
 
-std::vector<std::string> detail::withheld_intervals(const StudyResult& result, const std::string& metric) {
-    const std::vector<Columns> scenarios = columns_of(result.scenarios);
+std::vector<std::string> detail::withheld_intervals(const StudyResult& result, const std::vector<Columns>& scenarios,
+                                                    const std::string& metric) {
     std::map<std::pair<bool, std::string_view>, std::vector<std::string>> scenarios_by_reason;
     const auto reason_in = [&](const Columns& scenario) {
         return scenario.estimate(metric, result.study.confidence, true).withheld;
@@ -104,6 +106,11 @@ std::vector<std::string> detail::withheld_intervals(const StudyResult& result, c
 }
 
 std::vector<std::string> warnings(const StudyResult& result, const std::vector<std::string>& metrics) {
+    return detail::warnings(result, detail::columns_of(result.scenarios), metrics);
+}
+
+std::vector<std::string> detail::warnings(const StudyResult& result, const std::vector<Columns>& scenarios,
+                                          const std::vector<std::string>& metrics) {
     std::vector<std::string> found;
     if (result.failures() > 0)
         found.push_back(counted(result.failures(), "run", "runs") +
@@ -113,11 +120,11 @@ std::vector<std::string> warnings(const StudyResult& result, const std::vector<s
                         " missing. Run the rest, or merge every shard.");
     if (!result.precise_enough())
         found.push_back(fmt::format("The precision was not reached in {} replications.", result.study.replications));
-    const std::vector<Columns> scenarios = detail::columns_of(result.scenarios);
     for (const Columns& scenario : scenarios) warn_of(result, scenario, found);
     if (!result.batches) return found;
-    for (const std::string& metric : metrics.empty() ? detail::main_metrics(result) : metrics)
-        for (std::string& sentence : detail::withheld_intervals(result, metric)) found.push_back(std::move(sentence));
+    for (const std::string& metric : metrics.empty() ? main_metrics(scenarios) : metrics)
+        for (std::string& sentence : withheld_intervals(result, scenarios, metric))
+            found.push_back(std::move(sentence));
     return found;
 }
 

@@ -9,6 +9,7 @@
 
 #include <pucksim/experiment/study.hpp>
 #include <pucksim/stats/estimate.hpp>
+#include <pucksim/stats/metric.hpp>
 
 namespace pucksim {
 
@@ -16,7 +17,14 @@ struct MetricName {
     /// A model's output by its name, or an element's metric as "tellers.utilisation".
     std::string name;
     bool is_output = false;
+    Metric::Role role = Metric::Role::other;
+    Metric::Unit unit = Metric::Unit::none;
+    LineKind line = LineKind::main;
+    /// How much of `name` is the element's, which may have dots of its own, as may the rest.
+    std::uint32_t element_size = 0;
 
+    /// Empty for a figure of the whole run.
+    std::string_view element() const { return std::string_view{name}.substr(0, element_size); }
     auto operator<=>(const MetricName&) const = default;  // NOLINT(modernize-use-nullptr): the 0 is the compiler's.
 };
 
@@ -52,6 +60,15 @@ struct ScenarioResult {
 
 namespace detail {
 
+/// The words for these in stores and on the page, in the order of their enumerators.
+inline constexpr std::string_view role_words[] = {
+    "other",        "identity",   "state",         "capacity",     "in_use",    "utilisation", "share",
+    "broken_share", "contents",   "mean_contents", "max_contents", "mean_stay", "level",       "mean_level",
+    "waiting",      "mean_queue", "max_queue",     "mean_wait",    "gave_up",   "count",       "mean"};
+inline constexpr std::string_view unit_words[] = {"none", "count", "time", "share", "rate"};
+inline constexpr std::string_view line_words[] = {"main", "get", "put", "draw", "entry"};
+static_assert(role_words[static_cast<int>(Metric::Role::mean)] == "mean");
+
 /// Advice for a name that is an element's, or a list with commas, rather than one of the metrics. Otherwise empty.
 std::string advice_on_form(std::string_view name, const std::vector<std::string>& metrics);
 
@@ -65,6 +82,8 @@ public:
     bool has(std::string_view metric) const;
     /// As ScenarioResult::values.
     std::vector<double> operator[](std::string_view metric) const;
+    /// Of the values that are defined, without the cost of an interval.
+    double mean(std::string_view metric) const;
     /// As StudyResult::estimate and StudyResult::difference. `batches` is as in StudyResult.
     Estimate estimate(std::string_view metric, double confidence, bool batches) const;
     Estimate minus(const Columns& baseline, std::string_view metric, double confidence, bool batches) const;

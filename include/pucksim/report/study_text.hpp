@@ -21,11 +21,16 @@ std::vector<std::string> warnings(const StudyResult& result, const std::vector<s
 
 namespace detail {
 
+// `scenarios` is what `columns_of` gives for the result, which is worth sharing in a large study.
+std::vector<std::string> warnings(const StudyResult& result, const std::vector<Columns>& scenarios,
+                                  const std::vector<std::string>& metrics);
+
 /// The metrics that `study_table` shows by default.
-std::vector<std::string> main_metrics(const StudyResult& result);
+std::vector<std::string> main_metrics(const std::vector<Columns>& scenarios);
 
 /// A sentence for each reason that an interval of this metric is withheld.
-std::vector<std::string> withheld_intervals(const StudyResult& result, const std::string& metric);
+std::vector<std::string> withheld_intervals(const StudyResult& result, const std::vector<Columns>& scenarios,
+                                            const std::string& metric);
 
 /// What `could_be_best` finds, and which scenarios it left out.
 std::string ranking_text(const StudyResult& result, const std::string& metric, Best best);

@@ -18,8 +18,10 @@ export const extent = study => study.batches ? `${counted(study.replications, 'b
 /** @param {Estimates} estimates */
 function tiles(estimates) {
   const [scenario] = estimates.study.scenarios;
-  const rank = (/** @type {string} */ metric) => estimates.isOutput(metric) ? 0
-    : /\.(utilisation|mean_wait)$/.test(metric) ? 1 : 2;
+  const rank = (/** @type {string} */ metric) => {
+    const {isOutput, role, line} = estimates.study.metrics[Number(estimates.places.get(metric))];
+    return isOutput ? 0 : role === 'utilisation' || (role === 'mean_wait' && line === 'main') ? 1 : 2;
+  };
   return html('div', {class: 'tiles'}, ...[...estimates.main].sort((a, b) => rank(a) - rank(b)).slice(0, MOST_TILES)
     .map(metric => html('div', {class: 'card'}, note(metric), estimates.figure(scenario, metric))));
 }

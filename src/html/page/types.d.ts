@@ -12,6 +12,9 @@ interface Scenario {
   withheld: string[];
 }
 
+/** The role, unit and line are those of the C++ `Metric`. A figure of the whole run has an empty element. */
+interface Metric { name: string, isOutput: boolean, element: string, role: string, unit: string, line: string }
+
 interface Study {
   model: string;
   about: string;
@@ -26,7 +29,7 @@ interface Study {
   warmup: number;
   until: number | null;
   parameters: {name: string, help: string}[];
-  metrics: {name: string, isOutput: boolean}[];
+  metrics: Metric[];
   mainMetrics: string[];
   scenarios: Scenario[];
   /** With those that the page has no room for. */
