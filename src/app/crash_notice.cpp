@@ -1,14 +1,13 @@
 #include "crash_notice.hpp"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <array>
-#include <csignal>
 #include <mutex>
 
+#include <pucksim/platform/crashes.hpp>
+#include <pucksim/platform/debugging.hpp>
 #include <pucksim/platform/descriptors.hpp>
+#include <pucksim/platform/exceptions.hpp>
 #include <pucksim/platform/process.hpp>
 #include <pucksim/text/one_line.hpp>
 
@@ -31,8 +30,6 @@ struct RunInProgress {
 };
 
 thread_local RunInProgress run_in_progress;
-thread_local bool has_crashed = false;
-std::array<struct sigaction, NSIG> earlier_crash_handlers;
 
 void write_notice(const CrashNotice& notice, const SimulationOptions& options) {
     const fmt::format_int digits{options.replication};
@@ -41,25 +38,16 @@ void write_notice(const CrashNotice& notice, const SimulationOptions& options) {
     for (const std::string_view part :
          std::initializer_list<std::string_view>{notice.before_number, number, notice.after_number,
                                                  notice.command.before, number, notice.command.after, ending})
-        if (write(STDERR_FILENO, part.data(), part.size()) < 0) return;
+        write_from_signal_handler(part);
 }
 
 /// The death of a worker process is reported by its parent.
 bool is_in_a_run_of_the_program() { return run_in_progress.notice != nullptr && !is_child_process(); }
 
-void on_crash(int number, siginfo_t* info, void*) {
-    sigaction(number, &earlier_crash_handlers[static_cast<std::size_t>(number)], nullptr);
-    if (std::exchange(has_crashed, true))
-        std::signal(number, SIG_DFL);  // The earlier handler may be the kernel's, which passes faults on to this one.
-    else if (is_in_a_run_of_the_program())
-        write_notice(*run_in_progress.notice, *run_in_progress.options);
-    if (info->si_code <= 0) std::raise(number);  // A real fault repeats itself on return; one that was sent does not.
-}
-
 void watch_for_crashes() {
     // Memory can run out where nothing may throw, as in a destructor.
     static const std::terminate_handler earlier = std::set_terminate([] {
-        if (const std::type_info* type = abi::__cxa_current_exception_type();
+        if (const std::type_info* type = type_of_caught_exception();
             type != nullptr && *type == typeid(std::bad_alloc)) {
             std::fprintf(stderr, "The run must end: %s\n", cause_of(std::bad_alloc{}));
             std::abort();
@@ -72,11 +60,9 @@ void watch_for_crashes() {
         write_notice(*run_in_progress.notice, *run_in_progress.options);
         std::_Exit(1);  // A study that was cut short must not pass for a success.
     });
-    struct sigaction handler {};
-    handler.sa_sigaction = on_crash;
-    handler.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
-        sigaction(number, &handler, &earlier_crash_handlers[static_cast<std::size_t>(number)]);
+    call_on_crash([] {
+        if (is_in_a_run_of_the_program()) write_notice(*run_in_progress.notice, *run_in_progress.options);
+    });
 }
 
 class NoticeScope {

@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <fstream>
 
+#include <pucksim/platform/launch.hpp>
+
 namespace pucksim::detail {
 namespace {
 
@@ -29,7 +31,7 @@ std::string digest_of(const std::string& path) {
 /// A program with debug information has tens of megabytes, and only it need repeat this, so a faster hash will do.
 std::string digest_of_program() {
     std::size_t hash = 0;
-    read_blocks("/proc/self/exe",
+    read_blocks(own_program_as_started,
                 [&](std::string_view block) { boost::hash_combine(hash, std::hash<std::string_view>{}(block)); });
     return fmt::format("{:016x}", hash);
 }

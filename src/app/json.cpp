@@ -4,7 +4,9 @@
 #include <unordered_map>
 
 #include <pucksim/app/files.hpp>
-#include <pucksim/json/text.hpp>
+
+#include "../debug/json_text.hpp"
+
 #include <pucksim/report/study_text.hpp>
 
 namespace pucksim {

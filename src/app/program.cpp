@@ -2,7 +2,6 @@
 
 #include <fmt/ostream.h>
 
-#include <csignal>
 #include <iostream>
 
 #include <pucksim/app/cluster.hpp>
@@ -10,6 +9,8 @@
 #include <pucksim/debug/debugger.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/observe/log.hpp>
+#include <pucksim/platform/descriptors.hpp>
+#include <pucksim/platform/draft.hpp>
 #include <pucksim/platform/redirect.hpp>
 #include <pucksim/platform/stop_signals.hpp>
 #include <pucksim/report/csv.hpp>
@@ -28,6 +29,7 @@
 namespace pucksim {
 namespace {
 
+using detail::Descriptor;
 using detail::one_line;
 using detail::Request;
 
@@ -48,8 +50,8 @@ public:
         }
         const bool data_on_stdout = request_.has_data_on_standard_output();
         std::optional<detail::Redirect> diverted;
-        if (data_on_stdout) diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
-        const StudyResult result = obtain_result(diverted ? diverted->original() : STDOUT_FILENO);
+        if (data_on_stdout) diverted.emplace(Descriptor::standard_output, Descriptor::standard_error);
+        const StudyResult result = obtain_result(diverted ? diverted->original() : Descriptor::standard_output);
         diverted.reset();
 
         // The failures and the files come first, so that a mistake in what follows loses nothing.
@@ -60,7 +62,7 @@ public:
             write_html(out, model_, result, request_.html_options);
             std::cerr << detail::replay_warning(result, request_.html_options);
         });
-        if (data_on_stdout) diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
+        if (data_on_stdout) diverted.emplace(Descriptor::standard_output, Descriptor::standard_error);
         if (result.failures() == 0 || !result.metrics().empty()) {
             if (request_.check_ties) print_ties(result);
             data_on_stdout ? print_warnings(result) : print_results(result);
@@ -182,7 +184,8 @@ int run_in(std::optional<Cluster>& cluster, const Model& declared, int argc, con
     model.supervise(watch);
     if (cluster && !cluster->leads()) {
         std::optional<detail::Redirect> diverted;
-        if (request.has_data_on_standard_output()) diverted.emplace(STDOUT_FILENO, STDERR_FILENO);
+        if (request.has_data_on_standard_output())
+            diverted.emplace(Descriptor::standard_output, Descriptor::standard_error);
         cluster->help(model, request.study);
         return 0;
     }
@@ -197,7 +200,7 @@ int run_in(std::optional<Cluster>& cluster, const Model& declared, int argc, con
 }  // namespace
 
 int run_program(const Model& model, int argc, const char* const* argv, const ProgramOptions& options) {
-    std::signal(SIGXFSZ, SIG_IGN);  // So that a limit on the size of files is an error like a full disk.
+    detail::survive_file_size_limit();
     std::optional<Cluster> cluster;
     const auto complain = [&](const std::exception& problem, int status) {
         // What is wrong with the command is wrong on every rank. If it is only here, the others do the work.

@@ -1,13 +1,12 @@
 #include "replace_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 
 #include <pucksim/experiment/parameter.hpp>
+#include <pucksim/platform/draft.hpp>
 
 namespace pucksim::detail {
 namespace {
@@ -16,15 +15,6 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail(const std::string& path, int cause) {
     throw std::runtime_error(fmt::format("{} cannot be written: {}", path, std::generic_category().message(cause)));
-}
-
-/// Opens a new file. A thread's id alone may be in use: by an outer call, or on another machine that shares the folder.
-int create_draft(const fs::path& folder, fs::path& draft) {
-    for (int attempt = 0;; ++attempt) {
-        draft = folder / fmt::format(".pucksim-{}-{}.tmp", gettid(), attempt);
-        const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file >= 0 || errno != EEXIST) return file;
-    }
 }
 
 void write_to(const fs::path& file, const std::string& path, const std::function<void(std::ostream&)>& write) {
@@ -39,11 +29,10 @@ void check_writable(const std::string& path) {
     const fs::file_status status = fs::status(path);
     if (fs::is_directory(status)) fail(path, EISDIR);
     if (fs::is_block_file(status)) fail(path, EPERM);
-    if (fs::exists(status) && access(path.c_str(), W_OK) != 0) fail(path, errno);
+    if (fs::exists(status) && !is_writable(path)) fail(path, errno);
     if (is_stream(path)) return;
     // In "none/../a.csv", the system finds no folder where destination_of would.
-    if (access((fs::absolute(path).parent_path() / ".").c_str(), F_OK) != 0 ||
-        access((destination_of(path).parent_path() / ".").c_str(), W_OK) != 0)
+    if (!is_reachable(fs::absolute(path).parent_path() / ".") || !is_writable(destination_of(path).parent_path() / "."))
         fail(path, errno);
 }
 
@@ -81,23 +70,15 @@ void replace_file(const std::string& path, const std::function<void(std::ostream
     check_writable(path);
     if (is_stream(path)) return write_to(path, path, write);
     const fs::path target = destination_of(path);
-    fs::path draft;
-    const int file = create_draft(target.parent_path(), draft);
-    if (file < 0) fail(path, errno);
-    std::string objection;
-    try {
-        if (fs::exists(target)) fs::permissions(draft, fs::status(target).permissions());
-        write_to(draft, path, write);
-        // The model, or anyone else, may have made the file since the study began.
-        objection = objection_to_replacing(path, kind_of_file(draft));
-        if (fsync(file) != 0 || (objection.empty() && rename(draft.c_str(), target.c_str()) != 0)) fail(path, errno);
-    } catch (...) {
-        close(file);
-        unlink(draft.c_str());
-        throw;
-    }
-    close(file);
-    if (!objection.empty()) throw std::runtime_error(fmt::format("{}. That is in {}", objection, draft.string()));
+    Draft draft{target.parent_path()};
+    if (!draft.exists()) fail(path, errno);
+    if (fs::exists(target)) fs::permissions(draft.path(), fs::status(target).permissions());
+    write_to(draft.path(), path, write);
+    // The model, or anyone else, may have made the file since the study began.
+    const std::string objection = objection_to_replacing(path, kind_of_file(draft.path()));
+    if (!draft.keep_as(objection.empty() ? target : draft.path())) fail(path, errno);
+    if (!objection.empty())
+        throw std::runtime_error(fmt::format("{}. That is in {}", objection, draft.path().string()));
 }
 
 }  // namespace pucksim::detail

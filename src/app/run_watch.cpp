@@ -1,7 +1,6 @@
 #include "run_watch.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cmath>
 
@@ -34,7 +33,8 @@ std::string obstacle_to_processes() {
 }
 
 RunWatch::RunWatch(const Request& request, std::string obstacle_found)
-    : program_(request.program), on_terminal_(isatty(STDERR_FILENO) != 0 && !request.log && request.trace != "-") {
+    : program_(request.program),
+      on_terminal_(is_terminal(Descriptor::standard_error) && !request.log && request.trace != "-") {
     obstacle = std::move(obstacle_found);
     venue = is_under_debugger() ? Venue::calling_thread : obstacle.empty() ? Venue::processes : Venue::threads;
     if (request.time_limit && venue == Venue::threads)

@@ -68,7 +68,7 @@ void Debugger::after_event() {
 
 bool Debugger::wants_pause() {
     if (event() != last_event_) after_event();
-    if (Prompt::take_interrupt()) stop("Paused.");
+    if (CtrlC::take()) stop("Paused.");
     // With the alarm due, the clock is where it should stop but the reason has yet to be given.
     if (alarm_.pending() && alarm_.remaining() == 0) return false;
     if (!stopping_ && !replaying_ && session_.replica && session_.replica->has_caught_up(event(), clock()))

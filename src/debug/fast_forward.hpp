@@ -19,7 +19,7 @@ public:
 
 private:
     void go_on() {
-        if (milestones_.empty() || Prompt::is_interrupted())
+        if (milestones_.empty() || CtrlC::is_pressed())
             debugger_.emplace(host(), session_);
         else
             schedule_in_background(milestones_.front().time - present());

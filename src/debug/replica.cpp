@@ -1,7 +1,5 @@
 #include "replica.hpp"
 
-#include <unistd.h>
-
 #include <iostream>
 
 #include <pucksim/platform/descriptors.hpp>
@@ -18,8 +16,8 @@ std::optional<Goal> Replica::branch(Session& session, std::uint64_t event, Time 
     ChildProcess copy;
     const int channel = replica->channel_.take_end(copy.id() == 0);
     if (copy.id() == 0) {
-        std::signal(SIGINT, SIG_IGN);  // The real process notes it for both.
-        sandbox::enter({STDOUT_FILENO, STDERR_FILENO, channel});
+        CtrlC::ignore();
+        sandbox::enter({Descriptor::standard_output, Descriptor::standard_error, channel});
         if (&session.out != &std::cout) session.out.rdbuf(&replica->answers_);
         session.replica = std::move(replica);
         return std::nullopt;

@@ -8,9 +8,9 @@
 #include <cmath>
 #include <map>
 
-#include <pucksim/json/text.hpp>
 #include <pucksim/text/csv_cell.hpp>
 #include <pucksim/text/one_line.hpp>
+#include "json_text.hpp"
 
 #include "memo.hpp"
 

@@ -1,9 +1,9 @@
 #include "worker.hpp"
 
-#include <cxxabi.h>
 #include <boost/core/demangle.hpp>
 
 #include <pucksim/kernel/view.hpp>
+#include <pucksim/platform/exceptions.hpp>
 
 namespace pucksim::detail {
 namespace {
@@ -51,8 +51,7 @@ Delivery Worker::run(const Order& order) {
     } catch (const std::exception& error) {
         replication.error = cause_of(error);
     } catch (...) {
-        replication.error =
-            "an exception of type " + boost::core::demangle(abi::__cxa_current_exception_type()->name());
+        replication.error = "an exception of type " + boost::core::demangle(type_of_caught_exception()->name());
     }
     --runs_on_this_thread;
     if (clock_ != nullptr) clock_->store(nullptr, std::memory_order_relaxed);

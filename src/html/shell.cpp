@@ -1,16 +1,10 @@
 #include "shell.hpp"
 
 #include <pucksim/experiment/parameter.hpp>
+#include <pucksim/platform/embed.hpp>
 
 #ifdef PUCKSIM_PAGE
-asm(".pushsection .rodata\n"
-    ".globl pucksim_page_shell\n"
-    ".hidden pucksim_page_shell\n"
-    "pucksim_page_shell: .incbin \"" PUCKSIM_PAGE
-    "\"\n"
-    ".byte 0\n"
-    ".popsection");
-extern "C" [[gnu::visibility("hidden")]] const char pucksim_page_shell[];
+PUCKSIM_EMBED(pucksim_page_shell, PUCKSIM_PAGE);
 #endif
 
 namespace pucksim::detail {

@@ -26,6 +26,8 @@ void replace_descriptor(const Descriptor& file, int other) {
 
 }  // namespace
 
+bool is_terminal(int descriptor) { return isatty(descriptor) != 0; }
+
 std::vector<Descriptor> open_descriptors() {
     std::vector<Descriptor> files;
     const std::unique_ptr<DIR, int (*)(DIR*)> folder{opendir("/proc/self/fd"), closedir};

@@ -25,7 +25,7 @@ std::vector<char*> argv_of(std::vector<std::string>& command) {
 
 }  // namespace
 
-std::filesystem::path own_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
+std::filesystem::path own_program() { return std::filesystem::read_symlink(own_program_as_started); }
 
 std::string found_on_path(const std::string& name) {
     const char* path = std::getenv("PATH");

@@ -1,10 +1,10 @@
 #include <pucksim/platform/overflow.hpp>
 
+#include <atomic>
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
-#include <mutex>
 #include <utility>
 
 #include "per_thread.hpp"
@@ -13,12 +13,11 @@ namespace pucksim::detail {
 namespace {
 
 // A signal handler belongs to the process, so these cannot live in a simulation.
-bool (*explain_fault)(const void*) = nullptr;
+std::atomic<bool (*)(const void*)> explain_fault = nullptr;
 struct sigaction earlier_handler;
-std::mutex installing;
 
 void on_fault(int number, siginfo_t* info, void* context) {
-    if (explain_fault(info->si_addr)) std::abort();
+    if (explain_fault.load()(info->si_addr)) std::abort();
     if (earlier_handler.sa_flags & SA_SIGINFO) return earlier_handler.sa_sigaction(number, info, context);
     sigaction(number, &earlier_handler, nullptr);
     if (info->si_code <= 0) std::raise(number);  // A real fault repeats itself on return; one that was sent does not.
@@ -66,19 +65,16 @@ void watch_for_overflow(bool (*explain)(const void*)) {
     if (is_called_in_a_long_loop(__builtin_frame_address(0))) return;
     auto* signal_stack = of_this_thread<SignalStack>();
     struct sigaction handler {};
-    const auto is_installed = [&] {
-        return sigaction(SIGSEGV, nullptr, &handler) == 0 && handler.sa_sigaction == on_fault;
-    };
-    if (is_installed()) return;
+    if (sigaction(SIGSEGV, nullptr, &handler) == 0 && handler.sa_sigaction == on_fault) return;
     if (signal_stack != nullptr) signal_stack->install_if_missing();
 
-    const std::lock_guard lock{installing};
-    if (is_installed()) return;
-    earlier_handler = handler;
+    // A fork could copy a lock while it is held. Of threads that race here, only one replaces a handler that is not
+    // ours.
     explain_fault = explain;
     handler.sa_sigaction = on_fault;
     handler.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    sigaction(SIGSEGV, &handler, nullptr);
+    struct sigaction replaced {};
+    if (sigaction(SIGSEGV, &handler, &replaced) == 0 && replaced.sa_sigaction != on_fault) earlier_handler = replaced;
 }
 
 }  // namespace pucksim::detail

@@ -8,10 +8,10 @@
 #include <thread>
 
 #include <pucksim/debug/debugger.hpp>
+#include <pucksim/platform/ctrl_c.hpp>
 #include <pucksim/platform/shared_memory.hpp>
 #include <pucksim/pucksim.hpp>
 
-#include "../../src/debug/prompt.hpp"
 #include "support/kernel.hpp"
 
 using namespace pucksim;
@@ -81,7 +81,7 @@ TEST_CASE("Ctrl-C pauses a long replay") {
         *furthest = event;
         if (run != 2 || event != 20'000) return;
         kill(program, SIGINT);
-        while (!detail::Prompt::is_interrupted()) std::this_thread::yield();
+        while (!detail::CtrlC::is_pressed()) std::this_thread::yield();
     };
     check_contains(session_of("goto 90000\nback\n", press), "Paused.\n");
     CHECK(*furthest < 40'000);

@@ -10,16 +10,15 @@ ARROWS = {
     "platform": [],
     "stats": [],
     "random": [],
-    "json": [],
     "input": ["text", "random", "stats"],
     "kernel": ["platform", "stats", "text"],
     "model": ["kernel", "random"],
     "flow": ["model"],
     "experiment": ["model"],
     "observe": ["kernel"],
-    "debug": ["observe", "json"],
+    "debug": ["observe"],
     "report": ["experiment"],
-    "html": ["experiment", "report", "observe", "json"],
+    "html": ["experiment", "report", "observe"],
 }
 ARROWS["app"] = list(ARROWS)
 ARROWS["command"] = ["app"]

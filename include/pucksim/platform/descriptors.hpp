@@ -8,6 +8,10 @@ namespace pucksim::detail {
 
 /// A file that this process has open.
 struct Descriptor {
+    static constexpr int standard_input = 0;
+    static constexpr int standard_output = 1;
+    static constexpr int standard_error = 2;
+
     int number;
     bool reads;
     bool writes;
@@ -15,6 +19,7 @@ struct Descriptor {
     bool is_plain_file;
 };
 
+bool is_terminal(int descriptor);
 std::vector<Descriptor> open_descriptors();
 /// The numbers of those that are open for writing now, and are not among `earlier`.
 std::vector<int> opened_for_writing_since(const std::vector<Descriptor>& earlier, bool plain_files_only);

@@ -11,6 +11,9 @@ namespace pucksim::detail {
 /// The file of this program, whatever link it was started through.
 std::filesystem::path own_program();
 
+/// Opens this program's file, even if that has been replaced since it started.
+inline constexpr const char* own_program_as_started = "/proc/self/exe";
+
 /// The program of that name on PATH, or else the name as it is.
 std::string found_on_path(const std::string& name);
 

@@ -1,4 +1,4 @@
-#include <pucksim/json/text.hpp>
+#include "json_text.hpp"
 
 #include <fmt/compile.h>
 
