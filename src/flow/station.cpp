@@ -150,7 +150,7 @@ bool Station::State::has_room() const {
 bool Station::State::admit_at_once() {
     if (!input) return true;
     if (!entrance.order.empty() || !has_room()) return false;
-    entrance.record_no_wait();
+    entrance.pass(station.simulation().active_puck());
     return true;
 }
 

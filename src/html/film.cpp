@@ -92,11 +92,12 @@ void Film::narrate(const Happening& happening) {
 }
 
 Film::Doing Film::doing(Puck puck) const {
+    using Role = Traffic::Role;
     const PuckState state = puck.state();
     if (state == PuckState::ready || state == PuckState::active) return Doing::ready;
-    if (traffic_.is_preempted(puck)) return Doing::preempted;
-    if (state == PuckState::time_delayed) return traffic_.is_in_service(puck) ? Doing::served : Doing::delayed;
-    if (traffic_.is_in_line(puck)) return Doing::in_line;
+    if (traffic_.is(puck, Role::preempted)) return Doing::preempted;
+    if (state == PuckState::time_delayed) return traffic_.is(puck, Role::served) ? Doing::served : Doing::delayed;
+    if (traffic_.is(puck, Role::waiting) || traffic_.is(puck, Role::counted)) return Doing::in_line;
     return state == PuckState::dormant ? Doing::dormant : Doing::on_condition;
 }
 

@@ -26,10 +26,13 @@ private:
 
     void on_false_alarm(Puck puck) override { on_happening({Kind::false_alarm, "false alarm", puck}); }
 
+    void on_element(const ElementEvent& event) override {
+        traffic_.follow(event);
+        if (phase_ == Phase::filming) Narrator::on_element(event);
+    }
+
     void on_happening(const Happening& happening) override {
-        if (happening.kind == Kind::element)
-            traffic_.follow(happening);
-        else if (happening.kind == Kind::run)
+        if (happening.kind == Kind::run)
             traffic_.run(happening.puck);
         else if (happening.kind == Kind::finish)
             traffic_.finish(happening.puck);

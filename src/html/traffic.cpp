@@ -5,19 +5,25 @@
 namespace pucksim::detail {
 namespace {
 
+using Happened = ElementEvent::Kind;
+
 constexpr std::size_t most_nodes = 200;
 constexpr std::size_t most_origins = 8;
-constexpr std::size_t most_filmed_bytes = 2'000'000;
 
 }  // namespace
 
 void Traffic::take_stock() {
+    using enum Metric::Role;
     for (const Element* element : simulation_.elements()) {
         for (const Metric& metric : element->summary().metrics) {
-            const bool is_capacity = metric.name == "capacity";
-            if (!is_capacity && metric.name != "contents" && metric.name != "size" && metric.name != "in_use") continue;
-            if (const auto at = node_of(*element))
-                is_capacity ? void(nodes_[*at].capacity = metric.value) : nodes_[*at].use.set(clock(), metric.value);
+            const Metric::Role role = metric.role;
+            if (role != capacity && role != contents && role != in_use && role != waiting) continue;
+            const std::optional<std::size_t> at = node_of(*element);
+            if (!at) return;
+            Node& node = nodes_[*at];
+            if (role == capacity) node.capacity = metric.value;
+            if (role == waiting) node.has_line = true;
+            if (role == contents || role == in_use) node.use.set(clock(), metric.value);
         }
     }
 }
@@ -39,167 +45,198 @@ std::size_t Traffic::terminal(const char* kind, std::string_view name) {
     return nodes_.size() - 1;
 }
 
-Traffic::Journey& Traffic::journey_of(Puck puck) {
-    if (const auto known = journeys_.find(puck.id()); known != journeys_.end()) return known->second;
-    auto origin = origins_.find(puck.name());
-    if (origin == origins_.end()) {
-        const std::string name{origins_.size() < most_origins ? puck.name() : "others"};
-        origin = origins_.find(name);
-        if (origin == origins_.end()) origin = origins_.emplace(name, terminal("(origin)", name)).first;
-    }
-    return journeys_.emplace(puck.id(), Journey{puck, origin->second}).first->second;
+Traffic::Journey* Traffic::journey_of(Puck puck) {
+    if (const auto known = journeys_.find(puck.id()); known != journeys_.end()) return &known->second;
+    if (puck.finished()) return nullptr;
+    const std::string_view name =
+        origins_.size() < most_origins || origins_.contains(puck.name()) ? puck.name() : "others";
+    auto origin = origins_.find(name);
+    if (origin == origins_.end()) origin = origins_.emplace(name, terminal("(origin)", name)).first;
+    return &journeys_.emplace(puck.id(), Journey{origin->second}).first->second;
 }
 
-bool Traffic::has_visit(Puck puck, Role role) const {
-    const auto journey = journeys_.find(puck.id());
-    return journey != journeys_.end() && std::any_of(journey->second.visits.begin(), journey->second.visits.end(),
-                                                     [&](const Visit& visit) { return visit.role == role; });
+bool Traffic::is(Puck puck, Role role) const {
+    const auto visit = visits_.lower_bound({puck.id(), role, 0});
+    return visit != visits_.end() && visit->second.puck == puck && std::get<Role>(visit->first) == role;
 }
 
-void Traffic::follow(const Happening& happening) {
-    struct Meaning {
-        std::string_view what;
-        Step step;
-        /// What it does to the amount in use.
-        int sign;
-    };
-    static constexpr Meaning meanings[] = {
-        {"seize", Step::take, 1},        {"release", Step::release, -1},   {"queue", Step::queue, 0},
-        {"enter", Step::take, 1},        {"leave", Step::release, -1},     {"join", Step::join, 1},
-        {"serve", Step::pass, 0},        {"get", Step::pass, -1},          {"put", Step::put, 1},
-        {"give up", Step::give_up, 0},   {"leave line", Step::give_up, 0}, {"balk", Step::give_up, 0},
-        {"preempt", Step::preempt, -1},  {"evict", Step::preempt, -1},     {"resume", Step::resume, 1},
-        {"capacity", Step::capacity, 0}, {"fail", Step::fail, 0},          {"repair", Step::repair, 0},
-        {"unavailable", Step::close, 0}, {"available", Step::open, 0}};
-    const Meaning* meaning = std::find_if(std::begin(meanings), std::end(meanings),
-                                          [&](const Meaning& known) { return known.what == happening.what; });
-    if (meaning == std::end(meanings)) return;
-    const std::optional<std::size_t> at = node_of(*happening.element);
+void Traffic::follow(const ElementEvent& event) {
+    if (event.kind >= Happened::set) return;  // These move no puck and no unit.
+    const std::optional<std::size_t> at = node_of(*event.element);
     if (!at) return;
-    const double amount = happening.amount.value_or(1);
-    if (meaning->step >= Step::capacity) return change(*at, meaning->step, amount);
-
     Node& node = nodes_[*at];
-    node.visited = true;
-    if (meaning->step == Step::release && release_lost_units(*at, happening.puck)) return;
-    if (meaning->sign != 0) {
-        node.use.set(clock(), std::max(0.0, node.use.value() + meaning->sign * amount));
-        film_change(*at);
+    const double use = node.use.value();
+    switch (event.kind) {
+        case Happened::capacity: node.capacity = event.amount; break;
+        case Happened::available: node.closed = false; break;
+        case Happened::unavailable: node.closed = true; break;
+        case Happened::fail:
+            ++node.outages;
+            node.broken += event.amount;
+            break;
+        case Happened::repair:
+            // After a change of shift, a repair may name fewer units than its failure did.
+            node.outages = std::max(0, node.outages - 1);
+            node.broken = node.outages > 0 ? std::max(0.0, node.broken - event.amount) : 0;
+            break;
+        default:
+            node.visited = true;
+            move(*at, event);
+            if (node.use.value() == use) return;
     }
-    const Announcement before = std::exchange(node.latest, {meaning->what, happening.puck.id(), clock()});
-    const bool repeated = std::exchange(node.latest_ended_a_wait, false) && before.puck == node.latest.puck &&
-                          before.time == clock() && before.what != meaning->what;
-    // A hold may be released after the puck that took it has finished.
-    if (!happening.puck.finished() || journeys_.contains(happening.puck.id()))
-        move(*at, happening.puck, meaning->step, amount, repeated);
+    film_change(*at);
 }
 
-void Traffic::move(std::size_t at, Puck puck, Step step, double amount, bool repeated) {
+void Traffic::move(std::size_t at, const ElementEvent& event) {
+    using enum ElementEvent::Kind;
     Node& node = nodes_[at];
-    Journey& journey = journey_of(puck);
-    const auto take_out = [&](Role role) -> std::optional<Visit> {
-        const auto found = std::find_if(journey.visits.begin(), journey.visits.end(),
-                                        [&](const Visit& visit) { return visit.node == at && visit.role == role; });
-        if (found == journey.visits.end()) return {};
-        const Visit visit = *found;
-        journey.visits.erase(found);
-        end(visit);
-        return visit;
+    const Happened kind = event.kind;
+    const auto add_use = [&](double sign) {
+        node.use.set(clock(), std::max(0.0, node.use.value() + sign * event.amount));
     };
-    const auto hold = [&](double change) {
-        const std::optional<Visit> earlier = take_out(Role::served);
-        const double units = change + (earlier ? earlier->amount : 0);
-        if (change >= 0 || units > 0) begin(journey, at, Role::served, units);
+    const auto take_lost = [&](const ElementEvent& of) {
+        return take(Role::preempted, at, of) || take(Role::moved_on, at, of);
     };
-    const auto end_preemption = [&] {
-        if (!take_out(Role::preempted)) take_out(Role::moved_on);
-    };
-    const auto serve = [&](double units) {
-        if (const std::optional<Visit> wait = take_out(Role::waiting)) {
-            node.waits.add(clock() - wait->since);
-            node.latest_ended_a_wait = true;
-        } else if (!repeated) {
-            node.waits.add(0);
-            arrive(journey, at);
-        }
-        hold(units);
-    };
-    const auto stand_in_line = [&] {
-        take_out(Role::waiting);
-        arrive(journey, at);
-        begin(journey, at, Role::waiting, amount);
-    };
+    node.has_line = node.has_line || kind == queue || kind == pass || kind == serve;
+    node.is_released = node.is_released || kind == release || kind == leave;
 
-    if (step == Step::join && node.queue.value() == 0 && node.waits.count() == 0) node.is_joined = true;
-    switch (step) {
-        case Step::queue: node.is_joined = false; return stand_in_line();
-        case Step::join: return node.is_joined ? stand_in_line() : serve(amount);
-        case Step::take: return serve(amount);
-        case Step::pass: return repeated ? void() : serve(0);
-        case Step::resume: end_preemption(); return hold(amount);
-        case Step::preempt:
-            end_preemption();
-            hold(-amount);
-            return begin(journey, at, Role::preempted, amount);
-        case Step::give_up: take_out(Role::waiting); return;
-        default: break;
-    }
-    node.is_released = node.is_released || step == Step::release;
-    if (const std::optional<Visit> held = take_out(Role::served)) {
-        if (held->amount > amount) begin(journey, at, Role::served, held->amount - amount);
-    } else if (const std::optional<Visit> wait = take_out(Role::waiting)) {
-        node.waits.add(clock() - wait->since, node.is_joined ? amount : 1);
-        node.latest_ended_a_wait = !node.is_joined;
-    } else if (!repeated) {
-        // It only calls in, to add to a stock or to take from it.
-        arrive(journey, at);
-        begin(journey, at, Role::served, 0);
-        take_out(Role::served);
+    if (kind == join && !node.has_line) {
+        add_use(1);
+        arrive(event.puck, at);
+        begin(Role::counted, at, event, event.amount);
+    } else if (kind == queue || kind == balk) {
+        Journey* journey = journey_of(event.puck);
+        const auto earlier = journey != nullptr ? std::exchange(journey->service, {}) : std::nullopt;
+        if (!earlier || earlier->node != at || earlier->line != LineKind::entry) arrive(event.puck, at);
+        if (kind == queue) begin(Role::waiting, at, event, event.amount);
+    } else if (kind == give_up || kind == leave_line) {
+        if (const auto wait = find(Role::waiting, at, event); wait != visits_.end()) end(wait);
+    } else if (kind == serve || kind == pass || kind == get) {
+        if (kind == get) add_use(-1);
+        if (admit(at, event) && event.line != LineKind::entry) hold(at, event, 0);
+    } else if (kind == seize || kind == enter || kind == join || kind == resume) {
+        add_use(1);
+        kind == resume ? take_lost(event) : admit(at, event);
+        hold(at, event, event.amount);
+    } else if (kind == put || kind == leave) {
+        add_use(kind == put ? 1 : -1);
+        if (take(Role::counted, at, event)) return;
+        // A puck that has nothing here only calls in, to add to a stock or to take from it.
+        const bool has_nothing = find(Role::served, at, event) == visits_.end();
+        if (admit(at, event, has_nothing || kind == put) && has_nothing) hold(at, event, 0);
+        take(Role::served, at, event);
+    } else if (kind == release) {
+        // A puck may release units that it has lost, which leaves no more of them free.
+        if (take(Role::served, at, event) || !take_lost(event)) add_use(-1);
+    } else if (kind == evict) {
+        add_use(-1);
+        take(Role::served, at, event);
+        take(Role::moved_on, at, event);
+        if (!event.puck.finished()) begin(Role::preempted, at, event, event.amount);
+    } else if (kind == hand_over) {
+        ElementEvent giver = event;
+        giver.puck = event.from;
+        const bool is_lost = !take(Role::served, at, giver) && take_lost(giver);
+        arrive(event.puck, at);
+        is_lost&& event.puck ? begin(Role::preempted, at, event, event.amount) : hold(at, event, event.amount);
     }
 }
 
-/// A puck may release units that it has lost, which leaves no more of them free.
-bool Traffic::release_lost_units(std::size_t at, Puck puck) {
-    const auto journey = journeys_.find(puck.id());
-    if (journey == journeys_.end()) return false;
-    std::vector<Visit>& visits = journey->second.visits;
-    const auto is_held = [&](const Visit& visit) { return visit.node == at && visit.role == Role::served; };
-    if (std::any_of(visits.begin(), visits.end(), is_held)) return false;
-    return std::erase_if(visits, [&](const Visit& visit) {
-               const bool is_lost = visit.node == at && visit.role >= Role::preempted;
-               if (is_lost) end(visit);
-               return is_lost;
-           }) > 0;
+/// Ends the puck's wait, or else, if it `calls`, notes one of no length. False if the service had been told already.
+bool Traffic::admit(std::size_t at, const ElementEvent& event, bool calls) {
+    Journey* journey = journey_of(event.puck);
+    if (journey == nullptr) return false;
+    const bool by_line = event.kind == Happened::serve || event.kind == Happened::pass;
+    const std::optional<HalfTold> earlier = std::exchange(journey->service, {});
+    const auto wait = find(Role::waiting, at, event);
+    if (wait != visits_.end() || by_line) journey->service = {at, event.line, by_line};
+    if (wait != visits_.end()) {
+        nodes_[at].lines[wait->second.line].waits.add(clock() - wait->second.since);
+        end(wait);
+        return true;
+    }
+    const bool is_told = earlier && earlier->node == at && earlier->by_line != by_line && event.kind != Happened::pass;
+    if (is_told) journey->service.reset();
+    // One that an entry line has let in has yet to pass the line behind it.
+    if (is_told && (earlier->line != LineKind::entry || event.line == LineKind::entry)) return false;
+    if (event.kind != Happened::leave) nodes_[at].lines[event.line].waits.add(0);
+    if (calls && !is_told) arrive(event.puck, at);
+    return true;
+}
+
+void Traffic::arrive(Puck puck, std::size_t at) {
+    Journey* journey = journey_of(puck);
+    if (journey == nullptr) return;
+    ++paths_[{std::exchange(journey->last_node, at), at}];
+    const auto last = visits_.lower_bound({puck.id(), Role::waiting, 0});
+    for (auto visit = visits_.lower_bound({puck.id(), Role::served, 0}); visit != last;) {
+        const bool is_over = visit->second.amount == 0 && !nodes_[std::get<2>(visit->first)].is_released;
+        visit = is_over ? end(visit) : std::next(visit);
+    }
+}
+
+/// Adds to what the puck has of the event's unit.
+void Traffic::hold(std::size_t at, const ElementEvent& event, double amount) {
+    if (journey_of(event.puck) == nullptr) return;
+    if (const auto held = find(Role::served, at, event);
+        held != visits_.end() && (held->second.unit == event.unit || held->second.amount == 0)) {
+        amount += held->second.amount;
+        end(held);
+    }
+    begin(Role::served, at, event, amount);
+}
+
+/// Takes the event's amount from the puck's visits, and tells whether it had any.
+bool Traffic::take(Role role, std::size_t at, const ElementEvent& event) {
+    auto visit = find(role, at, event);
+    const bool had_any = visit != visits_.end();
+    for (double left = event.amount; visit != visits_.end(); visit = find(role, at, event)) {
+        Visits::value_type rest = *visit;
+        Visit& own = rest.second;
+        if (role == Role::counted)
+            nodes_[at].lines[own.line].waits.add(clock() - own.since, std::min(left, own.amount));
+        const auto next = end(visit);
+        own.amount -= left;
+        left = -own.amount;
+        if (own.amount > 0) {
+            if (role == Role::counted) nodes_[at].lines[own.line].length.add(clock(), own.amount);
+            film_stay(*visits_.insert(next, rest));
+        }
+        if (left <= 0) break;
+    }
+    return had_any;
+}
+
+/// The oldest visit in the event's line and unit, or else the oldest of all.
+Traffic::Visits::iterator Traffic::find(Role role, std::size_t at, const ElementEvent& event) {
+    const auto [first, last] = visits_.equal_range({event.puck.id(), role, at});
+    const auto match = std::find_if(first, last, [&](const auto& visit) {
+        return visit.second.line == event.line && visit.second.unit == event.unit;
+    });
+    return first == last ? visits_.end() : match == last ? first : match;
+}
+
+void Traffic::begin(Role role, std::size_t at, const ElementEvent& event, double amount) {
+    if (role == Role::waiting || role == Role::counted)
+        nodes_[at].lines[event.line].length.add(clock(), role == Role::counted ? amount : 1);
+    film_stay(*visits_.insert({{event.puck.id(), role, at}, {event.puck, amount, event.line, event.unit, clock()}}));
+}
+
+Traffic::Visits::iterator Traffic::end(Visits::iterator visit) {
+    const auto& [puck, role, at] = visit->first;
+    const Visit& own = visit->second;
+    if (role == Role::waiting || role == Role::counted)
+        nodes_[at].lines[own.line].length.add(clock(), role == Role::counted ? -own.amount : -1);
+    if (own.stay != nullptr && frame_) own.stay->back() = *frame_;
+    return visits_.erase(visit);
 }
 
 void Traffic::run(Puck puck) {
-    const auto journey = journeys_.find(puck.id());
-    if (journey == journeys_.end()) return;
-    for (Visit& visit : journey->second.visits) {
-        if (visit.role != Role::preempted) continue;
+    while (is(puck, Role::preempted)) {
+        const auto visit = visits_.lower_bound({puck.id(), Role::preempted, 0});
+        film_stay(*visits_.insert({{puck.id(), Role::moved_on, std::get<2>(visit->first)}, visit->second}));
         end(visit);
-        visit.role = Role::moved_on;
-        visit.stay.reset();
     }
-}
-
-void Traffic::arrive(Journey& journey, std::size_t at) {
-    ++paths_[{std::exchange(journey.last_node, at), at}];
-    std::erase_if(journey.visits, [&](const Visit& visit) {
-        const bool is_over = visit.role == Role::served && visit.amount == 0 && !nodes_[visit.node].is_released;
-        if (is_over) end(visit);
-        return is_over;
-    });
-}
-
-void Traffic::begin(Journey& journey, std::size_t at, Role role, double amount) {
-    if (role == Role::waiting) nodes_[at].queue.add(clock(), 1);
-    film_stay(journey, journey.visits.emplace_back(Visit{at, role, amount, clock()}));
-}
-
-void Traffic::end(const Visit& visit) {
-    if (visit.role == Role::waiting) nodes_[visit.node].queue.add(clock(), -1);
-    if (visit.stay && frame_) stays_[*visit.stay].to = frame_;
 }
 
 void Traffic::finish(Puck puck) {
@@ -207,58 +244,16 @@ void Traffic::finish(Puck puck) {
     if (journey == journeys_.end()) return;
     if (!exit_) exit_ = terminal("(exit)", "finished");
     ++paths_[{journey->second.last_node, *exit_}];
-    for (const Visit& visit : journey->second.visits) end(visit);
     journeys_.erase(journey);
-}
-
-void Traffic::change(std::size_t at, Step step, double amount) {
-    Node& node = nodes_[at];
-    if (step == Step::capacity) {
-        node.capacity = amount;
-    } else if (step == Step::fail) {
-        ++node.outages;
-        node.broken += amount;
-    } else if (step == Step::repair) {
-        // After a change of shift, a repair may name fewer units than its failure did.
-        node.outages = std::max(0, node.outages - 1);
-        node.broken = node.outages > 0 ? std::max(0.0, node.broken - amount) : 0;
-    } else {
-        node.closed = step == Step::close;
-    }
-    film_change(at);
+    // It stays counted for as long as another has its ticket.
+    const auto last = visits_.lower_bound({puck.id(), Role::counted, 0});
+    for (auto visit = visits_.lower_bound({puck.id(), Role::served, 0}); visit != last;) visit = end(visit);
 }
 
 void Traffic::reset_statistics() {
     statistics_from_ = clock();
-    for (Node& node : nodes_) node.waits = {};
-}
-
-void Traffic::film(std::optional<std::size_t> frame) {
-    frame_ = frame;
-    if (frame != 0) return;
-    for (std::size_t at = 0; at < nodes_.size(); ++at) film_change(at);
-    std::vector<std::pair<Journey*, Visit*>> open;
-    for (const Puck puck : simulation_.pucks())
-        if (const auto journey = journeys_.find(puck.id()); journey != journeys_.end())
-            for (Visit& visit : journey->second.visits) open.emplace_back(&journey->second, &visit);
-    std::stable_sort(open.begin(), open.end(),
-                     [](const auto& a, const auto& b) { return a.second->since < b.second->since; });
-    for (const auto& [journey, visit] : open) film_stay(*journey, *visit);
-}
-
-bool Traffic::is_out_of_film() const { return filmed_bytes() >= most_filmed_bytes; }
-
-void Traffic::film_stay(const Journey& journey, Visit& visit) {
-    if (!frame_ || is_out_of_film() || visit.role == Role::moved_on) return;
-    visit.stay = stays_.size();
-    stays_.push_back({visit.node, journey.puck.id(), visit.role, visit.amount, *frame_});
-}
-
-void Traffic::film_change(std::size_t at) {
-    const Node& node = nodes_[at];
-    if (!frame_ || is_out_of_film()) return;
-    const double down = node.closed || (node.capacity > 0 && node.broken > node.capacity) ? node.capacity : node.broken;
-    changes_.push_back({at, *frame_, node.capacity, down, node.use.value()});
+    for (Node& node : nodes_)
+        for (auto& [kind, line] : node.lines) line.waits = {};
 }
 
 }  // namespace pucksim::detail

@@ -5,28 +5,29 @@
 #include <optional>
 #include <unordered_map>
 
-#include <pucksim/observe/narrator.hpp>
+#include <pucksim/kernel/view.hpp>
 
 #include "series.hpp"
 
 namespace pucksim::detail {
 
-/// Follows pucks from element to element through a whole run. It goes only by what the elements announce, so it knows
-/// kinds that it has never heard of. Its memory grows with the pucks that are alive, and not with the run.
+/// Follows pucks from element to element through a whole run. It goes only by the elements' events and the roles of
+/// their metrics. Its memory grows with the pucks that are alive, and not with the run.
 class Traffic {
 public:
+    /// The page knows the first three by number. A preempted puck that runs has moved on, but may yet get its units
+    /// back. One that is counted has joined an element with no line, such as a Queue, and waits for something else.
+    enum class Role { served, waiting, preempted, moved_on, counted };
+
     explicit Traffic(Simulation& simulation) : simulation_(simulation) {}
 
     /// Takes note of what the elements hold before the first event.
     void take_stock();
-    void follow(const Happening& happening);
+    void follow(const ElementEvent& event);
     void run(Puck puck);
     void finish(Puck puck);
     void reset_statistics();
-
-    bool is_in_line(Puck puck) const { return has_visit(puck, Role::waiting); }
-    bool is_in_service(Puck puck) const { return has_visit(puck, Role::served); }
-    bool is_preempted(Puck puck) const { return has_visit(puck, Role::preempted); }
+    bool is(Puck puck, Role role) const;
 
     /// From now on, keeps each stay and each change of an element as belonging to this frame. With none, it stops.
     void film(std::optional<std::size_t> frame);
@@ -37,31 +38,9 @@ public:
     void write(Json& replay);
 
 private:
-    enum class Step {
-        queue,
-        join,
-        take,
-        pass,
-        put,
-        release,
-        give_up,
-        preempt,
-        resume,
-        capacity,
-        fail,
-        repair,
-        close,
-        open
-    };
-
-    /// The page knows the first three by number. A preempted puck that runs has moved on, but may yet get its units
-    /// back.
-    enum class Role { served, waiting, preempted, moved_on };
-
-    struct Announcement {
-        std::string_view what;
-        std::uint64_t puck = 0;
-        Time time;
+    struct Line {
+        Series length;
+        Statistics waits;
     };
     struct Node {
         std::string name;
@@ -69,55 +48,53 @@ private:
         bool visited = false;
         /// Whether pucks tell it when they go. If not, a visit ends when the next begins.
         bool is_released = false;
-        /// Whether it only counts pucks that wait for something else.
-        bool is_joined = false;
+        bool has_line = false;
+        bool closed = false;
         double capacity = 0;
         double broken = 0;
         int outages = 0;
-        bool closed = false;
-        Announcement latest{};
-        /// One service may be announced twice, as "serve" and as "enter".
-        bool latest_ended_a_wait = false;
-        Series queue{};
         Series use{};
-        Statistics waits{};
+        std::map<LineKind, Line> lines{};
     };
+    /// A puck's id, its role, and the node.
+    using Place = std::tuple<std::uint64_t, Role, std::size_t>;
     struct Visit {
-        std::size_t node;
-        Role role;
+        Puck puck;
         double amount;
+        LineKind line;
+        int unit;
         Time since;
-        std::optional<std::size_t> stay{};
+        Json* stay = nullptr;
+    };
+    using Visits = std::multimap<Place, Visit>;
+    /// A service may be told twice, in either order: by the line, and as the change of contents.
+    struct HalfTold {
+        std::size_t node;
+        LineKind line;
+        bool by_line;
     };
     struct Journey {
-        Puck puck;
         std::size_t last_node;
-        std::vector<Visit> visits{};
-    };
-    struct Stay {
-        std::size_t node;
-        std::uint64_t puck;
-        Role role;
-        double amount;
-        std::size_t from;
-        std::optional<std::size_t> to{};
+        std::optional<HalfTold> service{};
     };
 
     Time clock() const { return SimulationView{simulation_}.now(); }
-    bool has_visit(Puck puck, Role role) const;
     std::optional<std::size_t> node_of(const Element& element);
     std::size_t terminal(const char* kind, std::string_view name);
-    Journey& journey_of(Puck puck);
+    /// Null for a callback, and for a puck that has finished.
+    Journey* journey_of(Puck puck);
 
-    void move(std::size_t at, Puck puck, Step step, double amount, bool repeated);
-    bool release_lost_units(std::size_t at, Puck puck);
-    void change(std::size_t at, Step step, double amount);
-    void arrive(Journey& journey, std::size_t at);
-    void begin(Journey& journey, std::size_t at, Role role, double amount);
-    void end(const Visit& visit);
-    void film_stay(const Journey& journey, Visit& visit);
+    void move(std::size_t at, const ElementEvent& event);
+    bool admit(std::size_t at, const ElementEvent& event, bool calls = true);
+    void arrive(Puck puck, std::size_t at);
+    void hold(std::size_t at, const ElementEvent& event, double amount);
+    bool take(Role role, std::size_t at, const ElementEvent& event);
+    Visits::iterator find(Role role, std::size_t at, const ElementEvent& event);
+    void begin(Role role, std::size_t at, const ElementEvent& event, double amount);
+    Visits::iterator end(Visits::iterator visit);
+    void film_stay(Visits::value_type& visit);
     void film_change(std::size_t at);
-    Json still_waiting(std::size_t at) const;
+    std::vector<Visits::value_type*> oldest_first();
 
     Simulation& simulation_;
     std::deque<Node> nodes_;
@@ -126,11 +103,12 @@ private:
     std::optional<std::size_t> exit_;
     bool left_out_nodes_ = false;
     std::unordered_map<std::uint64_t, Journey> journeys_;
+    Visits visits_;
     std::map<std::pair<std::size_t, std::size_t>, std::uint64_t> paths_;
     Time statistics_from_;
 
     std::optional<std::size_t> frame_;
-    std::vector<Stay> stays_;
+    std::deque<Json> stays_;
     Json changes_ = Json::array();
 };
 

@@ -5,9 +5,10 @@
 namespace pucksim::detail {
 namespace {
 
-constexpr std::size_t most_slices_in_all = 40'000;
+constexpr std::size_t most_slices_in_all = 80'000;
+constexpr std::size_t most_filmed_bytes = 2'000'000;
 constexpr std::size_t most_paths = 600;
-constexpr std::size_t most_waiters_named = 4;
+constexpr int most_waiters_named = 4;
 
 Json waits_data(const Statistics& waits) {
     Json bins = Json::array();
@@ -25,18 +26,36 @@ Json waits_data(const Statistics& waits) {
 
 }  // namespace
 
-Json Traffic::still_waiting(std::size_t at) const {
-    std::vector<std::tuple<Time, std::uint64_t, const Journey*>> waiters;
-    if (nodes_[at].queue.value() > 0)
-        for (const auto& [id, journey] : journeys_)
-            for (const Visit& visit : journey.visits)
-                if (visit.node == at && visit.role == Role::waiting) waiters.emplace_back(visit.since, id, &journey);
-    std::sort(waiters.begin(), waiters.end());
-    Json oldest = Json::array();
-    for (const auto& [since, id, journey] : waiters)
-        if (oldest.size() < most_waiters_named)
-            oldest.push_back({{"puck", journey->puck.label()}, {"waited", double{clock() - since}}});
-    return {{"count", waiters.size()}, {"oldest", oldest}};
+void Traffic::film(std::optional<std::size_t> frame) {
+    frame_ = frame;
+    if (frame != 0) return;
+    for (std::size_t at = 0; at < nodes_.size(); ++at) film_change(at);
+    for (Visits::value_type* visit : oldest_first()) film_stay(*visit);
+}
+
+bool Traffic::is_out_of_film() const { return filmed_bytes() >= most_filmed_bytes; }
+
+void Traffic::film_stay(Visits::value_type& visit) {
+    const auto& [puck, role, at] = visit.first;
+    Visit& own = visit.second;
+    own.stay = nullptr;
+    if (!frame_ || is_out_of_film() || role == Role::moved_on) return;
+    own.stay = &stays_.emplace_back(
+        Json::array({at, puck, role == Role::counted ? Role::waiting : role, own.amount, own.unit, *frame_, -1}));
+}
+
+void Traffic::film_change(std::size_t at) {
+    const Node& node = nodes_[at];
+    if (!frame_ || is_out_of_film()) return;
+    const double down = node.closed || (node.capacity > 0 && node.broken > node.capacity) ? node.capacity : node.broken;
+    changes_.push_back({at, *frame_, node.capacity, down, node.use.value()});
+}
+
+std::vector<Traffic::Visits::value_type*> Traffic::oldest_first() {
+    std::vector<Visits::value_type*> all;
+    for (Visits::value_type& visit : visits_) all.push_back(&visit);
+    std::stable_sort(all.begin(), all.end(), [](auto* a, auto* b) { return a->second.since < b->second.since; });
+    return all;
 }
 
 void Traffic::write(Json& replay) {
@@ -52,17 +71,31 @@ void Traffic::write(Json& replay) {
         ++summary;
     }
 
-    const std::size_t slices = most_slices_in_all / std::max<std::size_t>(1, nodes_.size());
+    std::size_t series = 1;
+    for (const Node& node : nodes_) series += 1 + node.lines.size();
+    const std::size_t slices = most_slices_in_all / series;
     Json& nodes = replay["nodes"] = Json::array();
     for (std::size_t at = 0; at < nodes_.size(); ++at) {
         Node& node = nodes_[at];
+        Json lines = Json::array();
+        for (auto& [kind, line] : node.lines)
+            lines.push_back({{"prefix", prefix_of(kind)},
+                             {"length", line.length.finish(clock(), slices)},
+                             {"waits", waits_data(line.waits)}});
         nodes.push_back({{"name", reported_names.try_emplace(at, node.name).first->second},
                          {"kind", node.kind},
                          {"visited", node.visited},
-                         {"stillWaiting", still_waiting(at)},
-                         {"queue", (node.is_joined ? node.use : node.queue).finish(clock(), slices)},
+                         {"stillWaiting", {{"count", 0}, {"oldest", Json::array()}}},
                          {"use", node.use.finish(clock(), slices)},
-                         {"waits", waits_data(node.waits)}});
+                         {"lines", lines}});
+    }
+    for (const Visits::value_type* visit : oldest_first()) {
+        const auto& [id, role, at] = visit->first;
+        if (role != Role::waiting && role != Role::counted) continue;
+        Json& waiting = nodes[at]["stillWaiting"];
+        if (waiting["count"].get_ref<Json::number_integer_t&>()++ < most_waiters_named)
+            waiting["oldest"].push_back(
+                {{"puck", visit->second.puck.label()}, {"waited", double{clock() - visit->second.since}}});
     }
 
     std::vector<std::array<std::uint64_t, 3>> paths;
@@ -72,9 +105,7 @@ void Traffic::write(Json& replay) {
     paths.resize(std::min(paths.size(), most_paths));
     replay["paths"] = paths;
 
-    Json& stays = replay["stays"] = Json::array();
-    for (const Stay& stay : stays_)
-        stays.push_back({stay.node, stay.puck, stay.role, stay.amount, stay.from, stay.to ? Json(*stay.to) : Json(-1)});
+    replay["stays"] = stays_;
     replay["changes"] = std::move(changes_);
     replay["warmup"] = double{statistics_from_};
 }

@@ -10,6 +10,7 @@ Queue::Ticket& Queue::Ticket::operator=(Ticket&& other) noexcept {
     queue_ = std::exchange(other.queue_, nullptr);
     units_ = std::exchange(other.units_, 0);
     since_ = other.since_;
+    joiner_ = other.joiner_;
     if (queue_ == nullptr) return *this;
     link_before(other);
     other.unlink();
@@ -37,6 +38,7 @@ Queue::Ticket Queue::join(std::int64_t units, Site site) {
     note_change();
     ticket.queue_ = this;
     ticket.since_ = clock();
+    ticket.joiner_ = simulation().active_puck();
     tickets_.push_back(ticket);
     entries_.add(units);
     levels_.add(units);
@@ -55,7 +57,7 @@ void Queue::depart(Ticket& ticket, std::int64_t units) {
     if (ended()) return left_waiting_.add(stay, weight);
     levels_.add(-units);
     stays_.add(stay, weight);
-    announce(Happened::leave, weight);
+    announce(Happened::leave, ticket.joiner_, weight);
 }
 
 Waits Queue::waits() const {

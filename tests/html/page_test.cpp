@@ -3,35 +3,10 @@
 #include <cstdlib>
 #include <deque>
 #include <map>
-#include <nlohmann/json.hpp>
-#include <sstream>
 
-#include <pucksim/html/page.hpp>
-#include <pucksim/pucksim.hpp>
+#include "page_data.hpp"
 
 using namespace pucksim;
-
-namespace {
-
-nlohmann::json data_of(const Model& model, const StudyResult& result, const HtmlOptions& options = {}) {
-    std::ostringstream out;
-    write_html(out, model, result, options);
-    const std::string page = out.str();
-    const std::size_t start = page.find('>', page.find("id=\"data\"")) + 1;
-    return nlohmann::json::parse(page.substr(start, page.find("</script>", start) - start));
-}
-
-nlohmann::json replay_of(const Model& model, const StudyResult& result, const HtmlOptions& options = {}) {
-    return data_of(model, result, options).at("replay");
-}
-
-nlohmann::json node_called(const nlohmann::json& replay, const std::string& name) {
-    for (const nlohmann::json& node : replay.at("nodes"))
-        if (node.at("name") == name) return node;
-    return {};
-}
-
-}  // namespace
 
 TEST_CASE("a peak that lasts no time survives the reduction of a long series") {
     const Model model{"rush", "", [](Simulation& sim) {
@@ -45,7 +20,8 @@ TEST_CASE("a peak that lasts no time survives the reduction of a long series") {
                           });
                           sim.run();
                       }};
-    const auto queue = node_called(replay_of(model, run_study(model, {.until = 1e6})), "desk").at("queue");
+    const auto queue =
+        node_called(replay_of(model, run_study(model, {.until = 1e6})), "desk").at("lines").at(0).at("length");
     const std::vector<double> peaks = queue.at("peaks");
     CHECK(peaks.size() <= 1024);
     CHECK(peaks.at(static_cast<std::size_t>(123'456.7 / queue.at("width").get<double>())) == 7);
@@ -67,10 +43,10 @@ TEST_CASE("elements that share a name, or are gone before the end, keep their ow
                           sim.run();
                       }};
     const auto replay = replay_of(model, run_study(model, {}));
-    CHECK(node_called(replay, "desk")["waits"]["count"] == 0);
-    CHECK(node_called(replay, "desk (2)")["waits"]["count"] == 2);
-    CHECK(node_called(replay, "monday")["waits"]["count"] == 1);
-    CHECK(node_called(replay, "tuesday")["waits"]["count"] == 1);
+    CHECK(node_called(replay, "desk").at("lines").empty());
+    CHECK(node_called(replay, "desk (2)")["lines"][0]["waits"]["count"] == 2);
+    CHECK(node_called(replay, "monday")["lines"][0]["waits"]["count"] == 1);
+    CHECK(node_called(replay, "tuesday")["lines"][0]["waits"]["count"] == 1);
 }
 
 TEST_CASE("only a run that the study has, and that repeats, is replayed") {
@@ -109,7 +85,7 @@ TEST_CASE("a preempted puck stays at its resource, and frees nothing if it then 
     std::vector<double> preempted;
     for (const auto& stay : replay["stays"])
         if (stay[2] == 2)
-            preempted.insert(preempted.end(), {time_of(stay[4]).get<double>(), time_of(stay[5]).get<double>()});
+            preempted.insert(preempted.end(), {time_of(stay[5]).get<double>(), time_of(stay[6]).get<double>()});
     CHECK(preempted == std::vector<double>{2, 5});
     for (const auto& change : replay["changes"])
         if (time_of(change[1]) > 2 && time_of(change[1]) < 10) CHECK(change[4] == 1);

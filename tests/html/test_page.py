@@ -109,7 +109,8 @@ class Results(PageTest):
             for node in (node for node in self.data["replay"]["nodes"] if node["name"] in names):
                 with self.subTest(node["name"]):
                     names.remove(node["name"])
-                    waits = node["waits"]
+                    line = node["lines"][0]
+                    waits = line["waits"]
                     recorded = {"served": waits["count"], "max_wait": waits["max"],
                                 "p95_wait": dict(waits["quantiles"])[95],
                                 "still_waiting": node["stillWaiting"]["count"]}
@@ -117,10 +118,26 @@ class Results(PageTest):
                         number = self.data["replay"]["nodes"].index(node)
                         recorded["in_use"] = [row for row in self.data["replay"]["changes"] if row[0] == number][-1][4]
                     if "--warmup" not in words:
-                        recorded["max_queue"] = max(node["queue"]["peaks"])
+                        recorded["max_queue"] = max(line["length"]["peaks"])
                     for metric, value in recorded.items():
                         self.assert_close(value, values["base", f"{node['name']}.{metric}"][0])
             self.assertEqual(names, [])
+
+    def test_each_line_of_a_sample_has_the_mean_and_the_peak_of_its_report(self):
+        for program, words in (("department_store", ()), ("warehouse", ("--replication", 1, "--until", 2000)),
+                               ("production_line", ("--replication", 1, "--until", 1000))):
+            values = self.show(program, "--warmup", 0, *words)
+            end = self.data["replay"]["endTime"]
+            lines = [(node, line) for node in self.data["replay"]["nodes"] for line in node["lines"]
+                     if any(line["length"]["peaks"])]
+            self.assertTrue(lines)
+            for node, line in lines:
+                with self.subTest(program=program, element=node["name"], line=line["prefix"]):
+                    metric = f"{node['name']}.{line['prefix']}%s_{'contents' if node['kind'] == 'queue' else 'queue'}"
+                    width, means = line["length"]["width"], line["length"]["means"]
+                    area = sum(value * min(width, end - i * width) for i, value in enumerate(means))
+                    self.assertAlmostEqual(area / end, values["base", metric % "mean"][0], delta=0.0005)
+                    self.assertEqual(max(line["length"]["peaks"]), values["base", metric % "max"][0])
 
     def test_any_element_with_shares_has_a_split_bar(self):
         self.show("showcase", "--warmup", 10)
@@ -232,7 +249,7 @@ class Replay(PageTest):
     def test_a_preempted_puck_is_shown_at_its_resource(self):
         self.show("machine_shop", "--machines", 3, "--until", 1000, tab="replay")
         replay = self.data["replay"]
-        start, end = next(stay[4:] for stay in replay["stays"] if stay[2] == 2)
+        start, end = next(stay[5:] for stay in replay["stays"] if stay[2] == 2)
         self.browser.enter("#scrub", round(100 * (replay["frames"][start][0] + replay["frames"][end][0]) / 2))
         self.assertIn("other jobs", self.browser.text(".token.broken"))
         self.assertIn("operator", self.browser.text(".token.broken"))

@@ -34,6 +34,7 @@ public:
         Queue* queue_ = nullptr;
         std::int64_t units_ = 0;
         Time since_;
+        Puck joiner_;
     };
 
     /// With `bins`, the report has a histogram of the stays.

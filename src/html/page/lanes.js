@@ -29,7 +29,7 @@ export const puckLanes = recording => [...recording.pucks.values()].map(({label,
 });
 
 /**
- * Units are alike, so each holder is shown on the lowest that are free.
+ * A holder is shown on the unit that it was given, or if units are alike, on the lowest that are free.
  * @param {Recording} recording @param {number} node @returns {Lane[]}
  */
 function unitLanesOf(recording, node) {
@@ -40,9 +40,10 @@ function unitLanesOf(recording, node) {
   const hasUnits = Number.isInteger(largest) && largest > 0 && largest <= MOST_UNITS;
   /** @type {Bar[][]} */
   const units = Array.from({length: hasUnits ? largest : 0}, () => []);
-  for (const {from, to, puck, amount} of stays) {
+  for (const {from, to, puck, amount, unit: number} of stays) {
     let wanted = hasUnits ? Math.max(1, Math.ceil(amount)) : 1;
-    for (let unit = 0; wanted > 0 && unit < MOST_UNITS; ++unit) {
+    const lowest = hasUnits && number > 0 && number <= largest && amount === 1 ? number - 1 : 0;
+    for (let unit = lowest; wanted > 0 && unit < MOST_UNITS; ++unit) {
       const bars = units[unit] = units[unit] || [];
       if (bars.length > 0 && bars[bars.length - 1].to > from) continue;
       bars.push({from, to, puck, colour: 'busy', state: 'busy', text: recording.puck(puck).label});

@@ -4,7 +4,8 @@ import {readable} from './format.js';
 
 /** @typedef {{from: number, to: number}} Frames */
 /** @typedef {Frames & {puck: number, doing: number, reason: string, line: string, source: string}} Span */
-/** @typedef {Frames & {node: number, puck: number, waiting: boolean, preempted: boolean, amount: number}} Stay */
+/** @typedef {Frames & {node: number, puck: number, waiting: boolean, preempted: boolean}} Visit */
+/** @typedef {Visit & {amount: number, unit: number}} Stay */
 /** @typedef {{name: string, label: string, spans: Span[], stays: Stay[]}} Puck */
 
 /** By a span's `doing`. */
@@ -52,8 +53,8 @@ export class Recording {
       this.puck(puck).spans.push({puck, doing, reason: texts[reason], line, source, from, to});
     }
     /** @type {Stay[]} */
-    this.stays = replay.stays.map(([node, puck, role, amount, from, to]) =>
-      ({node, puck, waiting: role > 0, preempted: role === 2, amount, from, to: to < 0 ? frames.length : to}));
+    this.stays = replay.stays.map(([node, puck, role, amount, unit, from, to]) =>
+      ({node, puck, waiting: role > 0, preempted: role === 2, amount, unit, from, to: to < 0 ? frames.length : to}));
     for (const stay of this.stays) this.puck(stay.puck).stays.push(stay);
     /** @type {Replay['changes'][]} */
     this.changes = replay.nodes.map(() => []);

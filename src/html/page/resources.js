@@ -90,22 +90,27 @@ function headlines(estimates, scenario, {name, metrics, mean}) {
 }
 
 /** @param {Study} study @param {Replay} replay @param {FlowNode} node */
-function history(study, replay, {queue, use, waits, stillWaiting}) {
+function history(study, replay, {use, lines, stillWaiting}) {
   const unit = unitName(study);
-  const hadQueue = queue.peaks.some(peak => peak > 0);
-  const time = (/** @type {number} */ value) => timeText(study, value, 4);
-  const quantiles = html('dl', {class: 'quantiles'}, ...waits.quantiles.map(([share, wait]) =>
-    html('div', {}, html('dt', {}, share === 50 ? 'median' : `${share}%`), html('dd', {}, readable(wait)))));
-  const waiters = stillWaiting.oldest.map(({puck, waited}) => `${puck} (${time(waited)})`).join(', ');
+  const waiters = stillWaiting.oldest.map(({puck, waited}) => `${puck} (${timeText(study, waited, 4)})`).join(', ');
   const unnamed = stillWaiting.count - stillWaiting.oldest.length;
-  return html('div', {class: 'history'},
-    html('div', {}, html('h4', {}, hadQueue ? 'Queue length' : 'In use or in stock'),
-      levelChart(hadQueue ? queue : use, hadQueue ? 'queued' : 'busy', replay, unit),
-      note(stillWaiting.count === 0 ? 'Nobody was waiting at the end.'
-        : `Still waiting at the end: ${waiters}${unnamed > 0 ? ` and ${readable(unnamed)} more` : ''}.`)),
-    waits.count > waits.zeros && html('div', {},
-      html('h4', {}, 'Waits ', html('small', {}, `${readable(waits.count)}, of which ${readable(waits.zeros)} zero`)),
-      histogram(waits.bins, unit), quantiles));
+  const ending = note(stillWaiting.count === 0 ? 'Nobody was waiting at the end.'
+    : `Still waiting at the end: ${waiters}${unnamed > 0 ? ` and ${readable(unnamed)} more` : ''}.`);
+  const used = lines.filter(({length}) => length.peaks.some(peak => peak > 0));
+  const charts = used.flatMap(({prefix, length, waits}, i) => {
+    const which = prefix && ` (${prefix.slice(0, -1)})`;
+    const quantiles = html('dl', {class: 'quantiles'}, ...waits.quantiles.map(([share, wait]) =>
+      html('div', {}, html('dt', {}, share === 50 ? 'median' : `${share}%`), html('dd', {}, readable(wait)))));
+    const counts = html('small', {}, `${readable(waits.count)}, of which ${readable(waits.zeros)} zero`);
+    return [
+      html('div', {}, html('h4', {}, `Queue length${which}`), levelChart(length, 'queued', replay, unit),
+        i === 0 && ending),
+      waits.count > waits.zeros &&
+        html('div', {}, html('h4', {}, `Waits${which} `, counts), histogram(waits.bins, unit), quantiles),
+    ];
+  });
+  return html('div', {class: 'history'}, ...charts, charts.length === 0 &&
+    html('div', {}, html('h4', {}, 'In use or in stock'), levelChart(use, 'busy', replay, unit), ending));
 }
 
 /** @param {Estimates} estimates @param {Replay | null} replay */

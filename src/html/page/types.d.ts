@@ -40,17 +40,23 @@ interface Study {
 
 interface Series { width: number, means: number[], peaks: number[] }
 
+interface Line {
+  /** That of its metrics, such as "get_". */
+  prefix: string;
+  length: Series;
+  waits: {
+    count: number, zeros: number, max: number | null,
+    bins: [low: number, high: number, count: number][], quantiles: [percent: number, wait: number][],
+  };
+}
+
 interface FlowNode {
   name: string;
   /** That of an element, or "(origin)" or "(exit)". */
   kind: string;
   visited: boolean;
-  queue: Series;
   use: Series;
-  waits: {
-    count: number, zeros: number, max: number | null,
-    bins: [low: number, high: number, count: number][], quantiles: [percent: number, wait: number][],
-  };
+  lines: Line[];
   stillWaiting: {count: number, oldest: {puck: string, waited: number}[]};
 }
 
@@ -78,7 +84,7 @@ interface Replay {
   pucks: [id: number, name: number][];
   spans: [puck: number, doing: number, reason: number, site: number, from: number, to: number][];
   /** `role` is 0 in service, 1 in line and 2 preempted. `to` is -1 for one that outlasts the window. */
-  stays: [node: number, puck: number, role: number, amount: number, from: number, to: number][];
+  stays: [node: number, puck: number, role: number, amount: number, unit: number, from: number, to: number][];
   changes: [node: number, frame: number, capacity: number, broken: number, inUse: number][];
 }
 
