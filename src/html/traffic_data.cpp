@@ -64,7 +64,8 @@ void Traffic::write(Json& replay) {
     const std::vector<Summary> summaries = simulation_.summaries();
     auto summary = summaries.begin();
     for (const Element* element : simulation_.elements()) {
-        if (element->summary().metrics.empty() || summary == summaries.end()) continue;
+        if (summary == summaries.end() || reported_names.size() == node_numbers_.size()) break;
+        if (element->summary().metrics.empty()) continue;
         if (const auto known = node_numbers_.find(element);
             known != node_numbers_.end() && nodes_[known->second].name == element->name())
             reported_names[known->second] = summary->name;
