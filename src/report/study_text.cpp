@@ -102,25 +102,29 @@ bool is_main(const MetricName& metric) {
     return std::ranges::find(roles, metric.role) != std::end(roles);
 }
 
+/// Each once, in order of first appearance.
+std::vector<std::string> names_where(const std::vector<Columns>& scenarios, bool (*is_wanted)(const MetricName&)) {
+    std::vector<std::string> names;
+    std::unordered_set<std::string_view> seen;
+    const std::vector<MetricName>* previous = nullptr;
+    for (const Columns& scenario : scenarios)
+        if (std::exchange(previous, &scenario.metrics()) != &scenario.metrics())
+            for (const MetricName& metric : scenario.metrics())
+                if (is_wanted(metric) && seen.insert(metric.name).second) names.push_back(metric.name);
+    return names;
+}
+
 }  // namespace
 
 std::vector<std::string> detail::main_metrics(const std::vector<Columns>& scenarios) {
-    std::vector<std::string> chosen;
-    std::unordered_set<std::string_view> seen;
-    const auto choose = [&](const auto& is_wanted) {
-        const std::vector<MetricName>* previous = nullptr;
-        for (const Columns& scenario : scenarios)
-            if (std::exchange(previous, &scenario.metrics()) != &scenario.metrics())
-                for (const MetricName& metric : scenario.metrics())
-                    if (is_wanted(metric) && seen.insert(metric.name).second) chosen.push_back(metric.name);
-    };
-    choose([](const MetricName& metric) { return metric.is_output; });
+    std::vector<std::string> chosen = names_where(scenarios, [](const MetricName& metric) { return metric.is_output; });
     if (!chosen.empty() && scenarios.size() > 1) return chosen;
-    choose([&](const MetricName& metric) {
-        const auto is_used = [&](const Columns& scenario) { return std::abs(scenario.mean(metric.name)) > 0; };
-        return is_main(metric) && std::ranges::any_of(scenarios, is_used);
-    });
-    if (chosen.empty()) choose([&](const MetricName&) { return chosen.empty(); });
+    for (std::string& name : names_where(scenarios, is_main)) {
+        const auto is_used = [&](const Columns& scenario) { return std::abs(scenario.mean(name)) > 0; };
+        if (std::ranges::any_of(scenarios, is_used)) chosen.push_back(std::move(name));
+    }
+    for (const Columns& scenario : scenarios)
+        if (chosen.empty() && !scenario.metrics().empty()) chosen.push_back(scenario.metrics().front().name);
     return chosen;
 }
 
