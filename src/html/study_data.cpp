@@ -48,6 +48,7 @@ void keep_busiest(std::vector<MetricName>& metrics, const Columns& columns) {
         if (metric.role == Metric::Role::utilisation)
             utilisations[metric.element()] = std::fmax(0, columns.mean(metric.name));
     std::vector<std::pair<double, std::size_t>> order;
+    order.reserve(metrics.size());
     for (const MetricName& metric : metrics)
         order.emplace_back(metric.element().empty() ? -Range::unbounded : -utilisations[metric.element()],
                            order.size());
