@@ -31,9 +31,9 @@ export class Estimates {
 
   /** @param {string} metric @returns {(value: number) => string} */
   formatOf(metric) {
-    if (this.isOutput(metric)) return readable;
-    if (metric.endsWith('.utilisation')) return percent;
-    return /_(wait|time)$/.test(metric) ? time => timeText(this.study, time, 4) : readable;
+    const {role, unit, element} = this.study.metrics[Number(this.places.get(metric))];
+    if (role === 'utilisation') return percent;
+    return unit === 'time' && element ? time => timeText(this.study, time, 4) : readable;
   }
 
   /**

@@ -5,14 +5,19 @@ import {html, legend, note, picker, section, seriesColour} from './dom.js';
 import {percent, readable, spaced, timeText, unitName} from './format.js';
 
 /** @typedef {import('./estimates.js').Estimates} Estimates */
-/** @typedef {{name: string, metrics: string[], mean: (metric: string) => number}} Reported */
+/** @typedef {Metric & {label: string, mean: number}} Figure */
+/** @typedef {{name: string, figures: Figure[], mean: (role: string) => number}} Reported */
 
 const MOST_CARDS = 60;
 const MOST_NAMED = 5;
 const NEARLY_FULL = 0.8;
-const CARD_METRIC = /^utilisation$|mean_wait$|mean_queue$|^mean_contents$|_share$/;
-const HEADLINE_METRIC = /mean_wait$|^((p95|max)_wait|(mean|max)_queue|served|gave_up|balks)$/;
-const CONTENTS_METRIC = /^(mean|p95|max)_(time|contents|size)$|^(entries|mean|min|max)$/;
+const SHARE_ROLES = ['share', 'broken_share'];
+const CARD_ROLES = ['utilisation', 'mean_wait', 'mean_queue', 'mean_contents', ...SHARE_ROLES];
+const LINE_ROLES = ['mean_queue', 'max_queue', 'gave_up'];
+const CONTENTS_ROLES = ['mean_stay', 'mean_contents', 'max_contents', 'mean_level', 'mean'];
+// Figures of the library's own that have no role, but belong on a card.
+const LINE_EXTRAS = ['served', 'p95_wait', 'max_wait', 'balks'];
+const CONTENTS_EXTRAS = ['entries', 'p95_time', 'max_time', 'min', 'max'];
 /** @type {Record<string, string>} */
 const SHARE_COLOURS = {
   busy: 'busy', idle: 'idle', broken: 'broken', off_shift: 'off',
@@ -22,19 +27,21 @@ const OTHER_COLOURS = ['busy', 'delayed', 'condition', 'series-4', 'ready', 'off
 
 /** @param {Estimates} estimates @param {Scenario} scenario @returns {Reported[]} */
 function elementsOf(estimates, scenario) {
-  /** @type {Map<string, string[]>} */
+  /** @type {Map<string, Figure[]>} */
   const elements = new Map();
-  for (const {name, isOutput} of estimates.study.metrics) {
-    const dot = name.lastIndexOf('.');
-    const element = name.slice(0, dot);
-    if (dot >= 0 && !isOutput) elements.set(element, [...elements.get(element) || [], name.slice(dot + 1)]);
+  for (const metric of estimates.study.metrics.filter(({element}) => element)) {
+    const {name, element} = metric;
+    const figure = {...metric, label: name.slice(element.length + 1), mean: estimates.of(scenario, name).mean};
+    elements.set(element, [...elements.get(element) || [], figure]);
   }
   return [...elements]
-    .map(([name, metrics]) => ({
-      name, metrics, mean: (/** @type {string} */ metric) => estimates.of(scenario, `${name}.${metric}`).mean,
-    }))
-    .filter(({metrics, mean}) => metrics.some(metric => CARD_METRIC.test(metric)) &&
-      metrics.some(metric => !Number.isNaN(mean(metric))));
+    .filter(([, figures]) => figures.some(({role}) => CARD_ROLES.includes(role)) &&
+      figures.some(({mean}) => !Number.isNaN(mean)))
+    .map(([name, figures]) => ({
+      name, figures,
+      mean: (/** @type {string} */ wanted) =>
+        (figures.find(({role, line}) => role === wanted && line === 'main') || {mean: NaN}).mean,
+    }));
 }
 
 /**
@@ -48,8 +55,8 @@ function bottleneckOf(elements) {
     .filter(({mean}) => mean('utilisation') > 0 && (mean('mean_queue') > 0 || mean('mean_wait') > 0))
     .sort((a, b) => b.mean('utilisation') - a.mean('utilisation')).shift();
   if (!busiest || busiest.mean('utilisation') >= NEARLY_FULL) return {bottleneck: busiest};
-  const longer = elements.filter(({metrics, mean}) =>
-    metrics.some(metric => metric.endsWith('mean_queue') && mean(metric) > busiest.mean('mean_queue')));
+  const longer = elements.filter(({figures}) =>
+    figures.some(({role, mean}) => role === 'mean_queue' && mean > busiest.mean('mean_queue')));
   if (longer.length === 0) return {bottleneck: busiest};
   const names = longer.slice(0, MOST_NAMED).map(({name}) => name).join(', ');
   return {
@@ -60,12 +67,11 @@ function bottleneckOf(elements) {
 }
 
 /** @param {Reported} element */
-function timeSplit({metrics, mean}) {
-  // Availability overlaps the other shares, so it is no part of their sum.
-  let shares = metrics.filter(metric => metric.endsWith('_share') && metric !== 'available_share')
-    .map(metric => ({state: metric.slice(0, -'_share'.length), share: mean(metric)}));
+function timeSplit({figures, mean}) {
+  let shares = figures.filter(({role}) => SHARE_ROLES.includes(role))
+    .map(figure => ({state: figure.label.replace(/_share$/, ''), share: figure.mean}));
   if (shares.length === 0) {
-    const [used, unused] = metrics.includes('contents') ? ['filled', 'free'] : ['busy', 'idle'];
+    const [used, unused] = figures.some(({role}) => role === 'contents') ? ['filled', 'free'] : ['busy', 'idle'];
     shares = [{state: used, share: mean('utilisation')}, {state: unused, share: 1 - mean('utilisation')}];
   }
   const spare = OTHER_COLOURS.filter(colour => !shares.some(({state}) => SHARE_COLOURS[state] === colour));
@@ -80,13 +86,15 @@ function timeSplit({metrics, mean}) {
 }
 
 /** @param {Estimates} estimates @param {Scenario} scenario @param {Reported} element */
-function headlines(estimates, scenario, {name, metrics, mean}) {
+function headlines(estimates, scenario, {figures, mean}) {
   const hasLine = !Number.isNaN(mean('mean_wait'));
-  const shown = metrics.filter(metric => HEADLINE_METRIC.test(metric) || (!hasLine && CONTENTS_METRIC.test(metric)) ||
-    metric === 'utilisation').filter(metric => mean(metric) || (hasLine && metric === 'mean_wait'));
-  return html('dl', {class: 'facts'}, ...shown.map(metric => html('div', {},
-    html('dt', {}, spaced(metric).replace('p95', '95th pct.')),
-    html('dd', {}, estimates.figure(scenario, `${name}.${metric}`)))));
+  const isHeadline = (/** @type {Figure} */ {role, line, label}) => role === 'utilisation' || role === 'mean_wait' ||
+    (hasLine ? LINE_EXTRAS : CONTENTS_EXTRAS).includes(label) ||
+    (hasLine ? line === 'main' && LINE_ROLES.includes(role) : CONTENTS_ROLES.includes(role));
+  const shown = figures.filter(figure => isHeadline(figure) &&
+    (figure.mean || (hasLine && figure.role === 'mean_wait' && figure.line === 'main')));
+  return html('dl', {class: 'facts'}, ...shown.map(({name, label}) => html('div', {},
+    html('dt', {}, spaced(label).replace('p95', '95th pct.')), html('dd', {}, estimates.figure(scenario, name)))));
 }
 
 /** @param {Study} study @param {Replay} replay @param {FlowNode} node */
