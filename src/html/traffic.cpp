@@ -101,6 +101,7 @@ void Traffic::move(std::size_t at, const ElementEvent& event) {
     node.is_released = node.is_released || kind == release || kind == leave;
 
     if (kind == join && !node.has_line) {
+        node.only_counts = true;
         add_use(1);
         arrive(event.puck, at);
         begin(Role::counted, at, event, event.amount);

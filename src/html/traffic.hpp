@@ -49,6 +49,7 @@ private:
         /// Whether pucks tell it when they go. If not, a visit ends when the next begins.
         bool is_released = false;
         bool has_line = false;
+        bool only_counts = false;
         bool closed = false;
         double capacity = 0;
         double broken = 0;

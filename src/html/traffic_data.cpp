@@ -86,6 +86,7 @@ void Traffic::write(Json& replay) {
         nodes.push_back({{"name", reported_names.try_emplace(at, node.name).first->second},
                          {"kind", node.kind},
                          {"visited", node.visited},
+                         {"onlyCounts", node.only_counts},
                          {"stillWaiting", {{"count", 0}, {"oldest", Json::array()}}},
                          {"use", node.use.finish(clock(), slices)},
                          {"lines", lines}});

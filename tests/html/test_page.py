@@ -133,7 +133,7 @@ class Results(PageTest):
             self.assertTrue(lines)
             for node, line in lines:
                 with self.subTest(program=program, element=node["name"], line=line["prefix"]):
-                    metric = f"{node['name']}.{line['prefix']}%s_{'contents' if node['kind'] == 'queue' else 'queue'}"
+                    metric = f"{node['name']}.{line['prefix']}%s_{'contents' if node['onlyCounts'] else 'queue'}"
                     width, means = line["length"]["width"], line["length"]["means"]
                     area = sum(value * min(width, end - i * width) for i, value in enumerate(means))
                     self.assertAlmostEqual(area / end, values["base", metric % "mean"][0], delta=0.0005)

@@ -44,7 +44,7 @@ void check_lines(const std::vector<std::string>& prefixes, const std::function<v
     const Replication& report = result.scenarios.front().replications.front();
     REQUIRE(report.error == "");
     const json node = node_called(replay_of(model, result), "it");
-    const bool only_counts = node.at("kind") == "queue";
+    const bool only_counts = node.at("onlyCounts");
     std::vector<std::string> found;
     for (const json& line : node.at("lines")) {
         const std::string metric = "it." + found.emplace_back(line.at("prefix"));

@@ -91,7 +91,7 @@ export function levelChart(series, colour, replay, unit) {
   }));
 }
 
-/** @param {FlowNode['waits']['bins']} bins @param {string} unit */
+/** @param {Line['waits']['bins']} bins @param {string} unit */
 export function histogram(bins, unit) {
   const configuration = () => /** @type {import('chart.js').ChartConfiguration<'bar', Point[]>} */ ({
     type: 'bar',

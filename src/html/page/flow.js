@@ -20,15 +20,15 @@ const MOST_TRAVELLERS = 200;
 function tokensAt(recording, node, {box, status, waiting, frame}, stays, latest) {
   const [served, queue] = [false, true].map(inLine => stays.filter(stay => stay.waiting === inLine));
   const {capacity, broken, inUse} = recording.stateOf(node);
-  const {queue: lengths, kind, waits} = recording.replay.nodes[node];
+  const {lines, kind, onlyCounts} = recording.replay.nodes[node];
   const use = capacity > 0 ? `${readable(inUse)} of ${readable(capacity)}` : `${readable(inUse)} inside`;
-  const isOnlyALine = kind === 'queue';
-  status.textContent = broken > 0 ? `${use}, ${readable(broken)} down` : isOnlyALine ? kind
+  const hasServed = lines.some(({prefix, waits}) => !prefix && waits.count > 0);
+  status.textContent = broken > 0 ? `${use}, ${readable(broken)} down` : onlyCounts ? kind
     : capacity === 0 && inUse === 0 ? `${readable(served.length)} inside`
-      : capacity > 0 && waits.count > 0 ? `${use} in use` : use;
+      : capacity > 0 && hasServed ? `${use} in use` : use;
   const preempted = queue.filter(stay => stay.preempted).length;
   waiting.textContent = [
-    lengths.peaks.some(peak => peak > 0) && `${readable(queue.length - preempted)} waiting`,
+    lines.some(({length}) => length.peaks.some(peak => peak > 0)) && `${readable(queue.length - preempted)} waiting`,
     preempted > 0 && `${readable(preempted)} preempted`,
   ].filter(Boolean).join(', ');
   frame.setAttribute('class', broken > 0 ? 'down' : '');

@@ -55,6 +55,8 @@ interface FlowNode {
   /** That of an element, or "(origin)" or "(exit)". */
   kind: string;
   visited: boolean;
+  /** Whether it counts pucks that wait for something else. */
+  onlyCounts: boolean;
   use: Series;
   lines: Line[];
   stillWaiting: {count: number, oldest: {puck: string, waited: number}[]};
