@@ -16,14 +16,13 @@ void Traffic::take_stock() {
     using enum Metric::Role;
     for (const Element* element : simulation_.elements()) {
         for (const Metric& metric : element->summary().metrics) {
-            const Metric::Role role = metric.role;
-            if (role != capacity && role != contents && role != in_use && role != waiting) continue;
+            const bool is_stock = metric.role == contents || metric.role == in_use;
+            if (!is_stock && metric.role != capacity && metric.role != waiting) continue;
             const std::optional<std::size_t> at = node_of(*element);
             if (!at) return;
-            Node& node = nodes_[*at];
-            if (role == capacity) node.capacity = metric.value;
-            if (role == waiting) node.has_line = true;
-            if (role == contents || role == in_use) node.use.set(clock(), metric.value);
+            if (metric.role == capacity) nodes_[*at].capacity = metric.value;
+            if (metric.role == waiting) nodes_[*at].has_line = true;
+            if (is_stock) nodes_[*at].use.set(clock(), metric.value);
         }
     }
 }
@@ -32,10 +31,8 @@ std::optional<std::size_t> Traffic::node_of(const Element& element) {
     // The name tells it from an earlier element at the same address.
     const auto known = node_numbers_.find(&element);
     if (known != node_numbers_.end() && nodes_[known->second].name == element.name()) return known->second;
-    if (nodes_.size() >= most_nodes) {
-        left_out_nodes_ = true;
-        return {};
-    }
+    left_out_nodes_ = nodes_.size() >= most_nodes;
+    if (left_out_nodes_) return {};
     nodes_.push_back({element.name(), element.kind()});
     return node_numbers_[&element] = nodes_.size() - 1;
 }
@@ -91,12 +88,8 @@ void Traffic::move(std::size_t at, const ElementEvent& event) {
     using enum ElementEvent::Kind;
     Node& node = nodes_[at];
     const Happened kind = event.kind;
-    const auto add_use = [&](double sign) {
-        node.use.set(clock(), std::max(0.0, node.use.value() + sign * event.amount));
-    };
-    const auto take_lost = [&](const ElementEvent& of) {
-        return take(Role::preempted, at, of) || take(Role::moved_on, at, of);
-    };
+    const auto add_use = [&](double sign) { node.use.add(clock(), std::max(-node.use.value(), sign * event.amount)); };
+    const auto take_lost = [&](auto& of) { return take(Role::preempted, at, of) || take(Role::moved_on, at, of); };
     node.has_line = node.has_line || kind == queue || kind == pass || kind == serve;
     node.is_released = node.is_released || kind == release || kind == leave;
 
@@ -192,18 +185,12 @@ bool Traffic::take(Role role, std::size_t at, const ElementEvent& event) {
     auto visit = find(role, at, event);
     const bool had_any = visit != visits_.end();
     for (double left = event.amount; visit != visits_.end(); visit = find(role, at, event)) {
-        Visits::value_type rest = *visit;
-        Visit& own = rest.second;
+        auto [place, rest] = *visit;
         if (role == Role::counted)
-            nodes_[at].lines[own.line].waits.add(clock() - own.since, std::min(left, own.amount));
+            nodes_[at].lines[rest.line].waits.add(clock() - rest.since, std::min(left, rest.amount));
         const auto next = end(visit);
-        own.amount -= left;
-        left = -own.amount;
-        if (own.amount > 0) {
-            if (role == Role::counted) nodes_[at].lines[own.line].length.add(clock(), own.amount);
-            film_stay(*visits_.insert(next, rest));
-        }
-        if (left <= 0) break;
+        if ((rest.amount -= left) > 0) begin(next, {place, rest});
+        if ((left = -rest.amount) <= 0) break;
     }
     return had_any;
 }
@@ -211,31 +198,32 @@ bool Traffic::take(Role role, std::size_t at, const ElementEvent& event) {
 /// The oldest visit in the event's line and unit, or else the oldest of all.
 Traffic::Visits::iterator Traffic::find(Role role, std::size_t at, const ElementEvent& event) {
     const auto [first, last] = visits_.equal_range({event.puck.id(), role, at});
-    const auto match = std::find_if(first, last, [&](const auto& visit) {
-        return visit.second.line == event.line && visit.second.unit == event.unit;
-    });
+    const auto fits = [&](auto& visit) { return visit.second.line == event.line && visit.second.unit == event.unit; };
+    const auto match = std::find_if(first, last, fits);
     return first == last ? visits_.end() : match == last ? first : match;
 }
 
-void Traffic::begin(Role role, std::size_t at, const ElementEvent& event, double amount) {
-    if (role == Role::waiting || role == Role::counted)
-        nodes_[at].lines[event.line].length.add(clock(), role == Role::counted ? amount : 1);
-    film_stay(*visits_.insert({{event.puck.id(), role, at}, {event.puck, amount, event.line, event.unit, clock()}}));
+void Traffic::begin(Visits::iterator before, const Visits::value_type& visit) {
+    count_in_line(visit, 1);
+    film_stay(*visits_.insert(before, visit));
+}
+
+void Traffic::count_in_line(const Visits::value_type& visit, double sign) {
+    const auto& [puck, role, at] = visit.first;
+    if (role != Role::waiting && role != Role::counted) return;
+    nodes_[at].lines[visit.second.line].length.add(clock(), role == Role::counted ? sign * visit.second.amount : sign);
 }
 
 Traffic::Visits::iterator Traffic::end(Visits::iterator visit) {
-    const auto& [puck, role, at] = visit->first;
-    const Visit& own = visit->second;
-    if (role == Role::waiting || role == Role::counted)
-        nodes_[at].lines[own.line].length.add(clock(), role == Role::counted ? -own.amount : -1);
-    if (own.stay != nullptr && frame_) own.stay->back() = *frame_;
+    count_in_line(*visit, -1);
+    if (visit->second.stay != nullptr && frame_) visit->second.stay->back() = *frame_;
     return visits_.erase(visit);
 }
 
 void Traffic::run(Puck puck) {
     while (is(puck, Role::preempted)) {
         const auto visit = visits_.lower_bound({puck.id(), Role::preempted, 0});
-        film_stay(*visits_.insert({{puck.id(), Role::moved_on, std::get<2>(visit->first)}, visit->second}));
+        begin(visits_.end(), {{puck.id(), Role::moved_on, std::get<2>(visit->first)}, visit->second});
         end(visit);
     }
 }

@@ -32,7 +32,7 @@ public:
     /// From now on, keeps each stay and each change of an element as belonging to this frame. With none, it stops.
     void film(std::optional<std::size_t> frame);
     std::size_t filmed_bytes() const { return 32 * (stays_.size() + changes_.size()); }
-    bool is_out_of_film() const;
+    bool is_out_of_film() const { return filmed_bytes() >= 2'000'000; }
 
     /// For the end of the run.
     void write(Json& replay);
@@ -91,7 +91,11 @@ private:
     void hold(std::size_t at, const ElementEvent& event, double amount);
     bool take(Role role, std::size_t at, const ElementEvent& event);
     Visits::iterator find(Role role, std::size_t at, const ElementEvent& event);
-    void begin(Role role, std::size_t at, const ElementEvent& event, double amount);
+    void begin(Role role, std::size_t at, const ElementEvent& event, double amount) {
+        begin(visits_.end(), {{event.puck.id(), role, at}, {event.puck, amount, event.line, event.unit, clock()}});
+    }
+    void begin(Visits::iterator before, const Visits::value_type& visit);
+    void count_in_line(const Visits::value_type& visit, double sign);
     Visits::iterator end(Visits::iterator visit);
     void film_stay(Visits::value_type& visit);
     void film_change(std::size_t at);

@@ -6,7 +6,6 @@ namespace pucksim::detail {
 namespace {
 
 constexpr std::size_t most_slices_in_all = 80'000;
-constexpr std::size_t most_filmed_bytes = 2'000'000;
 constexpr std::size_t most_paths = 600;
 constexpr int most_waiters_named = 4;
 
@@ -32,8 +31,6 @@ void Traffic::film(std::optional<std::size_t> frame) {
     for (std::size_t at = 0; at < nodes_.size(); ++at) film_change(at);
     for (Visits::value_type* visit : oldest_first()) film_stay(*visit);
 }
-
-bool Traffic::is_out_of_film() const { return filmed_bytes() >= most_filmed_bytes; }
 
 void Traffic::film_stay(Visits::value_type& visit) {
     const auto& [puck, role, at] = visit.first;
