@@ -9,8 +9,8 @@ MACHINERY = re.compile(
     r"|Event::|detail::running)\b|kernel/detail/(scheduler|alone|record|event|\w+_events|radix_heap|reads|delay_list)\."
     r"|internals\.hpp")
 SYSTEM = re.compile(
-    r"#include <(sys/.*|linux/.*|unistd\.h|fcntl\.h|sched\.h|poll\.h|spawn\.h|dlfcn\.h|link\.h|elf\.h|cxxabi\.h|unwind\.h"
-    r"|csignal|signal\.h|boost/context/.*)>|\basm\b|__x86_64__|__aarch64__|\"/proc/")
+    r"#include <(sys/.*|linux/.*|unistd\.h|fcntl\.h|sched\.h|poll\.h|spawn\.h|dlfcn\.h|link\.h|elf\.h|cxxabi\.h"
+    r"|unwind\.h|csignal|signal\.h|boost/context/.*)>|\basm\b|__x86_64__|__aarch64__|\"/proc/")
 
 
 def uses_outside(layer, pattern):
