@@ -16,6 +16,8 @@ namespace {
 
 /// A repeat may be watched by an observer, which makes it slower.
 constexpr double slowness_of_repeats = 10;
+/// A repeat that does nothing for so long is taken to wait for a thread, which a copy of the process does not have.
+constexpr Seconds longest_standstill = 2s;
 
 Venue venue_of(const Plan& plan, const Assignment& assignment) {
     if (assignment.repeats) return Venue::processes;
@@ -32,12 +34,19 @@ bool is_confined(const Plan& plan, const Assignment& assignment) {
 
 struct Crew::Member {
     bool is_hired() const { return process || thread.valid(); }
+    bool stands_still(Seconds elapsed) {
+        const Seconds worked = process->processor_time();
+        standstill = run && worked == std::exchange(processor_time, worked) ? standstill + elapsed : 0s;
+        return standstill > longest_standstill;
+    }
 
     std::shared_ptr<Seat> seat;
     Unpacker unpacker;
     std::optional<RunInHand> run;
     std::optional<ChildProcess> process;
     std::future<void> thread;
+    Seconds processor_time{};
+    Seconds standstill{};
 };
 
 Crew::Crew(const Plan& plan, Assignment assignment)
@@ -171,7 +180,8 @@ void Crew::inspect(Member& member, Seconds elapsed, std::vector<Delivery>& deliv
 
     if (!member.process) return;
     const bool is_overdue = run && time_limit_ && run->age > *time_limit_;
-    if (is_overdue) member.process->kill();
+    const bool is_stuck = assignment_.repeats && member.stands_still(elapsed) && has_other_threads();
+    if (is_overdue || is_stuck) member.process->kill();
     if (!member.process->has_ended() || StopSignals::arrived()) return;
     member.process->share_broken_pipe();
     seat.receive(member.unpacker, deliveries);
@@ -180,6 +190,7 @@ void Crew::inspect(Member& member, Seconds elapsed, std::vector<Delivery>& deliv
         orders_.push_front(order);  // The slow run ended just in time, and this one is not to blame.
     } else if (seat.busy) {
         std::string error = member.process->ending();
+        if (is_stuck) error = "it waited for a thread of the program, which a repeat does not have";
         if (is_overdue) error = fmt::format("{} of {:g} s", over_time, time_limit_->count());
         if (is_overdue && run->clock) error += ", at simulated time " + to_string(*run->clock);
         deliveries.push_back(

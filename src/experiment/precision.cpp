@@ -20,7 +20,8 @@ double shortfall(const StudyResult& result) {
             if (estimate.half_width == 0) continue;
             const double ratio =
                 estimate.half_width / (precision.half_width * (precision.relative ? std::abs(estimate.mean) : 1));
-            worst = std::max(worst, std::isnan(ratio) ? Range::unbounded : ratio * ratio);
+            worst = std::max(worst, ratio * ratio);
+            if (std::isnan(ratio)) worst = Range::unbounded;
         }
     }
     return worst;

@@ -38,24 +38,24 @@ private:
         if (wait != nullptr && wait->time_out() != nullptr)
             return prospects_.expect(Time::from_ticks(wait->time_out()->rank));
 
+        const bool is_idle = wait != nullptr && wait->awaits_work();
+        if (!is_idle && !record.in_background && !std::exchange(has_added_old_repairs_, true)) add_old_repairs();
+
         Obstacles obstacles{record.handle().paused_by()};
         if (wait != nullptr) wait->list_obstacles(obstacles);
         const bool is_condition = record.kind == Event::Kind::retest;
-        bool knows_cause = !obstacles.pucks.empty() || (wait != nullptr && wait->awaits_work());
         prospects_.pucks.insert(prospects_.pucks.end(), obstacles.pucks.begin(), obstacles.pucks.end());
         for (const Element* element : obstacles.elements) {
             if (!is_condition && !seen_.insert(element).second) return;
             const std::vector<Puck> holders = element->holders();
             prospects_.pucks.insert(prospects_.pucks.end(), holders.begin(), holders.end());
             if (!is_condition) element->list_prospects(prospects_);
-            knows_cause = knows_cause || !holders.empty() || element->changes_by_itself();
         }
         if (is_condition) {
             const Restore caller{scheduler_.active, &record};
             states_left_ = most_states_imagined;
             could_come_true(Reader::of(record));
         }
-        if (!knows_cause && !record.in_background && !std::exchange(has_added_old_pucks_, true)) add_old_pucks();
     }
 
     /// Tries the condition in each state that the elements which it reads can come to by themselves.
@@ -72,12 +72,16 @@ private:
         return could;
     }
 
-    /// A repair function may set any variable or give any signal, so those that were under way are let finish.
-    void add_old_pucks() {
+    /// A repair function or a hook may do anything, so the repairs that were under way and have one are let finish.
+    void add_old_repairs() {
+        const Lull& lull = *scheduler_.rare->lull;
         scheduler_.each_record([&](Record& record) {
-            if (record.id != 0 && record.in_background && record.id <= scheduler_.rare->lull->last_puck)
+            if (record.id != 0 && record.in_background && record.id <= lull.last_puck)
                 prospects_.pucks.push_back(record.handle());
         });
+        for (const Event& event : scheduler_.background)
+            if (event.order <= lull.last_event && static_cast<const Action&>(event).may_wake_anyone())
+                prospects_.expect(Time::from_ticks(event.rank));
     }
 
     Scheduler& scheduler_;
@@ -85,7 +89,7 @@ private:
     std::set<const void*> seen_;
     std::set<const Element*> imagined_;
     int states_left_ = 0;
-    bool has_added_old_pucks_ = false;
+    bool has_added_old_repairs_ = false;
 };
 
 bool is_in_background(const Event& event) {
@@ -142,7 +146,7 @@ bool Scheduler::can_move() noexcept {
             }
             rare->foreground_until = 0;
             if (background.empty() && background_pucks == 0) return false;
-            if (!lull) lull.emplace(spawned);
+            if (!lull) lull.emplace(spawned, rare->background_events);
             take_care();
             hope = find_hope();
         }

@@ -92,9 +92,10 @@ struct Audits {
 
 /// A time in which none of the model's own pucks has an event, and only the background can change that.
 struct Lull {
-    explicit Lull(std::uint64_t spawned) : last_puck(spawned) {}
+    Lull(std::uint64_t spawned, std::int64_t background_events) : last_puck(spawned), last_event(background_events) {}
 
     std::uint64_t last_puck;
+    std::int64_t last_event;
     /// A waiter, the event in which it has hope, and how many such there have been.
     Puck hopeful;
     Time hope;

@@ -34,27 +34,32 @@ void Reminder::fire() {
 
 bool is_on_its_way(Puck puck, std::span<const Element* const> closed, Puck stopping) {
     Obstacles found{.pucks = {puck}};
-    std::set<const void*> seen{nullptr, detail::Scheduler::alive(stopping)};
+    std::set<const void*> seen{nullptr};
     const auto is_closed = [&](const Element* element) {
         return std::count(closed.begin(), closed.end(), element) > 0;
     };
+    bool any_moves = false;
     for (std::size_t next = 0; next < found.pucks.size(); ++next) {
         detail::Record* record = detail::Scheduler::alive(found.pucks[next]);
         if (!seen.insert(record).second) continue;
+        // Others in the way may move, but they need not ever release.
+        if (found.pucks[next] == stopping) return false;
         record->scheduler->follow_waits_of(*record);
         found.elements = record->handle().paused_by();
         const Wait* wait = record->pending_wait();
-        if (wait == nullptr && found.elements.empty()) return true;
         if (wait != nullptr) wait->list_obstacles(found);
-        if (std::any_of(found.elements.begin(), found.elements.end(), is_closed)) continue;
-        if (record->place != detail::Event::Place::nowhere && !detail::is_polled(*record)) return true;
-        if (wait != nullptr && (wait->time_out() != nullptr || wait->ends_by_itself())) return true;
+        if (std::any_of(found.elements.begin(), found.elements.end(), is_closed)) return false;
+        if ((wait == nullptr ? found.elements.empty() : wait->ends_by_itself()) ||
+            (record->place != detail::Event::Place::nowhere && !detail::is_polled(*record))) {
+            any_moves = true;
+            continue;
+        }
         for (const Element* element : found.elements) {
             if (!seen.insert(element).second) continue;
             for (const Puck holder : element->holders()) found.pucks.push_back(holder);
         }
     }
-    return false;
+    return any_moves;
 }
 
 }  // namespace pucksim

@@ -175,7 +175,7 @@ void Simulation::reset_statistics() {
     scheduler_.tell([](Observer& observer) { observer.on_reset(); });
 }
 
-void Simulation::check_output_name(std::string_view name) {
+void Simulation::check_output_name(std::string_view name) const {
     detail::RareState& state = *scheduler_.rare;
     if (name.find('.') == std::string_view::npos) return;
     if (!state.metric_names) {
@@ -218,7 +218,7 @@ std::vector<Element*> Simulation::elements() const {
     return elements;
 }
 
-std::pair<const char*, bool> Simulation::keep_text(std::string text) {
+std::pair<const char*, bool> Simulation::keep_text(std::string text) const {
     const auto [kept, is_new] = scheduler_.rare->texts.insert(std::move(text));
     return {kept->c_str(), is_new};
 }

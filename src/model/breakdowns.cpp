@@ -38,7 +38,7 @@ Breakdowns::Breakdowns(Resource& machine, const detail::Durations& uptime, const
 
 Breakdowns::~Breakdowns() {
     if (resource != nullptr) resource->report_gone_too_soon("the Breakdowns of ", site_);
-    if (wear_.clock != nullptr) wear_.clock->remove(wear_);
+    if (wear_.clock != nullptr) resource->ended() ? wear_.clock->forget(wear_) : wear_.clock->remove(wear_);
     if (std::exchange(resource, nullptr) != nullptr) Attachment::unlink();
 }
 
@@ -79,6 +79,10 @@ void Breakdowns::end_repair() {
     outage_.reset();
     is_under_repair_ = false;
     begin_uptime();
+}
+
+bool Breakdowns::may_wake_anyone() const {
+    return is_under_repair_ && resource != nullptr && resource->features_->options.on_repair;
 }
 
 std::string Breakdowns::describe() const {

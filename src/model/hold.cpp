@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <pucksim/kernel/this_puck.hpp>
+#include <pucksim/kernel/view.hpp>
 
 #include "resource_steps.hpp"
 
@@ -18,7 +19,7 @@ void Hold::take_over(Hold& other) {
     seniority_ = other.seniority_;
     state_ = std::exchange(other.state_, State::empty);
     outcome_ = other.outcome_;
-    was_preempted_ = std::exchange(other.was_preempted_, false);
+    doubt_ = std::exchange(other.doubt_, Doubt::none);
     if (!*this) return;
     rank = other.rank;
     order = other.order;
@@ -36,17 +37,34 @@ void Hold::take_over(Hold& other) {
 
 void Hold::follow_move_to(const void* place) {
     if (!*this || resource_->ended()) return;
-    if (const std::optional<Puck> owner = resource_->owner_of(place)) hand_to(*owner);
+    // A swap or a sort takes a hold through a local and back, which must not make it the sorter's.
+    using Visit = std::tuple<const Resource*, std::int64_t, std::uint64_t>;
+    static constinit thread_local std::pair<Visit, Puck> borrowed{};
+    const Visit visit{resource_, seniority_, SimulationView{resource_->simulation()}.activations()};
+    const std::optional<Puck> owner = resource_->owner_of(place);
+    if (owner && *owner != puck_) {
+        borrowed = {visit, puck_};
+        change_owner(*owner);
+    } else if (!owner && borrowed.first == visit && borrowed.second) {
+        change_owner(borrowed.second);
+    }
 }
 
-/// The puck that destroys a hold is the one that had it.
-void Hold::check_owner() const {
-    if (resource_->ended()) return;
+void Hold::note_preemption() {
+    const PuckState state = puck_.state();
+    if (is_watched_ || doubt_ == Doubt::settled || state == PuckState::time_delayed || state == PuckState::ready)
+        return;
+    doubt_ = state == PuckState::finished ? Doubt::owner_finished : Doubt::owner_waited;
+}
+
+/// The puck that destroys a hold is the one that had it. One that releases it may do so for a puck that waits.
+void Hold::check_owner(bool is_destroyed) const {
+    if (resource_->ended() || doubt_ < (is_destroyed ? Doubt::owner_waited : Doubt::owner_finished)) return;
     const Simulation& simulation = resource_->simulation();
     if (!simulation.in_puck() || !puck_ || simulation.active_puck() == puck_) return;
     resource_->call_hook([this] {
         resource_->reject(
-            fmt::format("this puck's hold was preempted while it belonged to {}, so the wrong work was stopped. After "
+            fmt::format("this puck's hold was preempted while it belonged to {}, so no work was stopped. After "
                         "passing a hold on in a container or by a pointer, call hold.hand_to(puck)",
                         puck_.label()),
             {});
@@ -92,11 +110,16 @@ void Hold::release(int count, Site site) {
 
 bool Hold::work(Delay duration) {
     if (!*this) return false;
-    hand_to(this_puck(duration.site()));
+    change_owner(this_puck(duration.site()));
     return work_for(duration);
 }
 
 void Hold::hand_to(Puck puck) {
+    change_owner(puck);
+    doubt_ = Doubt::settled;
+}
+
+void Hold::change_owner(Puck puck) {
     if (puck == puck_ || !*this) return;
     resource_->note_change();
     if (state_ == State::evicted) {
@@ -109,7 +132,7 @@ void Hold::hand_to(Puck puck) {
                          .unit = first_number_,
                          .from = puck_});
     puck_ = puck;
-    was_preempted_ = false;
+    doubt_ = Doubt::none;
 }
 
 }  // namespace pucksim

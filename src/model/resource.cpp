@@ -187,7 +187,7 @@ void Hold::give_up(bool is_destroyed) {
     resource_->quickly_if_quiet(
         [ this, is_destroyed ]() __attribute__((always_inline)) {
             Resource& resource = *resource_;
-            if (detail::rarely(was_preempted_) && is_destroyed) check_owner();
+            if (detail::rarely(doubt_ != Doubt::none)) check_owner(is_destroyed);
             resource.take_back(*this);
             resource.look_again();
         },
@@ -198,6 +198,7 @@ void detail::ResourceWait::release_together(std::span<Hold> holds) {
     boost::container::small_vector<Resource*, 8> freed;
     for (Hold& hold : holds) {
         if (!hold) continue;
+        hold.check_owner(false);
         freed.push_back(hold.resource_);
         hold.resource_->take_back(hold);
     }

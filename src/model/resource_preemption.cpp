@@ -100,7 +100,7 @@ void Resource::evict(Hold& victim) {
     }
     constexpr std::int64_t far_ahead = std::numeric_limits<std::int64_t>::min() + 1;
     victim.state_ = Hold::State::evicted;
-    victim.was_preempted_ = !victim.is_watched_;
+    victim.note_preemption();
     if (line_.discipline().order != Discipline::Order::priority)
         victim.rank = far_ahead + (std::int64_t{1} << 32) - victim.priority_;
     victim.order = far_ahead + victim.seniority_;

@@ -60,7 +60,8 @@ namespace pucksim {
 }
 
 [[gnu::always_inline]] inline void Resource::tell_released(Puck puck, int units, int number) {
-    announce(Happened::release, puck, units, LineKind::main, number);
+    const double amount = units;
+    announce(Happened::release, puck, amount, LineKind::main, number);
     if (detail::rarely(features_ != nullptr) && features_->options.on_release && !ended())
         call_hook([=, this] { features_->options.on_release(puck, units); });
 }

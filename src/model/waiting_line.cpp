@@ -5,6 +5,12 @@ namespace pucksim {
 WaitingLine::WaitingLine(Element& owner, Discipline discipline, LineKind kind, const std::optional<Bins>& bins)
     : ElementPart(owner), served_(owner, bins), discipline_(std::move(discipline)), kind_(kind) {}
 
+void WaitingLine::reset_statistics() {
+    lengths_.reset();
+    served_.reset();
+    gave_up_.reset();
+}
+
 void WaitingLine::forbid_choice() const {
     if (discipline_.choose)
         reject("Discipline::by_choice is only for a Resource or a Storage. Use by_key", owner().site());

@@ -24,8 +24,7 @@ void WearClock::add(WearLimit& limit, Time busy_time) {
 
 void WearClock::remove(WearLimit& limit) {
     catch_up();
-    limits_.remove(limit);
-    limit.clock = nullptr;
+    forget(limit);
     limits_.empty() ? cancel() : change(in_use_);
 }
 

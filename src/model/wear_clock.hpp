@@ -21,6 +21,11 @@ public:
     }
     void add(WearLimit& limit, Time busy_time);
     void remove(WearLimit& limit);
+    /// The same after the run, when the simulation may be gone.
+    void forget(WearLimit& limit) {
+        limits_.remove(limit);
+        limit.clock = nullptr;
+    }
 
 private:
     void change(int in_use);

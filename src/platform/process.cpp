@@ -93,6 +93,13 @@ bool ChildProcess::reap(bool wait) {
     return true;
 }
 
+std::chrono::duration<double> ChildProcess::processor_time() const {
+    clockid_t clock{};
+    timespec time{};
+    if (clock_getcpuclockid(id_, &clock) == 0) clock_gettime(clock, &time);
+    return std::chrono::seconds{time.tv_sec} + std::chrono::nanoseconds{time.tv_nsec};
+}
+
 void ChildProcess::kill() {
     if (!has_ended()) ::kill(id_, SIGKILL);
     wait();

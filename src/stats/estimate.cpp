@@ -16,6 +16,14 @@ double mean_of(std::span<const double> values) {
     return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+/// A report asks for the same one for each metric, and it costs more than all the rest of an estimate.
+double student_quantile(double freedom, double confidence) {
+    static constinit thread_local struct { double freedom, confidence, value; } last{};
+    if (last.freedom != freedom || last.confidence != confidence)
+        last = {freedom, confidence, quantile(complement(boost::math::students_t{freedom}, (1 - confidence) / 2))};
+    return last.value;
+}
+
 }  // namespace
 
 Estimate estimate_mean(std::span<const double> values, double confidence) {
@@ -33,9 +41,8 @@ Estimate estimate_mean(std::span<const double> values, double confidence) {
     estimate.mean = finite.min() == finite.max() ? finite.min() : finite.mean();
     if (estimate.count < 2) return estimate;
     estimate.deviation = finite.deviation();
-    const boost::math::students_t student{finite.count() - 1};
     estimate.half_width =
-        quantile(complement(student, (1 - confidence) / 2)) * estimate.deviation / std::sqrt(finite.count());
+        student_quantile(finite.count() - 1, confidence) * estimate.deviation / std::sqrt(finite.count());
     return estimate;
 }
 

@@ -14,11 +14,13 @@ std::string_view prefix_of(LineKind line) {
 }
 
 std::string_view Metric::Kind::lasting(std::string_view text) {
+    // So that runs seldom take the lock, which a fork would copy as it is.
+    thread_local std::set<std::string_view> seen;
+    if (const auto known = seen.find(text); known != seen.end()) return *known;
     static std::mutex adding;
     static auto& names = *new std::set<std::string, std::less<>>;  // A static Result may outlive a static set.
     const std::lock_guard lock{adding};
-    const auto known = names.find(text);
-    return *(known != names.end() ? known : names.emplace(text).first);
+    return *seen.insert(*names.emplace(text).first).first;
 }
 
 void Metric::move_to(LineKind kind) {

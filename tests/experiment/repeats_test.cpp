@@ -3,10 +3,12 @@
 #include <doctest/doctest.h>
 
 #include <atomic>
+#include <future>
 #include <mutex>
 #include <random>
 #include <thread>
 
+#include <pucksim/experiment/ties.hpp>
 #include <pucksim/platform/sandbox.hpp>
 
 #include "models.hpp"
@@ -84,4 +86,21 @@ TEST_CASE("runs come back whole, however many and however large") {
     CHECK(result.scenarios[0].replications[6]["x39999"] == 40'006);
     CHECK(result.estimate("x0").mean == doctest::Approx(2500.5));
     CHECK(result.estimate("x0").count == 5000);
+}
+
+TEST_CASE("a repeat that waits for a thread of the program is given up" *
+          doctest::skip(!detail::sandbox::is_complete())) {
+    std::promise<void> asked;
+    std::promise<double> answer;
+    const auto server = std::async(std::launch::async, [&] {
+        asked.get_future().wait();
+        answer.set_value(1);
+    });
+    const std::shared_future<double> result = answer.get_future();
+    bool asks = false;
+    const Model model = giving([&] { return asks ? result.get() : 1; });
+    const StudyResult study = run_study(model, {.check_repeats = false});
+    asks = true;
+    CHECK_THROWS_WITH_AS(check_ties(model, study), doctest::Contains("waited for a thread"), StudyError);
+    asked.set_value();
 }

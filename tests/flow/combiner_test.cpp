@@ -17,7 +17,7 @@ TEST_CASE("combined loads travel as one until they are split") {
             wait_for(0.5);
         });
     }
-    send(b, "other key", 0, [&](Load& load) { CHECK_FALSE(trays.try_combine_for(7, load, 1).has_value()); });
+    send(b, "other key", 0, [&](Load& load) { CHECK(trays.try_combine_for(7, load, 1).gave_up()); });
     CHECK(b.run() == "A 5, B 5, C 5.5, other key 7, E 10, D 10.5");
     CHECK(oven.completed() == 2);
 }
@@ -28,7 +28,7 @@ TEST_CASE("a combiner counts its batches, their sizes and their times to fill, f
     // The batches are {0, 1, 2}, in the warm-up, then {4, 6, 9}, {12, 13} at 22, and {25, 26, 27}.
     for (const int time : {0, 1, 2, 4, 6, 9, 12, 13, 25, 26, 27, 35})
         send(b, "A", time, [&](Load& load) { static_cast<void>(trays.combine_within(10, load)); });
-    send(b, "gives up", 23, [&](Load& load) { CHECK_FALSE(trays.try_combine_for(2.5, load).has_value()); });
+    send(b, "gives up", 23, [&](Load& load) { CHECK(trays.try_combine_for(2.5, load).gave_up()); });
     std::vector<Time> seen;
     b.at(0, [&] {
         wait_until([&] { return trays.batches() == 2; });

@@ -30,7 +30,7 @@ def can_share(source: Path) -> bool:
 
 
 def joined_text(sources: list[Path]) -> str:
-    if sources[0].is_relative_to(ROOT / "src"):
+    if sources[0].is_relative_to(ROOT / "src") or sources[0].parent == ROOT / "tests/random_models":
         return "".join(f'#include "{source}"  // NOLINT\n' for source in sources)
     # Tests and programs repeat names, `main` among them, so each gets a namespace, with its includes outside it.
     headers = dict.fromkeys(source.parent / name if quote == '"' and (source.parent / name).exists() else Path(name)

@@ -151,6 +151,39 @@ TEST_SUITE("a run with no until") {
         CHECK(run() == "A 6-6.5");
     }
 
+    TEST_CASE_FIXTURE(Plant, "goes on for a repair that holds up another machine") {
+        Facility lathe{sim, "lathe"};
+        const Breakdowns jam{lathe, 1000, 1};
+        Facility power{sim, "power"};
+        const Breakdowns cut{power, 6, [&] {
+                                 const Outage dark{lathe};
+                                 wait_for(3);
+                             }};
+        job("A", lathe, 0, 10);
+        CHECK(run() == "A 0-13");
+    }
+
+    TEST_CASE_FIXTURE(Plant, "goes on for a repair whose hook frees another machine") {
+        Facility lathe{sim, "lathe"};
+        Facility power{
+            sim,
+            "power",
+            {.on_failure = [&] { lathe.set_capacity(0, Cut::evict); }, .on_repair = [&] { lathe.set_capacity(1); }}};
+        const Breakdowns cut{power, 6, 3};
+        job("A", lathe, 0, 10);
+        CHECK(run() == "A 0-13");
+    }
+
+    TEST_CASE("may leave its breakdowns behind") {
+        auto bench = std::make_unique<Bench>();
+        Facility lathe{bench->sim, "lathe"};
+        const Breakdowns blunt{lathe, 100, 1, {.wear = Wear::busy}};
+        const Breakdowns worn{lathe, 200, 1, {.wear = Wear::busy}};
+        bench->job("A", lathe, 0, 10);
+        CHECK(bench->run() == "A 0-10");
+        bench.reset();
+    }
+
     TEST_CASE_FIXTURE(Plant, "is an error if a wait that cannot be judged lasts for ever") {
         Facility lathe{sim, "lathe"};
         const Breakdowns jam{lathe, 5, 1};

@@ -84,6 +84,41 @@ TEST_SUITE("units are kept for an urgent seize_all") {
         CHECK(run() == "urgent 7");
     }
 
+    TEST_CASE_FIXTURE(Clinic, "but not for a holder that only has a time-out") {
+        Buffer<int> results{sim, "results"};
+        at(0, [&] {
+            const Hold hold = doctor.seize();
+            CHECK(results.try_get_for(50).has_value());
+        });
+        urgent_case(1);
+        at(2, [&] {
+            const Hold hold = nurse.seize();
+            wait_for(3), results.put(1);
+        });
+        CHECK(run() == "urgent 5");
+    }
+
+    TEST_CASE_FIXTURE(Clinic, "but not from a puck that is in that holder's way, however many others move") {
+        Resource rooms{sim, "rooms", 2};
+        at(0, [&] {
+            const Hold room = rooms.seize();
+            wait_for(100);
+        });
+        at(0, [&] {
+            const Hold room = rooms.seize();
+            wait_for(2);
+            const Hold hold = nurse.seize();
+            wait_for(1);
+        });
+        at(0, [&] {
+            const Hold hold = doctor.seize();
+            const Hold room = rooms.seize();
+            wait_for(1);
+        });
+        urgent_case(1);
+        CHECK(run() == "urgent 4");
+    }
+
     TEST_CASE_FIXTURE(Clinic, "but not for a holder that polls") {
         bool tested = false;
         at(0, [&] {

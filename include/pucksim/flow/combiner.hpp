@@ -8,10 +8,10 @@
 
 namespace pucksim {
 
-/// What became of a load that was ready to give up. It has a value if the load was combined, which is true if it leads.
-struct Combined : std::optional<bool> {
-    bool leads() const { return value_or(false); }
-    bool gave_up() const { return !has_value(); }
+/// What became of a load that was ready to give up.
+struct Combined {
+    bool leads() const { return outcome.value_or(false); }
+    bool gave_up() const { return !outcome; }
 
     template <class Ambiguous = void>
     explicit operator bool() const {
@@ -20,6 +20,9 @@ struct Combined : std::optional<bool> {
                       "that goes on, or .gave_up()");
         return false;
     }
+
+    /// Nothing if it gave up, and else whether it leads.
+    std::optional<bool> outcome;
 };
 
 /// Joins `size` loads with the same key into one. Loads give up their places as they come.

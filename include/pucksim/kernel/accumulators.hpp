@@ -50,6 +50,7 @@ public:
     std::vector<Bin> histogram() const;
     /// Makes `statistics()` the same object from now on.
     void reserve() const;
+    void reset() override;
 
 private:
     struct Samples {
@@ -59,7 +60,6 @@ private:
 
     void add_with_checks(double value, double weight) const;
     void count_zeros() const;
-    void reset() override;
     void freeze() override;
 
     /// Null if there are no samples yet, if they go into a histogram too, and after the run.
@@ -90,9 +90,9 @@ public:
     double area() const { return history_.area(*clock_, Time::ticks_per_unit); }
     Time start() const { return Time::from_ticks(history_.start()); }
     Statistics statistics() const { return history_.statistics(*clock_, Time::ticks_per_unit); }
+    void reset() override { history_.reset(*clock_); }
 
 private:
-    void reset() override { history_.reset(*clock_); }
     void freeze() override { history_.close_table(*clock_); }
 
     const std::int64_t* clock_;

@@ -44,6 +44,8 @@ public:
 
     virtual void fire() = 0;
     virtual bool needed() const { return true; }
+    /// For one in the background: whether it ends something by calling the model, so that any waiter may gain by it.
+    virtual bool may_wake_anyone() const { return false; }
     /// For the debugger's lists.
     virtual std::string describe() const { return "an action"; }
     /// The puck on whose behalf it was scheduled, if any.

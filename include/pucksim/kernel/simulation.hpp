@@ -134,7 +134,7 @@ public:
     bool in_puck() const { return scheduler_.mode == detail::Mode::puck; }
 
     /// For writing elements: a copy of the text that lasts as long as the simulation, and whether it is the first.
-    std::pair<const char*, bool> keep_text(std::string text);
+    std::pair<const char*, bool> keep_text(std::string text) const;
     /// The start of every call that may wait, even if it turns out not to. It checks that the
     /// caller is a puck, and throws an interrupt that is due.
     [[gnu::always_inline]] Puck begin_wait(Site site, Time patience = {}) {
@@ -174,7 +174,7 @@ private:
             detail::Scheduler::jump(record.scheduler->finish(record));
         } while (record.body == &live<Closure>);
     }
-    void check_output_name(std::string_view name);
+    void check_output_name(std::string_view name) const;
     void check_may_run(Site site) const;
     void start(Site site);
     Ending advance(Time until, std::uint64_t activations, std::function<bool()> condition, Site site);

@@ -48,6 +48,7 @@ private:
     void fire() override;
     std::string describe() const override;
     bool needed() const override { return false; }
+    bool may_wake_anyone() const override;
     Site site() const override { return site_; }
     void add_to(detail::Outlook& outlook) const override;
     void begin_uptime();

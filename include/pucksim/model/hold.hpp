@@ -89,6 +89,10 @@ private:
     /// The last four are in a list of the resource. A `joint` claim is counted in its line, but stands elsewhere.
     enum class State : std::uint8_t { empty, balked, dropped, queued, joint, held, evicted };
 
+    /// A preemption has stopped no work, as `puck_` was waiting for something else, or had finished. So the hold may
+    /// have been another's. A `settled` hold is beyond doubt, since the model has said whose it is.
+    enum class Doubt : std::uint8_t { none, settled, owner_waited, owner_finished };
+
     bool is_waiting() const { return state_ == State::queued || state_ == State::joint; }
     State watched_state() const;
     /// The number after `number` in its chain, or the first after 0. It is 0 after the last.
@@ -96,7 +100,9 @@ private:
     void take_over(Hold& other);
     void follow_move_to(const void* place);
     void give_up(bool is_destroyed);
-    void check_owner() const;
+    void change_owner(Puck puck);
+    void note_preemption();
+    void check_owner(bool is_destroyed) const;
 
     Resource* resource_ = nullptr;
     Puck puck_;
@@ -109,8 +115,7 @@ private:
     State state_ = State::empty;
     Preempted outcome_ = Preempted::resume;
     bool preempts_ = false;
-    /// While it belonged to `puck_`.
-    bool was_preempted_ = false;
+    Doubt doubt_ = Doubt::none;
     /// This object is a WatchedHold.
     bool is_watched_ = false;
 };

@@ -63,7 +63,7 @@ public:
     /// The units on shift, broken or not.
     int capacity() const { return consult(availability, capacity_); }
     int in_use() const { return consult(use, in_use_); }
-    /// The units that could be given now.
+    /// The units that work and are not in use.
     int free() const { return std::max(0, consult(availability, free_)); }
     int broken() const { return capacity() - in_use_ - free_; }
     /// Whether any unit is in use.

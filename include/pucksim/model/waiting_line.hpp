@@ -59,8 +59,8 @@ public:
     Statistics lengths() const { return lengths_.statistics(); }
     const Discipline& discipline() const { return discipline_; }
     void summarize(Summary& summary, Metric::Shown shown = Metric::Shown::always) const;
-    /// With all else that its element keeps in accumulators, as by default.
-    void reset_statistics() { owner().Element::reset_statistics(); }
+    /// `Element::reset_statistics` does this too.
+    void reset_statistics();
 
     /// For a puck that is served at once. Observers are told, unless the element announces that itself.
     [[gnu::always_inline]] void pass(Puck puck) {

@@ -28,6 +28,7 @@ public:
     /// Ends this process too if the child died because nobody reads their standard output.
     void share_broken_pipe() const;
     int id() const { return id_; }
+    std::chrono::duration<double> processor_time() const;
 
 private:
     bool reap(bool wait);

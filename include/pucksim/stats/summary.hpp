@@ -16,7 +16,7 @@ struct Summary {
 
     /// As in `add("mean_time", x)`, or with a role of its own, `add({"pallets", Metric::Role::contents}, n)`.
     Metric& add(Metric::Kind metric, double value, Metric::Shown shown = Metric::Shown::always) {
-        return metrics.emplace_back(Metric{{metric.name}, value, metric.role, metric.unit, LineKind::main, shown});
+        return metrics.emplace_back() = {{metric.name}, value, metric.role, metric.unit, LineKind::main, shown};
     }
     Metric& add_minor(Metric::Kind metric, double value) { return add(metric, value, Metric::Shown::unless_zero); }
 
