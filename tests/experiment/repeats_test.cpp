@@ -8,7 +8,7 @@
 #include <random>
 #include <thread>
 
-#include <pucksim/experiment/ties.hpp>
+#include <pucksim/experiment/diagnostics.hpp>
 #include <pucksim/platform/sandbox.hpp>
 
 #include "models.hpp"
