@@ -16,8 +16,6 @@ namespace {
 
 /// A repeat may be watched by an observer, which makes it slower.
 constexpr double slowness_of_repeats = 10;
-/// A repeat that does nothing for so long is taken to wait for a thread, which a copy of the process does not have.
-constexpr Seconds longest_standstill = 2s;
 
 Venue venue_of(const Plan& plan, const Assignment& assignment) {
     if (assignment.repeats) return Venue::processes;
@@ -34,10 +32,9 @@ bool is_confined(const Plan& plan, const Assignment& assignment) {
 
 struct Crew::Member {
     bool is_hired() const { return process || thread.valid(); }
-    bool stands_still(Seconds elapsed) {
+    Seconds measure_standstill(Seconds elapsed) {
         const Seconds worked = process->processor_time();
-        standstill = run && worked == std::exchange(processor_time, worked) ? standstill + elapsed : 0s;
-        return standstill > longest_standstill;
+        return standstill = run && worked == std::exchange(processor_time, worked) ? standstill + elapsed : 0s;
     }
 
     std::shared_ptr<Seat> seat;
@@ -180,7 +177,9 @@ void Crew::inspect(Member& member, Seconds elapsed, std::vector<Delivery>& deliv
 
     if (!member.process) return;
     const bool is_overdue = run && time_limit_ && run->age > *time_limit_;
-    const bool is_stuck = assignment_.repeats && member.stands_still(elapsed) && has_other_threads();
+    const bool is_stuck =
+        assignment_.repeats && member.measure_standstill(elapsed) > longest_standstill_ && has_other_threads();
+    if (is_stuck) longest_standstill_ = 100ms;  // The others will be the same.
     if (is_overdue || is_stuck) member.process->kill();
     if (!member.process->has_ended() || StopSignals::arrived()) return;
     member.process->share_broken_pipe();

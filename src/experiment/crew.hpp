@@ -63,6 +63,8 @@ private:
     Venue venue_;
     std::size_t size_;
     std::optional<Seconds> time_limit_;
+    /// A repeat that does nothing for so long is taken to wait for a thread, which a copy of the process does not have.
+    Seconds longest_standstill_{2};
     std::shared_ptr<Board> board_;
     std::vector<std::unique_ptr<Member>> members_;
     /// Those for which the board has no room yet.

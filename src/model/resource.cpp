@@ -187,7 +187,7 @@ void Hold::give_up(bool is_destroyed) {
     resource_->quickly_if_quiet(
         [ this, is_destroyed ]() __attribute__((always_inline)) {
             Resource& resource = *resource_;
-            if (detail::rarely(doubt_ != Doubt::none)) check_owner(is_destroyed);
+            if (detail::rarely(doubt_ != Doubt::none) && is_destroyed) check_owner(true);
             resource.take_back(*this);
             resource.look_again();
         },

@@ -57,7 +57,7 @@ TEST_SUITE("a hold in a container") {
 
     TEST_CASE_FIXTURE(Ward, "is an error if it was preempted after its puck had finished") {
         at(0, [&] { taken.push_back(beds.seize()); });
-        at(0, [&] { wait_for(10), taken[0].release(); });
+        at(0, [&] { wait_for(10), taken.clear(); });
         check_contains(error_of([&] { run(); }), "call hold.hand_to(puck)");
     }
 }
