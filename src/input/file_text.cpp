@@ -97,9 +97,10 @@ DecodedText decode(std::string_view bytes, const std::string& name, const std::s
     std::string& text = decoded.text;
     if (!to_utf8(bytes, name, is_utf8 ? "UTF-8" : encoding, text)) {
         unify_line_ends(text);
-        decoded.fault = fmt::format("line {} is not in {}; save the file as UTF-8, or name {}",
-                                    std::ranges::count(text, '\n') + 1, is_utf8 ? "UTF-8" : encoding,
-                                    is_utf8 ? "its encoding, such as windows-1252" : "the encoding that it has");
+        decoded.fault =
+            fmt::format("line {} is not in {}; {}", std::ranges::count(text, '\n') + 1, is_utf8 ? "UTF-8" : encoding,
+                        is_utf8 ? "save the file as UTF-8, or name its encoding, such as windows-1252"
+                                : "name the encoding that the file has, or none for UTF-8");
         if (!is_utf8) throw InputError{fmt::format("{}: {}", name, decoded.fault)};
         text = ascii_of(bytes.substr(bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
     }

@@ -89,7 +89,7 @@ void ConditionWait::follow_reads() {
     if (scheduler.reads.empty()) [[unlikely]]
         throw_model_error(
             "this condition is false and read no Control, no element and no reached(), so nothing can wake the puck. "
-            "Make its variables Controls, or use wait_until_polled",
+            "Make its variables Controls, or use wait_until_polled. An element of your own must call note_read",
             record_.site);
     follow(scheduler, record_);
     record_.kind = Event::Kind::retest;
