@@ -33,6 +33,11 @@ function(compile_quickly target group)
     endif()
 endfunction()
 
+# The coverage of intervals takes thousands of studies, which would be minutes without optimisation.
+if(PUCKSIM_QUICK_TESTS OR CMAKE_BUILD_TYPE STREQUAL "Debug")
+    set(left_out --source-file-exclude=*coverage_test.cpp)
+endif()
+
 # One program and one test for each layer's folder.
 add_custom_target(layer_tests)
 function(add_layer_tests library)
@@ -49,7 +54,7 @@ function(add_layer_tests library)
                 target_compile_options(${layer}_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1 -g1>)
             endif()
             add_dependencies(${library}_library_tests ${layer}_tests)
-            add_test(NAME ${layer} COMMAND ${layer}_tests)
+            add_test(NAME ${layer} COMMAND ${layer}_tests ${left_out})
             set_tests_properties(${layer} PROPERTIES LABELS "layer;${library}" TIMEOUT 600)
         endif()
     endforeach()

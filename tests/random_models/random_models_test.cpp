@@ -10,9 +10,7 @@
 
 #include "random_model.hpp"
 
-using namespace pucksim;
-using namespace pucksim::random_models;
-
+namespace pucksim::random_models {
 namespace {
 
 /// Far longer than the work of any model takes.
@@ -201,3 +199,5 @@ TEST_CASE("rare models keep every rule too") {
     // a part back, and a repair that waits for a shift.
     for (const std::uint64_t seed : {3260U, 301916U, 104278U, 1689U, 201470U}) CHECK_MESSAGE(!fault_of({seed}), seed);
 }
+
+}  // namespace pucksim::random_models
