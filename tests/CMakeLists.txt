@@ -35,7 +35,7 @@ endfunction()
 
 # The coverage of intervals takes thousands of studies, which would be minutes without optimisation.
 if(PUCKSIM_QUICK_TESTS OR CMAKE_BUILD_TYPE STREQUAL "Debug")
-    set(left_out --source-file-exclude=*coverage_test.cpp)
+    set(left_out --test-suite-exclude=coverage)
 endif()
 
 # One program and one test for each layer's folder.

@@ -25,7 +25,7 @@ TEST_CASE("skewness is the third standard moment") {
     CHECK(skewness(std::vector{2.0, 2.0}) == 0);
 }
 
-TEST_CASE("95% intervals cover a known mean about 95% of the time") {
+TEST_CASE("95% intervals cover a known mean about 95% of the time" * doctest::test_suite("coverage")) {
     // The count of 1,000 is binomial with a deviation of 6.9.
     int covered = 0;
     for (std::uint64_t seed = 1; seed <= 1000; ++seed)
@@ -35,7 +35,7 @@ TEST_CASE("95% intervals cover a known mean about 95% of the time") {
     CHECK(covered <= 971);
 }
 
-TEST_CASE("intervals from replications cover the mean queue of M/M/1") {
+TEST_CASE("intervals from replications cover the mean queue of M/M/1" * doctest::test_suite("coverage")) {
     // At a load of 0.5 it is 0.25 / 0.5. The count of 100 has a deviation of 2.2.
     int covered = 0;
     for (std::uint64_t seed = 1; seed <= 100; ++seed) {
@@ -81,7 +81,8 @@ TEST_CASE("common random numbers cancel in a paired difference") {
     CHECK(difference.half_width < 1e-12);
 }
 
-TEST_CASE("the best scenario is kept as often as promised, however many are compared") {
+TEST_CASE("the best scenario is kept as often as promised, however many are compared" *
+          doctest::test_suite("coverage")) {
     // Near ties are the worst case. Uncorrected comparisons would lose the best of ten about a quarter of the time.
     int kept = 0;
     for (std::uint64_t seed = 1; seed <= 300; ++seed) {

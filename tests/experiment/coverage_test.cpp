@@ -83,13 +83,14 @@ constexpr std::size_t batch_counts[] = {2, 5, 10, 20, 40, 200};
 
 }  // namespace
 
-TEST_CASE("a study that stops at a precision covers the mean of a skewed output") {
+TEST_CASE("a study that stops at a precision covers the mean of a skewed output" * doctest::test_suite("coverage")) {
     CHECK(coverage_at_precision(Exponential{.mean = 1}, 1000) >= 0.93);
     CHECK(coverage_at_precision(Lognormal{.mean = 1, .deviation = 2}, 300) >= 0.86);
     CHECK(coverage_at_precision(Uniform{0, 2}, 300) >= 0.92);
 }
 
-TEST_CASE("an interval from the batches of a queue covers, or is withheld, in nine runs of ten") {
+TEST_CASE("an interval from the batches of a queue covers, or is withheld, in nine runs of ten" *
+          doctest::test_suite("coverage")) {
     for (const SingleServer queue : {SingleServer{0.1, 2000},
                                      {0.5, 200},
                                      {0.5, 6000},
@@ -113,7 +114,7 @@ TEST_CASE("an interval from the batches of a queue covers, or is withheld, in ni
     }
 }
 
-TEST_CASE("so does that of a difference between two queues") {
+TEST_CASE("so does that of a difference between two queues" * doctest::test_suite("coverage")) {
     for (const double length : {2000, 10'000}) {
         const SingleServer heavy{0.85, length};
         const SingleServer light{0.7, length};
@@ -126,7 +127,7 @@ TEST_CASE("so does that of a difference between two queues") {
     }
 }
 
-TEST_CASE("so does that of a level which wanders slowly about its mean") {
+TEST_CASE("so does that of a level which wanders slowly about its mean" * doctest::test_suite("coverage")) {
     constexpr std::size_t steps = 200;
     for (const double mean : {0, 100})
         for (const double memory : {0.1, 10.0, 50.0, 200.0}) {
@@ -151,7 +152,8 @@ TEST_CASE("so does that of a level which wanders slowly about its mean") {
         }
 }
 
-TEST_CASE("a run that is long enough has its intervals, and one that is not has none that mislead") {
+TEST_CASE("a run that is long enough has its intervals, and one that is not has none that mislead" *
+          doctest::test_suite("coverage")) {
     // M/M/1 has a mean queue of load^2 / (1 - load).
     const auto score_of = [](double load, double length, int batches) {
         std::array<Score, 2> scores;

@@ -40,17 +40,18 @@ def joined_text(sources: list[Path]) -> str:
                       for number, source in enumerate(sources))])
 
 
-def units(sources: list[Path], flags: list[str], build: Path) -> list[Path]:
-    """Files to check that cover `sources`: one if they compile together, and otherwise those of each half."""
+def check_together(sources: list[Path], flags: list[str], build: Path) -> list[str]:
+    """The findings in `sources`: as one file if they compile together, and otherwise in each half."""
     if len(sources) == 1:
-        return sources
+        return findings(sources[0], flags)
     # Under this name the analyser follows paths through the included files, as it does through a main file.
     joined = build / f"UnifiedSource-{'-'.join(sources[0].relative_to(ROOT).parts)}"
     joined.write_text(joined_text(sources), encoding="utf-8")
-    if subprocess.run(["clang++", "-fsyntax-only", *flags, str(joined)], capture_output=True).returncode == 0:
-        return [joined]
+    found = findings(joined, flags)
+    if not any("[clang-diagnostic-error]" in finding for finding in found):
+        return found
     half = len(sources) // 2
-    return units(sources[:half], flags, build) + units(sources[half:], flags, build)
+    return check_together(sources[:half], flags, build) + check_together(sources[half:], flags, build)
 
 
 def findings(unit: Path, flags: list[str]) -> list[str]:
@@ -69,7 +70,7 @@ def check(sources: list[Path], build: Path) -> bool:
         groups[source.parent if can_share(source) else source].append(source)
 
     def check_group(group: list[Path]) -> list[str]:
-        return [finding for unit in units(group, flags, build) for finding in findings(unit, flags) if finding]
+        return [finding for finding in check_together(group, flags, build) if finding]
 
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or os.cpu_count() or 1)) as pool:
         results = pool.map(check_group, sorted(groups.values(), key=len, reverse=True))
