@@ -27,6 +27,9 @@ inline void end_catch() { abi::__cxa_end_catch(); }
 #endif
 }
 
+/// Whether this program's C++ runtime finds a handler while it unwinds, with no search first. The newest do not.
+extern const bool can_throw_in_one_phase;
+
 /// An exception that is made, and has yet to be thrown.
 template <class Exception>
 struct Unthrown {
@@ -37,14 +40,15 @@ struct Unthrown {
 
     /// Throws it, for a stack that is known to have a handler, and a type whose bases all start where it does.
     ///
-    /// The unwinder's search for that handler is left out, and the call is a jump that leaves no frame to unwind. That
-    /// makes an interrupt, and the end of an unfinished puck, about three times as fast. Unoptimised builds and
-    /// sanitizers get a plain throw, on which debuggers can stop.
-    [[gnu::always_inline]] static void raise(void* object, [[maybe_unused]] ExceptionState& state) {
+    /// Where it can be, the unwinder's search for that handler is left out, and the call is a jump that leaves no frame
+    /// to unwind. That makes an interrupt, and the end of an unfinished puck, about twice as fast.
+    [[gnu::always_inline]] static void raise(void* object, [[maybe_unused]] ExceptionState& state,
+                                             [[maybe_unused]] bool in_one_phase = can_throw_in_one_phase) {
         auto* type = const_cast<std::type_info*>(&typeid(Exception));
         void (*destroy)(void*) = [](void* thrown) { static_cast<Exception*>(thrown)->~Exception(); };
+        // Unoptimised builds get a plain throw, on which debuggers can stop.
 #if defined(__GLIBCXX__) && defined(__OPTIMIZE__) && (defined(__x86_64__) || defined(__aarch64__))
-        if (!Context::sanitized()) {
+        if (in_one_phase) {
             *reinterpret_cast<int*>(abi::__cxa_init_primary_exception(object, type, destroy)) = 1;  // Its references.
             auto* header = static_cast<_Unwind_Exception*>(object) - 1;
             reinterpret_cast<void**>(header)[-1] = object;  // What a handler is given, which the search would set.
