@@ -38,7 +38,8 @@ Breakdowns::Breakdowns(Resource& machine, const detail::Durations& uptime, const
 
 Breakdowns::~Breakdowns() {
     if (resource != nullptr) resource->report_gone_too_soon("the Breakdowns of ", site_);
-    if (wear_.clock != nullptr) resource->ended() ? wear_.clock->forget(wear_) : wear_.clock->remove(wear_);
+    const bool is_running = resource != nullptr && !resource->ended();
+    if (wear_.clock != nullptr) is_running ? wear_.clock->remove(wear_) : wear_.clock->forget(wear_);
     if (std::exchange(resource, nullptr) != nullptr) Attachment::unlink();
 }
 
