@@ -20,6 +20,7 @@ void Hold::take_over(Hold& other) {
     state_ = std::exchange(other.state_, State::empty);
     outcome_ = other.outcome_;
     doubt_ = std::exchange(other.doubt_, Doubt::none);
+    is_borrowed_ = std::exchange(other.is_borrowed_, false);
     if (!*this) return;
     rank = other.rank;
     order = other.order;
@@ -45,7 +46,8 @@ void Hold::follow_move_to(const void* place) {
     if (owner && *owner != puck_) {
         borrowed = {visit, puck_};
         change_owner(*owner);
-    } else if (!owner && borrowed.first == visit && borrowed.second) {
+        is_borrowed_ = true;
+    } else if (!owner && is_borrowed_ && borrowed.first == visit && borrowed.second) {
         change_owner(borrowed.second);
     }
 }
@@ -133,6 +135,7 @@ void Hold::change_owner(Puck puck) {
                          .from = puck_});
     puck_ = puck;
     doubt_ = Doubt::none;
+    is_borrowed_ = false;
 }
 
 }  // namespace pucksim

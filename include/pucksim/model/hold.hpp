@@ -116,6 +116,8 @@ private:
     Preempted outcome_ = Preempted::resume;
     bool preempts_ = false;
     Doubt doubt_ = Doubt::none;
+    /// Its last change of owner came from a move, which the next may undo.
+    bool is_borrowed_ = false;
     /// This object is a WatchedHold.
     bool is_watched_ = false;
 };
