@@ -12,6 +12,7 @@
 #include <pucksim/flow/station.hpp>
 #include <pucksim/kernel/condition.hpp>
 #include <pucksim/kernel/control.hpp>
+#include <pucksim/kernel/description.hpp>
 #include <pucksim/kernel/puck_set.hpp>
 #include <pucksim/kernel/reminder.hpp>
 #include <pucksim/kernel/scope.hpp>

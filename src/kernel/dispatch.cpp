@@ -29,7 +29,7 @@ void Scheduler::schedule_in_background(Event& event, std::int64_t time) {
 
 void Scheduler::remove(Event& event) {
     if (event.place == Place::future) {
-        partner = nullptr;
+        end_solitude();
         future.remove(event);
         if (event.rank + 1 == rare->review_at) {
             rare->review_at = now + 1;
@@ -45,7 +45,7 @@ void Scheduler::remove(Event& event) {
 }
 
 void Scheduler::update_limit() {
-    alone_until = 0;
+    end_solitude();
     limit = std::min({pause_at, audit_at, rare->review_at, background.empty() ? never : background.front().rank});
 }
 
@@ -193,7 +193,7 @@ Event* Scheduler::next_event_carefully() noexcept {
 }
 
 void Scheduler::switch_carefully(Record& waiter) {
-    alone_until = 0;
+    end_solitude();
     // The runtime keeps exceptions per thread, so pucks that wait in handlers would otherwise destroy each other's.
     const ExceptionState own_exceptions = std::exchange(*exceptions, {});
     waiter.unwinding = own_exceptions.in_flight > 0;
@@ -213,7 +213,7 @@ void Scheduler::switch_carefully(Record& waiter) {
 }
 
 [[gnu::noinline]] Turn Scheduler::hand_over_to(Record& waiter, Event* event) {
-    alone_until = 0;
+    end_solitude();
     return {&waiter, &choose_from(event)};
 }
 
@@ -224,7 +224,7 @@ void Scheduler::switch_carefully(Record& waiter) {
 
 // Leaves all but the commonest case to tail calls, so that it has few registers to save.
 [[gnu::noinline]] Turn Scheduler::hand_over(Record& waiter) {
-    alone_until = 0;
+    end_solitude();
     if (careful || !exceptions->empty()) [[unlikely]]
         return hand_over_carefully(waiter);
     Event* event = next_event();

@@ -76,7 +76,8 @@ void install_fault_handlers() {
 
 std::string Scheduler::whereabouts(Site site) const {
     if (site.file == nullptr) site = active->site;
-    std::string text = active != &host          ? active->handle().label() + " at"
+    const std::string words = active != &host ? active->handle().description() : "";
+    std::string text = active != &host ? active->handle().label() + (words.empty() ? "" : " (" + words + ")") + " at"
                        : mode == Mode::callback ? "a callback at"
                                                 : "at";
     text += " time " + to_string(Time::from_ticks(now));
@@ -92,7 +93,8 @@ void throw_in_condition(const char* what, Site site) {
     throw_model_error(
         fmt::format("{} is not allowed inside a {}", what,
                     running->rare->rule_has_read_now != nullptr
-                        ? "discipline. It may only read, as it is asked many times: do this after the seize"
+                        ? "discipline or a description. It may only read, as it is asked many times: do this "
+                          "elsewhere, as after the seize"
                         : "condition. A condition is tested many times, so it may only read: do this after "
                           "wait_until returns"),
         site);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <pucksim/kernel/action.hpp>
+#include <pucksim/kernel/description.hpp>
 #include <pucksim/kernel/detail/alone.hpp>
 #include <pucksim/kernel/detail/puck_list.hpp>
 #include <pucksim/kernel/detail/rounding.hpp>
@@ -39,6 +40,7 @@ struct Extras {
     DelayList readers;
     Membership* memberships = nullptr;
     std::any data;
+    Description* description = nullptr;
     std::vector<const Element*> pausers;
     /// What is left of a `wait_for` whose clock stands still.
     std::optional<std::int64_t> paused_delay;

@@ -93,9 +93,9 @@ std::string elements_of(const Result& result) {
 }
 
 std::string line_of(const WaitingPuck& puck, std::size_t alike) {
-    return fmt::format("  {}{} for {} ({})\n", puck.puck,
-                       alike > 0 ? fmt::format(" and {} more wait", alike) : " waits", puck.waiting_for,
-                       puck.site.text());
+    return fmt::format(
+        "  {}{}{} for {} ({})\n", puck.puck, puck.description.empty() ? "" : " (" + puck.description + ")",
+        alike > 0 ? fmt::format(" and {} more wait", alike) : " waits", puck.waiting_for, puck.site.text());
 }
 
 std::string deadlock_of(const Result& result) {

@@ -139,7 +139,7 @@ protected:
     template <class Hook>
     [[gnu::noinline]] void call_hook(Hook hook) const noexcept {
         const detail::Restore caller{scheduler().mode, detail::Mode::action};
-        scheduler().alone_until = 0;
+        scheduler().end_solitude();
         try {
             hook();
         } catch (...) {

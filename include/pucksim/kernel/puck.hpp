@@ -55,6 +55,8 @@ public:
     std::string_view name() const;
     /// The name and the id, as messages give them: "truck#3".
     std::string label() const;
+    /// What its latest Description says, if it has one.
+    std::string description() const;
     PuckState state(Site site = Site::here()) const;
     /// These two can be read in a condition.
     bool finished() const;

@@ -22,6 +22,7 @@ struct WaitingPuck {
     std::string puck;
     std::string waiting_for;
     Site site;
+    std::string description{};
 };
 
 /// How a run ended, and the statistics of its elements. It prints as a report.

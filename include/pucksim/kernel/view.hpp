@@ -57,7 +57,9 @@ public:
 
     /// The pucks that wait for anything but a time or their turn, oldest first.
     std::vector<Puck> held_up() const;
-    static WaitingPuck describe(Puck puck) { return {puck.label(), puck.waiting_for(), puck.site()}; }
+    static WaitingPuck describe(Puck puck) {
+        return {puck.label(), puck.waiting_for(), puck.site(), puck.description()};
+    }
     /// Null unless the puck is in a wait for something other than time.
     static const Wait* wait_of(Puck puck);
     /// What the condition of that puck has read, with no waiters listed, and what those of all have.

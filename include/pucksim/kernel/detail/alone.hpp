@@ -4,8 +4,9 @@
 // two pucks in time, such as a producer and a consumer, and cost any other one comparison a wait.
 //
 // Before `alone_until`, nothing but the active puck can move and nothing needs checking. Whatever could make that
-// untrue sets it to 0: a new event, a new mode, a disturbance, the need for care. Unless it is 0, a `partner` is the
-// only future event, a puck that is due exactly then. A debug build checks both against the lists at every use.
+// untrue calls `end_solitude`, which sets it to 0: a new event, a new mode, a disturbance, the need for care.
+// Unless it is 0, a `partner` is the only future event, a puck that is due exactly then. No other file knows the two,
+// and a debug build checks both against the lists at every use.
 
 #include <pucksim/kernel/detail/scheduler.hpp>
 

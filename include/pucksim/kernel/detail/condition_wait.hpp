@@ -13,7 +13,7 @@ class TestingCondition {
 public:
     explicit TestingCondition(Scheduler& scheduler) : scheduler_(scheduler) {
         scheduler.mode = Mode::condition;
-        scheduler.alone_until = 0;
+        scheduler.end_solitude();
         scheduler.reads.clear();
         scheduler.alarm = Scheduler::never;
     }

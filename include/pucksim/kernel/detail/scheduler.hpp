@@ -43,6 +43,10 @@ struct Turn {
 /// The machinery behind Simulation. There is no scheduler context: a puck that waits chooses its successor and jumps
 /// straight to it. Whatever is rare sets `careful`, so the usual path tests one flag for all of it.
 class Scheduler {
+    // For these two, see alone.hpp. They come first, to share a cache line with the clock.
+    std::int64_t alone_until = 0;
+    Record* partner = nullptr;
+
 public:
     static constexpr std::int64_t never = FutureEvents::never;
 
@@ -61,6 +65,7 @@ public:
     /// Calls `if_disturbed` for a puck that is so when it has waited.
     template <class Deliver>
     [[gnu::always_inline]] inline void wait_for(std::int64_t ticks, Site site, Deliver if_disturbed);
+    [[gnu::always_inline]] void end_solitude() { alone_until = 0; }
     Turn sleep(std::int64_t ticks, Site site);
     Turn sleep_until(Time time, Site site);
     Turn step_back(Stage stage, Site site);
@@ -81,7 +86,7 @@ public:
     void make_first(Event& event, std::int64_t rank) { enqueue(event, rank, --front_order); }
     void schedule(Event& event, std::int64_t time) {
         if (time == now) return make_ready(event);
-        alone_until = 0;
+        end_solitude();
         event.place = Event::Place::future;
         future.insert(event, time);
     }
@@ -107,11 +112,11 @@ public:
     }
     void take_care() {
         careful = true;
-        alone_until = 0;
+        end_solitude();
     }
     void flag(Record& record) {
         record.disturbed = true;
-        alone_until = 0;
+        end_solitude();
     }
     void unwind_all();
     /// After a change of `observers` or `ended`.
@@ -212,9 +217,6 @@ public:
     }
 
     std::int64_t now = 0;
-    /// For these two, see alone.hpp.
-    std::int64_t alone_until = 0;
-    Record* partner = nullptr;
     /// The clock does not reach this without a look at `pause_at`, `background` and the audits.
     std::int64_t limit = 0;
     Record* active = &host;
@@ -270,7 +272,7 @@ private:
     void enqueue(Event& event, std::int64_t rank, std::int64_t order) {
         event.rank = rank;
         event.order = order;
-        alone_until = 0;
+        end_solitude();
         event.place = Event::Place::chain;
         chain.insert(event);
     }

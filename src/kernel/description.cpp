@@ -1,0 +1,44 @@
+#include <pucksim/kernel/description.hpp>
+
+#include <pucksim/kernel/condition.hpp>
+#include <pucksim/kernel/this_puck.hpp>
+#include <pucksim/text/one_line.hpp>
+
+#include "internals.hpp"
+
+namespace pucksim {
+
+Description::Description(std::function<std::string()> words, Site site)
+    : words_(std::move(words)),
+      puck_(this_puck(site)),
+      hidden_(std::exchange(detail::Scheduler::alive(puck_)->extras().description, this)) {}
+
+Description::~Description() {
+    detail::Record* record = detail::Scheduler::alive(puck_);
+    if (record == nullptr) return;
+    Description** link = &record->extras().description;
+    while (*link != this) link = &(*link)->hidden_;
+    *link = hidden_;
+}
+
+std::string Puck::description() const {
+    if (!alive() || !record_->rarely_needed || record_->extras().description == nullptr) return {};
+    detail::Extras& extras = record_->extras();
+    const Description& latest = *extras.description;
+    detail::Scheduler& scheduler = *record_->scheduler;
+    const detail::RunningScope scope{scheduler};
+    // As for a rule, it may read anything and change nothing. An error in it describes the puck in its turn.
+    bool has_read_now = false;
+    const detail::Restore hidden{extras.description, static_cast<Description*>(nullptr)};
+    const detail::Restore mode{scheduler.mode, detail::Mode::condition};
+    const detail::Restore rule{scheduler.rare->rule_has_read_now, &has_read_now};
+    const detail::Restore described{scheduler.active, record_};
+    scheduler.end_solitude();
+    try {
+        return detail::one_line(latest.words_());
+    } catch (const std::exception& problem) {
+        return detail::one_line(std::string{"its description failed: "} + problem.what());
+    }
+}
+
+}  // namespace pucksim
