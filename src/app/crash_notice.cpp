@@ -61,6 +61,7 @@ void watch_for_crashes() {
         std::_Exit(1);  // A study that was cut short must not pass for a success.
     });
     call_on_crash([] {
+        if (run_in_progress.notice != nullptr) name_crashed_puck();
         if (is_in_a_run_of_the_program()) write_notice(*run_in_progress.notice, *run_in_progress.options);
     });
 }

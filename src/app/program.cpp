@@ -56,6 +56,7 @@ public:
 
         // The failures and the files come first, so that a mistake in what follows loses nothing.
         report_failures(result);
+        has_nothing_new_ = result.failures() > 0 && result.metrics().empty();
         write(request_.csv, [&](std::ostream& out) { write_csv(out, result); });
         write(request_.json, [&](std::ostream& out) { write_json(out, result); });
         write(request_.html, [&](std::ostream& out) {
@@ -63,7 +64,7 @@ public:
             std::cerr << detail::replay_warning(result, request_.html_options);
         });
         if (data_on_stdout) diverted.emplace(Descriptor::standard_output, Descriptor::standard_error);
-        if (result.failures() == 0 || !result.metrics().empty()) {
+        if (!has_nothing_new_) {
             if (request_.check_ties) print_ties(result);
             data_on_stdout ? print_warnings(result) : print_results(result);
             for (const auto& [metric, best] : request_.rankings)
@@ -121,6 +122,8 @@ private:
 
     void write(const std::optional<std::string>& path, const std::function<void(std::ostream&)>& contents) {
         try {
+            if (path && has_nothing_new_ && detail::has_contents(*path))
+                throw std::runtime_error(*path + " is left as it was, since every run failed");
             if (path) path == "-" ? contents(std::cout) : detail::replace_file(*path, contents);
         } catch (const std::runtime_error& problem) {
             fmt::print(stderr, "{}: {}\n", model_.name(), one_line(problem.what()));
@@ -157,6 +160,7 @@ private:
     Cluster* cluster_;
     detail::OneRun one_run_;
     bool all_written_ = true;
+    bool has_nothing_new_ = false;
 };
 
 /// Joins the other ranks, if there are any. They are joined even if the command is wrong, since they wait for this one.

@@ -51,6 +51,10 @@ bool is_stream(const std::string& path) {
            fs::is_other(fs::status(path));
 }
 
+bool has_contents(const std::string& path) {
+    return path != "-" && !is_stream(path) && fs::is_regular_file(path) && !fs::is_empty(path);
+}
+
 fs::path destination_of(const std::string& path) {
     fs::path place = fs::weakly_canonical(fs::current_path() / path);
     constexpr int most_links = 40;

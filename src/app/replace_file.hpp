@@ -18,6 +18,9 @@ void check_replaceable(const std::string& path, OutputKind kind);
 /// Whether it is such as /dev/null or a pipe, which is written to and not replaced.
 bool is_stream(const std::string& path);
 
+/// Whether `replace_file` would put something in the place of earlier contents.
+bool has_contents(const std::string& path);
+
 /// Where a path leads through every symbolic link, also to a file that is not there yet.
 std::filesystem::path destination_of(const std::string& path);
 

@@ -103,6 +103,10 @@ private:
             if (!run) return;
             if (run->end_time < plan.study.until_time())
                 throw StudyError(fmt::format("it ended at time {}, before until", to_string(run->end_time)));
+            if (wanted == is_level && run->ending == Ending::exhausted)
+                throw StudyError(
+                    "it had nothing left to do before until, so it has no steady state to warm up to. Give a shorter "
+                    "until, or use no warm-up");
             windows.close(run->elements);
         };
         return {.routine = routine, .one_worker = detail::rehearse(plan)};

@@ -126,24 +126,24 @@ double RateLevel::value(Site site) const {
 
 double RateLevel::rate() const { return number_of(read(slope_)); }
 
-void RateLevel::change(Amount value, Amount slope) {
-    if (ended()) return;
+void RateLevel::change(Amount value, Amount slope, Site site) {
+    if (!may_record(site)) return;
     note_change();
     past_ = history();
     set_course(std::clamp(value, low_, high_), slope);
     announce(Happened::set, start_number_);
 }
 
-void RateLevel::set_rate(double rate, Site site) { change(course().value, slope_of(rate, "a rate", site)); }
+void RateLevel::set_rate(double rate, Site site) { change(course().value, slope_of(rate, "a rate", site), site); }
 
 void RateLevel::add_rate(double change_of_rate, Site site) {
     slope_of(rate() + change_of_rate, "a rate", site);
-    change(course().value, slope_ + slope_of(change_of_rate, "a rate", site));
+    change(course().value, slope_ + slope_of(change_of_rate, "a rate", site), site);
 }
 
-void RateLevel::set(double value, Site site) { change(amount_of(value, "a value", site), slope_); }
+void RateLevel::set(double value, Site site) { change(amount_of(value, "a value", site), slope_, site); }
 
-void RateLevel::add(double amount, Site site) { change(course().value + amount_of(amount, "an amount", site), slope_); }
+void RateLevel::add(double amount, Site site) { change(course().value + amount_of(amount, "an amount", site), slope_, site); }
 
 RateLevel::History RateLevel::history() const {
     enum State : std::size_t { rising, falling, steady, at_high, at_low };

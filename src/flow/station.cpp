@@ -130,6 +130,14 @@ bool Station::try_process_for(Delay patience, Load& load, const detail::Work& wo
     return true;
 }
 
+void Station::reject_unfinished(Site site) const {
+    if (ended() || std::uncaught_exceptions() > 0) return;
+    reject(
+        "another hold of this puck was dropped, so the work was not done, and this call cannot fail. Use "
+        "try_process_for, with Time::never() for no time-out",
+        site);
+}
+
 Station::State::State(Station& owner, StationOptions settings)
     : Action(owner.simulation()),
       station(owner),

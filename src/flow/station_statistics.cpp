@@ -10,7 +10,11 @@ std::int64_t Station::waiting_to_enter() const { return read(state_->entrance.le
 std::int64_t Station::booked() const { return read(state_->in_phase[Visit::expected]); }
 int Station::blocked() const { return read(static_cast<int>(state_->blocked.count())); }
 std::int64_t Station::completed() const { return read(state_->completed.value()); }
-bool Station::is_wanted_outside() const { return state_->entrance.length() > 0; }
+
+int Station::units_wanted_outside() const {
+    if (state_->entrance.length() == 0) return 0;
+    return std::max(1, state_->in_phase[Visit::expected] + state_->in_phase[Visit::queued] - *state_->input + 1);
+}
 
 std::int64_t Station::backlog() const {
     return contents() - state_->in_phase[Visit::done] + booked() + waiting_to_enter();

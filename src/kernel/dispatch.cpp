@@ -101,6 +101,9 @@ Event* Scheduler::event_at_limit() {
     if (limit != never && limit == audit_at) return event_past(audit_at);
     if (limit != never && limit == rare->review_at) return event_past(rare->review_at);
     if (limit == pause_at || (pause_at == never && !can_move())) return nullptr;
+    // A run that is made in legs must find the same start of a lull.
+    if (pause_at != never && rare->until == Time::never() && (background_pucks == 0 || now >= rare->foreground_until))
+        look_for_lull();
     move_clock_to(limit);
     return &pop_chain();
 }

@@ -118,6 +118,18 @@ std::int64_t Scheduler::last_foreground_event() const {
     return last;
 }
 
+bool Scheduler::look_for_lull() {
+    const std::int64_t last = last_foreground_event();
+    rare->foreground_until = std::max<std::int64_t>(last, 0);
+    if (last >= 0) {
+        rare->lull.reset();
+        return false;
+    }
+    if (!rare->lull) rare->lull.emplace(spawned, rare->background_events);
+    take_care();
+    return true;
+}
+
 Time Scheduler::find_hope() {
     Lull& lull = *rare->lull;
     HopeSearch search{*this};
@@ -139,15 +151,8 @@ bool Scheduler::can_move() noexcept {
         Time hope = hopeful != nullptr && hopeful->place == Event::Place::nowhere ? HopeSearch{*this}.hope_of(*hopeful)
                                                                                   : Time::never();
         if (hope == Time::never()) {
-            if (const std::int64_t last = last_foreground_event(); last >= 0) {
-                lull.reset();
-                rare->foreground_until = last;
-                return true;
-            }
-            rare->foreground_until = 0;
+            if (!look_for_lull()) return true;
             if (background.empty() && background_pucks == 0) return false;
-            if (!lull) lull.emplace(spawned, rare->background_events);
-            take_care();
             hope = find_hope();
         }
         if (hope != Time::never()) {

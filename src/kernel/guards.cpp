@@ -25,7 +25,23 @@ void throw_model_error(std::string_view problem, Site site) {
 namespace detail {
 namespace {
 
-/// Runs in a signal handler, so it neither allocates nor locks.
+thread_local bool has_told_of_crash = false;
+
+// These run in a signal handler, so they neither allocate nor lock.
+
+template <class... Values>
+void tell_of_crash(const Record& puck, fmt::format_string<Values...> problem, Values... values) {
+    char text[1024];
+    char* end = fmt::format_to_n(text, 700, "pucksim: {}#{} at time {} (last at {}:{}): ", puck.name, puck.id,
+                                 double{Time::from_ticks(puck.scheduler->now)},
+                                 puck.site.file != nullptr ? puck.site.file : "?", puck.site.line)
+                    .out;
+    end = fmt::format_to_n(end, 300, problem, std::move(values)...).out;
+    *end++ = '\n';
+    write_from_signal_handler({text, end});
+    has_told_of_crash = true;
+}
+
 bool explain_overflow(const void* address) {
     if (running == nullptr) return false;
     const Record* culprit = nullptr;
@@ -39,15 +55,9 @@ bool explain_overflow(const void* address) {
     } while (link != running->rare.get());
     if (culprit == nullptr) return false;
 
-    char message[1024];
-    const auto written = fmt::format_to_n(
-        message, sizeof message,
-        "pucksim: {}#{} at time {} (last at {}:{}): stack overflow. Its stack has {} KiB: look for endless recursion, "
-        "keep large arrays in a std::vector, or raise the option stack_size\n",
-        culprit->name, culprit->id, double{Time::from_ticks(culprit->scheduler->now)},
-        culprit->site.file != nullptr ? culprit->site.file : "?", culprit->site.line,
-        culprit->context.stack().size >> 10);
-    write_from_signal_handler({message, std::min(written.size, sizeof message)});
+    tell_of_crash(*culprit,
+                  "stack overflow. Its stack has {} KiB: look for endless recursion, keep large arrays in a std::vector, or "
+                  "raise the option stack_size", culprit->context.stack().size >> 10);
     return true;
 }
 
@@ -64,6 +74,11 @@ void explain_termination() {
 }
 
 }  // namespace
+
+void name_crashed_puck() {
+    if (running == nullptr || running->active == &running->host || has_told_of_crash) return;
+    tell_of_crash(*running->active, "the program crashed in this puck");
+}
 
 void install_fault_handlers() {
     link_gdb_extension();

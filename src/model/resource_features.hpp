@@ -88,6 +88,9 @@ struct Outlook {
     std::int64_t units_for(const Hold* claim, int capacity, bool with_pucks) const;
     /// The units that other waiters have as parts, and that the deepest cut would take from them.
     std::int64_t parts_taken_back(const Hold& claim) const;
+    /// The units of the holds that a cut to `working` evicts. With `seen_free`, only those that the active puck's
+    /// condition will find free once the cut is over.
+    int units_evicted(int working, bool seen_free) const;
     /// Whether there will be a time at which all these claims, at any resources, fit.
     static bool will_fit(std::span<const Hold* const> claims, const Resource* without_pucks);
     bool will_serve(bool with_pucks) const;

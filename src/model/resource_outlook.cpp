@@ -60,6 +60,18 @@ std::int64_t Outlook::parts_taken_back(const Hold& claim) const {
     return std::max<std::int64_t>(0, std::min(resource.in_use_ - least + may_fail, parts));
 }
 
+int Outlook::units_evicted(int working, bool seen_free) const {
+    Victims victims;
+    resource.choose_any_victims(victims, resource.in_use_ - working);
+    const bool asks_first = resource.line_.rules().after_release == AfterRelease::free_for_all;
+    int units = 0;
+    for (const Hold* victim : victims)
+        if (victim != nullptr && (!seen_free || victim->outcome_ == Preempted::drop ||
+                                  (asks_first && resource.simulation().active_priority() >= victim->priority_)))
+            units += victim->taken_;
+    return units;
+}
+
 bool Outlook::will_fit(std::span<const Hold* const> claims, const Resource* without_pucks) {
     constexpr std::size_t most_shifts = 10'000;  // Timetables that have not met by then never will.
     std::deque<Outlook> outlooks;
@@ -105,8 +117,8 @@ bool Outlook::will_serve(bool with_pucks) const {
     }
     Hold outsider;
     outsider.resource_ = const_cast<Resource*>(&resource);
-    outsider.amount = 1;
-    return line.empty() && resource.is_wanted_outside() && will_fit_later(outsider);
+    outsider.amount = resource.units_wanted_outside();
+    return line.empty() && outsider.amount > 0 && will_fit_later(outsider);
 }
 
 }  // namespace detail
@@ -139,6 +151,18 @@ bool Resource::imagine(Prospects& prospects, const std::function<bool()>& helps)
              features_->pending() && i < changes.size(); ++i)
             capacities.insert(changes[i].capacity);
         const std::int64_t out_for_good = features_->units_out - outlook.back_by_clock - outlook.back_by_pucks;
+        const int in_use = in_use_;
+        const auto helps_with = [&](int working, int used) {
+            const detail::Restore imagined_use{in_use_, used};
+            const detail::Restore imagined_free{free_, working - used};
+            return helps();
+        };
+        const auto working_at = [&](int capacity, std::int64_t out) {
+            const detail::Restore imagined_capacity{capacity_, capacity};
+            return features_->working(out);
+        };
+        const int after_deepest_cut =
+            may_evict ? in_use - outlook.units_evicted(working_at(*capacities.begin(), out_for_good + outlook.may_fail), true) : in_use;
         for (const int capacity : capacities) {
             const detail::Restore imagined_capacity{capacity_, capacity};
             const int most = features_->working(out_for_good);
@@ -146,9 +170,8 @@ bool Resource::imagine(Prospects& prospects, const std::function<bool()>& helps)
             constexpr int most_steps = 8;
             for (int step = 0, steps = std::min(most - least, most_steps); step <= steps; ++step) {
                 const auto working = static_cast<int>(most - std::int64_t{most - least} * step / std::max(steps, 1));
-                const detail::Restore imagined_use{in_use_, may_evict ? std::min(in_use_, working) : in_use_};
-                const detail::Restore imagined_free{free_, working - in_use_};
-                if (helps()) return true;
+                if (helps_with(working, may_evict ? std::min(working, in_use - outlook.units_evicted(working, false)) : in_use)) return true;
+                if (after_deepest_cut < std::min(in_use, working) && helps_with(working, after_deepest_cut)) return true;
             }
         }
         return false;

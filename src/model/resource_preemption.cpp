@@ -26,7 +26,7 @@ bool Resource::can_preempt(const Hold& claim, detail::Victims& victims) {
 /// Chooses holders, the least first, until they have the missing units, and then none that it can spare. Returns how
 /// many are still missing.
 template <class Test>
-int Resource::choose_victims(detail::Victims& victims, int missing, std::int64_t below_priority, Test may_go) {
+int Resource::choose_victims(detail::Victims& victims, int missing, std::int64_t below_priority, Test may_go) const {
     for (Hold* holder = holders_.empty() ? nullptr : &holders_.back();
          missing > 0 && holder != nullptr && holder->priority_ < below_priority; holder = holders_.before(*holder)) {
         if (!may_go(*holder)) continue;
@@ -37,6 +37,10 @@ int Resource::choose_victims(detail::Victims& victims, int missing, std::int64_t
     for (Hold*& victim : victims)
         if (missing + victim->taken_ <= 0) missing += std::exchange(victim, nullptr)->taken_;
     return missing;
+}
+
+void Resource::choose_any_victims(detail::Victims& victims, int missing) const {
+    choose_victims(victims, missing, std::numeric_limits<std::int64_t>::max(), [](const Hold&) { return true; });
 }
 
 /// Chooses holders of lower priority, but only if that frees enough.

@@ -41,6 +41,13 @@ class Replacing(ProgramTest):
                     self.out("study", "--seed", 2, *option, copy)
                     self.assertNotEqual(copy.read_bytes(), (self.folder / other).read_bytes())
 
+    def test_a_study_in_which_every_run_fails_keeps_earlier_results(self):
+        options = [word for name in ("csv", "json") for word in (*OUTPUTS[name], name)]
+        self.out("study", *options)
+        before = self.files()
+        self.assertIn("csv is left as it was", self.call("study", "--fail-at", 1, *options, status=1).stderr)
+        self.assertEqual(self.files(), before)
+
     def test_a_users_own_files_are_kept(self):
         self.out("study", "--store", "s.db")
         shutil.copy(SOURCE / "tests/programs/study.cpp", self.folder)

@@ -45,6 +45,34 @@ TEST_CASE_FIXTURE(Bench, "work that a dropped hold cuts short is not completed")
     CHECK(lathe.completed() == 0);
 }
 
+TEST_CASE_FIXTURE(Bench, "work that a dropped hold cuts short is an error where the call cannot fail") {
+    Station lathe{sim, "lathe"};
+    Facility turner{sim, "turner", {.preempted = Preempted::drop}};
+    at(0, [&] {
+        Load part;
+        const Hold hold = turner.seize();
+        lathe.process(part, 10);
+    });
+    job("urgent", turner, 1, 1, {.priority = 1, .preempts = true});
+    check_contains(error_of([&] { run(); }), "station 'lathe': another hold of this puck was dropped");
+}
+
+TEST_CASE_FIXTURE(Bench, "a run goes on for the shift that has a server besides the one that is booked") {
+    Station saw{sim, "saw", {.servers = 2}};
+    Station drill{sim, "drill", {.input = 0, .shifts = {.changes = {{0, 1}, {8, 2}}}}};
+    at(0, [&] {
+        Load part;
+        saw.process(part, 1, {.pull = &drill});
+        suspend();
+    });
+    at(0, [&] {
+        Load part;
+        saw.process(part, 1, {.pull = &drill});
+        note("sawn");
+    });
+    CHECK(run() == "sawn 9");
+}
+
 TEST_CASE("shortest_queue allows for the number of servers") {
     const auto choice_with = [](int at_small, int at_large) {
         Bench bench;

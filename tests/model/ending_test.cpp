@@ -174,6 +174,28 @@ TEST_SUITE("a run with no until") {
         CHECK(run() == "A 0-13");
     }
 
+    TEST_CASE_FIXTURE(Plant, "goes on for a failure that frees a unit by evicting a hold of two") {
+        Resource cranes{sim, "cranes", 2};
+        const Breakdowns jam{cranes, 7, 3, {.units = 1}};
+        at(0, [&] {
+            const Hold both = cranes.seize(2);
+            suspend();
+        });
+        at(1, [&] { wait_until([&] { return cranes.free() > 0; }), note("free"); });
+        CHECK(run() == "free 7");
+    }
+
+    TEST_CASE_FIXTURE(Plant, "goes on for a repair after which a dropped hold leaves the machine free") {
+        Facility lathe{sim, "lathe", {.preempted = Preempted::drop}};
+        const Breakdowns jam{lathe, 7, 3};
+        at(0, [&] {
+            const Hold hold = lathe.seize();
+            suspend();
+        });
+        at(1, [&] { wait_until([&] { return lathe.free() > 0; }), note("free"); });
+        CHECK(run() == "free 10");
+    }
+
     TEST_CASE("may leave its breakdowns behind") {
         auto bench = std::make_unique<Bench>();
         Facility lathe{bench->sim, "lathe"};

@@ -61,3 +61,26 @@ TEST_SUITE("a hold in a container") {
         check_contains(error_of([&] { run(); }), "call hold.hand_to(puck)");
     }
 }
+
+TEST_CASE("a hold that is put away never goes back to a puck of an earlier simulation") {
+    // The rounds are alike up to the last move, and the first leaves a loan that the second must not find.
+    for (const bool changes_hands : {true, false}) {
+        Bench bench;
+        Facility bed{bench.sim, "bed"};
+        std::vector<Hold> shelf;
+        shelf.reserve(2);
+        Puck owner;
+        bench.at(0, [&] { owner = this_puck(), shelf.push_back(bed.seize()), wait_for(2); });
+        bench.at(1, [&] {
+            if (changes_hands) {
+                Hold borrowed = std::move(shelf[0]);
+                shelf.push_back(std::move(borrowed));
+            } else {
+                shelf.push_back(std::move(shelf[0]));
+            }
+            CHECK(bed.owner() == owner);
+            shelf.clear();
+        });
+        bench.run();
+    }
+}

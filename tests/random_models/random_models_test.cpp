@@ -196,8 +196,8 @@ TEST_CASE("random models keep every rule, however they are run") {
 
 TEST_CASE("rare models keep every rule too") {
     // A poll beside a seize_all, a repair that starts with the last event, a warm-up as a belt blocks, a cut that takes
-    // a part back, and a repair that waits for a shift.
-    for (const std::uint64_t seed : {3260U, 301916U, 104278U, 1689U, 201470U}) CHECK_MESSAGE(!fault_of({seed}), seed);
+    // a part back, a repair that waits for a shift, a unit that is free for a moment, and a stall that is stepped into.
+    for (const std::uint64_t seed : {3260U, 301916U, 104278U, 1689U, 201470U, 602612U, 300184U}) CHECK_MESSAGE(!fault_of({seed}), seed);
 }
 
 }  // namespace pucksim::random_models

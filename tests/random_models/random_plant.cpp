@@ -107,8 +107,13 @@ private:
                     options.pull != nullptr ? next->name() : "none");
         const auto call = [&](const auto& work) {
             if (patience != Dice::forever) return station.try_process_for(patience, *journey.load, work, options);
-            station.process(*journey.load, work, options);
-            return true;
+            try {
+                station.process(*journey.load, work, options);
+                return true;
+            } catch (const ModelError& error) {
+                if (std::string_view{error.what()}.find("was dropped") == std::string_view::npos) throw;
+                return false;
+            }
         };
         journey.is_pulled = options.pull != nullptr;
         // A hold of the puck's that is dropped cuts the work short, so there is no least time.

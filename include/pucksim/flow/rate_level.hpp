@@ -69,7 +69,7 @@ private:
     std::strong_ordering compare(const Course& other) const;
     History history() const;
     void set_course(Amount value, Amount slope);
-    void change(Amount value, Amount slope);
+    void change(Amount value, Amount slope, Site site);
     void summarize(Summary& summary) const override;
 
     Amount low_;

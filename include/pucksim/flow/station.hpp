@@ -48,9 +48,9 @@ public:
     ~Station() override;
 
     /// Waits for room, for a server, for any set-up and for the work. The load is then in the output buffer, or else
-    /// blocks its server.
+    /// blocks its server. It is an error if another hold of the puck is dropped and cuts the work short.
     void process(Load& load, const detail::Work& work, ProcessOptions options = {}) {
-        static_cast<void>(try_process_for({Time::never(), work.site}, load, work, options));
+        if (!try_process_for({Time::never(), work.site}, load, work, options)) reject_unfinished(work.site);
     }
     /// False if no server was had in time, or another hold of the puck was dropped and cut the work short.
     /// A load that had entered the input buffer has then left it.
@@ -83,7 +83,8 @@ private:
     struct State;
 
     Usage shares() const override { return usage(); }
-    bool is_wanted_outside() const override;
+    int units_wanted_outside() const override;
+    void reject_unfinished(Site site) const;
     void summarize(Summary& summary) const override;
 
     std::unique_ptr<State> state_;

@@ -32,4 +32,11 @@ public:
 /// let it pass. If `catch (...)` swallows it, the next wait throws it again.
 struct Cancelled {};
 
+namespace detail {
+
+/// For a signal handler: prints the puck that is running, if any, with the time and its line.
+void name_crashed_puck();
+
+}  // namespace detail
+
 }  // namespace pucksim

@@ -106,8 +106,8 @@ protected:
     double whole() const;
     void attach(detail::Attachment& attachment, bool listens = false);
     virtual Usage shares() const;
-    /// Whether any puck waits for a unit without being in the line yet.
-    virtual bool is_wanted_outside() const { return false; }
+    /// How many units must be free before a puck that waits outside the line can go on. 0 if there is none.
+    virtual int units_wanted_outside() const { return 0; }
     /// The most units that it has had or has a shift with.
     int most_units() const;
     void summarize(Summary& summary) const override;
@@ -183,7 +183,8 @@ private:
     bool can_preempt(const Hold& claim, detail::Victims& victims);
     bool find_victims(const Hold& claim, detail::Victims& victims);
     template <class Test>
-    int choose_victims(detail::Victims& victims, int missing, std::int64_t below_priority, Test may_go);
+    int choose_victims(detail::Victims& victims, int missing, std::int64_t below_priority, Test may_go) const;
+    void choose_any_victims(detail::Victims& victims, int missing) const;
     bool head_preempts() const { return !line_.empty() && static_cast<const Hold&>(line_.order().front()).preempts_; }
     void cut_down_to(int units);
     void evict_excess(bool spares_the_ready);

@@ -315,6 +315,7 @@ private:
     bool audit() noexcept;
     std::int64_t time_of_next_audit() const;
     std::int64_t last_foreground_event() const;
+    bool look_for_lull();
     Time find_hope();
     [[noreturn]] void give_up_hope();
     Event& pop_chain();
