@@ -14,12 +14,13 @@
 
 namespace pucksim::detail {
 
-/// One load's time in one element. Destroying it takes the load out.
+/// One load's time in one element. Ending it takes the load out.
 struct Stay : Link {
     Stay() = default;
     Stay(const Stay&) = delete;
     Stay& operator=(const Stay&) = delete;
     virtual ~Stay() = default;
+    virtual void end() { delete this; }
 
     /// Null until the load is in, and once the element is gone.
     Element* element = nullptr;
@@ -124,3 +125,16 @@ inline void require_resolved(const std::string& owner, std::string_view what, do
 }
 
 }  // namespace pucksim::detail
+
+namespace pucksim {
+
+inline void Load::leave_if_at(const Element& element) {
+    if (stay_ && stay_->element == &element) leave();
+}
+
+inline void Load::rest_at(detail::OwnedStay<> stay) {
+    stay->at_rest = true;
+    stay_ = std::move(stay);
+}
+
+}  // namespace pucksim

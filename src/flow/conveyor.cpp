@@ -204,7 +204,7 @@ bool Conveyor::try_convey_for(Delay patience, Load& load) {
     if (ended()) return false;
     load.leave_if_at(*this);
 
-    auto item = std::make_unique<Item>();
+    detail::OwnedStay<Item> item{new Item{}};
     item->puck = puck;
     item->length = state.travel_ticks(length);
     item->space = exact_length(length);

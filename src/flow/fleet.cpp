@@ -189,7 +189,7 @@ bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to
 
     const Site site = patience.site();
     State& state = *state_;
-    auto trip = std::make_unique<Trip>();
+    detail::OwnedStay<Trip> trip{new Trip{}};
     trip->puck = simulation().begin_wait(site, patience.time());
     trip->size = load.size();
     if (trip->size > state.options.capacity)

@@ -5,6 +5,8 @@
 
 namespace pucksim {
 
+void detail::EndStay::operator()(Stay* stay) const { stay->end(); }
+
 Load::Load(const LoadOptions& options, Site site) : options_(options) {
     if (options.length != 0) detail::require_positive("a load", "its length", options.length, site);
     detail::require_positive("a load", "its size", options.size, site);
@@ -26,15 +28,6 @@ void Load::split() {
     batch_->is_split = true;
     while (!batch_->passengers.empty()) batch_->passengers.front().let_go();
     batch_ = std::exchange(batch_->inner, nullptr);
-}
-
-void Load::leave_if_at(const Element& element) {
-    if (stay_ && stay_->element == &element) leave();
-}
-
-void Load::rest_at(std::unique_ptr<detail::Stay> stay) {
-    stay->at_rest = true;
-    stay_ = std::move(stay);
 }
 
 }  // namespace pucksim

@@ -23,43 +23,81 @@ struct Station::Entry final : LineWait {
     Visit& visit;
 };
 
-// These three are inlined, so that the tests of a phase that is known fall away.
+// These are inlined, so that the tests of a phase that is known fall away.
 
-[[gnu::always_inline]] inline void Station::State::count_server(const Visit& visit, int change) {
-    if (visit.phase == Visit::setting_up) setting_up.add(change);
-    if (visit.is_stuck()) blocked.add(change);
+[[gnu::always_inline]] inline void Station::State::count_server(Visit::Phase phase, int change) {
+    if (phase == Visit::setting_up) setting_up.add(change);
+    if (Visit::is_stuck(phase)) blocked.add(change);
 }
 
-[[gnu::always_inline]] inline void Station::State::count(const Visit& visit, int change) {
-    in_phase[visit.phase] += change;
-    if (visit.phase == Visit::queued && visit.is_impatient) impatient_in_buffer += change;
-    if (!visit.is_lost) count_server(visit, change);
+[[gnu::always_inline]] inline void Station::State::count(const Visit& visit, Visit::Phase phase, int change) {
+    in_phase[phase] += change;
+    if (phase == Visit::queued && visit.is_impatient) impatient_in_buffer += change;
+    if (!visit.is_lost) count_server(phase, change);
 }
 
 [[gnu::always_inline]] inline void Station::State::set_phase(Visit& visit, Visit::Phase phase) {
-    if (visit.phase == phase) return;
-    if (visit.phase == Visit::blocking) visit.turn.unlink();
+    const Visit::Phase before = std::exchange(visit.phase, phase);
+    if (before == phase) return;
+    if (before == Visit::blocking) visit.turn.unlink();
     if (phase == Visit::blocking) {
         visit.turn.visit = &visit;
         blocked_loads.push_back(visit.turn);
     }
-    if (station.ended()) {
-        visit.phase = phase;
-        return;
-    }
+    if (station.ended()) return;
     station.note_change();
-    count(visit, -1);
-    visit.phase = phase;
-    count(visit, 1);
+    count(visit, before, -1);
+    count(visit, phase, 1);
 }
 
-Station::Visit::~Visit() {
-    if (element != nullptr) static_cast<Station*>(element)->state_->vacate(*this);
+[[gnu::always_inline]] inline void Station::State::give_up_server(Visit& visit, Visit::Phase next) {
+    const bool was_seated = Visit::is_seated(visit.phase);
+    set_phase(visit, next);
+    if (!was_seated) return;
+    is_releasing = true;
+    visit.server.release();
+    is_releasing = false;
+}
+
+[[gnu::always_inline]] inline void Station::State::finish(Visit& visit) {
+    detail::assume(visit.phase == Visit::working);
+    if (in_phase[Visit::done] < output)
+        give_up_server(visit, Visit::done);
+    else
+        set_phase(visit, Visit::blocking);
+    admit_waiting();
+}
+
+[[gnu::always_inline]] inline void Station::State::vacate(Visit& visit) {
+    visit.phase == Visit::expected ? detail::Stays::remove(visit) : contents.remove(visit, station.clock_of_run());
+    give_up_server(visit, Visit::outside);
+    if (station.ended()) return;
+    if (!blocked_loads.empty()) fill_output();
+    admit_waiting();
+}
+
+[[gnu::always_inline]] inline detail::OwnedStay<Station::Visit> Station::State::begin_visit(Puck puck) {
+    if (spare_visits.empty()) spare_visits.push_back(std::make_unique<Visit>());
+    detail::OwnedStay<Visit> visit{spare_visits.back().release()};
+    spare_visits.pop_back();
+    visit->puck = puck;
+    visit->at_rest = visit->is_lost = false;
+    detail::assume(visit->phase == Visit::outside);
+    return visit;
+}
+
+void Station::Visit::end() {
+    std::unique_ptr<Visit> self{this};
+    if (element == nullptr) return;
+    State& state = *static_cast<Station*>(element)->state_;
+    state.vacate(*this);
+    server.release();
+    state.spare_visits.push_back(std::move(self));
 }
 
 void Station::Visit::Server::on_preemption_change() {
     visit.is_lost = preempted();
-    static_cast<Station*>(resource())->state_->count_server(visit, visit.is_lost ? -1 : 1);
+    static_cast<Station*>(resource())->state_->count_server(visit.phase, visit.is_lost ? -1 : 1);
 }
 
 Station::Station(Simulation& simulation, std::string name, StationOptions options, Site site)
@@ -92,15 +130,15 @@ bool Station::try_process_for(Delay patience, Load& load, const detail::Work& wo
     const Time asked = clock();
     load.leave_if_at(*this);
 
-    std::unique_ptr<detail::Stay> stay = std::move(load.booking_);
+    detail::OwnedStay<> stay = std::move(load.booking_);
     if (!stay || stay->element != this) {
-        stay = std::make_unique<Visit>(puck);
+        stay = state.begin_visit(puck);
         if (!state.admit_at_once() && !state.wait_for_room(static_cast<Visit&>(*stay), patience.time())) return false;
     }
     auto& visit = static_cast<Visit&>(*stay);
     visit.puck = puck;
     visit.at_rest = false;
-    load.leave();
+    load.stay_.reset();
     if (visit.phase == Visit::expected) detail::Stays::remove(visit);
     state.contents.add(visit, clock());
     visit.is_impatient = patience.time() != Time::never();
@@ -110,12 +148,13 @@ bool Station::try_process_for(Delay patience, Load& load, const detail::Work& wo
     seize_into(visit.server, {left, patience.site()}, 1);
     if (!visit.server) return false;
     visit.is_lost = visit.server.preempted();
-    state.set_phase(visit, options.pull != nullptr ? Visit::awaiting_room : Visit::working);
+    detail::assume(visit.phase == Visit::queued);
+    options.pull != nullptr ? state.set_phase(visit, Visit::awaiting_room) : state.set_phase(visit, Visit::working);
     state.admit_waiting();
 
-    std::unique_ptr<Visit> booking;
+    detail::OwnedStay<Visit> booking;
     if (options.pull != nullptr) {
-        booking = std::make_unique<Visit>(puck);
+        booking = options.pull->state_->begin_visit(puck);
         if (!options.pull->state_->book(*booking, work.site)) return false;
         booking->at_rest = true;
     }
@@ -124,6 +163,7 @@ bool Station::try_process_for(Delay patience, Load& load, const detail::Work& wo
     if (work.function) work.function();
     if ((!work.function && !work_for({work.time, work.site})) || ended()) return false;
 
+    state.completed.add();
     state.finish(visit);
     load.booking_ = std::move(booking);
     load.rest_at(std::move(stay));
@@ -180,7 +220,7 @@ void Station::State::keep_room_for(Visit& visit) {
     set_phase(visit, Visit::expected);
 }
 
-void Station::State::admit_waiting() {
+void Station::State::admit_those_that_fit() {
     while (!entrance.order.empty() && has_room()) {
         auto& entry = static_cast<Entry&>(entrance.order.front());
         keep_room_for(entry.visit);
@@ -211,35 +251,9 @@ int& Station::State::type_of_server(const Visit& visit, Site site) {
     return set_up_for[number];
 }
 
-void Station::State::give_up_server(Visit& visit, Visit::Phase next) {
-    const bool was_seated = visit.is_seated();
-    set_phase(visit, next);
-    if (!was_seated) return;
-    is_releasing = true;
-    visit.server.release();
-    is_releasing = false;
-}
-
-void Station::State::finish(Visit& visit) {
-    completed.add();
-    if (in_phase[Visit::done] < output)
-        give_up_server(visit, Visit::done);
-    else
-        set_phase(visit, Visit::blocking);
-    admit_waiting();
-}
-
 void Station::State::fill_output() {
     while (in_phase[Visit::done] < output && !blocked_loads.empty())
         give_up_server(*blocked_loads.front().visit, Visit::done);
-}
-
-void Station::State::vacate(Visit& visit) {
-    visit.phase == Visit::expected ? detail::Stays::remove(visit) : contents.remove(visit, station.clock_of_run());
-    give_up_server(visit, Visit::outside);
-    if (station.ended()) return;
-    fill_output();
-    admit_waiting();
 }
 
 void Station::State::on_use_change() {

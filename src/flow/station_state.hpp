@@ -24,10 +24,9 @@ struct Station::Visit final : detail::Stay {
         Visit& visit;
     };
 
-    explicit Visit(Puck visitor) { puck = visitor; }
-    ~Visit() override;
-    bool is_seated() const { return phase > queued && phase < done; }
-    bool is_stuck() const { return phase == awaiting_room || phase == blocking; }
+    void end() override;
+    static bool is_seated(Phase phase) { return phase > queued && phase < done; }
+    static bool is_stuck(Phase phase) { return phase == awaiting_room || phase == blocking; }
 
     Phase phase = outside;
     /// It will give up its place in the input buffer if no server comes.
@@ -42,15 +41,19 @@ struct Station::Visit final : detail::Stay {
 struct Station::State final : detail::Attachment, Action {
     State(Station& owner, StationOptions settings);
 
+    detail::OwnedStay<Visit> begin_visit(Puck puck);
     bool has_room() const;
     bool admit_at_once();
     bool wait_for_room(Visit& visit, Time patience);
     bool book(Visit& visit, Site site);
     void keep_room_for(Visit& visit);
-    void admit_waiting();
+    void admit_waiting() {
+        if (!entrance.order.empty()) admit_those_that_fit();
+    }
+    void admit_those_that_fit();
     void set_phase(Visit& visit, Visit::Phase phase);
-    void count(const Visit& visit, int change);
-    void count_server(const Visit& visit, int change);
+    void count(const Visit& visit, Visit::Phase phase, int change);
+    void count_server(Visit::Phase phase, int change);
     bool set_up(Visit& visit, int type, Site site);
     int& type_of_server(const Visit& visit, Site site);
     void give_up_server(Visit& visit, Visit::Phase next);
@@ -72,6 +75,8 @@ struct Station::State final : detail::Attachment, Action {
     /// Those for whom room is kept, and those who have come in.
     detail::Stays bookings;
     detail::Contents contents;
+    /// Those that have ended, which spare the next loads an allocation.
+    std::vector<std::unique_ptr<Visit>> spare_visits;
     std::array<int, Visit::phases> in_phase{};
     int impatient_in_buffer = 0;
     /// In the order in which they finished.

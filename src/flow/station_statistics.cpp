@@ -47,7 +47,8 @@ std::vector<Puck> Station::holders() const {
     // A load that is stuck will block its server again as soon as it has that back.
     for (const detail::Stay& stay : state_->contents.stays()) {
         const auto& visit = static_cast<const Visit&>(stay);
-        if (visit.is_stuck() && visit.server.preempted() && visit.puck.paused_by().empty()) pucks.push_back(visit.puck);
+        if (Visit::is_stuck(visit.phase) && visit.server.preempted() && visit.puck.paused_by().empty())
+            pucks.push_back(visit.puck);
     }
     // A blocked server is also freed when a load leaves the output buffer.
     if (state_->in_phase[Visit::blocking] > 0)
@@ -78,13 +79,7 @@ void Station::summarize(Summary& summary) const {
     summary.add_minor({"setups", Metric::Unit::count}, static_cast<double>(state_->setups.value()));
     state_->contents.summarize(summary);
 
-    const auto own = std::ssize(summary.metrics);
-    Resource::summarize(summary);
-    const auto is_split_above = [](const Metric& metric) {
-        return metric.role == Metric::Role::utilisation || metric.name == "busy_share" || metric.name == "idle_share";
-    };
-    summary.metrics.erase(std::remove_if(summary.metrics.begin() + own, summary.metrics.end(), is_split_above),
-                          summary.metrics.end());
+    summarize_units(summary, false);
     state_->entrance.summarize(summary, Metric::Shown::unless_zero);
 }
 

@@ -11,11 +11,13 @@ std::optional<Histogram> detail::make_histogram(const std::optional<Bins>& bins,
 }
 
 SampleAccumulator::SampleAccumulator(Element& owner, const std::optional<Bins>& bins) : ElementPart(owner) {
-    if (bins) samples_ = std::make_unique<Samples>(Samples{{}, detail::make_histogram(bins, owner)});
+    if (!bins) return;
+    reserve();
+    samples_->histogram = detail::make_histogram(bins, owner);
 }
 
 void SampleAccumulator::reserve() const {
-    if (!samples_) samples_ = std::make_unique<Samples>();
+    if (!samples_) samples_ = std::make_unique_for_overwrite<Samples>();
 }
 
 void SampleAccumulator::add_with_checks(double value, double weight) const {
@@ -28,18 +30,35 @@ void SampleAccumulator::add_with_checks(double value, double weight) const {
         plain_ = &samples_->statistics;
 }
 
-void SampleAccumulator::count_zeros() const {
+void SampleAccumulator::add_after_batch(Time length) {
+    if (ended()) return;
+    reserve();
+    catch_up();
+    samples_->batch_end = room_ = samples_->batch.size();
+    add_soon(length);
+}
+
+void SampleAccumulator::catch_up() const {
     if (zeros_ > 0) add_with_checks(0, static_cast<double>(std::exchange(zeros_, 0)));
+    if (!samples_ || samples_->batch_end == 0) return;
+    std::array<double, std::tuple_size_v<decltype(Samples::batch)>> room;
+    const std::span values{room.data(), samples_->batch_end - room_};
+    for (double& value : values)
+        value = static_cast<double>(samples_->batch[--samples_->batch_end]) / Time::ticks_per_unit;
+    samples_->batch_end = room_ = 0;
+    samples_->statistics.add_all(values);
+    if (samples_->histogram)
+        for (const double value : values) samples_->histogram->add(value);
 }
 
 const Statistics& SampleAccumulator::statistics() const {
     static const Statistics none;
-    count_zeros();
+    catch_up();
     return samples_ ? samples_->statistics : none;
 }
 
 std::vector<Bin> SampleAccumulator::exact_histogram() const {
-    count_zeros();
+    catch_up();
     return samples_ && samples_->histogram ? samples_->histogram->bins() : std::vector<Bin>{};
 }
 
@@ -50,12 +69,13 @@ std::vector<Bin> SampleAccumulator::histogram() const {
 void SampleAccumulator::reset() {
     zeros_ = 0;
     if (!samples_) return;
+    samples_->batch_end = room_ = 0;
     samples_->statistics = {};
     if (samples_->histogram) samples_->histogram->clear();
 }
 
 void SampleAccumulator::freeze() {
-    count_zeros();
+    catch_up();
     plain_ = nullptr;
 }
 

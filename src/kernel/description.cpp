@@ -22,7 +22,7 @@ Description::~Description() {
 }
 
 std::string Puck::description() const {
-    if (!alive() || !record_->rarely_needed || record_->extras().description == nullptr) return {};
+    if (!alive() || !record_->has_extras || record_->extras().description == nullptr) return {};
     detail::Extras& extras = record_->extras();
     const Description& latest = *extras.description;
     detail::Scheduler& scheduler = *record_->scheduler;

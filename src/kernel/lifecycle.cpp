@@ -19,6 +19,7 @@ void clear_extras(Record& record) {
     extras.interrupts_delivered = 0;
     extras.pausers.clear();
     extras.is_followed = false;
+    record.has_extras = false;
 }
 
 }  // namespace
@@ -26,7 +27,8 @@ void clear_extras(Record& record) {
 Record::Record() = default;
 Record::~Record() = default;
 
-Extras& Record::extras() {
+Extras& Record::begin_extras() {
+    has_extras = true;
     if (!rarely_needed) rarely_needed = std::make_unique<Extras>();
     return *rarely_needed;
 }
@@ -85,7 +87,7 @@ void Scheduler::give_stack(Record& record, Pool<Record>& pool, std::size_t size,
 }
 
 [[gnu::always_inline]] inline void Scheduler::retire(Record& record) {
-    if (record.rarely_needed) clear_extras(record);
+    if (record.has_extras) clear_extras(record);
     tell([&](Observer& observer) { observer.on_finish(record.handle()); });
     record.id = 0;
     record.disturbed = record.cancelled = false;

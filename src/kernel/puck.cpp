@@ -21,7 +21,7 @@ public:
     std::string describe() const override { return "reactivation"; }
     bool is_dormant() const override { return pending(); }
     void withdraw() override {
-        if (Record& record = *detail::Scheduler::alive(puck()); record.rarely_needed) record.extras().readers.wake();
+        if (Record& record = *detail::Scheduler::alive(puck()); record.has_extras) record.extras().readers.wake();
     }
 };
 
@@ -48,7 +48,7 @@ bool is_in_wait_for(const Record& record) {
 }  // namespace
 
 Wait* Record::pending_wait() const { return wait != nullptr && wait->pending() ? wait : nullptr; }
-bool Record::is_paused() const { return rarely_needed && rarely_needed->paused_delay; }
+bool Record::is_paused() const { return has_extras && rarely_needed->paused_delay; }
 
 PuckState Record::state() const {
     if (place == Place::chain) return PuckState::ready;
@@ -112,7 +112,7 @@ void Puck::set_priority(int priority, Site site) const {
     if (!alive() || record_->priority == priority) return;
     detail::Scheduler& scheduler = *record_->scheduler;
     record_->priority = priority;
-    if (record_->rarely_needed) record_->extras().readers.wake();
+    if (record_->has_extras) record_->extras().readers.wake();
     scheduler.tell([this](Observer& observer) { observer.on_priority(*this); });
     if (record_->place == Event::Place::chain && record_->rank > Event::first_rank(Stage::normal)) {
         if (record_->rank >= Event::first_rank(Stage::settle)) record_->stage = Stage::settle;
@@ -132,7 +132,7 @@ void Puck::reactivate(Site site) const {
                                       label(), to_string(found)),
                           site);
     record_->wait->grant();
-    if (record_->rarely_needed) record_->extras().readers.wake();
+    if (record_->has_extras) record_->extras().readers.wake();
 }
 
 bool Puck::interrupt(std::string cause, Site site) const {

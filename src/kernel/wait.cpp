@@ -54,7 +54,7 @@ void Scheduler::disturb(Record& record) {
         const bool was_granted = std::exchange(wait->outcome_, Outcome::disturbed) == Outcome::granted;
         if (was_granted && !wait->orphaned_) wait->pass_on();
     } else if (record.place != Event::Place::chain || record.rank >= Event::first_rank(Stage::settle)) {
-        if (record.rarely_needed) record.extras().paused_delay.reset();
+        if (record.has_extras) record.extras().paused_delay.reset();
         unschedule(record);
         make_ready(record);
     }

@@ -51,16 +51,18 @@ void Resource::reset_statistics() {
     if (features_) features_->availability.reset();
 }
 
-void Resource::summarize(Summary& summary) const {
+void Resource::summarize(Summary& summary) const { summarize_units(summary, true); }
+
+void Resource::summarize_units(Summary& summary, bool with_use) const {
     const Usage shares = usage();
     summary.add("capacity", capacity_);
     summary.add("in_use", in_use_);
-    summary.add("utilisation", utilisation());
+    if (with_use) summary.add("utilisation", utilisation());
     summary.add({"entries", Metric::Unit::count}, static_cast<double>(entries_.value()));
     summary.add("mean_time", mean_time());
     const bool plain = !(shares.broken > 0 || shares.off_shift > 0);
-    summary.add("busy_share", shares.busy, plain ? Metric::Shown::never : Metric::Shown::always);
-    summary.add("idle_share", shares.idle, plain ? Metric::Shown::never : Metric::Shown::always);
+    if (with_use) summary.add("busy_share", shares.busy, plain ? Metric::Shown::never : Metric::Shown::always);
+    if (with_use) summary.add("idle_share", shares.idle, plain ? Metric::Shown::never : Metric::Shown::always);
     summary.add_minor("broken_share", shares.broken);
     summary.add_minor("off_shift_share", shares.off_shift);
     line_.summarize(summary);

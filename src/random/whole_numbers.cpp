@@ -109,10 +109,6 @@ void Geometric::validate() const {
     ParameterCheck{"Geometric"}.require(allowed, "probability", probability, "above 0 and at most 1");
 }
 
-double Bernoulli::operator()(Generator& generator) const {
-    return static_cast<double>(generator.uniform() < probability);
-}
-
 void Bernoulli::validate() const { ParameterCheck{"Bernoulli"}.within("probability", probability, 0, 1); }
 
 }  // namespace pucksim

@@ -26,6 +26,13 @@ void detail::Buckets::reach(std::size_t key) {
     }
 }
 
+void detail::Buckets::expect(double least, double greatest) {
+    constexpr std::size_t two_octaves = 128;
+    if (!buckets_.empty() || least >= greatest) return;
+    first_key_ = key_of(least) - std::min(key_of(least), two_octaves);
+    buckets_.resize(key_of(greatest) + two_octaves - first_key_);
+}
+
 void detail::Buckets::merge(const Buckets& other) {
     for (std::size_t i = 0; i < other.buckets_.size(); ++i) {
         const std::size_t key = other.first_key_ + i;
@@ -51,6 +58,16 @@ void Moments::merge(const Moments& other) {
     zero_weight_ += other.zero_weight_;
     min_ = std::min(min_, other.min_);
     max_ = std::max(max_, other.max_);
+}
+
+void Statistics::add_all(std::span<const double> values) {
+    // A copy, since the compiler cannot know that no bucket overlaps the sums.
+    Moments sums = *this;
+    for (const double value : values) sums.add(value);
+    static_cast<Moments&>(*this) = sums;
+    if (min_ > 0) positive_.expect(min_, max_);
+    for (const double value : values)
+        if (value != 0) (value > 0 ? positive_ : negative_).add(std::abs(value), 1);
 }
 
 void Statistics::merge(const Statistics& other) {

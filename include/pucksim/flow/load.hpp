@@ -9,6 +9,11 @@ namespace pucksim {
 namespace detail {
 struct Batch;
 struct Stay;
+struct EndStay {
+    void operator()(Stay* stay) const;
+};
+template <class Kind = Stay>
+using OwnedStay = std::unique_ptr<Kind, EndStay>;
 }  // namespace detail
 
 struct LoadOptions {
@@ -49,13 +54,13 @@ private:
     friend class Station;
 
     /// Or it would wait for itself.
-    void leave_if_at(const Element& element);
-    void rest_at(std::unique_ptr<detail::Stay> stay);
+    inline void leave_if_at(const Element& element);
+    inline void rest_at(detail::OwnedStay<> stay);
 
     LoadOptions options_;
-    std::unique_ptr<detail::Stay> stay_;
+    detail::OwnedStay<> stay_;
     /// Room that is kept for it at the station that pulls it.
-    std::unique_ptr<detail::Stay> booking_;
+    detail::OwnedStay<> booking_;
     std::shared_ptr<detail::Batch> batch_;
 };
 

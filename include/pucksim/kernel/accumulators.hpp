@@ -3,6 +3,7 @@
 // The statistics of an element. Make them its members: they start again at the end of the warm-up, and freeze at the
 // end of the run, so that nothing which pucks do while they are unwound is counted.
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -40,6 +41,13 @@ public:
             return add_with_checks(value, weight);
         plain_->add(value, weight);
     }
+    /// For a length of time. These are worked into the statistics a batch at a time, which overlaps their divisions
+    /// and their misses of the cache. A reference from `statistics()` does not see them.
+    [[gnu::always_inline]] void add_soon(Time length) {
+        if (room_ == 0) [[unlikely]]
+            return add_after_batch(length);
+        samples_->batch[--room_] = length.ticks();
+    }
     /// Quicker than `add(0)`.
     void add_zero() { ++zeros_; }
 
@@ -56,15 +64,20 @@ private:
     struct Samples {
         Statistics statistics;
         std::optional<Histogram> histogram;
+        /// Filled from the end.
+        std::array<std::int64_t, 32> batch;
+        std::size_t batch_end = 0;
     };
 
     void add_with_checks(double value, double weight) const;
-    void count_zeros() const;
+    void add_after_batch(Time length);
+    void catch_up() const;
     void freeze() override;
 
     /// Null if there are no samples yet, if they go into a histogram too, and after the run.
     mutable Statistics* plain_ = nullptr;
     mutable std::int64_t zeros_ = 0;
+    mutable std::size_t room_ = 0;
     mutable std::unique_ptr<Samples> samples_;
 };
 

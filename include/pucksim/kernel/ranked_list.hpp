@@ -74,10 +74,10 @@ template <class Node>
 class RankedList : public detail::RankedLinks {
 public:
     /// By the node's `rank` and `order`, behind any equal.
-    void insert(Node& node) { RankedLinks::insert(node); }
+    [[gnu::always_inline]] void insert(Node& node) { RankedLinks::insert(node); }
     /// For a node that is known to belong last.
     void append(Node& node) { node.link_before(head_); }
-    void remove(Node& node) { RankedLinks::remove(node); }
+    [[gnu::always_inline]] void remove(Node& node) { RankedLinks::remove(node); }
 
     Node& front() const { return static_cast<Node&>(*head_.next); }
     Node& back() const { return static_cast<Node&>(*head_.previous); }

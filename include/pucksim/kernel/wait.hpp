@@ -49,7 +49,7 @@ public:
     }
 
     /// Makes the puck ready. The element has taken the wait out of its line, and committed what it asked for.
-    void grant();
+    [[gnu::always_inline]] inline void grant();
     /// As `grant`, to the front of the chain.
     void grant_first();
     /// The element is being destroyed: `withdraw` and `pass_on` will not be called.
@@ -122,6 +122,6 @@ private:
     if ((is_condition || outcome != Outcome::granted) && !wait.orphaned_) wait.withdraw();
 }
 
-inline void Wait::grant() { record_.scheduler->end_wait(*this, detail::Outcome::granted); }
+[[gnu::always_inline]] inline void Wait::grant() { record_.scheduler->end_wait(*this, detail::Outcome::granted); }
 
 }  // namespace pucksim

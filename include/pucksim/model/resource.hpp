@@ -111,6 +111,7 @@ protected:
     /// The most units that it has had or has a shift with.
     int most_units() const;
     void summarize(Summary& summary) const override;
+    void summarize_units(Summary& summary, bool with_use) const;
     void summarize_availability(Summary& summary) const;
     Puck first_holder() const { return read(holders_.empty()) ? Puck{} : holders_.front().puck_; }
 

@@ -93,11 +93,11 @@ public:
     /// Each `join` is followed by one of these three. The last is for a puck that was served in another line.
     [[gnu::always_inline]] void leave_served(Waiter& waiter) {
         leave_unrecorded(waiter);
-        served_.add(waited(waiter.presence));
+        served_.add_soon(waited(waiter.presence));
     }
     void leave_unserved(Waiter& waiter) {
         leave_unrecorded(waiter);
-        gave_up_.add(waited(waiter.presence));
+        gave_up_.add_soon(waited(waiter.presence));
     }
     [[gnu::always_inline]] void leave_unrecorded(Waiter& waiter) {
         waiter.presence.unlink();
@@ -114,7 +114,7 @@ public:
 private:
     friend class LineWait;
 
-    double waited(const Waiter::Presence& presence) const { return Time::from_ticks(clock().ticks() - presence.since); }
+    Time waited(const Waiter::Presence& presence) const { return Time::from_ticks(clock().ticks() - presence.since); }
     template <class Sums>
     Sums waits_so_far() const;
     std::int64_t rank_by_key(Puck puck) const;

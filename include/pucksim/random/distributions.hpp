@@ -172,7 +172,7 @@ struct Geometric {
 struct Bernoulli {
     double probability = detail::unset;
 
-    double operator()(Generator& generator) const;
+    double operator()(Generator& generator) const { return static_cast<double>(generator.uniform() < probability); }
     void validate() const;
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include <pucksim/stats/detail/buckets.hpp>
@@ -78,6 +79,8 @@ public:
         Moments::add(value, weight);
         if (value != 0) (value > 0 ? positive_ : negative_).add(std::abs(value), weight);
     }
+    /// The same as adding each, but quicker.
+    void add_all(std::span<const double> values);
     void merge(const Statistics& other);
 
     /// The smallest value with at least `share` (0 to 1) of the weight at or below it, to within 1.6%.

@@ -33,7 +33,8 @@ struct alignas(64) Record : Event {
     bool is_paused() const;
     /// Whether it waits for anything but a time or its turn.
     bool is_held_up() const { return pending_wait() != nullptr || is_paused(); }
-    Extras& extras();
+    Extras& extras() { return has_extras ? *rarely_needed : begin_extras(); }
+    Extras& begin_extras();
     void* large_closure(std::size_t size);
     const char* copy_name(std::string_view text);
 
@@ -53,6 +54,8 @@ struct alignas(64) Record : Event {
     /// A repair, or a puck that one has spawned. It keeps a run going only while another waits for it.
     bool in_background = false;
     bool delay_was_cut = false;
+    /// This puck has used `extras()`, and not only an earlier one with the same record.
+    bool has_extras = false;
     Context context;
 
     Scheduler* scheduler = nullptr;

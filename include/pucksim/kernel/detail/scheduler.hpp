@@ -143,7 +143,8 @@ public:
     Turn await_disturbed(Record& waiter);
     inline void end_wait(Wait& wait, Outcome outcome);
     void disturb(Record& record);
-    void deliver(Record& record, std::int64_t remaining);
+    /// Cold, so that a throw starts in the small cold part of its caller, whose tables the unwinder reads quickly.
+    [[gnu::cold]] void deliver(Record& record, std::int64_t remaining);
     void interrupt(Record& record, std::string&& cause);
     /// Takes the next interrupt of the active puck, if one can be delivered now.
     void take_interrupt(std::optional<Interrupt>& interrupt, std::int64_t remaining);

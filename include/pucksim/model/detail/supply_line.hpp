@@ -20,11 +20,11 @@ public:
     RankedList<Waiter>& order() { return order_; }
     const RankedList<Waiter>& order() const { return order_; }
     const Rules& rules() const { return rules_; }
-    void insert(Waiter& waiter) {
+    [[gnu::always_inline]] void insert(Waiter& waiter) {
         order_.insert(waiter);
         if (rules_.head_of_line == HeadOfLine::is_passed) first_fit_.insert(waiter);
     }
-    void erase(Waiter& waiter) {
+    [[gnu::always_inline]] void erase(Waiter& waiter) {
         order_.remove(waiter);
         if (rules_.head_of_line == HeadOfLine::is_passed) first_fit_.erase(waiter);
     }

@@ -19,17 +19,20 @@ public:
     };
 
     void add(double magnitude, double weight) {
-        const std::size_t key = std::bit_cast<std::uint64_t>(magnitude) >> 46;
+        const std::size_t key = key_of(magnitude);
         if (key - first_key_ >= buckets_.size()) [[unlikely]]
             reach(key);
         Bucket& bucket = buckets_[key - first_key_];
         bucket.weight += weight;
         bucket.sum += weight * magnitude;
     }
+    /// Makes room for such numbers in one step, if there are none yet.
+    void expect(double least, double greatest);
     void merge(const Buckets& other);
     const std::vector<Bucket>& ascending() const { return buckets_; }
 
 private:
+    static std::size_t key_of(double magnitude) { return std::bit_cast<std::uint64_t>(magnitude) >> 46; }
     void reach(std::size_t key);
 
     std::vector<Bucket> buckets_;
