@@ -70,7 +70,7 @@ struct Station::Entry final : LineWait {
 
 [[gnu::always_inline]] inline void Station::State::vacate(Visit& visit) {
     visit.phase == Visit::expected ? detail::Stays::remove(visit) : contents.remove(visit, station.clock_of_run());
-    give_up_server(visit, Visit::outside);
+    visit.phase == Visit::done ? set_phase(visit, Visit::outside) : give_up_server(visit, Visit::outside);
     if (station.ended()) return;
     if (!blocked_loads.empty()) fill_output();
     admit_waiting();
@@ -96,7 +96,7 @@ void Station::Visit::end() {
 }
 
 void Station::Visit::Server::on_preemption_change() {
-    visit.is_lost = preempted();
+    visit.is_lost = is_evicted();
     static_cast<Station*>(resource())->state_->count_server(visit.phase, visit.is_lost ? -1 : 1);
 }
 
@@ -147,7 +147,7 @@ bool Station::try_process_for(Delay patience, Load& load, const detail::Work& wo
     const Time left = visit.is_impatient ? patience.time() - (clock() - asked) : Time::never();
     seize_into(visit.server, {left, patience.site()}, 1);
     if (!visit.server) return false;
-    visit.is_lost = visit.server.preempted();
+    visit.is_lost = visit.server.is_evicted();
     detail::assume(visit.phase == Visit::queued);
     options.pull != nullptr ? state.set_phase(visit, Visit::awaiting_room) : state.set_phase(visit, Visit::working);
     state.admit_waiting();
@@ -195,8 +195,7 @@ bool Station::State::has_room() const {
     return unseated - station.free() < *input && placed - station.most_units() < *input;
 }
 
-bool Station::State::admit_at_once() {
-    if (!input) return true;
+bool Station::State::enter_if_room() {
     if (!entrance.order.empty() || !has_room()) return false;
     entrance.pass(station.simulation().active_puck());
     return true;

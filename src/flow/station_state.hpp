@@ -43,7 +43,8 @@ struct Station::State final : detail::Attachment, Action {
 
     detail::OwnedStay<Visit> begin_visit(Puck puck);
     bool has_room() const;
-    bool admit_at_once();
+    bool admit_at_once() { return !input || enter_if_room(); }
+    bool enter_if_room();
     bool wait_for_room(Visit& visit, Time patience);
     bool book(Visit& visit, Site site);
     void keep_room_for(Visit& visit);

@@ -9,7 +9,10 @@ bool is_due_before(const Event* a, const Event* b) { return a->before(*b); }
 
 }  // namespace
 
-void FewEvents::forget_taken_keys() { std::fill(keys_.begin() + static_cast<std::ptrdiff_t>(size_), keys_.end(), 0); }
+[[gnu::noinline]] void FewEvents::sort_in_before_taken(Event& event, std::uint64_t bits) {
+    std::fill(keys_.begin() + static_cast<std::ptrdiff_t>(size_), keys_.end(), 0);
+    sort_in(event, bits);
+}
 
 void FewEvents::remove(const Event& event) {
     std::size_t index = size_--;

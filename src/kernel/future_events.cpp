@@ -10,11 +10,12 @@ void FutureEvents::remove(Event& event) {
     many_.remove(event);
 }
 
-void FutureEvents::move_to_heap() {
+[[gnu::noinline]] void FutureEvents::move_to_heap_with(Event& newcomer) {
     many_.prepare();
     many_count_ = few.size();
     for (Event* event : few.in_order()) many_.insert(*event, event->rank);
     few.clear();
+    insert(newcomer, newcomer.rank);
 }
 
 void FutureEvents::move_to_array() {

@@ -71,7 +71,7 @@ bool Resource::take_at_once(Hold& claim, int units, Site site, Time patience) {
     begin_claim(claim, units, site, patience);
     if (units > free_ || ((!line_.empty() || features_) && !admits(claim))) return false;
     quickly_if_quiet(
-        [ this, &claim ]() __attribute__((always_inline)) { give_without_wait(claim); }, !features_);
+        [ this, &claim ](bool plain) __attribute__((always_inline)) { give_without_wait(claim, plain); }, !features_);
     return true;
 }
 
@@ -104,7 +104,9 @@ bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
     }
     if (largest_request_ == 1 && !may_balk && !holders_.empty() && holders_.front().puck_ == claim.puck_) [[unlikely]]
         reject("this puck holds it already, so it would wait for itself. Release it first", site);
-    quickly_if_quiet([ this, &claim, &wait ]() __attribute__((always_inline)) { stand_in_line(claim, wait); });
+    quickly_if_quiet(
+        [ this, &claim, &wait ](bool plain) __attribute__((always_inline)) { stand_in_line(claim, wait, plain); },
+        !features_);
     if (free_ > 0) look_again();
     return true;
 }
@@ -123,7 +125,8 @@ bool Resource::serve_next(bool first) {
     auto* chosen = static_cast<Hold*>(line_.next(free_));
     if (chosen == nullptr) return false;
     quickly_if_quiet(
-        [ this, chosen, first ]() __attribute__((always_inline)) { serve(*chosen, first); }, !features_);
+        [ this, chosen, first ](bool plain) __attribute__((always_inline)) { serve(*chosen, first, plain); },
+        !features_);
     return free_ > 0 || head_preempts();
 }
 
@@ -156,18 +159,18 @@ bool Resource::serve_next(bool first) {
     return chosen != nullptr;
 }
 
-[[gnu::always_inline]] inline void Resource::serve(Hold& claim, bool first) {
+[[gnu::always_inline]] inline void Resource::serve(Hold& claim, bool first, bool plain) {
     line_.erase(claim);
-    take_units(claim, claim.wanted_ - claim.taken_);
+    take_units(claim, claim.wanted_ - claim.taken_, plain);
     if (claim.state_ == Hold::State::evicted) [[unlikely]]
         return restore(claim);
     line_.leave_served(claim);
     begin_holding(claim);
     static_cast<detail::ResourceWait*>(claim.presence.wait)->served(first);
-    tell_seized(claim);
+    tell_seized(claim, plain);
 }
 
-[[gnu::always_inline]] inline void Resource::take_back(Hold& hold) {
+[[gnu::always_inline]] inline void Resource::take_back(Hold& hold, bool plain) {
     const Hold::State state = hold.state_;
     if (state == Hold::State::held) [[likely]] {
         holders_.remove(hold);
@@ -179,19 +182,22 @@ bool Resource::serve_next(bool first) {
     }
     hold.state_ = Hold::State::empty;
     const int number = hold.first_number_;
-    return_units(hold, hold.taken_);
-    if (state >= Hold::State::held) tell_released(hold.puck_, hold.wanted_, number);
+    return_units(hold, hold.taken_, plain);
+    if (state >= Hold::State::held) tell_released(hold.puck_, hold.wanted_, number, plain);
 }
 
 void Hold::give_up(bool is_destroyed) {
     resource_->quickly_if_quiet(
-        [ this, is_destroyed ]() __attribute__((always_inline)) {
+        [ this, is_destroyed ](bool plain) __attribute__((always_inline)) {
             Resource& resource = *resource_;
-            if (detail::rarely(doubt_ != Doubt::none) && is_destroyed) check_owner(true);
-            resource.take_back(*this);
-            resource.look_again();
+            if (!plain && is_destroyed) check_owner(true);
+            resource.take_back(*this, plain);
+            if (!plain)
+                resource.look_again();
+            else if (!resource.line_.empty())
+                resource.line_.look_again();
         },
-        state_ == State::held && !resource_->features_);
+        state_ == State::held && doubt_ == Doubt::none && !resource_->features_);
 }
 
 void detail::ResourceWait::release_together(std::span<Hold> holds) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// The steps of which every way to seize and release is made. They are inlined for Element::quickly_if_quiet.
+// The steps of which every way to seize and release is made. They are inlined for Element::quickly_if_quiet,
+// and `plain` says that the resource is quiet and has no features.
 
 #include "resource_features.hpp"
 
@@ -17,27 +18,25 @@ namespace pucksim {
     claim.outcome_ = preempted_;
 }
 
-[[gnu::always_inline]] inline void Resource::change_use(int units) {
-    if (ended()) return;
-    note_change();
+[[gnu::always_inline]] inline void Resource::change_use(int units, bool plain) {
+    if (!plain && ended()) return;
+    if (!plain) note_change();
     free_ -= units;
     use_.set_count(in_use_ += units);
-    if (features_) [[unlikely]]
+    if (!plain && features_) [[unlikely]]
         record_capacity();
 }
 
-[[gnu::always_inline]] inline void Resource::take_units(Hold& claim, int units) {
+[[gnu::always_inline]] inline void Resource::take_units(Hold& claim, int units, bool plain) {
     claim.taken_ += units;
-    if (detail::rarely(features_ != nullptr) && features_->options.numbered)
-        features_->numbers.give(claim.first_number_, units);
-    change_use(units);
+    if (!plain && features_ && features_->options.numbered) features_->numbers.give(claim.first_number_, units);
+    change_use(units, plain);
 }
 
-[[gnu::always_inline]] inline void Resource::return_units(Hold& claim, int units) {
+[[gnu::always_inline]] inline void Resource::return_units(Hold& claim, int units, bool plain) {
     claim.taken_ -= units;
-    if (detail::rarely(features_ != nullptr) && features_->options.numbered)
-        features_->numbers.take_back(claim.first_number_, units);
-    change_use(-units);
+    if (!plain && features_ && features_->options.numbered) features_->numbers.take_back(claim.first_number_, units);
+    change_use(-units, plain);
 }
 
 [[gnu::always_inline]] inline void Resource::begin_holding(Hold& claim) {
@@ -51,37 +50,39 @@ namespace pucksim {
     holders_.insert(claim);
 }
 
-[[gnu::always_inline]] inline void Resource::tell_seized(const Hold& hold) {
+[[gnu::always_inline]] inline void Resource::tell_seized(const Hold& hold, bool plain) {
+    if (plain) return;
     const Puck puck = hold.puck_;
     const int units = hold.wanted_;
     announce(Happened::seize, puck, units, LineKind::main, hold.first_number_);
-    if (detail::rarely(features_ != nullptr) && features_->options.on_seize && !ended())
+    if (features_ && features_->options.on_seize && !ended())
         call_hook([=, this] { features_->options.on_seize(puck, units); });
 }
 
-[[gnu::always_inline]] inline void Resource::tell_released(Puck puck, int units, int number) {
+[[gnu::always_inline]] inline void Resource::tell_released(Puck puck, int units, int number, bool plain) {
+    if (plain) return;
     const double amount = units;
     announce(Happened::release, puck, amount, LineKind::main, number);
-    if (detail::rarely(features_ != nullptr) && features_->options.on_release && !ended())
+    if (features_ && features_->options.on_release && !ended())
         call_hook([=, this] { features_->options.on_release(puck, units); });
 }
 
-[[gnu::always_inline]] inline void Resource::give_without_wait(Hold& claim) {
+[[gnu::always_inline]] inline void Resource::give_without_wait(Hold& claim, bool plain) {
     line_.record_no_wait();
-    take_units(claim, claim.wanted_);
+    take_units(claim, claim.wanted_, plain);
     begin_holding(claim);
-    tell_seized(claim);
+    tell_seized(claim, plain);
 }
 
-[[gnu::always_inline]] inline void Resource::count_in_line(Hold& claim, Wait& wait) {
-    note_change();
+[[gnu::always_inline]] inline void Resource::count_in_line(Hold& claim, Wait& wait, bool plain) {
+    if (!plain) note_change();
     line_.rank(claim, claim.puck_, claim.priority_);
     line_.join(claim, wait);
-    announce(Happened::queue, claim.puck_, claim.wanted_);
+    if (!plain) announce(Happened::queue, claim.puck_, claim.wanted_);
 }
 
-[[gnu::always_inline]] inline void Resource::stand_in_line(Hold& claim, Wait& wait) {
-    count_in_line(claim, wait);
+[[gnu::always_inline]] inline void Resource::stand_in_line(Hold& claim, Wait& wait, bool plain) {
+    count_in_line(claim, wait, plain);
     claim.state_ = Hold::State::queued;
     line_.insert(claim);
 }

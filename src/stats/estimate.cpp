@@ -29,7 +29,7 @@ double student_quantile(double freedom, double confidence) {
 Estimate estimate_mean(std::span<const double> values, double confidence) {
     if (!(confidence > 0 && confidence < 1))
         throw std::invalid_argument("a confidence must be between 0 and 1, such as 0.95");
-    Statistics finite;
+    Moments finite;
     double infinite_sum = 0;
     Estimate estimate;
     for (const double value : values) {
@@ -70,7 +70,7 @@ Truncation mser5(std::span<const double> series) {
 
     // The last few are left alone, as their error can be small by chance.
     std::vector<double> errors(count - std::max<std::size_t>(count / 10, 2));
-    Statistics rest;
+    Moments rest;
     for (std::size_t first = count; first-- > 0;) {
         rest.add(means[first]);
         if (first < errors.size()) errors[first] = rest.variance() * (rest.count() - 1) / (rest.count() * rest.count());

@@ -152,12 +152,12 @@ protected:
         return !rarely(attention_ != detail::Attention::none) && !rarely(scheduler().mode == detail::Mode::condition) &&
                !rarely(readers_.armed());
     }
-    /// Runs `work`. While the element is quiet and `also` holds, it runs a copy of it that is inlined here, from which
-    /// the compiler drops the tests for all that. Mark `work` and its parts always_inline.
+    /// Runs `work(true)`, inlined here, while the element is quiet and `also` holds, and else `work(false)` out of
+    /// line. The first can then skip the tests for all that. Mark `work` and its parts always_inline.
     template <class Work>
     [[gnu::always_inline]] auto quickly_if_quiet(Work work, bool also = true) {
         if (detail::rarely(!also) || !is_quiet()) return out_of_line(work);
-        return work();
+        return work(true);
     }
     /// Throws a ModelError that names this element.
     [[noreturn]] void reject(std::string_view problem, Site site) const;
@@ -179,7 +179,7 @@ private:
     [[gnu::cold]] void tell_observers(ElementEvent event) const;
     template <class Work>
     [[gnu::noinline]] static auto out_of_line(Work work) {
-        return work();
+        return work(false);
     }
 
     Simulation* simulation_;

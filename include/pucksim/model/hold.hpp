@@ -133,6 +133,9 @@ public:
         if (hold.is_watched_) static_cast<WatchedHold&>(hold).on_preemption_change();
     }
 
+    /// `preempted()`, for the element and not for a condition.
+    bool is_evicted() const { return state_ == State::evicted; }
+
 protected:
     ~WatchedHold() = default;
     /// The resource is in the middle of a change, so this may only keep count.

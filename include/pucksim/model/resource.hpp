@@ -155,26 +155,26 @@ private:
     void begin_claim(Hold& claim, int units, Site site, Time patience);
     bool take_at_once(Hold& claim, int units, Site site, Time patience);
     [[noreturn]] void reject_request(int units, Site site) const;
-    void give_without_wait(Hold& claim);
+    void give_without_wait(Hold& claim, bool plain = false);
     bool admits(Hold& claim);
     /// The free units, less those that are kept from this claim for a more urgent `seize_all`.
     int spare_for(const Hold& claim) const;
     bool line_is_full() const { return line_.length() >= queue_limit_; }
     void balk(Hold& claim, Site site, bool allowed);
     bool enqueue(Hold& claim, Wait& wait, Site site, bool may_balk);
-    void count_in_line(Hold& claim, Wait& wait);
-    void stand_in_line(Hold& claim, Wait& wait);
+    void count_in_line(Hold& claim, Wait& wait, bool plain = false);
+    void stand_in_line(Hold& claim, Wait& wait, bool plain = false);
     void leave_line(Hold& claim, bool gave_up);
     bool serve_next(bool first);
     bool serve_with_features(bool first);
-    void serve(Hold& claim, bool first);
-    void take_units(Hold& claim, int units);
-    void return_units(Hold& claim, int units);
-    void change_use(int units);
+    void serve(Hold& claim, bool first, bool plain = false);
+    void take_units(Hold& claim, int units, bool plain = false);
+    void return_units(Hold& claim, int units, bool plain = false);
+    void change_use(int units, bool plain = false);
     void begin_holding(Hold& claim);
-    void tell_seized(const Hold& hold);
-    void take_back(Hold& hold);
-    void tell_released(Puck puck, int units, int number);
+    void tell_seized(const Hold& hold, bool plain = false);
+    void take_back(Hold& hold, bool plain = false);
+    void tell_released(Puck puck, int units, int number, bool plain = false);
     void look_again() {
         if ((!line_.empty() || features_) && !ended()) line_.look_again();
     }

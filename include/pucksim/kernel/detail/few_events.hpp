@@ -32,7 +32,7 @@ public:
         free_slots_ &= free_slots_ - 1;
         const std::uint64_t bits = bits_of(event.rank) | slot;
         if (bits <= bits_at(++size_)) [[unlikely]]
-            forget_taken_keys();
+            return sort_in_before_taken(event, bits);
         sort_in(event, bits);
     }
     /// By a later event, if it is close to no other. The slot is the same, so the key does not fall.
@@ -100,7 +100,7 @@ private:
         pass(4, 14);
         if (size_ >= 14) pass(14, capacity + 1);
     }
-    void forget_taken_keys();
+    void sort_in_before_taken(Event& event, std::uint64_t bits);
 
     /// The first is never due. They descend to the very end, through those that were taken.
     alignas(16) std::array<double, capacity + 1> keys_{};

@@ -20,7 +20,7 @@ public:
     [[gnu::always_inline]] void insert(Event& event, std::int64_t time) {
         event.rank = time;
         if (few.size() == FewEvents::capacity) [[unlikely]]
-            move_to_heap();
+            return move_to_heap_with(event);
         if (many_count_ == 0) return few.insert(event);
         many_.is_large = ++many_count_ > events_that_fit_the_cache;
         many_.insert(event, time);
@@ -64,7 +64,7 @@ public:
 private:
     static constexpr std::size_t events_that_fit_the_cache = 2048;
 
-    void move_to_heap();
+    void move_to_heap_with(Event& newcomer);
     void move_to_array();
 
     std::size_t many_count_ = 0;

@@ -82,7 +82,7 @@ public:
         if (turn.waiter->disturbed) [[unlikely]]
             deliver(*turn.waiter, 0);
     }
-    void make_ready(Event& event) { enqueue(event, event.chain_rank(), next_order()); }
+    [[gnu::always_inline]] void make_ready(Event& event) { enqueue(event, event.chain_rank(), next_order()); }
     void make_first(Event& event, std::int64_t rank) { enqueue(event, rank, --front_order); }
     void schedule(Event& event, std::int64_t time) {
         if (time == now) return make_ready(event);
@@ -270,7 +270,7 @@ public:
 
 private:
     std::int64_t next_order() { return static_cast<std::int64_t>(back_order += order_step); }
-    void enqueue(Event& event, std::int64_t rank, std::int64_t order) {
+    [[gnu::always_inline]] void enqueue(Event& event, std::int64_t rank, std::int64_t order) {
         event.rank = rank;
         event.order = order;
         end_solitude();
