@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <functional>
 #include <map>
 #include <numeric>
 
@@ -21,9 +20,6 @@ using detail::Task;
 /// MSER-5 looks only at the means of five windows at a time, so each five are measured as one.
 constexpr int warmup_windows = 100;
 constexpr std::size_t mser_batch = 5;
-
-/// Says which metrics are wanted.
-using MetricFilter = bool (*)(const Metric&);
 
 bool is_level(const Metric& metric) {
     using enum Metric::Role;
@@ -45,8 +41,7 @@ public:
         schedule_end_of_window();
     }
 
-    void close(std::vector<Summary> elements) {
-        for (Summary& element : elements) std::erase_if(element.metrics, std::not_fn(wanted_));
+    void close(const std::vector<Summary>& elements) {
         Delivery window{.replication = {++closed_}};
         collector_.collect(elements, window.replication);
         packer_.add(windows_, window);
@@ -54,7 +49,7 @@ public:
 
 private:
     void fire() override {
-        close(host().summaries());
+        close(host().summaries(wanted_));
         host().reset_statistics();
         schedule_end_of_window();
     }
@@ -103,11 +98,9 @@ private:
             if (!run) return;
             if (run->end_time < plan.study.until_time())
                 throw StudyError(fmt::format("it ended at time {}, before until", to_string(run->end_time)));
-            if (wanted == is_level && run->ending == Ending::exhausted)
-                throw StudyError(
-                    "it had nothing left to do before until, so it has no steady state to warm up to. Give a shorter "
-                    "until, or use no warm-up");
-            windows.close(run->elements);
+            std::vector<Summary> last = run->elements;
+            for (Summary& element : last) element.keep_only(wanted);
+            windows.close(last);
         };
         return {.routine = routine, .one_worker = detail::rehearse(plan)};
     }

@@ -16,7 +16,7 @@ public:
     }
 
     void record(Reading value) {
-        if (!may_record({})) return;
+        if (!has_simulation() || !may_record({})) return;
         if (value.text != nullptr) text_ = '"' + *value.text + '"';
         value_ = value.number.value_or(std::numeric_limits<double>::quiet_NaN());
         // Such a value has no mean, so the control is left out of the report.

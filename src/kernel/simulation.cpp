@@ -197,11 +197,15 @@ void Simulation::output(std::string_view name, double value) {
 
 const std::vector<Result::Output>& Simulation::outputs() const { return scheduler_.rare->outputs; }
 
-std::vector<Summary> Simulation::summaries() const {
+std::vector<Summary> Simulation::summaries(MetricFilter wanted) const {
     std::vector<Summary> summaries;
     summaries.reserve(scheduler_.rare->elements.size());
-    for (const Element& element : scheduler_.rare->elements)
-        if (Summary summary = element.summary(); !summary.metrics.empty()) summaries.push_back(std::move(summary));
+    for (const Element& element : scheduler_.rare->elements) {
+        Summary summary = element.summary();
+        if (summary.metrics.empty()) continue;
+        if (wanted != nullptr) summary.keep_only(wanted);
+        summaries.push_back(std::move(summary));
+    }
     tell_apart(summaries);
     return summaries;
 }

@@ -11,38 +11,6 @@ constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 
 }  // namespace
 
-void detail::Buckets::reach(std::size_t key) {
-    // The margin doubles, so a stream of new extremes soon stops allocating.
-    const std::size_t margin = std::clamp<std::size_t>(2 * buckets_.size(), 64, 1024);
-    if (buckets_.empty()) first_key_ = key;
-    if (key < first_key_) {
-        const std::size_t first_key = key - std::min(key, margin);
-        std::vector<Bucket> wider(first_key_ - first_key + buckets_.size());
-        std::copy_backward(buckets_.begin(), buckets_.end(), wider.end());
-        buckets_ = std::move(wider);
-        first_key_ = first_key;
-    } else {
-        buckets_.resize(key - first_key_ + margin);
-    }
-}
-
-void detail::Buckets::expect(double least, double greatest) {
-    constexpr std::size_t two_octaves = 128;
-    if (!buckets_.empty() || least >= greatest) return;
-    first_key_ = key_of(least) - std::min(key_of(least), two_octaves);
-    buckets_.resize(key_of(greatest) + two_octaves - first_key_);
-}
-
-void detail::Buckets::merge(const Buckets& other) {
-    for (std::size_t i = 0; i < other.buckets_.size(); ++i) {
-        const std::size_t key = other.first_key_ + i;
-        if (other.buckets_[i].weight == 0) continue;
-        if (key - first_key_ >= buckets_.size()) reach(key);
-        buckets_[key - first_key_].weight += other.buckets_[i].weight;
-        buckets_[key - first_key_].sum += other.buckets_[i].sum;
-    }
-}
-
 void Moments::merge(const Moments& other) {
     if (total_weight() == 0 && !weighted_by_time_) {
         *this = other;
@@ -65,7 +33,6 @@ void Statistics::add_all(std::span<const double> values) {
     Moments sums = *this;
     for (const double value : values) sums.add(value);
     static_cast<Moments&>(*this) = sums;
-    if (min_ > 0) positive_.expect(min_, max_);
     for (const double value : values)
         if (value != 0) (value > 0 ? positive_ : negative_).add(std::abs(value), 1);
 }
@@ -99,13 +66,11 @@ template <class Visit>
 void Statistics::each_descending(Visit visit) const {
     const auto with_sign = [&](double sign) {
         return [&, sign](const detail::Buckets::Bucket& bucket) {
-            return bucket.weight == 0 ||
-                   visit(std::clamp(sign * bucket.sum / bucket.weight, min_, max_), bucket.weight);
+            return visit(std::clamp(sign * bucket.sum / bucket.weight, min_, max_), bucket.weight);
         };
     };
-    if (std::all_of(positive_.ascending().rbegin(), positive_.ascending().rend(), with_sign(1)) &&
-        (zero_weight_ == 0 || visit(0.0, zero_weight_)))
-        static_cast<void>(std::all_of(negative_.ascending().begin(), negative_.ascending().end(), with_sign(-1)));
+    if (positive_.each<true>(with_sign(1)) && (zero_weight_ == 0 || visit(0.0, zero_weight_)))
+        negative_.each<false>(with_sign(-1));
 }
 
 double Statistics::quantile(double share) const {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <mutex>
 #include <set>
 #include <stdexcept>
@@ -35,6 +36,11 @@ void Metric::move_to(LineKind kind) {
     Prefixed& known = recent[static_cast<int>(kind)][reinterpret_cast<std::uintptr_t>(name.data()) % 61];
     if (known.plain != name.data()) known = {name.data(), Kind::lasting(std::string{prefix_of(kind)} + name)};
     name = {known.name};
+}
+
+void Summary::keep_only(MetricFilter wanted) {
+    std::erase_if(metrics, std::not_fn(wanted));
+    metrics.shrink_to_fit();
 }
 
 double Summary::operator[](std::string_view metric) const {

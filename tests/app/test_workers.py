@@ -52,6 +52,12 @@ class Isolation(Hazards):
         done = self.study("none", "--customers 2000 --replications 40 --jobs 4 --csv -")
         self.assertEqual(list(values(done).values()), [2000] * 40)
 
+    def test_a_crash_names_the_puck_once(self):
+        for hazard in ("fault", "abort", "overflow"):
+            told = self.study(hazard, "--replications 5", status=1).stderr
+            self.assertRegex(told, r"#\d+ at time 7.25 \(last at .*hazards.cpp:\d+\)")
+            self.assertEqual(told.count("(last at "), 1, told)
+
     def test_a_death_loses_only_its_own_run(self):
         for hazard, cause in DEATHS:
             for jobs in (1, 3):

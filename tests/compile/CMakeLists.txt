@@ -10,6 +10,7 @@ endfunction()
 
 set(include_folder ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_folder} ${include_folder}/*.hpp)
+list(FILTER headers EXCLUDE REGEX "/(detail|platform)/")  # Users do not include these.
 set(sources)
 foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")

@@ -54,10 +54,19 @@ TEST_CASE("statistics agree with direct computation") {
     };
     std::mt19937_64 random{1};
     for (const auto shape : shapes) {
-        Statistics statistics;
-        std::vector<double> values(2000);
-        for (double& value : values) statistics.add(value = shape(static_cast<double>(random() >> 11) * 0x1p-53));
-        check_against(statistics, values, values.size() - 1);
+        for (const std::size_t count : {20U, 33U, 2000U}) {
+            Statistics statistics;
+            std::vector<double> values(count);
+            for (double& value : values) statistics.add(value = shape(static_cast<double>(random() >> 11) * 0x1p-53));
+            check_against(statistics, values, count - 1);
+
+            Statistics parts;
+            Statistics rest;
+            parts.add_all(std::span{values}.first(7));
+            rest.add_all(std::span{values}.subspan(7));
+            parts.merge(rest);
+            check_against(parts, values, count - 1);
+        }
     }
 }
 

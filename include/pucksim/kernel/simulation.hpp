@@ -118,8 +118,8 @@ public:
     /// Gives the run a result of the model's own, before or after `run()`. A second value replaces the first.
     void output(std::string_view name, double value);
     const std::vector<Result::Output>& outputs() const;
-    /// The statistics so far, as a Result has them.
-    std::vector<Summary> summaries() const;
+    /// The statistics so far, as a Result has them, or only the `wanted` metrics.
+    std::vector<Summary> summaries(MetricFilter wanted = nullptr) const;
 
     /// The unfinished pucks, oldest first.
     std::vector<Puck> pucks() const;

@@ -9,6 +9,9 @@
 
 namespace pucksim {
 
+/// Says which metrics are wanted.
+using MetricFilter = bool (*)(const Metric&);
+
 /// What one element of a model reports.
 struct Summary {
     /// Throws std::out_of_range, listing the metrics that there are.
@@ -19,6 +22,8 @@ struct Summary {
         return metrics.emplace_back() = {{metric.name}, value, metric.role, metric.unit, LineKind::main, shown};
     }
     Metric& add_minor(Metric::Kind metric, double value) { return add(metric, value, Metric::Shown::unless_zero); }
+    /// Frees the memory of the others.
+    void keep_only(MetricFilter wanted);
 
     std::string kind;
     std::string name;

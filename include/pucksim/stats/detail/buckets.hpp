@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 namespace pucksim::detail {
@@ -10,6 +12,8 @@ class TimeWeighted;
 
 /// Positive numbers in 64 buckets an octave, keyed by their leading bits. Each bucket answers with the mean of its
 /// contents, so whole numbers and constants come back as they went in.
+///
+/// The first few numbers are only listed, since a table for them would be nearly empty. The answers are the same.
 class Buckets {
 public:
     /// With no initialisers, so that a vector zeroes many at once.
@@ -19,24 +23,56 @@ public:
     };
 
     void add(double magnitude, double weight) {
-        const std::size_t key = key_of(magnitude);
-        if (key - first_key_ >= buckets_.size()) [[unlikely]]
-            reach(key);
-        Bucket& bucket = buckets_[key - first_key_];
+        if (key_of(magnitude) - first_key_ >= table_.size()) [[unlikely]]
+            return add_outside_table(magnitude, weight);
+        Bucket& bucket = table_[key_of(magnitude) - first_key_];
         bucket.weight += weight;
         bucket.sum += weight * magnitude;
     }
-    /// Makes room for such numbers in one step, if there are none yet.
-    void expect(double least, double greatest);
     void merge(const Buckets& other);
-    const std::vector<Bucket>& ascending() const { return buckets_; }
+    /// Visits those that are not empty, until `visit` gives false. Returns whether it never did.
+    template <bool descending, class Visit>
+    bool each(Visit visit) const;
 
 private:
+    struct Listed {
+        double magnitude;
+        double weight;
+    };
+
     static std::size_t key_of(double magnitude) { return std::bit_cast<std::uint64_t>(magnitude) >> 46; }
+    void add_outside_table(double magnitude, double weight);
+    void make_table();
     void reach(std::size_t key);
 
-    std::vector<Bucket> buckets_;
+    std::vector<Bucket> table_;
     std::size_t first_key_ = 0;
+    /// Empty once there is a table.
+    std::vector<Listed> listed_;
 };
+
+template <bool descending, class Visit>
+bool Buckets::each(Visit visit) const {
+    const auto visit_used = [&](const Bucket& bucket) { return bucket.weight == 0 || visit(bucket); };
+    if (listed_.empty())
+        return descending ? std::all_of(table_.rbegin(), table_.rend(), visit_used)
+                          : std::all_of(table_.begin(), table_.end(), visit_used);
+    // Picking the next each time needs no copy to sort.
+    const auto place_of = [](const Listed& one) { return descending ? ~key_of(one.magnitude) : key_of(one.magnitude); };
+    for (std::size_t from = descending ? ~key_of(std::numeric_limits<double>::infinity()) : 0, left = listed_.size();
+         left > 0; ++from) {
+        std::size_t distance = SIZE_MAX;
+        for (const Listed& one : listed_) distance = std::min(distance, place_of(one) - from);
+        from += distance;
+        Bucket bucket{};
+        for (const Listed& one : listed_) {
+            if (place_of(one) != from) continue;
+            bucket = {bucket.weight + one.weight, bucket.sum + one.weight * one.magnitude};
+            --left;
+        }
+        if (!visit_used(bucket)) return false;
+    }
+    return true;
+}
 
 }  // namespace pucksim::detail
