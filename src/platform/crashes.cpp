@@ -22,6 +22,10 @@ void on_crash(int number, siginfo_t* info, void*) {
 
 }  // namespace
 
+void give_crash_notice() {
+    if (crash_notice != nullptr && !std::exchange(has_crashed, true)) crash_notice();
+}
+
 void call_on_crash(void (*notice)()) {
     crash_notice = notice;
     struct sigaction handler {};

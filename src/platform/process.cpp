@@ -13,6 +13,7 @@
 #include <fstream>
 #include <system_error>
 
+#include <pucksim/platform/crashes.hpp>
 #include <pucksim/platform/descriptors.hpp>
 #include <pucksim/platform/sandbox.hpp>
 
@@ -30,6 +31,7 @@ void tell_overflow_from_abort() {
     handler.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
     handler.sa_sigaction = [](int number, siginfo_t*, void* context) {
         if (sigismember(&static_cast<ucontext_t*>(context)->uc_sigmask, SIGSEGV) == 1) number = overflow_signal;
+        give_crash_notice();
         std::signal(number, SIG_DFL);
         std::raise(number);
     };
