@@ -51,6 +51,8 @@ void MetricCollector::collect(const Result& result, Replication& run) {
     };
     add({"end_time", Metric::Unit::time}, result.end_time);
     add("deadlock", result.deadlock.empty() ? 0 : 1);
+    if (result.stranded_count > 0 && result.deadlock.empty())
+        add({"stranded", Metric::Unit::count}, static_cast<double>(result.stranded_count));
     collect(result.outputs, whole_run_, result.elements, run);
 }
 

@@ -92,7 +92,7 @@ void Station::Visit::end() {
     State& state = *static_cast<Station*>(element)->state_;
     state.vacate(*this);
     server.release();
-    state.spare_visits.push_back(std::move(self));
+    if (state.spare_visits.size() < State::most_spare_visits) state.spare_visits.push_back(std::move(self));
 }
 
 void Station::Visit::Server::on_preemption_change() {
@@ -160,8 +160,9 @@ bool Station::try_process_for(Delay patience, Load& load, const detail::Work& wo
     }
     if (state.setup && !state.set_up(visit, load.type(), work.site)) return false;
     state.set_phase(visit, Visit::working);
-    if (work.function) work.function();
-    if ((!work.function && !work_for({work.time, work.site})) || ended()) return false;
+    const bool is_done =
+        work.function ? work_through(std::cref(work.function), work.site) : work_for({work.time, work.site});
+    if (!is_done || ended()) return false;
 
     state.completed.add();
     state.finish(visit);
@@ -174,7 +175,7 @@ void Station::reject_unfinished(Site site) const {
     if (ended() || std::uncaught_exceptions() > 0) return;
     reject(
         "another hold of this puck was dropped, so the work was not done, and this call cannot fail. Use "
-        "try_process_for, with Time::never() for no time-out",
+        "try_process_for, with Time::never() for no time-out, or test hold.work() in the function",
         site);
 }
 
@@ -236,8 +237,8 @@ bool Station::State::set_up(Visit& visit, int type, Site site) {
     if (!has_server()) return false;
     const int present_type = type_of_server(visit, site);
     if (present_type == type) return true;
-    const Delay length{setup(present_type, type), site};
     set_phase(visit, Visit::setting_up);
+    const Delay length{setup(present_type, type), site};
     setups.add();
     if (!work_for(length) || !has_server()) return false;
     type_of_server(visit, site) = type;

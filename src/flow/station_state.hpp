@@ -39,6 +39,8 @@ struct Station::Visit final : detail::Stay {
 
 /// As an action, it looks at the servers once something else has finished changing them.
 struct Station::State final : detail::Attachment, Action {
+    static constexpr std::size_t most_spare_visits = 16;
+
     State(Station& owner, StationOptions settings);
 
     detail::OwnedStay<Visit> begin_visit(Puck puck);

@@ -15,8 +15,12 @@ constexpr std::int64_t cost_of_audit = 200;
 constexpr std::int64_t cost_of_watch = 4;
 constexpr std::int64_t cost_of_test = 30;
 constexpr std::int64_t cost_of_read = 8;
-/// So that a small model is audited at every instant, for about 0.1 ms in a whole study.
-constexpr std::int64_t credit_of_first_replication = 1'000'000;
+
+/// So that a small model is audited at every instant, for a few milliseconds in a whole study.
+std::int64_t credit_of(std::uint64_t replication) {
+    if (replication == 1) return 1'000'000;
+    return replication <= 100 ? 100'000 : 0;
+}
 
 }  // namespace
 
@@ -52,8 +56,7 @@ bool Scheduler::audit() noexcept {
 
     // The next is due when the debt is paid, if events go on at their recent rate.
     const auto events = static_cast<std::int64_t>(activations);
-    const std::int64_t debt =
-        (audits.spent += cost) - events - (options.replication == 1 ? credit_of_first_replication : 0);
+    const std::int64_t debt = (audits.spent += cost) - events - credit_of(options.replication);
     const auto elapsed = static_cast<double>(now + 1 - std::exchange(audits.last_time, now));
     const auto recent = static_cast<double>(events + 1 - std::exchange(audits.last_events, events));
     const double gap = elapsed * std::clamp(static_cast<double>(debt) / recent, 0.0, 8.0);

@@ -11,12 +11,12 @@ class NamedControl final : public Element {
 public:
     NamedControl(Simulation& simulation, std::string name, Reading value, Site site)
         : Element(simulation, "control", std::move(name), site) {
-        if (!ended() && (value.number || value.text != nullptr)) record(value);
+        if (value.number || value.text != nullptr) record(value);
         reset_statistics();
     }
 
     void record(Reading value) {
-        if (!has_simulation() || !may_record({})) return;
+        if (ended()) return;
         if (value.text != nullptr) text_ = '"' + *value.text + '"';
         value_ = value.number.value_or(std::numeric_limits<double>::quiet_NaN());
         // Such a value has no mean, so the control is left out of the report.

@@ -28,12 +28,14 @@ std::string Puck::description() const {
     detail::Scheduler& scheduler = *record_->scheduler;
     const detail::RunningScope scope{scheduler};
     // As for a rule, it may read anything and change nothing. An error in it describes the puck in its turn.
+    const bool is_in_condition = scheduler.mode == detail::Mode::condition;
     bool has_read_now = false;
     const detail::Restore hidden{extras.description, static_cast<Description*>(nullptr)};
     const detail::Restore mode{scheduler.mode, detail::Mode::condition};
     const detail::Restore rule{scheduler.rare->rule_has_read_now, &has_read_now};
     const detail::Restore described{scheduler.active, record_};
     scheduler.end_solitude();
+    if (!is_in_condition) scheduler.reads.clear();
     try {
         return detail::one_line(latest.words_());
     } catch (const std::exception& problem) {

@@ -24,6 +24,11 @@ public:
     Time hope_of(Record& waiter) {
         prospects_ = {};
         visit(waiter);
+        return follow_helpers();
+    }
+
+private:
+    Time follow_helpers() {
         for (std::size_t next = 0; prospects_.next == Time::never() && next < prospects_.pucks.size(); ++next)
             if (Record* helper = Scheduler::alive(prospects_.pucks[next]);
                 helper != nullptr && helper->in_background && seen_.insert(helper).second)
@@ -31,7 +36,6 @@ public:
         return prospects_.next;
     }
 
-private:
     void visit(Record& record) {
         Wait* wait = record.pending_wait();
         if (record.place == Event::Place::future) return prospects_.expect(Time::from_ticks(record.rank));
@@ -41,21 +45,43 @@ private:
         const bool is_idle = wait != nullptr && wait->awaits_work();
         if (!is_idle && !record.in_background && !std::exchange(has_added_old_repairs_, true)) add_old_repairs();
 
-        Obstacles obstacles{record.handle().paused_by()};
+        if (record.is_paused()) return visit_paused(record);
+        Obstacles obstacles;
         if (wait != nullptr) wait->list_obstacles(obstacles);
         const bool is_condition = record.kind == Event::Kind::retest;
         prospects_.pucks.insert(prospects_.pucks.end(), obstacles.pucks.begin(), obstacles.pucks.end());
-        for (const Element* element : obstacles.elements) {
-            if (!is_condition && !seen_.insert(element).second) return;
-            const std::vector<Puck> holders = element->holders();
-            prospects_.pucks.insert(prospects_.pucks.end(), holders.begin(), holders.end());
-            if (!is_condition) element->list_prospects(prospects_);
-        }
+        for (const Element* element : obstacles.elements) is_condition ? add_holders(*element) : visit(*element);
         if (is_condition) {
             const Restore caller{scheduler_.active, &record};
             states_left_ = most_states_imagined;
             could_come_true(Reader::of(record));
         }
+    }
+
+    void add_holders(const Element& element) {
+        const std::vector<Puck> holders = element.holders();
+        prospects_.pucks.insert(prospects_.pucks.end(), holders.begin(), holders.end());
+    }
+
+    void visit(const Element& element) {
+        if (!seen_.insert(&element).second) return;
+        add_holders(element);
+        element.list_prospects(prospects_);
+    }
+
+    /// It needs back all that was taken from it.
+    void visit_paused(Record& record) {
+        const std::vector<const Element*> pausers = record.handle().paused_by();
+        const auto may_give_back = [&](const Element* pauser) {
+            HopeSearch apart{scheduler_};
+            apart.has_added_old_repairs_ = true;
+            apart.seen_ = apart.paused_ = paused_;
+            apart.seen_.insert(&record);
+            apart.paused_.insert(&record);
+            apart.visit(*pauser);
+            return apart.follow_helpers() != Time::never();
+        };
+        if (std::all_of(pausers.begin() + 1, pausers.end(), may_give_back)) visit(*pausers.front());
     }
 
     /// Tries the condition in each state that the elements which it reads can come to by themselves.
@@ -87,6 +113,8 @@ private:
     Scheduler& scheduler_;
     Prospects prospects_;
     std::set<const void*> seen_;
+    /// The pucks on whose behalf this search is made apart.
+    std::set<const void*> paused_;
     std::set<const Element*> imagined_;
     int states_left_ = 0;
     bool has_added_old_repairs_ = false;
@@ -103,7 +131,7 @@ bool is_in_background(const Event& event) {
 
 void Scheduler::move_to_background(Record& record) {
     record.in_background = true;
-    ++background_pucks;
+    if (++background_pucks == 1) rare->foreground_until = 0;
     if (rare->review_at != never || pause_at != never) return;
     rare->review_at = now + 1;
     update_limit();
@@ -111,6 +139,10 @@ void Scheduler::move_to_background(Record& record) {
 
 std::int64_t Scheduler::last_foreground_event() const {
     if (background_pucks == 0) return future.empty() ? -1 : never - 1;
+    // A search says for how long there will be one. Counting only says that there is, but is quick for many machines.
+    const std::size_t most_of_background = background_pucks * (rare->background_has_two_events ? 2 : 1);
+    if (future.size() > most_of_background && activations - rare->activations_at_search < future.size()) return now;
+    rare->activations_at_search = activations;
     std::int64_t last = -1;
     future.each([&](const Event& event) {
         if (event.rank > last && !is_in_background(event)) last = event.rank;
@@ -139,7 +171,12 @@ Time Scheduler::find_hope() {
         hope = search.hope_of(record);
         lull.hopeful = record.handle();
     });
-    return hope;
+    if (hope != Time::never()) return hope;
+    Prospects cuts;
+    for (const Element& element : rare->elements) element.list_cuts_of_delays(cuts);
+    for (const Puck repairer : cuts.pucks)
+        if (Record* record = alive(repairer)) cuts.expect(search.hope_of(*record));
+    return cuts.next;
 }
 
 bool Scheduler::can_move() noexcept {

@@ -150,6 +150,9 @@ struct RareState : Link {
     /// While there are pucks in the background: before the clock reaches this, ask whether the run is over.
     std::int64_t review_at = Scheduler::never;
     std::int64_t foreground_until = 0;
+    std::uint64_t activations_at_search = 0;
+    /// A puck in the background has had a condition, which may set an alarm, together with a time-out.
+    bool background_has_two_events = false;
     std::optional<Lull> lull;
     std::string why_ended;
 

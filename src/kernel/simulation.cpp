@@ -26,6 +26,11 @@ void tell_apart(std::vector<Summary>& summaries) {
             summary.name += fmt::format(" ({})", use);
 }
 
+bool is_stranded(Puck puck) {
+    const Wait* wait = SimulationView::wait_of(puck);
+    return wait == nullptr || (!wait->awaits_work() && !wait->places().empty());
+}
+
 }  // namespace
 
 Simulation::Simulation(const SimulationOptions& options, Site site) : scheduler_(*this, options, site) {}
@@ -130,6 +135,8 @@ Result Simulation::conclude(Ending ending) {
         const SimulationView view{*this};
         const std::vector<Puck> waiting = view.held_up();
         result.waiting_count = waiting.size();
+        if (result.stalled())
+            result.stranded_count = static_cast<std::size_t>(std::ranges::count_if(waiting, is_stranded));
         for (std::size_t i = 0; result.stalled() && i < std::min(waiting.size(), Result::most_listed); ++i)
             result.waiting.push_back(SimulationView::describe(waiting[i]));
         for (const Puck puck : scheduler_.deadlock_among(waiting))

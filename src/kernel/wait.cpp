@@ -108,6 +108,8 @@ void Wait::TimeOut::start(Time patience) {
     // A patience that outlasts the clock's range never runs out.
     if (!wait.pending() || patience.ticks() >= detail::Scheduler::never - scheduler_.now) return;
     wait.time_out_ = this;
+    if (wait.record_.in_background && wait.record_.kind == Kind::retest)
+        scheduler_.rare->background_has_two_events = true;
     priority = wait.priority();
     scheduler_.schedule(*this, scheduler_.now + patience.ticks());
 }

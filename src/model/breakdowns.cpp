@@ -104,8 +104,8 @@ void Breakdowns::add_to(detail::Outlook& outlook) const {
         outlook.next_repair = std::min(outlook.next_repair, time);
     } else {
         outlook.next_failure = std::min(outlook.next_failure, time);
-        outlook.evicts = outlook.evicts || options_.cut == Cut::evict;
     }
+    outlook.evicts = outlook.evicts || options_.cut == Cut::evict;
     outlook.may_fail += options_.units;
 }
 

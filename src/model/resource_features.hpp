@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 #include <functional>
 #include <queue>
+#include <set>
 #include <vector>
 
 #include <pucksim/model/seize_several.hpp>
@@ -95,6 +96,11 @@ struct Outlook {
     static bool will_fit(std::span<const Hold* const> claims, const Resource* without_pucks);
     bool will_serve(bool with_pucks) const;
     Time next_event() const;
+    void add_next_change_to(Prospects& prospects) const;
+    /// The present one, and those of the shifts to come.
+    std::set<int> capacities() const;
+    std::int64_t out_for_good() const;
+    int least_working() const;
 
     const Resource& resource;
     std::int64_t back_by_clock = 0;

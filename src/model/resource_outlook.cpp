@@ -19,6 +19,27 @@ Time Outlook::next_event() const {
     return std::min({features.pending() ? features.next_start() : Time::never(), next_repair, next_failure});
 }
 
+void Outlook::add_next_change_to(Prospects& prospects) const {
+    prospects.expect(next_event());
+    prospects.pucks.insert(prospects.pucks.end(), repairs.begin(), repairs.end());
+}
+
+std::set<int> Outlook::capacities() const {
+    const ResourceFeatures& features = *resource.features_;
+    const auto& [changes, cycle, cut] = features.options.shifts;
+    std::set<int> all{resource.capacity_};
+    for (std::size_t i = cycle == Time::never() ? features.next_shift : 0; features.pending() && i < changes.size();
+         ++i)
+        all.insert(changes[i].capacity);
+    return all;
+}
+
+std::int64_t Outlook::out_for_good() const { return resource.features_->units_out - back_by_clock - back_by_pucks; }
+
+int Outlook::least_working() const {
+    return static_cast<int>(std::max<std::int64_t>(0, *capacities().begin() - out_for_good() - may_fail));
+}
+
 std::pair<int, Time> Outlook::shift_at(Time time) const {
     const ResourceFeatures& features = *resource.features_;
     if (!features.pending()) return {resource.capacity_, Time::never()};
@@ -42,6 +63,12 @@ std::int64_t Outlook::units_for(const Hold* claim, int capacity, bool with_pucks
         (victim->outcome_ == Preempted::drop ||
          (claim->priority_ > victim->priority_ && resource.line_.discipline().order == Discipline::Order::priority));
     if (takes_over) return capacity - out;
+    if (claim->preempts_) {
+        std::int64_t kept = 0;
+        for (const Hold& holder : resource.holders_)
+            if (holder.priority_ >= claim->priority_ || holder.puck_ == claim->puck_) kept += holder.taken_;
+        if (kept < resource.in_use_) return capacity - out - kept;
+    }
     // Or the claim passes it while there is no room for it.
     const bool is_passed = victim != nullptr && capacity - out < resource.in_use_ &&
                            resource.line_.rules().head_of_line == HeadOfLine::is_passed;
@@ -131,9 +158,21 @@ void Resource::list_prospects(Prospects& prospects) const {
     if (!features_) return;
     const detail::Outlook outlook{*this};
     if (outlook.will_serve(false))
-        prospects.expect(outlook.next_event());
+        outlook.add_next_change_to(prospects);
     else if (!outlook.repairs.empty() && outlook.will_serve(true))
         prospects.pucks.insert(prospects.pucks.end(), outlook.repairs.begin(), outlook.repairs.end());
+}
+
+void Resource::list_cuts_of_delays(Prospects& prospects) const {
+    const auto drops = [](const Hold& hold) {
+        return hold.outcome_ == Preempted::drop && !hold.puck_.paused_by().empty();
+    };
+    if (!features_ || in_use_ == 0) return;
+    const detail::Outlook outlook{*this};
+    detail::Victims victims;
+    if (outlook.evicts) choose_any_victims(victims, in_use_ - outlook.least_working());
+    if (std::any_of(victims.begin(), victims.end(), [&](const Hold* victim) { return victim && drops(*victim); }))
+        outlook.add_next_change_to(prospects);
 }
 
 bool Resource::imagine(Prospects& prospects, const std::function<bool()>& helps) {
@@ -145,40 +184,31 @@ bool Resource::imagine(Prospects& prospects, const std::function<bool()>& helps)
         if ((consulted_ & history) != 0) return outlook.may_fail > 0 || may_evict || outlook.will_serve(true);
         if ((consulted_ & (may_evict ? availability | use : availability)) == 0) return false;
 
-        const auto& [changes, cycle, cut] = features_->options.shifts;
-        std::set<int> capacities{capacity_};
-        for (std::size_t i = cycle == Time::never() ? features_->next_shift : 0;
-             features_->pending() && i < changes.size(); ++i)
-            capacities.insert(changes[i].capacity);
-        const std::int64_t out_for_good = features_->units_out - outlook.back_by_clock - outlook.back_by_pucks;
         const int in_use = in_use_;
         const auto helps_with = [&](int working, int used) {
             const detail::Restore imagined_use{in_use_, used};
             const detail::Restore imagined_free{free_, working - used};
             return helps();
         };
-        const auto working_at = [&](int capacity, std::int64_t out) {
+        const int after_deepest_cut = in_use - (may_evict ? outlook.units_evicted(outlook.least_working(), true) : 0);
+        for (const int capacity : outlook.capacities()) {
             const detail::Restore imagined_capacity{capacity_, capacity};
-            return features_->working(out);
-        };
-        const int after_deepest_cut =
-            may_evict ? in_use - outlook.units_evicted(working_at(*capacities.begin(), out_for_good + outlook.may_fail), true) : in_use;
-        for (const int capacity : capacities) {
-            const detail::Restore imagined_capacity{capacity_, capacity};
-            const int most = features_->working(out_for_good);
-            const int least = features_->working(out_for_good + outlook.may_fail);
+            const int most = features_->working(outlook.out_for_good());
+            const int least = features_->working(outlook.out_for_good() + outlook.may_fail);
             constexpr int most_steps = 8;
             for (int step = 0, steps = std::min(most - least, most_steps); step <= steps; ++step) {
                 const auto working = static_cast<int>(most - std::int64_t{most - least} * step / std::max(steps, 1));
-                if (helps_with(working, may_evict ? std::min(working, in_use - outlook.units_evicted(working, false)) : in_use)) return true;
-                if (after_deepest_cut < std::min(in_use, working) && helps_with(working, after_deepest_cut)) return true;
+                if (helps_with(working,
+                               may_evict ? std::min(working, in_use - outlook.units_evicted(working, false)) : in_use))
+                    return true;
+                if (after_deepest_cut < std::min(in_use, working) && helps_with(working, after_deepest_cut))
+                    return true;
             }
         }
         return false;
     };
     if (!helps_in_some_state()) return false;
-    prospects.expect(outlook.next_event());
-    prospects.pucks.insert(prospects.pucks.end(), outlook.repairs.begin(), outlook.repairs.end());
+    outlook.add_next_change_to(prospects);
     return true;
 }
 

@@ -62,9 +62,17 @@ void warn_of(const StudyResult& result, const Columns& columns, std::vector<std:
             fmt::format("{} ended with a deadlock{}. Replication {} is the first.",
                         counted(static_cast<std::uint64_t>(std::count(first, deadlocks.end(), 1.0)), "run", "runs"),
                         where, scenario.replications[static_cast<std::size_t>(first - deadlocks.begin())].number));
-    const std::vector<double> ends = columns["end_time"];
-    if (std::any_of(ends.begin(), ends.end(), [&](double end) { return end < double{result.study.warmup_time()}; }))
-        found.push_back(fmt::format("Some runs{} ended inside the warm-up, and have no statistics.", where));
+    const auto runs_where = [&](std::string_view metric, auto test) {
+        return static_cast<std::uint64_t>(std::ranges::count_if(columns[metric], test));
+    };
+    if (const std::uint64_t runs = runs_where("stranded", [](double pucks) { return pucks > 0; }))
+        found.push_back(
+            fmt::format("{}{} ended with pucks that could never be served or go on, whose times are in no mean.",
+                        counted(runs, "run", "runs"), where));
+    if (const std::uint64_t runs =
+            runs_where("end_time", [&](double end) { return end < double{result.study.warmup_time()}; }))
+        found.push_back(
+            fmt::format("{}{} ended inside the warm-up, with nothing counted.", counted(runs, "run", "runs"), where));
     for (const Precision& precision : result.study.precision)
         if (!columns.has(precision.metric))
             found.push_back(

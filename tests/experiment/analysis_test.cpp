@@ -152,6 +152,21 @@ TEST_CASE("MSER-5 cuts off a transient, and tells a series that keeps rising") {
     CHECK_FALSE(mser5(rising).settles);
 }
 
+TEST_CASE("a study warns of pucks that are never served, but not of an idle server") {
+    const Model shop{"m", "", [](Simulation& sim) {
+                         Resource till{sim, "till", 1, {.shifts = {.changes = {{5, 0}}}}};
+                         Buffer<int> orders{sim, "orders"};
+                         sim.spawn("packer", [&] { static_cast<void>(orders.get()); });
+                         sim.spawn("shopper", [&] {
+                             wait_for(2.0 * static_cast<double>(sim.options().replication));
+                             const Hold turn = till.seize();
+                         });
+                         sim.run();
+                     }};
+    CHECK(warnings(run_study(shop, {.replications = 2})).empty());
+    CHECK(warnings(run_study(shop, {.replications = 4})).at(0).starts_with("2 runs ended with pucks that could never"));
+}
+
 TEST_CASE("a warm-up is suggested, and an overloaded queue is said never to settle") {
     // 200 jobs of 1 are waiting at the start, so the queue is gone at 200.
     const Model backlog{"m", "", [](Simulation& sim) {

@@ -57,6 +57,36 @@ TEST_CASE_FIXTURE(Bench, "work that a dropped hold cuts short is an error where 
     check_contains(error_of([&] { run(); }), "station 'lathe': another hold of this puck was dropped");
 }
 
+TEST_CASE("a function of work that a dropped hold cuts short is completed only if it has dealt with that") {
+    for (const bool notices : {false, true}) {
+        Bench bench;
+        Station lathe{bench.sim, "lathe"};
+        Facility turner{bench.sim, "turner", {.preempted = Preempted::drop}};
+        bench.at(0, [&] {
+            Load part;
+            Hold hold = turner.seize();
+            const auto work = [&] {
+                if (!notices) return wait_for(10);
+                if (!hold.work(10)) wait_for(5);
+            };
+            CHECK(lathe.try_process_for(100, part, work) == notices);
+        });
+        bench.job("urgent", turner, 1, 1, {.priority = 1, .preempts = true});
+        bench.run();
+        CHECK(lathe.completed() == (notices ? 1 : 0));
+    }
+}
+
+TEST_CASE_FIXTURE(Bench, "what a set-up waits for is time of the set-up") {
+    Station press{sim, "press", {.setup = [](int, int) { return wait_for(2), Time{1}; }}};
+    at(0, [&] {
+        Load part{{.type = 1}};
+        press.process(part, 5);
+    });
+    run();
+    CHECK(press.usage().setup == Approx(3.0 / 8));
+}
+
 TEST_CASE_FIXTURE(Bench, "a run goes on for the shift that has a server besides the one that is booked") {
     Station saw{sim, "saw", {.servers = 2}};
     Station drill{sim, "drill", {.input = 0, .shifts = {.changes = {{0, 1}, {8, 2}}}}};

@@ -30,6 +30,15 @@ TEST_CASE("a description follows the puck's locals, and a later one hides it") {
     CHECK(lot.description().empty());
 }
 
+TEST_CASE("a description may outlive its simulation") {
+    std::optional<Description> about;
+    Simulation sim{{.until = 1}};
+    const Puck lot = sim.spawn("lot", [&] { about.emplace("kept"), suspend(); });
+    sim.step();
+    CHECK(lot.description() == "kept");
+    sim.run();
+}
+
 TEST_CASE("an error has the description, which cannot change the model") {
     Simulation sim;
     Control stock{1};

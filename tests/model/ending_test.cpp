@@ -196,6 +196,19 @@ TEST_SUITE("a run with no until") {
         CHECK(run() == "free 10");
     }
 
+    TEST_CASE("ends with the repair that was under way, wherever it is paused") {
+        for (const int pause : {1, 13, 20}) {
+            Bench bench;
+            Facility lathe{bench.sim, "lathe"};
+            Facility drill{bench.sim, "drill"};
+            const Breakdowns early{lathe, 5, [] { wait_for(20); }};
+            const Breakdowns late{drill, 12, [] { wait_for(100); }};
+            bench.at(10, [] { suspend(); });
+            bench.sim.step_until(pause);
+            CHECK(bench.sim.run().end_time == 25);
+        }
+    }
+
     TEST_CASE("may leave its breakdowns behind") {
         auto bench = std::make_unique<Bench>();
         Facility lathe{bench->sim, "lathe"};

@@ -8,7 +8,6 @@ TEST_CASE("recording after the run is an error, but not while its pucks and item
     Tally stay{sim, "stay"};
     Counter lost{sim, "lost"};
     Level stock{sim, "stock"};
-    Control cost{sim, "cost", 0};
     RateLevel tank{sim, "tank", {.high = 10}};
     const auto leaving = [&] { return std::shared_ptr<void>{nullptr, [&](void*) { stay.record(1), ++lost; }}; };
     Buffer<std::shared_ptr<void>> shelf{sim, "shelf"};
@@ -21,7 +20,6 @@ TEST_CASE("recording after the run is an error, but not while its pucks and item
     check_contains(error_of([&] { stay.record(240); }), "tally 'stay': the run is over");
     check_contains(error_of([&] { ++lost; }), "counter 'lost': the run is over");
     check_contains(error_of([&] { stock += 1; }), "level 'stock': the run is over");
-    check_contains(error_of([&] { cost = 5; }), "control 'cost': the run is over");
     check_contains(error_of([&] { tank.add(1); }), "rate level 'tank': the run is over");
     CHECK(stay.count() == 0);
 }

@@ -195,9 +195,10 @@ TEST_CASE("random models keep every rule, however they are run") {
 }
 
 TEST_CASE("rare models keep every rule too") {
-    // A poll beside a seize_all, a repair that starts with the last event, a warm-up as a belt blocks, a cut that takes
-    // a part back, a repair that waits for a shift, a unit that is free for a moment, and a stall that is stepped into.
-    for (const std::uint64_t seed : {3260U, 301916U, 104278U, 1689U, 201470U, 602612U, 300184U}) CHECK_MESSAGE(!fault_of({seed}), seed);
+    // Long runs found these. Most are of a run that only a later shift or failure can carry on.
+    for (const std::uint64_t seed :
+         {3260U, 301916U, 104278U, 1689U, 201470U, 602612U, 300184U, 718278U, 720446U, 724671U, 825286U, 835863U})
+        CHECK_MESSAGE(!fault_of({seed}), seed);
 }
 
 }  // namespace pucksim::random_models

@@ -272,7 +272,10 @@ private:
     void check_line(const Pool& pool) {
         const std::string& name = pool.resource->name();
         const std::vector<Request> line = line_of(pool);
-        const auto is_held_back = [&](const Request& request) { return may_be_kept(pool, request.puck); };
+        const auto is_held_back = [&](const Request& request) {
+            // A hold keeps the priority with which it was served, which may have been the lowest.
+            return may_be_kept(pool, request.is_preempted ? Puck{} : request.puck);
+        };
         model_.expect_at_rest(
             std::any_of(line.begin(), line.end(), is_held_back) || !pool.policy.must_serve(line, pool.resource->free()),
             name, "a puck waits that could be served");

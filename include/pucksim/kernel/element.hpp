@@ -49,6 +49,8 @@ public:
     /// For an element with shifts or failures. They keep a run with no `until` going only while they have prospects.
     virtual bool changes_by_itself() const { return false; }
     virtual void list_prospects(Prospects&) const {}
+    /// The same for pucks whose `wait_for` stands still, if the element will end that with `cut_delay_short`.
+    virtual void list_cuts_of_delays(Prospects&) const {}
     /// The same for a condition: calls `helps` in each state that it can come to, until that gives true.
     virtual bool imagine(Prospects&, const std::function<bool()>& helps) { return helps(); }
     /// For the debugger and traces: its value, if it is a variable, and any lists of pucks that it keeps.

@@ -44,6 +44,8 @@ struct Result {
     std::uint64_t fingerprint = 0;
 
     std::size_t waiting_count = 0;
+    /// If the run has stalled, how many of them are preempted, or wait in a line for more than their next item.
+    std::size_t stranded_count = 0;
     /// If the run has stalled, the oldest `most_listed` of them.
     std::vector<WaitingPuck> waiting;
     /// Pucks that each wait for the next, and the last for the first. Empty if there is no deadlock.

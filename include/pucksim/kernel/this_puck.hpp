@@ -44,12 +44,19 @@ template <detail::Duration Length>
     wait_for({length, detail::current_scheduler(site).options.unit, site});
 }
 
-/// For writing elements: `wait_for`, but false if the wait was cut short.
-[[nodiscard, gnu::always_inline]] inline bool work_for(Delay length) {
-    detail::Record& worker = *detail::current_scheduler(length.site()).active;
+/// For writing elements: calls `work`, which may wait, and is false if a `wait_for` in it was cut short unnoticed.
+template <class Work>
+[[nodiscard, gnu::always_inline]] inline bool work_through(Work work, Site site) {
+    detail::Record& worker = *detail::current_scheduler(site).active;
     worker.delay_was_cut = false;
-    wait_for(length);
-    return !worker.delay_was_cut && !worker.cancelled;
+    work();
+    return !std::exchange(worker.delay_was_cut, false) && !worker.cancelled;
+}
+
+/// The same for one `wait_for`.
+[[nodiscard, gnu::always_inline]] inline bool work_for(Delay length) {
+    return work_through(
+        [&]() __attribute__((always_inline)) { wait_for(length); }, length.site());
 }
 
 /// Waits to an absolute time, which must not have passed.

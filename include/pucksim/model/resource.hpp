@@ -77,6 +77,7 @@ public:
     bool may_free_itself() const override;
     bool changes_by_itself() const override;
     void list_prospects(Prospects& prospects) const override;
+    void list_cuts_of_delays(Prospects& prospects) const override;
     bool imagine(Prospects& prospects, const std::function<bool()>& helps) override;
     std::vector<PuckGroup> groups() const override;
 
@@ -244,11 +245,12 @@ private:
 };
 
 /// Units of a resource that are broken until this ends or is destroyed.
-class [[nodiscard]] Outage final : detail::Attachment {
+class Outage final : detail::Attachment {
 public:
     static constexpr int all_units = std::numeric_limits<int>::max();
 
-    explicit Outage(Resource& broken, int units = all_units, Cut cut = Cut::evict, Site site = Site::here());
+    [[nodiscard]] explicit Outage(Resource& broken, int units = all_units, Cut cut = Cut::evict,
+                                  Site site = Site::here());
     Outage(const Outage&) = delete;
     Outage& operator=(const Outage&) = delete;
     ~Outage() { end(); }

@@ -15,6 +15,7 @@ public:
     static constexpr std::int64_t never = RadixHeap::never;
 
     bool empty() const { return many_count_ == 0 && few.size() == 0; }
+    std::size_t size() const { return many_count_ + few.size(); }
     bool has_many() const { return many_count_ > 0; }
 
     [[gnu::always_inline]] void insert(Event& event, std::int64_t time) {
