@@ -37,6 +37,9 @@ endfunction()
 if(PUCKSIM_QUICK_TESTS OR CMAKE_BUILD_TYPE STREQUAL "Debug")
     set(left_out --test-suite-exclude=coverage)
 endif()
+if(NOT PUCKSIM_TIME_ZONES)
+    list(APPEND left_out "--test-case-exclude=*named time zone*")
+endif()
 
 # One program and one test for each layer's folder.
 add_custom_target(layer_tests)
@@ -59,7 +62,7 @@ function(add_layer_tests library)
         endif()
     endforeach()
 endfunction()
-add_layer_tests(core text platform stats random kernel model flow random_models)
+add_layer_tests(core text dates platform stats random kernel model flow random_models)
 add_layer_tests(app input experiment observe debug report html app)
 # For ThreadSanitizer, under which the many forks of the other cases would take minutes.
 add_test(NAME threads COMMAND experiment_tests ${left_out} "--test-case=*thread*,*come back whole*,*hook*,*precision*")

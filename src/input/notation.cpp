@@ -18,22 +18,8 @@ constexpr std::array word_breaks{"_"sv, "-"sv, "("sv, ")"sv, "["sv, "]"sv, "."sv
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
 
-bool take(std::string_view& text, std::string_view prefix) {
-    if (!text.starts_with(prefix)) return false;
-    text.remove_prefix(prefix.size());
-    return true;
-}
-
 bool take_any(std::string_view& text, const auto& prefixes) {
     return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return take(text, prefix); });
-}
-
-std::string_view take_digits(std::string_view& text) {
-    std::size_t count = 0;
-    while (count < text.size() && is_digit(text[count])) ++count;
-    const std::string_view digits = text.substr(0, count);
-    text.remove_prefix(count);
-    return digits;
 }
 
 // Appends the digits of ",234,567". Every group has three digits and follows the same mark.
@@ -67,6 +53,20 @@ double take_fraction(std::string_view& text) {
 }
 
 }  // namespace
+
+bool take(std::string_view& text, std::string_view prefix) {
+    if (!text.starts_with(prefix)) return false;
+    text.remove_prefix(prefix.size());
+    return true;
+}
+
+std::string_view take_digits(std::string_view& text) {
+    std::size_t count = 0;
+    while (count < text.size() && is_digit(text[count])) ++count;
+    const std::string_view digits = text.substr(0, count);
+    text.remove_prefix(count);
+    return digits;
+}
 
 std::string_view trim(std::string_view text) {
     while (!text.empty() && !is_visible_ascii(text.front()) && take_any(text, spaces)) {
@@ -146,7 +146,7 @@ std::optional<double> minutes_since_midnight(std::string_view text) {
     if (half == "am" || half == "pm") {
         if (*hour < 1 || *hour > 12) return {};
         hour = *hour % 12 + (half == "pm" ? 12 : 0);
-    } else if (!text.empty() || !has_minute) {
+    } else if (!text.empty()) {
         return {};
     }
     const double minutes = *hour * 60 + *minute + (*second + fraction) / 60;

@@ -7,6 +7,10 @@
 // How people and spreadsheets write names, numbers and clock times.
 namespace pucksim::detail {
 
+/// These two remove what they find from the front of the text.
+bool take(std::string_view& text, std::string_view prefix);
+std::string_view take_digits(std::string_view& text);
+
 /// Without surrounding spaces, no-break ones included.
 std::string_view trim(std::string_view text);
 

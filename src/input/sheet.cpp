@@ -5,27 +5,41 @@
 #include <algorithm>
 #include <utility>
 
-#include <pucksim/input/table.hpp>
-
 #include "notation.hpp"
 
 namespace pucksim::detail {
 
-Sheet::Sheet(const DecodedText& decoded, std::string file, const std::vector<std::string>& required)
-    : file_{std::move(file)}, decoding_fault_{decoded.fault}, header_{find_header(decoded, file_, required)} {
+Sheet::Sheet(const DecodedText& decoded, std::string file, const std::vector<std::string>& required,
+             TableOptions settings)
+    : options{std::move(settings)},
+      file_{std::move(file)},
+      decoding_fault_{decoded.fault},
+      header_{find_header(decoded, file_, required)} {
     for (; !header_.names.blank_from(width_); ++width_)
         columns_by_key_.emplace(column_key(header_.names[width_]), width_);
     for (const std::string& name : required) required_columns_.emplace_back(name, column(name));
     read_rows(std::string_view{decoded.text}.substr(header_.offset));
     refuse_total_row();
     survey_decimal_marks();
+    date_surveys = std::vector<DateSurvey>(width_);
 }
 
 std::string_view Sheet::decoded_cell(std::size_t row, std::size_t column) const {
     const std::string_view text = cell(row, column);
+    if (text.empty())
+        if (const auto row_end = lengths_of_short_rows_.find(row);
+            row_end != lengths_of_short_rows_.end() && column >= row_end->second)
+            reject_length(row_numbers_[row], row_end->second);
     if (!decoding_fault_.empty() && has_lost_letters(text))
         reject(row, column, "cannot be decoded, since " + decoding_fault_);
     return text;
+}
+
+std::vector<std::string> Sheet::columns() const {
+    std::vector<std::string> names;
+    for (std::size_t index = 0; index < width_; ++index)
+        if (!header_.names[index].empty()) names.emplace_back(header_.names[index]);
+    return names;
 }
 
 bool Sheet::has_column(std::string_view name) const {
@@ -67,6 +81,8 @@ void Sheet::read_rows(std::string_view text) {
     Splitter splitter{text, header_.separator};
     const std::size_t header_length = header_.names.size();
     std::size_t first_length = 0;
+    std::size_t least_length = 0;
+    for (const auto& [name, index] : required_columns_) least_length = std::max(least_length, index + 1);
     for (std::size_t number = header_.row; !splitter.done(); ++number) {
         const std::size_t start = cells_.size();
         if (!splitter.append_row(cells_))
@@ -79,12 +95,14 @@ void Sheet::read_rows(std::string_view text) {
         }
 
         const std::size_t length = cells_.size() - start;
-        if (length < width_ || !cells_.blank_from(start + header_length)) reject_length(number, length);
+        if (length < least_length || !cells_.blank_from(start + header_length)) reject_length(number, length);
         // Spare separators are a habit if every row has them. On some rows only, they may hide shifted cells.
         if (rows() == 0) first_length = length;
         if (length > std::max(first_length, header_length)) reject_length(number, length);
         if (first_length > std::max(length, header_length)) reject_length(row_numbers_.front(), first_length);
 
+        if (length < width_) lengths_of_short_rows_.emplace_hint(lengths_of_short_rows_.end(), rows(), length);
+        while (cells_.size() < start + width_) cells_.push_back({});
         cells_.truncate(start + width_);
         row_numbers_.push_back(static_cast<std::uint32_t>(number));
     }

@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <pucksim/input/table.hpp>
 
 #include "header.hpp"
 
@@ -18,15 +21,25 @@ struct DecimalMarks {
     bool comma = false;
 };
 
+/// What the dates of a column say together. It is made when the first is read.
+struct DateSurvey {
+    std::once_flag done;
+    /// Those in which they all exist.
+    std::vector<DateOrder> orders;
+    bool has_offsets = false;
+};
+
 /// A file's cells as a rectangle under its header, with empty rows left out.
 struct Sheet {
-    Sheet(const DecodedText& decoded, std::string file, const std::vector<std::string>& required);
+    Sheet(const DecodedText& decoded, std::string file, const std::vector<std::string>& required,
+          TableOptions settings);
 
     std::size_t rows() const { return row_numbers_.size(); }
     std::string_view cell(std::size_t row, std::size_t column) const { return cells_[row * width_ + column]; }
-    /// Throws if some of its letters could not be decoded.
+    /// Throws if some of its letters could not be decoded, or its row ends before it.
     std::string_view decoded_cell(std::size_t row, std::size_t column) const;
 
+    std::vector<std::string> columns() const;
     bool has_column(std::string_view name) const;
     /// Throws unless exactly one column has this name.
     std::size_t column(std::string_view name) const;
@@ -35,6 +48,9 @@ struct Sheet {
     std::optional<char> decimal_mark(std::size_t column, std::string_view cell) const;
 
     [[noreturn]] void reject(std::size_t row, std::size_t column, std::string_view reason) const;
+
+    const TableOptions options;
+    mutable std::vector<DateSurvey> date_surveys;
 
 private:
     void read_rows(std::string_view text);
@@ -51,6 +67,7 @@ private:
     std::vector<std::pair<std::string, std::size_t>> required_columns_;  // spares most look-ups the making of a key
     Cells cells_;
     std::vector<std::uint32_t> row_numbers_;  // as a spreadsheet shows them
+    std::map<std::size_t, std::size_t> lengths_of_short_rows_;
     std::vector<DecimalMarks> marks_by_column_;
     DecimalMarks marks_in_required_;
 };

@@ -10,33 +10,23 @@
 #include <pucksim/input/file_text.hpp>
 #include <pucksim/text/spelling.hpp>
 
+#include "cell.hpp"
 #include "notation.hpp"
-#include "sheet.hpp"
 
 namespace pucksim {
 namespace {
 
-struct Cell {
-    Cell(const detail::Sheet& in, std::size_t at_row, std::size_t at_column)
-        : sheet{in}, row{at_row}, column{at_column}, text{in.decoded_cell(at_row, at_column)} {}
-
-    [[noreturn]] void reject(std::string_view reason) const { sheet.reject(row, column, reason); }
-    [[noreturn]] void reject_as_not(std::string_view kind) const {
-        reject(fmt::format(fmt::runtime(text.empty() ? "is blank, but {} is needed" : "is not {}"), kind));
-    }
-
-    const detail::Sheet& sheet;
-    std::size_t row;
-    std::size_t column;
-    std::string_view text;
-};
+using detail::Cell;
 
 double read_number(const Cell& cell) {
     if (const auto whole = detail::parse_whole(cell.text)) return static_cast<double>(*whole);
 
     auto plain = detail::plain_number(cell.text, '.');
     const auto with_comma = detail::plain_number(cell.text, ',');
-    if (!plain) {
+    if (const std::optional<char> named = cell.sheet.options.decimal_mark) {
+        if (*named == ',') plain = with_comma;
+        if (!plain) cell.reject_as_not(fmt::format("a number with the decimal mark '{}'", *named));
+    } else if (!plain) {
         plain = with_comma;
     } else if (with_comma && with_comma != plain) {
         const auto mark = cell.sheet.decimal_mark(cell.column, cell.text);
@@ -54,18 +44,22 @@ double read_number(const Cell& cell) {
 
 }  // namespace
 
-Table read_table(const std::string& path, const std::vector<std::string>& required, const std::string& encoding) {
-    return parse_table(detail::read_bytes(path), path, required, encoding);
+Table read_table(const std::string& path, const std::vector<std::string>& required, const TableOptions& options) {
+    return parse_table(detail::read_bytes(path), path, required, options);
 }
 
 Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
-                  const std::string& encoding) {
-    return Table{std::make_shared<const detail::Sheet>(detail::decode(text, name, encoding), name, required)};
+                  const TableOptions& options) {
+    if (options.decimal_mark.value_or('.') != '.' && options.decimal_mark != ',')
+        throw std::invalid_argument{"a table's decimal_mark must be '.' or ','"};
+    return Table{
+        std::make_shared<const detail::Sheet>(detail::decode(text, name, options.encoding), name, required, options)};
 }
 
 std::size_t Table::size() const { return sheet_->rows(); }
 Table::Iterator Table::begin() const { return {this, 0}; }
 Table::Iterator Table::end() const { return {this, size()}; }
+std::vector<std::string> Table::columns() const { return sheet_->columns(); }
 bool Table::has_column(std::string_view column) const { return sheet_->has_column(column); }
 
 Table::Row Table::operator[](std::size_t index) const {
@@ -109,13 +103,6 @@ std::vector<int> Table::Row::integers(std::string_view column) const {
         values.push_back(value);
     }
     return values;
-}
-
-double Table::Row::clock_minutes(std::string_view column) const {
-    const Cell cell{*sheet_, index_, sheet_->column(column)};
-    const auto minutes = detail::minutes_since_midnight(cell.text);
-    if (!minutes) cell.reject_as_not("a clock time such as 8:00, 17:30:00 or 5:30 PM");
-    return *minutes;
 }
 
 std::string Table::Row::text(std::string_view column) const {

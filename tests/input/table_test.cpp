@@ -159,10 +159,11 @@ TEST_CASE("whole numbers and lists of them") {
 
 TEST_CASE("clock times") {
     const std::pair<const char*, double> good[]{
-        {"8:00", 480},     {"08:00:00", 480},        {"8:00 AM", 480}, {"8am", 480},    {"12:15 AM", 15},
-        {"12:15 pm", 735}, {"5:30\u202FP.M.", 1050}, {"0:01:30", 1.5}, {"24:00", 1440}, {"0:00:07.5", 0.125}};
+        {"8:00", 480},    {"08:00:00", 480}, {"8:00 AM", 480},         {"8am", 480},
+        {"12:15 AM", 15}, {"12:15 pm", 735}, {"5:30\u202FP.M.", 1050}, {"0:01:30", 1.5},
+        {"24:00", 1440},  {"8", 480},        {"0:00:07.5", 0.125}};
     for (const auto& each : good) CHECK(cell(each.first).clock_minutes("x") == each.second);
-    for (const char* text : {"8", "8.30", "8:5", "8:60", "24:01", "13:00 PM", "-1:00", "8:00:", "8:00 sharp"})
+    for (const char* text : {"25", "8.30", "8:5", "8:60", "24:01", "13:00 PM", "-1:00", "8:00:", "8:00 sharp"})
         CHECK_REFUSED(cell(text).clock_minutes("x"), "is not a clock time");
 }
 

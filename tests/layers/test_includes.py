@@ -7,11 +7,12 @@ ROOT = Path(__file__).resolve().parents[2]
 UMBRELLAS = {"pucksim.hpp", "app.hpp"}
 ARROWS = {
     "text": [],
+    "dates": ["text"],
     "platform": [],
     "stats": [],
     "random": [],
-    "input": ["text", "random", "stats"],
-    "kernel": ["platform", "stats", "text"],
+    "input": ["dates", "random", "stats"],
+    "kernel": ["platform", "stats", "dates"],
     "model": ["kernel", "random"],
     "flow": ["model"],
     "experiment": ["model"],

@@ -3,11 +3,15 @@
 #include <cstddef>
 #include <iterator>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <pucksim/dates/days.hpp>
+#include <pucksim/input/time_zone.hpp>
 
 namespace pucksim {
 
@@ -19,6 +23,20 @@ struct Sheet;
 class InputError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
+};
+
+/// Which number of a date such as 01/02/03 comes first.
+enum class DateOrder { unknown, day_first, month_first, year_first };
+
+/// For what a file does not settle by itself.
+struct TableOptions {
+    /// A name that iconv knows, such as "windows-1250" or "UTF-16". A file in an 8-bit code page gives its numbers
+    /// without it.
+    std::string encoding = "UTF-8";
+    std::optional<char> decimal_mark{};
+    DateOrder date_order = DateOrder::unknown;
+    /// Of the times that have no offset.
+    TimeZone time_zone{};
 };
 
 /// The rows under a header. A table never changes, so copies are cheap and threads may share one.
@@ -34,12 +52,17 @@ public:
     Iterator begin() const;
     Iterator end() const;
 
+    /// As the header has them.
+    std::vector<std::string> columns() const;
     bool has_column(std::string_view column) const;
     std::vector<double> numbers(std::string_view column) const;
+    std::vector<DateTime> date_times(std::string_view column) const;
+    /// The same cells as a clock on the wall showed them.
+    std::vector<LocalTime> clock_times(std::string_view column) const;
 
 private:
     friend Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
-                             const std::string& encoding);
+                             const TableOptions& options);
     explicit Table(std::shared_ptr<const detail::Sheet> sheet) : sheet_{std::move(sheet)} {}
 
     std::shared_ptr<const detail::Sheet> sheet_;
@@ -54,6 +77,16 @@ public:
     std::vector<int> integers(std::string_view column) const;
     /// Minutes since midnight: 8:00 is 480.
     double clock_minutes(std::string_view column) const;
+    /// The same as a duration.
+    std::chrono::microseconds time_of_day(std::string_view column) const;
+    /// A date, with or without a time and an offset from UTC.
+    DateTime date_time(std::string_view column) const;
+    /// Such as 26:15 or 90 min. A plain number needs a `unit`, or a column that has one.
+    std::chrono::microseconds duration(std::string_view column,
+                                       std::optional<std::chrono::duration<double, std::nano>> unit = {}) const;
+    std::chrono::microseconds duration(std::string_view column, std::string_view unit_column) const;
+    /// Such as Mon-Fri.
+    Days days(std::string_view column) const;
     /// UTF-8, without surrounding spaces. Text that could not be decoded is refused.
     std::string text(std::string_view column) const;
     bool blank(std::string_view column) const;
@@ -92,13 +125,19 @@ private:
     std::size_t index_ = 0;
 };
 
-/// Reads a CSV file. Its header is the first row that holds every `required` column. The `encoding` is a name that
-/// iconv knows, such as "windows-1250" or "UTF-16". A file in an 8-bit code page gives its numbers without it.
-Table read_table(const std::string& path, const std::vector<std::string>& required,
-                 const std::string& encoding = "UTF-8");
-
+/// Reads a CSV file. Its header is the first row that holds every `required` column.
+Table read_table(const std::string& path, const std::vector<std::string>& required, const TableOptions& options = {});
 /// The same for a file's contents in memory. `name` stands for the file in messages.
 Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
-                  const std::string& encoding = "UTF-8");
+                  const TableOptions& options = {});
+
+/// With only an encoding.
+inline Table read_table(const std::string& path, const std::vector<std::string>& required, std::string_view encoding) {
+    return read_table(path, required, {.encoding = std::string{encoding}});
+}
+inline Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
+                         std::string_view encoding) {
+    return parse_table(text, name, required, {.encoding = std::string{encoding}});
+}
 
 }  // namespace pucksim

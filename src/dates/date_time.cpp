@@ -1,0 +1,51 @@
+#include <pucksim/dates/date_time.hpp>
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+namespace pucksim {
+
+namespace chrono = std::chrono;
+
+DateTime::DateTime(chrono::year_month_day date, duration time_of_day)
+    : DateTime(chrono::local_days{date} + time_of_day) {
+    if (!date.ok())
+        throw std::invalid_argument(fmt::format("there is no date {}-{:02}-{:02}", int{date.year()},
+                                                unsigned{date.month()}, unsigned{date.day()}));
+}
+
+LocalTime TimeZone::clock_at(DateTime moment) const {
+    const LocalTime in_utc{moment.time_since_epoch()};
+    return moment.is_local || is_utc() ? in_utc : in_utc + offset_(chrono::floor<chrono::seconds>(moment));
+}
+
+DateTime TimeZone::moment_of(LocalTime shown) const {
+    const chrono::sys_time<chrono::microseconds> in_utc{shown.time_since_epoch()};
+    if (is_utc()) return in_utc;
+    // No zone is a day from UTC, or changes its clocks twice in two days.
+    const auto second = chrono::floor<chrono::seconds>(in_utc);
+    const chrono::seconds before = offset_(second - chrono::days{1});
+    if (offset_(second - before) == before) return in_utc - before;
+    const chrono::seconds after = offset_(second + chrono::days{1});
+    if (offset_(second - after) == after) return in_utc - after;
+    chrono::sys_seconds unchanged = second - after;
+    chrono::sys_seconds changed = second - before;
+    while (changed - unchanged > chrono::seconds{1}) {
+        const chrono::sys_seconds middle = unchanged + (changed - unchanged) / 2;
+        (offset_(middle) == before ? unchanged : changed) = middle;
+    }
+    return changed;
+}
+
+std::string to_string(LocalTime shown) {
+    constexpr const char* weekdays[] = {"Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"};
+    const auto day = chrono::floor<chrono::days>(shown);
+    const chrono::year_month_day date{day};
+    const auto seconds = chrono::floor<chrono::seconds>(shown - day).count();
+    return fmt::format("{} {}-{:02}-{:02} {:02}:{:02}{}", weekdays[chrono::weekday{day}.c_encoding()], int{date.year()},
+                       unsigned{date.month()}, unsigned{date.day()}, seconds / 3600, seconds / 60 % 60,
+                       seconds % 60 == 0 ? "" : fmt::format(":{:02}", seconds % 60));
+}
+
+}  // namespace pucksim

@@ -1,0 +1,151 @@
+// The calls of a table that read dates, times, lengths of time and days.
+
+#include <pucksim/input/table.hpp>
+
+#include <algorithm>
+#include <span>
+
+#include <pucksim/dates/detail/spelling.hpp>
+
+#include "cell.hpp"
+#include "notation.hpp"
+#include "written_date.hpp"
+
+namespace pucksim {
+namespace {
+
+using detail::Cell;
+using detail::WrittenDate;
+using std::chrono::microseconds;
+
+/// What the cells of a column say together.
+const detail::DateSurvey& survey_of(const detail::Sheet& sheet, std::size_t column) {
+    detail::DateSurvey& survey = sheet.date_surveys[column];
+    std::call_once(survey.done, [&] {
+        survey.orders.assign(WrittenDate::orders.begin(), WrittenDate::orders.end());
+        for (std::size_t row = 0; row < sheet.rows(); ++row) {
+            const std::optional<WrittenDate> date = WrittenDate::parse(sheet.cell(row, column));
+            if (!date) continue;
+            survey.has_offsets = survey.has_offsets || date->offset;
+            const auto is_impossible = [&](DateOrder order) { return !date->may_be(order) || !date->read(order); };
+            // A date that does not exist has its own error, and no say.
+            if (!date->shows_its_order() && !std::ranges::all_of(WrittenDate::orders, is_impossible))
+                std::erase_if(survey.orders, is_impossible);
+        }
+    });
+    return survey;
+}
+
+LocalTime read_in_any_order(const Cell& cell, const WrittenDate& date) {
+    const std::vector<DateOrder>& left = survey_of(cell.sheet, cell.column).orders;
+    std::optional<LocalTime> reading;
+    for (const DateOrder order : left.empty() ? std::span<const DateOrder>{WrittenDate::orders} : left) {
+        const std::optional<LocalTime> other = date.may_be(order) ? date.read(order) : std::nullopt;
+        if (reading && other && reading != other)
+            cell.reject(fmt::format(
+                "could mean {} or {}, and the column {}. Write dates as 2024-03-30, or name the order with the table's "
+                "option date_order",
+                to_string(*reading), to_string(*other), left.empty() ? "has both orders" : "does not settle it"));
+        if (other) reading = other;
+    }
+    if (!reading) cell.reject("is a date that does not exist");
+    return *reading;
+}
+
+std::pair<LocalTime, std::optional<std::chrono::minutes>> read_as_written(const Cell& cell) {
+    const std::optional<WrittenDate> date = WrittenDate::parse(cell.text);
+    if (!date && detail::plain_number(cell.text, '.'))
+        cell.reject("is a number, and not a date. In a spreadsheet, give the column a date format before saving");
+    if (!date) cell.reject_as_not("a date such as 2024-03-30, 2024-03-30 22:00 or 30/3/2024 10:00 PM");
+    const DateOrder named = cell.sheet.options.date_order;
+    if (named == DateOrder::unknown && !date->shows_its_order()) return {read_in_any_order(cell, *date), date->offset};
+    const std::optional<LocalTime> shown = date->read(named);
+    if (!shown)
+        cell.reject(date->shows_its_order() ? "is a date that does not exist"
+                                            : "is no date in the order that is named");
+    return {*shown, date->offset};
+}
+
+DateTime moment_at(LocalTime shown, std::chrono::minutes offset) {
+    return std::chrono::sys_time<microseconds>{shown.time_since_epoch() - offset};
+}
+
+DateTime read_date_time(const Cell& cell) {
+    const auto [shown, offset] = read_as_written(cell);
+    if (offset) return moment_at(shown, *offset);
+    const TimeZone& zone = cell.sheet.options.time_zone;
+    if (!zone.is_utc()) {
+        const DateTime moment = zone.moment_of(shown);
+        if (zone.clock_at(moment) != shown) cell.reject("is a time that the clocks of this time zone skipped");
+        return moment;
+    }
+    if (survey_of(cell.sheet, cell.column).has_offsets)
+        cell.reject(
+            "has no offset from UTC, as others in its column do. Add one, or give the table's option time_zone");
+    return shown;
+}
+
+microseconds in_range(const Cell& cell, detail::Length length) {
+    if (length.count() < 0 || !(length < std::chrono::years{10'000})) cell.reject("is not from 0 to 10,000 years");
+    return std::chrono::round<microseconds>(length);
+}
+
+}  // namespace
+
+std::vector<DateTime> Table::date_times(std::string_view column) const {
+    const std::size_t index = sheet_->column(column);
+    std::vector<DateTime> moments(size());
+    for (std::size_t row = 0; row < size(); ++row) moments[row] = read_date_time({*sheet_, row, index});
+    return moments;
+}
+
+std::vector<LocalTime> Table::clock_times(std::string_view column) const {
+    const std::size_t index = sheet_->column(column);
+    const TimeZone& zone = sheet_->options.time_zone;
+    std::vector<LocalTime> times(size());
+    for (std::size_t row = 0; row < size(); ++row) {
+        const auto [shown, offset] = read_as_written({*sheet_, row, index});
+        times[row] = offset && !zone.is_utc() ? zone.clock_at(moment_at(shown, *offset)) : shown;
+    }
+    return times;
+}
+
+DateTime Table::Row::date_time(std::string_view column) const {
+    return read_date_time({*sheet_, index_, sheet_->column(column)});
+}
+
+double Table::Row::clock_minutes(std::string_view column) const {
+    const Cell cell{*sheet_, index_, sheet_->column(column)};
+    const auto minutes = detail::minutes_since_midnight(cell.text);
+    if (!minutes) cell.reject_as_not("a clock time such as 8, 8:00, 17:30:00 or 5:30 PM");
+    return *minutes;
+}
+
+microseconds Table::Row::time_of_day(std::string_view column) const {
+    return std::chrono::round<microseconds>(detail::Length{std::chrono::minutes{1}} * clock_minutes(column));
+}
+
+microseconds Table::Row::duration(std::string_view column, std::optional<detail::Length> unit) const {
+    const Cell cell{*sheet_, index_, sheet_->column(column)};
+    if (const std::optional<detail::Length> length = detail::parse_length(cell.text)) return in_range(cell, *length);
+    if (!detail::plain_number(cell.text, '.') && !detail::plain_number(cell.text, ','))
+        cell.reject_as_not("a length of time such as 26:15, 1:02:03 or 90 min");
+    if (!unit) cell.reject("has no unit. Write one, as in 90 min, or give it to duration()");
+    return in_range(cell, *unit * number(column));
+}
+
+microseconds Table::Row::duration(std::string_view column, std::string_view unit_column) const {
+    const Cell cell{*sheet_, index_, sheet_->column(unit_column)};
+    const std::optional<detail::Length> unit = detail::parse_time_unit(cell.text);
+    if (!unit && !cell.text.empty()) cell.reject_as_not("a unit of time such as s, min, h or days");
+    return duration(column, unit);
+}
+
+Days Table::Row::days(std::string_view column) const {
+    const Cell cell{*sheet_, index_, sheet_->column(column)};
+    const std::optional<Days> days = detail::parse_days(cell.text);
+    if (!days) cell.reject_as_not("a list of days such as Mon-Fri, Sat Sun, daily or holidays");
+    return *days;
+}
+
+}  // namespace pucksim

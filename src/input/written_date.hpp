@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include <pucksim/input/table.hpp>
+
+namespace pucksim::detail {
+
+/// A date and perhaps a time as they were written, before it is known which number is the day.
+class WrittenDate {
+public:
+    static constexpr std::array orders{DateOrder::day_first, DateOrder::month_first, DateOrder::year_first};
+
+    static std::optional<WrittenDate> parse(std::string_view text);
+
+    /// What the clock showed, unless there is no such date in this order.
+    std::optional<LocalTime> read(DateOrder order) const;
+    /// Whether its spelling leaves no doubt about the order, as a year of four digits in front does.
+    bool shows_its_order() const { return own_order_ != DateOrder::unknown; }
+    /// Whether people write a date of this spelling in that order.
+    bool may_be(DateOrder order) const { return order != DateOrder::year_first || has_dashes_; }
+
+    /// Ahead of UTC.
+    std::optional<std::chrono::minutes> offset;
+
+private:
+    struct Field {
+        unsigned value;
+        std::size_t digits;
+    };
+
+    bool take_date(std::string_view& text);
+    bool take_offset(std::string_view& text);
+
+    /// A month's name has no digits.
+    std::array<Field, 3> fields_{};
+    DateOrder own_order_ = DateOrder::unknown;
+    bool has_dashes_ = false;
+    std::chrono::microseconds time_of_day_{};
+};
+
+}  // namespace pucksim::detail
