@@ -10,6 +10,7 @@
 #include <pucksim/flow/rate_level.hpp>
 #include <pucksim/flow/router.hpp>
 #include <pucksim/flow/station.hpp>
+#include <pucksim/kernel/calendar.hpp>
 #include <pucksim/kernel/condition.hpp>
 #include <pucksim/kernel/control.hpp>
 #include <pucksim/kernel/description.hpp>
@@ -26,6 +27,7 @@
 #include <pucksim/model/order_list.hpp>
 #include <pucksim/model/queue.hpp>
 #include <pucksim/model/random.hpp>
+#include <pucksim/model/real_time.hpp>
 #include <pucksim/model/rendezvous.hpp>
 #include <pucksim/model/resource.hpp>
 #include <pucksim/model/seize_several.hpp>

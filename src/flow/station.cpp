@@ -105,7 +105,8 @@ Station::Station(Simulation& simulation, std::string name, StationOptions option
                {.discipline = options.discipline,
                 .numbered = options.setup != nullptr,
                 .preempted = options.preempted,
-                .shifts = options.shifts},
+                .shifts = options.shifts,
+                .roster = std::move(options.roster)},
                site) {
     if (const int least = std::min(options.input.value_or(0), options.output); least < 0)
         reject(fmt::format("a buffer cannot have {} places", least), site);

@@ -79,6 +79,16 @@ void Scheduler::drive(std::int64_t until, std::uint64_t most_activations) {
     mode = Mode::outside;
 }
 
+std::int64_t Scheduler::time_of_next_event() {
+    if (halted) return never;
+    const Time until = options.until.in(options.unit, rare->site);
+    if (now >= until.ticks()) return never;
+    if (!chain.empty() || (moved_since_poll && !rare->polled.empty())) return now;
+    if (until == Time::never() && !can_move()) return never;
+    const std::int64_t next = std::min(future.earliest_time(), background.empty() ? never : background.front().rank);
+    return next < until.ticks() ? next : never;
+}
+
 void Scheduler::stop_shuffling() {
     // A shuffled order is the plain one times an odd step, whose inverse modulo 2^64 Newton's method finds.
     std::uint64_t inverse = order_step;

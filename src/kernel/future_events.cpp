@@ -23,6 +23,13 @@ void FutureEvents::move_to_array() {
     many_.take_all([this](Event& event) { insert(event, event.rank); });
 }
 
+std::int64_t FutureEvents::earliest_time() const {
+    std::int64_t earliest = never;
+    const auto include = [&](const Event& event) { earliest = std::min(earliest, event.rank); };
+    has_many() ? many_.each_of_first_bucket(include) : few.each(include);
+    return earliest;
+}
+
 std::vector<Event*> FutureEvents::in_order() const {
     std::vector<Event*> events;
     if (has_many()) many_.each([&](Event& event) { events.push_back(&event); });

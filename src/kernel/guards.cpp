@@ -55,9 +55,11 @@ bool explain_overflow(const void* address) {
     } while (link != running->rare.get());
     if (culprit == nullptr) return false;
 
-    tell_of_crash(*culprit,
-                  "stack overflow. Its stack has {} KiB: look for endless recursion, keep large arrays in a std::vector, or "
-                  "raise the option stack_size", culprit->context.stack().size >> 10);
+    tell_of_crash(
+        *culprit,
+        "stack overflow. Its stack has {} KiB: look for endless recursion, keep large arrays in a std::vector, or "
+        "raise the option stack_size",
+        culprit->context.stack().size >> 10);
     return true;
 }
 
@@ -95,7 +97,7 @@ std::string Scheduler::whereabouts(Site site) const {
     std::string text = active != &host ? active->handle().label() + (words.empty() ? "" : " (" + words + ")") + " at"
                        : mode == Mode::callback ? "a callback at"
                                                 : "at";
-    text += " time " + to_string(Time::from_ticks(now));
+    text += " time " + time_and_date(simulation, Time::from_ticks(now));
     if (site.file != nullptr) text += " (" + site.text() + ")";
     return text + ": ";
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <pucksim/kernel/action.hpp>
+#include <pucksim/kernel/calendar.hpp>
 #include <pucksim/kernel/description.hpp>
 #include <pucksim/kernel/detail/alone.hpp>
 #include <pucksim/kernel/detail/puck_list.hpp>
@@ -118,6 +119,7 @@ struct RareState : Link {
     Time until = Time::never();
     Time warmup;
     std::optional<WarmUp> warmup_event;
+    std::unique_ptr<Calendar> calendar;
 
     StackPool own_stacks;
     std::map<std::size_t, Pool<Record>> records_by_stack_size;

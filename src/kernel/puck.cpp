@@ -99,10 +99,12 @@ std::string Puck::waiting_for() const {
         if (!wait->pending()) return {};
         if (wait->time_out() == nullptr) return wait->describe();
         const Time deadline = Time::from_ticks(record_->scheduler->now) + wait->time_out()->remaining();
-        return fmt::format("{}, until time {}", wait->describe(), to_string(deadline));
+        return fmt::format("{}, until time {}", wait->describe(),
+                           time_and_date(record_->scheduler->simulation, deadline));
     }
     if (record_->is_paused()) return record_->extras().pausers.front()->label() + ", which was taken from it";
-    if (record_->place == Event::Place::future) return "time " + to_string(Time::from_ticks(record_->rank));
+    if (record_->place == Event::Place::future)
+        return "time " + time_and_date(record_->scheduler->simulation, Time::from_ticks(record_->rank));
     if (record_->place != Event::Place::chain) return {};
     return record_->rank >= Event::first_rank(Stage::settle) ? "all others to settle" : "its turn";
 }

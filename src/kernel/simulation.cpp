@@ -126,6 +126,10 @@ Result Simulation::conclude(Ending ending) {
         result.ending = ending;
         result.end_time = now();
         result.warmup = state.warmup;
+        if (state.calendar) {
+            result.end_date = to_string(state.calendar->clock_at(result.end_time));
+            result.warmup_date = to_string(state.calendar->clock_at(result.warmup));
+        }
         result.activations = scheduler_.activations;
         result.fingerprint = scheduler_.fingerprint;
         result.outputs = state.outputs;
@@ -165,6 +169,11 @@ bool Simulation::step(Site site) {
 
 void Simulation::step_until(detail::TimeOption time, Site site) {
     advance(time.in(options().unit, site), no_limit, nullptr, site);
+}
+
+Time Simulation::next_event_time() {
+    const detail::RunningScope scope{scheduler_};
+    return Time::from_ticks(scheduler_.time_of_next_event());
 }
 
 Result Simulation::finish(Site site) {

@@ -103,6 +103,9 @@ void Hold::release(int count, Site site) {
     if (count == 0) return;
     if (state_ == State::evicted) resource_->line_.erase(*this);
     wanted_ -= count;
+    if (const auto& features = resource_->features_;
+        features && features->crews && state_ == State::held && !resource_->ended())
+        features->crews->on_release(seniority_, count);
     resource_->return_units(*this, std::max(0, taken_ - wanted_));
     amount = wanted_ - taken_;
     if (state_ == State::evicted) resource_->line_.insert(*this);

@@ -25,7 +25,7 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
     allow_capacity(capacity, site);
     allow_capacity(options.max_capacity, site);
     if (queue_limit_ < 0) reject(fmt::format("its queue_limit cannot be negative ({})", queue_limit_), site);
-    if (options.numbered || options.discipline.choose || !options.shifts.changes.empty() ||
+    if (options.numbered || options.discipline.choose || !options.shifts.changes.empty() || options.roster ||
         options.rules.head_of_line == HeadOfLine::takes_part || options.on_seize || options.on_release ||
         options.on_preempt || options.on_failure || options.on_repair || options.on_shift_change) {
         features().options = std::move(options);
@@ -182,6 +182,8 @@ bool Resource::serve_next(bool first) {
     }
     hold.state_ = Hold::State::empty;
     const int number = hold.first_number_;
+    if (!plain && features_ && features_->crews && state == Hold::State::held && !ended())
+        features_->crews->on_release(hold.seniority_, hold.taken_);
     return_units(hold, hold.taken_, plain);
     if (state >= Hold::State::held) tell_released(hold.puck_, hold.wanted_, number, plain);
 }

@@ -23,14 +23,18 @@ void Resource::allow_capacity(int capacity, Site site) {
     largest_request_ = std::max(largest_request_, capacity);
 }
 
-void Resource::set_capacity(int capacity, Cut cut, Site site) {
-    allow_capacity(capacity, site);
-    if (ended()) return;
+void Resource::change_capacity(int capacity) {
     note_change();
     features();
     capacity_ = capacity;
     features_->most_units = std::max(features_->most_units, capacity);
     announce(Happened::capacity, capacity);
+}
+
+void Resource::set_capacity(int capacity, Cut cut, Site site) {
+    allow_capacity(capacity, site);
+    if (ended()) return;
+    change_capacity(capacity);
     apply_capacity();
     if (cut != Cut::evict || free_ >= 0) return;
     const int left = features_->working(features_->units_out - features_->units_due);
@@ -40,12 +44,16 @@ void Resource::set_capacity(int capacity, Cut cut, Site site) {
     features_->eviction.schedule_first();
 }
 
-void Resource::apply_capacity() {
+void Resource::count_working() {
     const int working = features_->working(features_->units_out);
     free_ = working - in_use_;
     // The totals walk a table as long as the capacity, so they are worked out only when needed.
     if (features_->availability.available() != (working > 0)) features_->availability.set(working > 0, totals());
     record_capacity();
+}
+
+void Resource::apply_capacity() {
+    count_working();
     line_.look_again_after_change();
 }
 

@@ -17,9 +17,8 @@ ResourceFeatures::ResourceFeatures(Resource& owner)
     availability.set(owner.capacity_ > 0, {});
 }
 
-void ResourceFeatures::start_shifts() {
+void ResourceFeatures::check_shifts() {
     Shifts& shifts = options.shifts;
-    if (shifts.changes.empty()) return;
     // A cycle may be written from any of its shifts, as from 22:00 for nights.
     std::size_t first = 0;
     if (shifts.cycle != Time::never() && shifts.cycle > 0) {
@@ -43,22 +42,55 @@ void ResourceFeatures::start_shifts() {
         largest_shift = std::max(largest_shift, shift.capacity);
     }
     resource.allow_capacity(largest_shift, site());
-    most_units = std::max(most_units, largest_shift);
+}
+
+void ResourceFeatures::read_roster_ahead() {
+    std::vector<Shift>& changes = options.shifts.changes;
+    const std::size_t known = changes.size();
+    const std::size_t dropped = crews->reader.extend(changes, next_shift);
+    next_shift -= dropped;
+    for (const Shift& shift : std::span{changes}.subspan(known - dropped))
+        resource.allow_capacity(shift.capacity, site());
+}
+
+void ResourceFeatures::start_shifts() {
+    Shifts& shifts = options.shifts;
+    if (options.roster) {
+        if (!shifts.changes.empty()) resource.reject("it has both shifts and a roster. Give one of them", site());
+        shifts = {.cut = options.roster->cut};
+        crews = std::make_unique<Crews>(resource, *options.roster);
+        most_units = resource.capacity_ = resource.free_ = 0;
+        read_roster_ahead();
+        resource.largest_request_ = std::max(resource.largest_request_, crews->reader.most_on_other_days());
+    } else if (shifts.changes.empty()) {
+        return;
+    } else {
+        check_shifts();
+    }
 
     // It starts in whichever shift has begun, such as the night shift of the cycle before, and the capacity that it was
     // made with then counts for nothing.
     const Time now = resource.clock();
     if (shifts.cycle != Time::never()) cycle_start = now - now % shifts.cycle - shifts.cycle;
     while (next_start() <= now) resource.capacity_ = resource.free_ = take_next_shift();
+    most_units = std::max({most_units, largest_shift, resource.capacity_});
     staffed.set(resource.capacity_);
     availability.set(resource.capacity_ > 0, {});
     resource.reset_statistics();
     schedule_next_shift();
 }
 
-Time ResourceFeatures::next_start() const { return cycle_start + options.shifts.changes[next_shift].start; }
+Time ResourceFeatures::next_start() const {
+    const std::vector<Shift>& changes = options.shifts.changes;
+    return next_shift < changes.size() ? cycle_start + changes[next_shift].start : Time::never();
+}
 
 int ResourceFeatures::take_next_shift() {
+    if (crews) {
+        const int capacity = crews->begin_shift(options.shifts.changes[next_shift++]);
+        read_roster_ahead();
+        return capacity;
+    }
     const int capacity = options.shifts.changes[next_shift].capacity;
     next_shift = (next_shift + 1) % options.shifts.changes.size();
     if (next_shift == 0) cycle_start += options.shifts.cycle;

@@ -8,6 +8,7 @@
 
 #include <pucksim/model/seize_several.hpp>
 
+#include "crews.hpp"
 #include "wear_clock.hpp"
 
 namespace pucksim::detail {
@@ -97,6 +98,7 @@ struct Outlook {
     bool will_serve(bool with_pucks) const;
     Time next_event() const;
     void add_next_change_to(Prospects& prospects) const;
+    int capacity_after_breaks() const;
     /// The present one, and those of the shifts to come.
     std::set<int> capacities() const;
     std::int64_t out_for_good() const;
@@ -120,6 +122,8 @@ struct ResourceFeatures final : Action {
     explicit ResourceFeatures(Resource& owner);
 
     void start_shifts();
+    void check_shifts();
+    void read_roster_ahead();
     Time next_start() const;
     int take_next_shift();
     void schedule_next_shift();
@@ -147,6 +151,7 @@ struct ResourceFeatures final : Action {
     ResourceOptions options;
     std::size_t next_shift = 0;
     Time cycle_start;
+    std::unique_ptr<Crews> crews;
 
     UnitNumbers numbers;
     std::vector<Combination*> combinations;

@@ -16,7 +16,8 @@ Outlook::Outlook(const Resource& of) : resource(of) {
 
 Time Outlook::next_event() const {
     const ResourceFeatures& features = *resource.features_;
-    return std::min({features.pending() ? features.next_start() : Time::never(), next_repair, next_failure});
+    return std::min({features.pending() ? features.next_start() : Time::never(), next_repair, next_failure,
+                     features.crews ? features.crews->next_return() : Time::never()});
 }
 
 void Outlook::add_next_change_to(Prospects& prospects) const {
@@ -24,10 +25,14 @@ void Outlook::add_next_change_to(Prospects& prospects) const {
     prospects.pucks.insert(prospects.pucks.end(), repairs.begin(), repairs.end());
 }
 
+int Outlook::capacity_after_breaks() const {
+    return resource.capacity_ + (resource.features_->crews ? resource.features_->crews->on_break() : 0);
+}
+
 std::set<int> Outlook::capacities() const {
     const ResourceFeatures& features = *resource.features_;
     const auto& [changes, cycle, cut] = features.options.shifts;
-    std::set<int> all{resource.capacity_};
+    std::set<int> all{resource.capacity_, capacity_after_breaks()};
     for (std::size_t i = cycle == Time::never() ? features.next_shift : 0; features.pending() && i < changes.size();
          ++i)
         all.insert(changes[i].capacity);
@@ -42,8 +47,8 @@ int Outlook::least_working() const {
 
 std::pair<int, Time> Outlook::shift_at(Time time) const {
     const ResourceFeatures& features = *resource.features_;
-    if (!features.pending()) return {resource.capacity_, Time::never()};
-    if (time < features.next_start()) return {resource.capacity_, features.next_start()};
+    if (!features.pending()) return {capacity_after_breaks(), Time::never()};
+    if (time < features.next_start()) return {capacity_after_breaks(), features.next_start()};
     const auto& [changes, cycle, cut] = features.options.shifts;
     const Time start = cycle == Time::never() ? Time{} : time - time % cycle;
     const auto next = std::partition_point(changes.begin(), changes.end(),
@@ -151,7 +156,7 @@ bool Outlook::will_serve(bool with_pucks) const {
 }  // namespace detail
 
 bool Resource::changes_by_itself() const {
-    return features_ && (features_->pending() || detail::Outlook{*this}.may_fail > 0);
+    return features_ && (features_->pending() || features_->crews || detail::Outlook{*this}.may_fail > 0);
 }
 
 void Resource::list_prospects(Prospects& prospects) const {

@@ -100,6 +100,7 @@ void Resource::evict(Hold& victim) {
     if (features_ && features_->options.on_preempt) features_->evicted.emplace_back(victim.puck_, victim.wanted_);
     if (victim.outcome_ == Preempted::drop) {
         victim.state_ = Hold::State::dropped;
+        if (features_ && features_->crews) features_->crews->on_drop();
         return victim.puck_.cut_delay_short();
     }
     constexpr std::int64_t far_ahead = std::numeric_limits<std::int64_t>::min() + 1;

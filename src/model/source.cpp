@@ -14,6 +14,7 @@ Source::Source(Simulation& simulation, std::string name, const detail::Durations
     : Element(simulation, "source", std::move(name), site),
       Action(simulation),
       next_gap_(gaps.start(simulation, this->name() + " arrivals", site)),
+      order_(gaps.order(simulation, site)),
       spawning_{
           {std::true_type{}, simulation.keep_text(this->name()).first, site}, options.priority, options.stack_size},
       until_(options.until),
@@ -42,7 +43,8 @@ Source::~Source() {
 
 void Source::fire() {
     note_change();
-    spawner_->spawn(simulation(), spawning_, count_++);
+    spawner_->spawn(simulation(), spawning_, order_.empty() ? count_ : order_[static_cast<std::size_t>(count_)]);
+    ++count_;
     if (count_ < most_) schedule_arrival(next_gap_());
 }
 

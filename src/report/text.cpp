@@ -23,9 +23,13 @@ std::string headline(const Result& result) {
                          : result.ending == Ending::condition ? "its condition was met"
                          : result.ending == Ending::stopped   ? "it was stopped"
                                                               : "nothing more could move";
-    std::string text = fmt::format("The run ended at time {:.10g} ({}).\n", double{result.end_time}, reason);
+    const char* comma = result.end_date.empty() ? "" : ", ";
+    std::string text = fmt::format("The run ended at time {:.10g}{}{} ({}).\n", double{result.end_time}, comma,
+                                   result.end_date, reason);
     if (result.warmup > result.end_time) return text + "It ended inside the warm-up, so there are no statistics.\n";
-    if (result.warmup > 0) text += fmt::format("Statistics start at time {:.10g}.\n", double{result.warmup});
+    if (result.warmup > 0)
+        text +=
+            fmt::format("Statistics start at time {:.10g}{}{}.\n", double{result.warmup}, comma, result.warmup_date);
     return text;
 }
 

@@ -303,7 +303,7 @@ TEST_CASE("misuse of items, lists, sources and streams says what is wrong") {
     source("its count cannot be negative", 1, {.count = -1});
     source("first arrival has passed", 1, {.first = -1});
     source("does not go with a list", ArrivalTimes{{1}}, {.first = 1});
-    source("Sort the list", ArrivalTimes{{2, 1}}, {});
+    source("which has passed", ArrivalTimes{{2, -1}}, {});
     source("mean", Exponential{.mean = -1}, {});
     check_error("capacity must be at least 1", [](Simulation& sim) { const Buffer<int> b{sim, "b", 0}; });
     check_error("at least 1 item", [](Simulation& sim) { Buffer<int>{sim, "b"}.get_batch(0); });

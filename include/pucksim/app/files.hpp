@@ -6,6 +6,8 @@
 
 #include <pucksim/experiment/model.hpp>
 #include <pucksim/experiment/results.hpp>
+#include <pucksim/input/table.hpp>
+#include <pucksim/model/roster.hpp>
 
 namespace pucksim {
 
@@ -13,6 +15,11 @@ namespace pucksim {
 /// The `encoding` is as for `read_table`.
 std::vector<Scenario> read_scenarios(const std::string& path, const Model& model,
                                      const std::string& encoding = "UTF-8");
+
+/// From a table with the columns `start` and `end`, and perhaps `units`, `days`, `kind` and `fresh_crew`. Throws
+/// InputError.
+Roster read_roster(const std::string& path, const TableOptions& options);
+inline Roster read_roster(const std::string& path) { return read_roster(path, {}); }
 
 /// The settings, each scenario's estimates, and every replication. An undefined value is null.
 void write_json(std::ostream& out, const StudyResult& result);

@@ -25,6 +25,7 @@ struct StationOptions {
     std::function<Time(int from, int to)> setup{};
     Discipline discipline{};
     Shifts shifts{};
+    std::optional<Roster> roster{};
     /// `resume` or `restart`.
     Preempted preempted = Preempted::resume;
 };

@@ -38,6 +38,9 @@ struct Result {
     Ending ending = Ending::exhausted;
     Time end_time;
     Time warmup;
+    /// What the clock showed at those two times, if the simulation has a Calendar.
+    std::string end_date;
+    std::string warmup_date;
     /// How often a puck or a callback ran.
     std::uint64_t activations = 0;
     /// A hash of who ran at what time, in order.

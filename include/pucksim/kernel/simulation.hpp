@@ -102,11 +102,14 @@ public:
     bool step_until(Condition condition, Site site = Site::here()) {
         return advance(Time::never(), no_limit, std::ref(condition), site) == Ending::condition;
     }
+    /// Between steps: when something is next due, which may be now. It is never if the run would end instead.
+    Time next_event_time();
     /// Ends a stepped run where it stands.
     Result finish(Site site = Site::here());
 
     /// Ends the run as soon as the active puck waits or finishes.
     void stop() { scheduler_.halt(); }
+    bool stopping() const { return scheduler_.halted; }
 
     Time now(Site site = Site::here()) const { return scheduler_.time(site); }
     /// Says what the number 1 means as a time, if the options did not.

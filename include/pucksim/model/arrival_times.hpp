@@ -2,13 +2,32 @@
 
 #include <vector>
 
+#include <pucksim/dates/date_time.hpp>
 #include <pucksim/kernel/time.hpp>
 
 namespace pucksim {
 
-/// Arrivals at these times, which must be in order.
+namespace detail {
+
+/// Simulated times, or else dates.
+struct TimeList : std::vector<Time> {
+    using vector::vector;
+    template <std::convertible_to<Time> Simulated>
+    TimeList(const std::vector<Simulated>& times) : vector(times.begin(), times.end()) {}
+    template <std::convertible_to<DateTime> Date>
+    TimeList(const std::vector<Date>& moments) : dates(moments.begin(), moments.end()) {}
+
+    std::vector<DateTime> dates;
+};
+
+}  // namespace detail
+
+/// Arrivals at these times or, with a Calendar, at these dates, in any order. The body of the source is given the index
+/// of its arrival in the list.
 struct ArrivalTimes {
-    std::vector<Time> times;
+    detail::TimeList times;
+    /// Those before the start arrive at the start, in their order. Otherwise they are an error.
+    bool backlog = false;
 };
 
 }  // namespace pucksim

@@ -13,6 +13,7 @@ namespace detail {
 class ResourceWait;
 class JointWait;
 class WatchedHold;
+class Crews;
 struct Outlook;
 }  // namespace detail
 

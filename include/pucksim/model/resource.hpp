@@ -124,6 +124,7 @@ private:
     friend class detail::JointWait;
     friend struct detail::ResourceFeatures;
     friend struct detail::Outlook;
+    friend class detail::Crews;
 
     struct Line final : detail::SupplyLine {
         Line(Resource& owner, ResourceOptions& options);
@@ -198,6 +199,8 @@ private:
     // Changes of capacity: resource_capacity.cpp.
     detail::ResourceFeatures& features();
     void allow_capacity(int capacity, Site site);
+    void change_capacity(int capacity);
+    void count_working();
     void apply_capacity();
     void record_capacity();
 

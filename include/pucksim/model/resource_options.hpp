@@ -6,18 +6,21 @@
 #include <vector>
 
 #include <pucksim/model/hold.hpp>
+#include <pucksim/model/roster.hpp>
 
 namespace pucksim {
-
-/// What happens to the jobs in progress when the capacity falls below them.
-enum class Cut {
-    finish,  ///< They finish, as overtime.
-    evict,   ///< They are preempted: the lowest priority first, and among equals the newest.
-};
 
 struct Shift {
     Time start;
     int capacity;
+
+    /// These two are for a Roster: how many of the units are a fresh crew, and the breaks that begin.
+    struct Break {
+        Time length;
+        int units;
+    };
+    int fresh_units = 0;
+    std::vector<Break> breaks{};
 };
 
 /// Changes of capacity at set times, in the early stage of their instant.
@@ -39,6 +42,8 @@ struct ResourceOptions {
     bool numbered = false;
     Preempted preempted = Preempted::resume;
     Shifts shifts{};
+    /// In place of `shifts` and of the capacity.
+    std::optional<Roster> roster{};
     /// The most that `set_capacity` will give it, so that a request for more than it has now is not an error.
     int max_capacity = 0;
     /// Adds a histogram of the waits to the report.

@@ -28,8 +28,8 @@ struct SourceOptions {
 /// Spawns a puck of this name at each arrival.
 class Source : public Element, Action {
 public:
-    /// `gaps` is a Random, a distribution, a function, a constant, ArrivalRates or ArrivalTimes. `body` takes nothing,
-    /// or the index of the arrival from 0. All the pucks share the one `body`.
+    /// `gaps` is a Random, a distribution, a function, a constant, ArrivalRates, WeeklyRates or ArrivalTimes. `body`
+    /// takes nothing, or the index of the arrival from 0. All the pucks share the one `body`.
     template <class Body>
     Source(Simulation& simulation, std::string name, const detail::Durations& gaps, Body body,
            SourceOptions options = {}, Site site = Site::here())
@@ -80,6 +80,7 @@ private:
 
     boost::intrusive_ptr<AnySpawner> spawner_;
     detail::Durations::Next next_gap_;
+    std::vector<std::int64_t> order_;
     SpawnOptions spawning_;
     Time until_;
     std::int64_t most_;

@@ -51,6 +51,7 @@ public:
         return &due;
     }
 
+    std::int64_t earliest_time() const;
     /// In no order.
     template <class Visit>
     void each(Visit visit) const {

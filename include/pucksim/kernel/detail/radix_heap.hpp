@@ -101,6 +101,14 @@ public:
         }
     }
 
+    /// The earliest event is among these.
+    template <class Visit>
+    void each_of_first_bucket(Visit visit) const {
+        const Bucket& bucket = buckets_[first_bucket()];
+        for (const Link* link = bucket.next; link != &bucket; link = link->next)
+            visit(static_cast<const Event&>(*link));
+    }
+
     /// Set this while the events do not fit the cache.
     bool is_large = false;
 

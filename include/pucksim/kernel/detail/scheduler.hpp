@@ -103,6 +103,7 @@ public:
     // The calls of `run()` and `step()`: drive.cpp.
     void drive(std::int64_t until, std::uint64_t most_activations);
     void move_clock_to(std::int64_t time);
+    std::int64_t time_of_next_event();
     /// Between events: ties are first in, first out from now on, also among the events that are ready already.
     void stop_shuffling();
     void fail(std::exception_ptr error);

@@ -7,6 +7,7 @@
 
 #include <pucksim/model/arrival_times.hpp>
 #include <pucksim/model/random.hpp>
+#include <pucksim/model/weekly_rates.hpp>
 #include <pucksim/random/arrival_rates.hpp>
 
 namespace pucksim::detail {
@@ -31,13 +32,16 @@ public:
     template <TimeLike Length>
     Durations(Length constant) : Durations([constant] { return constant; }) {}
     Durations(ArrivalRates rates);
+    Durations(WeeklyRates rates);
     Durations(ArrivalTimes arrivals);
 
     /// `stream` names the random stream, if one has to be made.
     Next start(Simulation& simulation, const std::string& stream, Site site) const {
         return start_(simulation, stream, site);
     }
-    bool is_a_list() const { return is_a_list_; }
+    bool is_a_list() const { return list_ != nullptr; }
+    /// The indices of a list in order of time, unless they are in order as they stand.
+    std::vector<std::int64_t> order(const Simulation& simulation, Site site) const;
 
 private:
     template <class Function>
@@ -46,7 +50,7 @@ private:
     }
 
     std::function<Next(Simulation&, const std::string&, Site)> start_;
-    bool is_a_list_ = false;
+    std::shared_ptr<const ArrivalTimes> list_;
 };
 
 }  // namespace pucksim::detail

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <limits>
+#include <variant>
+#include <vector>
+
+#include <pucksim/dates/date_time.hpp>
+#include <pucksim/dates/days.hpp>
+#include <pucksim/kernel/time.hpp>
+
+namespace pucksim {
+
+/// What happens to the jobs in progress when the capacity falls below them.
+enum class Cut {
+    finish,  ///< They finish, as overtime.
+    evict,   ///< They are preempted: the lowest priority first, and among equals the newest.
+};
+
+namespace detail {
+
+/// Any duration, and no plain number, which would leave its unit open.
+struct TimeOfDay : std::chrono::microseconds {
+    template <Duration Length>
+    TimeOfDay(Length length) : duration(std::chrono::round<duration>(length)) {}
+};
+
+/// A date, or a simulated time.
+struct Moment : std::variant<TimeOption, DateTime> {
+    template <std::convertible_to<TimeOption> Simulated>
+    Moment(Simulated time) : variant(TimeOption{time}) {}
+    template <std::convertible_to<DateTime> Date>
+    Moment(Date date) : variant(DateTime{date}) {}
+    Moment(std::chrono::year_month_day date, std::chrono::microseconds time_of_day)
+        : variant(DateTime{date, time_of_day}) {}
+};
+
+}  // namespace detail
+
+/// Who is on duty when, by the clock on the wall. Give it to a resource or a station as its `roster`. It follows the
+/// simulation's Calendar, and without one, time 0 is the start of a Monday.
+struct Roster {
+    /// One that does not end after it begins runs overnight. Duties that overlap add up.
+    struct Duty {
+        detail::TimeOfDay from;
+        detail::TimeOfDay to;
+        int units = 1;
+        /// On which it begins.
+        Days days = Days::daily();
+        /// Its units start at once, while those who go off duty finish their jobs. Otherwise they take those over.
+        bool fresh_crew = false;
+    };
+    /// A unit that is in a job takes it afterwards, and in full.
+    struct Break {
+        detail::TimeOfDay from;
+        detail::TimeOfDay to;
+        /// At most those who are on duty when it begins.
+        int units = std::numeric_limits<int>::max();
+        Days days = Days::always();
+    };
+    /// More units for a time, or fewer if they are negative.
+    struct Extra {
+        detail::Moment from;
+        detail::Moment to;
+        int units = 1;
+    };
+
+    std::vector<Duty> duties{};
+    std::vector<Break> breaks{};
+    std::vector<std::chrono::year_month_day> holidays{};
+    std::vector<Extra> extras{};
+    Cut cut = Cut::finish;
+};
+
+}  // namespace pucksim

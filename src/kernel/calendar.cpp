@@ -1,0 +1,58 @@
+#include <pucksim/kernel/calendar.hpp>
+
+#include "internals.hpp"
+
+namespace pucksim {
+
+Calendar::Calendar(Simulation& simulation, DateTime start, TimeZone zone, Site site)
+    : simulation_(&simulation), zone_(std::move(zone)), start_(zone_.resolve(start)) {
+    if (simulation.options().unit.count() <= 0)
+        throw_model_error("a Calendar needs the model's time unit. Declare it first, as in .unit = 1min", site);
+    detail::RareState& state = *detail::scheduler_of(simulation).rare;
+    if (state.calendar) throw_model_error("this simulation has a Calendar already. Pass that on, or a copy", site);
+    if (state.texts.contains(detail::week_without_calendar))
+        throw_model_error("make the Calendar before any resource with a Roster and any source with WeeklyRates", site);
+    state.calendar = std::make_unique<Calendar>(*this);
+}
+
+const Calendar* Calendar::of(const Simulation& simulation) {
+    return detail::scheduler_of(const_cast<Simulation&>(simulation)).rare->calendar.get();
+}
+
+int Calendar::hour(Site site) const { return static_cast<int>((clock(site) - day(site)) / 1h); }
+
+Time Calendar::next(std::chrono::microseconds time_of_day, Site site) const {
+    return next_from(day(site) - std::chrono::days{1}, std::chrono::days{1}, time_of_day, site);
+}
+
+Time Calendar::next(std::chrono::weekday on, std::chrono::microseconds time_of_day, Site site) const {
+    return next_from(day(site) - (weekday(site) - on), std::chrono::weeks{1}, time_of_day, site);
+}
+
+Time Calendar::next_from(std::chrono::local_days first, std::chrono::days step, std::chrono::microseconds time_of_day,
+                         Site site) const {
+    if (time_of_day < 0h || time_of_day > 24h) throw_model_error("a time of day must be from 0h to 24h", site);
+    while (time_of(first + time_of_day, site) < simulation_->now(site)) first += step;
+    return time_of(first + time_of_day, site);
+}
+
+Time Calendar::time_of(DateTime moment, Site site) const {
+    return detail::time_of(zone_.resolve(moment) - start_, simulation_->options().unit, site);
+}
+
+DateTime Calendar::date_time_at(Time time) const {
+    // Rounded up by half a tick, so that the time of a date never gives the moment before it.
+    const detail::Wide halves = (2 * detail::Wide{time.ticks()} + 1) * simulation_->options().unit.count();
+    const detail::Wide microseconds = halves / (2'000 * Time::ticks_per_unit) - (halves < 0 ? 1 : 0);
+    constexpr std::chrono::microseconds range = std::chrono::years{25'000};
+    const auto within = std::clamp<detail::Wide>(microseconds, -range.count(), range.count());
+    return start_ + std::chrono::microseconds{static_cast<std::int64_t>(within)};
+}
+
+std::string time_and_date(const Simulation& simulation, Time time) {
+    const Calendar* calendar = Calendar::of(simulation);
+    if (calendar == nullptr || time == Time::never()) return to_string(time);
+    return to_string(time) + ", " + to_string(calendar->clock_at(time));
+}
+
+}  // namespace pucksim
