@@ -143,7 +143,9 @@ void RateLevel::add_rate(double change_of_rate, Site site) {
 
 void RateLevel::set(double value, Site site) { change(amount_of(value, "a value", site), slope_, site); }
 
-void RateLevel::add(double amount, Site site) { change(course().value + amount_of(amount, "an amount", site), slope_, site); }
+void RateLevel::add(double amount, Site site) {
+    change(course().value + amount_of(amount, "an amount", site), slope_, site);
+}
 
 RateLevel::History RateLevel::history() const {
     enum State : std::size_t { rising, falling, steady, at_high, at_low };

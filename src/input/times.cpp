@@ -85,6 +85,12 @@ DateTime read_date_time(const Cell& cell) {
     return shown;
 }
 
+LocalTime read_clock_time(const Cell& cell) {
+    const auto [shown, offset] = read_as_written(cell);
+    const TimeZone& zone = cell.sheet.options.time_zone;
+    return offset && !zone.is_utc() ? zone.clock_at(moment_at(shown, *offset)) : shown;
+}
+
 microseconds in_range(const Cell& cell, detail::Length length) {
     if (length.count() < 0 || !(length < std::chrono::years{10'000})) cell.reject("is not from 0 to 10,000 years");
     return std::chrono::round<microseconds>(length);
@@ -101,17 +107,17 @@ std::vector<DateTime> Table::date_times(std::string_view column) const {
 
 std::vector<LocalTime> Table::clock_times(std::string_view column) const {
     const std::size_t index = sheet_->column(column);
-    const TimeZone& zone = sheet_->options.time_zone;
     std::vector<LocalTime> times(size());
-    for (std::size_t row = 0; row < size(); ++row) {
-        const auto [shown, offset] = read_as_written({*sheet_, row, index});
-        times[row] = offset && !zone.is_utc() ? zone.clock_at(moment_at(shown, *offset)) : shown;
-    }
+    for (std::size_t row = 0; row < size(); ++row) times[row] = read_clock_time({*sheet_, row, index});
     return times;
 }
 
 DateTime Table::Row::date_time(std::string_view column) const {
     return read_date_time({*sheet_, index_, sheet_->column(column)});
+}
+
+LocalTime Table::Row::clock_time(std::string_view column) const {
+    return read_clock_time({*sheet_, index_, sheet_->column(column)});
 }
 
 double Table::Row::clock_minutes(std::string_view column) const {

@@ -46,7 +46,8 @@ def program_faults(block: Block, programs: Path) -> Iterator[str]:
 
 def console_faults(block: Block, folder: Path) -> Iterator[str]:
     samples = Path(os.environ["PUCKSIM_BUILD"], "samples")
-    environment = {**os.environ, "PATH": f"{samples}{os.pathsep}{os.environ['PATH']}"}
+    folders = [str(samples), str(samples.with_name("bin")), os.environ["PATH"]]
+    environment = {**os.environ, "PATH": os.pathsep.join(folders)}
     before, *parts = re.split(r"^\$ ((?:.*\\\n)*.*)\n", block.text, flags=re.MULTILINE)
     if before.strip():
         yield 'a console block must begin with "$ "'

@@ -13,6 +13,9 @@ void read_cells(const Table& table) {
         allowing<InputError>([&] { row.integer("x"); });
         allowing<InputError>([&] { row.integers("x"); });
         allowing<InputError>([&] { require(row.clock_minutes("x") <= 1440); });
+        allowing<InputError>([&] { require(!to_string(row.clock_time("x")).empty()), row.date_time("x"); });
+        allowing<InputError>([&] { require(row.duration("x", std::chrono::hours{1}).count() >= 0); });
+        allowing<InputError>([&] { row.days("x"); });
     }
 }
 

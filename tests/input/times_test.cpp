@@ -81,7 +81,7 @@ TEST_CASE("the whole column settles day and month, or else the caller does") {
 TEST_CASE("offsets give the time that passed, and the clock keeps what it showed") {
     const Table log = column_of({"2024-03-30T22:00:00+01:00", "2024-03-31T09:00:00+02:00"});
     CHECK(log.date_times("x")[1] - log.date_times("x")[0] == 600min);
-    CHECK(log.clock_times("x")[1] - log.clock_times("x")[0] == 660min);
+    CHECK(log.clock_times("x")[1] - log[0].clock_time("x") == 660min);
 }
 
 TEST_CASE("a named time zone places times that have no offset") {

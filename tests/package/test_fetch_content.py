@@ -25,16 +25,16 @@ class Fetched(unittest.TestCase):
         self.bank = Consumer("fetch_content", scratch / "bank")
         self.bank.edit("file:///path/to/pucksim", snapshot(scratch / "pucksim"))
 
-    def test_core_builds_alone_and_optimised(self):
-        # Unity only shortens the test.
-        self.bank.configure("-DCMAKE_UNITY_BUILD=ON", *WITHOUT_APP_LIBRARIES)
+    def test_core_builds_alone(self):
+        # The build type only shortens the test.
+        self.bank.configure("-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0", *WITHOUT_APP_LIBRARIES)
         self.assertEqual(self.bank.output_of("bank"), "6\n")
-        self.assertIn("-O3", self.bank.flags("kernel"))
 
     def test_app_is_offered_and_the_project_keeps_its_own_flags(self):
         self.bank.edit("set(PUCKSIM_APP OFF)", "")
         self.bank.edit("pucksim::core", "pucksim::app")
         self.bank.configure()
+        self.assertIn("-O3", self.bank.flags("kernel"))
         flags = self.bank.flags("bank.cpp")
         self.assertIn("-fstack-clash-protection", flags)
         self.assertEqual([flag for flag in flags if flag.startswith(("-W", "-O"))], [])

@@ -81,6 +81,8 @@ public:
     std::chrono::microseconds time_of_day(std::string_view column) const;
     /// A date, with or without a time and an offset from UTC.
     DateTime date_time(std::string_view column) const;
+    /// The same as a clock on the wall showed it.
+    LocalTime clock_time(std::string_view column) const;
     /// Such as 26:15 or 90 min. A plain number needs a `unit`, or a column that has one.
     std::chrono::microseconds duration(std::string_view column,
                                        std::optional<std::chrono::duration<double, std::nano>> unit = {}) const;
