@@ -1,7 +1,5 @@
 #include "roster_reader.hpp"
 
-#include <fmt/format.h>
-
 namespace pucksim::detail {
 namespace {
 
@@ -17,45 +15,40 @@ RosterReader::RosterReader(Simulation& simulation, const Roster& roster, Site si
       next_day_(week_.day_at(simulation.now(site)) - std::chrono::days{1}),
       first_plain_day_(std::max(next_day_, week_.last_holiday())),
       settled_(week_.time_of(LocalTime{next_day_})) {
-    const auto require = [&](bool kept, const std::string& problem) {
-        if (!kept) throw_model_error(problem, site);
-    };
-    require(!roster_.duties.empty() || !roster_.extras.empty(), "the roster has no duties");
-    for (std::size_t i = 0; const Roster::Duty& duty : roster_.duties) {
-        const std::string what = fmt::format("duty {} of the roster", ++i);
-        week_.check(what, duty.from, duty.to);
-        require(duty.units >= 0, what + " has a negative number of units");
-        all_units_ += duty.units;
-    }
-    for (std::size_t i = 0; const Roster::Break& rest : roster_.breaks) {
-        const std::string what = fmt::format("break {} of the roster", ++i);
-        week_.check(what, rest.from, rest.to);
-        require(rest.units >= 0 && rest.from != rest.to, what + " has no length, or a negative number of units");
-    }
-    for (std::size_t i = 0; const Roster::Extra& extra : roster_.extras) {
+    if (roster_.duties.empty() && roster_.extras.empty()) throw_model_error("the roster has no duties", site);
+    week_.check(
+        roster_.duties, "duty {} of the roster", [](const Roster::Duty& duty) { return duty.units >= 0; },
+        "has a negative number of units");
+    week_.check(
+        roster_.breaks, "break {} of the roster",
+        [](const Roster::Break& rest) { return rest.units >= 0 && rest.from != rest.to; },
+        "has no length, or a negative number of units");
+    for (const Roster::Duty& duty : roster_.duties) all_units_ += duty.units;
+    for (std::size_t i = 0; i < roster_.extras.size(); ++i) {
+        const Roster::Extra& extra = roster_.extras[i];
         const Time from = week_.time_of(extra.from);
         const Time to = week_.time_of(extra.to);
-        require(from < to, fmt::format("extra {} of the roster must end after it begins", ++i));
+        if (from >= to) week_.reject("extra {} of the roster", i, "must end after it begins");
         all_units_ += std::abs(std::int64_t{extra.units});
         if (all_units_ > most_rostered) break;
         unsettled_[from].capacity += extra.units;
         if (to != Time::never()) unsettled_[to].capacity -= extra.units;
         first_plain_day_ = std::max(first_plain_day_, week_.day_at(to != Time::never() ? to : from));
     }
-    require(all_units_ <= most_rostered, "the roster has more than 1,000,000 units");
+    if (all_units_ > most_rostered) throw_model_error("the roster has more than 1,000,000 units", site);
 }
 
 void RosterReader::read_day() {
-    for (const Roster::Duty& duty : roster_.duties) {
-        const std::optional<Week::Span> span = week_.span_of(duty, next_day_);
-        if (!span || span->from == span->to) continue;
-        unsettled_[span->from].capacity += duty.units;
-        unsettled_[span->from].fresh_units += duty.fresh_crew ? duty.units : 0;
-        unsettled_[span->to].capacity -= duty.units;
-    }
-    for (const Roster::Break& rest : roster_.breaks)
-        if (const std::optional<Week::Span> span = week_.span_of(rest, next_day_))
-            unsettled_[span->from].breaks.push_back({span->to - span->from, rest.units});
+    week_.each_on(next_day_, roster_.duties, [&](const Roster::Duty& duty, Week::Span span) {
+        if (span.from == span.to) return;
+        Shift& start = unsettled_[span.from];
+        start.capacity += duty.units;
+        start.fresh_units += duty.fresh_crew ? duty.units : 0;
+        unsettled_[span.to].capacity -= duty.units;
+    });
+    week_.each_on(next_day_, roster_.breaks, [&](const Roster::Break& rest, Week::Span span) {
+        unsettled_[span.from].breaks.push_back({span.to - span.from, rest.units});
+    });
     settled_ = week_.time_of(LocalTime{++next_day_});
 }
 

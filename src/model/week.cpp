@@ -1,5 +1,7 @@
 #include "week.hpp"
 
+#include <fmt/format.h>
+
 namespace pucksim::detail {
 namespace {
 
@@ -18,10 +20,8 @@ Week::Week(Simulation& simulation, std::span<const std::chrono::year_month_day> 
     }
 }
 
-void Week::check(const std::string& what, TimeOfDay from, TimeOfDay to) const {
-    if (std::min(from, to) < 0h || from >= 24h || to > 24h)
-        throw_model_error(what + " must begin from 0h to before 24h, and end by 24h. For a night, write {22h, 6h}",
-                          site_);
+void Week::reject(const char* what, std::size_t index, const char* fault) const {
+    throw_model_error(fmt::format(fmt::runtime(what), index + 1) + ' ' + fault, site_);
 }
 
 Week::Day Week::day_at(Time time) const {

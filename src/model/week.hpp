@@ -19,19 +19,34 @@ public:
 
     Week(Simulation& simulation, std::span<const std::chrono::year_month_day> holidays, Site site);
 
-    /// Throws unless both are times of day. `what` is such as "duty 2".
-    void check(const std::string& what, TimeOfDay from, TimeOfDay to) const;
+    /// Throws unless each begins and ends at a time of day and `is_sound`. `what` is such as "duty {} of the roster".
+    template <class Interval, class Test>
+    void check(const std::vector<Interval>& intervals, const char* what, Test is_sound, const char* fault) const {
+        for (std::size_t i = 0; i < intervals.size(); ++i) {
+            const Interval& one = intervals[i];
+            if (std::min(one.from, one.to) < 0h || one.from >= 24h || one.to > 24h)
+                reject(what, i, "must begin from 0h to before 24h, and end by 24h. For a night, write {22h, 6h}");
+            if (!is_sound(one)) reject(what, i, fault);
+        }
+    }
+    [[noreturn]] void reject(const char* what, std::size_t index, const char* fault) const;
     Day day_at(Time time) const;
     Time time_of(LocalTime shown) const;
     Time time_of(const Moment& moment) const;
-    bool is_holiday(Day day) const { return holidays_.contains(day); }
     Day last_holiday() const { return holidays_.empty() ? Day::min() : *holidays_.rbegin(); }
-    /// Of the one that begins on this day, if any.
-    template <class Interval>
-    std::optional<Span> span_of(const Interval& interval, Day day) const {
-        if (!interval.days.contains(is_holiday(day) ? Days::holidays() : std::chrono::weekday{day})) return {};
-        const auto overnight = interval.to > interval.from ? 0h : 24h;
-        return Span{time_of(LocalTime{day} + interval.from), time_of(LocalTime{day} + interval.to + overnight)};
+    /// Visits those that begin on this day, each with its span.
+    template <class Interval, class Visit>
+    void each_on(Day day, const std::vector<Interval>& intervals, Visit visit) const {
+        if (intervals.empty()) return;
+        const Days kind = holidays_.contains(day) ? Days::holidays() : std::chrono::weekday{day};
+        const Time midnight = time_of(LocalTime{day});
+        // The time zone is slow to ask, and mostly has nothing to say.
+        const bool clocks_change = time_of(LocalTime{day} + 48h) - midnight != detail::time_of(48h, unit_, site_);
+        const auto at = [&](std::chrono::microseconds since) {
+            return clocks_change ? time_of(day + since) : midnight + detail::time_of(since, unit_, site_);
+        };
+        for (const Interval& one : intervals)
+            if (one.days.contains(kind)) visit(one, Span{at(one.from), at(one.to + (one.to > one.from ? 0h : 24h))});
     }
 
 private:

@@ -26,12 +26,10 @@ public:
           next_day_(week_.day_at(simulation.now(site)) - std::chrono::days{1}),
           settled_(week_.time_of(LocalTime{next_day_})) {
         if (rates_->periods.empty()) throw_model_error("the WeeklyRates have no periods", site);
-        for (std::size_t i = 0; const WeeklyRates::Period& period : rates_->periods) {
-            const std::string what = fmt::format("period {} of the WeeklyRates", ++i);
-            week_.check(what, period.from, period.to);
-            if (!(period.per_hour >= 0 && std::isfinite(period.per_hour)))
-                throw_model_error(fmt::format("{} cannot have a rate of {}", what, period.per_hour), site);
-        }
+        const auto has_rate = [](const WeeklyRates::Period& period) {
+            return period.per_hour >= 0 && std::isfinite(period.per_hour);
+        };
+        week_.check(rates_->periods, "period {} of the WeeklyRates", has_rate, "must have a finite rate of at least 0");
     }
 
     Time operator()() {
@@ -67,14 +65,14 @@ private:
         return true;
     }
     void read_day() {
-        for (const WeeklyRates::Period& period : rates_->periods) {
-            const std::optional<Week::Span> span = week_.span_of(period, next_day_);
-            if (!span || period.per_hour == 0) continue;
-            for (const auto& [time, sign] : {std::pair{span->from, 1}, {span->to, -1}}) {
-                changes_[time].rate += sign * period.per_hour * hours_in_a_unit_;
-                changes_[time].periods += sign;
+        week_.each_on(next_day_, rates_->periods, [&](const WeeklyRates::Period& period, Week::Span span) {
+            if (period.per_hour == 0) return;
+            for (const auto& [time, sign] : {std::pair{span.from, 1}, {span.to, -1}}) {
+                Change& change = changes_[time];
+                change.rate += sign * period.per_hour * hours_in_a_unit_;
+                change.periods += sign;
             }
-        }
+        });
         settled_ = week_.time_of(LocalTime{++next_day_});
     }
 
