@@ -1,64 +1,101 @@
 #include <pucksim/app/files.hpp>
 
+#include <fmt/format.h>
+
+#include <pucksim/dates/detail/spelling.hpp>
 #include <pucksim/text/spelling.hpp>
 
 namespace pucksim {
 namespace {
 
-/// Holidays are whole days, so they go by the date as it is written.
-std::chrono::sys_days day_of(const Table::Row& row, std::string_view column) {
-    return std::chrono::floor<std::chrono::days>(row.date_time(column));
+/// Numbers or days under another heading would silently give one unit on every day.
+void refuse_other_headings(const Table& table, const std::string& path) {
+    for (const std::string& column : table.columns()) {
+        const std::string name = detail::plain_name(column);
+        if (name == "start" || name == "end" || name.starts_with("fresh") || name == "id") continue;
+        const auto filled =
+            std::find_if(table.begin(), table.end(), [&](const Table::Row& row) { return !row.blank(column); });
+        if (filled == table.end()) continue;
+        const std::string text = (*filled).text(column);
+        const char* ours = detail::parse_whole(text) ? "units" : detail::parse_days(text) ? "days" : nullptr;
+        if (detail::plain_name(text) == "break" || name == "type") ours = "kind";
+        if (ours != nullptr && !table.has_column(ours))
+            throw InputError{
+                fmt::format(R"({0}: has no column "{1}". Call "{2}" that, or add one)", path, ours, column)};
+    }
 }
+
+class Entry {
+public:
+    Entry(const Table& table, Table::Row row) : table_(table), row_(std::move(row)) {}
+
+    void add_to(Roster& roster) const {
+        const std::string kind = word("kind");
+        if (kind.empty() || kind == "duty" || kind == "shift") {
+            roster.duties.emplace_back(weekly<Roster::Duty>()).fresh_crew = is_yes("fresh_crew");
+        } else if (kind == "break") {
+            roster.breaks.push_back(weekly<Roster::Break>());
+        } else if (kind == "holiday") {
+            refuse_cells({"units", "days"}, "a holiday");
+            add_holidays(roster.holidays);
+        } else if (kind == "extra") {
+            refuse_cells({"days"}, "an extra");
+            const DateTime end = row_.date_time("end") + (has_time("end") ? 0h : 24h);
+            roster.extras.push_back({row_.date_time("start"), end, has("units") ? row_.integer("units") : 1});
+        } else {
+            row_.reject("kind", "is not duty, break, holiday or extra");
+        }
+    }
+
+private:
+    bool has(std::string_view column) const { return table_.has_column(column) && !row_.blank(column); }
+    std::string word(std::string_view column) const { return has(column) ? detail::plain_name(row_.text(column)) : ""; }
+    bool has_time(std::string_view column) const {
+        const DateTime moment = row_.date_time(column);
+        return moment != DateTime{moment.date()} || row_.text(column).find(':') != std::string::npos;
+    }
+    bool is_yes(std::string_view column) const {
+        const std::string answer = word(column);
+        if (answer == "yes" || answer == "true" || answer == "1") return true;
+        if (!answer.empty() && answer != "no" && answer != "false" && answer != "0")
+            row_.reject(column, "is not yes or no");
+        return false;
+    }
+    void refuse_cells(std::initializer_list<const char*> columns, const std::string& kind) const {
+        for (const char* column : columns)
+            if (has(column)) row_.reject(column, "has no meaning for " + kind + ". Leave it blank");
+    }
+    template <class Interval>
+    Interval weekly() const {
+        Interval interval{row_.time_of_day("start"), row_.time_of_day("end")};
+        if (interval.from == 24h) row_.reject("start", "is the end of a day. Write 0:00, on the day that begins then");
+        if (has("units")) interval.units = row_.integer("units");
+        if (interval.units < 0) row_.reject("units", "is negative");
+        if (has("days")) interval.days = row_.days("days");
+        return interval;
+    }
+    void add_holidays(std::vector<std::chrono::year_month_day>& holidays) const {
+        const DateTime first = row_.date_time("start");
+        const DateTime last = has("end") ? row_.date_time("end") : first;
+        if (first != DateTime{first.date()})
+            row_.reject("start", "has a time, but a holiday is a whole day. Use an extra with negative units");
+        if (last < first || last - first > std::chrono::years{10})
+            row_.reject("end", "is not within 10 years after the start");
+        for (DateTime day = first.date(); day <= last; day += 24h) holidays.push_back(day.date());
+    }
+
+    const Table& table_;
+    Table::Row row_;
+};
 
 }  // namespace
 
-Roster read_roster(const std::string& path, const TableOptions& options) {
-    // The times of a roster are those of the simulation's Calendar.
-    TableOptions by_the_clock = options;
-    by_the_clock.time_zone = {};
-    const Table table = read_table(path, {"start", "end"}, by_the_clock);
-    // A column that is taken for another would silently give one unit on every day.
-    for (const auto& [ours, theirs] : {std::pair{"units", "staff"},
-                                       {"units", "capacity"},
-                                       {"units", "count"},
-                                       {"days", "day"},
-                                       {"days", "weekday"},
-                                       {"kind", "type"}})
-        if (table.has_column(theirs) && !table.has_column(ours))
-            throw InputError{path + ": has a column \"" + theirs + "\". Call it \"" + ours + "\""};
+Roster ReadRoster::operator()(const std::string& path, const TableOptions& options) const {
+    const Table table = read_table(path, {"start", "end"}, options);
+    refuse_other_headings(table, path);
+    if (table.empty()) throw InputError{path + ": has no duties"};
     Roster roster;
-    for (const Table::Row& row : table) {
-        const auto has = [&](std::string_view column) { return table.has_column(column) && !row.blank(column); };
-        const auto word = [&](std::string_view column) {
-            return has(column) ? detail::plain_name(row.text(column)) : "";
-        };
-        const auto fill = [&](auto& entry) {
-            if (has("units")) entry.units = row.integer("units");
-            if (entry.units < 0) row.reject("units", "is negative");
-            if (has("days")) entry.days = row.days("days");
-        };
-        const std::string kind = word("kind");
-        if (kind.empty() || kind == "duty" || kind == "shift") {
-            fill(roster.duties.emplace_back(Roster::Duty{row.time_of_day("start") % 24h, row.time_of_day("end")}));
-            const std::string fresh = word("fresh_crew");
-            roster.duties.back().fresh_crew = fresh == "yes" || fresh == "true" || fresh == "1";
-            if (!roster.duties.back().fresh_crew && !fresh.empty() && fresh != "no" && fresh != "false" && fresh != "0")
-                row.reject("fresh_crew", "is not yes or no");
-        } else if (kind == "break") {
-            fill(roster.breaks.emplace_back(Roster::Break{row.time_of_day("start") % 24h, row.time_of_day("end")}));
-        } else if (kind == "holiday") {
-            const std::chrono::sys_days last = day_of(row, has("end") ? "end" : "start");
-            const auto length = last - day_of(row, "start");
-            if (length < 0h || length > std::chrono::years{10})
-                row.reject("end", "is not within 10 years after the start");
-            for (auto day = last - length; day <= last; day += std::chrono::days{1}) roster.holidays.emplace_back(day);
-        } else if (kind == "extra") {
-            roster.extras.push_back(
-                {row.date_time("start"), row.date_time("end"), has("units") ? row.integer("units") : 1});
-        } else {
-            row.reject("kind", "is not duty, break, holiday or extra");
-        }
-    }
+    for (const Table::Row& row : table) Entry{table, row}.add_to(roster);
     return roster;
 }
 

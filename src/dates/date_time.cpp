@@ -2,22 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <ostream>
 #include <stdexcept>
 
 namespace pucksim {
 
 namespace chrono = std::chrono;
 
-DateTime::DateTime(chrono::year_month_day date, duration time_of_day)
-    : DateTime(chrono::local_days{date} + time_of_day) {
+DateTime::DateTime(chrono::year_month_day date, detail::TimeOfDay time_of_day)
+    : DateTime(chrono::local_days{date} + duration{time_of_day}) {
     if (!date.ok())
         throw std::invalid_argument(fmt::format("there is no date {}-{:02}-{:02}", int{date.year()},
                                                 unsigned{date.month()}, unsigned{date.day()}));
 }
 
-LocalTime TimeZone::clock_at(DateTime moment) const {
-    const LocalTime in_utc{moment.time_since_epoch()};
-    return moment.is_local || is_utc() ? in_utc : in_utc + offset_(chrono::floor<chrono::seconds>(moment));
+DateTime TimeZone::resolve(DateTime moment) const {
+    if (!moment.offset) return moment_of(moment.clock());
+    moment.offset = is_utc() ? chrono::seconds{} : offset_(chrono::floor<chrono::seconds>(moment));
+    return moment;
 }
 
 DateTime TimeZone::moment_of(LocalTime shown) const {
@@ -26,16 +28,16 @@ DateTime TimeZone::moment_of(LocalTime shown) const {
     // No zone is a day from UTC, or changes its clocks twice in two days.
     const auto second = chrono::floor<chrono::seconds>(in_utc);
     const chrono::seconds before = offset_(second - chrono::days{1});
-    if (offset_(second - before) == before) return in_utc - before;
+    if (offset_(second - before) == before) return {in_utc - before, before};
     const chrono::seconds after = offset_(second + chrono::days{1});
-    if (offset_(second - after) == after) return in_utc - after;
+    if (offset_(second - after) == after) return {in_utc - after, after};
     chrono::sys_seconds unchanged = second - after;
     chrono::sys_seconds changed = second - before;
     while (changed - unchanged > chrono::seconds{1}) {
         const chrono::sys_seconds middle = unchanged + (changed - unchanged) / 2;
         (offset_(middle) == before ? unchanged : changed) = middle;
     }
-    return changed;
+    return {changed, after};
 }
 
 std::string to_string(LocalTime shown) {
@@ -47,5 +49,7 @@ std::string to_string(LocalTime shown) {
                        unsigned{date.month()}, unsigned{date.day()}, seconds / 3600, seconds / 60 % 60,
                        seconds % 60 == 0 ? "" : fmt::format(":{:02}", seconds % 60));
 }
+
+std::ostream& operator<<(std::ostream& out, const DateTime& moment) { return out << to_string(moment); }
 
 }  // namespace pucksim

@@ -22,4 +22,6 @@ struct Cell {
     std::string_view text;
 };
 
+double read_number(const Cell& cell);
+
 }  // namespace pucksim::detail

@@ -14,11 +14,10 @@
 #include "notation.hpp"
 
 namespace pucksim {
-namespace {
 
 using detail::Cell;
 
-double read_number(const Cell& cell) {
+double detail::read_number(const Cell& cell) {
     if (const auto whole = detail::parse_whole(cell.text)) return static_cast<double>(*whole);
 
     auto plain = detail::plain_number(cell.text, '.');
@@ -32,7 +31,8 @@ double read_number(const Cell& cell) {
         const auto mark = cell.sheet.decimal_mark(cell.column, cell.text);
         if (!mark) {
             const auto [decimal, whole] = std::minmax(*plain, *with_comma);  // '.' sorts before a digit
-            cell.reject(fmt::format("could mean {1} or {0}; write {1} or {2}0", decimal, whole, cell.text));
+            cell.reject(fmt::format("could mean {1} or {0}; write {1} or {2}0, or give the table a decimal_mark",
+                                    decimal, whole, cell.text));
         }
         if (*mark == ',') plain = with_comma;
     }
@@ -41,8 +41,6 @@ double read_number(const Cell& cell) {
     if (std::isnan(value)) cell.reject("is beyond the range of a number");
     return value;
 }
-
-}  // namespace
 
 Table read_table(const std::string& path, const std::vector<std::string>& required, const TableOptions& options) {
     return parse_table(detail::read_bytes(path), path, required, options);
@@ -70,12 +68,12 @@ Table::Row Table::operator[](std::size_t index) const {
 std::vector<double> Table::numbers(std::string_view column) const {
     const std::size_t index = sheet_->column(column);
     std::vector<double> values(size());
-    for (std::size_t row = 0; row < values.size(); ++row) values[row] = read_number({*sheet_, row, index});
+    for (std::size_t row = 0; row < values.size(); ++row) values[row] = read_number(Cell{*sheet_, row, index});
     return values;
 }
 
 double Table::Row::number(std::string_view column) const {
-    return read_number({*sheet_, index_, sheet_->column(column)});
+    return read_number(Cell{*sheet_, index_, sheet_->column(column)});
 }
 
 int Table::Row::integer(std::string_view column) const {

@@ -67,28 +67,22 @@ std::pair<LocalTime, std::optional<std::chrono::minutes>> read_as_written(const 
 }
 
 DateTime moment_at(LocalTime shown, std::chrono::minutes offset) {
-    return std::chrono::sys_time<microseconds>{shown.time_since_epoch() - offset};
+    return {std::chrono::sys_time<microseconds>{shown.time_since_epoch() - offset}, offset};
 }
 
 DateTime read_date_time(const Cell& cell) {
     const auto [shown, offset] = read_as_written(cell);
-    if (offset) return moment_at(shown, *offset);
     const TimeZone& zone = cell.sheet.options.time_zone;
+    if (offset) return zone.is_utc() ? moment_at(shown, *offset) : zone.resolve(moment_at(shown, *offset));
     if (!zone.is_utc()) {
         const DateTime moment = zone.moment_of(shown);
-        if (zone.clock_at(moment) != shown) cell.reject("is a time that the clocks of this time zone skipped");
+        if (moment.clock() != shown) cell.reject("is a time that the clocks of this time zone skipped");
         return moment;
     }
     if (survey_of(cell.sheet, cell.column).has_offsets)
         cell.reject(
             "has no offset from UTC, as others in its column do. Add one, or give the table's option time_zone");
     return shown;
-}
-
-LocalTime read_clock_time(const Cell& cell) {
-    const auto [shown, offset] = read_as_written(cell);
-    const TimeZone& zone = cell.sheet.options.time_zone;
-    return offset && !zone.is_utc() ? zone.clock_at(moment_at(shown, *offset)) : shown;
 }
 
 microseconds in_range(const Cell& cell, detail::Length length) {
@@ -108,7 +102,7 @@ std::vector<DateTime> Table::date_times(std::string_view column) const {
 std::vector<LocalTime> Table::clock_times(std::string_view column) const {
     const std::size_t index = sheet_->column(column);
     std::vector<LocalTime> times(size());
-    for (std::size_t row = 0; row < size(); ++row) times[row] = read_clock_time({*sheet_, row, index});
+    for (std::size_t row = 0; row < size(); ++row) times[row] = read_date_time({*sheet_, row, index}).clock();
     return times;
 }
 
@@ -116,9 +110,7 @@ DateTime Table::Row::date_time(std::string_view column) const {
     return read_date_time({*sheet_, index_, sheet_->column(column)});
 }
 
-LocalTime Table::Row::clock_time(std::string_view column) const {
-    return read_clock_time({*sheet_, index_, sheet_->column(column)});
-}
+LocalTime Table::Row::clock_time(std::string_view column) const { return date_time(column).clock(); }
 
 double Table::Row::clock_minutes(std::string_view column) const {
     const Cell cell{*sheet_, index_, sheet_->column(column)};
@@ -132,12 +124,21 @@ microseconds Table::Row::time_of_day(std::string_view column) const {
 }
 
 microseconds Table::Row::duration(std::string_view column, std::optional<detail::Length> unit) const {
-    const Cell cell{*sheet_, index_, sheet_->column(column)};
-    if (const std::optional<detail::Length> length = detail::parse_length(cell.text)) return in_range(cell, *length);
-    if (!detail::plain_number(cell.text, '.') && !detail::plain_number(cell.text, ','))
-        cell.reject_as_not("a length of time such as 26:15, 1:02:03 or 90 min");
+    Cell cell{*sheet_, index_, sheet_->column(column)};
+    // A number with one unit is read as the table's other numbers are.
+    const std::size_t word = cell.text.find_last_of("0123456789") + 1;
+    const std::string_view digits = cell.text.substr(0, word);
+    const std::optional<detail::Length> own_unit = detail::parse_time_unit(detail::trim(cell.text.substr(word)));
+    if ((!own_unit && word < cell.text.size()) ||
+        (!detail::plain_number(digits, '.') && !detail::plain_number(digits, ','))) {
+        const std::optional<detail::Length> length = detail::parse_length(cell.text);
+        if (!length) cell.reject_as_not("a length of time such as 26:15, 1:02:03 or 90 min");
+        return in_range(cell, *length);
+    }
+    if (own_unit) unit = own_unit;
+    cell.text = digits;
     if (!unit) cell.reject("has no unit. Write one, as in 90 min, or give it to duration()");
-    return in_range(cell, *unit * number(column));
+    return in_range(cell, *unit * read_number(cell));
 }
 
 microseconds Table::Row::duration(std::string_view column, std::string_view unit_column) const {

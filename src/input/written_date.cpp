@@ -36,6 +36,10 @@ std::optional<WrittenDate> WrittenDate::parse(std::string_view text) {
     if (std::string_view rest = text; parse_weekday(take_letters(rest))) skip(text = rest, ",.");
     if (!date.take_date(text)) return {};
     if (text.empty()) return date;
+    // Such as 08:00-09:00 is a span of time, and has no offset.
+    if (!text.starts_with('T') && std::ranges::count(text.substr(0, text.find('-')), ':') < 2 &&
+        text.find('-') != std::string_view::npos)
+        return {};
     skip(text, "T,:_");
     take(text, "at ");
     if (!date.take_offset(text)) return {};
@@ -82,11 +86,12 @@ bool WrittenDate::take_offset(std::string_view& text) {
     if (const std::size_t sign = text.find_last_of("+-"); sign != std::string_view::npos) {
         std::string_view rest = text.substr(sign + 1);
         std::string_view hours = take_digits(rest);
+        const bool has_colon = take(rest, ":");
         const std::string_view minutes =
-            take(rest, ":") ? take_digits(rest) : hours.substr(std::min<std::size_t>(2, hours.size()));
+            has_colon ? take_digits(rest) : hours.substr(std::min<std::size_t>(2, hours.size()));
         if (hours.size() == 4) hours.remove_suffix(2);
-        if (!rest.empty() || hours.empty() || hours.size() > 2 || minutes.size() > 2 || value_of(hours) > 14 ||
-            value_of(minutes) > 59)
+        if (!rest.empty() || hours.empty() || hours.size() > 2 ||
+            (minutes.size() != 2 && (has_colon || !minutes.empty())) || value_of(hours) > 14 || value_of(minutes) > 59)
             return false;
         offset = chrono::minutes{60 * value_of(hours) + value_of(minutes)} * (text[sign] == '-' ? -1 : 1);
         text = trim(text.substr(0, sign));

@@ -4,8 +4,10 @@
 
 namespace pucksim {
 
-Calendar::Calendar(Simulation& simulation, DateTime start, TimeZone zone, Site site)
-    : simulation_(&simulation), zone_(std::move(zone)), start_(zone_.resolve(start)) {
+Calendar::Calendar(Simulation& simulation, DateTime start, std::optional<TimeZone> zone, Site site)
+    : simulation_(&simulation),
+      zone_(zone ? std::move(*zone) : TimeZone{[start](auto) { return start.offset.value_or(0s); }}),
+      start_(zone_.resolve(start)) {
     if (simulation.options().unit.count() <= 0)
         throw_model_error("a Calendar needs the model's time unit. Declare it first, as in .unit = 1min", site);
     detail::RareState& state = *detail::scheduler_of(simulation).rare;
@@ -21,19 +23,20 @@ const Calendar* Calendar::of(const Simulation& simulation) {
 
 int Calendar::hour(Site site) const { return static_cast<int>((clock(site) - day(site)) / 1h); }
 
-Time Calendar::next(std::chrono::microseconds time_of_day, Site site) const {
-    return next_from(day(site) - std::chrono::days{1}, std::chrono::days{1}, time_of_day, site);
+Time Calendar::next(Days on, detail::TimeOfDay time_of_day, Site site) const {
+    return first_from(simulation_->now(site), on, time_of_day, site);
 }
 
-Time Calendar::next(std::chrono::weekday on, std::chrono::microseconds time_of_day, Site site) const {
-    return next_from(day(site) - (weekday(site) - on), std::chrono::weeks{1}, time_of_day, site);
+Time Calendar::next_after(Days on, detail::TimeOfDay time_of_day, Site site) const {
+    return first_from(simulation_->now(site) + Time::from_ticks(1), on, time_of_day, site);
 }
 
-Time Calendar::next_from(std::chrono::local_days first, std::chrono::days step, std::chrono::microseconds time_of_day,
-                         Site site) const {
+Time Calendar::first_from(Time earliest, Days on, std::chrono::microseconds time_of_day, Site site) const {
     if (time_of_day < 0h || time_of_day > 24h) throw_model_error("a time of day must be from 0h to 24h", site);
-    while (time_of(first + time_of_day, site) < simulation_->now(site)) first += step;
-    return time_of(first + time_of_day, site);
+    for (auto date = day(site) - std::chrono::days{1}; date <= day(site) + std::chrono::weeks{1}; ++date)
+        if (on.contains(std::chrono::weekday{date}) && time_of(date + time_of_day, site) >= earliest)
+            return time_of(date + time_of_day, site);
+    throw_model_error("the days to wait for must have a day of the week", site);
 }
 
 Time Calendar::time_of(DateTime moment, Site site) const {
@@ -46,7 +49,7 @@ DateTime Calendar::date_time_at(Time time) const {
     const detail::Wide microseconds = halves / (2'000 * Time::ticks_per_unit) - (halves < 0 ? 1 : 0);
     constexpr std::chrono::microseconds range = std::chrono::years{25'000};
     const auto within = std::clamp<detail::Wide>(microseconds, -range.count(), range.count());
-    return start_ + std::chrono::microseconds{static_cast<std::int64_t>(within)};
+    return zone_.resolve(start_ + std::chrono::microseconds{static_cast<std::int64_t>(within)});
 }
 
 std::string time_and_date(const Simulation& simulation, Time time) {

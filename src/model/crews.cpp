@@ -25,14 +25,11 @@ Time Crews::next_return() const {
 
 void Crews::send_on_break(int units, Time length) {
     returns_.remove_if([](const Return& group) { return !group.pending(); });
-    // A break that began before the resource was made has only its rest to go.
     if (units > 0 && length > 0) returns_.emplace_back(*this, units).schedule_in_background({length, resource_.site()});
 }
 
-int Crews::begin_shift(const Shift& shift) {
-    rostered_ = shift.capacity;
-    const int staying = std::max(0, rostered_ - shift.fresh_units);
-    // Those who go off duty take their breaks with them.
+/// Those who go off duty take their breaks with them.
+void Crews::lapse_breaks(int staying) {
     int excess = on_break() + leaving(true) - staying;
     const auto lapse = [&](int& units) {
         const int gone = std::clamp(excess, 0, units);
@@ -43,16 +40,54 @@ int Crews::begin_shift(const Shift& shift) {
         if (group.length) lapse(group.units);
     for (Return& group : returns_)
         if (group.pending()) lapse(group.units);
+}
 
-    const int overtime = resource_.in_use_ - leaving(false) - (staying - on_break());
-    if (shift.fresh_units > 0 && overtime > 0 && resource_.features_->options.shifts.cut == Cut::finish)
-        leaving_.push_back({resource_.seizures_, overtime, {}});
-    for (const auto& [length, wanted] : shift.breaks) {
-        const int units = std::min(wanted, rostered_ - on_break() - leaving(true));
-        const int idle = std::clamp(capacity() - resource_.in_use_, 0, std::max(units, 0));
-        send_on_break(idle, shift.start + length - resource_.clock());
-        if (units > idle) leaving_.push_back({resource_.seizures_, units - idle, length});
+/// For the jobs from before the fresh crew came that none of the others who stay can have.
+void Crews::begin_overtime(int most) {
+    int old_jobs = -leaving(false);
+    for (const Hold& hold : resource_.holders_) old_jobs += hold.seniority_ <= last_before_fresh_ ? hold.taken_ : 0;
+    const int overtime = std::min(most, old_jobs - std::max(0, rostered_ - fresh_units_ - on_break()));
+    if (overtime > 0) leaving_.push_back({last_before_fresh_, overtime, {}});
+}
+
+/// The idle go first, then the busy, and last those who still have another break to take or to finish.
+void Crews::begin_break(int units, Time length, Time lateness) {
+    const auto take = [&](int most) {
+        const int taken = std::clamp(most, 0, units);
+        units -= taken;
+        return taken;
+    };
+    const int idle = std::max(0, capacity() - resource_.in_use_);
+    const int unowed = take(rostered_ - on_break() - leaving(true));
+    std::list<Leaving> later;
+    for (Leaving& group : leaving_) {
+        const int again = group.length ? take(group.units) : 0;
+        group.units -= again;
+        if (again > 0) later.push_back({group.last_seniority, again, *group.length + length});
     }
+    std::vector<CrewChange::Break> longer{{length - lateness, std::min(idle, unowed)}};
+    for (Return& group : returns_) {
+        longer.push_back({group.remaining() + length, group.pending() ? take(group.units) : 0});
+        group.units -= longer.back().units;
+    }
+    for (const CrewChange::Break& rest : longer) send_on_break(rest.units, rest.length);
+    if (unowed > idle) later.push_back({resource_.seizures_, unowed - idle, length});
+    leaving_.splice(leaving_.end(), later);
+}
+
+int Crews::begin_shift(const Shift& shift) {
+    const CrewChange& change = shift.crews;
+    const int before = std::exchange(rostered_, shift.capacity);
+    lapse_breaks(std::min(before - change.leaving_units, rostered_));
+    if (change.fresh_units > 0) {
+        fresh_units_ = change.fresh_units;
+        fresh_until_ = change.fresh_until;
+        last_before_fresh_ = resource_.seizures_;
+    }
+    if (shift.start < fresh_until_ && resource_.features_->options.shifts.cut == Cut::finish)
+        begin_overtime(std::max(change.leaving_units, before + change.fresh_units - rostered_));
+    // One that began before the resource was made has only its rest to go.
+    for (const auto& [length, units] : change.breaks) begin_break(units, length, resource_.clock() - shift.start);
     std::erase_if(leaving_, [](const Leaving& group) { return group.units == 0; });
     return capacity();
 }

@@ -49,10 +49,17 @@ private:
     int leaving(bool for_a_break) const;
     int capacity() const { return std::max(0, rostered_ - on_break()) + leaving(false); }
     void send_on_break(int units, Time length);
+    void lapse_breaks(int staying);
+    void begin_overtime(int most);
+    void begin_break(int units, Time length, Time lateness);
 
     Resource& resource_;
     int rostered_ = 0;
-    std::vector<Leaving> leaving_;
+    /// The latest fresh crew, and the last job that began before it came.
+    int fresh_units_ = 0;
+    Time fresh_until_;
+    std::int64_t last_before_fresh_ = 0;
+    std::list<Leaving> leaving_;
     std::list<Return> returns_;
 };
 

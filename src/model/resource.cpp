@@ -25,7 +25,7 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
     allow_capacity(capacity, site);
     allow_capacity(options.max_capacity, site);
     if (queue_limit_ < 0) reject(fmt::format("its queue_limit cannot be negative ({})", queue_limit_), site);
-    if (options.numbered || options.discipline.choose || !options.shifts.changes.empty() || options.roster ||
+    if (options.numbered || options.discipline.choose || !options.shifts.changes.empty() || !options.roster.empty() ||
         options.rules.head_of_line == HeadOfLine::takes_part || options.on_seize || options.on_release ||
         options.on_preempt || options.on_failure || options.on_repair || options.on_shift_change) {
         features().options = std::move(options);

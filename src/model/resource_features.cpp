@@ -55,10 +55,10 @@ void ResourceFeatures::read_roster_ahead() {
 
 void ResourceFeatures::start_shifts() {
     Shifts& shifts = options.shifts;
-    if (options.roster) {
+    if (!options.roster.empty()) {
         if (!shifts.changes.empty()) resource.reject("it has both shifts and a roster. Give one of them", site());
-        shifts = {.cut = options.roster->cut};
-        crews = std::make_unique<Crews>(resource, *options.roster);
+        shifts = {.cut = options.roster.cut};
+        crews = std::make_unique<Crews>(resource, options.roster);
         most_units = resource.capacity_ = resource.free_ = 0;
         read_roster_ahead();
         resource.largest_request_ = std::max(resource.largest_request_, crews->reader.most_on_other_days());

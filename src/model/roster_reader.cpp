@@ -6,12 +6,15 @@ namespace {
 constexpr std::chrono::days week_and_night{9};
 constexpr int most_rostered = 1'000'000;
 
+std::chrono::microseconds length_of(const Roster::Break& rest) {
+    return rest.to - rest.from + (rest.to > rest.from ? 0h : 24h);
+}
+
 }  // namespace
 
 RosterReader::RosterReader(Simulation& simulation, const Roster& roster, Site site)
     : roster_(roster),
       week_(simulation, roster_.holidays, site),
-      until_(simulation.options().until.in(simulation.options().unit, site)),
       next_day_(week_.day_at(simulation.now(site)) - std::chrono::days{1}),
       first_plain_day_(std::max(next_day_, week_.last_holiday())),
       settled_(week_.time_of(LocalTime{next_day_})) {
@@ -21,13 +24,14 @@ RosterReader::RosterReader(Simulation& simulation, const Roster& roster, Site si
         "has a negative number of units");
     week_.check(
         roster_.breaks, "break {} of the roster",
-        [](const Roster::Break& rest) { return rest.units >= 0 && rest.from != rest.to; },
-        "has no length, or a negative number of units");
+        [](const Roster::Break& rest) { return rest.units >= 0 && length_of(rest) <= 12h; },
+        "lasts over 12 hours, or has a negative number of units");
     for (const Roster::Duty& duty : roster_.duties) all_units_ += duty.units;
     for (std::size_t i = 0; i < roster_.extras.size(); ++i) {
         const Roster::Extra& extra = roster_.extras[i];
         const Time from = week_.time_of(extra.from);
         const Time to = week_.time_of(extra.to);
+        if (from == Time::never() || to < 0) continue;
         if (from >= to) week_.reject("extra {} of the roster", i, "must end after it begins");
         all_units_ += std::abs(std::int64_t{extra.units});
         if (all_units_ > most_rostered) break;
@@ -43,21 +47,27 @@ void RosterReader::read_day() {
         if (span.from == span.to) return;
         Shift& start = unsettled_[span.from];
         start.capacity += duty.units;
-        start.fresh_units += duty.fresh_crew ? duty.units : 0;
-        unsettled_[span.to].capacity -= duty.units;
+        if (duty.fresh_crew) {
+            start.crews.fresh_units += duty.units;
+            start.crews.fresh_until = std::max(start.crews.fresh_until, span.to);
+        }
+        Shift& end = unsettled_[span.to];
+        end.capacity -= duty.units;
+        // Nobody goes home between two duties round the clock.
+        end.crews.leaving_units += duty.fresh_crew || (duty.to - duty.from) % 24h != 0h ? duty.units : 0;
     });
     week_.each_on(next_day_, roster_.breaks, [&](const Roster::Break& rest, Week::Span span) {
-        unsettled_[span.from].breaks.push_back({span.to - span.from, rest.units});
+        unsettled_[span.from].crews.breaks.push_back({week_.length_of(length_of(rest)), rest.units});
     });
     settled_ = week_.time_of(LocalTime{++next_day_});
 }
 
 std::size_t RosterReader::extend(std::vector<Shift>& changes, std::size_t next) {
     const auto is_enough = [&] {
-        if (settled_ >= until_) return true;
+        if (settled_ >= week_.until()) return true;
         const Week::Day from = next < changes.size() ? week_.day_at(changes[next].start) : first_plain_day_;
         return next_day_ >
-               (until_ == Time::never() || next == changes.size() ? std::max(from, first_plain_day_) : from) +
+               (week_.until() == Time::never() || next == changes.size() ? std::max(from, first_plain_day_) : from) +
                    week_and_night;
     };
     if (is_enough()) return 0;
@@ -68,7 +78,9 @@ std::size_t RosterReader::extend(std::vector<Shift>& changes, std::size_t next) 
         while (!unsettled_.empty() && unsettled_.begin()->first < settled_) {
             auto change = unsettled_.extract(unsettled_.begin());
             Shift& shift = change.mapped();
-            if (shift.capacity == 0 && shift.fresh_units == 0 && shift.breaks.empty()) continue;
+            if (shift.capacity == 0 && shift.crews.fresh_units + shift.crews.leaving_units == 0 &&
+                shift.crews.breaks.empty())
+                continue;
             capacity_ += shift.capacity;
             shift.start = change.key();
             shift.capacity = static_cast<int>(std::max<std::int64_t>(capacity_, 0));

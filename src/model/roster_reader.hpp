@@ -26,7 +26,6 @@ private:
 
     const Roster& roster_;
     Week week_;
-    Time until_;
     Week::Day next_day_;
     /// Before this, the days may be out of the ordinary.
     Week::Day first_plain_day_;

@@ -30,8 +30,11 @@ public:
         }
     }
     [[noreturn]] void reject(const char* what, std::size_t index, const char* fault) const;
+    Time until() const { return until_; }
+    Time length_of(std::chrono::microseconds length) const { return detail::time_of(length, unit_, site_); }
     Day day_at(Time time) const;
     Time time_of(LocalTime shown) const;
+    /// Never for a date that the run cannot reach.
     Time time_of(const Moment& moment) const;
     Day last_holiday() const { return holidays_.empty() ? Day::min() : *holidays_.rbegin(); }
     /// Visits those that begin on this day, each with its span.
@@ -41,17 +44,20 @@ public:
         const Days kind = holidays_.contains(day) ? Days::holidays() : std::chrono::weekday{day};
         const Time midnight = time_of(LocalTime{day});
         // The time zone is slow to ask, and mostly has nothing to say.
-        const bool clocks_change = time_of(LocalTime{day} + 48h) - midnight != detail::time_of(48h, unit_, site_);
+        const bool clocks_change = time_of(LocalTime{day} + 48h) - midnight != length_of(48h);
         const auto at = [&](std::chrono::microseconds since) {
-            return clocks_change ? time_of(day + since) : midnight + detail::time_of(since, unit_, site_);
+            return clocks_change ? time_of(day + since) : midnight + length_of(since);
         };
         for (const Interval& one : intervals)
             if (one.days.contains(kind)) visit(one, Span{at(one.from), at(one.to + (one.to > one.from ? 0h : 24h))});
     }
 
 private:
+    const Calendar& calendar() const;
+
     const Calendar* calendar_;
     std::chrono::nanoseconds unit_;
+    Time until_;
     std::set<Day> holidays_;
     Site site_;
 };

@@ -36,6 +36,7 @@ public:
         const Time now = simulation_.now();
         double amount = Exponential{.mean = 1}(stream_.generator());
         for (Time time = now;; time = step_ends_) {
+            if (time >= week_.until()) return Time::never();
             while (step_ends_ <= time)
                 if (!begin_step()) return Time::never();
             const double expected = rate_ * double{step_ends_ - time};
@@ -93,11 +94,12 @@ private:
 
 }  // namespace
 
-WeeklyRates WeeklyRates::by_hour(const std::vector<double>& per_hour) {
+WeeklyRates WeeklyRates::by_hour(const std::vector<double>& per_hour,
+                                 std::vector<std::chrono::year_month_day> holidays) {
     if (per_hour.size() != 24 && per_hour.size() != 168)
         throw std::invalid_argument(
             fmt::format("WeeklyRates::by_hour takes 24 rates, or 168 for a week, and not {}", per_hour.size()));
-    WeeklyRates rates;
+    WeeklyRates rates{{}, std::move(holidays)};
     for (unsigned hour = 0; hour < per_hour.size(); ++hour) {
         const std::chrono::weekday day{hour / 24 + 1};
         const Days days = day == std::chrono::Sunday ? Days{day, Days::holidays()} : day;

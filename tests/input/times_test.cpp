@@ -57,7 +57,7 @@ TEST_CASE("every spelling of a date and time reads as the same moment") {
 
 TEST_CASE("what is no date is refused with the cause") {
     for (const char* text : {"30 March", "2024-03", "soon", "2024-03-30 25:00", "2024-03-30 22:00 CET", "22:00",
-                             "2024-03-30T22:00+99", "Mar Apr 2024"})
+                             "2024-03-30T22:00+99", "Mar Apr 2024", "2024-03-30 08:00-09:00", "2024-03-30T22:00+01:"})
         CHECK_REFUSED(only(text).date_time("x"), "is not a date such as");
     CHECK_REFUSED(only("2023-02-29").date_time("x"), "does not exist");
     CHECK_REFUSED(only("13/13/2024").date_time("x"), "does not exist");
@@ -104,6 +104,8 @@ TEST_CASE("lengths of time") {
     CHECK(only("1,5").duration("x", 1h) == 90min);
     CHECK(only("1,5").duration("x", "unit") == 90s);
     CHECK(only("2h").duration("x", "unit") == 2h);
+    CHECK(only("1,5 h").duration("x") == 90min);
+    CHECK(only("1.500 min", {.decimal_mark = ','}).duration("x") == 25h);
     CHECK_REFUSED(only("90").duration("x"), "has no unit");
     CHECK_REFUSED(only("-5").duration("x", 1min), "is not from 0");
     CHECK_REFUSED(only("5").duration("x", "x"), "is not a unit of time");

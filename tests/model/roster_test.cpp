@@ -47,6 +47,7 @@ TEST_SUITE("a calendar") {
             CHECK(calendar.hour() == 8);
             CHECK(calendar.next(8h + 30min) == 0);
             CHECK(calendar.next(8h) == 23.5);
+            CHECK(calendar.next_after(Days::weekdays(), 8.5h) == 71);
             CHECK(calendar.next(Friday, 8h) == 7 * 24 - 1.5);
             wait_until(calendar.next(Monday, 8h));
             CHECK(calendar.date() == 2027y / 3 / 29);
@@ -56,8 +57,17 @@ TEST_SUITE("a calendar") {
         run();
         CHECK(result.end_time == 70.5);
         CHECK(result.end_date == "Mon 2027-03-29 08:00");
-        CHECK(calendar.time_of(sys_days{2027y / 3 / 26}) == -7.5);
+        CHECK(calendar.time_of(sys_days{2027y / 3 / 26} + 0h) == -7.5);
         CHECK(calendar.time_of({2027y / 3 / 28, 2h + 30min}) == calendar.time_of({2027y / 3 / 28, 3h}));
+    }
+
+    TEST_CASE_FIXTURE(Ward, "gives moments that compare rightly with times that have no offset") {
+        const DateTime arrived{2027y / 7 / 5, 9h};
+        const Calendar calendar{sim, floor<days>(arrived), berlin()};
+        CHECK(calendar.time_of(arrived) == 9);
+        CHECK(calendar.date_time_at(13) - arrived == 4h);
+        CHECK(calendar.date_time_at(9.5) > arrived);
+        CHECK(calendar.date_time_at(9) == sys_days{2027y / 7 / 5} + 7h);
     }
 
     TEST_CASE_FIXTURE(Ward, "puts the date into errors") {
@@ -144,6 +154,36 @@ TEST_SUITE("a roster") {
         CHECK(run() == "A 0-6, B 6-7");
     }
 
+    TEST_CASE("keeps a break that falls due while another is owed or under way") {
+        for (const auto& [work, expected] : {std::pair{2.9, "B 13.15-14.15"}, {5, "B 15.25-16.25"}}) {
+            Ward ward;
+            Resource doctor{ward.sim, "doctor", {.roster = {{{0h, 24h}}, {{10h, 10.25h}, {12h, 13h}}}}};
+            ward.job("A", doctor, 9, work), ward.job("B", doctor, 9, 1);
+            CHECK(ward.run().ends_with(expected));
+        }
+    }
+
+    TEST_CASE_FIXTURE(Ward, "does not pass a break on to the next duty") {
+        Resource doctor{sim, "doctor", {.roster = {{{7h, 15h}, {15h, 23h}}, {{14h, 14.5h}}}}};
+        job("A", doctor, 13, 4), job("B", doctor, 13, 1);
+        CHECK(run() == "A 13-17, B 17-18");
+    }
+
+    TEST_CASE_FIXTURE(Ward, "has a fresh crew that overlaps the old one keep to its own jobs") {
+        Resource doctors{sim, "doctors", {.roster = {{{7h, 15.5h}, {.from = 15h, .to = 23h, .fresh_crew = true}}}}};
+        job("A", doctors, 14, 4);
+        for (const char* name : {"B", "C", "D", "E"}) job(name, doctors, 15, 1.25);
+        CHECK(run() == "B 15-16.25, C 16.25-17.5, A 14-18, D 17.5-18.75, E 18.75-20");
+    }
+
+    TEST_CASE("takes a far date for no end") {
+        Bench bench{{.unit = 1s}};
+        const Calendar calendar{bench.sim, 2027y / 1 / 1};
+        Resource beds{bench.sim, "beds", {.roster = {.extras = {{1900y / 1 / 1, 9999y / 12 / 31}}}}};
+        bench.job("A", beds, 5, 1);
+        CHECK(bench.run() == "A 5-6");
+    }
+
     TEST_CASE("lets a fresh crew start while the old one finishes") {
         for (const bool fresh : {false, true}) {
             Ward ward;
@@ -181,7 +221,7 @@ TEST_SUITE("a roster") {
             Ward ward;
             return error_of([&] { Resource(ward.sim, "staff", 0, {.roster = roster}); });
         };
-        check_contains(error_with({}), "has no duties");
+        check_contains(error_with({.breaks = {{8h, 9h}}}), "has no duties");
         check_contains(error_with({{{8h, 16h}, {22h, 30h}}}), "duty 2 of the roster must begin");
         check_contains(error_with({{{8h, 16h, -1}}}), "negative");
         check_contains(error_with({.duties = {{8h, 16h}}, .holidays = {2027y / 1 / 1}}), "Make a Calendar first");

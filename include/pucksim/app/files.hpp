@@ -17,9 +17,10 @@ std::vector<Scenario> read_scenarios(const std::string& path, const Model& model
                                      const std::string& encoding = "UTF-8");
 
 /// From a table with the columns `start` and `end`, and perhaps `units`, `days`, `kind` and `fresh_crew`. Throws
-/// InputError.
-Roster read_roster(const std::string& path, const TableOptions& options);
-inline Roster read_roster(const std::string& path) { return read_roster(path, {}); }
+/// InputError. It is an object, so that it can be the reader of a parameter.
+inline constexpr struct ReadRoster {
+    Roster operator()(const std::string& path, const TableOptions& options = {}) const;
+} read_roster;
 
 /// The settings, each scenario's estimates, and every replication. An undefined value is null.
 void write_json(std::ostream& out, const StudyResult& result);

@@ -1,24 +1,45 @@
 #pragma once
 
 #include <chrono>
+#include <concepts>
 #include <functional>
+#include <iosfwd>
+#include <optional>
 #include <string>
 
 namespace pucksim {
 
 using LocalTime = std::chrono::local_time<std::chrono::microseconds>;
 
-/// A `std::chrono::sys_time`. One that is made from a date or a local time counts as if that were in UTC, but knows
-/// that it is only what a clock showed, and a Calendar reads it in its own zone.
+namespace detail {
+
+/// Any duration, and no plain number, which would leave its unit open.
+struct TimeOfDay : std::chrono::microseconds {
+    template <class Rep, class Period>
+    TimeOfDay(std::chrono::duration<Rep, Period> length) : duration(std::chrono::round<duration>(length)) {}
+};
+
+}  // namespace detail
+
+/// A `std::chrono::sys_time` that also knows what the clock showed. One that is made from a date or a local time knows
+/// only that, and counts as if it were in UTC: a Calendar reads it in its own zone, and it is compared with another by
+/// the clock.
 struct DateTime : std::chrono::sys_time<std::chrono::microseconds> {
     DateTime() = default;
     template <class Duration>
-    DateTime(std::chrono::sys_time<Duration> moment) : time_point(std::chrono::floor<duration>(moment)) {}
+    DateTime(std::chrono::sys_time<Duration> moment, std::chrono::seconds ahead_of_utc = {})
+        : time_point(std::chrono::floor<duration>(moment)), offset(ahead_of_utc) {}
     template <class Duration>
     DateTime(std::chrono::local_time<Duration> shown)
-        : time_point(std::chrono::floor<duration>(shown.time_since_epoch())), is_local(true) {}
+        : time_point(std::chrono::floor<duration>(shown.time_since_epoch())) {}
     /// Throws std::invalid_argument if there is no such date.
-    DateTime(std::chrono::year_month_day date, duration time_of_day = {});
+    DateTime(std::chrono::year_month_day date, detail::TimeOfDay time_of_day = duration{});
+    DateTime(std::chrono::sys_days date) : DateTime(std::chrono::year_month_day{date}) {}
+
+    LocalTime clock() const { return LocalTime{time_since_epoch() + offset.value_or(std::chrono::seconds{})}; }
+    std::chrono::year_month_day date() const {
+        return std::chrono::year_month_day{std::chrono::floor<std::chrono::days>(clock())};
+    }
 
     template <class Rep, class Period>
     friend DateTime operator+(DateTime moment, std::chrono::duration<Rep, Period> length) {
@@ -29,8 +50,22 @@ struct DateTime : std::chrono::sys_time<std::chrono::microseconds> {
     friend DateTime operator-(DateTime moment, std::chrono::duration<Rep, Period> length) {
         return moment + -length;
     }
+    // Templates, so that a plain time point is left to the operators of std::chrono.
+    template <std::same_as<DateTime> Both>
+    friend duration operator-(const Both& a, const Both& b) {
+        return a.offset && b.offset ? a.time_since_epoch() - b.time_since_epoch() : a.clock() - b.clock();
+    }
+    template <std::same_as<DateTime> Both>
+    friend std::strong_ordering operator<=>(const Both& a, const Both& b) {
+        return (a - b).count() <=> 0;
+    }
+    template <std::same_as<DateTime> Both>
+    friend bool operator==(const Both& a, const Both& b) {
+        return (a - b).count() == 0;
+    }
 
-    bool is_local = false;
+    /// How far the clock was ahead of UTC, if that is known.
+    std::optional<std::chrono::seconds> offset;
 };
 
 /// The rules by which the clocks of a place are set. `time_zone("Europe/London")`, in pucksim::app, finds them.
@@ -44,14 +79,10 @@ public:
     explicit TimeZone(Offset offset) : offset_(std::move(offset)) {}
 
     bool is_utc() const { return offset_ == nullptr; }
-    /// What its clocks show then.
-    LocalTime clock_at(DateTime moment) const;
     /// The first moment at which its clocks show this or a later time.
     DateTime moment_of(LocalTime shown) const;
-    /// The same for one that `is_local`, and any other as it is.
-    DateTime resolve(DateTime moment) const {
-        return moment.is_local ? moment_of(LocalTime{moment.time_since_epoch()}) : moment;
-    }
+    /// The same moment with this zone's offset. One that has no offset is taken for what these clocks showed.
+    DateTime resolve(DateTime moment) const;
 
 private:
     Offset offset_;
@@ -59,5 +90,7 @@ private:
 
 /// Such as "Mon 2027-01-04 08:30", with the seconds unless they are 0.
 std::string to_string(LocalTime shown);
+inline std::string to_string(const DateTime& moment) { return to_string(moment.clock()); }
+std::ostream& operator<<(std::ostream& out, const DateTime& moment);
 
 }  // namespace pucksim

@@ -29,6 +29,7 @@ public:
     }
     static constexpr Days always() { return {daily(), holidays()}; }
 
+    friend constexpr Days operator|(Days a, Days b) { return {a, b}; }
     constexpr bool contains(Days other) const { return (other.bits_ & ~bits_) == 0; }
     bool operator==(const Days&) const = default;
 

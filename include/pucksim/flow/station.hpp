@@ -25,7 +25,7 @@ struct StationOptions {
     std::function<Time(int from, int to)> setup{};
     Discipline discipline{};
     Shifts shifts{};
-    std::optional<Roster> roster{};
+    Roster roster{};
     /// `resume` or `restart`.
     Preempted preempted = Preempted::resume;
 };

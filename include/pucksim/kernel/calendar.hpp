@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pucksim/dates/date_time.hpp>
+#include <pucksim/dates/days.hpp>
 #include <pucksim/kernel/simulation.hpp>
 
 namespace pucksim {
@@ -9,8 +10,9 @@ namespace pucksim {
 /// handle that can be copied, and is good for as long as the simulation exists, which must have a `unit`.
 class Calendar {
 public:
-    /// As in `Calendar{sim, {2027y / 1 / 4, 8h}, time_zone("Europe/London")}`.
-    Calendar(Simulation& simulation, DateTime start, TimeZone zone = {}, Site site = Site::here());
+    /// As in `Calendar{sim, {2027y / 1 / 4, 8h}, time_zone("Europe/London")}`. Without a zone, the
+    /// clocks never change.
+    Calendar(Simulation& simulation, DateTime start, std::optional<TimeZone> zone = {}, Site site = Site::here());
     /// The one that the simulation was given, if any.
     static const Calendar* of(const Simulation& simulation);
 
@@ -21,19 +23,23 @@ public:
     /// From 0 to 23.
     int hour(Site site = Site::here()) const;
 
-    /// The first time from now on at which the clock shows this, on any day or on that day of the week.
-    Time next(std::chrono::microseconds time_of_day, Site site = Site::here()) const;
-    Time next(std::chrono::weekday on, std::chrono::microseconds time_of_day = {}, Site site = Site::here()) const;
+    /// The first time from now on at which the clock shows this, on any day or on one of these. No day is a holiday.
+    Time next(detail::TimeOfDay time_of_day, Site site = Site::here()) const {
+        return next(Days::daily(), time_of_day, site);
+    }
+    Time next(Days on, detail::TimeOfDay time_of_day = 0h, Site site = Site::here()) const;
+    /// The same, but later than now.
+    Time next_after(Days on, detail::TimeOfDay time_of_day = 0h, Site site = Site::here()) const;
 
     /// From a date to the simulated time, which is negative before the start, and back.
     Time time_of(DateTime moment, Site site = Site::here()) const;
     DateTime date_time_at(Time time) const;
-    LocalTime clock_at(Time time) const { return zone_.clock_at(date_time_at(time)); }
+    LocalTime clock_at(Time time) const { return date_time_at(time).clock(); }
+    const TimeZone& zone() const { return zone_; }
 
 private:
     std::chrono::local_days day(Site site) const { return std::chrono::floor<std::chrono::days>(clock(site)); }
-    Time next_from(std::chrono::local_days first, std::chrono::days step, std::chrono::microseconds time_of_day,
-                   Site site) const;
+    Time first_from(Time earliest, Days on, std::chrono::microseconds time_of_day, Site site) const;
 
     const Simulation* simulation_;
     TimeZone zone_;

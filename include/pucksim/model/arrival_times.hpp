@@ -12,6 +12,8 @@ namespace detail {
 /// Simulated times, or else dates.
 struct TimeList : std::vector<Time> {
     using vector::vector;
+    template <std::same_as<DateTime> Date>
+    TimeList(std::initializer_list<Date> moments) : dates(moments) {}
     template <std::convertible_to<Time> Simulated>
     TimeList(const std::vector<Simulated>& times) : vector(times.begin(), times.end()) {}
     template <std::convertible_to<DateTime> Date>

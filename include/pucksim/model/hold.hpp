@@ -83,6 +83,7 @@ private:
     friend class detail::ResourceWait;
     friend class detail::JointWait;
     friend class detail::WatchedHold;
+    friend class detail::Crews;
     friend struct detail::Outlook;
     friend class detail::LinkIterator<Hold>;
     friend class RankedList<Hold>;

@@ -27,6 +27,9 @@ public:
     Resource(Simulation& simulation, std::string name, int capacity = 1, ResourceOptions options = {},
              Site site = Site::here())
         : Resource(simulation, "resource", std::move(name), capacity, std::move(options), site) {}
+    /// With a roster, which says how many units it has.
+    Resource(Simulation& simulation, std::string name, ResourceOptions options, Site site = Site::here())
+        : Resource(simulation, std::move(name), 1, std::move(options), site) {}
     ~Resource() override;
 
     /// Waits for the units.

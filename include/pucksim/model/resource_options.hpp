@@ -10,17 +10,27 @@
 
 namespace pucksim {
 
-struct Shift {
-    Time start;
-    int capacity;
+namespace detail {
 
-    /// These two are for a Roster: how many of the units are a fresh crew, and the breaks that begin.
+/// What a Roster has to say of a change of shift beyond its capacity.
+struct CrewChange {
     struct Break {
         Time length;
         int units;
     };
+
+    int leaving_units = 0;
     int fresh_units = 0;
-    std::vector<Break> breaks{};
+    Time fresh_until;
+    std::vector<Break> breaks;
+};
+
+}  // namespace detail
+
+struct Shift {
+    Time start;
+    int capacity;
+    detail::CrewChange crews{};
 };
 
 /// Changes of capacity at set times, in the early stage of their instant.
@@ -43,7 +53,7 @@ struct ResourceOptions {
     Preempted preempted = Preempted::resume;
     Shifts shifts{};
     /// In place of `shifts` and of the capacity.
-    std::optional<Roster> roster{};
+    Roster roster{};
     /// The most that `set_capacity` will give it, so that a request for more than it has now is not an error.
     int max_capacity = 0;
     /// Adds a histogram of the waits to the report.

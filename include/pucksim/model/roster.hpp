@@ -18,20 +18,13 @@ enum class Cut {
 
 namespace detail {
 
-/// Any duration, and no plain number, which would leave its unit open.
-struct TimeOfDay : std::chrono::microseconds {
-    template <Duration Length>
-    TimeOfDay(Length length) : duration(std::chrono::round<duration>(length)) {}
-};
-
 /// A date, or a simulated time.
 struct Moment : std::variant<TimeOption, DateTime> {
     template <std::convertible_to<TimeOption> Simulated>
     Moment(Simulated time) : variant(TimeOption{time}) {}
     template <std::convertible_to<DateTime> Date>
     Moment(Date date) : variant(DateTime{date}) {}
-    Moment(std::chrono::year_month_day date, std::chrono::microseconds time_of_day)
-        : variant(DateTime{date, time_of_day}) {}
+    Moment(std::chrono::year_month_day date, TimeOfDay time_of_day) : variant(DateTime{date, time_of_day}) {}
 };
 
 }  // namespace detail
@@ -46,7 +39,7 @@ struct Roster {
         int units = 1;
         /// On which it begins.
         Days days = Days::daily();
-        /// Its units start at once, while those who go off duty finish their jobs. Otherwise they take those over.
+        /// Its units start at once, while those whom they relieve finish their jobs. Otherwise they take those over.
         bool fresh_crew = false;
     };
     /// A unit that is in a job takes it afterwards, and in full.
@@ -69,6 +62,8 @@ struct Roster {
     std::vector<std::chrono::year_month_day> holidays{};
     std::vector<Extra> extras{};
     Cut cut = Cut::finish;
+
+    bool empty() const { return duties.empty() && breaks.empty() && holidays.empty() && extras.empty(); }
 };
 
 }  // namespace pucksim

@@ -16,7 +16,8 @@ struct WeeklyRates {
 
     /// From a rate for each hour of the day, or of the week from Monday 0:00. Throws std::invalid_argument unless
     /// there are 24 or 168. In the second case, a holiday has the rates of a Sunday.
-    static WeeklyRates by_hour(const std::vector<double>& per_hour);
+    static WeeklyRates by_hour(const std::vector<double>& per_hour,
+                               std::vector<std::chrono::year_month_day> holidays = {});
 
     std::vector<Period> periods;
     std::vector<std::chrono::year_month_day> holidays{};
