@@ -33,7 +33,9 @@ bool is_stranded(Puck puck) {
 
 }  // namespace
 
-Simulation::Simulation(const SimulationOptions& options, Site site) : scheduler_(*this, options, site) {}
+Simulation::Simulation(const SimulationOptions& options, Site site) : scheduler_(*this, options, site) {
+    if (detail::on_new_simulation != nullptr) detail::on_new_simulation(*this);
+}
 
 Simulation::~Simulation() {
     detail::Scheduler* const current = detail::running;

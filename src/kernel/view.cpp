@@ -107,4 +107,17 @@ SimulationView::StackUse SimulationView::deepest_stack() const {
     return deepest;
 }
 
+const void* SimulationView::saved_registers(Puck puck) const {
+    const auto* here = static_cast<const std::byte*>(__builtin_frame_address(0));
+    const Record* in_use = &scheduler_.host;
+    scheduler_.each_record([&](const Record& record) {
+        const detail::Stack& stack = record.context.stack();
+        if (here >= stack.bottom && here < stack.top()) in_use = &record;
+    });
+    const Record* wanted = puck ? detail::Scheduler::alive(puck) : &scheduler_.host;
+    return wanted == in_use ? nullptr : wanted->context.saved_registers();
+}
+
+constinit void (*detail::on_new_simulation)(Simulation&) = nullptr;
+
 }  // namespace pucksim

@@ -30,6 +30,7 @@ bool is_terminal(int descriptor) { return isatty(descriptor) != 0; }
 
 std::vector<Descriptor> open_descriptors() {
     std::vector<Descriptor> files;
+    files.reserve(64);  // So that it leaves the heap the same in each of the debugger's replays.
     const std::unique_ptr<DIR, int (*)(DIR*)> folder{opendir("/proc/self/fd"), closedir};
     while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
         const int number = std::atoi(entry->d_name);

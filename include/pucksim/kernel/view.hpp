@@ -76,6 +76,9 @@ public:
     void measure_stacks() const;
     /// The most that any stack has had in use since then.
     StackUse deepest_stack() const;
+    /// Where the registers of a puck are saved, or for a default handle those of the caller of `run()`. Null if this is
+    /// called on that very stack.
+    const void* saved_registers(Puck puck) const;
 
 private:
     Pending pending(detail::Event& event) const;
@@ -83,4 +86,10 @@ private:
     detail::Scheduler& scheduler_;
 };
 
+namespace detail {
+
+/// Set only under `pucksim debug`, which so finds the simulation of a program that has a `main` of its own.
+extern void (*on_new_simulation)(Simulation&);
+
+}  // namespace detail
 }  // namespace pucksim

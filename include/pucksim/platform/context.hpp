@@ -46,6 +46,8 @@ public:
         for (int offset = -64; offset <= 256; offset += 64) __builtin_prefetch(frame + offset);
     }
     const Stack& stack() const { return stack_; }
+    /// Where a suspended context has saved its registers, for gdb.
+    const void* saved_registers() const { return frame_; }
 
 private:
     static Context& suspended(Arrival arrival) {
