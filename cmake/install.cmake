@@ -8,6 +8,7 @@ if(PUCKSIM_APP)
     install(TARGETS pucksim_app EXPORT pucksim_app)
     install(EXPORT pucksim_app NAMESPACE pucksim:: DESTINATION ${package_folder})
     install(TARGETS pucksim_installed_command)
+    install(FILES ${PROJECT_BINARY_DIR}/pucksim.vsix DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/pucksim)
     install(FILES cmake/app_libraries.cmake DESTINATION ${package_folder})
 endif()
 
@@ -18,7 +19,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/src/pucksim.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(DIRECTORY include/pucksim TYPE INCLUDE)
-install(FILES src/kernel/pucksim_gdb.py DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/pucksim)
+install(DIRECTORY src/debug/gdb/ DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/pucksim FILES_MATCHING PATTERN *.py
+        PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs samples DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/pucksim
         PATTERN run EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/pucksim)

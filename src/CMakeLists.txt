@@ -32,7 +32,7 @@ target_compile_options(pucksim_core PUBLIC
     -fno-plt                  # Saves a jump at each switch of stacks, where Boost is a shared library.
     -ffp-contract=off)        # Fused multiply-adds would change the results for a seed.
 
-set(gdb_script ${CMAKE_CURRENT_SOURCE_DIR}/kernel/pucksim_gdb.py)
+set(gdb_script ${CMAKE_CURRENT_SOURCE_DIR}/debug/gdb/pucksim_gdb.py)
 set_source_files_properties(platform/debugging.cpp PROPERTIES COMPILE_DEFINITIONS PUCKSIM_GDB_SCRIPT="${gdb_script}"
                                                         OBJECT_DEPENDS ${gdb_script})
 
@@ -65,6 +65,7 @@ if(PUCKSIM_APP)
     endif()
     if(PROJECT_IS_TOP_LEVEL OR PUCKSIM_INSTALL)
         add_subdirectory(command)
+        include(debug/vscode/extension.cmake)
     endif()
 endif()
 

@@ -1,12 +1,12 @@
 # The `pucksim` program. It is linked twice: for the build folder, and with relative paths for installing.
-add_library(pucksim_command_code OBJECT main.cpp model_build.cpp ingredients.cpp)
+add_library(pucksim_command_code OBJECT main.cpp debug.cpp model_build.cpp ingredients.cpp)
 target_link_libraries(pucksim_command_code PUBLIC pucksim_core)
 target_include_directories(pucksim_command_code PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
-function(pucksim_command target folder headers archives)
+function(pucksim_command target folder headers scripts archives)
     pucksim_plain_options(compile_options link_options pucksim_core ${pucksim_app_libraries})
     set(compiler ${CMAKE_CXX_COMPILER})
-    foreach(words compiler headers archives compile_options link_options)
+    foreach(words compiler headers scripts archives compile_options link_options)
         list(TRANSFORM ${words} REPLACE ".+" "R\"word(\\0)word\"")
         list(JOIN ${words} ", " ${words})
     endforeach()
@@ -23,11 +23,12 @@ function(pucksim_command target folder headers archives)
 endfunction()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS installation.cpp.in)
 
-pucksim_command(pucksim_command ${PROJECT_BINARY_DIR}/bin ${PROJECT_SOURCE_DIR}/include
+pucksim_command(pucksim_command ${PROJECT_BINARY_DIR}/bin ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src/debug/gdb
                 "$<TARGET_FILE:pucksim_app>;$<TARGET_FILE:pucksim_core>")
 if(PUCKSIM_INSTALL)
     file(RELATIVE_PATH headers ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
     file(RELATIVE_PATH lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-    pucksim_command(pucksim_installed_command ${CMAKE_CURRENT_BINARY_DIR} ${headers}
+    file(RELATIVE_PATH scripts ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATAROOTDIR}/pucksim)
+    pucksim_command(pucksim_installed_command ${CMAKE_CURRENT_BINARY_DIR} ${headers} ${scripts}
                     "${lib}/$<TARGET_FILE_NAME:pucksim_app>;${lib}/$<TARGET_FILE_NAME:pucksim_core>")
 endif()

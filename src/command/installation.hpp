@@ -12,6 +12,8 @@ struct Installation {
     std::string version;
     std::string compiler;
     std::string headers;
+    /// The folder of gdb's side of the debugger.
+    std::string scripts;
     Words archives;
     Words compile_options;
     Words link_options;

@@ -2,16 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include <pucksim/platform/launch.hpp>
 #include <pucksim/text/one_line.hpp>
 
+#include "debug.hpp"
 #include "model_build.hpp"
 
 namespace pucksim::detail {
 namespace {
 
 int run(Words arguments) {
-    arguments.front() = built_model(arguments.front(), {"-O2", "-g"});
+    arguments.front() = built_model(arguments.front(), {{"-O2", "-g"}});
     become(arguments);
 }
 
@@ -19,12 +23,19 @@ struct Subcommand {
     std::string_view name;
     std::string_view arguments;
     std::string_view help;
-    /// It is given at least one argument, and the first is no option.
+    /// It is given at least one argument, and the first is the file or one of these options.
     int (*obey)(Words arguments);
+    std::array<std::string_view, 2> own_options{};
 };
 
 constexpr Subcommand subcommands[] = {
     {"run", "MODEL.cpp [ARGUMENT...]", "Compiles the model if it has changed, and runs it with the arguments.", run},
+    {"debug",
+     "MODEL.cpp|PROGRAM [ARGUMENT...]",
+     "Opens the run in gdb, to step through it both ways. --dap, in place of the file, serves an editor.\n"
+     "  --build, before the file, only compiles it, and prints the path of the program.",
+     open_in_gdb,
+     {"--dap", "--build"}},
 };
 
 int print_usage(std::FILE* stream, int status) {
@@ -32,7 +43,7 @@ int print_usage(std::FILE* stream, int status) {
         fmt::print(stream, "pucksim {} {}\n  {}\n", subcommand.name, subcommand.arguments, subcommand.help);
     fmt::print(stream,
                "pucksim --version\n\n"
-               "CXX names another compiler, and CXXFLAGS and LDFLAGS add to its options.\n"
+               "CXX names another compiler, and CXXFLAGS and LDFLAGS add to its options. GDB names another gdb.\n"
                "Builds are kept in $XDG_CACHE_HOME/pucksim, or else in ~/.cache/pucksim.\n");
     return status;
 }
@@ -48,7 +59,8 @@ int obey(const Words& words) {
     for (const Subcommand& subcommand : subcommands) {
         if (subcommand.name != words[0]) continue;
         if (words.size() > 1 && asks_for_help(words[1])) return print_usage(stdout, 0);
-        if (words.size() == 1 || words[1].starts_with("--"))
+        if (words.size() == 1 ||
+            (words[1].starts_with("--") && std::ranges::count(subcommand.own_options, words[1]) == 0))
             throw std::invalid_argument(
                 fmt::format("the file comes first: pucksim {} {}", subcommand.name, subcommand.arguments));
         return subcommand.obey({words.begin() + 1, words.end()});

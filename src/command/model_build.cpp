@@ -46,19 +46,19 @@ fs::path cache_folder() {
 
 /// The commands that build a model, but for their outputs.
 struct Recipe {
-    Recipe(const fs::path& source, const Words& options) : tools(words_in_variable("CXX")) {
+    Recipe(const fs::path& source, const BuildOptions& options) : tools(words_in_variable("CXX")) {
         Installation library = installation();
         const fs::path here = own_program().parent_path();
         for (std::string& archive : library.archives) archive = (here / archive).lexically_normal();
         if (tools.empty()) tools = {library.compiler};
         for (std::string& tool : tools) tool = found_on_path(tool);
         driver = joined({tools,
-                         options,
+                         options.general,
                          {"-I" + (here / library.headers).lexically_normal().string()},
                          library.compile_options,
                          words_in_variable("CXXFLAGS")});
-        compile = {"-c", "-x", "c++", source};
-        link = joined({words_in_variable("LDFLAGS"), library.archives, library.link_options});
+        compile = joined({options.compile, {"-c", "-x", "c++", source}});
+        link = joined({options.link, words_in_variable("LDFLAGS"), library.archives, library.link_options});
     }
 
     /// Builds that could differ while their files are the same have different names.
@@ -80,7 +80,7 @@ struct Recipe {
 /// A folder of the cache, with one program and the record of what it was made from.
 class Build {
 public:
-    Build(const fs::path& source, const Words& options) : source_(source), recipe_(source, options) {}
+    Build(const fs::path& source, const BuildOptions& options) : source_(source), recipe_(source, options) {}
 
     fs::path program() const { return folder_ / "bin" / source_.stem(); }
 
@@ -144,12 +144,16 @@ private:
 
 }  // namespace
 
-fs::path built_model(const fs::path& source, const Words& options) {
+bool is_source(const fs::path& file) {
+    const fs::path ending = file.extension();
+    return ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".C";
+}
+
+fs::path built_model(const fs::path& source, const BuildOptions& options) {
     if (!std::ifstream{source})
         throw std::invalid_argument(
             fmt::format("{} cannot be read: {}", source.string(), std::generic_category().message(errno)));
-    const fs::path ending = source.extension();
-    if (!fs::is_regular_file(source) || (ending != ".cpp" && ending != ".cc" && ending != ".cxx" && ending != ".C"))
+    if (!fs::is_regular_file(source) || !is_source(source))
         throw std::invalid_argument(fmt::format("{} is not a C++ source file, such as bank.cpp", source.string()));
     // The file itself may be a link, whose own folder is where its includes are sought.
     const Build build{fs::canonical(fs::absolute(source).parent_path()) / source.filename(), options};

@@ -6,82 +6,106 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 
-#include <pucksim/kernel/detail/read_time.hpp>
-#include <pucksim/platform/packing.hpp>
 #include <pucksim/text/spelling.hpp>
+
+#include "source_lines.hpp"
 
 namespace pucksim::detail {
 namespace {
 
-bool is_file(std::string_view path, std::string_view ending) {
-    return path.ends_with(ending) && (path.size() == ending.size() || path[path.size() - ending.size() - 1] == '/');
+double number_in(std::string_view value) { return value == "true" ? 1 : value == "false" ? 0 : parse_number(value); }
+
+bool is_variable(const Element& element) {
+    const std::string_view kind = element.kind();
+    return kind == "control" || kind == "level";
 }
 
-double number_in(const std::string& value) { return value == "true" ? 1 : value == "false" ? 0 : parse_number(value); }
+Breakpoint on_element(const Element& element) {
+    return {Breakpoint::Kind::element, "when anything happens to " + element.label(), element.name()};
+}
+
+/// With no name it is the element's value. The length of a line is "waiting", as in the model's own code.
+std::optional<double> metric_of(const Element& element, std::string_view name) {
+    if (const std::string value = element.value_text(); name.empty() && !value.empty()) return parse_number(value);
+    for (const Metric& metric : element.summary().metrics)
+        if (metric.name == name || (name.empty() && metric.role == Metric::Role::level) ||
+            (name == "waiting" && metric.role == Metric::Role::waiting))
+            return metric.value;
+    return std::nullopt;
+}
 
 }  // namespace
 
-Time time_in(const std::string& text, const Simulation& simulation) {
-    try {
-        return read_time(text, simulation.options().unit);
-    } catch (const std::invalid_argument& problem) {
-        throw BadCommand(fmt::format("No: {}.", problem.what()));
-    }
+ShortText::ShortText(std::string_view text) : size_(text.copy(letters_.data(), letters_.size())) {
+    if (size_ < text.size()) throw BadCommand(fmt::format("A breakpoint can have {} letters at most.", size_));
 }
 
-bool Breakpoints::Breakpoint::is_hit_by(const Happening& happening) const {
-    const bool is_element = happening.element != nullptr && happening.element->name() == name;
+double figure_of(const Breakpoint& condition, const Inspector& inspector) {
+    const Element* element = inspector.element_called(std::string{condition.name.view()});
+    return (element != nullptr ? metric_of(*element, condition.detail.view()) : std::nullopt).value_or(NAN);
+}
+
+std::string Breakpoint::announcement(const Happening* happening) const {
+    const bool is_at_element = happening != nullptr && happening->element != nullptr;
+    return fmt::format("Breakpoint {}: {}.", id, is_at_element ? happening->sentence() : description.view());
+}
+
+bool Breakpoint::becomes_true(double figure) {
+    return !std::exchange(was_true, relation.holds(figure, number)) && was_true;
+}
+
+bool Breakpoint::is_hit_by(const Happening& happening) {
+    const bool is_element = happening.element != nullptr && happening.element->name() == name.view();
+    const bool is_set = is_element && happening.is(ElementEvent::Kind::set);
+    const std::string_view text = happening.text;
     switch (kind) {
-        case Kind::puck: return happening.kind == Happening::Kind::run && is_called(happening.puck, name);
+        case Kind::puck: return happening.kind == Happening::Kind::run && is_called(happening.puck, name.view());
         case Kind::line:
             return happening.site.line == line && happening.kind == Happening::Kind::wait &&
-                   is_file(happening.site.file, name);
+                   is_file(happening.site.file, name.view());
         case Kind::element: return is_element;
         case Kind::watch:
-            if (!is_element || !happening.is(ElementEvent::Kind::set)) return false;
-            return !value ||
-                   (happening.amount ? *happening.amount == number_in(*value) : happening.text == '"' + *value + '"');
+            if (!is_set || !relation.equal) return is_set;
+            return happening.amount ? *happening.amount == number
+                                    : text.size() >= 2 && text.substr(1, text.size() - 2) == detail.view();
+        case Kind::condition:
+            if (detail.view().empty()) return is_set && becomes_true(happening.amount.value_or(NAN));
+            is_untested = is_untested || is_element;
+            return false;
         default: return false;
     }
 }
 
 std::string Breakpoints::add(Breakpoint breakpoint) {
-    const auto added = all_.emplace(++last_number_, std::move(breakpoint)).first;
-    return fmt::format("Breakpoint {}: {}.", added->first, added->second.description);
+    if (all_.size() == all_.capacity())
+        throw BadCommand(fmt::format("There can be {} breakpoints at most. Delete some.", all_.size()));
+    breakpoint.id = ++last_id_;
+    return all_.emplace_back(breakpoint).announcement(nullptr);
 }
 
-std::string Breakpoints::add_break(const std::string& place, const Inspector& inspector, const Simulation& simulation) {
+std::string Breakpoints::add_break(const std::string& place, const Inspector& inspector) {
     using Kind = Breakpoint::Kind;
     const auto for_puck = [&](const std::string& name) {
-        return add({Kind::puck, fmt::format("after {} runs", name), name});
+        return add({Kind::puck, fmt::format("when {} runs", name), name});
     };
     if (place.starts_with("puck ")) {
         const std::string name = boost::trim_copy(place.substr(5));
         return for_puck(parse_whole(name) ? "#" + name : name);
     }
-    const Element* element = inspector.element_called(place);
-    if (element != nullptr && element->kind() == std::string_view{"source"}) return for_puck(element->name());
-    if (element != nullptr)
-        return add({Kind::element, "when anything happens to " + element->label(), element->name()});
+    if (const Element* element = inspector.element_called(place))
+        return element->kind() == std::string_view{"source"} ? for_puck(element->name()) : add(on_element(*element));
 
     std::vector<std::string> names = inspector.puck_names();
     const std::size_t mark = place.rfind('#');
     if (std::find(names.begin(), names.end(), place) != names.end() ||
         (mark != std::string::npos && parse_whole(place.substr(mark + 1)) > 0))
         return for_puck(place);
-
-    const bool is_numeric = place.find_first_of("0123456789.-") == 0;
+    if (place.find_first_of("<=>") != std::string::npos) return add_condition(place, inspector);
     if (const std::size_t colon = place.rfind(':');
-        colon != std::string::npos && colon > 0 && std::isnan(parse_number(place.substr(0, colon)))) {
-        const std::int64_t line = parse_whole(place.substr(colon + 1)).value_or(0);
-        if (line < 1) throw BadCommand("A line is FILE:NUMBER, such as bank.cpp:12.");
-        return add({.kind = Kind::line,
-                    .description = "when a puck waits at " + place,
-                    .name = place.substr(0, colon),
-                    .line = line});
-    }
-    if (is_numeric) {
-        const Time time = time_in(place, simulation);
+        colon != std::string::npos && colon > 0 && std::isnan(parse_number(place.substr(0, colon))))
+        return add_line(place, inspector);
+    if (place.find_first_of("0123456789.-") == 0) {
+        const Time time = inspector.time_in(place);
         return add({.kind = Kind::time, .description = "at time " + to_string(time), .time = time});
     }
     for (std::string& name : inspector.element_names()) names.push_back(std::move(name));
@@ -90,87 +114,101 @@ std::string Breakpoints::add_break(const std::string& place, const Inspector& in
                     place, hint(place, names), place));
 }
 
+std::string Breakpoints::add_line(const std::string& place, const Inspector& inspector) {
+    const std::string file = place.substr(0, place.rfind(':'));
+    const std::int64_t line = parse_whole(place.substr(file.size() + 1)).value_or(0);
+    if (line < 1) throw BadCommand("A line is FILE:NUMBER, such as bank.cpp:12.");
+    return add({.kind = Breakpoint::Kind::line,
+                .description = "when a puck waits at " + place,
+                .name = file,
+                .line = line}) +
+           warning_about(file, line, inspector.simulation());
+}
+
+std::string Breakpoints::add_condition(const std::string& words, const Inspector& inspector) {
+    const std::size_t end = words.find_last_of("<=>") + 1;
+    const std::size_t start = words.find_last_not_of("<=>!", end - 1) + 1;
+    const std::string sign = words.substr(start, end - start);
+    const std::string subject = boost::trim_copy(words.substr(0, start));
+    const std::string value = boost::trim_copy(words.substr(end));
+    constexpr std::string_view signs[] = {"<", "<=", "==", "!=", ">=", ">"};
+    if (std::find(std::begin(signs), std::end(signs), sign) == std::end(signs) || std::isnan(number_in(value)))
+        throw BadCommand("A condition is a name, one of < <= == != >= >, and a number, such as: stock < 2");
+
+    const std::size_t dot = inspector.element_called(subject) != nullptr ? std::string::npos : subject.rfind('.');
+    const std::string name = subject.substr(0, dot);
+    const std::string metric = dot == std::string::npos ? "" : subject.substr(dot + 1);
+    const Element* element = inspector.element_called(name);
+    if (element == nullptr)
+        throw BadCommand(fmt::format("There is no element '{}'. {}", name, hint(name, inspector.element_names())));
+    const std::optional<double> figure = metric_of(*element, metric);
+    if (metric.empty() && figure && std::isnan(*figure))
+        throw BadCommand(fmt::format("{0} is no number. Write: watch {0} VALUE", element->name()));
+    if (!figure) {
+        std::vector<std::string> metrics;
+        for (const Metric& known : element->summary().metrics) metrics.push_back(name + '.' + known.name);
+        throw BadCommand(fmt::format("There is no figure '{}'. {}", subject, hint(subject, metrics)));
+    }
+    const Breakpoint::Relation relation{
+        sign[0] == '<' || sign == "!=", sign.ends_with('=') && sign != "!=", sign[0] == '>' || sign == "!="};
+    return add({.kind = Breakpoint::Kind::condition,
+                .description = fmt::format("when {} {} {}", subject, sign, value),
+                .name = element->name(),
+                .detail = metric,
+                .relation = relation,
+                .number = number_in(value)}) +
+           (relation.holds(*figure, number_in(value)) ? " That is so now, and it stops when it becomes so again." : "");
+}
+
 std::string Breakpoints::add_watch(const std::string& words, const Inspector& inspector) {
     const auto [element, rest] = inspector.element_at_start_of(words);
+    if (rest.find_first_of("<>!") == 0) return add_condition(words, inspector);
     if (element == nullptr)
-        throw BadCommand(fmt::format("There is no named Control '{}'. {}", words,
+        throw BadCommand(fmt::format("There is no named Control or other element '{}'. {}", words,
                                      hint(words.substr(0, words.find(' ')), inspector.element_names())));
-    const std::string_view kind = element->kind();
-    if (kind != "control" && kind != "level")
-        throw BadCommand(fmt::format("Only a Control or a Level can be watched. For this {}, write: break {}", kind,
-                                     element->name()));
+    if (rest.empty() && !is_variable(*element)) return add(on_element(*element));
     if (rest.empty())
         return add({Breakpoint::Kind::watch, fmt::format("when {} changes", element->name()), element->name()});
     const std::string value =
         boost::trim_copy_if(rest, [](char letter) { return letter == ' ' || letter == '=' || letter == '"'; });
-    if (!element->value_text().starts_with('"') && std::isnan(number_in(value)))
+    if (!is_variable(*element) || (!element->value_text().starts_with('"') && std::isnan(number_in(value))))
         throw BadCommand(fmt::format("'{}' is not a value that {} can have. Write: watch NAME, or watch NAME VALUE",
                                      value, element->name()));
     return add({.kind = Breakpoint::Kind::watch,
                 .description = fmt::format("when {} becomes {}", element->name(), value),
                 .name = element->name(),
-                .value = value});
+                .detail = value,
+                .relation = {.equal = true},
+                .number = number_in(value)});
 }
 
 std::string Breakpoints::remove(const std::string& which) {
-    if (which == "all") return fmt::format("Deleted {}.", std::exchange(all_, {}).size());
-    if (all_.erase(parse_whole(which).value_or(0)) == 0)
-        throw BadCommand(fmt::format("There is no breakpoint '{}'. 'break' lists them.", which));
+    const std::size_t before = all_.size();
+    const auto is_meant = [&](const Breakpoint& one) { return which == "all" || parse_whole(which) == one.id; };
+    all_.erase(std::remove_if(all_.begin(), all_.end(), is_meant), all_.end());
+    if (which == "all") return fmt::format("Deleted {}.", before);
+    if (all_.size() == before) throw BadCommand(fmt::format("There is no breakpoint '{}'. 'break' lists them.", which));
     return fmt::format("Deleted breakpoint {}.", which);
 }
 
 std::string Breakpoints::list() const {
     std::string text;
-    for (const auto& [number, breakpoint] : all_)
-        text += fmt::format("{}{}: {}", text.empty() ? "" : "\n", number, breakpoint.description);
+    for (const Breakpoint& breakpoint : all_)
+        text += fmt::format("{}{}: {}", text.empty() ? "" : "\n", breakpoint.id, breakpoint.description.view());
     return text.empty() ? "There are no breakpoints." : text;
-}
-
-std::optional<std::string> Breakpoints::hit_by(const Happening& happening) const {
-    for (const auto& [number, breakpoint] : all_)
-        if (breakpoint.is_hit_by(happening))
-            return fmt::format("Breakpoint {}: {}.", number,
-                               happening.element != nullptr ? happening.sentence() : breakpoint.description);
-    return std::nullopt;
-}
-
-std::optional<std::string> Breakpoints::hit_at(Time time) const {
-    for (const auto& [number, breakpoint] : all_)
-        if (breakpoint.kind == Breakpoint::Kind::time && breakpoint.time == time)
-            return fmt::format("Breakpoint {}: {}.", number, breakpoint.description);
-    return std::nullopt;
 }
 
 Time Breakpoints::next_time_after(Time time) const {
     Time next = Time::never();
-    for (const auto& [number, breakpoint] : all_)
+    for (const Breakpoint& breakpoint : all_)
         if (breakpoint.kind == Breakpoint::Kind::time && breakpoint.time > time) next = std::min(next, breakpoint.time);
     return next;
 }
 
-void Breakpoints::pack(std::string& bytes) const {
-    detail::pack(bytes, last_number_);
-    for (const auto& [number, point] : all_) {
-        detail::pack(bytes, number);
-        detail::pack(bytes, point.kind);
-        pack_all(bytes, point.description);
-        pack_all(bytes, point.name);
-        detail::pack(bytes, point.time);
-        detail::pack(bytes, point.line);
-        detail::pack(bytes, point.value.has_value());
-        if (point.value) pack_all(bytes, *point.value);
-    }
-}
-
-void Breakpoints::unpack(std::string_view& bytes) {
-    using detail::unpack;
-    last_number_ = unpack<std::int64_t>(bytes);
-    for (all_.clear(); !bytes.empty();) {
-        Breakpoint& point = all_[unpack<std::int64_t>(bytes)];
-        point = {unpack<Breakpoint::Kind>(bytes), unpack_all<std::string>(bytes), unpack_all<std::string>(bytes),
-                 unpack<Time>(bytes), unpack<long>(bytes)};
-        if (unpack<bool>(bytes)) point.value = unpack_all<std::string>(bytes);
-    }
+void Breakpoints::prime(const Inspector& inspector) {
+    for (Breakpoint& breakpoint : all_)
+        if (breakpoint.kind == Breakpoint::Kind::condition && !breakpoint.is_untested)
+            breakpoint.becomes_true(figure_of(breakpoint, inspector));
 }
 
 }  // namespace pucksim::detail

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <map>
+#include <array>
+#include <boost/container/static_vector.hpp>
 #include <optional>
 #include <string>
 
@@ -10,47 +11,82 @@
 
 namespace pucksim::detail {
 
-/// They go by names and not by addresses, so they hold in every replay.
+/// A text that needs no heap, so that processes can share it.
+class ShortText {
+public:
+    ShortText() = default;
+    /// Throws BadCommand if it is too long.
+    ShortText(std::string_view text);
+    ShortText(const std::string& text) : ShortText(std::string_view{text}) {}
+
+    std::string_view view() const { return {letters_.data(), size_}; }
+
+private:
+    std::array<char, 1000> letters_{};
+    std::size_t size_ = 0;
+};
+
+/// It goes by names and not by addresses, so it holds in every replay.
+struct Breakpoint {
+    enum class Kind { time, puck, line, element, watch, condition };
+    /// The outcomes of comparing a figure with a bound that make a condition true.
+    struct Relation {
+        bool holds(double figure, double bound) const {
+            return (less && figure < bound) || (equal && figure == bound) || (greater && figure > bound);
+        }
+        bool less = false;
+        bool equal = false;
+        bool greater = false;
+    };
+
+    /// What to tell the user when it stops the run, with or without a happening.
+    std::string announcement(const Happening* happening) const;
+    bool is_hit_by(const Happening& happening);
+    /// For a condition: whether it is true with this figure, and was not before.
+    bool becomes_true(double figure);
+
+    Kind kind;
+    ShortText description;
+    /// Of the puck, the element, or the end of the file's path.
+    ShortText name{};
+    /// The metric of a condition, or the value of a watch, if either has one.
+    ShortText detail{};
+    Time time{};
+    long line = 0;
+    Relation relation{};
+    double number = 0;
+
+    std::int64_t id = 0;
+    bool was_true = false;
+    /// Its element has changed. A metric is read only when the event is over, as it may be wrong in between.
+    bool is_untested = false;
+};
+
 class Breakpoints {
 public:
     /// These three throw BadCommand, or return what to tell the user.
-    std::string add_break(const std::string& place, const Inspector& inspector, const Simulation& simulation);
+    std::string add_break(const std::string& place, const Inspector& inspector);
     std::string add_watch(const std::string& words, const Inspector& inspector);
     std::string remove(const std::string& which);
     std::string list() const;
 
+    auto begin() { return all_.begin(); }
+    auto end() { return all_.end(); }
     bool empty() const { return all_.empty(); }
-    /// What to tell the user, if one stops the run.
-    std::optional<std::string> hit_by(const Happening& happening) const;
-    std::optional<std::string> hit_at(Time time) const;
     Time next_time_after(Time time) const;
-
-    /// To take them to another process.
-    void pack(std::string& bytes) const;
-    void unpack(std::string_view& bytes);
+    /// Notes which conditions are true already, for a run that goes on from here.
+    void prime(const Inspector& inspector);
 
 private:
-    struct Breakpoint {
-        enum class Kind { time, puck, line, element, watch };
-
-        Kind kind;
-        std::string description;
-        /// Of the puck, the element, or the end of the file's path.
-        std::string name{};
-        Time time{};
-        long line = 0;
-        std::optional<std::string> value{};
-
-        bool is_hit_by(const Happening& happening) const;
-    };
-
     std::string add(Breakpoint breakpoint);
+    std::string add_condition(const std::string& words, const Inspector& inspector);
+    std::string add_line(const std::string& place, const Inspector& inspector);
 
-    std::map<std::int64_t, Breakpoint> all_;
-    std::int64_t last_number_ = 0;
+    boost::container::static_vector<Breakpoint, 200> all_;
+    std::int64_t last_id_ = 0;
 };
 
-/// Throws BadCommand.
-Time time_in(const std::string& text, const Simulation& simulation);
+/// The figure that a condition is about. It is NaN while there is no such element or metric.
+double figure_of(const Breakpoint& condition, const Inspector& inspector);
 
 }  // namespace pucksim::detail

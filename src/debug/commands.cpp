@@ -1,10 +1,11 @@
 #include <fmt/ostream.h>
 
 #include <boost/algorithm/string/trim.hpp>
+#include <iostream>
 
 #include <pucksim/text/spelling.hpp>
 
-#include "session.hpp"
+#include "debugger.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -13,10 +14,11 @@ namespace {
 struct Call {
     Debugger& debugger;
     std::string argument;
-    Inspector inspector{debugger.model(), debugger.session().out};
+    std::ostream& out;
+    Inspector inspector = debugger.inspector(out);
 
-    void say(const std::string& text) const { debugger.session().out << text << '\n'; }
-    Breakpoints& breakpoints() const { return debugger.session().breakpoints; }
+    void say(const std::string& text) const { out << text << '\n'; }
+    Breakpoints& breakpoints() const { return debugger.breakpoints(); }
 
     std::uint64_t number(std::int64_t least) const {
         const std::int64_t value = argument.empty() ? 1 : parse_whole(argument).value_or(-1);
@@ -51,9 +53,8 @@ void list_source(const Call& call) {
 }
 
 void add_or_list_breakpoints(const Call& call) {
-    call.say(call.argument.empty()
-                 ? call.breakpoints().list()
-                 : call.breakpoints().add_break(call.argument, call.inspector, call.debugger.model()));
+    call.say(call.argument.empty() ? call.breakpoints().list()
+                                   : call.breakpoints().add_break(call.argument, call.inspector));
 }
 
 // A start that several share, such as "s", means the first of them.
@@ -63,13 +64,16 @@ constexpr Command commands[] = {
     {"next", "[PUCK]", "run until this puck has run again", [](const Call& c) { c.debugger.follow(c.puck()); }, true},
     {"advance", "", "run to the next clock time", [](const Call& c) { c.debugger.advance(); }, true},
     {"until", "TIME", "run until the clock reads TIME",
-     [](const Call& c) { c.debugger.run_until(time_in(c.argument, c.debugger.model())); }},
+     [](const Call& c) { c.debugger.run_until(c.inspector.time_in(c.argument)); }},
     {"continue", "", "run to a breakpoint or the end; Ctrl-C pauses", [](const Call& c) { c.debugger.resume(); }},
-    {"break", "[PLACE]", "stop at a TIME, a puck's NAME or #ID, a FILE:LINE or an element; alone, list",
+    {"break", "[PLACE]", "stop at a TIME, a puck's NAME or #ID, a FILE:LINE, an element or 'stock < 2'; alone, list",
      add_or_list_breakpoints},
     {"back", "[N]", "go back one event, or N", [](const Call& c) { c.debugger.back(c.number(1)); }, true},
     {"goto", "EVENT", "go back or on to just after that event", [](const Call& c) { c.debugger.go_to(c.number(0)); }},
-    {"watch", "NAME [VALUE]", "stop when a named Control changes, or takes that value",
+    {"reverse-continue", "", "go back to the last stop at a breakpoint", [](const Call& c) { c.debugger.reverse(); },
+     true},
+    {"rc", "", "the same", [](const Call& c) { c.debugger.reverse(); }, true},
+    {"watch", "NAME [VALUE]", "stop when a Control or another element changes, or takes that value",
      [](const Call& c) { c.say(c.breakpoints().add_watch(c.argument, c.inspector)); }},
     {"pucks", "[FILTER]", "every puck, with its state and line", [](const Call& c) { c.inspector.pucks(c.argument); }},
     {"current", "[FILTER]", "the current-event chain", [](const Call& c) { c.inspector.current(c.argument); }},
@@ -82,6 +86,7 @@ constexpr Command commands[] = {
      [](const Call& c) { c.inspector.sets(c.argument); }},
     {"show", "NAME [FILTER]", "an element's value, holders and waiters",
      [](const Call& c) { c.inspector.show(c.argument); }},
+    {"elements", "[FILTER]", "every element, with its state", [](const Call& c) { c.inspector.elements(c.argument); }},
     {"why", "[PUCK]", "what a puck waits for, and who is in its way", [](const Call& c) { c.inspector.why(c.puck()); }},
     {"list", "[PUCK]", "the source around a puck's line", list_source},
     {"stats", "[FILTER]", "the statistics so far", [](const Call& c) { c.inspector.stats(c.argument); }},
@@ -108,19 +113,16 @@ void help(const Call& call) {
     for (const Command& command : commands)
         if (call.argument.empty() || &command == &command_called(call.argument))
             rows.push_back({fmt::format("{} {}", command.name, command.argument), std::string{command.help}});
-    call.debugger.session().out << aligned(rows, 2);
+    call.out << aligned(rows, 2);
     if (call.argument.empty())
         call.say("The start of a command will do. A list is cut at 20 rows unless its FILTER is 'all'.");
 }
 
 }  // namespace
 
-void obey(Debugger& debugger, const std::string& line) {
-    Session& session = debugger.session();
-    std::string text = boost::trim_copy(line);
-    if (text.empty() && session.prompt.on_terminal()) text = session.last_move;
-    session.last_move.clear();
-    if (text.empty() || text.starts_with('#')) return;
+bool obey(Debugger& debugger, const std::string& line, std::ostream& out) {
+    const std::string text = boost::trim_copy(line);
+    if (text.empty() || text.starts_with('#')) return false;
 
     const std::size_t gap = std::min(text.find_first_of(" \t"), text.size());
     const std::string word = text.substr(0, gap);
@@ -131,18 +133,18 @@ void obey(Debugger& debugger, const std::string& line) {
         argument = argument.substr(1, argument.size() - 2);
     if (argument.empty() ? !command.argument.empty() && !command.argument.starts_with('[') : command.argument.empty())
         throw BadCommand(boost::trim_copy(fmt::format("Write: {} {}", command.name, command.argument)));
-    command.run({debugger, argument});
-    if (command.repeats) session.last_move = text;
+    command.run({debugger, argument, out});
+    return command.repeats;
 }
 
-std::vector<std::string> completions(Debugger& debugger, const std::string& before) {
+std::vector<std::string> completions(const Debugger& debugger, const std::string& before) {
     const std::string word = boost::trim_copy(before);
     if (word.empty() || word == "help") return command_names();
-    const Inspector inspector{debugger.model(), debugger.session().out};
+    const Inspector inspector = debugger.inspector(std::cout);
     std::vector<std::string> names = inspector.element_names();
     if (word == "why" || word == "next" || word == "list") {
         names.clear();
-        for (const Puck puck : debugger.model().pucks()) names.push_back(puck.label());
+        for (const Puck puck : inspector.simulation().pucks()) names.push_back(puck.label());
     } else if (word != "show" && word != "watch") {
         for (std::string& name : inspector.puck_names()) names.push_back(std::move(name));
     }

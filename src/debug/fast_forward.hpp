@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "session.hpp"
+#include "console.hpp"
 
 namespace pucksim::detail {
 
@@ -35,7 +35,7 @@ private:
 
     Session& session_;
     std::span<const History::Milestone> milestones_;
-    std::optional<Debugger> debugger_;
+    std::optional<Console> debugger_;
 };
 
 }  // namespace pucksim::detail

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <fstream>
 
+#include <pucksim/kernel/detail/read_time.hpp>
 #include <pucksim/observe/lists.hpp>
 #include <pucksim/observe/narrator.hpp>
 #include <pucksim/text/one_line.hpp>
@@ -46,14 +47,18 @@ void Inspector::print(TextRow header, const std::vector<TextRow>& rows, const st
 void Inspector::print_pucks(const std::vector<Puck>& pucks, const std::string& title, const std::string& filter) const {
     const auto row_at = [&](std::size_t i) -> TextRow {
         const Puck puck = pucks[i];
-        return {puck.label(), std::string{to_string(puck.state())}, fmt::to_string(puck.priority()), puck.site().text(),
-                puck.waiting_for()};
+        return {described(puck), std::string{to_string(puck.state())}, fmt::to_string(puck.priority()),
+                puck.site().text(), puck.waiting_for()};
     };
     print({title, "state", "priority", "line", "waits for"}, pucks.size(), row_at, filter);
 }
 
 void Inspector::print_events(const std::vector<SimulationView::Pending>& events, const std::string& filter) const {
-    const auto row_at = [&](std::size_t i) { return event_row(events[i]); };
+    const auto row_at = [&](std::size_t i) {
+        TextRow row = event_row(events[i]);
+        if (const Puck puck = events[i].puck) row[1].replace(0, puck.label().size(), described(puck));
+        return row;
+    };
     print({"time", "event", "priority", "line"}, events.size(), row_at, filter);
 }
 
@@ -82,6 +87,12 @@ void Inspector::stats(const std::string& filter) const {
             if (metric.is_shown() || filter == "all")
                 rows.push_back({element.name + "." + metric.name, readable(metric.value)});
     print({"metric", "so far"}, rows, filter);
+}
+
+void Inspector::elements(const std::string& filter) const {
+    const std::vector<Element*> all = simulation_.elements();
+    const auto row_at = [&](std::size_t i) -> TextRow { return {all[i]->name(), all[i]->kind(), state_of(*all[i])}; };
+    print({"element", "kind", "now"}, all.size(), row_at, filter);
 }
 
 void Inspector::show(const std::string& name) const {
@@ -113,6 +124,14 @@ void Inspector::list(Site site, int lines_around) const {
     for (long line = 1; line <= site.line + lines_around && std::getline(source, text); ++line)
         if (line >= site.line - lines_around)
             fmt::print(out_, "{}{:>5}  {}\n", line == site.line && lines_around > 0 ? '>' : ' ', line, text);
+}
+
+Time Inspector::time_in(const std::string& text) const {
+    try {
+        return read_time(text, simulation_.options().unit);
+    } catch (const std::invalid_argument& problem) {
+        throw BadCommand(fmt::format("No: {}.", problem.what()));
+    }
 }
 
 Puck Inspector::puck_called(const std::string& name) const {

@@ -29,6 +29,7 @@ public:
     void delays(const std::string& filter) const;
     void sets(const std::string& filter) const;
     void stats(const std::string& filter) const;
+    void elements(const std::string& filter) const;
     void show(const std::string& name) const;
     void why(Puck puck) const;
     void list(Site site, int lines_around) const;
@@ -41,6 +42,11 @@ public:
     std::pair<const Element*, std::string> element_at_start_of(const std::string& words) const;
     std::vector<std::string> element_names() const;
     std::vector<std::string> puck_names() const;
+    /// Throws BadCommand.
+    Time time_in(const std::string& text) const;
+    /// This puck, those in its way, any in a deadlock, those that run next, and then the oldest.
+    std::vector<Puck> most_relevant(Puck first, std::size_t most) const;
+    const Simulation& simulation() const { return simulation_; }
 
 private:
     using Rows = std::function<TextRow(std::size_t)>;

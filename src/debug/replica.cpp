@@ -7,11 +7,11 @@
 #include <pucksim/platform/process.hpp>
 #include <pucksim/platform/sandbox.hpp>
 
-#include "session.hpp"
+#include "console.hpp"
 
 namespace pucksim::detail {
 
-std::optional<Goal> Replica::branch(Session& session, std::uint64_t event, Time clock) {
+bool Replica::branch(Session& session, std::uint64_t event, Time clock) {
     auto replica = std::make_unique<Replica>(session, event, clock);
     ChildProcess copy;
     const int channel = replica->channel_.take_end(copy.id() == 0);
@@ -20,12 +20,12 @@ std::optional<Goal> Replica::branch(Session& session, std::uint64_t event, Time 
         sandbox::enter({Descriptor::standard_output, Descriptor::standard_error, channel});
         if (&session.out != &std::cout) session.out.rdbuf(&replica->answers_);
         session.replica = std::move(replica);
-        return std::nullopt;
+        return true;
     }
-    if (const std::optional<Goal> goal = replica->serve()) return goal;
+    if (replica->serve()) return true;
     copy.wait();
     session.out << "The replay has failed: " << copy.ending() << ". The run is back at the furthest that it came.\n";
-    return std::nullopt;
+    return false;
 }
 
 std::string Replica::message_of(Word word) {
@@ -51,33 +51,23 @@ std::optional<std::string> Replica::read(const Prompt::Completer& completer) {
     return std::nullopt;
 }
 
-void Replica::hand_back(Goal goal, Time clock) {
-    goal.after = clock;
-    std::string message = message_of(Word::hands_back);
-    pack(message, goal);
-    pack(message, session_.quitting);
-    pack_all(message, session_.last_move);
-    session_.breakpoints.pack(message);
-    channel_.send(message);
+void Replica::hand_back() {
+    channel_.send(message_of(Word::hands_back) + session_.last_move);
     std::_Exit(0);
 }
 
-std::optional<Goal> Replica::serve() {
+bool Replica::serve() {
     while (const std::optional<std::string> message = channel_.receive()) {
         std::string_view bytes = *message;
         const auto word = unpack<Word>(bytes);
         session_.out << unpack_all<std::string>(bytes) << std::flush;
-        if (word == Word::wants_line) {
-            pass_on_a_line();
-            continue;
+        if (word == Word::hands_back) {
+            session_.last_move = bytes;
+            return true;
         }
-        const auto goal = unpack<Goal>(bytes);
-        session_.quitting = unpack<bool>(bytes);
-        session_.last_move = unpack_all<std::string>(bytes);
-        session_.breakpoints.unpack(bytes);
-        return goal;
+        pass_on_a_line();
     }
-    return std::nullopt;
+    return false;
 }
 
 void Replica::pass_on_a_line() {

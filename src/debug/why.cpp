@@ -13,7 +13,38 @@ constexpr std::size_t most_holders_followed = 5;
 constexpr std::size_t most_pucks_explained = 40;
 constexpr std::size_t most_values_shown = 10;
 
+/// The elements that a puck waits on, and the pucks in its way.
+std::pair<std::vector<const Element*>, std::vector<Puck>> hindrances_of(Puck puck) {
+    std::vector<const Element*> elements = puck.paused_by();
+    const std::vector<SimulationView::Watched> read = SimulationView::read_by(puck);
+    for (std::size_t i = 0; i < std::min(read.size(), most_values_shown); ++i)
+        if (read[i].element != nullptr) elements.push_back(read[i].element);
+    Obstacles obstacles;
+    if (const Wait* wait = SimulationView::wait_of(puck)) {
+        for (const auto& [element, place] : wait->places()) elements.push_back(element);
+        wait->list_obstacles(obstacles);
+    }
+    for (const Element* element : elements)
+        for (const Puck holder : element->holders()) obstacles.pucks.push_back(holder);
+    return {elements, obstacles.pucks};
+}
+
 }  // namespace
+
+std::vector<Puck> Inspector::most_relevant(Puck first, std::size_t most) const {
+    std::vector<Puck> chosen;
+    const auto add = [&](Puck puck) {
+        if (chosen.size() < most && !puck.finished() && std::find(chosen.begin(), chosen.end(), puck) == chosen.end())
+            chosen.push_back(puck);
+    };
+    add(first);
+    std::ranges::for_each(hindrances_of(first).second, add);
+    if (view_.has_stalled()) std::ranges::for_each(view_.deadlock_from({}), add);
+    for (const SimulationView::Pending& event : view_.current_events()) add(event.puck);
+    for (const SimulationView::Pending& event : view_.future_events()) add(event.puck);
+    std::ranges::for_each(simulation_.pucks(), add);
+    return chosen;
+}
 
 void Inspector::why(Puck puck) const {
     std::vector<Puck> path;
@@ -37,26 +68,13 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
     if (!explained.insert(puck.id()).second) return say(0, puck.label() + ": see above.");
     if (explained.size() > most_pucks_explained) return say(0, fmt::format("... go on with: why {}", puck.label()));
 
-    say(0, fmt::format("{} waits for {} ({})", puck.label(), puck.waiting_for(), puck.site().text()));
-    const Wait* wait = SimulationView::wait_of(puck);
-
-    std::vector<const Element*> elements = puck.paused_by();
+    if (puck.state() == PuckState::active) return say(0, described(puck) + " is running.");
+    say(0, fmt::format("{} waits for {} ({})", described(puck), puck.waiting_for(), puck.site().text()));
     const std::vector<SimulationView::Watched> read = SimulationView::read_by(puck);
-    for (std::size_t i = 0; i < std::min(read.size(), most_values_shown); ++i) {
-        if (read[i].element != nullptr) elements.push_back(read[i].element);
+    for (std::size_t i = 0; i < std::min(read.size(), most_values_shown); ++i)
         if (!read[i].value.empty()) say(1, fmt::format("variable {} that it read: {}", i + 1, read[i].value));
-    }
-    Obstacles obstacles;
-    if (wait != nullptr) {
-        for (const auto& [element, place] : wait->places()) elements.push_back(element);
-        wait->list_obstacles(obstacles);
-    }
-
-    std::vector<Puck> in_the_way = obstacles.pucks;
-    for (const Element* element : elements) {
-        say(1, element->label() + ": " + state_of(*element));
-        for (const Puck holder : element->holders()) in_the_way.push_back(holder);
-    }
+    const auto [elements, in_the_way] = hindrances_of(puck);
+    for (const Element* element : elements) say(1, element->label() + ": " + state_of(*element));
     path.push_back(puck);
     for (std::size_t i = 0; i < std::min(in_the_way.size(), most_holders_followed); ++i)
         explain(in_the_way[i], path, explained);

@@ -114,7 +114,9 @@ void Film::shoot_pucks() {
         const Doing now = doing(puck);
         if (std::exchange(actor.has_run, false) || now != spans_[actor.span].doing) {
             actor.span = spans_.size();
-            spans_.push_back({puck.id(), now, text(puck.waiting_for()), site(puck.site()), frame, frame});
+            const std::string words = puck.description();
+            const std::string reason = puck.waiting_for() + (words.empty() ? "" : " (" + words + ")");
+            spans_.push_back({puck.id(), now, text(reason), site(puck.site()), frame, frame});
         }
         spans_[actor.span].to = frame + 1;
     }

@@ -70,7 +70,7 @@ private:
         const std::vector<Puck> held_up = view().held_up();
         replay_["waitingCount"] = held_up.size();
         for (const Puck puck : std::span{held_up}.first(std::min(held_up.size(), most_waiting_listed)))
-            replay_["waiting"].push_back({puck.label(), puck.waiting_for(), puck.site().text()});
+            replay_["waiting"].push_back({described(puck), puck.waiting_for(), puck.site().text()});
     }
 
     const HtmlOptions& options_;

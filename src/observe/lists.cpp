@@ -19,6 +19,11 @@ bool is_state(Metric::Role role) {
 
 }  // namespace
 
+std::string described(Puck puck) {
+    const std::string words = puck.description();
+    return words.empty() ? puck.label() : fmt::format("{} ({})", puck.label(), words);
+}
+
 TextRow event_row(const SimulationView::Pending& event) {
     return {to_string(event.time), event.describe(), fmt::to_string(event.priority), event.site.text()};
 }

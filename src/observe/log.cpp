@@ -18,9 +18,11 @@ void Log::on_happening(const detail::Happening& happening) {
     const bool is_event = happening.kind != Kind::log;
     if (happening.kind == Kind::run || (is_event && !options_.events)) return;
     const bool has_line = happening.kind == Kind::wait || happening.kind == Kind::callback;
-    options_.logger->log(is_event ? spdlog::level::debug : spdlog::level::info, "{:>12.4f}  {:<16} {}{}", clock(),
+    const std::string words = happening.kind == Kind::wait ? happening.puck.description() : "";
+    options_.logger->log(is_event ? spdlog::level::debug : spdlog::level::info, "{:>12.4f}  {:<16} {}{}{}", clock(),
                          happening.puck ? detail::one_line(happening.puck.label()) : "-",
-                         detail::one_line(happening.sentence()), has_line ? " (" + happening.site.text() + ")" : "");
+                         detail::one_line(happening.sentence()), has_line ? " (" + happening.site.text() + ")" : "",
+                         words.empty() ? "" : ": " + words);
 }
 
 }  // namespace pucksim

@@ -2,6 +2,16 @@
 
 #include <unistd.h>
 
+#include <cstdlib>
+
+extern "C" {
+/// By this gdb tells the library's frames from the model's.
+extern const char pucksim_source_file[];
+[[gnu::used, gnu::retain]] const char pucksim_source_file[] = __FILE__;
+
+[[gnu::noinline]] void pucksim_trap() { asm volatile("" : : : "memory"); }
+}
+
 namespace pucksim::detail {
 
 asm(".pushsection \".debug_gdb_scripts\", \"MS\", %progbits, 1\n"
@@ -13,6 +23,16 @@ asm(".pushsection \".debug_gdb_scripts\", \"MS\", %progbits, 1\n"
     ".popsection");
 
 void link_gdb_extension() {}
+
+void stop_for_gdb() { pucksim_trap(); }
+
+std::optional<std::string> take_variable(const char* name) {
+    const char* value = std::getenv(name);
+    if (value == nullptr) return std::nullopt;
+    std::string kept = value;
+    unsetenv(name);
+    return kept;
+}
 
 void write_from_signal_handler(std::string_view text) {
     [[maybe_unused]] const auto ignored = write(STDERR_FILENO, text.data(), text.size());

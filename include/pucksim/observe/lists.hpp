@@ -15,6 +15,9 @@ namespace pucksim::detail {
 /// Its time, what it is, its priority and its line.
 TextRow event_row(const SimulationView::Pending& event);
 
+/// Its label, and in brackets its description if it has one.
+std::string described(Puck puck);
+
 /// The present state of an element, such as "in_use 2, capacity 2".
 std::string state_of(const Element& element);
 /// Those in each element's line, in its order.

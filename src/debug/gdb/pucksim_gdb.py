@@ -1,23 +1,27 @@
 """Pucks in gdb: `info pucks`, `puck ID [COMMAND]`, `$now()`, `$puck()`, `$puck_name()` and printers.
 
-It only reads memory, so it works on a core file too.
+It only reads memory, so it works on a core file too. `pucksim debug` builds on it.
 """
 from __future__ import annotations
 
+import functools
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import gdb
 import gdb.printing
 import gdb.unwinder
+from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 
 TICKS_PER_UNIT = 3_780_000_000
 NEVER = 2**63 - 1
 MOST_LISTED = 100
-# What Boost.Context saves on x86-64, in order. The binary says at which offset, as that differs between releases.
-SAVED_REGISTERS = ("r12", "r13", "r14", "r15", "rbx", "rbp", "rip")
+# What Boost.Context saves, in order, and the stack pointer, which is just above that when the context goes on.
+SAVED_REGISTERS = {"i386:x86-64": (["r12", "r13", "r14", "r15", "rbx", "rbp", "rip"], "rsp"),
+                   "aarch64": ([*(f"x{number}" for number in range(19, 31)), "pc", ""], "sp")}
 # The registers of a suspended puck are only pretended, so these would go astray or damage the running one.
 MOVING = re.compile(r"(n|ni|next|nexti|s|si|step|stepi|c|cont|continue|fin\w*|u|until|adv\w*|ret\w*|j|jump)(\s|$)")
 # These print as their names, where gdb would show screens of internals. `print/r` still does.
@@ -25,15 +29,19 @@ OTHER_ELEMENTS = ("Buffer", "Combiner", "Conveyor", "Counter", "Fleet", "Gate", 
                   "Network", "OrderList", "PuckSet", "Queue", "RateLevel", "Rendezvous", "Signal", "Source", "Station",
                   "Storage", "Tally")
 LIBRARY = r"^([^(]* )?(pucksim|boost::context)::"
+LIBRARY_HEADERS = re.compile(r"^/usr/include/|/include/(pucksim|c\+\+|boost|fmt|spdlog)/")
 
 
 def scheduler() -> Any:
     if gdb.selected_thread() is None:
         raise gdb.GdbError("The model is not running.")
+    if (chosen := gdb.convenience_variable("simulation")) is not None:
+        return chosen["scheduler_"]
     try:
         running = gdb.parse_and_eval("'pucksim::detail::running'")
     except gdb.error as problem:
-        raise gdb.GdbError(f"The model and pucksim must be built with -g: {problem}") from problem
+        raise gdb.GdbError(f"{problem}\nThe model and pucksim must be built with -g. If they are, name the "
+                           "simulation, as in: set $simulation = &sim") from problem
     if int(running) == 0:
         raise gdb.GdbError("This thread has no Simulation. Choose one that has with `thread`.")
     return running.dereference()
@@ -97,11 +105,20 @@ def row_of(record: Any) -> str:
     return f"{'*' if state == 'active' else ' '} {label_of(record):<20} {state:<32} {line_of(record)}"
 
 
+@functools.cache
+def library_sources() -> str:
+    """The folder from which the library was compiled."""
+    return str(gdb.parse_and_eval("(const char*) &pucksim_source_file").string()).removesuffix("platform/debugging.cpp")
+
+
+def is_library_file(path: str) -> bool:
+    return bool(LIBRARY_HEADERS.search(path)) or path.startswith(library_sources())
+
+
 def is_library_frame(frame: gdb.Frame) -> bool:
     symtab = frame.find_sal().symtab
-    name = frame.name() or ""
-    return (symtab is None or "/include/pucksim/" in symtab.filename or "/include/c++/" in symtab.filename
-            or name.startswith(("pucksim::", "boost::", "std::")))
+    return (symtab is None or is_library_file(symtab.fullname())
+            or (symtab.objfile.filename or "").startswith(("/lib", "/usr/lib")))
 
 
 class FrameId:
@@ -114,40 +131,49 @@ class SuspendedStack(gdb.unwinder.Unwinder):  # type: ignore[name-defined, misc]
 
     def __init__(self) -> None:
         super().__init__("pucksim")
+        self.enabled = False
         self.registers: dict[str, gdb.Value] = {}
         self.innermost = (0, 0)
+        self.bottom = gdb.Value(0)
 
-    def choose(self, record: Any) -> None:
+    def choose(self, context: int) -> None:
+        """Given where a suspended context has saved its registers, or 0 for the stack that is running."""
+        if self.enabled:
+            self.enabled = False
+            gdb.invalidate_cached_frames()
+        if context == 0:
+            return
         frame = gdb.newest_frame()
-        if frame.architecture().name() != "i386:x86-64":
-            raise gdb.GdbError("The stacks of suspended pucks can be read only on x86-64.")
+        names, stack_pointer = SAVED_REGISTERS[frame.architecture().name()]
         word = gdb.lookup_type("unsigned long")
-        offset = int(gdb.parse_and_eval("*(int*) &pucksim_saved_registers_offset"))
-        saved = gdb.Value(int(record["context"]["frame_"]) + offset).cast(word.pointer())
+        # On x86-64 the offset differs between releases of Boost. On aarch64 eight vector registers come first.
+        offset = 64 if stack_pointer == "sp" else int(gdb.parse_and_eval("*(int*) &pucksim_saved_registers_offset"))
+        saved = gdb.Value(context + offset).cast(word.pointer())
         self.innermost = (int(frame.read_register("sp")), int(frame.read_register("pc")))
-        self.registers = {name: gdb.Value(int(saved[i])).cast(word) for i, name in enumerate(SAVED_REGISTERS)}
-        self.registers["rsp"] = (saved + len(SAVED_REGISTERS)).cast(word)
-        gdb.invalidate_cached_frames()
-
-    def forget(self) -> None:
-        self.registers = {}
+        self.registers = {name: gdb.Value(int(saved[i])).cast(word) for i, name in enumerate(names) if name}
+        self.bottom = self.registers[stack_pointer] = (saved + len(names)).cast(word)
+        self.enabled = True
         gdb.invalidate_cached_frames()
 
     def __call__(self, pending: Any) -> Any:
-        if not self.registers or (int(pending.read_register("sp")), int(pending.read_register("pc"))) != self.innermost:
+        if (int(pending.read_register("sp")), int(pending.read_register("pc"))) != self.innermost:
             return None
         # gdb stops at a caller whose stack lies below its callee's, so this frame is given the lowest address.
-        info = pending.create_unwind_info(FrameId(self.registers["rsp"] - 8, pending.read_register("pc")))
+        info = pending.create_unwind_info(FrameId(self.bottom - 8, pending.read_register("pc")))
         for name, value in self.registers.items():
             info.add_saved_register(name, value)
         return info
 
 
-def model_frames(is_suspended: bool) -> list[gdb.Frame]:
-    """Innermost first, without the library's."""
+STACK = SuspendedStack()
+
+
+def model_frames() -> list[gdb.Frame]:
+    """Of the chosen stack, innermost first, without the library's."""
     frame: gdb.Frame | None = gdb.newest_frame()
-    while is_suspended and frame is not None:
-        is_suspended = frame.type() == gdb.INLINE_FRAME
+    is_pretended = STACK.enabled
+    while is_pretended and frame is not None:
+        is_pretended = frame.type() == gdb.INLINE_FRAME
         frame = frame.older()
     frames = []
     while frame is not None and "run_pucks" not in (frame.name() or "") and "make_fcontext" not in (frame.name() or ""):
@@ -155,6 +181,49 @@ def model_frames(is_suspended: bool) -> list[gdb.Frame]:
             frames.append(frame)
         frame = frame.older()
     return frames
+
+
+def short_name(frame: gdb.Frame) -> str:
+    return (frame.name() or "??").replace("(anonymous namespace)::", "")
+
+
+class PlainFrame(FrameDecorator):  # type: ignore[misc]  # The stubs lack it.
+    def function(self) -> str:
+        return short_name(self.inferior_frame())
+
+    def address(self) -> None:
+        return None
+
+
+class WithoutLibrary:
+    """The filter of backtraces. `backtrace -no-filters` shows all."""
+    name, priority, enabled = "pucksim", 100, True
+
+    def filter(self, frames: Iterator[Any]) -> Iterator[Any]:
+        levels = {frame.level() for frame in model_frames()}
+        return (PlainFrame(frame) for frame in frames if not levels or frame.inferior_frame().level() in levels)
+
+
+def look_into(label: str, command: str) -> None:
+    """Runs a command in a frame of the chosen stack, which is that of this puck."""
+    frames = model_frames()
+    if not frames:
+        raise gdb.GdbError(f"{label} has not started, or the model was built without -g.")
+    if command in ("", "bt", "backtrace", "where"):
+        for number, frame in enumerate(frames):
+            frame.select()
+            description = (gdb.execute("frame", to_string=True) or "").splitlines()[0]
+            gdb.write(f"#{number:<2} {description.split(None, 1)[1]}\n")
+        return
+    words, number = command.split(None, 2), 0
+    if words[0] == "frame":
+        if len(words) < 2 or not words[1].isdigit() or int(words[1]) >= len(frames):
+            raise gdb.GdbError(f"{label} has frames 0 to {len(frames) - 1}.")
+        number, command = int(words[1]), words[2] if len(words) > 2 else "frame"
+    if MOVING.match(command):
+        raise gdb.GdbError(f"`puck` only looks. To stop there, write: break LINE if $puck() == {label.split('#')[-1]}")
+    frames[number].select()
+    gdb.execute(command)
 
 
 class InfoPucks(gdb.Command):
@@ -180,43 +249,21 @@ Usage: puck ID                    its backtrace, without the library's frames
        puck ID COMMAND            run a command, such as `info locals`, in its innermost frame
        puck ID frame N COMMAND    the same, in frame N of that backtrace"""
 
-    def __init__(self, stack: SuspendedStack) -> None:
+    def __init__(self) -> None:
         super().__init__("puck", gdb.COMMAND_STACK)
-        self.stack = stack
 
     def invoke(self, argument: str, from_tty: bool) -> None:
-        words = argument.split(None, 1) or [""]
-        records = [record for record in live_records() if str(int(record["id"])) == words[0].rsplit("#", 1)[-1]]
+        name, _, command = argument.partition(" ")
+        records = [record for record in live_records() if str(int(record["id"])) == name.rsplit("#", 1)[-1]]
         if not records:
-            raise gdb.GdbError(f"No puck '{words[0]}' is alive. Give an id from `info pucks`.")
-        selected, is_suspended = gdb.selected_frame().level(), not is_on_its_stack(records[0])
+            raise gdb.GdbError(f"No puck '{name}' is alive. Give an id from `info pucks`.")
+        selected = gdb.selected_frame().level()
         try:
-            if is_suspended:
-                self.stack.choose(records[0])
-            self.run(model_frames(is_suspended), words[1] if len(words) > 1 else "backtrace", records[0])
+            STACK.choose(0 if is_on_its_stack(records[0]) else int(records[0]["context"]["frame_"]))
+            look_into(label_of(records[0]), command.strip())
         finally:
-            self.stack.forget()
+            STACK.choose(0)
             gdb.execute(f"select-frame {selected}")
-
-    @staticmethod
-    def run(frames: list[gdb.Frame], command: str, record: Any) -> None:
-        if not frames:
-            raise gdb.GdbError(f"{label_of(record)} has not started, or the model was built without -g.")
-        if command in ("bt", "backtrace", "where"):
-            for number, frame in enumerate(frames):
-                frame.select()
-                description = (gdb.execute("frame", to_string=True) or "").splitlines()[0]
-                gdb.write(f"#{number:<2} {description.split(None, 1)[1]}\n")
-            return
-        words, number = command.split(None, 2), 0
-        if words[0] == "frame":
-            if len(words) < 2 or not words[1].isdigit() or int(words[1]) >= len(frames):
-                raise gdb.GdbError(f"{label_of(record)} has frames 0 to {len(frames) - 1}.")
-            number, command = int(words[1]), words[2] if len(words) > 2 else "frame"
-        if MOVING.match(command):
-            raise gdb.GdbError(f"`puck` only looks. To stop there, write: break LINE if $puck() == {record['id']}")
-        frames[number].select()
-        gdb.execute(command)
 
 
 class Now(gdb.Function):
@@ -311,10 +358,10 @@ def register() -> None:
     printers.add_printer("Element", f"^pucksim::({'|'.join(OTHER_ELEMENTS)})(<.*>)?$", printer_of(element_text))
     gdb.printing.register_pretty_printer(None, printers, replace=True)
 
-    stack = SuspendedStack()
-    gdb.unwinder.register_unwinder(None, stack, replace=True)
+    gdb.unwinder.register_unwinder(None, STACK, replace=True)
+    gdb.frame_filters["pucksim"] = WithoutLibrary()  # type: ignore[attr-defined]
     InfoPucks()
-    PuckCommand(stack)
+    PuckCommand()
     Now("now")
     ActiveId("puck")
     ActiveName("puck_name")
@@ -323,4 +370,6 @@ def register() -> None:
         gdb.execute("skip -gfile */include/pucksim/*/*.hpp", to_string=True)
 
 
-register()
+# Under `pucksim debug`, the copy that the program carries gives way to the one that has been imported.
+if __name__ == "pucksim_gdb" or "pucksim_gdb" not in sys.modules:
+    register()

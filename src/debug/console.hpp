@@ -1,0 +1,75 @@
+#pragma once
+
+#include <pucksim/platform/shared_memory.hpp>
+
+#include "debugger.hpp"
+#include "muting.hpp"
+#include "prompt.hpp"
+#include "replica.hpp"
+
+namespace pucksim::detail {
+
+/// The event and the time at which a run stands between two events.
+using Moment = std::pair<std::uint64_t, Time>;
+
+/// Going back to a breakpoint takes two replays: one to find its last stop, and one to make that stop.
+struct Search {
+    Moment limit;
+    std::optional<Moment> found{};
+    bool is_over = false;
+};
+
+/// What lasts from one replay to the next.
+struct Session {
+    Session(std::istream& in, std::ostream& answers) : prompt(in), out(answers) { orders->goal.event = 0; }
+
+    bool is_going_back() const { return orders->move == Orders::Move::back; }
+    bool is_quitting() const { return orders->move == Orders::Move::quit; }
+
+    Prompt prompt;
+    std::ostream& out;
+    std::shared_ptr<Orders> orders = make_shared_with_children<Orders>();
+    History history;
+    std::string last_move;
+    std::optional<Search> search;
+    /// A replay may run unobserved to shortly before this event. That holds for its first attempt only.
+    std::uint64_t may_skip_to = 0;
+    /// Set in the copy of the process that goes back.
+    std::unique_ptr<Replica> replica;
+    std::optional<Muting> muting;
+};
+
+/// Thrown through the model function to give up a run. It is no std::exception, so that the model lets it pass.
+struct LeaveRun {};
+
+/// The front end of `--debug`, for one run from its start or from a milestone. It takes commands between events.
+class Console final : public Debugger {
+public:
+    Console(Simulation& simulation, Session& session);
+
+private:
+    void on_hit(const Breakpoint& breakpoint, const Happening* happening) override;
+    void after_event(bool has_strayed) override;
+    void on_over(const std::exception_ptr& error) override;
+    void on_advance(Time now) override;
+    bool wants_pause() override;
+    void on_pause() override;
+
+    void stop(const std::string& reason);
+    void weigh_hit();
+    void end_search();
+    void say(const std::string& text) const;
+    void say_where();
+    void converse();
+    void take_commands();
+    void go_back_in_replica();
+    [[noreturn]] void leave_run();
+
+    Session& session_;
+    bool replaying_;
+    /// The first breakpoint of the event in hand, and why the run is stopping.
+    std::string hit_;
+    std::string reason_;
+};
+
+}  // namespace pucksim::detail

@@ -1,0 +1,140 @@
+"""One run under gdb: starting it, and choosing whose stack is shown."""
+from __future__ import annotations
+
+import contextlib
+import os
+from typing import NamedTuple
+
+import gdb
+
+from pucksim_gdb import STACK, model_frames
+
+from .breakpoints import ModelBreakpoint, ModelBreakpoints
+from .lines import Call, Lines
+from .link import Link, Trap, address_of, hidden_breakpoint, quietly, users_breakpoints
+from .timeline import Timeline
+
+SETTINGS = (
+    "confirm off", "debuginfod enabled off", "print inferior-events off", "filename-display basename",
+    "follow-fork-mode parent", "detach-on-fork on", "print frame-arguments scalars",
+    "libthread-db-search-path /nonexistent")  # With that library, gdb crashes in a checkpoint.
+
+
+class Stop(NamedTuple):
+    """`reason` is as the Debug Adapter Protocol has it, or "exit"."""
+    reason: str
+    notes: tuple[str, ...] = ()
+    breakpoints: tuple[int, ...] = ()
+    # gdb has printed the innermost frame.
+    is_shown: bool = False
+
+
+def load(program: str) -> None:
+    for setting in SETTINGS:
+        with contextlib.suppress(gdb.error):  # This gdb was built without it.
+            quietly("set " + setting)
+    quietly("handle SIGSYS nostop noprint pass")  # The sandbox of a copy uses it.
+    quietly("add-auto-load-safe-path " + os.path.realpath(program))
+    quietly('file "' + program.replace("\\", "\\\\").replace('"', '\\"') + '"')
+    if not has_symbol("pucksim_serve"):
+        raise gdb.GdbError(f"{program} has no debugger in it. Give its source file, or have its main call run_program "
+                           "or debug, and do not strip it.")
+
+
+def has_symbol(name: str) -> bool:
+    with contextlib.suppress(gdb.error):
+        return address_of(name) != 0
+    return False
+
+
+class Run:
+    """It stands where its simulation has just been made."""
+
+    def __init__(self, arguments: str, breakpoints: ModelBreakpoints, is_first: bool) -> None:
+        """Only for the first is `run` still gdb's own command."""
+        has_command_line = has_symbol("'pucksim::run_program'")
+        quietly("set environment PUCKSIM_DEBUG_ENTRY " + ("debug" if has_command_line else "Simulation"))
+        if has_command_line and "--debug" not in arguments.split():
+            arguments = "--debug " + arguments
+        points = users_breakpoints()
+        for point in points:
+            point.enabled = False
+        trap = hidden_breakpoint("*pucksim_trap")
+        quietly(f"{'run' if is_first else 'start'} {'' if os.isatty(0) else '</dev/null'} {arguments} ")
+        if gdb.selected_inferior().pid != 0 and trap.hit_count == 0:
+            quietly("signal 0")
+        for point in points:
+            point.enabled = True
+        if gdb.selected_inferior().pid == 0 or trap.hit_count == 0:
+            trap.delete()
+            raise gdb.GdbError("The program has ended before it made a simulation.")
+        self.link = Link(trap)
+        with contextlib.suppress(gdb.error):  # So that an interrupt is thrown where a debugger can stop.
+            self.link.write(address_of("'pucksim::detail::can_throw_in_one_phase'"), b"\0")
+        self.timeline = Timeline(self.link)
+        self.lines = Lines()
+        self.breakpoints = breakpoints
+        # Whose stack is shown: a puck, a callback, 0 for other code of the model's, or None between events.
+        self.actor: int | None = None
+        self.context = 0
+
+    def close(self) -> None:
+        STACK.choose(0)
+        self.link.trap.delete()
+        self.link.exit.delete()
+        if gdb.selected_inferior().pid != 0:
+            quietly("kill")
+
+    def show_stack(self, actor: int | None, context: int) -> None:
+        self.actor, self.context = actor, context
+        STACK.choose(context)
+        for frame in model_frames()[:1]:
+            frame.select()
+
+    def show_puck(self, name: object) -> str:
+        """The name 0 stands for the caller of `run()`. Returns the puck's label and state."""
+        number, context, title = self.link.ask(f"!stack {name}").split(" ", 2)
+        actor = self.link.state().actor
+        self.show_stack(int(number) or (actor if actor < 0 else None), int(context, 16))
+        return title
+
+    def show_culprit(self) -> None:
+        """The one that is running or has just run, if there is one."""
+        state = self.link.state()
+        if state.trap == Trap.NONE or state.event == 0 and state.trap in (Trap.TICK, Trap.BREAKPOINT):
+            return self.show_stack(state.actor, 0)
+        puck = state.last_actor if state.trap == Trap.PAUSE else 0 if state.trap == Trap.FINISHED else state.actor
+        try:
+            self.show_puck(max(puck, 0))
+        except gdb.GdbError:
+            self.show_puck(0)
+
+    def calls(self) -> list[Call]:
+        """From the selected frame outwards."""
+        level = gdb.selected_frame().level()
+        calls = [self.lines.call_of(frame) for frame in model_frames() if frame.level() >= level]
+        return [call for i, call in enumerate(calls) if i == 0 or call.level != calls[i - 1].level]
+
+    def model_hit(self) -> ModelBreakpoint | None:
+        """At a trap. A condition is tested in the frame of the statement that caused it."""
+        point = self.breakpoints.enabled(self.link.state().breakpoint)
+        if point is None or not point.stand_in.condition:
+            return point
+        self.show_culprit()
+        try:
+            return point if gdb.parse_and_eval(point.stand_in.condition) else None
+        except gdb.error:
+            return None  # This frame has no such variables.
+        finally:
+            STACK.choose(0)
+
+    def announce(self, point: ModelBreakpoint) -> Stop:
+        change, number = self.link.ask("!change"), point.stand_in.number
+        return Stop("data breakpoint" if change else "breakpoint",
+                    (f"Breakpoint {number}: {change or point.description}.",), (number,))
+
+    def whereabouts(self) -> str:
+        try:
+            return self.link.ask("!where")
+        except (gdb.error, gdb.GdbError) as problem:
+            return str(problem)

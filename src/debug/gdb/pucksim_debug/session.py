@@ -1,0 +1,232 @@
+"""What both front ends do: the moves that go forwards, and the bookkeeping around any move."""
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+import gdb
+
+from pucksim_gdb import STACK, TICKS_PER_UNIT, is_library_frame, model_frames
+
+from . import backward
+from .breakpoints import ModelBreakpoints, element_name_of, split_condition, watch_memory
+from .link import CRASHES, NEVER, Controls, Halt, Trap
+from .run import Run, Stop
+from .stepper import Stepper
+
+
+class Session:
+    def __init__(self, arguments: str) -> None:
+        self.arguments = arguments
+        self.breakpoints = ModelBreakpoints()
+        self.current: Run | None = None
+        self.starts = 0
+        self.is_moving = False
+        # The tick of the throw that has ended the run, once the user has been taken there.
+        self.throw_tick = NEVER
+        gdb.events.memory_changed.connect(self.note_change)
+        gdb.events.register_changed.connect(self.note_change)
+        Reading("now", lambda: self.run.link.state().clock / TICKS_PER_UNIT)
+        Reading("puck", lambda: max(self.run.link.state().actor, 0))
+        Reading("puck_name", self.puck_name)
+
+    @property
+    def run(self) -> Run:
+        if self.current is None or gdb.selected_inferior().pid == 0:
+            raise gdb.GdbError("The model is not running. `run` starts it again.")
+        return self.current
+
+    def puck_name(self) -> str:
+        state = self.run.link.state()
+        name = gdb.Value(state.puck_name).cast(gdb.lookup_type("char").pointer())
+        return name.string(errors="replace") if state.actor > 0 else ""
+
+    def note_change(self, _: object) -> None:
+        if self.current is not None and not self.current.link.is_busy:
+            self.current.timeline.is_altered = True
+
+    def move(self, how: Callable[[], Stop]) -> Stop:
+        """Makes a move, and selects the frame that the user wants to see, or if it is refused the one they saw."""
+        before = self.current and gdb.selected_inferior().pid and (self.run.actor, self.run.context, self.position())
+        self.is_moving = True
+        try:
+            stop = how()
+        except BaseException:
+            if gdb.selected_inferior().pid != 0 and self.current is not None:
+                self.run.show_stack(*before[:2]) if before and before[2] == self.position() else self.run.show_culprit()
+            raise
+        finally:
+            self.is_moving = False
+        if stop.reason == "exit":
+            return stop
+        # For gdb's own ways to move, such as `stepi`.
+        self.run.link.control(Controls())
+        if not STACK.enabled:
+            self.run.show_culprit()
+        return stop
+
+    def position(self) -> tuple[object, ...]:
+        return gdb.selected_inferior().pid, self.run.link.state(), gdb.newest_frame().pc()
+
+    def start(self, arguments: str = "") -> Stop:
+        """Stops before the first event."""
+        if self.current is not None:
+            self.current.close()
+        self.arguments, self.current, self.throw_tick = arguments or self.arguments, None, NEVER
+        self.starts += 1
+        self.current = run = Run(self.arguments, self.breakpoints, self.starts == 1)
+        stop = self.forwards()
+        if stop.reason != "exit":
+            self.breakpoints.add_again(run.link)
+        return stop._replace(reason="entry") if stop.reason == "step" else stop
+
+    def ordered_move(self, kind: str) -> Callable[[], Stop]:
+        """The move that one of the commands of --debug has ordered."""
+        return {">": self.forwards, "<": lambda: backward.back_to_event(self.run),
+                "^": lambda: backward.back_to_breakpoint(self.run)}[kind]
+
+    def watch(self, words: str) -> tuple[Any, str]:
+        """The breakpoint, and what gdb has not yet told the user."""
+        link = self.run.link
+        place, condition = split_condition(words)
+        option, _, expression = place.partition(" ")
+        if option not in ("-l", "-location"):
+            expression = place
+            name = place if link.ask("!element " + place) else element_name_of(place)
+            if name is not None:
+                return self.breakpoints.add(link, f"watch {name} if {condition or ''}")
+        try:
+            point = watch_memory(expression)
+        except gdb.error as problem:
+            if "No symbol" not in str(problem) or expression != place:
+                raise
+            return self.breakpoints.add(link, "watch " + words)
+        point.condition = condition
+        return point, ""
+
+    def resume(self) -> Stop:
+        self.run.link.ask("!aimless")
+        return self.forwards()
+
+    def step(self, plan: Callable[[Stepper], None]) -> Stop:
+        """Follows the puck whose stack is shown. Between events it is whichever runs next."""
+        run = self.run
+        run.link.ask("!aimless")
+        if run.actor is None:
+            if (stop := self.to_next_actor()) is not None:
+                return stop
+            run.show_culprit()
+            plan = lambda stepper: stepper.to_next_line(True)  # noqa: E731
+        label = run.link.ask(f"!label {run.actor}") if (run.actor or 0) > 0 else "The callback"
+        with contextlib.closing(Stepper(run.link, run.lines, run.actor or 0, run.calls())) as stepper:
+            if stepper.calls:
+                plan(stepper)
+            else:
+                stepper.to_next_line(True)
+            stop = self.forwards(stepper)
+        notes = [f"{label} {stepper.disturbance}."] if stepper.disturbance else []
+        if stop.reason == "step" and stepper.is_returning:
+            notes += self.leave_function()
+        if run.link.halt.trap == Trap.END and stepper.actor > 0:
+            run.show_puck(stepper.actor)
+            notes.append(f"The wait of {label} never ends.")
+        return stop._replace(notes=(*notes, *stop.notes))
+
+    def to_next_actor(self) -> Stop | None:
+        while (stop := self.forwards(until=self.run.link.state().tick + 1)).reason == "step":
+            if self.run.link.state().actor != 0:
+                return None
+        return stop
+
+    def leave_function(self) -> list[str]:
+        point: Any = gdb.FinishBreakpoint(gdb.newest_frame(), internal=True)
+        point.silent = True
+        self.run.link.run(Controls())
+        if point.return_value is None:
+            return []
+        return [f"Value returned is ${gdb.add_history(point.return_value)} = {point.return_value}"]
+
+    def forwards(self, stepper: Stepper | None = None, until: int = NEVER) -> Stop:
+        run = self.run
+        if run.link.halt.signal in CRASHES:
+            raise gdb.GdbError("The model has crashed. You can look, go back, or `run` it again.")
+        has_breakpoints, start = run.breakpoints.prepare(run.link), run.link.state().tick
+        STACK.choose(0)
+        is_pausing = False
+        while True:
+            actor, awaits_actor = (stepper.actor, stepper.awaits_actor) if stepper else (0, False)
+            halt = run.timeline.run_forwards(Controls(until, actor, awaits_actor, 1, has_breakpoints))
+            if halt.signal == "SIGINT" and not is_pausing and is_library_frame(gdb.newest_frame()):
+                # The library may be half way through a change.
+                is_pausing, until = True, run.link.state().tick + 1
+            elif halt.trap == Trap.TICK and run.link.state().tick >= until:
+                return Stop("pause", ("Paused.",)) if is_pausing else Stop("step")
+            elif (stop := self.stop_for(halt, start)) is not None:
+                return stop
+            elif stepper is not None:
+                if stepper.has_arrived or halt.trap == Trap.FINISHED:
+                    return Stop("step")
+                if halt.trap == Trap.DISTURBED:
+                    stepper.disturbance = run.link.ask("!happening")
+                stepper.awaits_actor = stepper.awaits_actor and halt.trap != Trap.AWAKE
+                stepper.arm()
+            elif halt == Halt():
+                return Stop("breakpoint", is_shown=True)  # Such as a condition that gdb could not test.
+
+    def stop_for(self, halt: Halt, start: int) -> Stop | None:
+        run = self.run
+        if halt.breakpoints:
+            return Stop("breakpoint", (), halt.breakpoints, is_shown=True)
+        if halt.signal:
+            return Stop("pause" if halt.signal == "SIGINT" else "exception", (), (), is_shown=True)
+        if halt.is_exiting:
+            run.timeline.let_exit()
+            return Stop("exit")
+        if halt.trap in (Trap.BREAKPOINT, Trap.PAUSE) and run.link.state().breakpoint != 0:
+            if (point := run.model_hit()) is None:
+                return None
+            if point.stand_in.ignore_count == 0:
+                return run.announce(point)
+            point.stand_in.ignore_count -= 1
+        elif halt.trap == Trap.PAUSE:
+            return Stop("step")
+        elif halt.trap == Trap.END:
+            return Stop("end")
+        elif halt.trap == Trap.FAILURE:
+            failure = run.whereabouts()
+            if start >= self.throw_tick or not backward.back_to_throw(run, start):
+                return Stop("exception")
+            self.throw_tick = run.link.state().tick
+            return Stop("exception", (failure, "This is where it was thrown."))
+        return None
+
+    def finish(self, place: str = "", any_frame: bool = False) -> Stop:
+        """Runs until the selected frame returns, or this puck comes to the place, in that frame or in any."""
+        addresses = self.addresses_of(place) if place else []
+
+        def plan(stepper: Stepper) -> None:
+            for address in addresses:
+                stepper.to_address(address, 0 if any_frame else min(stepper.calls))
+            stepper.to_caller(model_frames()[0])
+        return self.step(plan)
+
+    @staticmethod
+    def addresses_of(place: str) -> list[int]:
+        point: Any = gdb.Breakpoint(place, internal=True)
+        addresses = [location.address for location in point.locations]
+        point.delete()
+        if not addresses:
+            raise gdb.GdbError(f"There is no code at {place}.")
+        return addresses
+
+
+class Reading(gdb.Function):
+    """$now() is the simulated time. $puck() and $puck_name() are the id and the name of the puck that is running."""
+
+    def __init__(self, name: str, read: Callable[[], Any]) -> None:
+        super().__init__(name)
+        self.read = read
+
+    def invoke(self, *_: gdb.Value) -> Any:
+        return self.read()

@@ -1,0 +1,104 @@
+"""Follows one actor forwards to its next line, by breakpoints, since others run on other stacks meanwhile."""
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import gdb
+
+from .lines import Call, Line, Lines, level_of
+from .link import Link, Probe, address_of
+
+ENDINGS_OF_A_WAIT = {"N7pucksim9InterruptE": "is interrupted", "N7pucksim9CancelledE": "is cancelled"}
+
+
+def thrown_type() -> int:
+    """At the start of __cxa_throw."""
+    frame = gdb.newest_frame()
+    return int(frame.read_register("x1" if frame.architecture().name() == "aarch64" else "rsi"))
+
+
+def throw_place() -> str:
+    return f"*{address_of('__cxa_throw')}"
+
+
+def other_lines(lines: Lines, calls: list[Call]) -> set[Line]:
+    """Those of these frames' functions at which the frames are not."""
+    return {line for call in calls for line in lines.of(call.function) if line.number != call.line}
+
+
+class Stepper:
+    def __init__(self, link: Link, lines: Lines, actor: int, calls: list[Call]) -> None:
+        self.link, self.lines, self.actor = link, lines, actor
+        self.calls = {call.level: call for call in calls}
+        self.innermost = calls[0] if calls else None
+        self.probes: list[Probe] = []
+        self.has_arrived = False
+        self.awaits_actor = False
+        # How a wait of the actor's has been cut short.
+        self.disturbance = ""
+        self.is_returning = False
+        self.add(throw_place(), self.is_thrown_out_of_wait)
+
+    def add(self, place: str, has_arrived: Callable[[], bool]) -> None:
+        def action() -> bool:
+            if self.link.state().actor != self.actor:
+                self.awaits_actor = self.actor != 0
+                return self.awaits_actor
+            self.has_arrived = has_arrived() or self.has_arrived
+            return self.has_arrived
+        self.probes.append(Probe(place, action))
+
+    def arm(self) -> None:
+        """Others that run the same code would stop the process at every line."""
+        for probe in self.probes:
+            probe.enable(not self.awaits_actor)
+
+    def close(self) -> None:
+        for probe in self.probes:
+            probe.delete()
+
+    def to_next_line(self, enters_calls: bool = False, lowest_address: int = 0) -> None:
+        if self.innermost is not None:
+            self.add(f"*{self.innermost.return_address}", self.note_return)
+        places = other_lines(self.lines, list(self.calls.values()))
+        if enters_calls:
+            places |= {line for function in self.lines.all_functions() for line in self.lines.of(function)[:1]}
+        for line in places:
+            if self.innermost is None or line.function != self.innermost.function or line.address > lowest_address:
+                self.add(f"*{line.address}", functools.partial(self.is_new_line, line, enters_calls))
+
+    def to_caller(self, frame: Any) -> None:
+        """Or to a handler further out. It stops at the instruction that returns, where gdb can learn the value."""
+        assert self.innermost is not None
+        level = self.innermost.level
+        block = gdb.block_for_pc(self.innermost.function)
+        while block is not None and block.function is None:
+            block = block.superblock
+
+        def is_returning() -> bool:
+            self.is_returning = level_of(gdb.newest_frame()) == level
+            return self.is_returning
+        for code in frame.architecture().disassemble(block.start, block.end - 1) if block else ():
+            if code["asm"].startswith(("ret", "repz ret")):
+                self.add(f"*{code['addr']}", is_returning)
+        del self.calls[level]
+        self.to_next_line()
+
+    def to_address(self, address: int, least_level: int) -> None:
+        self.add(f"*{address}", lambda: level_of(gdb.newest_frame()) >= least_level)
+
+    def note_return(self) -> bool:
+        if self.innermost is not None and int(gdb.newest_frame().read_register("sp")) == self.innermost.level:
+            self.calls.pop(self.innermost.level, None)
+        return False
+
+    def is_new_line(self, line: Line, enters_calls: bool) -> bool:
+        call = self.calls.get(level_of(gdb.newest_frame()))
+        return line.number != call.line if call is not None and call.function == line.function else enters_calls
+
+    def is_thrown_out_of_wait(self) -> bool:
+        name = gdb.Value(thrown_type()).cast(gdb.lookup_type("char").pointer().pointer())[1].string()
+        self.disturbance = self.disturbance or ENDINGS_OF_A_WAIT.get(name, "")
+        return name in ENDINGS_OF_A_WAIT
