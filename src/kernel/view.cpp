@@ -118,6 +118,6 @@ const void* SimulationView::saved_registers(Puck puck) const {
     return wanted == in_use ? nullptr : wanted->context.saved_registers();
 }
 
-constinit void (*detail::on_new_simulation)(Simulation&) = nullptr;
+void (*detail::on_new_simulation)(Simulation&) = nullptr;
 
 }  // namespace pucksim

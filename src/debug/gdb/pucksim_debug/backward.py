@@ -101,7 +101,7 @@ def last_line(search: Search, calls: list[Call], enters_calls: bool, functions: 
                 return hit, set()
         elif is_ours:
             del frames[hit.level]
-            if not frames:
+            if not frames and not enters_calls:
                 break
         elif enters_calls and line.function not in functions:
             return hit, {line.function}

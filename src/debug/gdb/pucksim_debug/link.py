@@ -73,6 +73,7 @@ def hidden_breakpoint(place: str, **options: Any) -> Any:
 class Probe:
     """A breakpoint of our own. Its action is called where its condition holds, and says whether to stop."""
     actions: dict[int, Callable[[], bool]] = {}
+    are_heeded = True
 
     def __init__(self, place: str, action: Callable[[], bool], condition: str | None = None, **options: Any) -> None:
         self.point = hidden_breakpoint(place, **options)
@@ -83,6 +84,15 @@ class Probe:
         except gdb.error:
             self.delete()
             raise
+
+    @staticmethod
+    @contextlib.contextmanager
+    def unheeded() -> Iterator[None]:
+        Probe.are_heeded = False
+        try:
+            yield
+        finally:
+            Probe.are_heeded = True
 
     def enable(self, enabled: bool) -> None:
         if self.point.is_valid() and self.point.enabled != enabled:
@@ -98,7 +108,7 @@ class ProbeAction(gdb.Function):
     """For pucksim's own breakpoints."""
 
     def invoke(self, *arguments: gdb.Value) -> bool:
-        return Probe.actions[int(arguments[0])]()
+        return Probe.are_heeded and Probe.actions[int(arguments[0])]()
 
 
 ProbeAction("_pucksim_probe")

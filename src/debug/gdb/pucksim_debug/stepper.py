@@ -80,7 +80,7 @@ class Stepper:
         def is_returning() -> bool:
             self.is_returning = level_of(gdb.newest_frame()) == level
             return self.is_returning
-        for code in frame.architecture().disassemble(block.start, block.end - 1) if block else ():
+        for code in frame.architecture().disassemble(block.start, block.end - 1) if block and len(self.calls) > 1 else ():
             if code["asm"].startswith(("ret", "repz ret")):
                 self.add(f"*{code['addr']}", is_returning)
         del self.calls[level]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import gdb
 
-from .link import NEVER, Controls, Halt, Link, Trap, quietly
+from .link import NEVER, Controls, Halt, Link, Probe, Trap, quietly
 
 TICKS_BETWEEN_MILESTONES = 4096
 MOST_SNAPSHOTS = 12
@@ -123,7 +123,7 @@ class Timeline:
             return
         self.switch(self.real or 0)
         self.link.ask("!mute")
-        with self.link.unobserved():
+        with self.link.unobserved(), Probe.unheeded():
             while (halt := self.link.run(Controls(tick))).trap != Trap.TICK and not halt.is_exiting:
                 if halt.signal not in ("", "SIGINT"):
                     raise gdb.GdbError(NOT_DETERMINISTIC)
