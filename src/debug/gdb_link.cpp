@@ -32,6 +32,7 @@ enum class Trap : std::int64_t { none, tick, breakpoint, awake, disturbed, finis
 struct LinkState {
     // Set by gdb. An actor is a puck by its id, or a callback by minus its event.
     std::int64_t stop_tick = 0;
+    /// While a puck is followed, only what it does itself hits a breakpoint.
     std::int64_t followed_actor = 0;
     std::int64_t stops_when_awake = 0;
     std::int64_t heeds_goal = 1;
@@ -164,6 +165,7 @@ private:
         });
     }
     void on_hit(const Breakpoint& breakpoint, const Happening* happening) override {
+        if (state_.followed_actor > 0 && state_.followed_actor != state_.actor) return;
         if (happening == nullptr && hit_between_events_ != 0) return;
         (happening != nullptr ? state_.breakpoint : hit_between_events_) = breakpoint.id;
         if (happening != nullptr) trap(Trap::breakpoint);
@@ -233,7 +235,8 @@ private:
         if (topic == "complete")
             for (const std::string& name : completions(*this, argument)) out << one_line(name) << '\n';
         if (topic == "stack") {
-            const Puck puck = argument == "0" ? Puck{} : looking.puck_called(argument);
+            Puck puck = argument == "-" && has_just_waited() ? subject() : Puck{};
+            if (argument != "0" && argument != "-") puck = looking.puck_called(argument);
             fmt::print(out, "{} {} {}", puck.id(), fmt::ptr(view().saved_registers(puck)), title_of(puck));
         }
         if (topic == "threads") {

@@ -80,8 +80,20 @@ class Stopping(DebuggerTest):
                                ("break #2", [(2, 0), (5, 2), (8, 4.5), (9, 7), (10, 9)]),
                                ("break " + at("first wait"), [(4, 1), (8, 4.5)]),
                                ("break Saw", [(6, 3.5), (7, 4.5), (9, 7), (10, 9)]),
-                               ("watch jobs done", [(7, 4.5), (10, 9)]), ("watch jobs done == 2", [(10, 9)])]:
+                               ("watch jobs done", [(7, 4.5), (10, 9)]), ("watch jobs done == 2", [(10, 9)]),
+                               ("watch saw", [(6, 3.5), (7, 4.5), (9, 7), (10, 9)]),
+                               ("break jobs done >= 1", [(7, 4.5)]), ("break drill.waiting > 0", [(5, 2)]),
+                               ("break saw.in_use != 1", [(7, 4.5), (10, 9)])]:
             self.assertEqual(self.stops(command, *["continue"] * (len(stops) + 1)), [*stops, (11, 9)], command)
+            self.assertEqual(self.stops("continue", command, *["reverse-continue"] * (len(stops) + 1)),
+                             [(11, 9), *reversed(stops), (0, 0)], command)
+
+    def test_a_line_at_which_nothing_waits_gets_a_warning(self):
+        for place, warning in [(at("count"), "nothing seems to wait"), ("workshop.cpp:999", "has only"),
+                               ("shop.cpp:9", "no puck or element is in a file")]:
+            self.assertIn(warning, self.session("break " + place)[1])
+        for mark in ("seize first", "first wait", "condition"):
+            self.assertEqual(len(self.session("break " + at(mark))), 1)
 
     def test_a_text_can_be_watched(self):
         self.assertEqual(self.stops("watch on sale chocolate", "c", model="ice_cream")[0][1], 10)
@@ -114,7 +126,10 @@ class Stopping(DebuggerTest):
         for command, hint in [("stpe", "Did you mean 'step'?"), ("step x", "whole number"), ("step 0", "at least 1"),
                               ("advance 3", "Write: advance"), ("until", "Write: until TIME"), ("until 0", "already"),
                               ("until 1h", "declares none"), ("break dril", "Did you mean 'drill'?"),
-                              ("break a.cpp:x", "FILE:NUMBER"), ("watch drill", "write: break drill"),
+                              ("break a.cpp:x", "FILE:NUMBER"), ("watch drill 1", "not a value"),
+                              ("break jobs done =< 1", "A condition is"), ("break drill > 1", "no figure 'drill'"),
+                              ("break drill.wating > 1", "no figure"), ("reverse-continue", "This is the start"),
+                              ("break puck " + "x" * 2000, "letters at most"),
                               ("watch jobs done many", "not a value"), ("delete 1", "no breakpoint"),
                               ("show sae", "Did you mean 'saw'?"), ("why worker", "Which one?"),
                               ("why 9", "No puck #9"), ("next", "Name a puck"),
@@ -142,6 +157,12 @@ class Looking(DebuggerTest):
         self.assertEqual([line.split()[0] for line in self.look("show drill")],
                          ["facility", "holder", "worker#1", "waiter", "worker#2"])
         self.assertIn(f"> {workshop_line('first wait')} wait_for(length); // first wait", self.look("list 1"))
+
+    def test_a_puck_is_shown_in_the_models_own_words(self):
+        for command in ("step", "pucks", "future", "why 3"):
+            self.assertIn("ship#3 (300 tonnes)", " ".join(self.session("goto 2", "step", command, model="quay")[2:]))
+        self.assertRegex(self.out("quay", "--log"), r"ship#3 +waits for time 3 \(quay.cpp:\d+\): 300 tonnes\n")
+        self.assertIn("time 3 (300 tonnes)", self.out("quay", "--html", "-"))
 
     def test_long_lists_are_cut(self):
         crowd = ["--crowd", "100"]

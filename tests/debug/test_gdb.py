@@ -32,11 +32,11 @@ class Gdb(ProgramTest):
     def test_next_stays_with_its_puck_while_another_runs_the_same_function(self):
         # With --deadlock, the second worker passes both of these lines while the first waits.
         output = self.gdb("t" + stop_at("first wait", "$puck() == 1"), "run --deadlock", "next", "print marker",
-                          "print $now()", "backtrace")
+                          "print $now()", "backtrace", "backtrace -no-filters")
         self.assertRegex(output[2], rf"{workshop_line('seize second')}\s+auto two")
         self.assertEqual(output[3:5], ["$1 = 101\n", "$2 = 3.5\n"])
-        self.assertRegex(output[5], r"#0 .*use .*\n#1 .*worker ")
-        self.assertIn("run_pucks", output[5].splitlines()[-1])
+        self.assertRegex(output[5], r"^#0 +use .*\n#1 +worker .*\n$")
+        self.assertIn("run_pucks", output[6].splitlines()[-1])
 
     def test_step_skips_the_library(self):
         output = self.gdb("t" + stop_at("start"), "run", *["step"] * 8)

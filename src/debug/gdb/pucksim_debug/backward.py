@@ -30,13 +30,13 @@ def search_with_breakpoints(run: Run, points: list[Any] | None, actor: int = 0) 
     for point in points or ():
         if point.expression is not None:
             with contextlib.suppress(gdb.error, RuntimeError):  # Its frame is not this one.
-                search.add(point.expression, point, condition=point.condition, type=gdb.BP_WATCHPOINT,
+                search.add(point.expression, point, actor > 0, condition=point.condition, type=gdb.BP_WATCHPOINT,
                            wp_class=WATCH_CLASSES.get(point.type, gdb.WP_WRITE))
     search.add_present()
     for point in points or ():
         for place in point.locations if point.expression is None else ():
             if place.enabled and place.address:
-                search.add(f"*{place.address}", point, condition=point.condition)
+                search.add(f"*{place.address}", point, actor > 0, condition=point.condition)
     return search
 
 

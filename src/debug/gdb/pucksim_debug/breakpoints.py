@@ -64,7 +64,7 @@ class ModelBreakpoints:
         number, description = re.findall(r"(?s)Breakpoint (\d+): (.*)", link.ask(command))[0]
         summary = re.split(r"\.(?:\s|$)", description)[0]
         if stand_in is None:
-            label = re.sub(r"[^\w.#=<>! -]", "_", summary.replace("'", ""))
+            label = re.sub(r"[^\w.#=! -]", "_", summary.replace("'", "").replace("<", "below").replace(">", "above"))
             quietly(f"with breakpoint pending on -- break -function '{label}'")
             stand_in = gdb.breakpoints()[-1]
             stand_in.condition = condition

@@ -92,7 +92,7 @@ class Run:
             frame.select()
 
     def show_puck(self, name: object) -> str:
-        """The name 0 stands for the caller of `run()`. Returns the puck's label and state."""
+        """Returns its label and state. 0 stands for the caller of `run()`, and "-" for any that has just waited."""
         number, context, title = self.link.ask(f"!stack {name}").split(" ", 2)
         actor = self.link.state().actor
         self.show_stack(int(number) or (actor if actor < 0 else None), int(context, 16))
@@ -101,13 +101,9 @@ class Run:
     def show_culprit(self) -> None:
         """The one that is running or has just run, if there is one."""
         state = self.link.state()
-        if state.trap == Trap.NONE or state.event == 0 and state.trap in (Trap.TICK, Trap.BREAKPOINT):
+        if state.trap == Trap.NONE or (state.event == 0 and state.trap in (Trap.TICK, Trap.BREAKPOINT)):
             return self.show_stack(state.actor, 0)
-        puck = state.last_actor if state.trap == Trap.PAUSE else 0 if state.trap == Trap.FINISHED else state.actor
-        try:
-            self.show_puck(max(puck, 0))
-        except gdb.GdbError:
-            self.show_puck(0)
+        self.show_puck("-" if state.trap == Trap.PAUSE else 0 if state.trap == Trap.FINISHED else max(state.actor, 0))
 
     def calls(self) -> list[Call]:
         """From the selected frame outwards."""

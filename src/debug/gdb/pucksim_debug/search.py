@@ -23,8 +23,10 @@ class Hit(NamedTuple):
     clock: int
     subject: Any
     probe: Probe | None = None
-    # How many hits of the same probe come before it in its tick.
-    earlier: int = 0
+    # Its tick and its instruction, and how many hits of the same probe have had these too.
+    mark: tuple[int, int, int] = (0, 0, 0)
+    # A watchpoint tells changes by the value that it saw last, so it only repeats itself from the same start.
+    since: int = 0
     level: int = 0
     is_pause: bool = False
 
@@ -43,9 +45,9 @@ class Search:
         self.actors_probes: list[Probe] = []
         self.present: Probe | None = None
         self.hits: list[Hit] = []
-        self.counts: collections.Counter[tuple[int, Probe]] = collections.Counter()
+        self.counts: collections.Counter[tuple[int, int, Probe]] = collections.Counter()
         self.wanted: Hit | None = None
-        self.end = 0
+        self.start = self.end = 0
         self.awaits_actor = False
 
     def add(self, place: str, subject: Any, is_actors: bool = False, describe: Callable[[], Any] | None = None,
@@ -56,12 +58,13 @@ class Search:
             if is_actors and state.actor != self.actor:
                 self.awaits_actor = self.actor != 0
                 return self.awaits_actor
-            earlier = self.counts[state.tick, probe]
-            self.counts[state.tick, probe] += 1
+            frame = gdb.newest_frame()
+            self.counts[state.tick, frame.pc(), probe] += 1
+            mark = state.tick, frame.pc(), self.counts[state.tick, frame.pc(), probe]
             if self.wanted is not None:
-                return earlier == self.wanted.earlier
-            level = level_of(gdb.newest_frame()) if is_actors else 0
-            self.hits.append(Hit(state.tick, state.clock, describe() if describe else subject, probe, earlier, level))
+                return mark == self.wanted.mark
+            self.hits.append(Hit(state.tick, state.clock, describe() if describe else subject, probe, mark,
+                                 self.start if "type" in options else state.tick, level_of(frame) if is_actors else 0))
             return self.is_swamped()
 
         probe = Probe(place, action, **options)
@@ -118,15 +121,14 @@ class Search:
 
     def scan(self, end: int) -> bool:
         """Notes the hits from here to that tick. False if it has given up, as they are many."""
-        self.end = end
+        self.start, self.end = self.link.state().tick, end
         if self.model_hit:
             self.link.ask("!prime afresh")
         with self.armed([probe for probe in self.probes if probe is not self.present or end > self.now.tick]):
             while not self.is_swamped():
                 # A stop on the way, at the tick of the present, is to compare the two.
                 until = min(end, self.now.tick) if self.link.state().tick < self.now.tick else end
-                halt = self.timeline.replay(Controls(until, self.actor if self.awaits_actor else 0, 1, 0,
-                                                     2 if self.model_hit else 0))
+                halt = self.timeline.replay(Controls(until, self.actor, self.awaits_actor, 0, 2 * bool(self.model_hit)))
                 state = self.link.state()
                 if state.tick == self.now.tick and state.fingerprint != self.now.fingerprint:
                     raise gdb.GdbError(NOT_DETERMINISTIC)
@@ -152,7 +154,7 @@ class Search:
         return [hit for hit in hits[:passes[-1] if passes else None] if hit.probe is not self.present]
 
     def land(self, hit: Hit) -> None:
-        self.timeline.go_to_tick(hit.tick)
+        self.timeline.go_to_tick(hit.since or hit.tick)
         if hit.is_pause:
             self.link.ask(f"!pause {hit.clock}")
             self.timeline.replay_to(Trap.PAUSE, Controls(heeds_goal=1))

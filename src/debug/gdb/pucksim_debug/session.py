@@ -23,8 +23,8 @@ class Session:
         self.current: Run | None = None
         self.starts = 0
         self.is_moving = False
-        # The tick of the throw that has ended the run, once the user has been taken there.
-        self.throw_tick = NEVER
+        # The excursion that went to the throw which has ended the run. Going on from there must not return to it.
+        self.shown_throw = -1
         gdb.events.memory_changed.connect(self.note_change)
         gdb.events.register_changed.connect(self.note_change)
         Reading("now", lambda: self.run.link.state().clock / TICKS_PER_UNIT)
@@ -64,6 +64,8 @@ class Session:
         self.run.link.control(Controls())
         if not STACK.enabled:
             self.run.show_culprit()
+        if not is_library_frame(gdb.selected_frame()):
+            gdb.execute("frame", to_string=True)  # Makes its file the one of `break 12` and `list`.
         return stop
 
     def position(self) -> tuple[object, ...]:
@@ -73,7 +75,7 @@ class Session:
         """Stops before the first event."""
         if self.current is not None:
             self.current.close()
-        self.arguments, self.current, self.throw_tick = arguments or self.arguments, None, NEVER
+        self.arguments, self.current, self.shown_throw = arguments or self.arguments, None, -1
         self.starts += 1
         self.current = run = Run(self.arguments, self.breakpoints, self.starts == 1)
         stop = self.forwards()
@@ -112,6 +114,8 @@ class Session:
     def step(self, plan: Callable[[Stepper], None]) -> Stop:
         """Follows the puck whose stack is shown. Between events it is whichever runs next."""
         run = self.run
+        if run.link.state().trap in (Trap.END, Trap.FAILURE):
+            raise gdb.GdbError("The run is over. You can look, go back, or `continue` to its report.")
         run.link.ask("!aimless")
         if run.actor is None:
             if (stop := self.to_next_actor()) is not None:
@@ -157,6 +161,8 @@ class Session:
         while True:
             actor, awaits_actor = (stepper.actor, stepper.awaits_actor) if stepper else (0, False)
             halt = run.timeline.run_forwards(Controls(until, actor, awaits_actor, 1, has_breakpoints))
+            if stepper is not None and halt.trap == Trap.FAILURE:
+                stepper.close()
             if halt.signal == "SIGINT" and not is_pausing and is_library_frame(gdb.newest_frame()):
                 # The library may be half way through a change.
                 is_pausing, until = True, run.link.state().tick + 1
@@ -195,9 +201,9 @@ class Session:
             return Stop("end")
         elif halt.trap == Trap.FAILURE:
             failure = run.whereabouts()
-            if start >= self.throw_tick or not backward.back_to_throw(run, start):
+            if run.timeline.excursions == self.shown_throw or not backward.back_to_throw(run, start):
                 return Stop("exception")
-            self.throw_tick = run.link.state().tick
+            self.shown_throw = run.timeline.excursions
             return Stop("exception", (failure, "This is where it was thrown."))
         return None
 

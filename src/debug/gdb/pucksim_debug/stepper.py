@@ -1,6 +1,7 @@
 """Follows one actor forwards to its next line, by breakpoints, since others run on other stacks meanwhile."""
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import gdb
 
 from .lines import Call, Line, Lines, level_of
-from .link import Link, Probe, address_of
+from .link import Link, Probe, address_of, quietly, users_breakpoints
 
 ENDINGS_OF_A_WAIT = {"N7pucksim9InterruptE": "is interrupted", "N7pucksim9CancelledE": "is cancelled"}
 
@@ -40,6 +41,15 @@ class Stepper:
         self.disturbance = ""
         self.is_returning = False
         self.add(throw_place(), self.is_thrown_out_of_wait)
+        # Meanwhile the user's breakpoints are for this puck only.
+        self.conditions: dict[Any, str | None] = {}
+        for point in users_breakpoints() if actor > 0 else ():
+            with contextlib.suppress(gdb.error):  # The condition of a watchpoint may need another frame.
+                condition = point.condition
+                quietly(f"condition -force {point.number} $puck() == {actor} && ({condition or 1})")
+                self.conditions[point] = condition
+            for place in point.locations if point.type == gdb.BP_BREAKPOINT else ():
+                self.add(f"*{place.address}", bool)
 
     def add(self, place: str, has_arrived: Callable[[], bool]) -> None:
         def action() -> bool:
@@ -54,10 +64,19 @@ class Stepper:
         """Others that run the same code would stop the process at every line."""
         for probe in self.probes:
             probe.enable(not self.awaits_actor)
+        for point in self.conditions:
+            if point.is_valid() and point.enabled == self.awaits_actor:
+                point.enabled = not self.awaits_actor
 
     def close(self) -> None:
-        for probe in self.probes:
-            probe.delete()
+        while self.probes:
+            self.probes.pop().delete()
+        while self.conditions:
+            point, condition = self.conditions.popitem()
+            if point.is_valid():
+                point.enabled = point.enabled or self.awaits_actor
+                with contextlib.suppress(gdb.error):
+                    quietly(f"condition -force {point.number} {condition or ''}")
 
     def to_next_line(self, enters_calls: bool = False, lowest_address: int = 0) -> None:
         if self.innermost is not None:

@@ -40,11 +40,13 @@ class Timeline:
     def __init__(self, link: Link) -> None:
         self.link = link
         self.snapshots: list[Snapshot] = []
-        self.processes = {this_process()}
+        # Those that may be deleted. gdb 13 crashes if the first process is.
+        self.processes: set[int] = set()
         self.real: int | None = this_process()
         self.real_tick = 0
         # The process that the user was in, during an excursion.
         self.home: int | None = None
+        self.excursions = 0
         # The user has changed a variable, which no replay would.
         self.is_altered = False
         self.stride = TICKS_BETWEEN_MILESTONES
@@ -137,12 +139,15 @@ class Timeline:
         self.snapshots, self.real = [], None
         self.tidy()
         gdb.execute("signal 0")
+        if this_process() != 0:
+            quietly("kill")
 
     @contextlib.contextmanager
     def excursion(self) -> Iterator[None]:
         """For going back. If that fails or is interrupted, the run is where it was."""
         if self.is_altered:
             raise gdb.GdbError("You have changed the model here, which a replay would not, so there is no way back.")
+        self.excursions += 1
         self.home, halt = this_process(), self.link.halt
         try:
             with self.link.unobserved():
