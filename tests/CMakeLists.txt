@@ -74,6 +74,16 @@ add_executable(fingerprints ports/fingerprints.cpp)
 target_link_libraries(fingerprints PRIVATE pucksim::core)
 target_compile_options(fingerprints PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2 -g1>)
 
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    add_executable(suspended ports/suspended.cpp)
+    target_link_libraries(suspended PRIVATE pucksim::core)
+    target_compile_options(suspended PRIVATE -O0 -g)
+    add_dependencies(core_library_tests suspended)
+    add_test(NAME suspended_stacks COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/ports/suspended_stacks.py
+             $<TARGET_FILE:suspended> ${CMAKE_CROSSCOMPILING_EMULATOR})
+    set_tests_properties(suspended_stacks PROPERTIES LABELS core TIMEOUT 600)
+endif()
+
 # Each sample runs with its defaults, which is how the sanitizers see it.
 get_directory_property(samples DIRECTORY ../samples BUILDSYSTEM_TARGETS)
 list(REMOVE_ITEM samples pucksim_samples)

@@ -13,6 +13,8 @@ CLIENT = "@vscode/debugadapter-testsupport"
 class Adapter(unittest.TestCase):
     def run_tool(self, *words):
         done = subprocess.run(words, capture_output=True, text=True, timeout=600, check=False)
+        if "with AMX" in done.stderr:
+            self.skipTest("this processor needs gdb 14")
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
     def test_a_session_in_an_editor(self):

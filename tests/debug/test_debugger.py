@@ -84,9 +84,8 @@ class Stopping(DebuggerTest):
                                ("watch saw", [(6, 3.5), (7, 4.5), (9, 7), (10, 9)]),
                                ("break jobs done >= 1", [(7, 4.5)]), ("break drill.waiting > 0", [(5, 2)]),
                                ("break saw.in_use != 1", [(7, 4.5), (10, 9)])]:
-            self.assertEqual(self.stops(command, *["continue"] * (len(stops) + 1)), [*stops, (11, 9)], command)
-            self.assertEqual(self.stops("continue", command, *["reverse-continue"] * (len(stops) + 1)),
-                             [(11, 9), *reversed(stops), (0, 0)], command)
+            moves = ["continue"] * (len(stops) + 1) + ["reverse-continue"] * (len(stops) + 1)
+            self.assertEqual(self.stops(command, *moves), [*stops, (11, 9), *reversed(stops), (0, 0)], command)
 
     def test_a_line_at_which_nothing_waits_gets_a_warning(self):
         for place, warning in [(at("count"), "nothing seems to wait"), ("workshop.cpp:999", "has only"),

@@ -22,7 +22,12 @@ class Gdb:
         self.process = subprocess.Popen([PUCKSIM, "debug", *words], cwd=folder, stdin=subprocess.PIPE, text=True,
                                         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True,
                                         env={**os.environ, "HOME": str(folder), "XDG_CACHE_HOME": str(folder)})
-        self.greeting = self("set width 0")
+        try:
+            self.greeting = self("set width 0")
+        except AssertionError as problem:
+            if "AMX" in str(problem):
+                raise unittest.SkipTest(str(problem)) from None
+            raise
 
     def send(self, command):
         self.process.stdin.write(f"{command}\necho @@@\\n\n")
@@ -118,7 +123,10 @@ class Quay(unittest.TestCase):
         self.assertIn("hours_for", self.gdb("backtrace").split("\n")[0])
         self.check("reverse-finish", "work", now=4)
         self.check("up", "unload")
-        self.check("advance @leave", "leave", now=8, puck=2)
+        self.check("advance @throw", "throw", now=8, puck=2)
+        self.gdb("reverse-step")
+        self.assertGreaterEqual(self.line(), MARKS["diary"])
+        self.assertIn("unload", self.gdb("backtrace").split("\n")[0])
         self.gdb(self.place("break @land"))
         self.check("reverse-next 4", "land", now=8)
 
@@ -138,7 +146,7 @@ class Quay(unittest.TestCase):
         self.gdb("pucks", "stats", "continue", "watch *quay.landed")
         for number, before in [(3, 300), (2, 100)]:
             self.check("reverse-continue", "land", puck=number)
-            self.assertEqual(self.value("*quay.landed"), str(before))
+            self.assertEqual(self.value("+*quay.landed"), str(before))
 
     def test_the_models_commands(self):
         self.start()
@@ -183,7 +191,7 @@ class Quay(unittest.TestCase):
         self.gdb("reverse-next", "set var ship.tonnes = 7")
         self.assertIn("no way back", self.gdb("reverse-next"))
         self.gdb("continue")
-        self.assertEqual(self.value("*quay.landed"), "407")
+        self.assertEqual(self.value("+*quay.landed"), "407")
         self.gdb(self.place("break @land if ship.number == 2"), "reverse-continue")
         self.assertEqual(self.value("ship.tonnes"), "7")
 

@@ -109,7 +109,7 @@ class Adapter:
         self.say("\n".join(notes))
         self.thread = run.actor if run.actor is not None and run.actor > 0 else MODEL_THREAD
         self.frames, self.stacks, self.variables = [], {self.thread: (run.actor, run.context)}, Variables(run.link)
-        self.connection.event("stopped", reason=stop.reason, description=notes[0] if notes else where,
+        self.connection.event("stopped", reason=stop.reason, description=where.partition(": ")[0].rpartition(", ")[2],
                               text=" ".join(notes), threadId=self.thread, allThreadsStopped=True,
                               hitBreakpointIds=stop.breakpoints)
 

@@ -2,14 +2,15 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Callable
 from typing import Any
 
 import gdb
 
-from pucksim_gdb import STACK
+from pucksim_gdb import STACK, model_frames
 
 from .breakpoints import ModelBreakpoint
-from .lines import Call, Line
+from .lines import Call, Line, function_at
 from .link import users_breakpoints
 from .run import Run, Stop
 from .search import Hit, Search
@@ -41,8 +42,12 @@ def search_with_breakpoints(run: Run, points: list[Any] | None, actor: int = 0) 
 
 
 def arrive(run: Run, search: Search, hit: Hit) -> Stop:
-    search.land(hit)
     point = hit.subject
+    # A breakpoint at the start of the line is hit just before it.
+    for before in search.hits[:search.hits.index(hit)][-1:]:
+        if isinstance(point, Line) and isinstance(before.subject, gdb.Breakpoint) and before.mark[:2] == hit.mark[:2]:
+            point = before.subject if before.subject.expression is None else point
+    search.land(hit)
     if isinstance(point, ModelBreakpoint):
         return run.announce(point)
     if not isinstance(point, gdb.Breakpoint):
@@ -67,44 +72,48 @@ def arrive(run: Run, search: Search, hit: Hit) -> Stop:
 
 def find_line(run: Run, points: list[Any] | None, actor: int, calls: list[Call], enters_calls: bool) -> Stop:
     """Goes to the last line that the actor began in one of these frames, or if it `enters_calls` in any."""
-    functions = {call.function for call in calls}
-    known = set(run.lines.all_functions()) if enters_calls else functions
-    search = search_with_breakpoints(run, points, actor)
-    try:
-        for function in known:
-            search.add(f"*{function}", Line(function, 0, function), True)
-        for line in other_lines(run.lines, calls):
-            search.add(f"*{line.address}", line, True)
+    probed = {call.function for call in calls}
+    entered: set[int] = set()
+
+    def note_entry() -> Line:
+        """Its callers too have lines that may come later, though they were entered before the replay."""
+        function = gdb.newest_frame().pc()
+        entered.update(function_at(frame.block().start) for frame in (model_frames() if enters_calls else ()))
+        return Line(function, 0, function)
+
+    with contextlib.closing(search_with_breakpoints(run, points, actor)) as search:
+        for function in run.lines.all_functions() if enters_calls else probed:
+            search.add(f"*{function}", None, True, note_entry)
+        lines = other_lines(run.lines, calls)
         while True:
-            hit, entered = last_line(search, calls, enters_calls, functions)
-            if not entered:
-                return arrive(run, search, hit)
-            # Only now is it known which functions' lines matter.
-            for line in (line for function in entered for line in run.lines.of(function)):
+            for line in lines:
                 search.add(f"*{line.address}", line, True)
-            functions |= entered
-    finally:
-        search.close()
+            hit = last_line(search, calls, enters_calls, lambda: entered <= probed)
+            if hit is not None:
+                return arrive(run, search, hit)
+            lines = {line for function in entered - probed for line in run.lines.of(function)}
+            probed |= entered
 
 
-def last_line(search: Search, calls: list[Call], enters_calls: bool, functions: set[int]) -> tuple[Hit, set[int]]:
-    """The hit, or else any hit and the functions that were called since, and that have no probes at their lines."""
+def last_line(search: Search, calls: list[Call], enters_calls: bool, has_all_lines: Callable[[], bool]) -> Hit | None:
+    """None if the search has come upon functions whose lines it has no probes at."""
     frames = {call.level: call for call in calls}
     for hit in search.backwards():
         line = hit.subject
+        if not has_all_lines():
+            return None
         if not isinstance(line, Line):
-            return hit, set()
+            return hit
         call = frames.get(hit.level)
-        is_ours = call is not None and call.function == line.function
-        if line.number != 0:
-            if line.number != call.line if call is not None and is_ours else enters_calls:
-                return hit, set()
-        elif is_ours:
+        if call is None or call.function != line.function:
+            if enters_calls and line.number != 0:
+                return hit
+        elif line.number == 0:
             del frames[hit.level]
             if not frames and not enters_calls:
                 break
-        elif enters_calls and line.function not in functions:
-            return hit, {line.function}
+        elif line.number != call.line:
+            return hit
     raise Nowhere
 
 

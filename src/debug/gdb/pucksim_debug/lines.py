@@ -1,9 +1,11 @@
 """Where the lines of the model's functions begin."""
 from __future__ import annotations
 
+import bisect
 import contextlib
 import itertools
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import gdb
@@ -11,6 +13,8 @@ import gdb
 from pucksim_gdb import is_library_file
 
 from .link import quietly
+
+JUMP = re.compile(r"(?:j\w+|b|b\.\w+|[ct]bn?z)\s.*?(0x[0-9a-f]+) <")
 
 
 class Line(NamedTuple):
@@ -53,7 +57,9 @@ class Lines:
     """Reads each source file's table when it is first needed."""
 
     def __init__(self) -> None:
-        self.functions: dict[int, list[Line]] = {}
+        # The compiler's entries for each function, and those of them at which a line begins.
+        self.entries: dict[int, list[Line]] = {}
+        self.starts: dict[int, list[Line]] = {}
         self.files_read: set[tuple[str, int]] = set()
         self.has_read_all = False
 
@@ -63,7 +69,13 @@ class Lines:
         return Call(level_of(frame), function_at(frame.block().start), place.line, caller.pc() if caller else 0)
 
     def of(self, function: int) -> list[Line]:
-        return self.functions.get(function, [])
+        if function in self.entries and function not in self.starts:
+            entries = self.entries[function]
+            self.starts[function] = sorted({*starts_among(entries), *jumps_among(entries)})
+        return self.starts.get(function, [])
+
+    def first_lines(self) -> set[Line]:
+        return {line for function in self.all_functions() for line in starts_among(self.entries[function])[:1]}
 
     def all_functions(self) -> list[int]:
         if not self.has_read_all:
@@ -71,7 +83,7 @@ class Lines:
             for name in set(re.split(r", |\n", program[1] if len(program) > 1 else "")):
                 self.read_file("/" + name.lstrip("/"))
             self.has_read_all = True
-        return list(self.functions)
+        return list(self.entries)
 
     def read_file(self, name: str) -> None:
         if is_library_file(name) or "/Unity/" in name:
@@ -89,7 +101,7 @@ class Lines:
         for function, lines in itertools.groupby((Line(*entry, function_at(entry[0])) for entry in entries),
                                                  lambda line: line.function):
             if function != 0:
-                self.functions.setdefault(function, []).extend(starts_among(list(lines)))
+                self.entries[function] = sorted({*self.entries.get(function, ()), *lines})
 
 
 def starts_among(entries: list[Line]) -> list[Line]:
@@ -98,3 +110,21 @@ def starts_among(entries: list[Line]) -> list[Line]:
     if starts[0].address != starts[0].function:
         return starts
     return starts[1:] or entries[1:2]
+
+
+def instructions_of(function: int) -> list[Any]:
+    block: Any = gdb.block_for_pc(function)
+    while block is not None and not (block.function is not None and block.start == function):
+        block = block.superblock
+    return list(gdb.newest_frame().architecture().disassemble(block.start, block.end - 1)) if block else []
+
+
+def jumps_among(entries: list[Line]) -> Iterator[Line]:
+    """Those that another line jumps to, as a `return` does to its own part of the closing brace."""
+    lines = {line.address: line for line in entries}
+    addresses = list(lines)
+    for instruction in instructions_of(entries[0].function):
+        jump = JUMP.match(instruction["asm"])
+        target = lines.get(int(jump[1], 16)) if jump else None
+        if target is not None and entries[bisect.bisect(addresses, instruction["addr"]) - 1].number != target.number:
+            yield target

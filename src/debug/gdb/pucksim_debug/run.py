@@ -71,7 +71,12 @@ class Run:
         self.link = Link(trap)
         with contextlib.suppress(gdb.error):  # So that an interrupt is thrown where a debugger can stop.
             self.link.write(address_of("'pucksim::detail::can_throw_in_one_phase'"), b"\0")
-        self.timeline = Timeline(self.link)
+        try:
+            self.timeline = Timeline(self.link)
+        except gdb.error as problem:
+            advice = ("On a processor with AMX that takes gdb 14 or later, which GDB can name."
+                      if "extended state" in str(problem) else "The model's own --debug needs no gdb.")
+            raise gdb.GdbError(f"gdb cannot copy the model's process: {problem} {advice}") from None
         self.lines = Lines()
         self.breakpoints = breakpoints
         # Whose stack is shown: a puck, a callback, 0 for other code of the model's, or None between events.

@@ -7,7 +7,7 @@ from typing import Any
 
 import gdb
 
-from pucksim_gdb import STACK, TICKS_PER_UNIT, is_library_frame, model_frames
+from pucksim_gdb import STACK, TICKS_PER_UNIT, is_library_frame
 
 from . import backward
 from .breakpoints import ModelBreakpoints, element_name_of, split_condition, watch_memory
@@ -214,7 +214,7 @@ class Session:
         def plan(stepper: Stepper) -> None:
             for address in addresses:
                 stepper.to_address(address, 0 if any_frame else min(stepper.calls))
-            stepper.to_caller(model_frames()[0])
+            stepper.to_caller()
         return self.step(plan)
 
     @staticmethod

@@ -8,7 +8,7 @@ from typing import Any
 
 import gdb
 
-from .lines import Call, Line, Lines, level_of
+from .lines import Call, Line, Lines, instructions_of, level_of
 from .link import Link, Probe, address_of, quietly, users_breakpoints
 
 ENDINGS_OF_A_WAIT = {"N7pucksim9InterruptE": "is interrupted", "N7pucksim9CancelledE": "is cancelled"}
@@ -83,23 +83,20 @@ class Stepper:
             self.add(f"*{self.innermost.return_address}", self.note_return)
         places = other_lines(self.lines, list(self.calls.values()))
         if enters_calls:
-            places |= {line for function in self.lines.all_functions() for line in self.lines.of(function)[:1]}
+            places |= self.lines.first_lines()
         for line in places:
             if self.innermost is None or line.function != self.innermost.function or line.address > lowest_address:
                 self.add(f"*{line.address}", functools.partial(self.is_new_line, line, enters_calls))
 
-    def to_caller(self, frame: Any) -> None:
+    def to_caller(self) -> None:
         """Or to a handler further out. It stops at the instruction that returns, where gdb can learn the value."""
         assert self.innermost is not None
         level = self.innermost.level
-        block = gdb.block_for_pc(self.innermost.function)
-        while block is not None and block.function is None:
-            block = block.superblock
 
         def is_returning() -> bool:
             self.is_returning = level_of(gdb.newest_frame()) == level
             return self.is_returning
-        for code in frame.architecture().disassemble(block.start, block.end - 1) if block and len(self.calls) > 1 else ():
+        for code in instructions_of(self.innermost.function) if len(self.calls) > 1 else ():
             if code["asm"].startswith(("ret", "repz ret")):
                 self.add(f"*{code['addr']}", is_returning)
         del self.calls[level]
