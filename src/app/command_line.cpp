@@ -8,6 +8,7 @@
 
 #include <pucksim/app/files.hpp>
 
+#include "../debug/gdb_link.hpp"
 #include "repeat_command.hpp"
 
 namespace pucksim::detail {
@@ -247,6 +248,7 @@ private:
         TraceOptions& trace = request_.trace_options;
         const auto time = [this](const std::string& text) { return parse_time(text, request_.study.unit); };
         flag("--debug", "Open the debugger", request_.debug);
+        request_.debug = is_driven_by_gdb();
         flag("--log", "Print every event", request_.log);
         flag("--profile", "Count and time each process and each line that waits", request_.profile);
         option("--trace", "FILE", "Write every change of state; .csv, .json for Perfetto, or else text",

@@ -187,7 +187,6 @@ bool debug(const std::function<void(Simulation&)>& model, const SimulationOption
 bool debug(const std::function<void(Simulation&)>& model, const SimulationOptions& options) {
     if (!detail::is_driven_by_gdb()) return debug(model, options, std::cin, std::cout);
     Simulation simulation{options};
-    detail::link_to_gdb(simulation);
     model(simulation);
     return true;
 }

@@ -276,23 +276,22 @@ private:
 /// It is never destroyed, since gdb may call it for as long as the process lives.
 constinit GdbLink* gdb_link = nullptr;
 
-/// The programs that the model runs must not take themselves to be debugged.
+void link_to_gdb(Simulation& simulation) {
+    on_new_simulation = nullptr;
+    static const auto orders = make_shared_with_children<Orders>();
+    gdb_link = new GdbLink{simulation, *orders, *new History};
+    gdb_link->tick([] {});
+}
+
 const bool was_started_by_gdb = [] {
-    const std::optional<std::string> entry = take_variable("PUCKSIM_DEBUG_ENTRY");
-    if (entry == "Simulation") on_new_simulation = link_to_gdb;
-    return entry.has_value();
+    // It is taken away, or the programs that the model runs would have it too.
+    if (take_variable("PUCKSIM_UNDER_GDB")) on_new_simulation = link_to_gdb;
+    return on_new_simulation != nullptr;
 }();
 
 }  // namespace
 
 bool is_driven_by_gdb() { return was_started_by_gdb; }
-
-void link_to_gdb(Simulation& simulation) {
-    if (gdb_link != nullptr) return;
-    static const auto orders = make_shared_with_children<Orders>();
-    gdb_link = new GdbLink{simulation, *orders, *new History};
-    gdb_link->tick([] {});
-}
 
 }  // namespace pucksim::detail
 

@@ -26,13 +26,7 @@ void link_gdb_extension() {}
 
 void stop_for_gdb() { pucksim_trap(); }
 
-std::optional<std::string> take_variable(const char* name) {
-    const char* value = std::getenv(name);
-    if (value == nullptr) return std::nullopt;
-    std::string kept = value;
-    unsetenv(name);
-    return kept;
-}
+bool take_variable(const char* name) { return std::getenv(name) != nullptr && unsetenv(name) == 0; }
 
 void write_from_signal_handler(std::string_view text) {
     [[maybe_unused]] const auto ignored = write(STDERR_FILENO, text.data(), text.size());

@@ -130,7 +130,8 @@ async function aCrowdThatNeverStops(editor) {
   await runAWhile();
   await editor.move('pause', 'pause');
   await runAWhile();
-  await editor.move('setBreakpoints', 'breakpoint', 'lap', {source: {path: source}, breakpoints: [{line: lineOf('lap')}]});
+  await editor.move('setBreakpoints', 'breakpoint', 'lap',
+    {source: {path: source}, breakpoints: [{line: lineOf('lap')}]});
   await editor.breakAt();
   await runAWhile();
 }

@@ -221,7 +221,8 @@ class Command(ProgramTest):
         self.write("port.cpp", re.search(r"```cpp\n(// port.cpp.*?)```", page, re.S)[1])
         gdb = Gdb(self.folder, "port.cpp")
         self.addCleanup(gdb.close)
-        greeting, *parts = re.split(r"^\(gdb\) (.*)\n", "".join(re.findall(r"```gdb\n(.*?)```", page, re.S)), flags=re.M)
+        session = "".join(re.findall(r"```gdb\n(.*?)```", page, re.S))
+        greeting, *parts = re.split(r"^\(gdb\) (.*)\n", session, flags=re.M)
         self.assertEqual("$ pucksim debug port.cpp\n" + gdb.greeting, greeting)
         for command, shown in zip(parts[::2], parts[1::2]):
             self.assertEqual(gdb(command), shown, command)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <string_view>
 
 namespace pucksim::detail {
@@ -12,8 +10,8 @@ void link_gdb_extension();
 /// Calls `pucksim_trap`, on which `pucksim debug` has a breakpoint. gdb may change any memory meanwhile.
 void stop_for_gdb();
 
-/// Removes a variable from the environment, and returns its value.
-std::optional<std::string> take_variable(const char* name);
+/// Removes a variable from the environment, and tells whether it was there.
+bool take_variable(const char* name);
 
 /// To standard error.
 void write_from_signal_handler(std::string_view text);

@@ -168,6 +168,13 @@ class SuspendedStack(gdb.unwinder.Unwinder):  # type: ignore[name-defined, misc]
 STACK = SuspendedStack()
 
 
+def is_beyond_model(frame: gdb.Frame) -> bool:
+    """It starts a puck, or calls a Model. Further out, gdb would only spend seconds on the library's symbols."""
+    symtab, name = frame.find_sal().symtab, frame.name() or ""
+    return "run_pucks" in name or "make_fcontext" in name or (
+        symtab is not None and symtab.fullname().endswith("/pucksim/experiment/model.hpp"))
+
+
 def model_frames() -> list[gdb.Frame]:
     """Of the chosen stack, innermost first, without the library's."""
     frame: gdb.Frame | None = gdb.newest_frame()
@@ -176,7 +183,7 @@ def model_frames() -> list[gdb.Frame]:
         is_pretended = frame.type() == gdb.INLINE_FRAME
         frame = frame.older()
     frames = []
-    while frame is not None and "run_pucks" not in (frame.name() or "") and "make_fcontext" not in (frame.name() or ""):
+    while frame is not None and not is_beyond_model(frame):
         if not is_library_frame(frame):
             frames.append(frame)
         frame = frame.older()

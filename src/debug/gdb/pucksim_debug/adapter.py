@@ -90,7 +90,7 @@ class Adapter:
         try:
             self.prompt.move(how, count)
         except (gdb.error, gdb.GdbError) as problem:
-            self.present(Stop("step", (str(problem),)) if gdb.selected_inferior().pid else Stop("exit", (str(problem),)))
+            self.present(Stop("step" if gdb.selected_inferior().pid else "exit", (str(problem),)))
         self.is_continuing = False
 
     def present(self, stop: Stop) -> None:
@@ -104,8 +104,9 @@ class Adapter:
         run = self.session.run
         run.link.wants_pause = False
         where = run.whereabouts()
-        crash = [f"The model has crashed with {run.link.halt.signal}."] if stop.is_shown and stop.reason == "exception" else []
-        notes = [*stop.notes, *crash] or ([where] if stop.reason in ("end", "exception") else [])
+        notes = [*stop.notes] or ([where] if stop.reason in ("end", "exception") else [])
+        if stop.reason == "exception" and run.link.halt.signal:
+            notes.append(f"The model has received the signal {run.link.halt.signal}.")
         self.say("\n".join(notes))
         self.thread = run.actor if run.actor is not None and run.actor > 0 else MODEL_THREAD
         self.frames, self.stacks, self.variables = [], {self.thread: (run.actor, run.context)}, Variables(run.link)
@@ -160,7 +161,7 @@ class Adapter:
         return self.moving({}, self.session.resume)
 
     def on_reverseContinue(self, _: Json) -> Json:
-        return self.moving({}, lambda: backward.back_to_breakpoint(self.session.run))
+        return self.moving({}, self.session.reverse)
 
     def on_next(self, arguments: Json) -> Json:
         return self.moving(arguments, lambda: self.session.step(lambda stepper: stepper.to_next_line()))
@@ -211,10 +212,11 @@ class Adapter:
     def on_setFunctionBreakpoints(self, arguments: Json) -> Json:
         """Whatever is no function is taken as a `break` of the model's."""
         def make(one: Json) -> Any:
+            name, link = one["name"], self.session.run.link
             with contextlib.suppress(gdb.error, gdb.GdbError):
-                if one["name"].replace(":", "").isidentifier() and not self.session.run.link.ask("!element " + one["name"]):
-                    return self.gdb_breakpoint(one["name"])
-            return self.session.breakpoints.add(self.session.run.link, "break " + one["name"])[0]
+                if name.replace(":", "").isidentifier() and not link.ask("!element " + name):
+                    return self.gdb_breakpoint(name)
+            return self.session.breakpoints.add(link, "break " + name)[0]
         return self.replace_breakpoints("functions", arguments["breakpoints"], make)
 
     def on_dataBreakpointInfo(self, arguments: Json) -> Json:
@@ -224,7 +226,8 @@ class Adapter:
                 "accessTypes": ["write"]}
 
     def on_setDataBreakpoints(self, arguments: Json) -> Json:
-        return self.replace_breakpoints("data", arguments["breakpoints"], lambda one: self.session.watch(one["dataId"])[0])
+        return self.replace_breakpoints("data", arguments["breakpoints"],
+                                        lambda one: self.session.watch(one["dataId"])[0])
 
     def on_setExceptionBreakpoints(self, _: Json) -> None:
         """An exception that ends the run always stops it."""

@@ -77,7 +77,7 @@ def find_line(run: Run, points: list[Any] | None, actor: int, calls: list[Call],
 
     def note_entry() -> Line:
         """Its callers too have lines that may come later, though they were entered before the replay."""
-        function = gdb.newest_frame().pc()
+        function = int(gdb.newest_frame().pc())
         entered.update(function_at(frame.block().start) for frame in (model_frames() if enters_calls else ()))
         return Line(function, 0, function)
 

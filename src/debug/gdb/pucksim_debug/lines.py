@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A frame. Its `level` on the stack is the same in every replay, and higher than that of any frame that it calls."""
+    """A frame. Its `level` on the stack is the same in every replay, and higher than those that it calls."""
     level: int
     function: int
     line: int

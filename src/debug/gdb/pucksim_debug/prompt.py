@@ -24,6 +24,10 @@ PLAIN = ("pucks", "current", "future", "delays", "sets", "elements", "why", "sta
 GDB_HAS_ITS_OWN = ("continue", "delete", "quit")
 
 
+def count_in(words: str) -> int:
+    return int(gdb.parse_and_eval(words or "1"))
+
+
 class Command(gdb.Command):
     def __init__(self, name: str, usage: str, obey: Callable[[str], None],
                  names: Callable[[str], list[str]] | int = gdb.COMPLETE_NONE) -> None:
@@ -62,15 +66,14 @@ class Prompt:
         session = self.session
 
         def counted(name: str, usage: str, how: Callable[[], Stop]) -> None:
-            Command(name, f"{usage}\nUsage: {name} [N]", lambda count: self.move(how, int(gdb.parse_and_eval(count or "1"))))
+            Command(name, f"{usage}\nUsage: {name} [N]", lambda count: self.move(how, count_in(count)))
         counted("continue", "Run to a breakpoint, or to the end of the run.", session.resume)
         counted("next", "Run to the next line of this puck, over calls and waits.",
                 lambda: session.step(lambda stepper: stepper.to_next_line()))
         counted("step", "Run to the next line of this puck, into the model's functions.",
                 lambda: session.step(lambda stepper: stepper.to_next_line(True)))
         counted("finish", "Run until the selected frame of this puck returns.", session.finish)
-        counted("reverse-continue", "Go back to the last stop at a breakpoint or a watchpoint.",
-                lambda: backward.back_to_breakpoint(session.run))
+        counted("reverse-continue", "Go back to the last stop at a breakpoint or a watchpoint.", session.reverse)
         counted("reverse-next", "Go back to the line before in this puck, over calls and waits.",
                 lambda: backward.back_to_line(session.run))
         counted("reverse-step", "Go back to the line before in this puck, into the model's functions.",
@@ -83,23 +86,25 @@ class Prompt:
         Command("advance", "Run until this puck reaches a place, or this frame returns.\nUsage: advance LOCATION",
                 lambda place: self.move(lambda: session.finish(place, any_frame=True)), gdb.COMPLETE_LOCATION)
         Command("run", "Start the program again.\nUsage: run [ARGUMENT...]", self.run_again, gdb.COMPLETE_FILENAME)
-        for name, sign in (("up", 1), ("down", -1)):
-            Command(name, f"Select the next of the model's frames {name} the stack.\nUsage: {name} [N]",
-                    lambda count, sign=sign: self.climb(sign * int(gdb.parse_and_eval(count or "1"))))  # type: ignore[misc]
+        Command("up", "Select the model's frame that called this one.\nUsage: up [N]",
+                lambda count: self.climb(count_in(count)))
+        Command("down", "Select the model's frame that this one called.\nUsage: down [N]",
+                lambda count: self.climb(-count_in(count)))
 
     def add_model_commands(self) -> None:
         Command("sim", "Give one of the commands of --debug, such as `sim show berths`, `sim break 8:30` or "
                 "`sim until 2h`.\nUsage: sim COMMAND. `sim help` lists them.", self.obey, self.completions)
         for name in (*PLAIN, "info pucks"):
-            word = name.split()[-1] + " "
-            Command(name, f"The same as `sim {word.strip()}`. See `sim help`.",
-                    lambda words, word=word: self.obey(word + words),  # type: ignore[misc]
-                    lambda text, word=word: [line[len(word):] for line in self.completions(word + text)])  # type: ignore[misc]
+            self.add_plain(name, name.split()[-1] + " ")
         Command("watch", "Stop when an element, a named Control or a variable changes.\n"
                 "Usage: watch NAME|EXPRESSION [if CONDITION]",
                 lambda words: gdb.write(self.session.watch(words)[1]), gdb.COMPLETE_EXPRESSION)
         Command("puck", "Show a puck's stack and follow it, or only look into it with a command.\n"
                 "Usage: puck ID [[frame N] COMMAND]", self.choose_puck)
+
+    def add_plain(self, name: str, start: str) -> None:
+        Command(name, f"The same as `sim {start.strip()}`. See `sim help`.", lambda words: self.obey(start + words),
+                lambda text: [line.removeprefix(start) for line in self.completions(start + text)])
 
     def completions(self, text: str) -> list[str]:
         command, space, _ = text.partition(" ")
@@ -146,7 +151,7 @@ class Prompt:
         gdb.execute("with print address off -- frame")
 
     def leave_loop(self) -> Stop:
-        address = gdb.selected_frame().pc()
+        address = int(gdb.selected_frame().pc())
         return self.session.step(lambda stepper: stepper.to_next_line(lowest_address=address))
 
     def run_again(self, arguments: str) -> None:
@@ -170,12 +175,13 @@ class Prompt:
         self.next_move = how
         if self.session.is_moving:
             return
+        passes_breakpoints = how in (self.session.resume, self.session.reverse)
         while self.next_move is not None:
             how, self.next_move = self.next_move, None
             stop = self.session.move(how)
             count -= 1
-            if self.next_move is None and count > 0 and stop.reason in ("step", "breakpoint") and (
-                    stop.reason == "step" or how == self.session.resume):
+            is_routine = stop.reason.endswith("breakpoint") if passes_breakpoints else stop == Stop("step")
+            if self.next_move is None and count > 0 and is_routine:
                 self.next_move = how
             elif self.next_move is None:
                 self.present(stop)
@@ -191,7 +197,8 @@ class Prompt:
         if seen[0] not in self.last_seen or not frames:
             gdb.write(f"[{seen[0]}]\n")
         if frames and not (stop.is_shown and frames[0].level() == 0):
-            detail = "source-line" if seen[1:] == self.last_seen[1:] and stop.reason == "step" else "source-and-location"
+            is_same_frame = seen[1:] == self.last_seen[1:] and stop.reason == "step"
+            detail = "source-line" if is_same_frame else "source-and-location"
             shown = gdb.execute(f"with print address off -- with print frame-info {detail} -- frame", False, True) or ""
             gdb.write(re.sub(r"^#\d+ +(\(anonymous namespace\)::)?", "", shown))
             gdb.execute("display")

@@ -45,7 +45,8 @@ class Connection:
     def read_requests(self) -> None:
         try:
             while True:
-                headers = dict(line.lower().split(b":", 1) for line in iter(lambda: self.input.readline().strip(), b""))
+                lines = iter(lambda: self.input.readline().strip().lower(), b"")
+                headers = {name: value for name, _, value in (line.partition(b":") for line in lines)}
                 self.accept(json.loads(self.input.read(int(headers[b"content-length"]))))
         except (KeyError, ValueError, TypeError):  # The editor has gone, or does not speak the protocol.
             self.accept({"seq": 0, "command": "disconnect"})

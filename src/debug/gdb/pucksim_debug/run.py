@@ -15,8 +15,8 @@ from .link import Link, Trap, address_of, hidden_breakpoint, quietly, users_brea
 from .timeline import Timeline
 
 SETTINGS = (
-    "confirm off", "debuginfod enabled off", "print inferior-events off", "filename-display basename",
-    "follow-fork-mode parent", "detach-on-fork on", "print frame-arguments scalars",
+    "environment PUCKSIM_UNDER_GDB 1", "confirm off", "debuginfod enabled off", "print inferior-events off",
+    "filename-display basename", "follow-fork-mode parent", "detach-on-fork on", "print frame-arguments scalars",
     "libthread-db-search-path /nonexistent")  # With that library, gdb crashes in a checkpoint.
 
 
@@ -52,10 +52,6 @@ class Run:
 
     def __init__(self, arguments: str, breakpoints: ModelBreakpoints, is_first: bool) -> None:
         """Only for the first is `run` still gdb's own command."""
-        has_command_line = has_symbol("'pucksim::run_program'")
-        quietly("set environment PUCKSIM_DEBUG_ENTRY " + ("debug" if has_command_line else "Simulation"))
-        if has_command_line and "--debug" not in arguments.split():
-            arguments = "--debug " + arguments
         points = users_breakpoints()
         for point in points:
             point.enabled = False

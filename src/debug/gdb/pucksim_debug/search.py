@@ -59,8 +59,9 @@ class Search:
                 self.awaits_actor = self.actor != 0
                 return self.awaits_actor
             frame = gdb.newest_frame()
-            self.counts[state.tick, frame.pc(), probe] += 1
-            mark = state.tick, frame.pc(), self.counts[state.tick, frame.pc(), probe]
+            key = state.tick, int(frame.pc()), probe
+            self.counts[key] += 1
+            mark = key[0], key[1], self.counts[key]
             if self.wanted is not None:
                 return mark == self.wanted.mark
             self.hits.append(Hit(state.tick, state.clock, describe() if describe else subject, probe, mark,
@@ -110,8 +111,9 @@ class Search:
                 start = (self.hits[-1].tick + end) // 2
                 length = start - self.hits[-1].tick + 1
                 self.timeline.skip_to(start)
-            hits = self.before_present(self.hits) if self.present and end > self.now.tick else self.hits
-            yield from (hit for hit in reversed(hits) if self.is_past(hit, end))
+            if self.present and end > self.now.tick:
+                self.hits = self.before_present(self.hits)
+            yield from (hit for hit in reversed(self.hits) if self.is_past(hit, end))
             end = start
 
     def is_past(self, hit: Hit, end: int) -> bool:

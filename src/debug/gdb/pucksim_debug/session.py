@@ -85,8 +85,8 @@ class Session:
 
     def ordered_move(self, kind: str) -> Callable[[], Stop]:
         """The move that one of the commands of --debug has ordered."""
-        return {">": self.forwards, "<": lambda: backward.back_to_event(self.run),
-                "^": lambda: backward.back_to_breakpoint(self.run)}[kind]
+        moves: dict[str, Callable[[], Stop]] = {">": self.forwards, "^": self.reverse, "<": self.go_back}
+        return moves[kind]
 
     def watch(self, words: str) -> tuple[Any, str]:
         """The breakpoint, and what gdb has not yet told the user."""
@@ -110,6 +110,12 @@ class Session:
     def resume(self) -> Stop:
         self.run.link.ask("!aimless")
         return self.forwards()
+
+    def reverse(self) -> Stop:
+        return backward.back_to_breakpoint(self.run)
+
+    def go_back(self) -> Stop:
+        return backward.back_to_event(self.run)
 
     def step(self, plan: Callable[[Stepper], None]) -> Stop:
         """Follows the puck whose stack is shown. Between events it is whichever runs next."""

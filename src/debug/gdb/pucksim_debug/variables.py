@@ -18,8 +18,8 @@ MOST_CHILDREN = 1000
 Children = Callable[[], Iterable[Json]]
 
 
-def locals_of(frame: gdb.Frame) -> Iterator[tuple[str, Any]]:
-    """Innermost first, so that one which hides another is the one shown. A lambda's captures count too."""
+def locals_of(frame: Any) -> Iterator[tuple[str, Any]]:
+    """Innermost first, so that one which hides another is the one shown."""
     block: Any = frame.block()
     seen = set()
     while block is not None:
@@ -127,4 +127,5 @@ class Variables:
                 yield self.text(role + cells[0], ", ".join(cells[3:]))
         for row in self.link.ask(f"stats {name}.").splitlines()[1:]:
             if row.startswith(name + "."):
-                yield self.text(*re.split(r"  +", row[len(name) + 1:])[:2])
+                metric, _, figure = row[len(name) + 1:].rpartition(" ")
+                yield self.text(metric.strip(), figure)
