@@ -12,10 +12,14 @@ namespace pucksim::detail {
 namespace {
 
 std::string program_to_debug(const std::string& file) {
-    // The blocks that the compiler reports let a replay find its place in a long loop. The symbol brings in the
-    // debugger for a model that has a `main` of its own.
-    if (is_source(file))
-        return built_model(file, {{"-O0", "-g"}, {"-fsanitize-coverage=trace-pc"}, {"-u", "pucksim_serve"}});
+    const BuildOptions options{
+        // fmt optimises its own code, after which gdb would stop in a function before it has stored its arguments.
+        .general = {"-O0", "-g", "-fno-var-tracking"},
+        // By the blocks that the compiler reports, a replay finds its place in a long loop.
+        .compile = {"-fsanitize-coverage=trace-pc"},
+        // A model with a `main` of its own would not bring in the debugger.
+        .link = {"-u", "pucksim_serve"}};
+    if (is_source(file)) return built_model(file, options);
     const std::string program = std::filesystem::exists(file) ? file : found_on_path(file);
     std::string magic(4, ' ');
     if (!std::ifstream{program, std::ios::binary}.read(magic.data(), 4) || !magic.ends_with("ELF"))

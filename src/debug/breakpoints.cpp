@@ -77,8 +77,7 @@ bool Breakpoint::is_hit_by(const Happening& happening) {
 }
 
 std::string Breakpoints::add(Breakpoint breakpoint) {
-    if (all_.size() == all_.capacity())
-        throw BadCommand(fmt::format("There can be {} breakpoints at most. Delete some.", all_.size()));
+    if (all_.size() == most) throw BadCommand(fmt::format("There can be {} breakpoints at most. Delete some.", most));
     breakpoint.id = ++last_id_;
     return all_.emplace_back(breakpoint).announcement(nullptr);
 }

@@ -82,7 +82,9 @@ private:
     std::string add_condition(const std::string& words, const Inspector& inspector);
     std::string add_line(const std::string& place, const Inspector& inspector);
 
-    boost::container::static_vector<Breakpoint, 200> all_;
+    static constexpr std::size_t most = 200;
+
+    boost::container::static_vector<Breakpoint, most> all_;
     std::int64_t last_id_ = 0;
 };
 

@@ -199,7 +199,7 @@ private:
 
     void reply(const std::string& answer) const { state_.text[answer.copy(state_.text, most_text_bytes - 1)] = '\0'; }
     std::string answer_to(const std::string& request) {
-        if (is_gone_) return "!The run is over, and its pucks are gone. You can go back.";
+        if (is_gone_) return "!The run is over, and its pucks are gone. `reverse-continue` goes back.";
         std::ostringstream out;
         orders_.move = Orders::Move::none;
         try {

@@ -101,6 +101,9 @@ class Quay(unittest.TestCase):
         self.assertEqual(self.value("ship.tonnes"), "200")
         self.assertRegex(self.gdb("backtrace"), r"^#\d+ +call \(.*\) at quay.cpp:\d+\n$")
         self.check("reverse-next", "queue", now=2, puck=2)
+        self.check("step", "queue", now=2)
+        self.assertEqual(self.gdb("backtrace").count("quay.cpp"), 2, "it is in the condition's lambda")
+        self.check("reverse-finish", "queue")
         self.check("reverse-next", "arrive", now=0, puck=2)
         self.start("--trouble stall", at="@queue if number == 3")
         self.assertIn("The wait of ship#3 never ends.", self.check("next", "queue", now=8, number=3))
@@ -227,21 +230,28 @@ class Command(ProgramTest):
         for command, shown in zip(parts[::2], parts[1::2]):
             self.assertEqual(gdb(command), shown, command)
 
-    def test_a_model_with_its_own_main_and_a_long_loop(self):
+    def test_a_model_with_its_own_main_a_long_loop_and_an_overflow(self):
         self.write("it's a loop.cpp", """#include <pucksim/pucksim.hpp>
+            long deep(long depth) {
+                return deep(depth + 1) + fmt::formatted_size("{}", depth);
+            }
             int main() {
                 pucksim::Simulation sim;
                 sim.spawn("adder", [] {
                     long sum = 0;
                     for (long i = 1; i <= 1000000; ++i)
                         sum += i;
-                    pucksim::wait_for(sum > 0 ? 1 : 2);
+                    deep(0);
                 });
                 sim.run();
             }""")
         gdb = Gdb(self.folder, "it's a loop.cpp")
         self.addCleanup(gdb.close)
-        self.assertEqual(gdb("continue", "break 7", "reverse-continue", "reverse-continue", "output i"), "999999")
+        self.assertEqual(gdb("tbreak deep if depth == 5", "continue", "output depth"), "5")
+        self.assertIn("SIGSEGV", gdb("continue"))
+        deepest = int(gdb("up", "output depth"))
+        self.assertEqual(gdb("reverse-finish", "output depth"), str(deepest - 1))
+        self.assertEqual(gdb("break 10", "reverse-continue", "reverse-continue", "output i"), "999999")
 
     def test_mistakes_are_named(self):
         self.write("notes.txt", "no program")

@@ -29,7 +29,7 @@ OTHER_ELEMENTS = ("Buffer", "Combiner", "Conveyor", "Counter", "Fleet", "Gate", 
                   "Network", "OrderList", "PuckSet", "Queue", "RateLevel", "Rendezvous", "Signal", "Source", "Station",
                   "Storage", "Tally")
 LIBRARY = r"^([^(]* )?(pucksim|boost::context)::"
-LIBRARY_HEADERS = re.compile(r"^/usr/include/|/include/(pucksim|c\+\+|boost|fmt|spdlog)/")
+LIBRARY_HEADERS = re.compile(r"^/usr/(include|lib)/|/include/(pucksim|c\+\+|boost|fmt|spdlog)/")
 
 
 def scheduler() -> Any:

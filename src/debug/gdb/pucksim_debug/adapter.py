@@ -13,7 +13,7 @@ import gdb
 from pucksim_gdb import model_frames, short_name
 
 from . import backward
-from .link import quietly
+from .link import quietly, this_process
 from .prompt import Prompt
 from .protocol import Connection, Json
 from .run import Stop, load
@@ -37,7 +37,9 @@ class Adapter:
         self.first_stop = Stop("entry")
         # To do once the answer to the request in hand has been sent.
         self.then: Callable[[], None] | None = None
-        self.is_continuing = self.resumes_after_pause = False
+        # The move that is under way, or is about to be.
+        self.move_in_hand: Callable[[], Stop] | None = None
+        self.resumes_after_pause = False
         self.breakpoints: dict[str, list[Any]] = {}
         self.thread = MODEL_THREAD
         self.frames: list[tuple[int, int]] = []
@@ -53,17 +55,22 @@ class Adapter:
 
     def look_ahead(self, request: Json) -> None:
         """On another thread, perhaps while the model runs."""
-        interrupts = self.is_continuing and request["command"] in SETTING_BREAKPOINTS
-        if self.launched and self.launched.current and self.launched.is_moving and (
-                interrupts or request["command"] in ("pause", "disconnect")):
+        if self.move_in_hand is None or self.session.current is None:
+            return
+        interrupts = self.move_in_hand == self.session.resume and request["command"] in SETTING_BREAKPOINTS
+        if interrupts or request["command"] in ("pause", "disconnect"):
             self.resumes_after_pause = interrupts
-            self.launched.current.link.pause()
+            self.session.current.link.pause()
 
     def serve(self) -> None:
         while True:
-            if self.resumes_after_pause and self.connection.requests.empty():
-                self.resumes_after_pause = False
-                self.move(self.session.resume)
+            with self.connection.arrival:
+                if self.resumes_after_pause and self.then is None and self.connection.requests.empty():
+                    self.resumes_after_pause = False
+                    self.plan_move(self.session.resume)
+            then, self.then = self.then, None
+            if then is not None:
+                then()
                 continue
             request = self.connection.requests.get()
             try:
@@ -72,12 +79,9 @@ class Adapter:
                     raise gdb.GdbError(f"pucksim has no request '{request['command']}'.")
                 self.connection.respond(request, handler(request["arguments"]))
             except Exception as problem:
-                self.then = None
+                self.then = self.move_in_hand = None
                 text = f"The request lacks {problem}." if isinstance(problem, KeyError) else str(problem)
                 self.connection.respond(request, problem=text)
-            then, self.then = self.then, None
-            if then is not None:
-                then()
 
     def say(self, text: str) -> None:
         gdb.flush()
@@ -85,15 +89,17 @@ class Adapter:
         if text:
             self.connection.event("output", category="console", output=text + "\n")
 
-    def move(self, how: Callable[[], Stop], count: int = 1) -> None:
-        self.is_continuing = how == self.session.resume
-        try:
-            self.prompt.move(how, count)
-        except (gdb.error, gdb.GdbError) as problem:
-            self.present(Stop("step" if gdb.selected_inferior().pid else "exit", (str(problem),)))
-        self.is_continuing = False
+    def plan_move(self, how: Callable[[], Stop], count: int = 1) -> None:
+        def move() -> None:
+            try:
+                self.prompt.move(how, count)
+            except (gdb.error, gdb.GdbError) as problem:
+                self.present(Stop("step" if this_process() else "exit", (str(problem),)))
+        self.move_in_hand, self.then = how, move
 
     def present(self, stop: Stop) -> None:
+        with self.connection.arrival:
+            self.move_in_hand = None
         self.resumes_after_pause = self.resumes_after_pause and stop.reason == "pause"
         if self.resumes_after_pause:
             return
@@ -138,9 +144,9 @@ class Adapter:
         self.then = lambda: self.connection.event("initialized")
 
     def on_configurationDone(self, _: Json) -> None:
-        session = self.session
-        stays = self.stops_on_entry or self.first_stop.reason != "entry"
-        self.then = lambda: self.present(self.first_stop) if stays else self.move(session.resume)
+        self.plan_move(self.session.resume)
+        if self.stops_on_entry or self.first_stop.reason != "entry":
+            self.then = lambda: self.present(self.first_stop)
 
     def on_disconnect(self, _: Json) -> None:
         def leave() -> None:
@@ -154,7 +160,7 @@ class Adapter:
 
     def moving(self, arguments: Json, how: Callable[[], Stop]) -> Json:
         self.show_thread(arguments.get("threadId", self.thread))
-        self.then = lambda: self.move(how)
+        self.plan_move(how)
         return {"allThreadsContinued": True}
 
     def on_continue(self, _: Json) -> Json:
@@ -309,7 +315,7 @@ class Adapter:
             self.prompt.put_off = None
         if moves:
             self.connection.event("continued", threadId=self.thread, allThreadsContinued=True)
-            self.then = lambda: self.move(*moves[-1])
+            self.plan_move(*moves[-1])
         elif self.session.run.actor != actor:
             self.then = lambda: self.present(Stop("pause"))
         return answer.rstrip()

@@ -11,11 +11,10 @@ from pucksim_gdb import STACK, model_frames
 
 from .breakpoints import ModelBreakpoint
 from .lines import Call, Line, function_at
-from .link import users_breakpoints
+from .link import this_process, users_breakpoints
 from .run import Run, Stop
 from .search import Hit, Search
 from .stepper import other_lines, throw_place, thrown_type
-from .timeline import this_process
 
 WATCH_CLASSES = {gdb.BP_READ_WATCHPOINT: gdb.WP_READ, gdb.BP_ACCESS_WATCHPOINT: gdb.WP_ACCESS}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 import bisect
 import contextlib
 import itertools
+import os
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -32,14 +33,19 @@ class Call(NamedTuple):
     return_address: int
 
 
-def function_at(address: int) -> int:
-    """Code that was inlined counts as its caller's."""
+def block_of_function(address: int) -> Any:
+    """Inlined code counts as its caller's. gdb may nest a lambda in a function too, but its code lies apart."""
     block: Any = gdb.block_for_pc(address)
-    start = 0
-    while block is not None:
-        start = block.start if block.function is not None else start
+    found = None
+    while block is not None and block.start <= address < block.end:
+        found = block if block.function is not None else found
         block = block.superblock
-    return start
+    return found
+
+
+def function_at(address: int) -> int:
+    block = block_of_function(address)
+    return int(block.start) if block is not None else 0
 
 
 def caller_of(frame: Any) -> Any:
@@ -79,14 +85,13 @@ class Lines:
 
     def all_functions(self) -> list[int]:
         if not self.has_read_all:
-            program = quietly("info sources").split("\n\n/")
-            for name in set(re.split(r", |\n", program[1] if len(program) > 1 else "")):
-                self.read_file("/" + name.lstrip("/"))
+            for name in set(re.split(r", |\n", quietly("info sources"))):
+                self.read_file(name)
             self.has_read_all = True
         return list(self.entries)
 
     def read_file(self, name: str) -> None:
-        if is_library_file(name) or "/Unity/" in name:
+        if is_library_file(name) or "/Unity/unity_" in name or not (os.path.isabs(name) and os.path.isfile(name)):
             return
         with contextlib.suppress(gdb.error):  # It has no code.
             for place in gdb.decode_line(f"'{name}':1")[1] or ():
@@ -113,9 +118,7 @@ def starts_among(entries: list[Line]) -> list[Line]:
 
 
 def instructions_of(function: int) -> list[Any]:
-    block: Any = gdb.block_for_pc(function)
-    while block is not None and not (block.function is not None and block.start == function):
-        block = block.superblock
+    block = block_of_function(function)
     return list(gdb.newest_frame().architecture().disassemble(block.start, block.end - 1)) if block else []
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import gdb
 
 NEVER = 2**63 - 1
+ROOM_FOR_CALLS = 16384
 CRASHES = ("SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL")
 
 
@@ -54,6 +55,24 @@ class Halt(NamedTuple):
 
 def quietly(command: str, from_tty: bool = False) -> str:
     return gdb.execute("with suppress-cli-notifications on -- " + command, from_tty, to_string=True) or ""
+
+
+def this_process() -> int:
+    return gdb.selected_inferior().pid
+
+
+@contextlib.contextmanager
+def ctrl_c(how: int) -> Iterator[None]:
+    """In a move it is blocked but while the process runs, so that it cannot break off the work in between."""
+    earlier = signal.pthread_sigmask(how, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+
+
+def take_ctrl_c() -> bool:
+    return signal.sigtimedwait({signal.SIGINT}, 0) is not None
 
 
 def address_of(symbol: str) -> int:
@@ -122,6 +141,9 @@ class Link:
         self.exit = hidden_breakpoint(f"*{address_of('_exit')}")
         self.address = address_of("pucksim_link")
         self.serve: Any = gdb.parse_and_eval("*(void (*)()) &pucksim_serve")
+        self.spare_stack = int(gdb.newest_frame().read_register("sp")) - 2**20
+        # The true stack pointers of the processes that have been given the spare stack.
+        self.displaced: dict[int, int] = {}
         self.is_busy = False
         self.running_process = 0
         self.wants_pause = False
@@ -160,10 +182,25 @@ class Link:
         """For calls into a process. Each copy that stood still meanwhile has a Ctrl-C of its own to lose."""
         quietly("handle SIGINT nostop noprint nopass")
         try:
-            with self.unobserved():
+            with self.unobserved(), self.room_for_calls():
                 yield
         finally:
             quietly("handle SIGINT stop print nopass")
+
+    @contextlib.contextmanager
+    def room_for_calls(self) -> Iterator[None]:
+        """A stack that has overflowed, or is about to, has none. A process that is left meanwhile is mended later."""
+        top = int(gdb.newest_frame().read_register("sp"))
+        try:
+            gdb.selected_inferior().read_memory(top - ROOM_FOR_CALLS, 1)
+        except gdb.error:
+            self.displaced[this_process()] = top
+            quietly(f"frame apply level 0 -q set var $sp = {self.spare_stack}")
+        try:
+            yield
+        finally:
+            if this_process() in self.displaced:
+                quietly(f"frame apply level 0 -q set var $sp = {self.displaced.pop(this_process())}")
 
     def request(self, words: str) -> tuple[str, str]:
         """The first letter of the answer, and the rest."""
@@ -187,7 +224,7 @@ class Link:
 
     def run(self, controls: Controls, is_shown: bool = False) -> Halt:
         """Until anything stops it."""
-        if self.wants_pause:
+        if take_ctrl_c() or self.wants_pause:
             self.wants_pause = False
             return Halt(signal="SIGINT")
         self.control(controls)
@@ -196,10 +233,15 @@ class Link:
         note = events.append
         gdb.events.stop.connect(note)
         passed_on = self.halt.signal if self.halt.signal not in ("", "SIGINT", "SIGTRAP", *CRASHES) else 0
-        self.running_process = gdb.selected_inferior().pid
+        self.running_process = this_process()
         try:
             command = f"signal {passed_on}"  # `continue` is ours.
-            gdb.execute(command) if is_shown else quietly(command)
+            with ctrl_c(signal.SIG_UNBLOCK):
+                gdb.execute(command) if is_shown else quietly(command)
+        except KeyboardInterrupt:
+            self.wants_pause = bool(events)
+            if not events:
+                return Halt(signal="SIGINT")
         finally:
             self.running_process = 0
             gdb.events.stop.disconnect(note)

@@ -192,10 +192,12 @@ class Prompt:
         if stop.reason == "exit":
             return
         run = self.session.run
+        where = run.whereabouts()
+        run.show_stack(run.actor, run.context)
         frames = model_frames() if run.actor is not None else []
-        seen = (run.whereabouts(), run.actor, frames and (level_of(frames[0]), frames[0].name()))
+        seen = (where.split(" (")[0], run.actor, frames and (level_of(frames[0]), frames[0].name()))
         if seen[0] not in self.last_seen or not frames:
-            gdb.write(f"[{seen[0]}]\n")
+            gdb.write(f"[{where}]\n")
         if frames and not (stop.is_shown and frames[0].level() == 0):
             is_same_frame = seen[1:] == self.last_seen[1:] and stop.reason == "step"
             detail = "source-line" if is_same_frame else "source-and-location"

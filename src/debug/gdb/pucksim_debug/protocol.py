@@ -30,6 +30,7 @@ class Connection:
         self.on_arrival = on_arrival
         self.requests: queue.SimpleQueue[Json] = queue.SimpleQueue()
         self.input, self.output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self.arrival = threading.Lock()
         self.lock = threading.Lock()
         self.sent = 0
         self.printed, printing = os.pipe()
@@ -53,8 +54,9 @@ class Connection:
 
     def accept(self, request: Json) -> None:
         request = {"seq": request["seq"], "command": request["command"], "arguments": request.get("arguments") or {}}
-        self.on_arrival(request)
-        self.requests.put(request)
+        with self.arrival:
+            self.on_arrival(request)
+            self.requests.put(request)
 
     def pass_on_printing(self) -> None:
         decoder = codecs.getincrementaldecoder("utf-8")("replace")

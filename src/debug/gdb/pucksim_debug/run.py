@@ -11,12 +11,13 @@ from pucksim_gdb import STACK, model_frames
 
 from .breakpoints import ModelBreakpoint, ModelBreakpoints
 from .lines import Call, Lines
-from .link import Link, Trap, address_of, hidden_breakpoint, quietly, users_breakpoints
+from .link import Link, Trap, address_of, hidden_breakpoint, quietly, this_process, users_breakpoints
 from .timeline import Timeline
 
 SETTINGS = (
     "environment PUCKSIM_UNDER_GDB 1", "confirm off", "debuginfod enabled off", "print inferior-events off",
-    "filename-display basename", "follow-fork-mode parent", "detach-on-fork on", "print frame-arguments scalars",
+    "filename-display basename", "follow-fork-mode parent", "detach-on-fork on", "unwindonsignal on",
+    "print frame-arguments scalars",
     "libthread-db-search-path /nonexistent")  # With that library, gdb crashes in a checkpoint.
 
 
@@ -57,11 +58,11 @@ class Run:
             point.enabled = False
         trap = hidden_breakpoint("*pucksim_trap")
         quietly(f"{'run' if is_first else 'start'} {'' if os.isatty(0) else '</dev/null'} {arguments} ")
-        if gdb.selected_inferior().pid != 0 and trap.hit_count == 0:
+        if this_process() != 0 and trap.hit_count == 0:
             quietly("signal 0")
         for point in points:
             point.enabled = True
-        if gdb.selected_inferior().pid == 0 or trap.hit_count == 0:
+        if this_process() == 0 or trap.hit_count == 0:
             trap.delete()
             raise gdb.GdbError("The program has ended before it made a simulation.")
         self.link = Link(trap)
@@ -83,7 +84,7 @@ class Run:
         STACK.choose(0)
         self.link.trap.delete()
         self.link.exit.delete()
-        if gdb.selected_inferior().pid != 0:
+        if this_process() != 0:
             quietly("kill")
 
     def show_stack(self, actor: int | None, context: int) -> None:

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import contextlib
+import signal
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,7 @@ from pucksim_gdb import STACK, TICKS_PER_UNIT, is_library_frame
 
 from . import backward
 from .breakpoints import ModelBreakpoints, element_name_of, split_condition, watch_memory
-from .link import CRASHES, NEVER, Controls, Halt, Trap
+from .link import CRASHES, NEVER, Controls, Halt, Trap, ctrl_c, take_ctrl_c, this_process
 from .run import Run, Stop
 from .stepper import Stepper
 
@@ -33,7 +34,7 @@ class Session:
 
     @property
     def run(self) -> Run:
-        if self.current is None or gdb.selected_inferior().pid == 0:
+        if self.current is None or this_process() == 0:
             raise gdb.GdbError("The model is not running. `run` starts it again.")
         return self.current
 
@@ -48,12 +49,14 @@ class Session:
 
     def move(self, how: Callable[[], Stop]) -> Stop:
         """Makes a move, and selects the frame that the user wants to see, or if it is refused the one they saw."""
-        before = self.current and gdb.selected_inferior().pid and (self.run.actor, self.run.context, self.position())
+        before = self.current and this_process() and (self.run.actor, self.run.context, self.position())
         self.is_moving = True
         try:
-            stop = how()
+            with ctrl_c(signal.SIG_BLOCK):
+                stop = how()
+                take_ctrl_c()
         except BaseException:
-            if gdb.selected_inferior().pid != 0 and self.current is not None:
+            if this_process() != 0 and self.current is not None:
                 self.run.show_stack(*before[:2]) if before and before[2] == self.position() else self.run.show_culprit()
             raise
         finally:
@@ -69,7 +72,7 @@ class Session:
         return stop
 
     def position(self) -> tuple[object, ...]:
-        return gdb.selected_inferior().pid, self.run.link.state(), gdb.newest_frame().pc()
+        return this_process(), self.run.link.state(), gdb.newest_frame().pc()
 
     def start(self, arguments: str = "") -> Stop:
         """Stops before the first event."""

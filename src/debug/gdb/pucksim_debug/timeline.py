@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import gdb
 
-from .link import NEVER, Controls, Halt, Link, Probe, Trap, quietly
+from .link import NEVER, Controls, Halt, Link, Probe, Trap, quietly, this_process
 
 TICKS_BETWEEN_MILESTONES = 4096
 MOST_SNAPSHOTS = 12
@@ -26,10 +26,6 @@ class Snapshot(NamedTuple):
     tick: int
     event: int
     process: int
-
-
-def this_process() -> int:
-    return gdb.selected_inferior().pid
 
 
 def milestone_before(tick: int) -> int:
@@ -56,6 +52,8 @@ class Timeline:
     def fork(self) -> int:
         with self.link.undisturbed():
             process = int(re.findall(r"pid (\d+)", quietly("checkpoint", from_tty=True))[0])
+            if this_process() in self.link.displaced:
+                self.link.displaced[process] = self.link.displaced[this_process()]
         self.processes.add(process)
         return process
 
