@@ -195,7 +195,8 @@ class Prompt:
         where = run.whereabouts()
         run.show_stack(run.actor, run.context)
         frames = model_frames() if run.actor is not None else []
-        seen = (where.split(" (")[0], run.actor, frames and (level_of(frames[0]), frames[0].name()))
+        seen = (re.sub(r" \([^()]*\)$", "", where), run.actor,
+                frames and (level_of(frames[0]), frames[0].name()))
         if seen[0] not in self.last_seen or not frames:
             gdb.write(f"[{where}]\n")
         if frames and not (stop.is_shown and frames[0].level() == 0):
