@@ -79,7 +79,7 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
     target_link_libraries(suspended PRIVATE pucksim::core)
     target_compile_options(suspended PRIVATE -O0 -g)
     add_dependencies(core_library_tests suspended)
-    add_test(NAME suspended_stacks COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/ports/suspended_stacks.py
+    add_test(NAME suspended_stacks COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/ports/suspended_stacks.py
              $<TARGET_FILE:suspended> ${CMAKE_CROSSCOMPILING_EMULATOR})
     set_tests_properties(suspended_stacks PROPERTIES LABELS core TIMEOUT 600)
 endif()

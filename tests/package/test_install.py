@@ -54,6 +54,11 @@ class Installed(PackageTest):
             f"CXX={setting('CMAKE_CXX_COMPILER') or 'c++'}")
         self.assertEqual(run(self.scratch / "bank", "--csv", "-"), run(BUILD / "samples/barbershop", "--csv", "-"))
 
+    def test_the_debugger_finds_its_scripts(self):
+        with self.assertRaisesRegex(AssertionError, "has no debugger in it"):
+            run(self.prefix / "bin/pucksim", "debug", "true")
+        self.assertTrue((self.prefix / "share/pucksim/pucksim.vsix").exists())
+
     def test_app_names_the_libraries_that_it_lacks(self):
         with self.assertRaisesRegex(AssertionError, "pucksim::app needs what was not found: SQLite3, tomlplusplus"):
             self.consumer("find_app", self.prefix, *WITHOUT_APP_LIBRARIES)
