@@ -15,8 +15,9 @@ std::string program_to_debug(const std::string& file) {
     const BuildOptions options{
         // fmt optimises its own code, after which gdb would stop in a function before it has stored its arguments.
         .general = {"-O0", "-g", "-fno-var-tracking"},
-        // By the blocks that the compiler reports, a replay finds its place in a long loop.
-        .compile = {"-fsanitize-coverage=trace-pc"},
+        // By the blocks that the compiler reports, a replay finds its place in a long loop. clang would report
+        // one before a function has stored its arguments, and gdb would stop there.
+        .for_gcc = {"-fsanitize-coverage=trace-pc"},
         // A model with a `main` of its own would not bring in the debugger.
         .link = {"-u", "pucksim_serve"}};
     if (is_source(file)) return built_model(file, options);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <boost/tokenizer.hpp>
 #include <fstream>
 
@@ -44,6 +45,12 @@ fs::path cache_folder() {
     throw std::runtime_error("there is no folder to keep the build in. Set HOME or XDG_CACHE_HOME");
 }
 
+bool is_clang(const std::string& tool) {
+    std::error_code absent;
+    return (fs::path{tool}.filename() += fs::canonical(tool, absent).filename()).string().find("clang") !=
+           std::string::npos;
+}
+
 /// The commands that build a model, but for their outputs.
 struct Recipe {
     Recipe(const fs::path& source, const BuildOptions& options) : tools(words_in_variable("CXX")) {
@@ -57,7 +64,8 @@ struct Recipe {
                          {"-I" + (here / library.headers).lexically_normal().string()},
                          library.compile_options,
                          words_in_variable("CXXFLAGS")});
-        compile = joined({options.compile, {"-c", "-x", "c++", source}});
+        compile =
+            joined({std::ranges::any_of(tools, is_clang) ? Words{} : options.for_gcc, {"-c", "-x", "c++", source}});
         link = joined({options.link, words_in_variable("LDFLAGS"), library.archives, library.link_options});
     }
 

@@ -9,7 +9,8 @@ namespace pucksim::detail {
 struct BuildOptions {
     /// CXXFLAGS can override these.
     Words general;
-    Words compile{};
+    /// For compiling, unless that is done by clang.
+    Words for_gcc{};
     Words link{};
 };
 

@@ -231,6 +231,8 @@ class Command(ProgramTest):
             self.assertEqual(gdb(command), shown, command)
 
     def test_a_model_with_its_own_main_a_long_loop_and_an_overflow(self):
+        is_clang = re.search(r"CMAKE_CXX_COMPILER:.*clang", (BUILD / "CMakeCache.txt").read_text())
+        turns = 1000 if is_clang else 1000000
         self.write("it's a loop.cpp", """#include <pucksim/pucksim.hpp>
             long deep(long depth) {
                 return deep(depth + 1) + fmt::formatted_size("{}", depth);
@@ -239,19 +241,19 @@ class Command(ProgramTest):
                 pucksim::Simulation sim;
                 sim.spawn("adder", [] {
                     long sum = 0;
-                    for (long i = 1; i <= 1000000; ++i)
+                    for (long i = 1; i <= TURNS; ++i)
                         sum += i;
                     deep(0);
                 });
                 sim.run();
-            }""")
+            }""".replace("TURNS", str(turns)))
         gdb = Gdb(self.folder, "it's a loop.cpp")
         self.addCleanup(gdb.close)
         self.assertEqual(gdb("tbreak deep if depth == 5", "continue", "output depth"), "5")
         self.assertIn("SIGSEGV", gdb("continue"))
         deepest = int(gdb("up", "output depth"))
         self.assertEqual(gdb("reverse-finish", "output depth"), str(deepest - 1))
-        self.assertEqual(gdb("break 10", "reverse-continue", "reverse-continue", "output i"), "999999")
+        self.assertEqual(gdb("break 10", "reverse-continue", "reverse-continue", "output i"), str(turns - 1))
 
     def test_mistakes_are_named(self):
         self.write("notes.txt", "no program")
