@@ -29,12 +29,12 @@ class Entry {
 public:
     Entry(const Table& table, Table::Row row) : table_(table), row_(std::move(row)) {}
 
-    void add_to(Roster& roster) const {
+    void add_to(DutyRoster& roster) const {
         const std::string kind = word("kind");
         if (kind.empty() || kind == "duty" || kind == "shift") {
-            roster.duties.emplace_back(weekly<Roster::Duty>()).fresh_crew = is_yes("fresh_crew");
+            roster.duties.emplace_back(weekly<DutyRoster::Duty>()).fresh_crew = is_yes("fresh_crew");
         } else if (kind == "break") {
-            roster.breaks.push_back(weekly<Roster::Break>());
+            roster.breaks.push_back(weekly<DutyRoster::Break>());
         } else if (kind == "holiday") {
             refuse_cells({"units", "days"}, "a holiday");
             add_holidays(roster.holidays);
@@ -90,11 +90,11 @@ private:
 
 }  // namespace
 
-Roster ReadRoster::operator()(const std::string& path, const TableOptions& options) const {
+DutyRoster ReadRoster::operator()(const std::string& path, const TableOptions& options) const {
     const Table table = read_table(path, {"start", "end"}, options);
     refuse_other_headings(table, path);
     if (table.empty()) throw InputError{path + ": has no duties"};
-    Roster roster;
+    DutyRoster roster;
     for (const Table::Row& row : table) Entry{table, row}.add_to(roster);
     return roster;
 }

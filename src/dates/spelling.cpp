@@ -95,15 +95,15 @@ std::optional<unsigned> parse_weekday(std::string_view word) {
     return place_of(word.ends_with("days") ? word.substr(0, word.size() - 1) : word, names, 2);
 }
 
-std::optional<Days> parse_days(std::string_view text) {
-    static const std::map<std::string_view, Days> groups{
-        {"daily", Days::daily()},       {"all", Days::daily()},         {"weekday", Days::weekdays()},
-        {"weekdays", Days::weekdays()}, {"weekend", Days::weekend()},   {"weekends", Days::weekend()},
-        {"holiday", Days::holidays()},  {"holidays", Days::holidays()}, {"always", Days::always()}};
+std::optional<DaySet> parse_days(std::string_view text) {
+    static const std::map<std::string_view, DaySet> groups{
+        {"daily", DaySet::daily()},       {"all", DaySet::daily()},         {"weekday", DaySet::weekdays()},
+        {"weekdays", DaySet::weekdays()}, {"weekend", DaySet::weekend()},   {"weekends", DaySet::weekend()},
+        {"holiday", DaySet::holidays()},  {"holidays", DaySet::holidays()}, {"always", DaySet::always()}};
     std::string plain = lower_case(text);
     for (const char* dash : {"-", "\u2013"}) boost::replace_all(plain, dash, " to ");
     boost::replace_all(plain, "every day", "daily");
-    Days days{};
+    DaySet days{};
     std::optional<unsigned> latest;
     bool is_range = false;
     constexpr std::string_view breaks = " ,;/&+.";
@@ -111,7 +111,7 @@ std::optional<Days> parse_days(std::string_view text) {
         const std::string_view word = take_run(rest, breaks, false);
         if (const std::optional<unsigned> day = parse_weekday(word)) {
             const std::chrono::weekday first{std::exchange(is_range, false) ? latest.value_or(0) : *day};
-            days = {days, Days::between(first, std::chrono::weekday{*day})};
+            days = {days, DaySet::between(first, std::chrono::weekday{*day})};
             latest = day;
         } else if (word == "to" && latest && !is_range) {
             is_range = true;
@@ -122,7 +122,7 @@ std::optional<Days> parse_days(std::string_view text) {
             return {};
         }
     }
-    return is_range || days == Days{} ? std::nullopt : std::optional{days};
+    return is_range || days == DaySet{} ? std::nullopt : std::optional{days};
 }
 
 }  // namespace pucksim::detail

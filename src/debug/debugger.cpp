@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include <pucksim/kernel/calendar.hpp>
 #include <pucksim/text/one_line.hpp>
 
 namespace pucksim::detail {
@@ -92,7 +93,9 @@ void Debugger::on_error(const std::exception_ptr& error) {
     on_over(error);
 }
 
-std::string Debugger::moment() const { return fmt::format("event {}, time {}: ", event(), to_string(clock())); }
+std::string Debugger::moment() const {
+    return fmt::format("event {}, time {}: ", event(), time_and_date(simulation(), clock()));
+}
 
 std::string Debugger::whereabouts() const {
     if (event() == 0 || clock() != last_event_time_) return moment() + "nothing has run at this time yet";

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <map>
 
+#include <pucksim/kernel/calendar.hpp>
+#include <pucksim/kernel/this_puck.hpp>
 #include <pucksim/text/csv_cell.hpp>
 #include <pucksim/text/one_line.hpp>
 #include "json_text.hpp"
@@ -66,7 +68,7 @@ class RowWriter final : public TraceWriter {
         const Puck puck = happening.puck;
         const std::tuple who{puck.id(), puck.finished()};  // A label changes when its puck finishes.
         if (now != time_ || event != event_ || who != who_) {
-            if (now != time_) time_text_ = to_string(now);
+            if (now != time_) time_text_ = Format::time(now);
             std::tie(time_, event_, who_) = std::tie(now, event, who);
             Format::make_stamp(start_, event, time_text_);
             start_ += pucks_.get(puck.id(), who, [&](std::string& cell) { Format::make_puck(cell, puck); });
@@ -87,6 +89,7 @@ class RowWriter final : public TraceWriter {
 };
 
 struct TextFormat {
+    static std::string time(Time now) { return time_and_date(this_simulation(), now); }
     static void make_stamp(std::string& line, std::uint64_t event, std::string_view time) {
         const fmt::format_int digits{event};
         const std::size_t event_end = std::max<std::size_t>(digits.size(), 8);
@@ -113,6 +116,7 @@ struct TextFormat {
 };
 
 struct CsvFormat {
+    static std::string time(Time now) { return to_string(now); }
     static std::string& append_cell(std::string& line, std::string_view text) {
         return is_plain<',', ';', '"', '=', '+', '-', '@'>(text) ? line += text : line += csv_cell(one_line(text));
     }

@@ -8,7 +8,7 @@
 
 namespace pucksim {
 
-TimeZone time_zone(const std::string& name) {
+TimeZone find_time_zone(const std::string& name) {
 #ifdef PUCKSIM_WITH_TIME_ZONES
     cctz::time_zone zone;
     if (name.empty() || !cctz::load_time_zone(name, &zone))

@@ -148,9 +148,9 @@ microseconds Table::Row::duration(std::string_view column, std::string_view unit
     return duration(column, unit);
 }
 
-Days Table::Row::days(std::string_view column) const {
+DaySet Table::Row::days(std::string_view column) const {
     const Cell cell{*sheet_, index_, sheet_->column(column)};
-    const std::optional<Days> days = detail::parse_days(cell.text);
+    const std::optional<DaySet> days = detail::parse_days(cell.text);
     if (!days) cell.reject_as_not("a list of days such as Mon-Fri, Sat Sun, daily or holidays");
     return *days;
 }

@@ -4,34 +4,37 @@
 
 namespace pucksim {
 
-Calendar::Calendar(Simulation& simulation, DateTime start, std::optional<TimeZone> zone, Site site)
+SimulationCalendar::SimulationCalendar(Simulation& simulation, DateTime start, std::optional<TimeZone> zone, Site site)
     : simulation_(&simulation),
       zone_(zone ? std::move(*zone) : TimeZone{[start](auto) { return start.offset.value_or(0s); }}),
       start_(zone_.resolve(start)) {
     if (simulation.options().unit.count() <= 0)
-        throw_model_error("a Calendar needs the model's time unit. Declare it first, as in .unit = 1min", site);
+        throw_model_error("a SimulationCalendar needs the model's time unit. Declare it first, as in .unit = 1min",
+                          site);
     detail::RareState& state = *detail::scheduler_of(simulation).rare;
-    if (state.calendar) throw_model_error("this simulation has a Calendar already. Pass that on, or a copy", site);
+    if (state.calendar)
+        throw_model_error("this simulation has a SimulationCalendar already. Pass that on, or a copy", site);
     if (state.texts.contains(detail::week_without_calendar))
-        throw_model_error("make the Calendar before any resource with a Roster and any source with WeeklyRates", site);
-    state.calendar = std::make_unique<Calendar>(*this);
+        throw_model_error(
+            "make the SimulationCalendar before any resource with a DutyRoster and any source with WeeklyRates", site);
+    state.calendar = std::make_unique<SimulationCalendar>(*this);
 }
 
-const Calendar* Calendar::of(const Simulation& simulation) {
+const SimulationCalendar* SimulationCalendar::of(const Simulation& simulation) {
     return detail::scheduler_of(const_cast<Simulation&>(simulation)).rare->calendar.get();
 }
 
-int Calendar::hour(Site site) const { return static_cast<int>((clock(site) - day(site)) / 1h); }
+int SimulationCalendar::hour(Site site) const { return static_cast<int>((clock(site) - day(site)) / 1h); }
 
-Time Calendar::next(Days on, detail::TimeOfDay time_of_day, Site site) const {
+Time SimulationCalendar::next(DaySet on, detail::TimeOfDay time_of_day, Site site) const {
     return first_from(simulation_->now(site), on, time_of_day, site);
 }
 
-Time Calendar::next_after(Days on, detail::TimeOfDay time_of_day, Site site) const {
+Time SimulationCalendar::next_after(DaySet on, detail::TimeOfDay time_of_day, Site site) const {
     return first_from(simulation_->now(site) + Time::from_ticks(1), on, time_of_day, site);
 }
 
-Time Calendar::first_from(Time earliest, Days on, std::chrono::microseconds time_of_day, Site site) const {
+Time SimulationCalendar::first_from(Time earliest, DaySet on, std::chrono::microseconds time_of_day, Site site) const {
     if (time_of_day < 0h || time_of_day > 24h) throw_model_error("a time of day must be from 0h to 24h", site);
     for (auto date = day(site) - std::chrono::days{1}; date <= day(site) + std::chrono::weeks{1}; ++date)
         if (on.contains(std::chrono::weekday{date}) && time_of(date + time_of_day, site) >= earliest)
@@ -39,11 +42,11 @@ Time Calendar::first_from(Time earliest, Days on, std::chrono::microseconds time
     throw_model_error("the days to wait for must have a day of the week", site);
 }
 
-Time Calendar::time_of(DateTime moment, Site site) const {
+Time SimulationCalendar::time_of(DateTime moment, Site site) const {
     return detail::time_of(zone_.resolve(moment) - start_, simulation_->options().unit, site);
 }
 
-DateTime Calendar::date_time_at(Time time) const {
+DateTime SimulationCalendar::date_time_at(Time time) const {
     // Rounded up by half a tick, so that the time of a date never gives the moment before it.
     const detail::Wide halves = (2 * detail::Wide{time.ticks()} + 1) * simulation_->options().unit.count();
     const detail::Wide microseconds = halves / (2'000 * Time::ticks_per_unit) - (halves < 0 ? 1 : 0);
@@ -53,7 +56,7 @@ DateTime Calendar::date_time_at(Time time) const {
 }
 
 std::string time_and_date(const Simulation& simulation, Time time) {
-    const Calendar* calendar = Calendar::of(simulation);
+    const SimulationCalendar* calendar = SimulationCalendar::of(simulation);
     if (calendar == nullptr || time == Time::never()) return to_string(time);
     return to_string(time) + ", " + to_string(calendar->clock_at(time));
 }

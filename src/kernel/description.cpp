@@ -8,15 +8,15 @@
 
 namespace pucksim {
 
-Description::Description(std::function<std::string()> words, Site site)
+PuckDescription::PuckDescription(std::function<std::string()> words, Site site)
     : words_(std::move(words)),
       puck_(this_puck(site)),
       hidden_(std::exchange(detail::Scheduler::alive(puck_)->extras().description, this)) {}
 
-Description::~Description() {
+PuckDescription::~PuckDescription() {
     detail::Record* record = detail::Scheduler::alive(puck_);
     if (record == nullptr) return;
-    Description** link = &record->extras().description;
+    PuckDescription** link = &record->extras().description;
     while (*link != this) link = &(*link)->hidden_;
     *link = hidden_;
 }
@@ -24,13 +24,13 @@ Description::~Description() {
 std::string Puck::description() const {
     if (!alive() || !record_->has_extras || record_->extras().description == nullptr) return {};
     detail::Extras& extras = record_->extras();
-    const Description& latest = *extras.description;
+    const PuckDescription& latest = *extras.description;
     detail::Scheduler& scheduler = *record_->scheduler;
     const detail::RunningScope scope{scheduler};
     // As for a rule, it may read anything and change nothing. An error in it describes the puck in its turn.
     const bool is_in_condition = scheduler.mode == detail::Mode::condition;
     bool has_read_now = false;
-    const detail::Restore hidden{extras.description, static_cast<Description*>(nullptr)};
+    const detail::Restore hidden{extras.description, static_cast<PuckDescription*>(nullptr)};
     const detail::Restore mode{scheduler.mode, detail::Mode::condition};
     const detail::Restore rule{scheduler.rare->rule_has_read_now, &has_read_now};
     const detail::Restore described{scheduler.active, record_};

@@ -41,7 +41,7 @@ struct Extras {
     DelayList readers;
     Membership* memberships = nullptr;
     std::any data;
-    Description* description = nullptr;
+    PuckDescription* description = nullptr;
     std::vector<const Element*> pausers;
     /// What is left of a `wait_for` whose clock stands still.
     std::optional<std::int64_t> paused_delay;
@@ -119,7 +119,7 @@ struct RareState : Link {
     Time until = Time::never();
     Time warmup;
     std::optional<WarmUp> warmup_event;
-    std::unique_ptr<Calendar> calendar;
+    std::unique_ptr<SimulationCalendar> calendar;
 
     StackPool own_stacks;
     std::map<std::size_t, Pool<Record>> records_by_stack_size;

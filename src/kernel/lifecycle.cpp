@@ -12,7 +12,7 @@ namespace {
 void clear_extras(Record& record) {
     Extras& extras = record.extras();
     extras.data.reset();
-    Description::disown(std::exchange(extras.description, nullptr));
+    PuckDescription::disown(std::exchange(extras.description, nullptr));
     while (extras.memberships != nullptr) extras.memberships->list->drop(record.handle());
     extras.readers.wake();
     extras.interrupts.clear();

@@ -8,11 +8,12 @@
 
 namespace pucksim::detail {
 
-/// The units of a resource with a Roster that are not where the roster has them: on a break, or finishing a job after a
-/// fresh crew has come. The resource's capacity is the roster's, less the former and plus the latter.
+/// The units of a resource with a DutyRoster that are not where the roster has them: on a break, or finishing a job
+/// after a fresh crew has come. The resource's capacity is the roster's, less the former and plus the latter.
 class Crews {
 public:
-    Crews(Resource& owner, const Roster& roster) : reader(owner.simulation(), roster, owner.site()), resource_(owner) {}
+    Crews(Resource& owner, const DutyRoster& roster)
+        : reader(owner.simulation(), roster, owner.site()), resource_(owner) {}
 
     /// Returns the capacity from now on.
     int begin_shift(const Shift& shift);

@@ -12,9 +12,10 @@ namespace {
 
 std::vector<Time> times_of(const ArrivalTimes& list, const Simulation& simulation, Site site) {
     std::vector<Time> times = list.times;
-    const Calendar* calendar = Calendar::of(simulation);
+    const SimulationCalendar* calendar = SimulationCalendar::of(simulation);
     if (calendar == nullptr && !list.times.dates.empty())
-        throw_model_error("arrivals at dates need to know when the simulation starts. Make a Calendar first", site);
+        throw_model_error("arrivals at dates need to know when the simulation starts. Make a SimulationCalendar first",
+                          site);
     for (const DateTime date : list.times.dates) times.push_back(calendar->time_of(date, site));
     return times;
 }

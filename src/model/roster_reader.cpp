@@ -6,13 +6,13 @@ namespace {
 constexpr std::chrono::days week_and_night{9};
 constexpr int most_rostered = 1'000'000;
 
-std::chrono::microseconds length_of(const Roster::Break& rest) {
+std::chrono::microseconds length_of(const DutyRoster::Break& rest) {
     return rest.to - rest.from + (rest.to > rest.from ? 0h : 24h);
 }
 
 }  // namespace
 
-RosterReader::RosterReader(Simulation& simulation, const Roster& roster, Site site)
+RosterReader::RosterReader(Simulation& simulation, const DutyRoster& roster, Site site)
     : roster_(roster),
       week_(simulation, roster_.holidays, site),
       next_day_(week_.day_at(simulation.now(site)) - std::chrono::days{1}),
@@ -20,15 +20,15 @@ RosterReader::RosterReader(Simulation& simulation, const Roster& roster, Site si
       settled_(week_.time_of(LocalTime{next_day_})) {
     if (roster_.duties.empty() && roster_.extras.empty()) throw_model_error("the roster has no duties", site);
     week_.check(
-        roster_.duties, "duty {} of the roster", [](const Roster::Duty& duty) { return duty.units >= 0; },
+        roster_.duties, "duty {} of the roster", [](const DutyRoster::Duty& duty) { return duty.units >= 0; },
         "has a negative number of units");
     week_.check(
         roster_.breaks, "break {} of the roster",
-        [](const Roster::Break& rest) { return rest.units >= 0 && length_of(rest) <= 12h; },
+        [](const DutyRoster::Break& rest) { return rest.units >= 0 && length_of(rest) <= 12h; },
         "lasts over 12 hours, or has a negative number of units");
-    for (const Roster::Duty& duty : roster_.duties) all_units_ += duty.units;
+    for (const DutyRoster::Duty& duty : roster_.duties) all_units_ += duty.units;
     for (std::size_t i = 0; i < roster_.extras.size(); ++i) {
-        const Roster::Extra& extra = roster_.extras[i];
+        const DutyRoster::Extra& extra = roster_.extras[i];
         const Time from = week_.time_of(extra.from);
         const Time to = week_.time_of(extra.to);
         if (from == Time::never() || to < 0) continue;
@@ -43,7 +43,7 @@ RosterReader::RosterReader(Simulation& simulation, const Roster& roster, Site si
 }
 
 void RosterReader::read_day() {
-    week_.each_on(next_day_, roster_.duties, [&](const Roster::Duty& duty, Week::Span span) {
+    week_.each_on(next_day_, roster_.duties, [&](const DutyRoster::Duty& duty, Week::Span span) {
         if (span.from == span.to) return;
         Shift& start = unsettled_[span.from];
         start.capacity += duty.units;
@@ -56,7 +56,7 @@ void RosterReader::read_day() {
         // Nobody goes home between two duties round the clock.
         end.crews.leaving_units += duty.fresh_crew || (duty.to - duty.from) % 24h != 0h ? duty.units : 0;
     });
-    week_.each_on(next_day_, roster_.breaks, [&](const Roster::Break& rest, Week::Span span) {
+    week_.each_on(next_day_, roster_.breaks, [&](const DutyRoster::Break& rest, Week::Span span) {
         unsettled_[span.from].crews.breaks.push_back({week_.length_of(length_of(rest)), rest.units});
     });
     settled_ = week_.time_of(LocalTime{++next_day_});

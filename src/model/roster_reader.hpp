@@ -8,10 +8,10 @@
 
 namespace pucksim::detail {
 
-/// Turns a Roster into changes of shift, some days at a time.
+/// Turns a DutyRoster into changes of shift, some days at a time.
 class RosterReader {
 public:
-    RosterReader(Simulation& simulation, const Roster& roster, Site site);
+    RosterReader(Simulation& simulation, const DutyRoster& roster, Site site);
 
     /// Drops the changes before `next`, and adds more unless they show an ordinary week ahead of it. Returns how many
     /// it has dropped. The end of a run is judged by them, so without `until` they also pass every holiday and extra.
@@ -24,7 +24,7 @@ public:
 private:
     void read_day();
 
-    const Roster& roster_;
+    const DutyRoster& roster_;
     Week week_;
     Week::Day next_day_;
     /// Before this, the days may be out of the ordinary.

@@ -5,7 +5,7 @@
 namespace pucksim::detail {
 namespace {
 
-/// Stands for time 0 where there is no Calendar.
+/// Stands for time 0 where there is no SimulationCalendar.
 constexpr Week::Day some_monday{std::chrono::year{2001} / 1 / 1};
 /// Tables give a far date for "no end".
 constexpr std::chrono::years horizon{200};
@@ -13,7 +13,7 @@ constexpr std::chrono::years horizon{200};
 }  // namespace
 
 Week::Week(Simulation& simulation, std::span<const std::chrono::year_month_day> holidays, Site site)
-    : calendar_(Calendar::of(simulation)),
+    : calendar_(SimulationCalendar::of(simulation)),
       unit_(simulation.options().unit),
       until_(simulation.options().until.in(unit_, site)),
       site_(site) {
@@ -23,9 +23,9 @@ Week::Week(Simulation& simulation, std::span<const std::chrono::year_month_day> 
         if (date - calendar().date_time_at(0) < horizon) holidays_.emplace(date.date());
 }
 
-const Calendar& Week::calendar() const {
+const SimulationCalendar& Week::calendar() const {
     if (calendar_ == nullptr)
-        throw_model_error("a date needs to know when the simulation starts. Make a Calendar first", site_);
+        throw_model_error("a date needs to know when the simulation starts. Make a SimulationCalendar first", site_);
     return *calendar_;
 }
 

@@ -41,7 +41,7 @@ public:
     template <class Interval, class Visit>
     void each_on(Day day, const std::vector<Interval>& intervals, Visit visit) const {
         if (intervals.empty()) return;
-        const Days kind = holidays_.contains(day) ? Days::holidays() : std::chrono::weekday{day};
+        const DaySet kind = holidays_.contains(day) ? DaySet::holidays() : std::chrono::weekday{day};
         const Time midnight = time_of(LocalTime{day});
         // The time zone is slow to ask, and mostly has nothing to say.
         const bool clocks_change = time_of(LocalTime{day} + 48h) - midnight != length_of(48h);
@@ -53,9 +53,9 @@ public:
     }
 
 private:
-    const Calendar& calendar() const;
+    const SimulationCalendar& calendar() const;
 
-    const Calendar* calendar_;
+    const SimulationCalendar* calendar_;
     std::chrono::nanoseconds unit_;
     Time until_;
     std::set<Day> holidays_;

@@ -102,9 +102,9 @@ WeeklyRates WeeklyRates::by_hour(const std::vector<double>& per_hour,
     WeeklyRates rates{{}, std::move(holidays)};
     for (unsigned hour = 0; hour < per_hour.size(); ++hour) {
         const std::chrono::weekday day{hour / 24 + 1};
-        const Days days = day == std::chrono::Sunday ? Days{day, Days::holidays()} : day;
+        const DaySet days = day == std::chrono::Sunday ? DaySet{day, DaySet::holidays()} : day;
         rates.periods.push_back(
-            {hour % 24 * 1h, (hour % 24 + 1) * 1h, per_hour[hour], per_hour.size() == 24 ? Days::always() : days});
+            {hour % 24 * 1h, (hour % 24 + 1) * 1h, per_hour[hour], per_hour.size() == 24 ? DaySet::always() : days});
     }
     return rates;
 }

@@ -3,6 +3,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <pucksim/kernel/calendar.hpp>
 #include <pucksim/text/one_line.hpp>
 
 namespace pucksim {
@@ -19,8 +20,10 @@ void Log::on_happening(const detail::Happening& happening) {
     if (happening.kind == Kind::run || (is_event && !options_.events)) return;
     const bool has_line = happening.kind == Kind::wait || happening.kind == Kind::callback;
     const std::string words = happening.kind == Kind::wait ? happening.puck.description() : "";
-    options_.logger->log(is_event ? spdlog::level::debug : spdlog::level::info, "{:>12.4f}  {:<16} {}{}{}", clock(),
-                         happening.puck ? detail::one_line(happening.puck.label()) : "-",
+    const SimulationCalendar* calendar = SimulationCalendar::of(simulation());
+    const std::string date = calendar != nullptr ? fmt::format("{:<25}", to_string(calendar->clock_at(clock()))) : "";
+    options_.logger->log(is_event ? spdlog::level::debug : spdlog::level::info, "{:>12.4f}  {}{:<16} {}{}{}", clock(),
+                         date, happening.puck ? detail::one_line(happening.puck.label()) : "-",
                          detail::one_line(happening.sentence()), has_line ? " (" + happening.site.text() + ")" : "",
                          words.empty() ? "" : ": " + words);
 }

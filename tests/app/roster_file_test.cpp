@@ -11,7 +11,7 @@ using namespace std::chrono;
 
 namespace {
 
-Roster roster_in(const std::string& text) {
+DutyRoster roster_in(const std::string& text) {
     const auto path = std::filesystem::temp_directory_path() / ("pucksim-roster-" + std::to_string(getpid()));
     std::ofstream{path} << text;
     const std::shared_ptr<void> removal{nullptr, [&](void*) { std::filesystem::remove(path); }};
@@ -19,9 +19,9 @@ Roster roster_in(const std::string& text) {
 }
 
 /// At these hours from the start of Friday, 24 December 2027.
-std::vector<int> capacities(const Roster& roster, const std::vector<double>& hours) {
+std::vector<int> capacities(const DutyRoster& roster, const std::vector<double>& hours) {
     Simulation sim{{.unit = 1h, .until = 200}};
-    const Calendar calendar{sim, 2027y / 12 / 24};
+    const SimulationCalendar calendar{sim, 2027y / 12 / 24};
     const Resource staff{sim, "staff", 0, {.roster = roster}};
     std::vector<int> found;
     for (const double hour : hours) sim.schedule(hour, [&] { found.push_back(staff.capacity()); });
@@ -32,7 +32,7 @@ std::vector<int> capacities(const Roster& roster, const std::vector<double>& hou
 }  // namespace
 
 TEST_CASE("the manual's roster is read from its table") {
-    const Roster roster = roster_in(
+    const DutyRoster roster = roster_in(
         "kind,start,end,units,days,fresh_crew\n"
         ",7:00,19:00,3,Mon-Fri,\n"
         ",19:00,7:00,2,always,yes\n"

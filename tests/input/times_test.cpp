@@ -85,14 +85,14 @@ TEST_CASE("offsets give the time that passed, and the clock keeps what it showed
 }
 
 TEST_CASE("a named time zone places times that have no offset") {
-    const TableOptions berlin{.time_zone = time_zone("Europe/Berlin")};
+    const TableOptions berlin{.time_zone = find_time_zone("Europe/Berlin")};
     CHECK(unix_time(only("2024-03-30 23:00", berlin)) == that_evening);
     CHECK(unix_time(only("2024-03-31 09:00", berlin)) == that_evening + 9 * 3600LL);
     CHECK(only("2024-10-27 02:30", berlin).date_time("x") == sys_days{2024y / 10 / 27} + 30min);
     CHECK(only("2060-07-01 12:00", berlin).date_time("x") == sys_days{2060y / 7 / 1} + 10h);
     CHECK(column_of({"2024-03-30 22:00Z"}, berlin).clock_times("x")[0] == local_days{2024y / 3 / 30} + 23h);
     CHECK_REFUSED(only("2024-03-31 02:30", berlin).date_time("x"), "skipped");
-    CHECK_THROWS_WITH(time_zone("Europe/Atlantis"), doctest::Contains("no time zone 'Europe/Atlantis'"));
+    CHECK_THROWS_WITH(find_time_zone("Europe/Atlantis"), doctest::Contains("no time zone 'Europe/Atlantis'"));
 }
 
 TEST_CASE("lengths of time") {
@@ -115,9 +115,9 @@ TEST_CASE("lengths of time") {
 
 TEST_CASE("days of the week") {
     for (const char* text : {"Mon-Fri", "monday to friday", "Weekdays", "Mo,Tu,We \u2013 Fr"})
-        CHECK(only(text).days("x") == Days::weekdays());
-    CHECK(only("Fri-Mon").days("x") == Days{Friday, Saturday, Sunday, Monday});
-    CHECK(only("Sundays and holidays").days("x") == Days{Sunday, Days::holidays()});
+        CHECK(only(text).days("x") == DaySet::weekdays());
+    CHECK(only("Fri-Mon").days("x") == DaySet{Friday, Saturday, Sunday, Monday});
+    CHECK(only("Sundays and holidays").days("x") == DaySet{Sunday, DaySet::holidays()});
     for (const char* text : {"Mon-", "to Fri", "T", "weekend-Mon", "and"})
         CHECK_REFUSED(only(text).days("x"), "is not a list of days");
 }

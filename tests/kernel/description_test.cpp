@@ -11,10 +11,10 @@ TEST_CASE("a description follows the puck's locals, and a later one hides it") {
     Simulation sim;
     const Puck lot = sim.spawn("lot", [] {
         int step = 1;
-        const Description about{[&] { return fmt::format("step {} at {}", step, double{now()}); }};
+        const PuckDescription about{[&] { return fmt::format("step {} at {}", step, double{now()}); }};
         wait_for(2), ++step, wait_for(2);
         {
-            const Description rework{"in\nrework"};
+            const PuckDescription rework{"in\nrework"};
             wait_for(2);
         }
         suspend();
@@ -31,7 +31,7 @@ TEST_CASE("a description follows the puck's locals, and a later one hides it") {
 }
 
 TEST_CASE("a description may outlive its simulation") {
-    std::optional<Description> about;
+    std::optional<PuckDescription> about;
     Simulation sim{{.until = 1}};
     const Puck lot = sim.spawn("lot", [&] { about.emplace("kept"), suspend(); });
     sim.step();
@@ -44,10 +44,10 @@ TEST_CASE("an error has the description, which cannot change the model") {
     Control stock{1};
     sim.spawn("lot", [&] {
         {
-            const Description meddling{[&] { return std::to_string(--stock); }};
+            const PuckDescription meddling{[&] { return std::to_string(--stock); }};
             CHECK(this_puck().description().find("a write is not allowed") != std::string::npos);
         }
-        const Description about{"due on day 40"};
+        const PuckDescription about{"due on day 40"};
         wait_for(-1);
     });
     CHECK_THROWS_WITH(sim.run(), doctest::Contains{"lot#1 (due on day 40) at time 0"});

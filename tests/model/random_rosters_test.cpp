@@ -17,7 +17,7 @@ public:
         roster_.duties.push_back({between(0, 23) * 1h, between(0, 24) * 1h, 2, std::chrono::weekday(dice_() % 7)});
         for (int left = between(0, 3); left > 0; --left)
             roster_.duties.push_back({between(0, 23) * 1h, between(0, 24) * 1h, between(1, 2),
-                                      between(0, 1) == 0 ? Days::daily() : Days::weekdays(), between(0, 1) == 0});
+                                      between(0, 1) == 0 ? DaySet::daily() : DaySet::weekdays(), between(0, 1) == 0});
         // At half past, and short, so that they never take a whole duty.
         for (int left = between(0, 2); left > 0; --left) {
             const std::chrono::minutes from = between(0, 23) * 1h + 30min;
@@ -55,7 +55,7 @@ private:
     int between(int low, int high) { return low + static_cast<int>(dice_() % static_cast<unsigned>(high - low + 1)); }
     int on_duty(int hour) const {
         int units = 0;
-        for (const Roster::Duty& duty : roster_.duties) {
+        for (const DutyRoster::Duty& duty : roster_.duties) {
             const auto from = static_cast<int>(duty.from / 1h);
             const auto to = static_cast<int>(duty.to / 1h);
             for (const int day : {hour / 24 - 1, hour / 24})
@@ -67,7 +67,7 @@ private:
     }
 
     std::mt19937 dice_;
-    Roster roster_;
+    DutyRoster roster_;
     std::optional<Resource> staff_;
     std::optional<Breakdowns> faults_;
 };

@@ -25,9 +25,9 @@ struct Ward : Bench {
 };
 
 /// The unit-hours on duty from the start of one day to that of another.
-double hours_on_duty(const Roster& roster, year_month_day from, year_month_day to) {
+double hours_on_duty(const DutyRoster& roster, year_month_day from, year_month_day to) {
     Simulation sim{{.unit = 1h}};
-    const Calendar calendar{sim, from, berlin()};
+    const SimulationCalendar calendar{sim, from, berlin()};
     Resource staff{sim, "staff", 0, {.roster = roster}};
     double hours = 0;
     sim.spawn("clerk", [&] {
@@ -41,13 +41,13 @@ double hours_on_duty(const Roster& roster, year_month_day from, year_month_day t
 
 TEST_SUITE("a calendar") {
     TEST_CASE_FIXTURE(Ward, "tells the day and the hour, and finds the next Monday at 8") {
-        const Calendar calendar{sim, {2027y / 3 / 26, 8h + 30min}, berlin()};
+        const SimulationCalendar calendar{sim, {2027y / 3 / 26, 8h + 30min}, berlin()};
         at(0, [&] {
             CHECK(calendar.weekday() == Friday);
             CHECK(calendar.hour() == 8);
             CHECK(calendar.next(8h + 30min) == 0);
             CHECK(calendar.next(8h) == 23.5);
-            CHECK(calendar.next_after(Days::weekdays(), 8.5h) == 71);
+            CHECK(calendar.next_after(DaySet::weekdays(), 8.5h) == 71);
             CHECK(calendar.next(Friday, 8h) == 7 * 24 - 1.5);
             wait_until(calendar.next(Monday, 8h));
             CHECK(calendar.date() == 2027y / 3 / 29);
@@ -63,7 +63,7 @@ TEST_SUITE("a calendar") {
 
     TEST_CASE_FIXTURE(Ward, "gives moments that compare rightly with times that have no offset") {
         const DateTime arrived{2027y / 7 / 5, 9h};
-        const Calendar calendar{sim, floor<days>(arrived), berlin()};
+        const SimulationCalendar calendar{sim, floor<days>(arrived), berlin()};
         CHECK(calendar.time_of(arrived) == 9);
         CHECK(calendar.date_time_at(13) - arrived == 4h);
         CHECK(calendar.date_time_at(9.5) > arrived);
@@ -71,18 +71,19 @@ TEST_SUITE("a calendar") {
     }
 
     TEST_CASE_FIXTURE(Ward, "puts the date into errors") {
-        const Calendar calendar{sim, 2027y / 1 / 4};
+        const SimulationCalendar calendar{sim, 2027y / 1 / 4};
         at(32.5, [] { wait_for(-1); });
         check_contains(error_of([&] { run(); }), "at time 32.5, Tue 2027-01-05 08:30 (");
     }
 
     TEST_CASE("is refused where it would be wrong") {
         Simulation plain;
-        check_contains(error_of([&] { Calendar(plain, 2027y / 1 / 4); }), "needs the model's time unit");
+        check_contains(error_of([&] { SimulationCalendar(plain, 2027y / 1 / 4); }), "needs the model's time unit");
         Ward ward;
-        CHECK_THROWS_WITH(Calendar(ward.sim, 2027y / 2 / 30), "there is no date 2027-02-30");
-        const Resource early{ward.sim, "early", 0, {.roster = Roster{{{8h, 16h}}}}};
-        check_contains(error_of([&] { Calendar(ward.sim, 2027y / 1 / 4); }), "make the Calendar before");
+        CHECK_THROWS_WITH(SimulationCalendar(ward.sim, 2027y / 2 / 30), "there is no date 2027-02-30");
+        const Resource early{ward.sim, "early", 0, {.roster = DutyRoster{{{8h, 16h}}}}};
+        check_contains(error_of([&] { SimulationCalendar(ward.sim, 2027y / 1 / 4); }),
+                       "make the SimulationCalendar before");
     }
 }
 
@@ -91,7 +92,7 @@ TEST_SUITE("a roster") {
         CHECK(hours_on_duty({{{7h, 19h}, {19h, 2h}}}, 2027y / 1 / 4, 2027y / 1 / 5) == 19);
         CHECK(hours_on_duty({{{8h, 16h, 2}, {12h, 20h}}}, 2027y / 1 / 4, 2027y / 3 / 1) == 56 * 24);
         CHECK(hours_on_duty({{{22h, 6h, 1, Friday}}}, 2027y / 1 / 9, 2027y / 1 / 16) == 6 + 2);
-        CHECK(hours_on_duty({{{9h, 17h, 1, Days::weekdays()}}}, 2027y / 1 / 1, 2028y / 1 / 1) == 261 * 8);
+        CHECK(hours_on_duty({{{9h, 17h, 1, DaySet::weekdays()}}}, 2027y / 1 / 1, 2028y / 1 / 1) == 261 * 8);
     }
 
     TEST_CASE("has days of 23 and 25 hours") {
@@ -101,23 +102,25 @@ TEST_SUITE("a roster") {
     }
 
     TEST_CASE_FIXTURE(Ward, "of 0 to 24 never interrupts a job") {
-        Facility press{sim,
-                       "press",
-                       {.preempted = Preempted::restart, .roster = Roster{.duties = {{0h, 24h}}, .cut = Cut::evict}}};
+        Facility press{
+            sim,
+            "press",
+            {.preempted = Preempted::restart, .roster = DutyRoster{.duties = {{0h, 24h}}, .cut = Cut::evict}}};
         job("A", press, 5, 30);
         CHECK(run() == "A 5-35");
     }
 
     TEST_CASE_FIXTURE(Ward, "adds extras to whatever is on duty") {
         const Resource beds{
-            sim, "beds", 0, {.roster = Roster{.duties = {{0h, 10h, 2}, {10h, 24h, 3}}, .extras = {{6h, 14h}}}}};
+            sim, "beds", 0, {.roster = DutyRoster{.duties = {{0h, 10h, 2}, {10h, 24h, 3}}, .extras = {{6h, 14h}}}}};
         CHECK(capacities(beds, {8, 12, 16, 32}) == "3, 4, 3, 2");
     }
 
     TEST_CASE("has a holiday off shift, and not broken") {
         Ward ward{96};
-        const Calendar calendar{ward.sim, 2027y / 12 / 24};
-        const Roster roster{.duties = {{0h, 24h, 2}, {10h, 16h, 1, Days::holidays()}}, .holidays = {2027y / 12 / 25}};
+        const SimulationCalendar calendar{ward.sim, 2027y / 12 / 24};
+        const DutyRoster roster{.duties = {{0h, 24h, 2}, {10h, 16h, 1, DaySet::holidays()}},
+                                .holidays = {2027y / 12 / 25}};
         const Resource staff{ward.sim, "staff", 0, {.roster = roster}};
         CHECK(ward.capacities(staff, {23, 25, 35, 49}) == "2, 0, 1, 2");
         CHECK(staff.usage().off_shift == Approx((48.0 - 6) / 192));
@@ -125,15 +128,15 @@ TEST_SUITE("a roster") {
     }
 
     TEST_CASE_FIXTURE(Ward, "keeps a run going for an extra that is months away") {
-        const Calendar calendar{sim, 2027y / 1 / 1};
-        const Roster roster{.duties = {{8h, 16h}}, .extras = {{{2027y / 4 / 11, 6h}, 2027y / 4 / 12, 2}}};
+        const SimulationCalendar calendar{sim, 2027y / 1 / 1};
+        const DutyRoster roster{.duties = {{8h, 16h}}, .extras = {{{2027y / 4 / 11, 6h}, 2027y / 4 / 12, 2}}};
         Resource cranes{sim, "cranes", 0, {.roster = roster}};
         job("A", cranes, 0, 1, {.units = 3});
         CHECK(run() == "A 2408-2409");
     }
 
     TEST_CASE_FIXTURE(Ward, "has a break that falls in a job taken late and in full") {
-        Facility doctor{sim, "doctor", {.roster = Roster{{{0h, 24h}}, {{4h + 10min, 4h + 40min}}}}};
+        Facility doctor{sim, "doctor", {.roster = DutyRoster{{{0h, 24h}}, {{4h + 10min, 4h + 40min}}}}};
         for (int i = 0; i < 8; ++i) job("case", doctor, 0, 1);
         CHECK(run().ends_with("case 4-5, case 5.5-6.5, case 6.5-7.5, case 7.5-8.5"));
         CHECK(result.end_time == 8.5);
@@ -141,7 +144,7 @@ TEST_SUITE("a roster") {
     }
 
     TEST_CASE_FIXTURE(Ward, "gives each unit one break") {
-        Resource clerks{sim, "clerks", 0, {.roster = Roster{{{0h, 24h, 2}}, {{2h, 3h}}}}};
+        Resource clerks{sim, "clerks", 0, {.roster = DutyRoster{{{0h, 24h, 2}}, {{2h, 3h}}}}};
         job("long", clerks, 0, 6);
         for (const char* name : {"A", "B"}) job(name, clerks, 2.5, 1);
         job("pair", clerks, 5.5, 1, {.units = 2});
@@ -149,7 +152,7 @@ TEST_SUITE("a roster") {
     }
 
     TEST_CASE_FIXTURE(Ward, "lets a break lapse at the end of the duty") {
-        Facility doctor{sim, "doctor", {.roster = Roster{{{0h, 4h}, {5h, 9h}}, {{3h, 4h}}}}};
+        Facility doctor{sim, "doctor", {.roster = DutyRoster{{{0h, 4h}, {5h, 9h}}, {{3h, 4h}}}}};
         job("A", doctor, 0, 6), job("B", doctor, 0, 1);
         CHECK(run() == "A 0-6, B 6-7");
     }
@@ -178,7 +181,7 @@ TEST_SUITE("a roster") {
 
     TEST_CASE("takes a far date for no end") {
         Bench bench{{.unit = 1s}};
-        const Calendar calendar{bench.sim, 2027y / 1 / 1};
+        const SimulationCalendar calendar{bench.sim, 2027y / 1 / 1};
         Resource beds{bench.sim, "beds", {.roster = {.extras = {{1900y / 1 / 1, 9999y / 12 / 31}}}}};
         bench.job("A", beds, 5, 1);
         CHECK(bench.run() == "A 5-6");
@@ -187,7 +190,7 @@ TEST_SUITE("a roster") {
     TEST_CASE("lets a fresh crew start while the old one finishes") {
         for (const bool fresh : {false, true}) {
             Ward ward;
-            const Roster roster{{{0h, 8h}, {.from = 8h, .to = 16h, .fresh_crew = fresh}}};
+            const DutyRoster roster{{{0h, 8h}, {.from = 8h, .to = 16h, .fresh_crew = fresh}}};
             Station lathe{ward.sim, "lathe", {.roster = roster}};
             for (const int work : {11, 1, 3, 1})
                 ward.at(0, [&, work] {
@@ -202,7 +205,7 @@ TEST_SUITE("a roster") {
     TEST_CASE("gives as much work as its hours allow, however the breaks fall") {
         // Always busy: 3 clerks for 20 days of 24 hours, less two breaks of an hour.
         Ward ward{20 * 24};
-        Resource clerks{ward.sim, "clerks", 0, {.roster = Roster{{{0h, 24h, 3}}, {{5h, 6h}, {12h, 13h}}}}};
+        Resource clerks{ward.sim, "clerks", 0, {.roster = DutyRoster{{{0h, 24h, 3}}, {{5h, 6h}, {12h, 13h}}}}};
         const Random work{ward.sim, "work", Uniform{0, 4}};
         for (int i = 0; i < 10; ++i)
             ward.at(0, [&] {
@@ -217,14 +220,15 @@ TEST_SUITE("a roster") {
     }
 
     TEST_CASE("is refused with the cause") {
-        const auto error_with = [](const Roster& roster) {
+        const auto error_with = [](const DutyRoster& roster) {
             Ward ward;
             return error_of([&] { Resource(ward.sim, "staff", 0, {.roster = roster}); });
         };
         check_contains(error_with({.breaks = {{8h, 9h}}}), "has no duties");
         check_contains(error_with({{{8h, 16h}, {22h, 30h}}}), "duty 2 of the roster must begin");
         check_contains(error_with({{{8h, 16h, -1}}}), "negative");
-        check_contains(error_with({.duties = {{8h, 16h}}, .holidays = {2027y / 1 / 1}}), "Make a Calendar first");
+        check_contains(error_with({.duties = {{8h, 16h}}, .holidays = {2027y / 1 / 1}}),
+                       "Make a SimulationCalendar first");
         check_contains(error_with({.extras = {{14h, 6h}}}), "must end after it begins");
     }
 }
@@ -232,11 +236,12 @@ TEST_SUITE("a roster") {
 TEST_SUITE("arrivals") {
     TEST_CASE("at weekly rates follow the clock, the day and holidays") {
         Ward ward;
-        const Calendar calendar{ward.sim, 2027y / 3 / 1, berlin()};
-        const WeeklyRates rates{{{8h, 12h, 100, Days::weekdays()}, {11h, 12h, 50, Days::weekdays()}}, {2027y / 3 / 29}};
+        const SimulationCalendar calendar{ward.sim, 2027y / 3 / 1, berlin()};
+        const WeeklyRates rates{{{8h, 12h, 100, DaySet::weekdays()}, {11h, 12h, 50, DaySet::weekdays()}},
+                                {2027y / 3 / 29}};
         std::array<double, 24> by_hour{};
         const auto arrive = [&] {
-            CHECK(Days::weekdays().contains(calendar.weekday()));
+            CHECK(DaySet::weekdays().contains(calendar.weekday()));
             CHECK(calendar.date() != 2027y / 3 / 29);
             ++by_hour.at(static_cast<std::size_t>(calendar.hour()));
         };
@@ -266,7 +271,7 @@ TEST_SUITE("arrivals") {
     }
 
     TEST_CASE_FIXTURE(Ward, "at dates with no offset are in the calendar's zone") {
-        const Calendar calendar{sim, 2027y / 7 / 1, berlin()};
+        const SimulationCalendar calendar{sim, 2027y / 7 / 1, berlin()};
         const std::vector<DateTime> column{sys_days{2027y / 7 / 1} + 8h, DateTime{2027y / 7 / 1} + 8h};
         const Source rows{sim, "row", ArrivalTimes{column}, [&](std::int64_t row) { note(std::to_string(row)); }};
         CHECK(run() == "1 8, 0 10");

@@ -48,15 +48,15 @@ void call(Quay& quay, int number, const Plan& plan) {
     for (int i = 0; i < 4; ++i) {    // loop
         ship.tonnes += 25 * number;  // load
     }
-    const Description about{[&] { return fmt::format("{} tonnes", ship.tonnes); }};   // describe
-    wait_for(number);                                                                 // arrive
-    wait_until([&] { return quay.berths > 0; });                                      // queue
-    --quay.berths;                                                                    // take
-    unload(quay, ship);                                                               // unload
-    if (plan.trouble == "throw" && number == 2) throw std::runtime_error("planted");  // throw
-    if (plan.trouble == "misuse" && number == 2) wait_until(1);                       // misuse
-    if (plan.trouble == "crash" && number == 2) std::abort();                         // crash
-    if (plan.trouble != "stall" || number != 2) ++quay.berths;                        // leave
+    const PuckDescription about{[&] { return fmt::format("{} tonnes", ship.tonnes); }};  // describe
+    wait_for(number);                                                                    // arrive
+    wait_until([&] { return quay.berths > 0; });                                         // queue
+    --quay.berths;                                                                       // take
+    unload(quay, ship);                                                                  // unload
+    if (plan.trouble == "throw" && number == 2) throw std::runtime_error("planted");     // throw
+    if (plan.trouble == "misuse" && number == 2) wait_until(1);                          // misuse
+    if (plan.trouble == "crash" && number == 2) std::abort();                            // crash
+    if (plan.trouble != "stall" || number != 2) ++quay.berths;                           // leave
 }
 
 void sail(int laps) {

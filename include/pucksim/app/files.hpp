@@ -19,7 +19,7 @@ std::vector<Scenario> read_scenarios(const std::string& path, const Model& model
 /// From a table with the columns `start` and `end`, and perhaps `units`, `days`, `kind` and `fresh_crew`. Throws
 /// InputError. It is an object, so that it can be the reader of a parameter.
 inline constexpr struct ReadRoster {
-    Roster operator()(const std::string& path, const TableOptions& options = {}) const;
+    DutyRoster operator()(const std::string& path, const TableOptions& options = {}) const;
 } read_roster;
 
 /// The settings, each scenario's estimates, and every replication. An undefined value is null.

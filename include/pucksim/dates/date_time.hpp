@@ -22,8 +22,8 @@ struct TimeOfDay : std::chrono::microseconds {
 }  // namespace detail
 
 /// A `std::chrono::sys_time` that also knows what the clock showed. One that is made from a date or a local time knows
-/// only that, and counts as if it were in UTC: a Calendar reads it in its own zone, and it is compared with another by
-/// the clock.
+/// only that, and counts as if it were in UTC: a SimulationCalendar reads it in its own zone, and it is compared with
+/// another by the clock.
 struct DateTime : std::chrono::sys_time<std::chrono::microseconds> {
     DateTime() = default;
     template <class Duration>
@@ -68,7 +68,7 @@ struct DateTime : std::chrono::sys_time<std::chrono::microseconds> {
     std::optional<std::chrono::seconds> offset;
 };
 
-/// The rules by which the clocks of a place are set. `time_zone("Europe/London")`, in pucksim::app, finds them.
+/// The rules by which the clocks of a place are set. `find_time_zone("Europe/London")`, in pucksim::app, finds them.
 class TimeZone {
 public:
     using Offset = std::function<std::chrono::seconds(std::chrono::sys_seconds)>;

@@ -25,7 +25,7 @@ struct StationOptions {
     std::function<Time(int from, int to)> setup{};
     Discipline discipline{};
     Shifts shifts{};
-    Roster roster{};
+    DutyRoster roster{};
     /// `resume` or `restart`.
     Preempted preempted = Preempted::resume;
 };

@@ -88,7 +88,7 @@ public:
                                        std::optional<std::chrono::duration<double, std::nano>> unit = {}) const;
     std::chrono::microseconds duration(std::string_view column, std::string_view unit_column) const;
     /// Such as Mon-Fri.
-    Days days(std::string_view column) const;
+    DaySet days(std::string_view column) const;
     /// UTF-8, without surrounding spaces. Text that could not be decoded is refused.
     std::string text(std::string_view column) const;
     bool blank(std::string_view column) const;

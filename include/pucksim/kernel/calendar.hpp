@@ -8,13 +8,14 @@ namespace pucksim {
 
 /// Gives a simulation the date and the time at which it starts. Errors, reports and tools then show dates too. It is a
 /// handle that can be copied, and is good for as long as the simulation exists, which must have a `unit`.
-class Calendar {
+class SimulationCalendar {
 public:
-    /// As in `Calendar{sim, {2027y / 1 / 4, 8h}, time_zone("Europe/London")}`. Without a zone, the
+    /// As in `SimulationCalendar{sim, {2027y / 1 / 4, 8h}, find_time_zone("Europe/London")}`. Without a zone, the
     /// clocks never change.
-    Calendar(Simulation& simulation, DateTime start, std::optional<TimeZone> zone = {}, Site site = Site::here());
+    SimulationCalendar(Simulation& simulation, DateTime start, std::optional<TimeZone> zone = {},
+                       Site site = Site::here());
     /// The one that the simulation was given, if any.
-    static const Calendar* of(const Simulation& simulation);
+    static const SimulationCalendar* of(const Simulation& simulation);
 
     /// What a clock on the wall shows now. As with `now()`, a condition cannot read these.
     LocalTime clock(Site site = Site::here()) const { return clock_at(simulation_->now(site)); }
@@ -25,11 +26,11 @@ public:
 
     /// The first time from now on at which the clock shows this, on any day or on one of these. No day is a holiday.
     Time next(detail::TimeOfDay time_of_day, Site site = Site::here()) const {
-        return next(Days::daily(), time_of_day, site);
+        return next(DaySet::daily(), time_of_day, site);
     }
-    Time next(Days on, detail::TimeOfDay time_of_day = 0h, Site site = Site::here()) const;
+    Time next(DaySet on, detail::TimeOfDay time_of_day = 0h, Site site = Site::here()) const;
     /// The same, but later than now.
-    Time next_after(Days on, detail::TimeOfDay time_of_day = 0h, Site site = Site::here()) const;
+    Time next_after(DaySet on, detail::TimeOfDay time_of_day = 0h, Site site = Site::here()) const;
 
     /// From a date to the simulated time, which is negative before the start, and back.
     Time time_of(DateTime moment, Site site = Site::here()) const;
@@ -39,14 +40,14 @@ public:
 
 private:
     std::chrono::local_days day(Site site) const { return std::chrono::floor<std::chrono::days>(clock(site)); }
-    Time first_from(Time earliest, Days on, std::chrono::microseconds time_of_day, Site site) const;
+    Time first_from(Time earliest, DaySet on, std::chrono::microseconds time_of_day, Site site) const;
 
     const Simulation* simulation_;
     TimeZone zone_;
     DateTime start_;
 };
 
-/// Such as "480", or with a Calendar "480, Mon 2027-01-04 08:00".
+/// Such as "480", or with a SimulationCalendar "480, Mon 2027-01-04 08:00".
 std::string time_and_date(const Simulation& simulation, Time time);
 
 namespace detail {

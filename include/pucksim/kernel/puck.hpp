@@ -55,7 +55,7 @@ public:
     std::string_view name() const;
     /// The name and the id, as messages give them: "truck#3".
     std::string label() const;
-    /// What its latest Description says, if it has one.
+    /// What its latest PuckDescription says, if it has one.
     std::string description() const;
     PuckState state(Site site = Site::here()) const;
     /// These two can be read in a condition.

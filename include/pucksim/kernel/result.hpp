@@ -38,7 +38,7 @@ struct Result {
     Ending ending = Ending::exhausted;
     Time end_time;
     Time warmup;
-    /// What the clock showed at those two times, if the simulation has a Calendar.
+    /// What the clock showed at those two times, if the simulation has a SimulationCalendar.
     std::string end_date;
     std::string warmup_date;
     /// How often a puck or a callback ran.

@@ -24,8 +24,8 @@ struct TimeList : std::vector<Time> {
 
 }  // namespace detail
 
-/// Arrivals at these times or, with a Calendar, at these dates, in any order. The body of the source is given the index
-/// of its arrival in the list.
+/// Arrivals at these times or, with a SimulationCalendar, at these dates, in any order. The body of the source is given
+/// the index of its arrival in the list.
 struct ArrivalTimes {
     detail::TimeList times;
     /// Those before the start arrive at the start, in their order. Otherwise they are an error.

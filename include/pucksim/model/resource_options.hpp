@@ -12,7 +12,7 @@ namespace pucksim {
 
 namespace detail {
 
-/// What a Roster has to say of a change of shift beyond its capacity.
+/// What a DutyRoster has to say of a change of shift beyond its capacity.
 struct CrewChange {
     struct Break {
         Time length;
@@ -53,7 +53,7 @@ struct ResourceOptions {
     Preempted preempted = Preempted::resume;
     Shifts shifts{};
     /// In place of `shifts` and of the capacity.
-    Roster roster{};
+    DutyRoster roster{};
     /// The most that `set_capacity` will give it, so that a request for more than it has now is not an error.
     int max_capacity = 0;
     /// Adds a histogram of the waits to the report.

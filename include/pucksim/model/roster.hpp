@@ -30,15 +30,15 @@ struct Moment : std::variant<TimeOption, DateTime> {
 }  // namespace detail
 
 /// Who is on duty when, by the clock on the wall. Give it to a resource or a station as its `roster`. It follows the
-/// simulation's Calendar, and without one, time 0 is the start of a Monday.
-struct Roster {
+/// simulation's SimulationCalendar, and without one, time 0 is the start of a Monday.
+struct DutyRoster {
     /// One that does not end after it begins runs overnight. Duties that overlap add up.
     struct Duty {
         detail::TimeOfDay from;
         detail::TimeOfDay to;
         int units = 1;
         /// On which it begins.
-        Days days = Days::daily();
+        DaySet days = DaySet::daily();
         /// Its units start at once, while those whom they relieve finish their jobs. Otherwise they take those over.
         bool fresh_crew = false;
     };
@@ -48,7 +48,7 @@ struct Roster {
         detail::TimeOfDay to;
         /// At most those who are on duty when it begins.
         int units = std::numeric_limits<int>::max();
-        Days days = Days::always();
+        DaySet days = DaySet::always();
     };
     /// More units for a time, or fewer if they are negative.
     struct Extra {

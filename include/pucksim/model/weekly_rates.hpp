@@ -4,14 +4,14 @@
 
 namespace pucksim {
 
-/// Poisson arrivals whose rate follows the clock on the wall, the day of the week and holidays, as a Roster does.
+/// Poisson arrivals whose rate follows the clock on the wall, the day of the week and holidays, as a DutyRoster does.
 struct WeeklyRates {
     /// Nothing arrives outside the periods, and those that overlap add up.
     struct Period {
         detail::TimeOfDay from;
         detail::TimeOfDay to;
         double per_hour;
-        Days days = Days::always();
+        DaySet days = DaySet::always();
     };
 
     /// From a rate for each hour of the day, or of the week from Monday 0:00. Throws std::invalid_argument unless

@@ -19,6 +19,6 @@ std::optional<Length> parse_length(std::string_view text);
 std::optional<unsigned> parse_month(std::string_view word);
 std::optional<unsigned> parse_weekday(std::string_view word);
 /// Such as "Mon-Fri", "Sat, Sun and holidays" or "daily".
-std::optional<Days> parse_days(std::string_view text);
+std::optional<DaySet> parse_days(std::string_view text);
 
 }  // namespace pucksim::detail

@@ -94,7 +94,7 @@ class Variables:
             yield from (self.value(name, value) for name, value in named)
 
     def simulation(self, puck: int) -> Iterator[Json]:
-        event, time = re.findall(r"event (\d+), time (\S+):", self.link.ask("!where"))[0]
+        event, time = re.findall(r"event (\d+), time (.+?): ", self.link.ask("!where"))[0]
         yield from (self.text("time", time), self.text("event", event))
         if puck != 0:
             why = self.link.ask(f"why {puck}").splitlines()
