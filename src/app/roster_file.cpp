@@ -12,7 +12,7 @@ namespace {
 void refuse_other_headings(const Table& table, const std::string& path) {
     for (const std::string& column : table.columns()) {
         const std::string name = detail::plain_name(column);
-        if (name == "start" || name == "end" || name.starts_with("fresh") || name == "id") continue;
+        if (name == "start" || name == "end" || name == "kind" || name.starts_with("fresh") || name == "id") continue;
         const auto filled =
             std::find_if(table.begin(), table.end(), [&](const Table::Row& row) { return !row.blank(column); });
         if (filled == table.end()) continue;

@@ -33,6 +33,15 @@ std::string without_header(const std::string& trace) { return trace.substr(trace
 
 }  // namespace
 
+TEST_CASE("a text trace has the dates of a calendar") {
+    const auto wait = [](Simulation& sim) {
+        sim.declare_unit(1h);
+        const SimulationCalendar calendar{sim, std::chrono::year{2027} / 1 / 4};
+        wait_for(32.5);
+    };
+    CHECK(trace_of({}, "clerk", wait).find("32.5, Tue 2027-01-05 08:30  clerk#1") != std::string::npos);
+}
+
 TEST_CASE("an element's words are not taken for the scheduler's") {
     const auto cry = [](Simulation& sim) {
         const Crier crier{sim, "mill"};

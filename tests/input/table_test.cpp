@@ -137,9 +137,10 @@ TEST_CASE("a mark before three digits is read only where the file settles it") {
     CHECK(parse_table("x\n10.249\n", "t.csv", {"x"}).numbers("x") == Numbers{10.249});
     CHECK(parse_table("x\n1,5\n10,249\n", "t.csv", {"x"}).numbers("x") == Numbers{1.5, 10.249});
 
-    CHECK_THROWS_WITH_AS(x_of("x;y\n1.234;0\n"),
-                         R"(t.csv, row 2, column "x": "1.234" could mean 1234 or 1.234; write 1234 or 1.2340)",
-                         InputError);
+    CHECK_THROWS_WITH_AS(
+        x_of("x;y\n1.234;0\n"),
+        R"(t.csv, row 2, column "x": "1.234" could mean 1234 or 1.234; write 1234 or 1.2340, or give the table a decimal_mark)",
+        InputError);
     for (const char* text : {"x;y\n1,234;0\n", "x\ty\n1.234\t0\n", "x,y\n\"1,234\",0\n", "x,y\n1.234,\"2,5\"\n",
                              "x;y\n1,234;0\n2.5;0\n2,5;0\n", "x;y;version\n1.234;0;1.2\n"})
         CHECK_REFUSED(x_of(text), "could mean");
