@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 
+#include <pucksim/kernel/calendar.hpp>
 #include <pucksim/text/spelling.hpp>
 
 #include "source_lines.hpp"
@@ -105,7 +106,9 @@ std::string Breakpoints::add_break(const std::string& place, const Inspector& in
         return add_line(place, inspector);
     if (place.find_first_of("0123456789.-") == 0) {
         const Time time = inspector.time_in(place);
-        return add({.kind = Kind::time, .description = "at time " + to_string(time), .time = time});
+        return add({.kind = Kind::time,
+                    .description = "at time " + time_and_date(inspector.simulation(), time),
+                    .time = time});
     }
     for (std::string& name : inspector.element_names()) names.push_back(std::move(name));
     throw BadCommand(

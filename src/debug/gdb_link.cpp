@@ -277,6 +277,7 @@ private:
 constinit GdbLink* gdb_link = nullptr;
 
 void link_to_gdb(Simulation& simulation) {
+    if (simulation.options().most_pucks == 0) return;  // It only lends its unit to a model's parameters.
     on_new_simulation = nullptr;
     static const auto orders = make_shared_with_children<Orders>();
     gdb_link = new GdbLink{simulation, *orders, *new History};

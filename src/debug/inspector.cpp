@@ -6,6 +6,8 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <fstream>
 
+#include <pucksim/dates/detail/spelling.hpp>
+#include <pucksim/kernel/calendar.hpp>
 #include <pucksim/kernel/detail/read_time.hpp>
 #include <pucksim/observe/lists.hpp>
 #include <pucksim/observe/narrator.hpp>
@@ -128,6 +130,9 @@ void Inspector::list(Site site, int lines_around) const {
 
 Time Inspector::time_in(const std::string& text) const {
     try {
+        const SimulationCalendar* calendar = SimulationCalendar::of(simulation_);
+        const std::optional<Length> length = text.find(':') <= 2 ? parse_length(text) : std::nullopt;
+        if (calendar != nullptr && length && *length <= 24h) return calendar->next(*length);
         return read_time(text, simulation_.options().unit);
     } catch (const std::invalid_argument& problem) {
         throw BadCommand(fmt::format("No: {}.", problem.what()));

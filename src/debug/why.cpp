@@ -70,6 +70,8 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
 
     if (puck.state() == PuckState::active) return say(0, described(puck) + " is running.");
     say(0, fmt::format("{} waits for {} ({})", described(puck), puck.waiting_for(), puck.site().text()));
+    if (puck.state() == PuckState::ready && SimulationView::wait_of(puck) != nullptr)
+        say(1, "It is ready, and will test that again when its turn comes.");
     const std::vector<SimulationView::Watched> read = SimulationView::read_by(puck);
     for (std::size_t i = 0; i < std::min(read.size(), most_values_shown); ++i)
         if (!read[i].value.empty()) say(1, fmt::format("variable {} that it read: {}", i + 1, read[i].value));

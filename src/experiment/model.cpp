@@ -17,7 +17,7 @@ namespace {
 class UnitInForce {
 public:
     explicit UnitInForce(std::chrono::nanoseconds unit) {
-        if (unit.count() > 0) simulation_.emplace(SimulationOptions{.unit = unit});
+        if (unit.count() > 0) simulation_.emplace(SimulationOptions{.unit = unit, .most_pucks = 0});
     }
 
 private:

@@ -49,7 +49,7 @@ Time SimulationCalendar::time_of(DateTime moment, Site site) const {
 DateTime SimulationCalendar::date_time_at(Time time) const {
     // Rounded up by half a tick, so that the time of a date never gives the moment before it.
     const detail::Wide halves = (2 * detail::Wide{time.ticks()} + 1) * simulation_->options().unit.count();
-    const detail::Wide microseconds = halves / (2'000 * Time::ticks_per_unit) - (halves < 0 ? 1 : 0);
+    const detail::Wide microseconds = halves / (detail::Wide{Time::ticks_per_unit} * 2000) - (halves < 0 ? 1 : 0);
     constexpr std::chrono::microseconds range = std::chrono::years{25'000};
     const auto within = std::clamp<detail::Wide>(microseconds, -range.count(), range.count());
     return zone_.resolve(start_ + std::chrono::microseconds{static_cast<std::int64_t>(within)});

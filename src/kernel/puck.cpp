@@ -96,7 +96,7 @@ bool Puck::dormant() const {
 std::string Puck::waiting_for() const {
     if (!alive()) return {};
     if (const Wait* wait = record_->wait) {
-        if (!wait->pending()) return {};
+        if (!wait->pending()) return record_->place == Event::Place::chain ? "its turn" : "";
         if (wait->time_out() == nullptr) return wait->describe();
         const Time deadline = Time::from_ticks(record_->scheduler->now) + wait->time_out()->remaining();
         return fmt::format("{}, until time {}", wait->describe(),

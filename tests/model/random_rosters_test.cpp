@@ -14,7 +14,8 @@ constexpr int hours_a_week = 168;
 class Trial : Bench {
 public:
     Trial(unsigned seed, Time until) : Bench({.unit = 1h, .until = until}), dice_(seed) {
-        roster_.duties.push_back({between(0, 23) * 1h, between(0, 24) * 1h, 2, std::chrono::weekday(dice_() % 7)});
+        roster_.duties.push_back(
+            {between(0, 23) * 1h, between(0, 24) * 1h, 2, std::chrono::weekday{static_cast<unsigned>(between(0, 6))}});
         for (int left = between(0, 3); left > 0; --left)
             roster_.duties.push_back({between(0, 23) * 1h, between(0, 24) * 1h, between(1, 2),
                                       between(0, 1) == 0 ? DaySet::daily() : DaySet::weekdays(), between(0, 1) == 0});
