@@ -167,6 +167,9 @@ class Quay(unittest.TestCase):
         for stop in reversed(stops[:-1]):
             self.assertIn(stop, self.gdb("reverse-continue"))
         self.assertIn("Did you mean 'berths'?", self.gdb("watch bertsh"))
+        listed = self.gdb("info breakpoints")
+        self.assertIn('No symbol "nonsense"', self.gdb("watch *(long*) $sp if nonsense"))
+        self.assertEqual(self.gdb("info breakpoints"), listed)
         self.assertIn("Did you mean 'step'?", self.gdb("sim stpe"))
 
     def test_a_wait_that_is_cut_short_says_so(self):
@@ -260,6 +263,7 @@ class Command(ProgramTest):
         for words, variables, cause in [(["notes.txt"], {}, "neither a program nor"), ([], {}, "comes first"),
                                         (["--dap", "a.cpp"], {}, "takes no file"), (["true"], {}, "no debugger in it"),
                                         ([program("quay")], {"GDB": "no-gdb"}, "Install gdb 13"),
+                                        ([program("quay"), "--trouble", "a\necho b"], {}, "a line break"),
                                         ([program("quay"), "--lpas", "1"], {}, "Did you mean '--laps'?")]:
             done = subprocess.run([PUCKSIM, "debug", *words], cwd=self.folder, env={**os.environ, **variables},
                                   input="", capture_output=True, text=True, check=False)

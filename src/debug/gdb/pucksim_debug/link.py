@@ -54,6 +54,8 @@ class Halt(NamedTuple):
 
 
 def quietly(command: str, from_tty: bool = False) -> str:
+    if "\n" in command:  # gdb would take the rest for another command.
+        raise gdb.GdbError(f"gdb cannot take a line break in an argument or a name: {command.strip()!r}")
     return gdb.execute("with suppress-cli-notifications on -- " + command, from_tty, to_string=True) or ""
 
 
@@ -89,6 +91,15 @@ def hidden_breakpoint(place: str, **options: Any) -> Any:
     return point
 
 
+def set_condition(point: Any, condition: str | None) -> None:
+    """Of a new breakpoint, which is deleted if gdb refuses the condition."""
+    try:
+        point.condition = condition or None
+    except gdb.error:
+        point.delete()
+        raise
+
+
 class Probe:
     """A breakpoint of our own. Its action is called where its condition holds, and says whether to stop."""
     actions: dict[int, Callable[[], bool]] = {}
@@ -97,12 +108,8 @@ class Probe:
     def __init__(self, place: str, action: Callable[[], bool], condition: str | None = None, **options: Any) -> None:
         self.point = hidden_breakpoint(place, **options)
         self.number = -self.point.number
+        set_condition(self.point, f"({condition or 1}) && $_pucksim_probe({self.number})")
         Probe.actions[self.number] = action
-        try:
-            self.point.condition = f"({condition or 1}) && $_pucksim_probe({self.number})"
-        except gdb.error:
-            self.delete()
-            raise
 
     @staticmethod
     @contextlib.contextmanager

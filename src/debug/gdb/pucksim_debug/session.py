@@ -12,7 +12,7 @@ from pucksim_gdb import STACK, TICKS_PER_UNIT, is_library_frame
 
 from . import backward
 from .breakpoints import ModelBreakpoints, element_name_of, split_condition, watch_memory
-from .link import CRASHES, NEVER, Controls, Halt, Trap, ctrl_c, take_ctrl_c, this_process
+from .link import CRASHES, NEVER, Controls, Halt, Trap, ctrl_c, set_condition, take_ctrl_c, this_process
 from .run import Run, Stop
 from .stepper import Stepper
 
@@ -107,7 +107,7 @@ class Session:
             if "No symbol" not in str(problem) or expression != place:
                 raise
             return self.breakpoints.add(link, "watch " + words)
-        point.condition = condition
+        set_condition(point, condition)
         return point, ""
 
     def resume(self) -> Stop:
