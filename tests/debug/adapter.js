@@ -16,6 +16,9 @@ class Editor extends DebugClient {
     this.printed = '';
     this.on('output', event => { this.printed += event.body.output; });
     this.adapter = spawn(`${process.env.PUCKSIM_BUILD}/bin/pucksim`, ['debug', '--dap']);
+    // No request has a time limit, and node exits with 0 when nothing is left that could answer one.
+    this.adapter.on('exit', (status, signal) => assert.ok(this.isClosing && status === 0,
+      `The adapter has ended with ${signal ?? status}.\n${this.printed}`));
     this.connect(this.adapter.stdout, this.adapter.stdin);
   }
 
@@ -61,6 +64,7 @@ class Editor extends DebugClient {
   }
 
   async close() {
+    this.isClosing = true;
     await Promise.all([new Promise(resolve => this.adapter.on('exit', resolve)), this.disconnectRequest()]);
   }
 }
@@ -129,6 +133,10 @@ async function aCrowdThatNeverStops(editor) {
   };
   await runAWhile();
   await editor.move('pause', 'pause');
+  await Promise.all([editor.continueRequest({threadId: editor.thread}), editor.move('pause', 'pause')]);
+  await runAWhile();
+  assert.equal((await editor.ask('threads')).threads.at(-1).name.split(',')[0], 'the model');
+  await Promise.all([editor.move('pause', 'pause'), editor.breakAt()]);
   await runAWhile();
   await editor.move('setBreakpoints', 'breakpoint', 'lap',
     {source: {path: source}, breakpoints: [{line: lineOf('lap')}]});

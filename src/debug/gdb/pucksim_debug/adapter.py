@@ -13,7 +13,7 @@ import gdb
 from pucksim_gdb import model_frames, short_name
 
 from . import backward
-from .link import quietly, this_process
+from .link import quietly, set_condition, this_process
 from .prompt import Prompt
 from .protocol import Connection, Json
 from .run import Stop, load
@@ -24,7 +24,8 @@ from .variables import Variables, locals_of
 MODEL_THREAD = 2**31 - 1
 CAPABILITIES = ("supportsConfigurationDoneRequest", "supportsStepBack", "supportsConditionalBreakpoints",
                 "supportsFunctionBreakpoints", "supportsDataBreakpoints", "supportsEvaluateForHovers")
-SETTING_BREAKPOINTS = ("setBreakpoints", "setFunctionBreakpoints", "setDataBreakpoints")
+# The model is paused for these, and then goes on. An editor cannot ask for a pause until it knows of a thread.
+ANSWERED_WHILE_RUNNING = ("setBreakpoints", "setFunctionBreakpoints", "setDataBreakpoints", "threads")
 
 
 class Adapter:
@@ -57,8 +58,9 @@ class Adapter:
         """On another thread, perhaps while the model runs."""
         if self.move_in_hand is None or self.session.current is None:
             return
-        interrupts = self.move_in_hand == self.session.resume and request["command"] in SETTING_BREAKPOINTS
-        if interrupts or request["command"] in ("pause", "disconnect"):
+        interrupts = self.move_in_hand == self.session.resume and request["command"] in ANSWERED_WHILE_RUNNING
+        # A second pause would stop the library half way through a change.
+        if (interrupts and not self.resumes_after_pause) or request["command"] in ("pause", "disconnect"):
             self.resumes_after_pause = interrupts
             self.session.current.link.pause()
 
@@ -66,8 +68,10 @@ class Adapter:
         while True:
             with self.connection.arrival:
                 if self.resumes_after_pause and self.then is None and self.connection.requests.empty():
-                    self.resumes_after_pause = False
                     self.plan_move(self.session.resume)
+                # These may have come before the move was planned.
+                for request in self.connection.requests.queue:
+                    self.look_ahead(request)
             then, self.then = self.then, None
             if then is not None:
                 then()
@@ -95,11 +99,14 @@ class Adapter:
                 self.prompt.move(how, count)
             except (gdb.error, gdb.GdbError) as problem:
                 self.present(Stop("step" if this_process() else "exit", (str(problem),)))
+        self.resumes_after_pause = False
         self.move_in_hand, self.then = how, move
 
     def present(self, stop: Stop) -> None:
         with self.connection.arrival:
             self.move_in_hand = None
+        if self.session.current is not None:
+            self.session.current.link.wants_pause = False
         self.resumes_after_pause = self.resumes_after_pause and stop.reason == "pause"
         if self.resumes_after_pause:
             return
@@ -108,7 +115,6 @@ class Adapter:
             self.connection.event("exited", exitCode=int(gdb.convenience_variable("_exitcode") or 0))
             return self.connection.event("terminated")
         run = self.session.run
-        run.link.wants_pause = False
         where = run.whereabouts()
         notes = [*stop.notes] or ([where] if stop.reason in ("end", "exception") else [])
         if stop.reason == "exception" and run.link.halt.signal:
@@ -156,7 +162,10 @@ class Adapter:
         self.then = leave
 
     def on_pause(self, _: Json) -> None:
-        """`look_ahead` has done it."""
+        """`look_ahead` has done it, unless the model was paused for another request."""
+        if self.resumes_after_pause:
+            self.resumes_after_pause = False
+            self.then = lambda: self.present(Stop("pause"))
 
     def moving(self, arguments: Json, how: Callable[[], Stop]) -> Json:
         self.show_thread(arguments.get("threadId", self.thread))
@@ -189,11 +198,7 @@ class Adapter:
         for one in wanted:
             try:
                 point = make(one)
-                try:
-                    point.condition = one.get("condition") or None
-                except gdb.error:
-                    point.delete()
-                    raise
+                set_condition(point, one.get("condition"))
                 self.breakpoints.setdefault(group, []).append(point)
                 lines = [place.source[1] for place in point.locations if place.source] if point.location else []
                 answers.append({"id": point.number, "verified": True, **({"line": lines[0]} if lines else {})})

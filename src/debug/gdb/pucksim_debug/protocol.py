@@ -28,7 +28,7 @@ class Connection:
     def __init__(self, on_arrival: Callable[[Json], None]) -> None:
         """`on_arrival` is told of each request at once, on another thread."""
         self.on_arrival = on_arrival
-        self.requests: queue.SimpleQueue[Json] = queue.SimpleQueue()
+        self.requests: queue.Queue[Json] = queue.Queue()
         self.input, self.output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         self.arrival = threading.Lock()
         self.lock = threading.Lock()

@@ -123,10 +123,14 @@ class Timeline:
             return
         self.switch(self.real or 0)
         self.link.ask("!mute")
+        wants_pause = False
         with self.link.unobserved(), Probe.unheeded():
             while (halt := self.link.run(Controls(tick))).trap != Trap.TICK and not halt.is_exiting:
                 if halt.signal not in ("", "SIGINT"):
                     raise gdb.GdbError(NOT_DETERMINISTIC)
+                wants_pause = wants_pause or halt.signal == "SIGINT"
+        if wants_pause:
+            self.link.pause()
         self.link.ask("!unmute")
         self.tidy()
 
