@@ -196,10 +196,16 @@ class Quay(unittest.TestCase):
         self.start("--crowd 2", at="@take if number == 2")
         self.gdb("reverse-next", "set var ship.tonnes = 7")
         self.assertIn("no way back", self.gdb("reverse-next"))
-        self.gdb("continue")
+        self.assertIn("writes no files", self.gdb("continue"))
         self.assertEqual(self.value("+*quay.landed"), "407")
         self.gdb(self.place("break @land if ship.number == 2"), "reverse-continue")
         self.assertEqual(self.value("ship.tonnes"), "7")
+
+    def test_a_condition_can_compare_a_control_and_names_a_slip(self):
+        self.start(at="@land if quay.berths < 1 && ship.number == 2")
+        self.assertEqual([self.value(text) for text in ("ship.number", "quay.berths + 2", "quay.berths == 0")],
+                         ["2", "2", "true"])
+        self.assertIn('No symbol "nonsense"', self.gdb("delete", "watch berths if nonsense > 1", "continue"))
 
     def test_a_long_run_goes_back_without_stopping_at_each_hit(self):
         self.start("--laps 1000000", at="@home")

@@ -86,6 +86,7 @@ int main(int argc, char** argv) {
                       harbour,
                       {{"trouble", &Plan::trouble, "What goes wrong"},
                        {"laps", &Plan::laps, "Of a ferry that meets nobody"},
-                       {"crowd", &Plan::crowd, "Dormant gulls"}}};
+                       {"crowd", &Plan::crowd, "Dormant gulls"}},
+{.unit = 1min}};
     return run_program(model, argc, argv);
 }

@@ -25,7 +25,10 @@ GDB_HAS_ITS_OWN = ("continue", "delete", "quit")
 
 
 def count_in(words: str) -> int:
-    return int(gdb.parse_and_eval(words or "1"))
+    count = int(gdb.parse_and_eval(words or "1"))
+    if count < 1:
+        raise gdb.GdbError("The count must be at least 1.")
+    return count
 
 
 class Command(gdb.Command):

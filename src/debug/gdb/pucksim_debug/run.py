@@ -53,6 +53,7 @@ class Run:
 
     def __init__(self, arguments: str, breakpoints: ModelBreakpoints, is_first: bool) -> None:
         """Only for the first is `run` still gdb's own command."""
+        self.excuses: set[tuple[int, str]] = set()
         points = users_breakpoints()
         for point in points:
             point.enabled = False
@@ -121,8 +122,12 @@ class Run:
         self.show_culprit()
         try:
             return point if gdb.parse_and_eval(point.stand_in.condition) else None
-        except gdb.error:
-            return None  # This frame has no such variables.
+        except gdb.error as problem:
+            # Another frame may have such variables.
+            if (excuse := (point.stand_in.number, str(problem))) not in self.excuses:
+                self.excuses.add(excuse)
+                gdb.write(f"Breakpoint {excuse[0]} is passed wherever its condition cannot be tested: {problem}\n")
+            return None
         finally:
             STACK.choose(0)
 

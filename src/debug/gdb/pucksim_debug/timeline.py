@@ -107,6 +107,7 @@ class Timeline:
         tick = self.link.state().tick
         if self.is_altered:
             self.is_altered = False
+            self.warn_if_in_a_copy()
             self.snapshots = []
             self.real = self.real if self.real == this_process() else None
             self.take_snapshot()
@@ -116,6 +117,11 @@ class Timeline:
         elif (tick == milestone_before(tick) and tick > self.snapshots[-1].tick and self.seconds_run
               - self.seconds_at_snapshot > max(LEAST_SECONDS_BETWEEN_SNAPSHOTS, self.seconds_run / MOST_SNAPSHOTS)):
             self.take_snapshot()
+
+    def warn_if_in_a_copy(self) -> None:
+        if self.real not in (None, this_process()):
+            gdb.write("You have changed the past, so this is no longer the real run, and it writes no files. What the "
+                      "real run had written stays as it is. `run` starts again.\n")
 
     def hand_back(self, tick: int) -> None:
         """The real process does what the copy has only pretended to, up to this tick or its exit."""
@@ -136,8 +142,7 @@ class Timeline:
 
     def let_exit(self) -> None:
         """While there are snapshots, gdb would go on in one of them."""
-        if not self.is_altered:
-            self.hand_back(NEVER)
+        self.warn_if_in_a_copy() if self.is_altered else self.hand_back(NEVER)
         self.snapshots, self.real = [], None
         self.tidy()
         gdb.execute("signal 0")
