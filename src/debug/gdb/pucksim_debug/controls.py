@@ -36,4 +36,5 @@ class Operators(gdb.xmethod.XMethodMatcher):
 
 
 def register() -> None:
-    gdb.xmethod.register_xmethod_matcher(None, Operators("pucksim"), replace=True)
+    matcher: Any = Operators("pucksim")
+    gdb.xmethod.register_xmethod_matcher(None, matcher, replace=True)
