@@ -38,6 +38,12 @@ std::optional<Value> as_allowed_time(const std::string& text, const ParameterInf
     }
 }
 
+Value as_distribution(const std::string& text, const ParameterInfo& parameter) try {
+    return AnyDistribution::parse(text, [&](auto& word) { return double{detail::read_time(word, parameter.unit)}; });
+} catch (const std::invalid_argument& problem) {
+    throw StudyError(fmt::format("{} cannot be '{}': {}", parameter.name, text, problem.what()));
+}
+
 }  // namespace
 
 Value::Value(double number) : text(fmt::format("{}", number)) {}
@@ -59,11 +65,12 @@ std::string detail::ParameterInfo::expectation() const {
             return boost::trim_copy("a time " + range.text()) +
                    (unit.count() > 0 ? ", as a number or such as 90s, 1h30min or 8:00" : "");
         case Kind::file: return "a file";
-        default: return "text";
+        default: return is_distribution ? "a distribution, such as 'Lognormal(30, 16)'" : "text";
     }
 }
 
 Value detail::ParameterInfo::checked(const Value& value) const {
+    if (is_distribution) return as_distribution(value.text, *this);
     if (kind == Kind::text || kind == Kind::file) return value;
     const std::string text = boost::trim_copy(value.text);
     const double number = detail::parse_number(text);

@@ -79,6 +79,15 @@ double Discrete::operator()(Generator& generator) const {
     return values_[detail::last_at_most(shares_before_, generator.uniform())];
 }
 
+std::vector<Discrete::Outcome> Discrete::rows() const {
+    std::vector<Outcome> outcomes;
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+        const double probability = (i + 1 < values_.size() ? shares_before_[i + 1] : 1) - shares_before_[i];
+        outcomes.push_back({values_[i], std::round(probability * 1e14) / 1e14});
+    }
+    return outcomes;
+}
+
 Empirical::Empirical(std::vector<double> observations) {
     const ParameterCheck check{"Empirical"};
     const std::size_t count = observations.size();
@@ -112,6 +121,14 @@ Empirical Empirical::cumulative(const std::vector<Point>& points) {
     check.finite("the range of the values", points.back().value - points.front().value);
     table.add({points.back().value, 1});
     return table;
+}
+
+std::vector<Empirical::Point> Empirical::rows() const {
+    std::vector<Point> points;
+    for (std::size_t i = 0; i < values_.size(); ++i)
+        if (i == 0 || values_[i] != values_[i - 1] || cumulative_[i] != cumulative_[i - 1])
+            points.push_back({values_[i], cumulative_[i]});
+    return points;
 }
 
 void Empirical::add(Point point) {

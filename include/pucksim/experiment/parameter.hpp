@@ -14,6 +14,7 @@
 #include <vector>
 
 #include <pucksim/kernel/detail/read_time.hpp>
+#include <pucksim/random/any_distribution.hpp>
 #include <pucksim/text/spelling.hpp>
 
 namespace pucksim {
@@ -58,6 +59,8 @@ struct Value {
     Value(double number);
     Value(float number);
     Value(Time time) : text(to_string(time)) {}
+    template <std::convertible_to<AnyDistribution> D>
+    Value(const D& distribution) : text(AnyDistribution{distribution}.text()) {}
 
     bool operator==(const Value&) const = default;
 
@@ -82,7 +85,9 @@ struct ParameterInfo {
     /// What a number's field can hold.
     Range storable{};
     std::vector<std::string> choices{};
-    /// For a time: the model's, in which a value such as "2h" is read.
+    /// For text: whether it spells a distribution.
+    bool is_distribution = false;
+    /// For a time or a distribution: the model's, in which a value such as "2h" is read.
     std::chrono::nanoseconds unit{};
     /// Empty for a file, which then is not read.
     Value default_value{};
@@ -141,6 +146,13 @@ public:
         } else {
             bind(Kind::text, field, [](const std::string& text) { return text; });
         }
+    }
+
+    /// A distribution, which is given as in `Lognormal(30, 16)`.
+    Parameter(std::string name, AnyDistribution Parameters::*field, std::string help)
+        : info{.name = std::move(name), .help = std::move(help), .is_distribution = true} {
+        on_default(field, [](Info& self, const AnyDistribution& initial) { self.default_value = initial; });
+        bind(Kind::text, field, [](const std::string& text) { return AnyDistribution::parse(text); });
     }
 
     /// One of a list of named values, such as those of an enum. If the field has no `==`, the first is the default.

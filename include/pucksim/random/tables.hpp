@@ -28,6 +28,8 @@ public:
 
     double operator()(Generator& generator) const;
     void validate() const {}
+    /// With the probabilities as they were scaled, to 14 decimals.
+    std::vector<Outcome> rows() const;
 
 private:
     Discrete() = default;
@@ -56,6 +58,8 @@ public:
 
     double operator()(Generator& generator) const;
     void validate() const {}
+    /// The points from which `cumulative` makes the same distribution.
+    std::vector<Point> rows() const;
 
 private:
     Empirical() = default;
