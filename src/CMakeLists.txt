@@ -53,7 +53,7 @@ if(PUCKSIM_APP)
     find_package(CLI11 CONFIG REQUIRED)
     find_package(nlohmann_json CONFIG REQUIRED)
 
-    pucksim_library(app input debug html app)
+    pucksim_library(app input fit debug html app)
     include(html/page.cmake)
     target_link_libraries(pucksim_app PUBLIC pucksim_core PRIVATE ${pucksim_app_libraries}
         $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -9,6 +9,8 @@
 #include <pucksim/debug/debugger.hpp>
 #include <pucksim/debug/profiler.hpp>
 #include <pucksim/debug/trace.hpp>
+#include <pucksim/fit/arrivals.hpp>
+#include <pucksim/fit/fit.hpp>
 #include <pucksim/html/page.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/pucksim.hpp>
