@@ -32,3 +32,8 @@ if(PUCKSIM_INSTALL)
     pucksim_command(pucksim_installed_command ${CMAKE_CURRENT_BINARY_DIR} ${headers} ${scripts}
                     "${lib}/$<TARGET_FILE_NAME:pucksim_app>;${lib}/$<TARGET_FILE_NAME:pucksim_core>")
 endif()
+
+# `pucksim fit` reads tables, and so needs the app library. CLI11 takes long to optimise, and gains nothing by it.
+target_sources(pucksim_command_code PRIVATE fit.cpp fit_file.cpp fit_page.cpp fit_request.cpp)
+target_link_libraries(pucksim_command_code PUBLIC pucksim_app PRIVATE CLI11::CLI11)
+set_source_files_properties(fit.cpp fit_page.cpp fit_request.cpp PROPERTIES COMPILE_OPTIONS "-O0;-g1")

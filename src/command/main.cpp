@@ -9,6 +9,7 @@
 #include <pucksim/text/one_line.hpp>
 
 #include "debug.hpp"
+#include "fit.hpp"
 #include "model_build.hpp"
 
 namespace pucksim::detail {
@@ -29,6 +30,8 @@ struct Subcommand {
 };
 
 constexpr Subcommand subcommands[] = {
+    {"fit", "TABLE.csv --column NAME [OPTION...]", "Fits distributions or arrival rates. See pucksim fit --help.",
+     fit_column},
     {"run", "MODEL.cpp [ARGUMENT...]", "Compiles the model if it has changed, and runs it with the arguments.", run},
     {"debug",
      "MODEL.cpp|PROGRAM [ARGUMENT...]",
@@ -58,6 +61,7 @@ int obey(const Words& words) {
     }
     for (const Subcommand& subcommand : subcommands) {
         if (subcommand.name != words[0]) continue;
+        if (subcommand.obey == fit_column) return fit_column({words.begin() + 1, words.end()});  // It has its own help.
         if (words.size() > 1 && asks_for_help(words[1])) return print_usage(stdout, 0);
         if (words.size() == 1 ||
             (words[1].starts_with("--") && std::ranges::count(subcommand.own_options, words[1]) == 0))
