@@ -30,7 +30,7 @@ std::optional<std::string_view> inside_brackets(std::string_view text) {
     return text.substr(1, text.size() - 2);
 }
 
-const DistributionForm& form_named(const std::string& name) {
+const DistributionForm& form_named(std::string_view name) {
     const auto key = [](std::string_view spelling) {
         std::string plain = detail::plain_name(spelling);
         std::erase(plain, '-');

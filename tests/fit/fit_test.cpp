@@ -213,7 +213,8 @@ TEST_CASE("a trend and a correlation are named") {
 
 TEST_CASE("values whose spread is tiny beside their size still fit") {
     const Values far = changed(stays, [](double x) { return 1e12 + std::round(x); });
-    const FamilyFit normal = fit_distributions(far, {.rounded = 1, .families = {"Gamma", "Normal"}}).fits.at(0);
+    const FamilyFit normal =
+        fit_distributions(far, {.rounded = 1, .shift = 0, .families = {"Gamma", "Normal"}}).fits.at(0);
     CHECK(normal.family.parameters().at(1).second == near(14.01589, 0.01));
 }
 
