@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 
@@ -98,9 +96,7 @@ Sweep sweep_in(const std::string& text, const Model* model) {
     if (equals == std::string::npos)
         throw StudyError(fmt::format("the sweep '{}' must be NAME=1,2,3 or NAME=1..8", text));
     Sweep sweep{boost::trim_copy(text.substr(0, equals)), {}};
-    std::vector<std::string> items;
-    for (std::string& item : boost::split(items, text.substr(equals + 1), boost::is_any_of(","))) {
-        boost::trim(item);
+    for (const std::string& item : detail::split_outside_brackets(text.substr(equals + 1))) {
         if (item.empty()) throw StudyError(fmt::format("the sweep '{}' has an empty value", text));
         add_item(sweep, item, model != nullptr ? &model->parameter(sweep.parameter) : nullptr);
     }

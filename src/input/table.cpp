@@ -103,6 +103,17 @@ std::vector<int> Table::Row::integers(std::string_view column) const {
     return values;
 }
 
+AnyDistribution Table::Row::distribution(std::string_view column) const {
+    const Cell cell{*sheet_, index_, sheet_->column(column)};
+    if (detail::plain_number(cell.text, '.') || detail::plain_number(cell.text, ','))
+        return Constant{read_number(cell)};
+    try {
+        return AnyDistribution::parse(std::string{cell.text});
+    } catch (const std::invalid_argument& problem) {
+        cell.reject(fmt::format("is not a distribution: {}", problem.what()));
+    }
+}
+
 std::string Table::Row::text(std::string_view column) const {
     return std::string{sheet_->decoded_cell(index_, sheet_->column(column))};
 }

@@ -131,6 +131,12 @@ TEST_CASE("a row may lack cells at its end that the program does not read") {
     CHECK_REFUSED(lots[0].text("note"), "row 2: has 2 cells but the header has 4");
 }
 
+TEST_CASE("a cell may be a distribution") {
+    CHECK(only("lognormal(30, 16)").distribution("x").code() == "Lognormal{.mean = 30, .deviation = 16}");
+    CHECK(only("2,5").distribution("x").code() == "Constant{.value = 2.5}");
+    CHECK_REFUSED(only("Gamma(2)").distribution("x"), "is not a distribution: Gamma: scale is missing");
+}
+
 TEST_CASE("the caller may name the decimal mark") {
     CHECK(only("1.234", {.decimal_mark = ','}).number("x") == 1234);
     CHECK(only("1,234", {.decimal_mark = ','}).number("x") == 1.234);

@@ -12,6 +12,7 @@
 
 #include <pucksim/dates/days.hpp>
 #include <pucksim/input/time_zone.hpp>
+#include <pucksim/random/any_distribution.hpp>
 
 namespace pucksim {
 
@@ -89,6 +90,8 @@ public:
     std::chrono::microseconds duration(std::string_view column, std::string_view unit_column) const;
     /// Such as Mon-Fri.
     DaySet days(std::string_view column) const;
+    /// Such as Lognormal(30, 16), or a number.
+    AnyDistribution distribution(std::string_view column) const;
     /// UTF-8, without surrounding spaces. Text that could not be decoded is refused.
     std::string text(std::string_view column) const;
     bool blank(std::string_view column) const;
