@@ -173,7 +173,7 @@ TEST_CASE("a table of the wrong shape is refused with the cause") {
     CHECK_REFUSED(fleet("\n,,\n"), "is empty");
     CHECK_REFUSED(fleet("Fleet\ntruck;kmh\n1;2\n"), R"(no column "km_per_hour"; row 2 has "truck", "kmh")");
     CHECK_REFUSED(fleet("truck,km_per_hour,Truck\n1,2,3\n"), "appears twice, as columns 1 and 3");
-    CHECK_REFUSED(fleet(std::string(1000, '\n') + "title\ntruck,km_per_hour\n"), "first 1000 rows");
+    CHECK_REFUSED(fleet(std::string(1000, '\n').append("title\ntruck,km_per_hour\n")), "first 1000 rows");
     CHECK_REFUSED(x_of("x,y\n1,2\n3\n"), "row 3: has 1 cell but the header has 2");
     CHECK_REFUSED(x_of("x,y\n1,2,5\n"), "row 2: has 3 cells");
     CHECK_REFUSED(x_of("x,y,note\n1,2,\n1,5,2,\n"), "row 3: has 4 cells");

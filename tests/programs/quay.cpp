@@ -87,6 +87,6 @@ int main(int argc, char** argv) {
                       {{"trouble", &Plan::trouble, "What goes wrong"},
                        {"laps", &Plan::laps, "Of a ferry that meets nobody"},
                        {"crowd", &Plan::crowd, "Dormant gulls"}},
-{.unit = 1min}};
+                      {.unit = 1min}};
     return run_program(model, argc, argv);
 }

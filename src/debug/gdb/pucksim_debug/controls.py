@@ -27,7 +27,11 @@ class Operator(gdb.xmethod.XMethodWorker):
         return self.apply(operands[0]["value_"], operands[1])
 
 
-class Operators(gdb.xmethod.XMethodMatcher):
+class Operators:
+    name = "pucksim"
+    enabled = True
+    methods = None
+
     def match(self, class_type: Any, method_name: str) -> Any:
         apply = OPERATORS.get(method_name.removeprefix("operator"))
         if apply is None or not (class_type.tag or "").startswith("pucksim::Control<"):
@@ -36,5 +40,5 @@ class Operators(gdb.xmethod.XMethodMatcher):
 
 
 def register() -> None:
-    matcher: Any = Operators("pucksim")
+    matcher: Any = Operators()
     gdb.xmethod.register_xmethod_matcher(None, matcher, replace=True)
