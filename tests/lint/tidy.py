@@ -13,6 +13,8 @@ INCLUDE = re.compile(r'^#include ([<"])(.+?)[>"]', re.MULTILINE)
 PREAMBLE = re.compile(r"(?:(?://|#include).*\n|\n)*")
 # The analyser gives each function this many steps. Its default of 225,000 would take longer than all other tests.
 ANALYSER_STEPS = 10_000
+# Past the first few thousand, those of a test go on the library and on doctest.
+ANALYSER_STEPS_IN_TESTS = 2_000
 
 
 def project_flags(build: Path) -> list[str]:
@@ -55,8 +57,10 @@ def check_together(sources: list[Path], flags: list[str], build: Path) -> list[s
 
 
 def findings(unit: Path, flags: list[str]) -> list[str]:
+    is_test = unit.name.startswith("UnifiedSource-tests-") or unit.is_relative_to(ROOT / "tests")
+    steps = ANALYSER_STEPS_IN_TESTS if is_test else ANALYSER_STEPS
     done = subprocess.run(["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(unit), "--", *flags,
-                           "-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={ANALYSER_STEPS}"],
+                           "-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={steps}"],
                           capture_output=True, text=True)
     if done.returncode == 0:
         return []
