@@ -14,6 +14,7 @@
 #include <pucksim/kernel/condition.hpp>
 #include <pucksim/kernel/control.hpp>
 #include <pucksim/kernel/description.hpp>
+#include <pucksim/kernel/patience.hpp>
 #include <pucksim/kernel/puck_set.hpp>
 #include <pucksim/kernel/reminder.hpp>
 #include <pucksim/kernel/scope.hpp>

@@ -21,6 +21,12 @@ Load::~Load() {
 
 int Load::count() const { return batch_ ? batch_->size : 1; }
 
+int Load::server(Site site) const {
+    if (server_ == 0)
+        throw_model_error("this load has had no server with a number. Give its station {.numbered = true}", site);
+    return server_;
+}
+
 void Load::leave() { stay_.reset(); }
 
 void Load::split() {

@@ -25,15 +25,17 @@ struct Station::Entry final : LineWait {
 
 // These are inlined, so that the tests of a phase that is known fall away.
 
-[[gnu::always_inline]] inline void Station::State::count_server(Visit::Phase phase, int change) {
+[[gnu::always_inline]] inline void Station::State::count_server(const Visit& visit, Visit::Phase phase, int change) {
     if (phase == Visit::setting_up) setting_up.add(change);
     if (Visit::is_stuck(phase)) blocked.add(change);
+    if ((phase == Visit::setting_up || Visit::is_stuck(phase)) && visit.server.unit_number() != 0) [[unlikely]]
+        station.hold_up(visit.server, change > 0);
 }
 
 [[gnu::always_inline]] inline void Station::State::count(const Visit& visit, Visit::Phase phase, int change) {
     in_phase[phase] += change;
     if (phase == Visit::queued && visit.is_impatient) impatient_in_buffer += change;
-    if (!visit.is_lost) count_server(phase, change);
+    if (!visit.is_lost) count_server(visit, phase, change);
 }
 
 [[gnu::always_inline]] inline void Station::State::set_phase(Visit& visit, Visit::Phase phase) {
@@ -52,6 +54,8 @@ struct Station::Entry final : LineWait {
 
 [[gnu::always_inline]] inline void Station::State::give_up_server(Visit& visit, Visit::Phase next) {
     const bool was_seated = Visit::is_seated(visit.phase);
+    if (visit.shares) [[unlikely]]
+        leave_batch(visit);
     set_phase(visit, next);
     if (!was_seated) return;
     is_releasing = true;
@@ -77,33 +81,39 @@ struct Station::Entry final : LineWait {
 }
 
 [[gnu::always_inline]] inline detail::OwnedStay<Station::Visit> Station::State::begin_visit(Puck puck) {
-    if (spare_visits.empty()) spare_visits.push_back(std::make_unique<Visit>());
-    detail::OwnedStay<Visit> visit{spare_visits.back().release()};
-    spare_visits.pop_back();
+    if (spare_visits.empty()) [[unlikely]] {
+        spare_visits.push_back(*new Visit);
+        ++spare_count;
+    }
+    detail::OwnedStay<Visit> visit{&static_cast<Visit&>(spare_visits.front())};
+    visit->unlink();
+    --spare_count;
     visit->puck = puck;
-    visit->at_rest = visit->is_lost = false;
+    visit->at_rest = visit->is_lost = visit->shares = false;
     detail::assume(visit->phase == Visit::outside);
     return visit;
 }
 
 void Station::Visit::end() {
-    std::unique_ptr<Visit> self{this};
-    if (element == nullptr) return;
+    if (element == nullptr) return Stay::end();
     State& state = *static_cast<Station*>(element)->state_;
     state.vacate(*this);
     server.release();
-    if (state.spare_visits.size() < State::most_spare_visits) state.spare_visits.push_back(std::move(self));
+    if (state.spare_count >= State::most_spare_visits) return Stay::end();
+    state.spare_visits.push_back(*this);
+    ++state.spare_count;
 }
 
 void Station::Visit::Server::on_preemption_change() {
     visit.is_lost = is_evicted();
-    static_cast<Station*>(resource())->state_->count_server(visit.phase, visit.is_lost ? -1 : 1);
+    static_cast<Station*>(resource())->state_->count_server(visit, visit.phase, visit.is_lost ? -1 : 1);
 }
 
 Station::Station(Simulation& simulation, std::string name, StationOptions options, Site site)
     : Resource(simulation, "station", std::move(name), options.servers,
                {.discipline = options.discipline,
-                .numbered = options.setup != nullptr,
+                .numbered = options.numbered || options.setup,
+                .dispatch = options.dispatch,
                 .preempted = options.preempted,
                 .shifts = options.shifts,
                 .roster = std::move(options.roster)},
@@ -113,19 +123,23 @@ Station::Station(Simulation& simulation, std::string name, StationOptions option
     if (options.preempted == Preempted::drop)
         reject("it cannot drop a load. Use Preempted::resume or restart, or interrupt the puck", site);
     state_ = std::make_unique<State>(*this, std::move(options));
+    if (state_->setup) set_setup_time(state_->setup);
     if (state_->input) attach(*state_, true);
 }
 
 Station::~Station() {
     if (state_->input) static_cast<detail::Attachment&>(*state_).unlink();
     const Puck booker = state_->bookings.dismiss();
+    for (detail::Stay& stay : state_->contents.stays())
+        if (auto& visit = static_cast<Visit&>(stay); std::exchange(visit.shares, false)) visit.share->leave_ring();
     const Puck visitor = state_->contents.dismiss();
     state_->entrance.report_dismissed(visitor ? visitor : booker);
 }
 
-bool Station::try_process_for(Delay patience, Load& load, const detail::Work& work, ProcessOptions options) {
+[[gnu::always_inline]] inline bool Station::visit(Delay patience, Load& load, const detail::Work& work, const ProcessOptions* options) {
     const Puck puck = simulation().begin_wait(patience.site(), patience.time());
-    if (options.pull == this) reject("it cannot pull from itself. Name the next station", work.site);
+    Station* pull = options != nullptr ? options->pull : nullptr;
+    if (pull == this) reject("it cannot pull from itself. Name the next station", work.site);
     if (ended()) return false;
     State& state = *state_;
     const Time asked = clock();
@@ -145,31 +159,58 @@ bool Station::try_process_for(Delay patience, Load& load, const detail::Work& wo
     visit.is_impatient = patience.time() != Time::never();
     state.set_phase(visit, Visit::queued);
 
-    const Time left = visit.is_impatient ? patience.time() - (clock() - asked) : Time::never();
-    seize_into(visit.server, {left, patience.site()}, 1);
+    while (true) {
+        options != nullptr ? state.set_terms(visit, load, *options, work.site) : visit.server.forget_terms();
+        const bool is_batch = options != nullptr && visit.shares;
+        const Time left = visit.is_impatient ? std::max(Time{}, patience.time() - (clock() - asked)) : Time::never();
+        seize_into(visit.server, {left, patience.site()}, 1);
+        if (!is_batch) break;
+        visit.share->cancel();
+        if (!visit.share->leader) break;
+        if (!state.ride(visit, work.site)) {
+            if (ended() || std::uncaught_exceptions() > 0) return false;
+            continue;
+        }
+        load.server_ = visit.share->server_number;
+        load.rest_at(std::move(stay));
+        return true;
+    }
     if (!visit.server) return false;
+    load.server_ = visit.server.unit_number();
     visit.is_lost = visit.server.is_evicted();
     detail::assume(visit.phase == Visit::queued);
-    options.pull != nullptr ? state.set_phase(visit, Visit::awaiting_room) : state.set_phase(visit, Visit::working);
+    pull != nullptr ? state.set_phase(visit, Visit::awaiting_room) : state.set_phase(visit, Visit::working);
     state.admit_waiting();
 
     detail::OwnedStay<Visit> booking;
-    if (options.pull != nullptr) {
-        booking = options.pull->state_->begin_visit(puck);
-        if (!options.pull->state_->book(*booking, work.site)) return false;
+    if (pull != nullptr) {
+        booking = pull->state_->begin_visit(puck);
+        if (!pull->state_->book(*booking, work.site)) return false;
         booking->at_rest = true;
     }
-    if (state.setup && !state.set_up(visit, load.type(), work.site)) return false;
+    if (options != nullptr && state.setup && !state.set_up(visit, load.type(), work.site)) return false;
     state.set_phase(visit, Visit::working);
     const bool is_done =
         work.function ? work_through(std::cref(work.function), work.site) : work_for({work.time, work.site});
     if (!is_done || ended()) return false;
 
     state.completed.add();
+    if (visit.server.unit_number() != 0) load.server_ = visit.server.unit_number();
+    if (options != nullptr && visit.shares) state.finish_batch(visit);
     state.finish(visit);
     load.booking_ = std::move(booking);
     load.rest_at(std::move(stay));
     return true;
+}
+
+bool Station::try_process_for(Delay patience, Load& load, const detail::Work& work) {
+    static constexpr ProcessOptions usual;
+    return state_->tells_types ? try_process_for(patience, load, work, usual) : visit(patience, load, work, nullptr);
+}
+
+[[gnu::noinline]] bool Station::try_process_for(Delay patience, Load& load, const detail::Work& work,
+                                                const ProcessOptions& options) {
+    return visit(patience, load, work, &options);
 }
 
 void Station::reject_unfinished(Site site) const {
@@ -187,13 +228,18 @@ Station::State::State(Station& owner, StationOptions settings)
       output(settings.output),
       setup(std::move(settings.setup)),
       entrance(owner, std::move(settings.discipline), LineKind::entry),
-      contents(owner) {}
+      contents(owner),
+      tells_types(setup || settings.dispatch.may_take || settings.dispatch.rank_waiters || settings.dispatch.rank_units) {}
+
+Station::State::~State() {
+    for (detail::Stay& visit : spare_visits) delete &visit;
+}
 
 bool Station::State::has_room() const {
     if (!input) return true;
     const int unseated = in_phase[Visit::expected] + in_phase[Visit::queued];
     // A load that has lost its server still takes up a place.
-    const std::int64_t placed = contents.count() + in_phase[Visit::expected] - in_phase[Visit::done];
+    const std::int64_t placed = contents.count() + in_phase[Visit::expected] - in_phase[Visit::done] - riders;
     return unseated - station.free() < *input && placed - station.most_units() < *input;
 }
 
@@ -230,27 +276,33 @@ void Station::State::admit_those_that_fit() {
 }
 
 bool Station::State::set_up(Visit& visit, int type, Site site) {
-    // Only a server that it has now has a number, and after a preemption that may be another.
+    // After a preemption it may have another server.
     const auto has_server = [&] {
-        wait_until([&] { return !visit.server.preempted(); }, site);
+        if (visit.server.is_evicted()) wait_until([&] { return !visit.server.preempted(); }, site);
         return visit.server && !visit.server.preempted();
     };
     if (!has_server()) return false;
-    const int present_type = type_of_server(visit, site);
+    const int present_type = station.unit_of(visit.server).setup();
     if (present_type == type) return true;
     set_phase(visit, Visit::setting_up);
     const Delay length{setup(present_type, type), site};
     setups.add();
     if (!work_for(length) || !has_server()) return false;
-    type_of_server(visit, site) = type;
+    station.unit_of(visit.server).set_setup(type);
     return true;
 }
 
-int& Station::State::type_of_server(const Visit& visit, Site site) {
-    const auto number = static_cast<std::size_t>(visit.server.number(site));
-    if (number >= set_up_for.size()) set_up_for.resize(number + 1);
-    return set_up_for[number];
+void Station::State::set_terms(Visit& visit, const Load& load, const ProcessOptions& options, Site site) {
+    const BatchOptions& batch = options.batch;
+    visit.shares = batch.least != 1 || (batch.most != 0 && batch.most != 1);
+    if (visit.shares) ask_for_batch(visit, options, site);
+    station.set_terms(visit.server, {.type = load.type(), .unit = options.server, .pieces = options.pieces},
+                      visit.shares, site);
 }
+
+void Station::State::change_phase(Visit& visit, Visit::Phase phase) { set_phase(visit, phase); }
+
+void Station::State::finish_mate(Visit& visit) { finish(visit); }
 
 void Station::State::fill_output() {
     while (in_phase[Visit::done] < output && !blocked_loads.empty())

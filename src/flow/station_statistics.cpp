@@ -10,6 +10,8 @@ std::int64_t Station::waiting_to_enter() const { return read(state_->entrance.le
 std::int64_t Station::booked() const { return read(state_->in_phase[Visit::expected]); }
 int Station::blocked() const { return read(static_cast<int>(state_->blocked.count())); }
 std::int64_t Station::completed() const { return read(state_->completed.value()); }
+std::int64_t Station::setups() const { return read(state_->setups.value()); }
+Statistics Station::batch_sizes() const { return read(state_->batch_sizes.statistics()); }
 
 int Station::units_wanted_outside() const {
     if (state_->entrance.length() == 0) return 0;
@@ -77,6 +79,9 @@ void Station::summarize(Summary& summary) const {
     summary.add("blocked_share", shares.blocked);
     summary.add("starved_share", shares.starved);
     summary.add_minor({"setups", Metric::Unit::count}, static_cast<double>(state_->setups.value()));
+    const Statistics& batches = state_->batch_sizes.statistics();
+    summary.add_minor({"batches", Metric::Unit::count}, batches.count());
+    summary.add_minor({"mean_batch_size", Metric::Unit::count}, batches.mean());
     state_->contents.summarize(summary);
 
     summarize_units(summary, false);

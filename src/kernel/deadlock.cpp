@@ -72,6 +72,7 @@ private:
         for (const Element* preemptor : record.handle().paused_by()) found(node_of(nullptr, preemptor));
         const Wait* wait = record.pending_wait();
         if (wait == nullptr || wait->time_out() != nullptr || record.place != Event::Place::nowhere) return;
+        if (wait->is_open_ended() && !record.scheduler->future.empty()) return;
         Obstacles obstacles;
         wait->list_obstacles(obstacles);
         for (const Element* element : obstacles.elements) found(node_of(nullptr, element));

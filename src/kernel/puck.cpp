@@ -123,6 +123,9 @@ void Puck::set_priority(int priority, Site site) const {
         record_->stage = Stage::normal;
     }
     if (record_->pending_wait() != nullptr && !scheduler.halted) record_->wait->on_priority_change();
+    if (!alive() || !record_->has_extras || scheduler.halted) return;
+    for (const Element* pauser : std::vector{record_->extras().pausers})
+        const_cast<Element*>(pauser)->on_priority_change(*this);
 }
 
 void Puck::reactivate(Site site) const {

@@ -99,6 +99,11 @@ void Wait::grant_first() {
     record_.scheduler->make_first(record_, detail::Event::first_rank(Stage::normal));
 }
 
+void Wait::end_early(bool moves_on) {
+    moves_on_ = moves_on;
+    record_.scheduler->end_wait(*this, detail::Outcome::timed_out);
+}
+
 void Wait::cannot_return() const {
     record_.scheduler->abandon_active("a destructor of this cancelled puck waits for " + describe() +
                                       ", which it cannot have. Use a call with a time-out there");
@@ -106,7 +111,10 @@ void Wait::cannot_return() const {
 
 void Wait::TimeOut::start(Time patience) {
     // A patience that outlasts the clock's range never runs out.
-    if (!wait.pending() || patience.ticks() >= detail::Scheduler::never - scheduler_.now) return;
+    if (!wait.pending() || patience.ticks() >= detail::Scheduler::never - 1 - scheduler_.now) {
+        wait.is_open_ended_ = true;
+        return;
+    }
     wait.time_out_ = this;
     if (wait.record_.in_background && wait.record_.kind == Kind::retest)
         scheduler_.rare->background_has_two_events = true;

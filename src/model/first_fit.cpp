@@ -13,47 +13,47 @@ std::uint64_t height(const Waiter& node) {
 }
 
 Waiter* updated(Waiter* node) {
-    node->least_amount_below = node->amount;
-    for (const Waiter* child : {node->earlier, node->later})
-        if (child != nullptr) node->least_amount_below = std::min(node->least_amount_below, child->least_amount_below);
+    node->fit.least_amount_below = node->amount;
+    for (const Waiter* child : {node->fit.earlier, node->fit.later})
+        if (child != nullptr) node->fit.least_amount_below = std::min(node->fit.least_amount_below, child->fit.least_amount_below);
     return node;
 }
 
 Waiter* joined(Waiter* front, Waiter* back) {
     if (front == nullptr || back == nullptr) return front != nullptr ? front : back;
     if (height(*front) > height(*back)) {
-        front->later = joined(front->later, back);
+        front->fit.later = joined(front->fit.later, back);
         return updated(front);
     }
-    back->earlier = joined(front, back->earlier);
+    back->fit.earlier = joined(front, back->fit.earlier);
     return updated(back);
 }
 
 std::pair<Waiter*, Waiter*> split_at(Waiter* tree, const Waiter& boundary) {
     if (tree == nullptr) return {};
     if (tree->before(boundary)) {
-        const auto [front, back] = split_at(tree->later, boundary);
-        tree->later = front;
+        const auto [front, back] = split_at(tree->fit.later, boundary);
+        tree->fit.later = front;
         return {updated(tree), back};
     }
-    const auto [front, back] = split_at(tree->earlier, boundary);
-    tree->earlier = back;
+    const auto [front, back] = split_at(tree->fit.earlier, boundary);
+    tree->fit.earlier = back;
     return {front, updated(tree)};
 }
 
 Waiter* with(Waiter* tree, Waiter& node) {
     if (tree == nullptr || height(node) > height(*tree)) {
-        std::tie(node.earlier, node.later) = split_at(tree, node);
+        std::tie(node.fit.earlier, node.fit.later) = split_at(tree, node);
         return updated(&node);
     }
-    Waiter*& side = node.before(*tree) ? tree->earlier : tree->later;
+    Waiter*& side = node.before(*tree) ? tree->fit.earlier : tree->fit.later;
     side = with(side, node);
     return updated(tree);
 }
 
 Waiter* without(Waiter* tree, const Waiter& node) {
-    if (tree == &node) return joined(node.earlier, node.later);
-    Waiter*& side = node.before(*tree) ? tree->earlier : tree->later;
+    if (tree == &node) return joined(node.fit.earlier, node.fit.later);
+    Waiter*& side = node.before(*tree) ? tree->fit.earlier : tree->fit.later;
     side = without(side, node);
     return updated(tree);
 }
@@ -64,14 +64,14 @@ void FirstFit::insert(Waiter& waiter) { root_ = with(root_, waiter); }
 void FirstFit::erase(Waiter& waiter) { root_ = without(root_, waiter); }
 
 Waiter* FirstFit::first_within(double supply) const {
-    const auto has_fit = [&](const Waiter* tree) { return tree != nullptr && tree->least_amount_below <= supply; };
+    const auto has_fit = [&](const Waiter* tree) { return tree != nullptr && tree->fit.least_amount_below <= supply; };
     for (Waiter* node = root_; has_fit(node);) {
-        if (has_fit(node->earlier))
-            node = node->earlier;
+        if (has_fit(node->fit.earlier))
+            node = node->fit.earlier;
         else if (node->amount <= supply)
             return node;
         else
-            node = node->later;
+            node = node->fit.later;
     }
     return nullptr;
 }

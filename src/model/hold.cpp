@@ -15,13 +15,16 @@ void Hold::take_over(Hold& other) {
     wanted_ = other.wanted_;
     taken_ = std::exchange(other.taken_, 0);
     priority_ = other.priority_;
-    first_number_ = other.first_number_;
+    first_number_ = std::exchange(other.first_number_, 0);
     seniority_ = other.seniority_;
     state_ = std::exchange(other.state_, State::empty);
     outcome_ = other.outcome_;
     doubt_ = std::exchange(other.doubt_, Doubt::none);
     is_borrowed_ = std::exchange(other.is_borrowed_, false);
+    has_terms_ = other.has_terms_;
+    if (has_terms_) terms = other.terms;
     if (!*this) return;
+    if (first_number_ != 0) resource_->features_->units->follow_move(*this);
     rank = other.rank;
     order = other.order;
     amount = other.amount;
@@ -30,8 +33,8 @@ void Hold::take_over(Hold& other) {
         resource_->holders_.remove(other);
         resource_->holders_.insert(*this);
     } else {
-        resource_->line_.erase(other);
-        resource_->line_.insert(*this);
+        resource_->take_from_order(other);
+        resource_->put_in_order(*this);
     }
     follow_move_to(this);
 }
@@ -77,9 +80,9 @@ Hold::State Hold::watched_state() const { return *this ? resource_->consult(Reso
 
 int Hold::number_after(int number, Site site) const {
     if (state_ != State::held) throw_model_error("this hold has no unit now, so it has no number. Test it first", site);
-    if (!resource_->features_ || !resource_->features_->options.numbered)
+    if (!resource_->features_ || !resource_->features_->units)
         resource_->reject("its units have no numbers. Give it the option {.numbered = true}", site);
-    return number == 0 ? first_number_ : resource_->features_->numbers.next_of(number);
+    return number == 0 ? first_number_ : (*resource_->features_->units)[number].next_of_hold;
 }
 
 int Hold::number(Site site) const {
@@ -95,20 +98,28 @@ std::vector<int> Hold::numbers(Site site) const {
     return result;
 }
 
+ResourceUnit& Hold::unit(Site site) const {
+    const int lowest = number(site);
+    return resource_->units()[lowest];
+}
+
 void Hold::release(int count, Site site) {
     if (dropped()) return;
     if (count < 0 || count > units())
         throw_model_error(fmt::format("cannot release {} units of a hold that has {}", count, units()), site);
     if (count == units()) return release();
     if (count == 0) return;
-    if (state_ == State::evicted) resource_->line_.erase(*this);
+    if (state_ == State::evicted) resource_->take_from_order(*this);
+    const bool was_stalled = is_stalled();
+    if (was_stalled) resource_->features_->units->take_back_broken(*this, count);
     wanted_ -= count;
     if (const auto& features = resource_->features_;
         features && features->crews && state_ == State::held && !resource_->ended())
         features->crews->on_release(seniority_, count);
-    resource_->return_units(*this, std::max(0, taken_ - wanted_));
+    resource_->return_units(*this, std::max(0, taken_ - wanted_), state_ == State::held);
+    if (was_stalled && !is_stalled()) resource_->carry_on(*this, first_number_);
     amount = wanted_ - taken_;
-    if (state_ == State::evicted) resource_->line_.insert(*this);
+    if (state_ == State::evicted) resource_->put_in_order(*this);
     resource_->tell_released(puck_, count, 0);
     resource_->look_again();
 }
@@ -127,7 +138,7 @@ void Hold::hand_to(Puck puck) {
 void Hold::change_owner(Puck puck) {
     if (puck == puck_ || !*this) return;
     resource_->note_change();
-    if (state_ == State::evicted) {
+    if (state_ == State::evicted || is_stalled()) {
         puck_.resume_delays(*resource_);
         puck.pause_delays(*resource_);
     }

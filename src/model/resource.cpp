@@ -25,11 +25,19 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
     allow_capacity(capacity, site);
     allow_capacity(options.max_capacity, site);
     if (queue_limit_ < 0) reject(fmt::format("its queue_limit cannot be negative ({})", queue_limit_), site);
-    if (options.numbered || options.discipline.choose || !options.shifts.changes.empty() || !options.roster.empty() ||
+    if (options.push_out && !options.queue_limit) reject("push_out needs a queue_limit", site);
+    const DispatchRules& rules = options.dispatch;
+    const bool matches = rules.may_take || rules.rank_waiters;
+    const bool has_rules = matches || rules.rank_units || rules.unit_order != UnitOrder::lowest_number;
+    if (options.numbered || has_rules || options.push_out || options.discipline.choose || !options.shifts.changes.empty() || !options.roster.empty() ||
         options.rules.head_of_line == HeadOfLine::takes_part || options.on_seize || options.on_release ||
         options.on_preempt || options.on_failure || options.on_repair || options.on_shift_change) {
         features().options = std::move(options);
         features_->start_shifts();
+        features_->reports_units = has_rules;
+        if (features_->options.numbered) units();
+        if (has_rules) units().make_all(site);
+        if (matches) match_units(site);
     }
     // With no capacity and no word of any to come, it must be meant for set_capacity.
     if (largest_request_ == 0) largest_request_ = std::numeric_limits<int>::max();
@@ -37,13 +45,14 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
 
 Resource::~Resource() {
     const auto cut_loose = [this](Hold& hold) {
-        if (hold.state_ == Hold::State::evicted) hold.puck_.resume_delays(*this);
+        if (hold.state_ == Hold::State::evicted || hold.is_stalled()) hold.puck_.resume_delays(*this);
         hold.state_ = Hold::State::empty;
+        hold.first_number_ = 0;
         hold.resource_ = nullptr;
         hold.indexed = false;  // Its list goes with the resource, but the hold may be used again.
     };
     for (Hold& hold : holders_) cut_loose(hold);
-    for (Waiter& waiter : line_.order()) cut_loose(static_cast<Hold&>(waiter));
+    each_in_order(cut_loose);
     if (features_) {
         for (const auto* list : {&features_->attachments, &features_->listeners})
             for (detail::Attachment& attachment : *list) attachment.resource = nullptr;
@@ -67,6 +76,35 @@ Resource::~Resource() {
         site);
 }
 
+void Resource::set_terms(Hold& hold, const SeizeOptions& options, bool wants_batch, Site site) {
+    if (options.pieces < 0) reject(fmt::format("a job cannot have {} pieces", options.pieces), site);
+    if (options.unit != 0 && options.units != 1)
+        reject(fmt::format("a request for unit {} cannot be for {} units", options.unit, options.units), site);
+    if (options.unit != 0) unit(options.unit, site);
+    if (options.unit != 0 || wants_batch || line_.rules().head_of_line == HeadOfLine::is_passed) match_units(site);
+    hold.set_terms(options, wants_batch);
+}
+
+void Resource::set_setup_time(std::function<Time(int, int)> setup_time) { units().setup_time = std::move(setup_time); }
+
+void Resource::hold_up(const detail::WatchedHold& hold, bool is_held_up) {
+    features_->units->hold_up((*features_->units)[hold.unit_number()], is_held_up);
+}
+
+ResourceUnit& Resource::unit_of(const detail::WatchedHold& hold) const {
+    return (*features_->units)[hold.unit_number()];
+}
+
+Hold Resource::request(const SeizeOptions& options, Delay patience, bool may_fail, bool preempts) {
+    Hold hold;
+    if (options.type) units();
+    set_terms(hold, options, false, patience.site());
+    if (!(preempts ? take_or_preempt(hold, options.units, patience.site(), patience.time())
+                   : take_at_once(hold, options.units, patience.site(), patience.time())))
+        may_fail ? wait_in_line_for(patience, hold) : wait_in_line(hold, patience.site());
+    return hold;
+}
+
 bool Resource::take_at_once(Hold& claim, int units, Site site, Time patience) {
     begin_claim(claim, units, site, patience);
     if (units > free_ || ((!line_.empty() || features_) && !admits(claim))) return false;
@@ -77,6 +115,11 @@ bool Resource::take_at_once(Hold& claim, int units, Site site, Time patience) {
 
 [[gnu::noinline]] bool Resource::admits(Hold& claim) {
     if (!line_.empty() || line_.length() > 0) line_.rank(claim, claim.puck_, claim.priority_);
+    if (features_ && features_->matcher) {
+        if (claim.has_terms_ && claim.terms.wants_batch) return false;
+        if (line_.rules().after_release != AfterRelease::free_for_all && !features_->matcher->lets_newcomers_pass())
+            return false;
+    }
     const bool joint_waits_go_first = line_.choice_is_due() && features_ && !features_->combinations.empty();
     return !joint_waits_go_first && line_.admits(claim, claim.puck_, spare_for(claim));
 }
@@ -85,6 +128,29 @@ Hold Resource::try_seize(int units, Site site) {
     Hold hold;
     take_at_once(hold, units, site, {});
     return hold;
+}
+
+bool Resource::push_out_for(Hold& claim) {
+    if (!features_ || !features_->options.push_out || ended()) return false;
+    line_.rank(claim, claim.puck_, claim.priority_);
+    Hold* last = nullptr;
+    const auto consider = [&](Hold& waiter) {
+        if (waiter.state_ == Hold::State::queued && waiter.may_fail_ && (last != nullptr ? *last : claim).before(waiter))
+            last = &waiter;
+    };
+    if (features_->matcher) each_in_order(consider);
+    for (Waiter* waiter = line_.empty() ? nullptr : &line_.order().back();
+         last == nullptr && waiter != nullptr && claim.before(*waiter); waiter = line_.order().before(*waiter))
+        consider(static_cast<Hold&>(*waiter));
+    if (last == nullptr) return false;
+    features_->pushed_out.add();
+    Wait& wait = *last->presence.wait;
+    // It is out of the line before its wait ends, so that nobody is served until the newcomer is in.
+    leave_line(*last, true);
+    last->state_ = Hold::State::pushed_out;
+    wait.orphan();
+    wait.end_early();
+    return true;
 }
 
 [[gnu::noinline]] void Resource::balk(Hold& claim, Site site, bool allowed) {
@@ -97,11 +163,15 @@ Hold Resource::try_seize(int units, Site site) {
     announce(Happened::balk, claim.puck_, claim.wanted_);
 }
 
+[[gnu::noinline]] bool Resource::enqueue_at_limit(Hold& claim, Wait& wait, Site site, bool may_balk) {
+    if (push_out_for(claim)) return enqueue(claim, wait, site, may_balk);
+    balk(claim, site, may_balk);
+    return false;
+}
+
 bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
-    if (line_is_full()) [[unlikely]] {
-        balk(claim, site, may_balk);
-        return false;
-    }
+    if (line_is_full()) [[unlikely]]
+        return enqueue_at_limit(claim, wait, site, may_balk);
     if (largest_request_ == 1 && !may_balk && !holders_.empty() && holders_.front().puck_ == claim.puck_) [[unlikely]]
         reject("this puck holds it already, so it would wait for itself. Release it first", site);
     quickly_if_quiet(
@@ -113,7 +183,7 @@ bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
 
 [[gnu::noinline]] void Resource::leave_line(Hold& claim, bool gave_up) {
     note_change();
-    if (claim.state_ == Hold::State::queued) line_.erase(claim);
+    if (claim.state_ == Hold::State::queued) take_from_order(claim);
     claim.state_ = Hold::State::empty;
     gave_up ? line_.leave_unserved(claim) : line_.leave_unrecorded(claim);
     announce(gave_up ? Happened::give_up : Happened::leave_line, claim.puck_, claim.wanted_);
@@ -131,6 +201,7 @@ bool Resource::serve_next(bool first) {
 }
 
 [[gnu::noinline]] bool Resource::serve_with_features(bool first) {
+    if (features_ && features_->matcher) return features_->matcher->serve_next(first);
     Waiter* chosen = line_.next(free_);
     if (features_ && !features_->combinations.empty()) {
         while (chosen != nullptr) {
@@ -148,7 +219,7 @@ bool Resource::serve_next(bool first) {
         chosen = &head;
     }
     if (chosen != nullptr) {
-        serve(static_cast<Hold&>(*chosen), first);
+        serve_one(static_cast<Hold&>(*chosen), first);
         tell_evicted();
     } else if (line_.rules().head_of_line == HeadOfLine::takes_part && !line_.discipline().choose) {
         if (const int part = spare_for(head); part > 0 && head.amount > part) {
@@ -160,7 +231,7 @@ bool Resource::serve_next(bool first) {
 }
 
 [[gnu::always_inline]] inline void Resource::serve(Hold& claim, bool first, bool plain) {
-    line_.erase(claim);
+    take_from_order(claim, plain);
     take_units(claim, claim.wanted_ - claim.taken_, plain);
     if (claim.state_ == Hold::State::evicted) [[unlikely]]
         return restore(claim);
@@ -170,21 +241,27 @@ bool Resource::serve_next(bool first) {
     tell_seized(claim, plain);
 }
 
+void Resource::serve_one(Hold& claim, bool first) { serve(claim, first); }
+
 [[gnu::always_inline]] inline void Resource::take_back(Hold& hold, bool plain) {
     const Hold::State state = hold.state_;
+    const int number = hold.first_number_;
     if (state == Hold::State::held) [[likely]] {
         holders_.remove(hold);
+        if (!plain && hold.is_stalled()) [[unlikely]] {
+            features_->units->take_back_broken(hold, hold.wanted_);
+            hold.puck_.resume_delays(*this);
+        }
     } else if (state == Hold::State::evicted) {
-        line_.erase(hold);
+        take_from_order(hold);
         hold.puck_.resume_delays(*this);
     } else {
         leave_line(hold, true);
     }
     hold.state_ = Hold::State::empty;
-    const int number = hold.first_number_;
     if (!plain && features_ && features_->crews && state == Hold::State::held && !ended())
         features_->crews->on_release(hold.seniority_, hold.taken_);
-    return_units(hold, hold.taken_, plain);
+    return_units(hold, hold.taken_, state == Hold::State::held, plain);
     if (state >= Hold::State::held) tell_released(hold.puck_, hold.wanted_, number, plain);
 }
 

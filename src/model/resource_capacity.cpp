@@ -28,6 +28,7 @@ void Resource::change_capacity(int capacity) {
     features();
     capacity_ = capacity;
     features_->most_units = std::max(features_->most_units, capacity);
+    if (features_->units) features_->units->follow_capacity(capacity);
     announce(Happened::capacity, capacity);
 }
 
@@ -35,6 +36,10 @@ void Resource::set_capacity(int capacity, Cut cut, Site site) {
     allow_capacity(capacity, site);
     if (ended()) return;
     change_capacity(capacity);
+    if (cut == Cut::evict && features_->reports_units) {
+        count_working();
+        features_->units->evict_those_off_shift();
+    }
     apply_capacity();
     if (cut != Cut::evict || free_ >= 0) return;
     const int left = features_->working(features_->units_out - features_->units_due);
@@ -47,6 +52,8 @@ void Resource::set_capacity(int capacity, Cut cut, Site site) {
 void Resource::count_working() {
     const int working = features_->working(features_->units_out);
     free_ = working - in_use_;
+    if (const std::int64_t unnamed = features_->units_out - features_->own_units_out; features_->units)
+        features_->units->set_all_out(unnamed > 0 && unnamed >= capacity_);
     // The totals walk a table as long as the capacity, so they are worked out only when needed.
     if (features_->availability.available() != (working > 0)) features_->availability.set(working > 0, totals());
     record_capacity();
@@ -66,6 +73,7 @@ void Resource::record_capacity() {
 }
 
 bool Resource::may_free_itself() const {
+    if (features_ && features_->matcher && free_ > 0) return true;  // Others may yet fill a batch, or change a rule.
     return features_ && in_use_ < largest_request_ &&
            (features_->pending() || features_->units_out > 0 || capacity_ < largest_request_ || line_.holds_back());
 }
@@ -87,6 +95,16 @@ Outage::Outage(Resource& broken, int units, Cut cut, Site site) : units_(units) 
     if (const auto& hook = broken.features_->options.on_failure) broken.call_hook([&] { hook(); });
 }
 
+Outage::Outage(ResourceUnit& broken, Cut cut)
+    : units_(1), unit_(&detail::PooledUnit::of(broken)), evicts_(cut == Cut::evict) {
+    Resource& owner = broken.resource();
+    if (owner.ended()) return;
+    owner.note_change();
+    begun_ = false;
+    owner.units().add(*this);
+    if (const auto& hook = owner.features_->options.on_failure) owner.call_hook([&] { hook(); });
+}
+
 bool Outage::begun() const { return resource != nullptr ? resource->read(begun_) : begun_; }
 
 void Outage::on_use_change() {
@@ -103,12 +121,15 @@ void Outage::end() {
     Resource* mended = std::exchange(resource, nullptr);
     if (mended == nullptr) return;
     unlink();
-    if (mended->ended()) return;
     mended->note_change();
-    mended->features_->units_out -= units_;
-    mended->features_->units_due -= begun_ ? 0 : units_;
-    mended->announce(ElementEvent::Kind::repair, std::min(units_, mended->capacity_));
-    mended->apply_capacity();
+    if (unit_ != nullptr) mended->units().remove(*this);
+    if (mended->ended()) return;
+    if (unit_ == nullptr) {
+        mended->features_->units_out -= units_;
+        mended->features_->units_due -= begun_ ? 0 : units_;
+        mended->announce(ElementEvent::Kind::repair, std::min(units_, mended->capacity_));
+        mended->apply_capacity();
+    }
     if (const auto& hook = mended->features_->options.on_repair) mended->call_hook([&] { hook(); });
 }
 

@@ -2,41 +2,18 @@
 
 #include <boost/container/small_vector.hpp>
 #include <functional>
-#include <queue>
+#include <map>
 #include <set>
 #include <vector>
 
 #include <pucksim/model/seize_several.hpp>
 
 #include "crews.hpp"
-#include "wear_clock.hpp"
+#include "matcher.hpp"
 
 namespace pucksim::detail {
 
 struct Victims : boost::container::small_vector<Hold*, 4> {};
-
-/// Gives out the lowest free numbers. Those of one hold are chained from its first.
-class UnitNumbers {
-public:
-    void give(int& first, int count) {
-        for (; count > 0; --count) {
-            if (returned_.empty()) {
-                returned_.push(static_cast<int>(next_.size()));
-                next_.push_back(0);
-            }
-            next_of(returned_.top()) = std::exchange(first, returned_.top());
-            returned_.pop();
-        }
-    }
-    void take_back(int& first, int count) {
-        for (; count > 0; --count) returned_.push(std::exchange(first, next_of(first)));
-    }
-    int& next_of(int number) { return next_[static_cast<std::size_t>(number)]; }
-
-private:
-    std::vector<int> next_{0};
-    std::priority_queue<int, std::vector<int>, std::greater<>> returned_;
-};
 
 /// The pucks that wait for one and the same list of needs. Only the first can be next, so a release looks at one puck
 /// for each list, however many wait.
@@ -95,6 +72,9 @@ struct Outlook {
     int units_evicted(int working, bool seen_free) const;
     /// Whether there will be a time at which all these claims, at any resources, fit.
     static bool will_fit(std::span<const Hold* const> claims, const Resource* without_pucks);
+    /// One that fits now, and is not served, waits for something else.
+    bool will_fit_later(const Hold& claim, bool with_pucks) const;
+    bool mends(const PooledUnit& unit, bool with_pucks) const;
     bool will_serve(bool with_pucks) const;
     Time next_event() const;
     void add_next_change_to(Prospects& prospects) const;
@@ -115,6 +95,8 @@ struct Outlook {
     Time next_repair = Time::never();
     Time next_failure = Time::never();
     std::vector<Puck> repairs;
+    /// The units that are under repairs of their own, and whether a puck makes that.
+    std::map<const PooledUnit*, bool> mended;
 };
 
 /// All that a plain resource does without. As an action, it is the next change of shift.
@@ -153,7 +135,11 @@ struct ResourceFeatures final : Action {
     Time cycle_start;
     std::unique_ptr<Crews> crews;
 
-    UnitNumbers numbers;
+    /// Null unless the units have numbers, and unless they choose among the waiters.
+    std::unique_ptr<UnitPool> units;
+    std::unique_ptr<Matcher> matcher;
+    bool reports_units = false;
+    CountAccumulator<> pushed_out{resource};
     std::vector<Combination*> combinations;
     List<Attachment> attachments;
     List<Attachment> listeners;
@@ -167,6 +153,8 @@ struct ResourceFeatures final : Action {
     /// Those of all outages, and of the outages that still wait for jobs to finish.
     std::int64_t units_out = 0;
     std::int64_t units_due = 0;
+    /// Those of `units_out` whose outages are their own.
+    std::int64_t own_units_out = 0;
     int most_units;
     /// Units on shift or working overtime, and those of them that stand broken.
     LevelAccumulator staffed;

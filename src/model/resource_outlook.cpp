@@ -130,27 +130,39 @@ bool Outlook::will_fit(std::span<const Hold* const> claims, const Resource* with
     return false;
 }
 
+bool Outlook::will_fit_later(const Hold& claim, bool with_pucks) const {
+    return claim.amount > resource.free_ && will_fit(std::array{&claim}, with_pucks ? nullptr : &resource);
+}
+
+bool Outlook::mends(const PooledUnit& unit, bool with_pucks) const {
+    const auto repair = mended.find(&unit);
+    return repair != mended.end() && (with_pucks || !repair->second);
+}
+
 bool Outlook::will_serve(bool with_pucks) const {
     const Resource* without_pucks = with_pucks ? nullptr : &resource;
-    // One that fits now, and is not served, waits for something else.
-    const auto will_fit_later = [&](const Hold& claim) {
-        return claim.amount > resource.free_ && will_fit(std::array{&claim}, without_pucks);
-    };
+    for (const auto& [unit, by_puck] : mended)
+        if (unit->is_stalled && (with_pucks || !by_puck)) return true;
+    Matcher* matcher = resource.features_->matcher.get();
+    if (matcher != nullptr && matcher->will_serve(*this, with_pucks)) return true;
     const SupplyLine& line = resource.line_;
     for (const Waiter& waiter : line.order()) {
-        if (will_fit_later(static_cast<const Hold&>(waiter))) return true;
+        if (will_fit_later(static_cast<const Hold&>(waiter), with_pucks)) return true;
         if (line.rules().head_of_line != HeadOfLine::is_passed && !line.discipline().choose) break;
     }
     for (const Combination* combination : resource.features_->combinations) {
         const auto& wait = static_cast<const JointWait&>(combination->waits.front());
         std::vector<const Hold*> claims;
         for (std::size_t i = 0; i < combination->needs.size(); ++i) claims.push_back(&wait.claim_at(i));
-        if (wait.claim_on(resource).amount > resource.free_ && will_fit(claims, without_pucks)) return true;
+        const Hold& claim = wait.claim_on(resource);
+        if ((matcher != nullptr ? matcher->will_serve(claim, *this, with_pucks) : claim.amount > resource.free_) &&
+            will_fit(claims, without_pucks))
+            return true;
     }
     Hold outsider;
     outsider.resource_ = const_cast<Resource*>(&resource);
     outsider.amount = resource.units_wanted_outside();
-    return line.empty() && outsider.amount > 0 && will_fit_later(outsider);
+    return line.empty() && outsider.amount > 0 && will_fit_later(outsider, with_pucks);
 }
 
 }  // namespace detail

@@ -19,7 +19,7 @@ bool Resource::take_or_preempt(Hold& claim, int units, Site site, Time patience)
 bool Resource::can_preempt(const Hold& claim, detail::Victims& victims) {
     if (find_victims(claim, victims)) return line_.approves(claim, claim.puck_);
     // Whatever the discipline, it does not stand behind a waiter from whom it would take the units anyway.
-    return claim.wanted_ <= spare_for(claim) && !line_.discipline().choose &&
+    return claim.wanted_ <= spare_for(claim) && !line_.discipline().choose && !(features_ && features_->matcher) &&
            (line_.empty() || line_.priority_of(line_.order().front()) < claim.priority_);
 }
 
@@ -29,7 +29,7 @@ template <class Test>
 int Resource::choose_victims(detail::Victims& victims, int missing, std::int64_t below_priority, Test may_go) const {
     for (Hold* holder = holders_.empty() ? nullptr : &holders_.back();
          missing > 0 && holder != nullptr && holder->priority_ < below_priority; holder = holders_.before(*holder)) {
-        if (!may_go(*holder)) continue;
+        if (holder->taken_ == 0 || !may_go(*holder)) continue;
         victims.push_back(holder);
         missing -= holder->taken_;
     }
@@ -46,8 +46,11 @@ void Resource::choose_any_victims(detail::Victims& victims, int missing) const {
 /// Chooses holders of lower priority, but only if that frees enough.
 bool Resource::find_victims(const Hold& claim, detail::Victims& victims) {
     const int missing = claim.wanted_ - claim.taken_ - spare_for(claim);
-    const auto is_anothers = [&](const Hold& holder) { return holder.puck_ != claim.puck_; };
-    if (missing > 0 && !ended() && choose_victims(victims, missing, claim.priority_, is_anothers) <= 0) return true;
+    const auto may_go = [&](const Hold& holder) {
+        return holder.puck_ != claim.puck_ &&
+               (holder.first_number_ == 0 || features_->units->is_worth_evicting(holder, claim));
+    };
+    if (missing > 0 && !ended() && choose_victims(victims, missing, claim.priority_, may_go) <= 0) return true;
     victims.clear();
     return false;
 }
@@ -94,33 +97,50 @@ void Resource::evict(const detail::Victims& victims) {
 void Resource::evict(Hold& victim) {
     holders_.remove(victim);
     const int number = victim.first_number_;
+    const bool was_stalled = victim.is_stalled();
+    if (was_stalled) features_->units->take_back_broken(victim, victim.wanted_);
     return_units(victim, victim.taken_);
-    preemptions_.add();
-    announce(Happened::evict, victim.puck_, victim.wanted_, LineKind::main, number);
-    if (features_ && features_->options.on_preempt) features_->evicted.emplace_back(victim.puck_, victim.wanted_);
+    if (!was_stalled) count_preemption(victim, number);
     if (victim.outcome_ == Preempted::drop) {
         victim.state_ = Hold::State::dropped;
+        if (was_stalled) victim.puck_.resume_delays(*this);
         if (features_ && features_->crews) features_->crews->on_drop();
         return victim.puck_.cut_delay_short();
     }
-    constexpr std::int64_t far_ahead = std::numeric_limits<std::int64_t>::min() + 1;
     victim.state_ = Hold::State::evicted;
-    victim.note_preemption();
-    if (line_.discipline().order != Discipline::Order::priority)
-        victim.rank = far_ahead + (std::int64_t{1} << 32) - victim.priority_;
-    victim.order = far_ahead + victim.seniority_;
+    rank_victim(victim);
     victim.amount = victim.wanted_;
     victim.presence.wait = nullptr;
-    line_.insert(victim);
-    victim.puck_.pause_delays(*this);
-    detail::WatchedHold::tell(victim);
+    put_in_order(victim);
+    if (!was_stalled) pause(victim);
+}
+
+[[gnu::always_inline]] inline void Resource::rank_victim(Hold& victim) const {
+    constexpr std::int64_t far_ahead = std::numeric_limits<std::int64_t>::min() + 1;
+    const bool is_by_priority = line_.discipline().order == Discipline::Order::priority;
+    victim.rank = (is_by_priority ? 0 : far_ahead + (std::int64_t{1} << 32)) - victim.priority_;
+    victim.order = far_ahead + victim.seniority_;
+}
+
+void Resource::on_priority_change(Puck puck) {
+    if (ended()) return;
+    detail::Victims own;
+    each_in_order([&](Hold& hold) {
+        if (hold.puck_ == puck && hold.state_ == Hold::State::evicted) own.push_back(&hold);
+    });
+    for (Hold* victim : own) {
+        note_change();
+        take_from_order(*victim);
+        victim->priority_ = puck.priority();
+        rank_victim(*victim);
+        put_in_order(*victim);
+    }
+    if (!own.empty()) look_again();
 }
 
 void Resource::restore(Hold& victim) {
     begin_holding(victim);
-    detail::WatchedHold::tell(victim);
-    announce(Happened::resume, victim.puck_, victim.wanted_, LineKind::main, victim.first_number_);
-    victim.puck_.resume_delays(*this, victim.outcome_ == Preempted::restart);
+    carry_on(victim, victim.first_number_);
 }
 
 void Resource::tell_evicted() {

@@ -1,4 +1,4 @@
-#include "resource_features.hpp"
+#include "resource_steps.hpp"
 
 namespace pucksim {
 
@@ -14,11 +14,23 @@ std::vector<Puck> Resource::holders() const {
 
 std::vector<Element::PuckGroup> Resource::groups() const {
     PuckGroup victims{"preempted", {}};
-    for (const Waiter& waiter : line_.order())
-        if (const auto& hold = static_cast<const Hold&>(waiter); hold.state_ == Hold::State::evicted)
-            victims.pucks.push_back(hold.puck_);
+    const auto add = [&](const Hold& hold) {
+        if (hold.state_ == Hold::State::evicted || hold.is_stalled()) victims.pucks.push_back(hold.puck_);
+    };
+    each_in_order(add);
+    for (const Hold& hold : holders_) add(hold);
     return victims.pucks.empty() ? std::vector<PuckGroup>{} : std::vector{victims};
 }
+
+std::int64_t Resource::place_in_line(Puck puck) const {
+    const Hold* own = nullptr;
+    std::int64_t place = 0;
+    each_in_order([&](const Hold& claim) { own = own == nullptr && claim.puck_ == puck ? &claim : own; });
+    if (own != nullptr) each_in_order([&](const Hold& claim) { place += own->before(claim) ? 0 : 1; });
+    return read(place);
+}
+
+std::int64_t Resource::pushed_out() const { return read(features_ ? features_->pushed_out.value() : 0); }
 
 detail::Availability::Totals Resource::totals() const {
     const double time = clock() - use_.start();
@@ -46,8 +58,7 @@ double Resource::whole() const {
 void Resource::reset_statistics() {
     Element::reset_statistics();
     for (const Hold& hold : holders_) entries_.add(hold.wanted_);
-    for (const Waiter& waiter : line_.order())
-        if (static_cast<const Hold&>(waiter).preempted()) entries_.add(static_cast<const Hold&>(waiter).wanted_);
+    each_in_order([this](const Hold& hold) { entries_.add(hold.preempted() ? hold.wanted_ : 0); });
     if (features_) features_->availability.reset();
 }
 
@@ -67,6 +78,9 @@ void Resource::summarize_units(Summary& summary, bool with_use) const {
     summary.add_minor("off_shift_share", shares.off_shift);
     line_.summarize(summary);
     summary.add_minor({"balks", Metric::Unit::count}, static_cast<double>(balks_.value()));
+    if (features_ && features_->options.push_out)
+        summary.add({"pushed_out", Metric::Unit::count}, static_cast<double>(pushed_out()));
+    if (features_ && features_->reports_units) features_->units->summarize(summary);
     summary.add_minor({"preemptions", Metric::Unit::count}, static_cast<double>(preemptions_.value()));
     summary.add_minor({"failures", Metric::Unit::count}, static_cast<double>(failures_.value()));
 }

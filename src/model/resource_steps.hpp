@@ -29,14 +29,14 @@ namespace pucksim {
 
 [[gnu::always_inline]] inline void Resource::take_units(Hold& claim, int units, bool plain) {
     claim.taken_ += units;
-    if (!plain && features_ && features_->options.numbered) features_->numbers.give(claim.first_number_, units);
+    if (!plain && features_ && features_->units) features_->units->give(claim, units);
     change_use(units, plain);
 }
 
-[[gnu::always_inline]] inline void Resource::return_units(Hold& claim, int units, bool plain) {
+[[gnu::always_inline]] inline void Resource::return_units(Hold& claim, int units, bool is_job_done, bool plain) {
     claim.taken_ -= units;
-    if (!plain && features_ && features_->options.numbered) features_->numbers.take_back(claim.first_number_, units);
     change_use(-units, plain);
+    if (!plain && features_ && features_->units) features_->units->take_back(claim, units, is_job_done);
 }
 
 [[gnu::always_inline]] inline void Resource::begin_holding(Hold& claim) {
@@ -63,8 +63,27 @@ namespace pucksim {
     if (plain) return;
     const double amount = units;
     announce(Happened::release, puck, amount, LineKind::main, number);
-    if (features_ && features_->options.on_release && !ended())
-        call_hook([=, this] { features_->options.on_release(puck, units); });
+    if (!features_ || ended()) return;
+    if (features_->units) features_->units->wear_out();
+    if (features_->options.on_release) call_hook([=, this] { features_->options.on_release(puck, units); });
+}
+
+[[gnu::always_inline]] inline void Resource::count_preemption(const Hold& victim, int number) {
+    preemptions_.add();
+    announce(Happened::evict, victim.puck_, victim.wanted_, LineKind::main, number);
+    if (features_ && features_->options.on_preempt) features_->evicted.emplace_back(victim.puck_, victim.wanted_);
+}
+
+[[gnu::always_inline]] inline void Resource::pause(Hold& victim) {
+    victim.note_preemption();
+    victim.puck_.pause_delays(*this);
+    detail::WatchedHold::tell(victim);
+}
+
+[[gnu::always_inline]] inline void Resource::carry_on(Hold& victim, int number) {
+    detail::WatchedHold::tell(victim);
+    announce(Happened::resume, victim.puck_, victim.wanted_, LineKind::main, number);
+    victim.puck_.resume_delays(*this, victim.outcome_ == Preempted::restart);
 }
 
 [[gnu::always_inline]] inline void Resource::give_without_wait(Hold& claim, bool plain) {
@@ -81,10 +100,24 @@ namespace pucksim {
     if (!plain) announce(Happened::queue, claim.puck_, claim.wanted_);
 }
 
+[[gnu::always_inline]] inline void Resource::put_in_order(Hold& claim, bool plain) {
+    !plain && features_ && features_->matcher ? features_->matcher->insert(claim) : line_.insert(claim);
+}
+
+[[gnu::always_inline]] inline void Resource::take_from_order(Hold& claim, bool plain) {
+    !plain && features_ && features_->matcher ? features_->matcher->erase(claim) : line_.erase(claim);
+}
+
+template <class Visit>
+void Resource::each_in_order(Visit visit) const {
+    if (features_ && features_->matcher) features_->matcher->each_waiter(visit);
+    for (Waiter& waiter : line_.order()) visit(static_cast<Hold&>(waiter));
+}
+
 [[gnu::always_inline]] inline void Resource::stand_in_line(Hold& claim, Wait& wait, bool plain) {
     count_in_line(claim, wait, plain);
     claim.state_ = Hold::State::queued;
-    line_.insert(claim);
+    put_in_order(claim, plain);
 }
 
 }  // namespace pucksim

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <pucksim/model/resource.hpp>
+#include "resource_steps.hpp"
 
 namespace pucksim::detail {
 
-void ResourceWait::withdraw() { leave_lines(true); }
+void ResourceWait::withdraw() { leave_lines(!moves_on()); }
 
 void ResourceWait::leave_lines(bool gave_up) {
     // All must be out before any resource looks again, or another of them could be served.
@@ -24,9 +24,9 @@ void ResourceWait::on_priority_change() {
         if (!claim->is_waiting()) continue;
         SupplyLine& line = claim->resource_->line_;
         const std::int64_t rank = line.rank_of(puck(), claim->priority_ = priority());
-        if (claim->state_ == Hold::State::queued) line.erase(*claim);
+        if (claim->state_ == Hold::State::queued) claim->resource_->take_from_order(*claim);
         claim->rank = rank;
-        if (claim->state_ == Hold::State::queued) line.insert(*claim);
+        if (claim->state_ == Hold::State::queued) claim->resource_->put_in_order(*claim);
     }
     after_reranking();
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
@@ -39,7 +39,10 @@ std::string ResourceWait::describe() const {
         if (!claim->is_waiting()) continue;
         const Resource& resource = *claim->resource_;
         std::string part = (claim->wanted_ > 1 ? fmt::format("{} units of ", claim->wanted_) : "") + resource.label();
-        if (const Puck holder = resource.first_holder())
+        if (claim->has_terms_ && claim->terms.wants_batch) part.insert(0, "a batch at ");
+        if (claim->has_terms_ && claim->terms.unit != 0)
+            part.insert(0, fmt::format("unit {} of ", claim->terms.unit));
+        else if (const Puck holder = resource.first_holder())
             part += fmt::format(" (held by {}{})", holder.label(),
                                 resource.holders_.after(resource.holders_.front()) ? " and others" : "");
         parts.push_back(std::move(part));
@@ -56,7 +59,8 @@ std::vector<std::pair<const Element*, const Ranked*>> ResourceWait::places() con
 
 void ResourceWait::list_obstacles(Obstacles& obstacles) const {
     for (const Hold* claim = claims_; claim != claims_ + count_; ++claim)
-        if (claim->is_waiting() && (claim->state_ == Hold::State::queued || claim->wanted_ > claim->resource_->free_))
+        if (claim->is_waiting() && (claim->state_ == Hold::State::queued || claim->wanted_ > claim->resource_->free_ ||
+                                    claim->resource_->features_->matcher))
             obstacles.elements.push_back(claim->resource_);
 }
 

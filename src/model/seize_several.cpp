@@ -64,7 +64,8 @@ void JointWait::join(const std::vector<Need>& needs) {
     const auto same = [](const Need& a, const Need& b) { return a.resource == b.resource && a.units == b.units; };
     // A choice may pass over the first.
     const bool any_chooses = std::any_of(needs.begin(), needs.end(), [](const Need& need) {
-        return need.resource->line_.discipline().choose != nullptr;
+        const auto& features = need.resource->features_;
+        return need.resource->line_.discipline().choose || (features && features->options.dispatch.may_take);
     });
     for (Combination* known : needs.front().resource->features().combinations)
         if (!any_chooses && known->preempts == claims_->preempts_ &&
@@ -214,7 +215,7 @@ int Resource::spare_for(const Hold& claim) const {
         if (!line_.reminder().ask([&] { return !wait.will_be_served(claim.puck_); }))
             spare = std::max(0, spare - urgent.wanted_);
     }
-    return spare;
+    return spare > 0 && features_->matcher ? std::min(spare, features_->matcher->count_free_for(claim)) : spare;
 }
 
 Holds seize_all(const std::vector<Need>& needs, Site site) {

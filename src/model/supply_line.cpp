@@ -97,7 +97,7 @@ int SupplyLine::next_turn() const {
 }
 
 void SupplyLine::look_again_soon() {
-    if (empty() && length() == 0) return;
+    if (empty() && length() == 0 && !has_others()) return;
     if (rules_.after_release != AfterRelease::free_for_all) return schedule_next();
     const int turn = next_turn();
     if (pending() && turn <= priority) return;

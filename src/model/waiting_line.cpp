@@ -84,8 +84,13 @@ void WaitingLine::summarize(Summary& summary, Metric::Shown shown) const {
 
 void LineWait::withdraw() {
     erase();
-    counts_as_served() ? leave_served() : line_.leave_unserved(*this);
-    note(counts_as_served() ? ElementEvent::Kind::serve : ElementEvent::Kind::give_up);
+    if (counts_as_served()) {
+        leave_served();
+        note(ElementEvent::Kind::serve);
+    } else {
+        moves_on() ? line_.leave_unrecorded(*this) : line_.leave_unserved(*this);
+        note(moves_on() ? ElementEvent::Kind::leave_line : ElementEvent::Kind::give_up);
+    }
     look_again();
 }
 

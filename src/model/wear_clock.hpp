@@ -1,10 +1,25 @@
 #pragma once
 
-#include <pucksim/model/breakdowns.hpp>
+#include <pucksim/kernel/action.hpp>
 
 namespace pucksim::detail {
 
-/// Counts the busy time of a resource, added up over its units, for all the failures that go by that. A seize or a
+class WearClock;
+
+/// The busy time at which a failure is due.
+struct WearLimit : Ranked {
+    Action* failure = nullptr;
+    /// Null unless it is being counted towards.
+    WearClock* clock = nullptr;
+};
+
+/// The pieces that are left until a failure, if any are being counted.
+struct PieceCounter {
+    Action* failure = nullptr;
+    std::int64_t left = 0;
+};
+
+/// Counts the busy time of a unit, or of all of a resource's, for all the failures that go by that. A seize or a
 /// release so costs the same however many there are.
 class WearClock final : public Action {
 public:

@@ -350,6 +350,7 @@ private:
     }
     void set_priority(Actor& actor, int priority) {
         if (std::exchange(actor.priority, priority) == priority) return;
+        if (actor.evicted) actor.holding_priority = priority;
         if (actor.due == now_ && !actor.front) wake(actor, 0);
         hand_over();
     }

@@ -15,8 +15,9 @@ Model::Model(const Plan& plan)
       left_out_(plan.left_out) {
     Dice dice = Dice{plan.seed}.split();
     note("shuffle_ties {}", order_of_ties(plan.seed));
+    if (plan.has_units) add_units(*this, dice);
     // Each model lacks some kinds of element, so that the others are crowded.
-    while (steps.empty())
+    for (bool has_enough = plan.has_units && dice.one_in(2); !has_enough; has_enough = !steps.empty())
         for (const auto add_kind : {add_resources, add_resources, add_stores, add_meetings, add_plant})
             if (dice.one_in(3)) add_kind(*this, dice);
     add_kernel_calls(*this, dice);

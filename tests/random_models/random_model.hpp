@@ -84,6 +84,8 @@ struct Plan {
     std::set<std::uint64_t> left_out{};
     Time warmup{};
     Time until = Time::never();
+    /// It has units that are told apart, and batches.
+    bool has_units = false;
 };
 
 /// A random model. Its parts each own some elements and the books on them, and add to the four lists.
@@ -157,6 +159,7 @@ private:
 };
 
 void add_resources(Model& model, Dice& dice);
+void add_units(Model& model, Dice& dice);
 void add_stores(Model& model, Dice& dice);
 void add_meetings(Model& model, Dice& dice);
 void add_plant(Model& model, Dice& dice);

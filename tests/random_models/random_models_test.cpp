@@ -185,12 +185,15 @@ TEST_CASE("random models keep every rule, however they are run") {
 
     for (std::uint64_t seed = first; seed <= last; ++seed) {
         if (chosen != nullptr) fmt::print(stderr, "seed {}\r", seed);  // So that a crash too names its seed.
-        std::optional<Fault> fault = fault_of({seed});
-        if (fault && first == last) {
-            fault = shrink({seed}, *fault);
-            fault->rule += fmt::format("\n{}", fmt::join(fault->run.record, "\n"));
+        for (const bool has_units : {false, true}) {
+            const Plan plan{.seed = seed, .has_units = has_units};
+            std::optional<Fault> fault = fault_of(plan);
+            if (fault && first == last) {
+                fault = shrink(plan, *fault);
+                fault->rule += fmt::format("\n{}", fmt::join(fault->run.record, "\n"));
+            }
+            CHECK_MESSAGE(!fault, fmt::format("PUCKSIM_SEEDS={0}-{0} shows that {1}", seed, fault ? fault->rule : ""));
         }
-        CHECK_MESSAGE(!fault, fmt::format("PUCKSIM_SEEDS={0}-{0} shows that {1}", seed, fault ? fault->rule : ""));
     }
 }
 

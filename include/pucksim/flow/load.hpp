@@ -39,6 +39,8 @@ public:
     int size() const { return options_.size; }
     /// How many loads a Combiner last joined into this one, itself included.
     int count() const;
+    /// The number of the server that has it, or had it last, at a station whose servers are told apart.
+    int server(Site site = Site::here()) const;
     /// For an operation that turns it into something else. A set-up that has begun is not changed.
     void set_type(int type) { options_.type = type; }
 
@@ -58,6 +60,7 @@ private:
     inline void rest_at(detail::OwnedStay<> stay);
 
     LoadOptions options_;
+    int server_ = 0;
     detail::OwnedStay<> stay_;
     /// Room that is kept for it at the station that pulls it.
     detail::OwnedStay<> booking_;

@@ -53,6 +53,8 @@ public:
     virtual void list_cuts_of_delays(Prospects&) const {}
     /// The same for a condition: calls `helps` in each state that it can come to, until that gives true.
     virtual bool imagine(Prospects&, const std::function<bool()>& helps) { return helps(); }
+    /// For an element that has paused the delays of this puck.
+    virtual void on_priority_change(Puck) {}
     /// For the debugger and traces: its value, if it is a variable, and any lists of pucks that it keeps.
     struct PuckGroup {
         std::string name;

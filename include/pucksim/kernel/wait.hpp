@@ -52,6 +52,8 @@ public:
     [[gnu::always_inline]] inline void grant();
     /// As `grant`, to the front of the chain.
     void grant_first();
+    /// Ends a pending wait as its time-out would. One that `moves_on` is not counted as having given up.
+    void end_early(bool moves_on = false);
     /// The element is being destroyed: `withdraw` and `pass_on` will not be called.
     void orphan() { orphaned_ = true; }
 
@@ -67,11 +69,14 @@ public:
     virtual bool awaits_work() const { return false; }
     virtual void on_priority_change() {}
     const Action* time_out() const { return time_out_; }
+    /// It has a patience, but no time at which that runs out.
+    bool is_open_ended() const { return is_open_ended_; }
 
 protected:
     ~Wait() = default;
 
     bool timed_out() const { return outcome_ == detail::Outcome::timed_out; }
+    bool moves_on() const { return moves_on_; }
     bool orphaned() const { return orphaned_; }
     /// The wait has ended without a grant: leave the line, and look again at those behind.
     virtual void withdraw() = 0;
@@ -86,11 +91,12 @@ private:
     friend class detail::Scheduler;
 
     struct TimeOut final : Action {
-        TimeOut(Wait& limited, Time patience)
+        [[gnu::always_inline]] TimeOut(Wait& limited, Time patience)
             : Action(limited.record_.scheduler->simulation, Stage::time_out), wait(limited) {
             // NOLINTNEXTLINE(clang-analyzer-optin.cplusplus.UninitializedObject): links are set when they are linked.
             if (patience != Time::never()) start(patience);
         }
+        [[gnu::always_inline]] ~TimeOut() override = default;
         void start(Time patience);
         void fire() override;
         std::string describe() const override { return "the time-out of " + wait.puck().label(); }
@@ -106,6 +112,8 @@ private:
     Action* time_out_ = nullptr;
     detail::Outcome outcome_ = detail::Outcome::pending;
     bool orphaned_ = false;
+    bool moves_on_ = false;
+    bool is_open_ended_ = false;
 };
 
 /// The one routine that ends a wait.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <pucksim/model/waiting_line.hpp>
@@ -8,12 +9,16 @@
 namespace pucksim {
 
 class Resource;
+class ResourceUnit;
 
 namespace detail {
 class ResourceWait;
 class JointWait;
 class WatchedHold;
 class Crews;
+class BatchClaim;
+class Matcher;
+class UnitPool;
 struct Outlook;
 }  // namespace detail
 
@@ -22,6 +27,17 @@ enum class Preempted : std::uint8_t {
     resume,   ///< Its clock stands still until the units are back.
     restart,  ///< It begins again when the units are back.
     drop,     ///< It ends at once, and the units are lost. Use `Hold::work` to learn of that.
+};
+
+/// What a request asks of its units, where those are told apart.
+struct SeizeOptions {
+    /// The kind of work. It is given a unit that is set up for this if one is free.
+    std::optional<int> type{};
+    /// The number of the only unit that will do, or 0 for any.
+    int unit = 0;
+    /// What the job counts for under `Wear::count`.
+    int pieces = 1;
+    int units = 1;
 };
 
 /// Units of a Resource, released when this is destroyed. It tests false if it holds nothing. It can be moved, and then
@@ -52,9 +68,10 @@ public:
     }
     /// Why it holds nothing, if it was not for a time-out or a release.
     bool balked() const { return state_ == State::balked; }
+    bool pushed_out() const { return state_ == State::pushed_out; }
     bool dropped() const { return watched_state() == State::dropped; }
     /// Whether it is waiting to have its units back. This and `dropped` can be read in a condition.
-    bool preempted() const { return watched_state() == State::evicted; }
+    bool preempted() const { return watched_state() == State::evicted || is_stalled(); }
 
     int units() const { return *this ? wanted_ : 0; }
     /// Null for a default hold.
@@ -62,6 +79,8 @@ public:
     /// Which unit it has, from 1, at a resource with the option `numbered`. It may have another after a preemption.
     int number(Site site = Site::here()) const;
     std::vector<int> numbers(Site site = Site::here()) const;
+    /// The unit with that number.
+    ResourceUnit& unit(Site site = Site::here()) const;
 
     /// Does nothing if nothing is held.
     void release() {
@@ -78,8 +97,13 @@ public:
     void hand_to(Puck puck);
 
 private:
+    friend class Breakdowns;
     friend class Holds;
     friend class Resource;
+    friend class ResourceUnit;
+    friend class detail::BatchClaim;
+    friend class detail::Matcher;
+    friend class detail::UnitPool;
     friend class detail::ResourceWait;
     friend class detail::JointWait;
     friend class detail::WatchedHold;
@@ -89,12 +113,18 @@ private:
     friend class RankedList<Hold>;
 
     /// The last four are in a list of the resource. A `joint` claim is counted in its line, but stands elsewhere.
-    enum class State : std::uint8_t { empty, balked, dropped, queued, joint, held, evicted };
+    enum class State : std::uint8_t { empty, balked, pushed_out, dropped, queued, joint, held, evicted };
 
     /// A preemption has stopped no work, as `puck_` was waiting for something else, or had finished. So the hold may
     /// have been another's. A `settled` hold is beyond doubt, since the model has said whose it is.
     enum class Doubt : std::uint8_t { none, settled, owner_waited, owner_finished };
 
+    void set_terms(const SeizeOptions& options, bool wants_batch = false) {
+        terms = {options.type.value_or(0), options.unit, options.pieces, options.type.has_value(), wants_batch, nullptr};
+        has_terms_ = true;
+    }
+    /// It keeps a unit that has failed, and waits for the repair.
+    bool is_stalled() const { return state_ == State::held && taken_ < wanted_; }
     bool is_waiting() const { return state_ == State::queued || state_ == State::joint; }
     State watched_state() const;
     /// The number after `number` in its chain, or the first after 0. It is 0 after the last.
@@ -122,6 +152,10 @@ private:
     bool is_borrowed_ = false;
     /// This object is a WatchedHold.
     bool is_watched_ = false;
+    /// Its `terms` are set.
+    bool has_terms_ = false;
+    /// Its call can fail, so it may be pushed out of the line.
+    bool may_fail_ = false;
 };
 
 namespace detail {
@@ -136,7 +170,16 @@ public:
     }
 
     /// `preempted()`, for the element and not for a condition.
-    bool is_evicted() const { return state_ == State::evicted; }
+    bool is_evicted() const { return state_ == State::evicted || is_stalled(); }
+    /// 0 if units have no numbers.
+    int unit_number() const { return first_number_; }
+    /// For one that wants a batch.
+    virtual BatchClaim& batch() const = 0;
+    void forget_terms() { has_terms_ = false; }
+    void take_over_from(Hold& other, Puck owner) {
+        other.hand_to(owner);
+        Hold::operator=(std::move(other));
+    }
 
 protected:
     ~WatchedHold() = default;

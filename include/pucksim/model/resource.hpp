@@ -13,15 +13,7 @@
 
 namespace pucksim {
 
-/// Shares of a resource's unit-time, which add up to 1. The whole is its largest capacity, all the time.
-struct Usage {
-    double busy;
-    double idle;
-    double broken;
-    double off_shift;
-};
-
-/// Identical units that pucks seize and release. Everything about it can be read in a condition.
+/// Units that pucks seize and release. Everything about it can be read in a condition.
 class Resource : public Element {
 public:
     Resource(Simulation& simulation, std::string name, int capacity = 1, ResourceOptions options = {},
@@ -61,7 +53,22 @@ public:
         return hold;
     }
 
+    /// These four say which units will do: `tools.seize({.type = recipe, .unit = 3})`.
+    Hold seize(const SeizeOptions& options, Site site = Site::here()) {
+        return request(options, {Time::never(), site}, false, false);
+    }
+    Hold try_seize_for(Delay patience, const SeizeOptions& options) { return request(options, patience, true, false); }
+    Hold preempt(const SeizeOptions& options, Site site = Site::here()) {
+        return request(options, {Time::never(), site}, false, true);
+    }
+    Hold try_preempt_for(Delay patience, const SeizeOptions& options) { return request(options, patience, true, true); }
+
     void set_capacity(int capacity, Cut cut = Cut::finish, Site site = Site::here());
+    /// By its number, from 1.
+    ResourceUnit& unit(int number, Site site = Site::here());
+    const ResourceUnit& unit(int number, Site site = Site::here()) const {
+        return const_cast<Resource*>(this)->unit(number, site);
+    }
 
     /// The units on shift, broken or not.
     int capacity() const { return consult(availability, capacity_); }
@@ -75,6 +82,10 @@ public:
     std::int64_t waiting() const { return read(line_.length()); }
     /// In order of arrival.
     std::vector<Puck> waiters() const { return read(line_.pucks()); }
+    /// The same without a copy, for a `for` loop.
+    LineView in_line() const { return read(line_.view()); }
+    /// Where a puck stands by the discipline, from 1, or 0 if it is not in the line.
+    std::int64_t place_in_line(Puck puck) const;
     /// Highest priority first, then the longest holding.
     std::vector<Puck> holders() const override;
     bool may_free_itself() const override;
@@ -82,6 +93,7 @@ public:
     void list_prospects(Prospects& prospects) const override;
     void list_cuts_of_delays(Prospects& prospects) const override;
     bool imagine(Prospects& prospects, const std::function<bool()>& helps) override;
+    void on_priority_change(Puck puck) override;
     std::vector<PuckGroup> groups() const override;
 
     /// Busy time over time on shift, where overtime counts as both.
@@ -94,6 +106,7 @@ public:
     Waits waits() const { return read(line_.waits()); }
     Statistics queue_lengths() const { return read(line_.lengths()); }
     std::int64_t balks() const { return read(balks_.value()); }
+    std::int64_t pushed_out() const;
     std::int64_t preemptions() const { return consult(history, preemptions_.value()); }
     std::int64_t failures() const { return consult(history, failures_.value()); }
 
@@ -106,6 +119,13 @@ protected:
     [[gnu::always_inline]] void seize_into(Hold& hold, Delay patience, int units) {
         if (!take_at_once(hold, units, patience.site(), patience.time())) wait_in_line_for(patience, hold);
     }
+    /// Before that, for a request that says which units will do.
+    void set_terms(Hold& hold, const SeizeOptions& options, bool wants_batch, Site site);
+    /// For comparing the set-ups of units.
+    void set_setup_time(std::function<Time(int from, int to)> setup_time);
+    /// For the statistics of its unit: whether that is in use without doing any work.
+    void hold_up(const detail::WatchedHold& hold, bool is_held_up);
+    ResourceUnit& unit_of(const detail::WatchedHold& hold) const;
     /// The number of units of which `shares` are shares.
     double whole() const;
     void attach(detail::Attachment& attachment, bool listens = false);
@@ -123,6 +143,10 @@ private:
     friend class Breakdowns;
     friend class Hold;
     friend class Outage;
+    friend class ResourceUnit;
+    friend class detail::BatchClaim;
+    friend class detail::Matcher;
+    friend class detail::UnitPool;
     friend class detail::ResourceWait;
     friend class detail::JointWait;
     friend struct detail::ResourceFeatures;
@@ -135,6 +159,7 @@ private:
         bool serve_next(bool first) override { return resource.serve_next(first); }
         int priority_of(const Waiter& waiter) const override { return static_cast<const Hold&>(waiter).priority_; }
         void add_other_offers(std::vector<Waiter*>& offers) const override;
+        bool has_others() const override;
         Resource& resource;
     };
 
@@ -153,10 +178,12 @@ private:
     }
     [[gnu::always_inline]] void wait_in_line_for(Delay patience, Hold& claim) {
         detail::ResourceWait wait{&claim, 1};
+        claim.may_fail_ = true;
         if (enqueue(claim, wait, patience.site(), true)) wait.block_for(patience.time());
     }
 
     // Seizing and releasing: resource.cpp.
+    Hold request(const SeizeOptions& options, Delay patience, bool may_fail, bool preempts);
     void begin_claim(Hold& claim, int units, Site site, Time patience);
     bool take_at_once(Hold& claim, int units, Site site, Time patience);
     [[noreturn]] void reject_request(int units, Site site) const;
@@ -165,16 +192,24 @@ private:
     /// The free units, less those that are kept from this claim for a more urgent `seize_all`.
     int spare_for(const Hold& claim) const;
     bool line_is_full() const { return line_.length() >= queue_limit_; }
+    bool push_out_for(Hold& claim);
     void balk(Hold& claim, Site site, bool allowed);
     bool enqueue(Hold& claim, Wait& wait, Site site, bool may_balk);
+    bool enqueue_at_limit(Hold& claim, Wait& wait, Site site, bool may_balk);
     void count_in_line(Hold& claim, Wait& wait, bool plain = false);
     void stand_in_line(Hold& claim, Wait& wait, bool plain = false);
+    /// For the claims that wait and the holds that were evicted, wherever they stand.
+    void put_in_order(Hold& claim, bool plain = false);
+    void take_from_order(Hold& claim, bool plain = false);
+    template <class Visit>
+    void each_in_order(Visit visit) const;
     void leave_line(Hold& claim, bool gave_up);
     bool serve_next(bool first);
     bool serve_with_features(bool first);
     void serve(Hold& claim, bool first, bool plain = false);
+    void serve_one(Hold& claim, bool first);
     void take_units(Hold& claim, int units, bool plain = false);
-    void return_units(Hold& claim, int units, bool plain = false);
+    void return_units(Hold& claim, int units, bool is_job_done = false, bool plain = false);
     void change_use(int units, bool plain = false);
     void begin_holding(Hold& claim);
     void tell_seized(const Hold& hold, bool plain = false);
@@ -196,6 +231,10 @@ private:
     void evict_excess(bool spares_the_ready);
     void evict(const detail::Victims& victims);
     void evict(Hold& victim);
+    void count_preemption(const Hold& victim, int number);
+    void pause(Hold& victim);
+    void carry_on(Hold& victim, int number);
+    void rank_victim(Hold& victim) const;
     void restore(Hold& victim);
     void tell_evicted();
 
@@ -206,6 +245,12 @@ private:
     void count_working();
     void apply_capacity();
     void record_capacity();
+
+    // Units that are told apart: unit_pool.cpp and matcher.cpp.
+    detail::UnitPool& units();
+    void match_units(Site site);
+    /// Asks the rules of dispatch again.
+    void reconsider();
 
     // Statistics: resource_statistics.cpp.
     double busy_time() const { return read(use_.area()); }
@@ -257,6 +302,8 @@ public:
 
     [[nodiscard]] explicit Outage(Resource& broken, int units = all_units, Cut cut = Cut::evict,
                                   Site site = Site::here());
+    /// Of one unit, whose holder keeps it and waits. It begins once the unit's other outages have ended.
+    [[nodiscard]] explicit Outage(ResourceUnit& broken, Cut cut = Cut::evict);
     Outage(const Outage&) = delete;
     Outage& operator=(const Outage&) = delete;
     ~Outage() { end(); }
@@ -267,10 +314,13 @@ public:
 
 private:
     friend class Breakdowns;
+    friend class detail::UnitPool;
 
     void on_use_change() override;
 
     int units_;
+    detail::PooledUnit* unit_ = nullptr;
+    bool evicts_ = false;
     bool begun_ = true;
     Action* on_begun_ = nullptr;
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <pucksim/model/hold.hpp>
+#include <pucksim/model/resource_unit.hpp>
 #include <pucksim/model/roster.hpp>
 
 namespace pucksim {
@@ -48,8 +49,11 @@ struct ResourceOptions {
     Rules rules{};
     /// With this many waiting, a newcomer balks. See `seize_or_balk`.
     std::optional<std::int64_t> queue_limit{};
-    /// Gives the units numbers. See `Hold::number`.
+    /// At that limit, a newcomer that would stand ahead of the last waiter whose call can fail takes its place.
+    bool push_out = false;
+    /// Gives the units numbers. See `Hold::number`. So does anything else that tells them apart.
     bool numbered = false;
+    DispatchRules dispatch{};
     Preempted preempted = Preempted::resume;
     Shifts shifts{};
     /// In place of `shifts` and of the capacity.

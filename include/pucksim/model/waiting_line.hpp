@@ -26,6 +26,31 @@ struct Waits {
     }
 };
 
+struct Waiter;
+
+namespace detail {
+
+struct WaiterGroup;
+
+/// A waiter's node in the search for the first that fits.
+struct FitNode {
+    double least_amount_below;
+    Waiter* earlier;
+    Waiter* later;
+};
+
+/// What a waiter asks of a unit, where those are told apart.
+struct UnitTerms {
+    int type;
+    int unit;
+    int pieces;
+    bool has_type;
+    bool wants_batch;
+    WaiterGroup* group;
+};
+
+}  // namespace detail
+
 /// One puck's place in a waiting line.
 struct Waiter : Ranked {
     Waiter() {}  // NOLINT(modernize-use-equals-default): as for Ranked.
@@ -36,11 +61,28 @@ struct Waiter : Ranked {
     };
 
     Presence presence;
-    /// In a line for amounts: how much it waits for, and its node in the search for the first that fits.
+    /// In a line for amounts: how much it waits for.
     double amount;
-    double least_amount_below;
-    Waiter* earlier;
-    Waiter* later;
+    /// No line needs both. A larger waiter would stop compilers from inlining the model's code that holds one.
+    union {
+        detail::FitNode fit;
+        detail::UnitTerms terms;
+    };
+};
+
+/// The pucks in a line, in order of arrival, seen in place. It shows the line as it is when it is walked.
+class LineView {
+public:
+    struct Iterator : detail::LinkIterator<Waiter::Presence> {
+        Puck operator*() const { return LinkIterator::operator*().wait->puck(); }
+    };
+
+    explicit LineView(const detail::List<Waiter::Presence>& present) : present_(present) {}
+    Iterator begin() const { return {present_.begin()}; }
+    Iterator end() const { return {present_.end()}; }
+
+private:
+    const detail::List<Waiter::Presence>& present_;
 };
 
 /// The waiting mechanism under every element: it ranks waiters by a discipline, and keeps their statistics. The element
@@ -55,6 +97,7 @@ public:
     std::int64_t length() const { return ended() ? lengths_.count() : length_; }
     /// In order of arrival.
     std::vector<Puck> pucks() const;
+    LineView view() const { return LineView{present_}; }
     Waits waits() const;
     Statistics lengths() const { return lengths_.statistics(); }
     const Discipline& discipline() const { return discipline_; }

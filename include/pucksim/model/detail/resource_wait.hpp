@@ -44,6 +44,7 @@ struct Outlook;
 struct Attachment : Link {
     /// For one that listens.
     virtual void on_use_change() {}
+    virtual void on_more_units() {}
     virtual void add_to(Outlook&) const {}
     Resource* resource = nullptr;
 
@@ -51,13 +52,24 @@ protected:
     ~Attachment() = default;
 };
 
-class WearClock;
+/// A claim that may share its unit with others. As an action, it is the end of its longest wait.
+class BatchClaim : public Action {
+public:
+    BatchClaim(Simulation& simulation, Hold& hold);
 
-/// The busy time at which a failure is due.
-struct WearLimit : Ranked {
-    Action* failure;
-    /// Null unless it is being counted towards.
-    WearClock* clock = nullptr;
+    /// It is served without a unit, since it shares the leader's.
+    virtual void join(BatchClaim& leader) = 0;
+
+    int key = 0;
+    int least = 1;
+    int most = 1;
+    bool is_overdue = false;
+
+private:
+    void fire() override;
+    std::string describe() const override;
+
+    Hold& hold_;
 };
 
 }  // namespace pucksim::detail

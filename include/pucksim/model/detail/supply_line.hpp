@@ -68,6 +68,8 @@ protected:
     virtual bool serve_next(bool first) = 0;
     /// For a choice: those who fit, and wait here without standing in `order()`.
     virtual void add_other_offers(std::vector<Waiter*>&) const {}
+    /// Whether any holds that were preempted wait here without standing in `order()`.
+    virtual bool has_others() const { return false; }
     virtual int priority_of(const Waiter& waiter) const { return waiter.presence.wait->priority(); }
 
 private:
