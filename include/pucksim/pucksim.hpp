@@ -3,6 +3,7 @@
 // Everything in pucksim::core.
 
 #include <pucksim/experiment/diagnostics.hpp>
+#include <pucksim/experiment/records.hpp>
 #include <pucksim/experiment/run.hpp>
 #include <pucksim/flow/combiner.hpp>
 #include <pucksim/flow/conveyor.hpp>
@@ -29,12 +30,14 @@
 #include <pucksim/model/queue.hpp>
 #include <pucksim/model/random.hpp>
 #include <pucksim/model/real_time.hpp>
+#include <pucksim/model/records.hpp>
 #include <pucksim/model/rendezvous.hpp>
 #include <pucksim/model/resource.hpp>
 #include <pucksim/model/seize_several.hpp>
 #include <pucksim/model/signal.hpp>
 #include <pucksim/model/source.hpp>
 #include <pucksim/model/storage.hpp>
+#include <pucksim/model/tabulation.hpp>
 #include <pucksim/observe/log.hpp>
 #include <pucksim/report/csv.hpp>
 #include <pucksim/report/study_text.hpp>

@@ -145,7 +145,13 @@ std::vector<detail::Team*> Cluster::open(const detail::Plan& plan) {
 void Cluster::help(const Model& model, const Study& study) {
     if (leads() || has_left_) throw StudyError("help() is for the ranks that do not lead, once");
     const detail::Plan plan{model, study};
-    detail::Crew crew{plan, {}};
+    detail::Packer packer;
+    const auto send_piece = [&](const Delivery& piece) {
+        std::string bytes = message_of(News::runs);
+        packer.add(bytes, piece);
+        mpi::send(0, std::move(bytes));
+    };
+    detail::Crew crew{plan, {.take_piece = send_piece}};
     std::string message = message_of(News::outline);
     detail::pack(message, crew.size());
     for (const auto& [difference, value] : outline_of(plan)) {
@@ -154,7 +160,6 @@ void Cluster::help(const Model& model, const Study& study) {
     }
     mpi::send(0, message);
 
-    detail::Packer packer;
     for (std::vector<Delivery> deliveries;; deliveries.clear()) {
         while (const std::optional<std::string> packed = mpi::receive(0)) {
             std::string_view bytes = *packed;

@@ -52,6 +52,11 @@ TraceFormat trace_format_in(const std::string& text) {
     return static_cast<TraceFormat>(chosen - format.choices.begin());
 }
 
+bool names_a_database(const std::string& path) {
+    const std::string ending = plain_name(std::filesystem::path{path}.extension().string());
+    return ending == ".db" || ending == ".sqlite" || ending == ".sqlite3";
+}
+
 class Parser {
 public:
     Parser(const Model& model, const char* program)
@@ -82,8 +87,12 @@ public:
             throw StudyError("--batches cuts up one run, so it does not go with --replications");
         lay_out_scenarios();
         if (unrepeatable_) request_.study.check_repeats = false;
-        for (std::optional<std::string>* path : {&request_.csv, &request_.json, &request_.html, &request_.trace})
+        for (std::optional<std::string>* path :
+             {&request_.csv, &request_.json, &request_.html, &request_.trace, &request_.records})
             if (*path == "/dev/stdout") *path = "-";
+        if (request_.records && !request_.store && names_a_database(*request_.records))
+            request_.store = request_.records;
+        if (request_.records && request_.records == request_.store) request_.records = "";
         // Without the program's folder, since the page goes to other people.
         std::string& command = request_.html_options.command;
         command = shell_word(std::filesystem::path{request_.program}.filename());
@@ -155,6 +164,15 @@ private:
         return owner_of(name).add_flag(name, value, help)->group(group_);
     }
 
+    /// A flag that patterns may follow.
+    void flag(const std::string& name, const std::string& help, bool& value, std::vector<std::string>& patterns) {
+        const Take take = [&](const std::string& text) {
+            value = true;
+            if (!text.empty()) patterns.push_back(text);
+        };
+        repeatable(name, "", help, take)->expected(0, CLI::detail::expected_max_vector_size)->option_text("[NAME...]");
+    }
+
     void add_study_options() {
         group_ = "Study";
         Study& study = request_.study;
@@ -195,7 +213,8 @@ private:
     void add_analysis_options() {
         group_ = "Analysis";
         Study& study = request_.study;
-        repeatable("--metric", "NAME", "Show this metric", [&](auto& text) { request_.metrics.push_back(text); });
+        repeatable("--metric", "NAME", "Show this metric or table; * and ? are wildcards",
+                   [&](auto& text) { request_.metrics.push_back(text); });
         repeatable("--lowest", "METRIC", "Say which scenarios could have the lowest",
                    [&](auto& text) { request_.rankings.emplace_back(text, Best::lowest); });
         repeatable("--highest", "METRIC", "Say which could have the highest",
@@ -211,7 +230,8 @@ private:
              request_.rare_metrics);
         option("--batches", "N", "Cut one long run into batches, in place of replications",
                [&](auto& text) { request_.batches = static_cast<int>(count_in("batches", text, 2, 10'000)); });
-        flag("--suggest-warmup", "Find a warm-up by MSER-5", request_.suggest_warmup);
+        flag("--suggest-warmup", "Find a warm-up by MSER-5, for all elements or for these", request_.suggest_warmup,
+             request_.warmup_elements);
         flag("--check-ties", "Say which results depend on the order of ties, and on which tie", request_.check_ties);
     }
 
@@ -220,6 +240,11 @@ private:
         option("--csv", "FILE", "Write every value; - for standard output", [&](auto& text) { request_.csv = text; });
         option("--json", "FILE", "Write every value and estimate; - for standard output",
                [&](auto& text) { request_.json = text; });
+        option("--records", "[FILE]", "Write a row for each entity as CSV; with --store they go into that too",
+               [&](auto& text) { request_.records = text; })
+            ->expected(0, 1);
+        repeatable("--records-table", "NAME", "Only this table [the model's own, or else puck_stays]",
+                   [&](auto& text) { request_.record_tables.push_back(text); });
         option("--store", "FILE", "Keep each run in SQLite, and carry on from what it has",
                [&](auto& text) { request_.store = text; });
         flag("--accept-build", "Use a store from before a rebuild, if the results are the same",
@@ -250,7 +275,8 @@ private:
         flag("--debug", "Open the debugger", request_.debug);
         request_.debug = is_driven_by_gdb();
         flag("--log", "Print every event", request_.log);
-        flag("--profile", "Count and time each process and each line that waits", request_.profile);
+        flag("--profile", "Count and time each process and each line that waits", request_.profile,
+             request_.profiled_pucks);
         option("--trace", "FILE", "Write every change of state; .csv, .json for Perfetto, or else text",
                [&](auto& text) { request_.trace = text; });
         option("--trace-format", "NAME", "text, csv or json, whatever the file is called",
@@ -259,7 +285,8 @@ private:
                [&trace, time](auto& text) { trace.from = time(text); });
         option("--trace-until", "TIME", "Leave out what comes then or after",
                [&trace, time](auto& text) { trace.until = time(text); });
-        repeatable("--trace-puck", "NAME", "Keep only what involves these, as NAME or #ID",
+        repeatable("--trace-puck", "NAME",
+                   "Keep only what involves these, as NAME or #ID; a NAME may be a group or have wildcards",
                    [&](auto& text) { trace.pucks.push_back(text); });
         repeatable("--trace-element", "NAME", "Keep only what happens to these",
                    [&](auto& text) { trace.elements.push_back(text); });

@@ -25,12 +25,16 @@ struct Request {
     bool rare_metrics = false;
     std::optional<int> batches{};
     bool suggest_warmup = false;
+    std::vector<std::string> warmup_elements{};
     bool check_ties = false;
 
     std::optional<std::string> csv{};
     std::optional<std::string> json{};
     std::optional<std::string> html{};
     HtmlOptions html_options{};
+    /// Their CSV file, or an empty text if they go only into the store.
+    std::optional<std::string> records{};
+    std::vector<std::string> record_tables{};
     std::optional<std::string> store{};
     StoreOptions store_options{};
     std::vector<std::string> merge{};
@@ -39,6 +43,7 @@ struct Request {
     bool debug = false;
     bool log = false;
     bool profile = false;
+    std::vector<std::string> profiled_pucks{};
     std::optional<std::string> trace{};
     std::optional<TraceFormat> trace_format{};
     TraceOptions trace_options{};
@@ -48,7 +53,9 @@ struct Request {
     std::vector<std::string> named_metrics() const;
     bool is_one_run() const;
     bool follows_one_run() const { return debug || log || profile || trace; }
-    bool has_data_on_standard_output() const { return csv == "-" || json == "-" || html == "-" || trace == "-"; }
+    bool has_data_on_standard_output() const {
+        return csv == "-" || json == "-" || html == "-" || trace == "-" || records == "-";
+    }
 };
 
 /// Throws StudyError.

@@ -31,8 +31,8 @@ Database::Database(std::string path, bool create) : path_(std::move(path)) {
     sqlite3_busy_handler(opened, wait_for_others, this);
     // The journal stays SQLite's plain one, although a writer and its readers must then take turns: a write-ahead log
     // is unsafe on a disk that machines share, and a file left in that mode cannot be read in a read-only folder.
-    // Without spilling, readers are shut out only during a commit.
-    run("PRAGMA cache_spill = OFF");
+    // Spilling shuts readers out before the commit, so it waits for 32 MB, which only records come to.
+    run("PRAGMA cache_spill = 8000");
 }
 
 int Database::wait_for_others(void* self, int attempts) {

@@ -7,6 +7,7 @@
 
 #include "../debug/json_text.hpp"
 
+#include <pucksim/report/figure_tables.hpp>
 #include <pucksim/report/study_text.hpp>
 
 namespace pucksim {
@@ -57,6 +58,32 @@ void write_replications(std::ostream& out, const ScenarioResult& scenario, Quote
     });
 }
 
+std::string presentation_of(const Estimate& estimate, const OutputOptions& output) {
+    std::string text;
+    if (!output.label.empty()) text += R"(, "label": )" + json_text(output.label);
+    if (!output.unit.empty()) text += R"(, "unit": )" + json_text(output.unit);
+    if (output.at_least) text += R"(, "at_least": )" + json_number(*output.at_least);
+    if (output.at_most) text += R"(, "at_most": )" + json_number(*output.at_most);
+    if (output.at_least || output.at_most) text += R"(, "target": )" + json_text(detail::verdict_on(estimate, output));
+    return text;
+}
+
+void write_table(std::ostream& out, const StudyResult& result, const detail::Columns& columns,
+                 const detail::FigureTable& table) {
+    out << R"({"name": )" << json_text(table.name) << R"(, "rows": [)";
+    write_list(out, table.rows, ",\n     ", [&](const std::string& row) {
+        out << R"({"row": )" << json_text(row);
+        for (const std::string& figure : table.figures) {
+            const Estimate estimate =
+                columns.estimate(table.metric(row, figure), result.study.confidence, result.batches);
+            fmt::print(out, R"(, {}: {{"mean": {}, "half_width": {}}})", json_text(figure), json_number(estimate.mean),
+                       json_number(estimate.half_width));
+        }
+        out << '}';
+    });
+    out << "]}";
+}
+
 void write_scenario(std::ostream& out, const StudyResult& result, const detail::Columns& columns, Quoted& quoted) {
     const ScenarioResult& scenario = columns.scenario();
     out << R"({"name": )" << json_text(scenario.scenario.name) << ",\n   \"parameters\": {";
@@ -65,10 +92,23 @@ void write_scenario(std::ostream& out, const StudyResult& result, const detail::
     out << "},\n   \"estimates\": {\n    ";
     write_list(out, columns.metrics(), ",\n    ", [&](const MetricName& metric) {
         const Estimate estimate = columns.estimate(metric.name, result.study.confidence, result.batches);
-        fmt::print(out, R"({}: {{"n": {}, "mean": {}, "deviation": {}, "half_width": {}{}}})", quoted(metric.name),
+        fmt::print(out, R"({}: {{"n": {}, "mean": {}, "deviation": {}, "half_width": {}{}{}}})", quoted(metric.name),
                    estimate.count, json_number(estimate.mean), json_number(estimate.deviation),
                    json_number(estimate.half_width),
-                   estimate.withheld.empty() ? "" : R"(, "withheld": )" + json_text(estimate.withheld));
+                   estimate.withheld.empty() ? "" : R"(, "withheld": )" + json_text(estimate.withheld),
+                   metric.options ? presentation_of(estimate, *metric.options) : "");
+    });
+    out << "},\n   \"tables\": [";
+    write_list(out, detail::figure_tables({&columns, 1}), ",\n    ",
+               [&](const detail::FigureTable& table) { write_table(out, result, columns, table); });
+    out << "],\n   \"histograms\": {";
+    write_list(out, columns.histograms(), ",\n    ", [&](const auto& histogram) {
+        out << json_text(histogram.first) << ": [";
+        write_list(out, histogram.second, ", ", [&](const Bin& bin) {
+            fmt::print(out, R"({{"low": {}, "high": {}, "weight": {}}})", json_number(bin.low), json_number(bin.high),
+                       json_number(bin.weight));
+        });
+        out << ']';
     });
     out << "},\n   \"replications\": [\n    ";
     write_replications(out, scenario, quoted);

@@ -32,7 +32,7 @@ public:
     Observers(Simulation& simulation, const Request& request, std::ostream& trace, std::string& texts) : texts_(texts) {
         if (request.log) log_.emplace(simulation);
         if (request.trace) trace_.emplace(simulation, trace, trace_options_of(request));
-        if (request.profile) profiler_.emplace(simulation);
+        if (request.profile) profiler_.emplace(simulation, request.profiled_pucks);
     }
     Observers(const Observers&) = delete;
     Observers& operator=(const Observers&) = delete;

@@ -17,6 +17,7 @@ OutputKind kind_of_file(const std::filesystem::path& file) {
     const auto has = [](std::string_view text, std::string_view mark) { return text.find(mark) != std::string::npos; };
 
     if (line == "scenario,replication,metric,value") return OutputKind::csv;
+    if (line.starts_with("scenario,replication,finished")) return OutputKind::records;
     if (line.starts_with(R"({"format": 1, "model": )") && has(line, R"(, "fingerprint": ")") &&
         has(start, "\n \"warnings\": ["))
         return OutputKind::json;
@@ -32,6 +33,7 @@ std::string_view description_of(OutputKind kind) {
                                                  "the JSON of a study",
                                                  "the page of a study",
                                                  "a trace",
+                                                 "records",
                                                  "a store or other database",
                                                  "something that pucksim did not write"};
     return descriptions[static_cast<int>(kind)];

@@ -1,12 +1,15 @@
 #include <pucksim/app/program.hpp>
 
 #include <fmt/ostream.h>
+#include <fmt/ranges.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <iostream>
 
 #include <pucksim/app/cluster.hpp>
 #include <pucksim/app/files.hpp>
 #include <pucksim/debug/debugger.hpp>
+#include <pucksim/experiment/records.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/observe/log.hpp>
 #include <pucksim/platform/descriptors.hpp>
@@ -45,7 +48,7 @@ public:
         detail::check_request(model_, request_);
         if (request_.debug) return debug_one_run();
         if (request_.suggest_warmup) {
-            std::cout << suggest_warmup(model_, request_.study);
+            std::cout << suggest_warmup(model_, request_.study, request_.warmup_elements);
             return 0;
         }
         const bool data_on_stdout = request_.has_data_on_standard_output();
@@ -63,6 +66,7 @@ public:
             write_html(out, model_, result, request_.html_options);
             std::cerr << detail::replay_warning(result, request_.html_options);
         });
+        if (records_) write_records(result);
         if (data_on_stdout) diverted.emplace(Descriptor::standard_output, Descriptor::standard_error);
         if (!has_nothing_new_) {
             if (request_.check_ties) print_ties(result);
@@ -92,18 +96,63 @@ private:
         if (request_.batches) return run_batches(model_, request_.study, *request_.batches);
         std::optional<Store> store;
         if (request_.store) store.emplace(*request_.store, request_.store_options);
+        if (request_.records) records_.emplace(RecordOptions{request_.record_tables, folder_for_records()});
+        const bool exports_records = request_.records && !request_.records->empty();
         if (!request_.merge.empty()) {
             if (store)
                 for (const std::string& path : request_.merge) store->merge(path);
             StudyResult merged = store ? store->read() : read_stores(request_.merge);
             merged.study.confidence = request_.study.confidence;
+            if (exports_records)
+                for (const std::string& path : store ? std::vector{*request_.store} : request_.merge)
+                    read_records(path, merged, *records_);
             return merged;
         }
         RunOptions running{store ? &*store : nullptr, cluster_};
         if (!request_.rare_metrics) running.metrics = request_.named_metrics();
-        if (request_.is_one_run())
-            return detail::run_observed(model_, request_, options_, running, standard_output, one_run_);
-        return run_study(model_, request_.study, running);
+        running.records = records_ ? &*records_ : nullptr;
+        StudyResult result = request_.is_one_run()
+                                 ? detail::run_observed(model_, request_, options_, running, standard_output, one_run_)
+                                 : run_study(model_, request_.study, running);
+        if (store && exports_records) read_records(*request_.store, result, *records_);
+        return result;
+    }
+
+    /// Beside where they are going, since the folder for temporary files may be small.
+    std::filesystem::path folder_for_records() const {
+        const std::string& path = request_.records->empty() ? *request_.store : *request_.records;
+        return path == "-" || detail::is_stream(path) ? "" : detail::destination_of(path).parent_path();
+    }
+
+    /// The first table goes into the file that was named, and each other into one beside it.
+    void write_records(const StudyResult& result) {
+        const std::string& path = *request_.records;
+        if (path.empty()) return;
+        std::vector<std::string> tables;
+        attempt([&] {
+            if (!has_nothing_new_) tables = records_->tables(result);
+            if (tables.empty()) throw std::runtime_error(fmt::format("there are no records for {}", path));
+            for (std::size_t i = 0; i < result.scenarios.size(); ++i)
+                for (const Replication& run : result.scenarios[i].replications)
+                    if (!run.failed() && !records_->has(i, run.number))
+                        throw std::runtime_error(fmt::format(
+                            "{} lacks runs that were made without --records, such as replication {} of scenario '{}'",
+                            path, run.number, result.scenarios[i].scenario.name));
+            if (tables.size() > 1 && (path == "-" || detail::is_stream(path)))
+                throw std::runtime_error(
+                    fmt::format("{} has only the first of the tables {}. Choose with --records-table", path,
+                                fmt::join(tables, ", ")));
+        });
+        for (const std::string& table : tables) {
+            std::filesystem::path file = path;
+            if (table != tables.front()) {
+                if (path == "-" || detail::is_stream(path)) return;
+                const std::string name = boost::replace_all_copy(table, "/", "%2F");
+                file.replace_filename(file.stem().string() + '.' + name + file.extension().string());
+                fmt::print(stderr, "The table '{}' is in {}.\n", one_line(table), one_line(file.string()));
+            }
+            write(file.string(), [&](std::ostream& out) { records_->write_csv(out, result, table); });
+        }
     }
 
     void report_failures(const StudyResult& result) const {
@@ -121,10 +170,17 @@ private:
     }
 
     void write(const std::optional<std::string>& path, const std::function<void(std::ostream&)>& contents) {
-        try {
+        attempt([&] {
             if (path && has_nothing_new_ && detail::has_contents(*path))
                 throw std::runtime_error(*path + " is left as it was, since every run failed");
             if (path) path == "-" ? contents(std::cout) : detail::replace_file(*path, contents);
+        });
+    }
+
+    /// One output that cannot be written does not cost the others.
+    void attempt(const std::function<void()>& writing) {
+        try {
+            writing();
         } catch (const std::runtime_error& problem) {
             fmt::print(stderr, "{}: {}\n", model_.name(), one_line(problem.what()));
             all_written_ = false;
@@ -133,7 +189,7 @@ private:
 
     void print_warnings(const StudyResult& result) const {
         for (const std::string& warning : warnings(result)) std::cout << "Warning: " << one_line(warning) << '\n';
-        for (const std::string& metric : request_.metrics) result.require_metric(metric);
+        if (!request_.metrics.empty()) detail::metrics_matching(request_.metrics, result.metrics());
     }
 
     void print_results(const StudyResult& result) const {
@@ -146,18 +202,20 @@ private:
     }
 
     void print_ties(const StudyResult& result) const {
-        // A wrong name is refused after the results have been printed.
-        const std::vector<MetricName> known = result.metrics();
-        for (const std::string& name : request_.metrics)
-            if (std::none_of(known.begin(), known.end(), [&](const MetricName& metric) { return metric.name == name; }))
-                return;
-        std::cout << check_ties(model_, result, request_.metrics) << '\n';
+        std::vector<std::string> metrics;
+        try {
+            metrics = detail::metrics_matching(request_.metrics, result.metrics());
+        } catch (const StudyError&) {
+            return;  // A wrong name is refused after the results have been printed.
+        }
+        std::cout << check_ties(model_, result, metrics) << '\n';
     }
 
     const Model& model_;
     Request request_;
     const ProgramOptions& options_;
     Cluster* cluster_;
+    std::optional<StudyRecords> records_;
     detail::OneRun one_run_;
     bool all_written_ = true;
     bool has_nothing_new_ = false;

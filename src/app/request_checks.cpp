@@ -15,7 +15,9 @@ void check_combination(const Request& request) {
     const Study& study = request.study;
     const bool merging = !request.merge.empty();
     const bool sharded = study.shard.count > 1;
-    forbid((request.csv == "-") + (request.json == "-") + (request.html == "-") + (request.trace == "-") > 1,
+    forbid((request.csv == "-") + (request.json == "-") + (request.html == "-") + (request.trace == "-") +
+                   (request.records == "-") >
+               1,
            "two outputs cannot both go to standard output");
     forbid(request.follows_one_run() && (!request.is_one_run() || request.batches || request.suggest_warmup ||
                                          merging || request.store || sharded),
@@ -32,6 +34,10 @@ void check_combination(const Request& request) {
            "the options of a replay need --html FILE");
     forbid(request.html && (request.debug || request.suggest_warmup),
            "--html does not go with --debug or --suggest-warmup");
+    forbid(!request.records && !request.record_tables.empty(), "--records-table needs --records");
+    forbid(request.records == "" && !request.store, "--records needs a file, or a --store to go into");
+    forbid(request.records && (request.debug || request.batches || request.suggest_warmup),
+           "--records does not go with --debug, --batches or --suggest-warmup");
     forbid(trace.from >= trace.until, "--trace-from must be before --trace-until");
     forbid(request.batches && (request.store || merging || request.check_ties || request.suggest_warmup || sharded ||
                                !study.precision.empty()),
@@ -43,7 +49,7 @@ void check_combination(const Request& request) {
            "--batches and --suggest-warmup need --until");
     forbid(merging && (request.check_ties || sharded),
            "--merge runs nothing, so it does not go with --check-ties or --shard");
-    forbid(sharded && !request.store && !request.csv && !request.json,
+    forbid(sharded && !request.store && !request.csv && !request.json && !request.records,
            "the runs of a --shard would be lost. Give it a --store");
 }
 
@@ -90,8 +96,9 @@ void check_outputs(const Model& model, const Request& request) {
     for (const auto& [path, kind] : {std::pair{request.csv, OutputKind::csv},
                                      {request.json, OutputKind::json},
                                      {request.html, OutputKind::page},
-                                     {request.trace, OutputKind::trace}}) {
-        if (!path || path == "-") continue;
+                                     {request.trace, OutputKind::trace},
+                                     {request.records, OutputKind::records}}) {
+        if (!path || path == "-" || (kind == OutputKind::records && path == "")) continue;
         const bool is_file = !std::filesystem::is_other(*path);
         if (is_file && is_among(*path, others))
             throw StudyError(

@@ -4,6 +4,7 @@
 
 #include "../experiment/repeats.hpp"
 #include "store_file.hpp"
+#include "stored_records.hpp"
 
 namespace pucksim {
 namespace {
@@ -138,6 +139,10 @@ std::vector<Finished> Store::open(const detail::Plan& plan, const RunOptions& op
         transaction.emplace(file.database, true);
         adopt();
     }
+    file.records = options.records;
+    std::erase_if(runs, [&](const Finished& run) {
+        return file.lacks_rows(state_->scenarios[run.scenario], run.replication.number);
+    });
     transaction->commit();
     return runs;
 }
@@ -155,13 +160,36 @@ void Store::save(std::span<const Finished> runs) { state_->file.save_when_free(r
 void Store::finish() { state_->file.save_the_rest(state_->scenarios); }
 
 void Store::merge(const std::string& path) {
-    const Contents source = contents_of({path, false});
+    const StoreFile other{path, false};
+    const Contents source = contents_of(other);
     Database::Transaction transaction{state_->file.database, true};
-    state_->file.save(source.runs, state_->file.adopt(source.identity, path));
+    const std::vector<std::size_t> scenarios = state_->file.adopt(source.identity, path);
+    state_->file.records = nullptr;
+    state_->file.save(source.runs, scenarios);
+    std::error_code absent;
+    if (!std::filesystem::equivalent(path, state_->file.database.path(), absent))
+        state_->file.copy_rows(other, scenarios);
     transaction.commit();
 }
 
 StudyResult Store::read() const { return result_of(contents_of(state_->file), state_->file.database.path()); }
+
+void read_records(const std::string& path, const StudyResult& result, StudyRecords& records) {
+    const StoreFile file{path, false};
+    const Database::Transaction snapshot{file.database, false};
+    if (file.is_format_1()) return;
+    std::map<std::string_view, std::size_t> indices;
+    for (const ScenarioResult& scenario : result.scenarios) indices.emplace(scenario.scenario.name, indices.size());
+    const std::vector<detail::StoredScenario> stored = file.identity().scenarios;
+    detail::load_rows(
+        file.database, records, [&](std::size_t scenario, std::uint64_t replication) -> std::optional<std::size_t> {
+            const auto index = indices.find(stored.at(scenario).name);
+            if (index == indices.end() || !std::ranges::binary_search(result.scenarios[index->second].replications,
+                                                                      replication, {}, &Replication::number))
+                return std::nullopt;
+            return index->second;
+        });
+}
 
 StudyResult read_stores(const std::vector<std::string>& paths) {
     if (paths.empty()) throw StudyError("there is no store to read");

@@ -4,17 +4,19 @@
 #include <fmt/ranges.h>
 
 #include <filesystem>
+#include <set>
 #include <unordered_map>
 
 #include "stored_metrics.hpp"
+#include "stored_records.hpp"
 
 namespace pucksim::detail {
 namespace {
 
 constexpr std::int64_t application_id = 0x5075636b;  // "Puck"
-constexpr std::int64_t format_version = 1;
+constexpr std::int64_t format_version = 2;
 
-constexpr const char* schema = R"(
+constexpr const char* format_1 = R"(
     CREATE TABLE study (setting TEXT PRIMARY KEY, value TEXT NOT NULL);
     CREATE TABLE scenarios (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, planned INTEGER NOT NULL);
     CREATE TABLE parameters (scenario_id INTEGER NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, digest TEXT,
@@ -29,6 +31,20 @@ constexpr const char* schema = R"(
     CREATE VIEW results AS
         SELECT scenarios.name AS scenario, replication, metrics.name AS metric, value
         FROM run_values JOIN scenarios ON scenarios.id = scenario_id JOIN metrics ON metrics.id = metric_id;
+)";
+
+/// A new store is made as format 1, and then takes the same way as an old one.
+constexpr const char* from_1_to_2 = R"(
+    CREATE TABLE metric_meanings (metric_id INTEGER PRIMARY KEY, element TEXT NOT NULL, row TEXT, role TEXT NOT NULL,
+                                  unit TEXT NOT NULL, line TEXT NOT NULL, hidden INTEGER NOT NULL);
+    CREATE TABLE outputs (scenario_id INTEGER NOT NULL, metric_id INTEGER NOT NULL, label TEXT NOT NULL,
+                          unit TEXT NOT NULL, at_least REAL, at_most REAL, PRIMARY KEY (scenario_id, metric_id));
+    CREATE TABLE record_tables (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+    CREATE TABLE record_columns (table_id INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,
+                                 is_text INTEGER NOT NULL, PRIMARY KEY (table_id, position));
+    CREATE TABLE recorded_runs (replication INTEGER NOT NULL, scenario_id INTEGER NOT NULL, choice TEXT NOT NULL,
+                                PRIMARY KEY (replication, scenario_id, choice)) WITHOUT ROWID;
+    PRAGMA user_version = 2;
 )";
 
 std::uint64_t fingerprint_in(const std::string& text) { return std::strtoull(text.c_str(), nullptr, 16); }
@@ -93,17 +109,20 @@ StoreFile::StoreFile(const std::string& path, bool create) : database(path, crea
     std::error_code temporary;
     const bool is_one_byte = std::filesystem::file_size(path, temporary) == 1;  // SQLite takes such a file for empty.
     if (create && !is_one_byte && application == 0 && database.whole("SELECT count(*) FROM sqlite_master") == 0) {
-        database.run(schema);
-        database.run(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, format_version)
-                         .c_str());
+        database.run(format_1);
+        database.run(from_1_to_2);
+        database.run(fmt::format("PRAGMA application_id = {}", application_id).c_str());
     } else if (application != application_id) {
         throw StudyError(fmt::format("{} is not a pucksim store", path));
-    } else if (const std::int64_t version = database.whole("PRAGMA user_version"); version != format_version) {
+    } else if (const std::int64_t version = database.whole("PRAGMA user_version");
+               version < 1 || version > format_version) {
         throw StudyError(fmt::format("the store {} has format {}, which needs a newer pucksim than this (format {})",
                                      path, version, format_version));
     }
     transaction.commit();
 }
+
+bool StoreFile::is_format_1() const { return database.whole("PRAGMA user_version") == 1; }
 
 StudyIdentity StoreFile::identity() const {
     StudyIdentity study;
@@ -122,8 +141,8 @@ StudyIdentity StoreFile::identity() const {
 }
 
 std::vector<Finished> StoreFile::runs() const {
-    std::unordered_map<std::int64_t, MetricName> names = read_metrics(database);
-    std::map<std::vector<std::int64_t>, std::shared_ptr<std::vector<MetricName>>> lists;
+    const StoredMetrics names{database, is_format_1()};
+    std::map<std::pair<std::vector<std::int64_t>, std::int64_t>, std::shared_ptr<std::vector<MetricName>>> lists;
 
     std::vector<Finished> runs;
     std::vector<std::int64_t> ids;
@@ -140,14 +159,14 @@ std::vector<Finished> StoreFile::runs() const {
             ids.push_back(values.whole(0));
             run.values.push_back(values.real(1));
         }
-        const auto [list, is_new] = lists.try_emplace(ids);
-        const auto known = [&](std::int64_t id) { return names.contains(id); };
+        const auto [list, is_new] = lists.try_emplace({ids, names.first_like(row.whole(1))});
+        const auto known = [&](std::int64_t id) { return names.has(id); };
         if (row.whole(1) < 0 || row.whole(1) >= scenarios || ids.empty() != run.failed() ||
             (is_new && !std::all_of(ids.begin(), ids.end(), known)))
             throw StudyError(fmt::format("the store {} is damaged at replication {}", database.path(), run.number));
         if (is_new) {
             list->second = std::make_shared<std::vector<MetricName>>();
-            for (const std::int64_t id : ids) list->second->push_back(names[id]);
+            for (const std::int64_t id : ids) list->second->push_back(names.get(id, row.whole(1)));
         }
         if (!run.failed()) run.metrics = list->second;
         runs.push_back({static_cast<std::size_t>(row.whole(1)), std::move(run)});
@@ -164,6 +183,8 @@ void StoreFile::plan(std::size_t scenario, std::uint64_t replications) const {
 }
 
 std::vector<std::size_t> StoreFile::adopt(const StudyIdentity& study, const std::string& other) const {
+    // Only now, so that a store which is just read, or refuses the study, stays as it was.
+    if (is_format_1()) database.run(from_1_to_2);
     const StudyIdentity own = identity();
     const auto refuse = [&](const std::string& difference) {
         return StudyError(fmt::format("the store {} {}", database.path(), difference));
@@ -212,9 +233,16 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
         database.prepare("SELECT fingerprint, error IS NULL FROM runs WHERE replication = ? AND scenario_id = ?");
     auto add_run = database.prepare("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, nullif(?, ''))");
     ValueWriter values{database};
+    std::optional<RowWriter> rows;
+    if (records != nullptr) rows.emplace(database, *records);
+    std::set<std::pair<std::size_t, const void*>> described;
     std::unordered_map<const void*, std::vector<std::int64_t>> list_ids;
     for (const auto& [index, run] : runs) {
         const std::size_t scenario = scenarios[index];
+        if (rows && !run.failed()) {
+            rows->save(index, scenario, run.number);
+            note_recorded(scenario, run.number, choice_text(records->options()));
+        }
         if (find.with(run.number, scenario).step() && find.whole(1) != 0) {
             require_agreement(run, fingerprint_in(find.text(0)), database.path());
             continue;
@@ -222,8 +250,35 @@ void StoreFile::save(std::span<const Finished> runs, const std::vector<std::size
         add_run.with(run.number, scenario, fmt::format("{:016x}", run.fingerprint), run.error).step();
         std::vector<std::int64_t>& ids = list_ids[run.metrics.get()];
         while (ids.size() < run.values.size()) ids.push_back(metrics.id_of((*run.metrics)[ids.size()]));
+        if (described.emplace(scenario, run.metrics.get()).second)
+            for (std::size_t i = 0; i < ids.size() && (*run.metrics)[i].is_output; ++i)
+                metrics.describe(scenario, ids[i], (*run.metrics)[i]);
         values.write(run, scenario, ids);
     }
+}
+
+void StoreFile::note_recorded(std::size_t scenario, std::uint64_t replication, const std::string& choice) const {
+    database.prepare("INSERT OR IGNORE INTO recorded_runs VALUES (?, ?, ?)").with(replication, scenario, choice).step();
+}
+
+void StoreFile::copy_rows(const StoreFile& source, const std::vector<std::size_t>& scenarios) const {
+    if (source.is_format_1() || source.database.whole("SELECT count(*) FROM record_tables") == 0) return;
+    StudyRecords copied{{.folder = std::filesystem::absolute(database.path()).parent_path()}};
+    load_rows(source.database, copied, [](std::size_t scenario, std::uint64_t) { return scenario; });
+    RowWriter rows{database, copied};
+    for (auto row = source.database.prepare("SELECT scenario_id, replication, choice FROM recorded_runs");
+         row.step();) {
+        const auto index = static_cast<std::size_t>(row.whole(0));
+        const auto replication = static_cast<std::uint64_t>(row.whole(1));
+        rows.save(index, scenarios.at(index), replication);
+        note_recorded(scenarios.at(index), replication, row.text(2));
+    }
+}
+
+bool StoreFile::lacks_rows(std::size_t scenario, std::uint64_t replication) const {
+    return records != nullptr &&
+           database.whole("SELECT count(*) FROM recorded_runs WHERE replication = ? AND scenario_id = ? AND choice = ?",
+                          replication, scenario, choice_text(records->options())) == 0;
 }
 
 void StoreFile::save_when_free(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) {

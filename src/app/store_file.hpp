@@ -20,6 +20,8 @@ class StoreFile {
 public:
     StoreFile(const std::string& path, bool create);
 
+    /// It stays so until `adopt` writes to it.
+    bool is_format_1() const;
     StudyIdentity identity() const;
     /// Their scenarios are indices into those of `identity()`.
     std::vector<Finished> runs() const;
@@ -29,6 +31,9 @@ public:
     void set(const std::string& setting, const std::string& value) const;
     void plan(std::size_t scenario, std::uint64_t replications) const;
     void save(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios) const;
+    void copy_rows(const StoreFile& source, const std::vector<std::size_t>& scenarios) const;
+    /// Whether the run has to be made again for its `records`.
+    bool lacks_rows(std::size_t scenario, std::uint64_t replication) const;
     /// In a transaction of its own. They are kept for a later call, which need bring no runs, while another program
     /// holds the store and for up to a second after each commit.
     void save_when_free(std::span<const Finished> runs, const std::vector<std::size_t>& scenarios);
@@ -36,8 +41,12 @@ public:
     void save_the_rest(const std::vector<std::size_t>& scenarios);
 
     Database database;
+    /// If there are any, each run is saved with its rows.
+    const StudyRecords* records = nullptr;
 
 private:
+    void note_recorded(std::size_t scenario, std::uint64_t replication, const std::string& choice) const;
+
     std::vector<Finished> unsaved_;
     std::chrono::steady_clock::time_point next_turn_;
 };

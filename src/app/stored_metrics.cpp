@@ -1,6 +1,7 @@
 #include "stored_metrics.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace pucksim::detail {
 namespace {
@@ -26,32 +27,50 @@ void read_word(Enum& value, std::span<const std::string_view> words, std::string
 
 }  // namespace
 
-std::unordered_map<std::int64_t, MetricName> read_metrics(const Database& database) {
-    std::unordered_map<std::int64_t, MetricName> metrics;
+StoredMetrics::StoredMetrics(const Database& database, bool is_format_1) {
     for (auto row = database.prepare("SELECT id, name, is_output FROM metrics"); row.step();)
-        metrics[row.whole(0)] = with_usual_role(row.text(1), row.whole(2) != 0);
-    if (database.whole("SELECT count(*) FROM sqlite_master WHERE name = 'metric_roles'") == 0) return metrics;
-    for (auto row = database.prepare("SELECT metric_id, element, role, unit, line FROM metric_roles"); row.step();) {
-        const auto found = metrics.find(row.whole(0));
-        if (found == metrics.end()) continue;
+        names_[row.whole(0)] = with_usual_role(row.text(1), row.whole(2) != 0);
+    if (is_format_1) return;
+    for (auto row = database.prepare(
+             "SELECT metric_id, element, role, unit, line, hidden, '[' || row || ']' FROM metric_meanings");
+         row.step();) {
+        const auto found = names_.find(row.whole(0));
+        if (found == names_.end()) continue;
         MetricName& metric = found->second;
+        const std::string start = row.text(1) + row.text(6);
+        if (!start.empty() && !metric.name.starts_with(start + '.'))
+            throw StudyError("the store " + database.path() + " is damaged at the metric " + metric.name);
         metric.element_size = static_cast<std::uint32_t>(row.text(1).size());
+        metric.row_size = static_cast<std::uint32_t>(row.text(6).size());
+        metric.hidden = row.whole(5) != 0;
         read_word(metric.role, role_words, row.text(2));
         read_word(metric.unit, unit_words, row.text(3));
         read_word(metric.line, line_words, row.text(4));
     }
-    return metrics;
+    for (auto row = database.prepare("SELECT scenario_id, metric_id, label, unit, at_least, at_most FROM outputs");
+         row.step();) {
+        const auto limit = [&](int column) {
+            return std::isnan(row.real(column)) ? std::nullopt : std::optional{row.real(column)};
+        };
+        outputs_[row.whole(0)][row.whole(1)] = {row.text(2), row.text(3), limit(4), limit(5)};
+    }
+    for (auto first = outputs_.begin(), next = first; next != outputs_.end(); ++next) {
+        if (next->second != first->second) first = next;
+        alike_[next->first] = first->first;
+    }
 }
 
-const Database& MetricWriter::with_roles(const Database& database) {
-    database.run(
-        "CREATE TABLE IF NOT EXISTS metric_roles (metric_id INTEGER PRIMARY KEY, element TEXT NOT NULL, "
-        "role TEXT NOT NULL, unit TEXT NOT NULL, line TEXT NOT NULL)");
-    return database;
+MetricName StoredMetrics::get(std::int64_t id, std::int64_t scenario) const {
+    MetricName metric = names_.at(id);
+    if (const auto own = outputs_.find(scenario); own != outputs_.end() && own->second.contains(id))
+        metric.options = std::make_shared<OutputOptions>(own->second.at(id));
+    return metric;
 }
 
 MetricWriter::MetricWriter(const Database& database)
-    : add_role_(with_roles(database), "INSERT OR IGNORE INTO metric_roles VALUES (?, coalesce(?, ''), ?, ?, ?)"),
+    : add_role_(database,
+                "INSERT OR IGNORE INTO metric_meanings VALUES (?, coalesce(?, ''), nullif(?, ''), ?, ?, ?, ?)"),
+      add_output_(database, "INSERT OR IGNORE INTO outputs VALUES (?, ?, ?, ?, ?, ?)"),
       find_(database, "SELECT id FROM metrics WHERE name = ? AND is_output = ?"),
       add_(database, "INSERT INTO metrics (name, is_output) VALUES (?, ?)") {}
 
@@ -65,10 +84,20 @@ std::int64_t MetricWriter::id_of(const MetricName& metric) {
     }
     entry->second = find_.whole(0);
     add_role_
-        .with(entry->second, metric.element(), role_words[static_cast<int>(metric.role)],
-              unit_words[static_cast<int>(metric.unit)], line_words[static_cast<int>(metric.line)])
+        .with(entry->second, metric.element(), metric.row(), role_words[static_cast<int>(metric.role)],
+              unit_words[static_cast<int>(metric.unit)], line_words[static_cast<int>(metric.line)],
+              std::int64_t{metric.hidden ? 1 : 0})
         .step();
     return entry->second;
+}
+
+void MetricWriter::describe(std::size_t scenario, std::int64_t id, const MetricName& output) {
+    constexpr double none = std::numeric_limits<double>::quiet_NaN();
+    if (const auto& options = output.options)
+        add_output_
+            .with(scenario, id, options->label, options->unit, options->at_least.value_or(none),
+                  options->at_most.value_or(none))
+            .step();
 }
 
 }  // namespace pucksim::detail

@@ -8,22 +8,38 @@
 
 #include "database.hpp"
 
-// The tables `metrics` and `metric_roles` of a store.
+// The tables `metrics`, `metric_meanings` and `outputs` of a store.
 namespace pucksim::detail {
 
-/// By id. One whose role is not stored has the role that its name has in the library's own elements.
-std::unordered_map<std::int64_t, MetricName> read_metrics(const Database& database);
+class StoredMetrics {
+public:
+    /// A metric whose role is not stored has the role that its name has in the library's own elements.
+    StoredMetrics(const Database& database, bool is_format_1);
+
+    bool has(std::int64_t id) const { return names_.contains(id); }
+    MetricName get(std::int64_t id, std::int64_t scenario) const;
+    /// Scenarios with the same number here present their outputs in the same way, so their runs can share a list.
+    std::int64_t first_like(std::int64_t scenario) const {
+        return alike_.contains(scenario) ? alike_.at(scenario) : -1;
+    }
+
+private:
+    std::unordered_map<std::int64_t, MetricName> names_;
+    std::map<std::int64_t, std::map<std::int64_t, OutputOptions>> outputs_;
+    std::unordered_map<std::int64_t, std::int64_t> alike_;
+};
 
 /// Adds metrics to a store, inside one transaction.
 class MetricWriter {
 public:
     explicit MetricWriter(const Database& database);
     std::int64_t id_of(const MetricName& metric);
+    /// For an output, whose target may differ between scenarios.
+    void describe(std::size_t scenario, std::int64_t id, const MetricName& output);
 
 private:
-    static const Database& with_roles(const Database& database);
-
     Database::Statement add_role_;
+    Database::Statement add_output_;
     Database::Statement find_;
     Database::Statement add_;
     std::map<std::pair<std::string_view, bool>, std::int64_t> ids_;

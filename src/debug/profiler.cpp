@@ -8,6 +8,7 @@
 #include <ostream>
 
 #include <pucksim/kernel/view.hpp>
+#include <pucksim/text/spelling.hpp>
 #include <pucksim/text/text_table.hpp>
 
 #include "memo.hpp"
@@ -40,7 +41,14 @@ struct Profiler::Counts {
 
     Profile::Process& process_of(std::string_view name) {
         return *recent_processes.get(detail::hash_of(name.data()), std::tuple{name}, [&](Profile::Process*& process) {
-            const std::string key{name};
+            const std::string* group = simulation.group_of(name);
+            std::string key = group == nullptr ? std::string{name} : group->empty() ? "(hidden)" : *group;
+            const auto names_it = [&](const std::string& pattern) { return detail::matches(pattern, name); };
+            const auto names_group = [&](const std::string& pattern) { return detail::matches(pattern, key); };
+            if (std::ranges::any_of(patterns, names_it))
+                key = name;
+            else if (!patterns.empty() && std::ranges::none_of(patterns, names_group))
+                key = "(others)";
             process = &processes.try_emplace(key, Profile::Process{key}).first->second;
         });
     }
@@ -67,6 +75,10 @@ struct Profiler::Counts {
         std::exchange(running, nullptr)->seconds += seconds;
     }
 
+    Counts(const Simulation& of, std::vector<std::string> chosen) : simulation(of), patterns(std::move(chosen)) {}
+
+    const Simulation& simulation;
+    std::vector<std::string> patterns;
     std::map<std::string, Profile::Process> processes;
     std::map<std::pair<long, std::string_view>, Profile::Line> lines;
     detail::Memo<Profile::Process*, std::string> recent_processes;
@@ -76,7 +88,8 @@ struct Profiler::Counts {
     Clock::time_point started;
 };
 
-Profiler::Profiler(Simulation& simulation) : Observer(simulation), counts_(std::make_unique<Counts>()) {
+Profiler::Profiler(Simulation& simulation, std::vector<std::string> pucks)
+    : Observer(simulation), counts_(std::make_unique<Counts>(simulation, std::move(pucks))) {
     SimulationView{simulation}.measure_stacks();
 }
 

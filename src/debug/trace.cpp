@@ -4,6 +4,8 @@
 #include <ostream>
 #include <system_error>
 
+#include <pucksim/text/spelling.hpp>
+
 #include "trace_format.hpp"
 #include "trace_writer.hpp"
 
@@ -36,10 +38,15 @@ bool Trace::passes(const detail::Happening& happening) {
         }
         return found;
     };
-    const bool puck =
-        any_of(options_.pucks, [&](const std::string& name) { return detail::is_called(happening.puck, name); });
+    const auto stands_for = [this](const std::string& pattern, std::string_view name) {
+        const std::string* group = simulation().group_of(name);
+        return detail::matches(pattern, name) || (group != nullptr && detail::matches(pattern, *group));
+    };
+    const bool puck = any_of(options_.pucks, [&](const std::string& name) {
+        return detail::is_called(happening.puck, name) || (happening.puck && stands_for(name, happening.puck.name()));
+    });
     const bool element = any_of(options_.elements, [&](const std::string& name) {
-        return happening.element && happening.element->name() == name;
+        return happening.element && stands_for(name, happening.element->name());
     });
     return puck && element && is_in_time;
 }

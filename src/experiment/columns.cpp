@@ -80,20 +80,43 @@ Columns::Columns(const ScenarioResult& scenario, const Columns* neighbour) : sce
 
 const std::vector<MetricName>& Columns::metrics() const { return index_->all ? *index_->all : *index_->lists.front(); }
 
-bool Columns::has(std::string_view metric) const {
-    return std::ranges::any_of(index_->positions,
-                               [&](const NameIndex& list) { return list.position_of(metric) != NameIndex::nowhere; });
+bool Columns::has(std::string_view metric) const { return find(metric) != nullptr; }
+
+const MetricName* Columns::find(std::string_view metric) const {
+    for (const NameIndex& list : index_->positions)
+        if (const std::uint32_t position = list.position_of(metric); position != NameIndex::nowhere)
+            return &list.names()[position];
+    return nullptr;
 }
 
 std::vector<double> Columns::operator[](std::string_view metric) const {
     std::vector<std::uint32_t> positions(index_->lists.size() + 1, NameIndex::nowhere);
+    bool is_total = false;
     for (std::size_t list = 0; list < index_->lists.size(); ++list)
-        positions[list + 1] = index_->positions[list].position_of(metric);
+        if ((positions[list + 1] = index_->positions[list].position_of(metric)) != NameIndex::nowhere)
+            is_total = (*index_->lists[list])[positions[list + 1]].role == Metric::Role::total;
     std::vector<double> values(list_of_.size(), std::numeric_limits<double>::quiet_NaN());
-    for (std::size_t i = 0; i < values.size(); ++i)
+    for (std::size_t i = 0; i < values.size(); ++i) {
         if (const std::vector<double>& run = scenario_.replications[i].values; positions[list_of_[i]] < run.size())
             values[i] = run[positions[list_of_[i]]];
+        else if (is_total && !run.empty())
+            values[i] = 0;
+    }
     return values;
+}
+
+std::vector<std::pair<std::string_view, std::vector<Bin>>> Columns::histograms() const {
+    std::vector<std::pair<std::string_view, std::vector<Bin>>> all;
+    for (const MetricName& metric : metrics()) {
+        if (metric.role != Metric::Role::bin) continue;
+        auto own = std::ranges::find(all, metric.element(), [](const auto& one) { return one.first; });
+        if (own == all.end()) own = all.insert(own, {metric.element(), {}});
+        Bin bin{own->second.empty() ? -Range::unbounded : own->second.back().high,
+                metric.row() == "inf" ? Range::unbounded : parse_number(metric.row()), 0};
+        for (const double weight : (*this)[metric.name]) bin.weight += std::isnan(weight) ? 0 : weight;
+        own->second.push_back(bin);
+    }
+    return all;
 }
 
 double Columns::mean(std::string_view metric) const {

@@ -115,18 +115,23 @@ void Crew::work(Member& member) {
     if (venue_ == Venue::processes && size_ > 1 && !assignment_.repeats && !plan_.is_one_run()) print_whole_lines();
     Worker worker{plan_, assignment_, &seat.clock};
     Packer packer;
-    for (std::string bytes; !board_->closed; bytes.clear()) {
+    std::string bytes;
+    const TakePiece send = [&](const Delivery& delivery) {
+        bytes.clear();
+        packer.add(bytes, delivery);
+        seat.send(bytes, *board_);
+    };
+    while (!board_->closed) {
         const std::optional<Order> order = seat.claim(*board_);
         if (!order) {
             board_->for_crew.ring();
             board_->for_workers.wait();
             continue;
         }
-        Delivery delivery = worker.run(*order);
+        Delivery delivery = worker.run(*order, send);
         delivery.doubtful = assignment_.repeats && sandbox::may_have_misled();
-        packer.add(bytes, delivery);
         if (venue_ == Venue::processes) flush_streams();  // The next run may crash.
-        seat.send(bytes, *board_);
+        send(delivery);
     }
 }
 
@@ -140,13 +145,13 @@ void Crew::wait(std::chrono::microseconds patience) {
 void Crew::collect(std::vector<Delivery>& deliveries) {
     if (own_worker_) {
         if (orders_.empty()) return;
-        deliveries.push_back(own_worker_->run(orders_.front()));
+        deliveries.push_back(own_worker_->run(orders_.front(), assignment_.take_piece));
         return orders_.pop_front();
     }
     awaited_ += std::ssize(deliveries);
     for (const auto& member : members_) {
         const std::size_t earlier = deliveries.size();
-        if (member->is_hired()) member->seat->receive(member->unpacker, deliveries);
+        if (member->is_hired()) receive(*member, deliveries);
         if (deliveries.size() > earlier)
             progress_.longest = std::max(progress_.longest.value_or(0s), member->run ? member->run->age : 0s);
     }
@@ -159,6 +164,12 @@ void Crew::collect(std::vector<Delivery>& deliveries) {
     }
     awaited_ -= std::ssize(deliveries);
     if (!StopSignals::arrived()) post();
+}
+
+void Crew::receive(Member& member, std::vector<Delivery>& deliveries) const {
+    const std::size_t earlier = deliveries.size();
+    member.seat->receive(member.unpacker, deliveries);
+    divert_pieces(deliveries, earlier, assignment_.take_piece);
 }
 
 void Crew::inspect(Member& member, Seconds elapsed, std::vector<Delivery>& deliveries) {
@@ -183,7 +194,7 @@ void Crew::inspect(Member& member, Seconds elapsed, std::vector<Delivery>& deliv
     if (is_overdue || is_stuck) member.process->kill();
     if (!member.process->has_ended() || StopSignals::arrived()) return;
     member.process->share_broken_pipe();
-    seat.receive(member.unpacker, deliveries);
+    receive(member, deliveries);
     const Order order = seat.order.load();
     if (seat.busy && is_overdue && order.ticket != run->order.ticket) {
         orders_.push_front(order);  // The slow run ended just in time, and this one is not to blame.

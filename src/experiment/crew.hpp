@@ -55,6 +55,7 @@ private:
     void post();
     void hire(Member& member);
     void work(Member& member);
+    void receive(Member& member, std::vector<Delivery>& deliveries) const;
     void inspect(Member& member, Seconds elapsed, std::vector<Delivery>& deliveries);
 
     const Plan& plan_;

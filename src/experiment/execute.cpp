@@ -2,7 +2,10 @@
 
 #include <atomic>
 
+#include <pucksim/experiment/records.hpp>
 #include <pucksim/platform/stop_signals.hpp>
+
+#include "../model/recorder.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -13,10 +16,33 @@ std::atomic<std::uint64_t> next_ticket = 0;
 /// For a team that has no rivals, this only keeps the orders from taking much memory.
 constexpr std::size_t most_held = 16'384;
 
+Order::Records records_wanted(const StudyRecords* records) {
+    if (records == nullptr) return Order::Records::none;
+    const std::vector<std::string>& tables = records->options().tables;
+    return std::ranges::find(tables, stays_table) != tables.end() ? Order::Records::with_stays : Order::Records::usual;
+}
+
+TakePiece keeper_of_pieces(StudyRecords* records) {
+    if (records == nullptr) return {};
+    return [records](const Delivery& message) {
+        std::string_view piece = message.extra;
+        const auto [task, is_first] = unpack<PieceTag>(piece);
+        records->add(task.scenario, task.replication, is_first != 0, piece);
+    };
+}
+
+Assignment with_keeper(Assignment assignment) {
+    assignment.take_piece = keeper_of_pieces(assignment.hooks.records);
+    return assignment;
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(const Plan& plan, Assignment assignment, const std::vector<Team*>& ranks)
-    : plan_(plan), crew_(plan, std::move(assignment)), accounts_{{&crew_}} {
+    : plan_(plan),
+      records_(assignment.hooks.records),
+      crew_(plan, with_keeper(std::move(assignment))),
+      accounts_{{&crew_}} {
     for (Team* rank : ranks) accounts_.push_back({rank});
 }
 
@@ -41,6 +67,7 @@ void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
     const std::uint64_t first_ticket = next_ticket.fetch_add(tasks.size());
     const std::uint64_t goal = done_ + tasks.size();
     due_ = std::max(due_, goal);
+    const Order::Records records = records_wanted(records_);
     std::vector<bool> delivered(tasks.size());
     std::vector<Order> orders;
     std::vector<Delivery> deliveries;
@@ -49,7 +76,7 @@ void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
         for (Account& account : accounts_) {
             orders.clear();
             for (const std::size_t end = given + appetite(account, tasks.size() - given); given < end; ++given)
-                orders.push_back({tasks[given], first_ticket + given});
+                orders.push_back({tasks[given], first_ticket + given, records});
             account.held += orders.size();
             if (!orders.empty()) account.team->give(orders);
         }
@@ -59,6 +86,8 @@ void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
         for (Account& account : accounts_) {
             const auto earlier = std::ssize(deliveries);
             account.team->collect(deliveries);
+            if (records_ != nullptr)
+                divert_pieces(deliveries, static_cast<std::size_t>(earlier), keeper_of_pieces(records_));
             // A worker that dies just as it delivers has its run reported twice.
             const auto is_stale = [&](const Delivery& run) {
                 const std::uint64_t index = run.ticket - first_ticket;
@@ -75,6 +104,7 @@ void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
         }
         for (Delivery& run : deliveries) run.ticket -= first_ticket;
         done_ += deliveries.size();
+        if (records_ != nullptr) records_->check();
         accept(deliveries);
         crew_.report(done_, due_);
     }

@@ -41,6 +41,7 @@ private:
     std::size_t appetite(const Account& account, std::size_t left) const;
 
     const Plan& plan_;
+    StudyRecords* records_;
     Crew crew_;
     std::vector<Account> accounts_;
     std::uint64_t done_ = 0;

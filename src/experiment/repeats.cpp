@@ -32,12 +32,21 @@ constexpr Seconds small_study = 50ms;
 /// Empty if there is none.
 std::string difference_between(const Replication& first, const Replication& again) {
     if (again.failed()) return "it failed: " + again.error;
-    // Only by name, since a store may not have their roles.
-    if (!std::ranges::equal(*first.metrics, *again.metrics, {}, &MetricName::name, &MetricName::name))
-        return "it had other metrics";
-    for (std::size_t i = 0; i < first.values.size(); ++i)
-        if (first.values[i] != again.values[i] && !(std::isnan(first.values[i]) && std::isnan(again.values[i])))
-            return fmt::format("{} was {} in place of {}", (*first.metrics)[i].name, again.values[i], first.values[i]);
+    // Only by name, since a store may not have their roles. A later release may give an element more of them.
+    std::size_t next = 0;
+    for (std::size_t i = 0; i < again.values.size(); ++i) {
+        const MetricName& metric = (*again.metrics)[i];
+        if (next == first.values.size() || (*first.metrics)[next].name != metric.name) {
+            if (next > 0 && !metric.element().empty() && metric.element() == (*first.metrics)[next - 1].element() &&
+                (metric.row_size == 0 || metric.role == Metric::Role::bin))
+                continue;
+            return "it had other metrics";
+        }
+        if (const double was = first.values[next++];
+            was != again.values[i] && !(std::isnan(was) && std::isnan(again.values[i])))
+            return fmt::format("{} was {} in place of {}", metric.name, again.values[i], was);
+    }
+    if (next < first.values.size()) return "it had other metrics";
     return first.fingerprint != again.fingerprint ? "it had other events" : "";
 }
 

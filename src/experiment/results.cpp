@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cmath>
+#include <unordered_set>
 
 namespace pucksim {
 namespace {
@@ -18,7 +19,23 @@ std::size_t index_of(const std::vector<MetricName>& metrics, std::string_view na
     return static_cast<std::size_t>(found - metrics.begin());
 }
 
+[[noreturn]] void refuse_metric(std::string_view name, const std::vector<MetricName>& metrics) {
+    std::vector<std::string> known(metrics.size());
+    std::ranges::transform(metrics, known.begin(), &MetricName::name);
+    const std::string advice = detail::advice_on_form(name, known);
+    throw StudyError(
+        fmt::format("there is no metric '{}'. {}", name, advice.empty() ? detail::hint(name, known) : advice));
+}
+
 }  // namespace
+
+bool MetricName::operator==(const MetricName& other) const {
+    const auto fields = [](const MetricName& of) {
+        return std::tie(of.name, of.is_output, of.role, of.unit, of.line, of.element_size, of.row_size, of.hidden);
+    };
+    return fields(*this) == fields(other) &&
+           (options && other.options ? *options == *other.options : options == other.options);
+}
 
 double Replication::operator[](std::string_view metric) const {
     const std::size_t index = metrics ? index_of(*metrics, metric) : 0;
@@ -26,6 +43,13 @@ double Replication::operator[](std::string_view metric) const {
 }
 
 std::vector<double> ScenarioResult::values(std::string_view metric) const { return detail::Columns{*this}[metric]; }
+
+std::vector<Bin> ScenarioResult::histogram(std::string_view element) const {
+    const detail::Columns columns{*this};
+    for (auto& [name, bins] : columns.histograms())
+        if (name == element) return std::move(bins);
+    return {};
+}
 
 std::uint64_t ScenarioResult::deadlocks() const {
     return static_cast<std::uint64_t>(std::count_if(replications.begin(), replications.end(),
@@ -47,6 +71,28 @@ std::string detail::advice_on_form(std::string_view name, const std::vector<std:
     return {};
 }
 
+bool detail::stands_for(std::string_view pattern, const MetricName& metric) {
+    return matches(pattern, metric.name) ||
+           (metric.row_size > 0 && metric.role != Metric::Role::bin && pattern == metric.element());
+}
+
+std::vector<std::string> detail::metrics_matching(const std::vector<std::string>& patterns,
+                                                  const std::vector<MetricName>& metrics) {
+    std::vector<std::string> names;
+    std::unordered_set<std::string_view> seen;
+    for (const std::string& pattern : patterns) {
+        const bool is_a_name = index_of(metrics, pattern) < metrics.size();
+        bool found = false;
+        for (const MetricName& metric : metrics) {
+            if (is_a_name ? metric.name != pattern : !stands_for(pattern, metric)) continue;
+            found = true;
+            if (seen.insert(metric.name).second) names.push_back(metric.name);
+        }
+        if (!found) refuse_metric(pattern, metrics);
+    }
+    return names;
+}
+
 const ScenarioResult& StudyResult::operator[](std::string_view scenario) const {
     for (const ScenarioResult& candidate : scenarios)
         if (candidate.scenario.name == scenario) return candidate;
@@ -59,11 +105,7 @@ void StudyResult::require_metric(std::string_view metric) const {
     for (const ScenarioResult& scenario : scenarios)
         for (const Replication& replication : scenario.replications)
             if (replication.metrics && index_of(*replication.metrics, metric) < replication.values.size()) return;
-    std::vector<std::string> known;
-    for (MetricName& candidate : metrics()) known.push_back(std::move(candidate.name));
-    const std::string advice = detail::advice_on_form(metric, known);
-    throw StudyError(
-        fmt::format("there is no metric '{}'. {}", metric, advice.empty() ? detail::hint(metric, known) : advice));
+    refuse_metric(metric, metrics());
 }
 
 std::uint64_t StudyResult::failures() const {

@@ -18,7 +18,13 @@ void require_early(const std::vector<std::string>& wanted, const std::vector<Met
     std::vector<std::string> known(metrics.size());
     std::transform(metrics.begin(), metrics.end(), known.begin(), std::mem_fn(&MetricName::name));
     for (const std::string& name : wanted) {
-        if (std::find(known.begin(), known.end(), name) != known.end()) continue;
+        // A later run may have more rows in a table.
+        const auto will_do = [&](const MetricName& metric) {
+            return detail::stands_for(name, metric) ||
+                   (metric.row_size > 0 && name.starts_with(std::string{metric.element()} + '[') &&
+                    name.ends_with(fmt::format("].{}", metric.figure())));
+        };
+        if (std::ranges::any_of(metrics, will_do)) continue;
         if (const std::string advice = detail::advice_on_form(name, known); !advice.empty())
             throw StudyError(fmt::format("there is no metric '{}'. {}", name, advice));
         throw StudyError(

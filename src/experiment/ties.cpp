@@ -223,7 +223,7 @@ TieCheck check_ties(const Model& model, const StudyResult& result, const std::ve
     std::set<std::pair<std::size_t, std::uint64_t>> changed_runs;
     std::set<std::pair<std::size_t, std::uint64_t>> doubted;
     detail::Dispatcher{plan, {.repeats = true}}.run(tasks, [&](std::span<Delivery> runs) {
-        for (const auto& [index, run, extra, doubtful] : runs) {
+        for (const auto& [index, run, extra, doubtful, is_piece] : runs) {
             const std::size_t scenario = tasks[index].scenario;
             for (Change& change :
                  changes_between(replication_of(result.scenarios[scenario], run.number), run, metrics)) {

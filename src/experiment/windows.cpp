@@ -27,10 +27,16 @@ bool is_level(const Metric& metric) {
            metric.role == utilisation;
 }
 
+/// The figures that are taken in each window.
+struct Wanted {
+    MetricFilter metrics;
+    std::function<bool(const Summary&)> elements;
+};
+
 /// Cuts a run into equal windows: at the end of each but the last, it takes the statistics and resets them.
 class Windows final : public Action {
 public:
-    Windows(Simulation& simulation, const Study& study, int count, MetricFilter wanted, std::string& windows)
+    Windows(Simulation& simulation, const Study& study, int count, const Wanted& wanted, std::string& windows)
         : Action(simulation),
           start_(study.warmup_time()),
           end_(study.until_time()),
@@ -41,7 +47,8 @@ public:
         schedule_end_of_window();
     }
 
-    void close(const std::vector<Summary>& elements) {
+    void close(std::vector<Summary> elements) {
+        std::erase_if(elements, std::not_fn(wanted_.elements));
         Delivery window{.replication = {++closed_}};
         collector_.collect(elements, window.replication);
         packer_.add(windows_, window);
@@ -49,7 +56,7 @@ public:
 
 private:
     void fire() override {
-        close(host().summaries(wanted_));
+        close(host().summaries(wanted_.metrics));
         host().reset_statistics();
         schedule_end_of_window();
     }
@@ -62,7 +69,7 @@ private:
     Time start_;
     Time end_;
     int count_;
-    MetricFilter wanted_;
+    const Wanted& wanted_;
     std::uint64_t closed_ = 0;
     std::string& windows_;
     detail::Packer packer_;
@@ -72,7 +79,7 @@ private:
 /// Makes runs that are cut into `count` windows each.
 class WindowedRuns {
 public:
-    WindowedRuns(const detail::Plan& plan, int count, MetricFilter wanted)
+    WindowedRuns(const detail::Plan& plan, int count, const Wanted& wanted)
         : plan_(plan), count_(count), dispatcher_(plan, assignment_of(plan, count, wanted)) {}
 
     /// One run of every scenario. One that fails has just the failure.
@@ -89,7 +96,7 @@ public:
     }
 
 private:
-    static detail::Assignment assignment_of(const detail::Plan& plan, int count, MetricFilter wanted) {
+    static detail::Assignment assignment_of(const detail::Plan& plan, int count, const Wanted& wanted) {
         if (plan.study.until_time() == Time::never()) throw StudyError("this needs the length of the run: give until");
         const auto routine = [&plan, count, wanted](const Task& task, Simulation& simulation, std::string& extra) {
             Windows windows{simulation, plan.study, count, wanted, extra};
@@ -99,8 +106,8 @@ private:
             if (run->end_time < plan.study.until_time())
                 throw StudyError(fmt::format("it ended at time {}, before until", to_string(run->end_time)));
             std::vector<Summary> last = run->elements;
-            for (Summary& element : last) element.keep_only(wanted);
-            windows.close(last);
+            for (Summary& element : last) element.keep_only(wanted.metrics);
+            windows.close(std::move(last));
         };
         return {.routine = routine, .one_worker = detail::rehearse(plan)};
     }
@@ -146,16 +153,21 @@ StudyResult run_batches(const Model& model, const Study& study, int batches) {
     Study once = study;
     once.precision.clear();
     const detail::Plan plan{model, once};
-    return WindowedRuns{plan, batches, [](const Metric&) { return true; }}.run(study.only_replication.value_or(1));
+    return WindowedRuns{plan, batches, {[](const Metric&) { return true; }, [](const Summary&) { return true; }}}.run(
+        study.only_replication.value_or(1));
 }
 
-WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
+WarmupAdvice suggest_warmup(const Model& model, const Study& study, const std::vector<std::string>& elements) {
     Study cold = study;
     cold.warmup = Time{};
     const detail::Plan plan{model, cold};
     std::map<std::pair<std::size_t, std::string>, SummedSeries> levels;
     const std::uint64_t replications = std::max<std::uint64_t>(study.replications, 5);
-    WindowedRuns runs{plan, warmup_windows, is_level};
+    const auto is_wanted = [&](const Summary& element) {
+        const auto names_it = [&](const std::string& pattern) { return detail::matches(pattern, element.name); };
+        return elements.empty() ? !element.hidden : std::ranges::any_of(elements, names_it);
+    };
+    WindowedRuns runs{plan, warmup_windows, {is_level, is_wanted}};
     for (std::uint64_t replication = 1; replication <= replications; ++replication) {
         const StudyResult run = runs.run(replication);
         for (std::size_t i = 0; i < run.scenarios.size(); ++i) {
@@ -172,6 +184,8 @@ WarmupAdvice suggest_warmup(const Model& model, const Study& study) {
             }
         }
     }
+    if (levels.empty() && !elements.empty())
+        throw StudyError(fmt::format("no element with a queue or a level is called '{}'", elements.front()));
     WarmupAdvice advice;
     for (const auto& [key, series] : levels) {
         if (std::ranges::all_of(series.sums, [](double sum) { return sum == 0; })) continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -15,6 +16,7 @@ namespace pucksim::detail {
 struct Order {
     Task task;
     std::uint64_t ticket;
+    enum class Records : std::uint64_t { none, usual, with_stays } records = Records::none;
 };
 
 /// A run on its way back.
@@ -25,7 +27,21 @@ struct Delivery {
     std::string extra{};
     /// A repeat that may have gone another way only because it was kept from changing anything.
     bool doubtful = false;
+    /// It is no run yet, but `extra` has a PieceTag and a piece of the run's records.
+    bool is_piece = false;
 };
+
+struct PieceTag {
+    Task task;
+    std::uint64_t is_first;
+};
+
+using TakePiece = std::function<void(const Delivery&)>;
+
+/// Takes the pieces out of the deliveries from `first` on.
+void divert_pieces(std::vector<Delivery>& deliveries, std::size_t first, const TakePiece& take);
+
+void pack_options(std::string& bytes, const OutputOptions& options);
 
 /// Packs a stream of deliveries. Each list of metric names is sent only once.
 class Packer {

@@ -5,10 +5,22 @@
 #include <pucksim/kernel/view.hpp>
 #include <pucksim/platform/exceptions.hpp>
 
+#include "../model/recorder.hpp"
+
 namespace pucksim::detail {
 namespace {
 
 thread_local int runs_on_this_thread = 0;
+
+PieceWriter::Send sender_of_pieces(const Task& task, const TakePiece& send) {
+    return [&send, tag = PieceTag{task, 1}, message = Delivery{.is_piece = true}](std::string_view piece) mutable {
+        message.extra.clear();
+        pack(message.extra, tag);
+        message.extra += piece;
+        send(message);
+        tag.is_first = 0;
+    };
+}
 
 }  // namespace
 
@@ -27,7 +39,7 @@ const Result& result_of_model(Simulation& simulation) {
 
 bool Worker::is_at_work() { return runs_on_this_thread > 0; }
 
-Delivery Worker::run(const Order& order) {
+Delivery Worker::run(const Order& order, const TakePiece& send) {
     const Task& task = order.task;
     const RunOptions& hooks = assignment_.hooks;
     Delivery delivery{order.ticket, {task.replication}};
@@ -39,12 +51,16 @@ Delivery Worker::run(const Order& order) {
         Simulation simulation{settings};
         detail::keep_result(simulation);
         if (clock_ != nullptr) clock_->store(SimulationView{simulation}.clock(), std::memory_order_relaxed);
+        std::optional<Recorder> recorder;
+        if (order.records != Order::Records::none)
+            recorder.emplace(simulation, order.records == Order::Records::with_stays, sender_of_pieces(task, send));
         {
             const std::shared_ptr<void> attachment = hooks.attach ? hooks.attach(simulation) : nullptr;
             assignment_.routine ? assignment_.routine(task, simulation, delivery.extra)
                                 : plan_.functions[task.scenario](simulation);
         }
         const Result& result = result_of_model(simulation);
+        if (recorder) recorder->flush();
         if (hooks.on_result) hooks.on_result(result);
         collector_.collect(result, replication);
         replication.fingerprint = result.fingerprint;

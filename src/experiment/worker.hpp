@@ -22,12 +22,14 @@ using Routine = std::function<void(const Task& task, Simulation& simulation, std
 
 /// How some runs are to be made.
 struct Assignment {
-    /// Only `attach` and `on_result` are used.
+    /// Only `attach`, `on_result` and `records` are used.
     RunOptions hooks{};
     Routine routine{};
     /// The user did not ask for these runs, so they are made in processes that can change nothing and print nothing.
     bool repeats = false;
     bool one_worker = false;
+    /// Called on the thread that hands out the runs. A Dispatcher sets it.
+    TakePiece take_piece{};
 };
 
 /// Runs one task after another on one thread, with the same stacks.
@@ -36,7 +38,8 @@ public:
     /// During a run, `clock` points to its simulated time, in ticks.
     Worker(const Plan& plan, const Assignment& assignment, std::atomic<const std::int64_t*>* clock = nullptr)
         : plan_(plan), assignment_(assignment), clock_(clock) {}
-    Delivery run(const Order& order);
+    /// Pieces of its records go to `send` as it runs.
+    Delivery run(const Order& order, const TakePiece& send = {});
     /// Whether the caller is inside a model function that a worker called.
     static bool is_at_work();
 

@@ -7,9 +7,9 @@ namespace {
 constexpr std::size_t most_waiting_listed = 200;
 
 /// Follows the traffic of a whole run, and films a window of it.
-class Recorder final : public Narrator {
+class ReplayRecorder final : public Narrator {
 public:
-    Recorder(Simulation& simulation, const HtmlOptions& options, Json& replay)
+    ReplayRecorder(Simulation& simulation, const HtmlOptions& options, Json& replay)
         : Narrator(simulation), options_(options), replay_(replay), traffic_(simulation), film_(simulation, traffic_) {}
 
 private:
@@ -110,7 +110,7 @@ Json replay_data(const Model& model, const StudyResult& result, const Scenario& 
     const Plan plan{model, study_of_one_run(model, result.study, scenario, number)};
     const auto record = [&](const Task&, Simulation& simulation, std::string& packed) {
         try {
-            const Recorder recorder{simulation, options, replay};
+            const ReplayRecorder recorder{simulation, options, replay};
             plan.functions.front()(simulation);
             result_of_model(simulation);
         } catch (...) {

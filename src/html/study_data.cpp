@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include <pucksim/report/figure_tables.hpp>
 #include <pucksim/report/study_text.hpp>
 
 #include "data.hpp"
@@ -38,7 +39,24 @@ Json scenario_data(const Columns& columns, const Columns* baseline, const std::v
     }
     Json values = Json::array();
     for (const auto& [name, value] : scenario.scenario.values) values.push_back(Json::array({name, value.text}));
-    return {{"name", scenario.scenario.name}, {"values", values}, {"estimates", estimates}, {"withheld", withheld}};
+    Json outputs = Json::array();
+    for (const MetricName& metric : columns.metrics())
+        if (const auto& output = metric.options)
+            outputs.push_back(
+                {{"name", metric.name},
+                 {"label", output->label},
+                 {"unit", output->unit},
+                 {"atLeast", output->at_least ? figure(*output->at_least) : Json{}},
+                 {"atMost", output->at_most ? figure(*output->at_most) : Json{}},
+                 {"verdict", verdict_on(columns.estimate(metric.name, confidence, result.batches), *output)}});
+    Json histograms = Json::array();
+    for (const auto& [element, bins] : columns.histograms()) {
+        Json bars = Json::array();
+        for (const Bin& bin : bins) bars.push_back({figure(bin.low), figure(bin.high), bin.weight});
+        histograms.push_back({{"element", element}, {"bins", bars}});
+    }
+    return {{"name", scenario.scenario.name}, {"values", values},   {"estimates", estimates},
+            {"withheld", withheld},           {"outputs", outputs}, {"histograms", histograms}};
 }
 
 /// The outputs come first, then the elements from the most utilised down, so that a cut spares the bottleneck.
@@ -65,6 +83,7 @@ Json metric_data(const MetricName& metric) {
     return {{"name", metric.name},
             {"isOutput", metric.is_output},
             {"element", metric.element()},
+            {"hidden", metric.hidden},
             {"role", role_words[static_cast<int>(metric.role)]},
             {"unit", unit_words[static_cast<int>(metric.unit)]},
             {"line", line_words[static_cast<int>(metric.line)]}};
@@ -84,12 +103,19 @@ Json failures_data(const StudyResult& result) {
 Json study_data(const Model& model, const StudyResult& result, const HtmlOptions& options, const ScenarioResult* kept) {
     const Study& study = result.study;
     const std::vector<Columns> columns = columns_of(result.scenarios);
-    std::vector<std::string> notes = warnings(result, columns, options.metrics);
+    std::vector<MetricName> metrics = result.metrics();
+    // A name that is wrong is refused by the program, once its files are written.
+    std::vector<std::string> chosen;
+    for (const std::string& pattern : options.metrics)
+        for (const MetricName& metric : metrics)
+            if (metric.name == pattern || (metric.row_size == 0 && stands_for(pattern, metric)))
+                chosen.push_back(metric.name);
+    if (chosen.empty()) chosen = main_metrics(columns);
+    std::vector<std::string> notes = warnings(result, columns, chosen);
     if (notes.size() > most_notes) {
         notes[most_notes] = fmt::format("There are {} more warnings.", notes.size() - most_notes);
         notes.resize(most_notes + 1);
     }
-    std::vector<MetricName> metrics = result.metrics();
     if (const std::size_t all = metrics.size(); all > most_metrics) {
         keep_busiest(metrics, columns[kept != nullptr ? static_cast<std::size_t>(kept - result.scenarios.data()) : 0]);
         notes.insert(notes.begin(),
@@ -109,6 +135,9 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
 
     Json names = Json::array();
     for (const MetricName& metric : metrics) names.push_back(metric_data(metric));
+    Json tables = Json::array();
+    for (const FigureTable& table : figure_tables(columns))
+        tables.push_back({{"name", table.name}, {"rows", table.rows}, {"figures", table.figures}});
     Json parameters = Json::array();
     for (const ParameterInfo& parameter : model.parameters())
         parameters.push_back({{"name", parameter.name}, {"help", parameter.help}});
@@ -126,7 +155,8 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
             {"until", study.until_time() == Time::never() ? Json{} : Json(double{study.until_time()})},
             {"parameters", parameters},
             {"metrics", names},
-            {"mainMetrics", options.metrics.empty() ? main_metrics(columns) : options.metrics},
+            {"mainMetrics", chosen},
+            {"tables", tables},
             {"scenarios", scenarios},
             {"scenarioCount", result.scenarios.size()},
             {"warnings", notes},

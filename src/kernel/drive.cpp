@@ -119,7 +119,7 @@ void Scheduler::fail(std::exception_ptr new_error) {
 
 void Scheduler::update_attention() {
     observed = !ended && !observers.empty();
-    for (Element& element : rare->elements) element.attention_ = attention();
+    for (Element& element : rare->elements) element.update_attention();
 }
 
 void Scheduler::unwind_all() {

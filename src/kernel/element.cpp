@@ -21,11 +21,14 @@ Element::Element(Simulation& simulation, const char* kind, std::string name, Sit
       attention_(detail::scheduler_of(simulation).attention()),
       kind_(kind),
       name_(std::move(name)),
-      site_(site) {
+      site_(site),
+      statistics_start_(clock()) {
     detail::scheduler_of(simulation).rare->elements.push_back(*this);
 }
 
 Element::~Element() {
+    for (ElementListener* listener = listeners_; listener != nullptr; listener = listener->next_)
+        listener->subject_ = nullptr;
     if (simulation_ == nullptr) return;
     const detail::DelayList readers{std::move(readers_)};  // Reports any waiters while the name still exists.
     unlink();
@@ -51,7 +54,30 @@ Summary Element::summary() const {
 void Element::tell_observers(ElementEvent event) const {
     event.element = this;
     if (event.kind != Happened::other) event.word = event_words[static_cast<int>(event.kind)];
+    for (ElementListener* listener = listeners_; listener != nullptr; listener = listener->next_)
+        call_hook([&] { listener->on_event(event); });
     scheduler().tell([&](Observer& observer) { observer.on_element(event); });
+}
+
+void Element::tell_listeners(double value, Time since) const {
+    for (ElementListener* listener = listeners_; listener != nullptr; listener = listener->next_)
+        call_hook([&] { listener->on_record(value, since); });
+}
+
+void Element::update_attention() {
+    attention_ = scheduler().attention();
+    if (attention_ == detail::Attention::none && listeners_ != nullptr) attention_ = detail::Attention::observed;
+}
+
+std::vector<TimeRatio> Element::time_ratios() const {
+    using enum Metric::Role;
+    const double time = clock() - statistics_start_;
+    std::vector<TimeRatio> ratios;
+    for (const Metric& metric : summary().metrics)
+        if (const Metric::Role role = metric.role;
+            role == utilisation || role == share || role == broken_share || role == mean_contents || role == mean_level)
+            ratios.push_back({{metric.name, role, metric.unit}, time > 0 ? metric.value * time : 0, time});
+    return ratios;
 }
 
 void Element::announce(std::string_view word, Puck puck, double amount) const {
@@ -62,7 +88,9 @@ void Element::announce(std::string_view word, Puck puck, double amount) const {
 }
 
 void Element::reset_statistics() {
+    if (has_simulation()) statistics_start_ = clock();
     for (ElementPart& part : parts_) part.reset();
+    for (ElementListener* listener = listeners_; listener != nullptr; listener = listener->next_) listener->on_reset();
 }
 
 void Element::refuse_clock_in_condition(std::string_view complaint, Site site) const {
@@ -90,6 +118,19 @@ void Element::reject(std::string_view problem, Site site) const {
 
 void Element::destroyed_in_use(Puck user) const {
     if (!ended()) scheduler().destroyed_in_use(label(), user);
+}
+
+ElementListener::ElementListener(Element& subject)
+    : subject_(&subject), next_(std::exchange(subject.listeners_, this)) {
+    subject.update_attention();
+}
+
+ElementListener::~ElementListener() {
+    if (subject_ == nullptr) return;
+    ElementListener** link = &subject_->listeners_;
+    while (*link != this) link = &(*link)->next_;
+    *link = next_;
+    if (subject_->has_simulation()) subject_->update_attention();
 }
 
 }  // namespace pucksim

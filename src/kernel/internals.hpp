@@ -17,6 +17,8 @@
 #include <pucksim/kernel/detail/rounding.hpp>
 #include <pucksim/kernel/element.hpp>
 
+#include "groups.hpp"
+
 namespace pucksim::detail {
 
 struct PendingInterrupt {
@@ -132,6 +134,8 @@ struct RareState : Link {
     std::set<std::string> texts;
     std::vector<Result::Output> outputs;
     std::vector<Metric> metrics;
+    std::unique_ptr<Groups> groups;
+    Recorder* recorder = nullptr;
     std::map<std::string, std::size_t, std::less<>> output_places;
     bool keeps_result = false;
     std::optional<Result> kept_result;

@@ -136,6 +136,7 @@ Result Simulation::conclude(Ending ending) {
         result.fingerprint = scheduler_.fingerprint;
         result.outputs = state.outputs;
         result.elements = summaries();
+        if (state.groups) state.groups->require_own_names(elements());
         for (const Result::Output& output : result.outputs) check_output_name(output.name);
 
         const SimulationView view{*this};
@@ -205,12 +206,16 @@ void Simulation::check_output_name(std::string_view name) const {
         throw ModelError(fmt::format("the output '{}' has the name of an element's metric. Give it another", name));
 }
 
-void Simulation::output(std::string_view name, double value) {
+void Simulation::output(std::string_view name, double value, OutputOptions presentation) {
     detail::RareState& state = *scheduler_.rare;
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    if (!(presentation.at_least.value_or(-infinity) <= presentation.at_most.value_or(infinity)))
+        throw ModelError(fmt::format("no value of the output '{}' could meet its target", name));
     if (scheduler_.ended) check_output_name(name);
     const auto [place, is_new] = state.output_places.emplace(name, state.outputs.size());
     if (is_new) state.outputs.push_back({std::string{name}, value});
     state.outputs[place->second].value = value;
+    if (presentation != OutputOptions{}) state.outputs[place->second].options = std::move(presentation);
 }
 
 const std::vector<Result::Output>& Simulation::outputs() const { return scheduler_.rare->outputs; }
@@ -218,14 +223,35 @@ const std::vector<Result::Output>& Simulation::outputs() const { return schedule
 std::vector<Summary> Simulation::summaries(MetricFilter wanted) const {
     std::vector<Summary> summaries;
     summaries.reserve(scheduler_.rare->elements.size());
+    const detail::Groups* groups = scheduler_.rare->groups.get();
+    detail::GroupTotals totals;
     for (const Element& element : scheduler_.rare->elements) {
         Summary summary = element.summary();
-        if (summary.metrics.empty()) continue;
+        if (summary.metrics.empty() && summary.rows.empty()) continue;
+        if (const std::string* group = groups != nullptr ? groups->find(element.name()) : nullptr) {
+            summary.hidden = true;
+            if (!group->empty()) totals.add(*group, element, summary);
+        }
         if (wanted != nullptr) summary.keep_only(wanted);
         summaries.push_back(std::move(summary));
     }
+    for (Summary& group : totals.summaries()) {
+        if (wanted != nullptr) group.keep_only(wanted);
+        summaries.push_back(std::move(group));
+    }
     tell_apart(summaries);
     return summaries;
+}
+
+void Simulation::group(std::string name, std::string pattern) {
+    if (scheduler_.ended) throw ModelError("the run is over and its Result is made. Group and hide before run()");
+    std::unique_ptr<detail::Groups>& groups = scheduler_.rare->groups;
+    if (!groups) groups = std::make_unique<detail::Groups>();
+    groups->add(std::move(name), std::move(pattern));
+}
+
+const std::string* Simulation::group_of(std::string_view name) const {
+    return scheduler_.rare->groups ? scheduler_.rare->groups->find(name) : nullptr;
 }
 
 std::vector<Puck> Simulation::pucks() const {
@@ -246,6 +272,8 @@ std::pair<const char*, bool> Simulation::keep_text(std::string text) const {
 }
 
 void detail::keep_result(Simulation& simulation) { scheduler_of(simulation).rare->keeps_result = true; }
+
+detail::Recorder*& detail::recorder_of(Simulation& simulation) { return scheduler_of(simulation).rare->recorder; }
 
 Result* detail::kept_result(Simulation& simulation) {
     std::optional<Result>& result = scheduler_of(simulation).rare->kept_result;

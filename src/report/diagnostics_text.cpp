@@ -15,6 +15,7 @@ using detail::readable;
 using detail::TextRow;
 
 constexpr std::size_t most_sites = 10;
+constexpr std::size_t most_series = 30;
 constexpr std::size_t most_changes = 20;
 
 /// A line for each place in the model, with the first contender there.
@@ -48,9 +49,20 @@ std::string text_of(const TieCheck::Tie& tie) {
 std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice) {
     if (advice.series.empty()) return out << "The model has no queue or level that moves, so it needs no warm-up.\n";
     std::vector<TextRow> rows{{"scenario", "series", "warm-up"}};
-    for (const WarmupAdvice::Series& series : advice.series)
+    std::vector<WarmupAdvice::Series> listed = advice.series;
+    if (listed.size() > most_series) {
+        std::ranges::stable_sort(listed, std::greater{}, [](const auto& one) {
+            return std::pair{!one.settles, one.warmup};
+        });
+        listed.resize(most_series);
+    }
+    for (const WarmupAdvice::Series& series : listed)
         rows.push_back({series.scenario, series.metric, series.settles ? readable(series.warmup) : "never settles"});
-    out << aligned(rows, 2) << '\n';
+    out << aligned(rows, 2);
+    if (listed.size() < advice.series.size())
+        out << fmt::format("... and {} more that need no longer. --suggest-warmup 'NAME*' chooses elements.\n",
+                           advice.series.size() - listed.size());
+    out << '\n';
     if (std::all_of(advice.series.begin(), advice.series.end(), [](const auto& series) { return series.settles; }))
         return out << "Suggested warm-up (MSER-5): " << to_string(advice.warmup) << '\n';
     return out

@@ -12,6 +12,7 @@
 #include <pucksim/text/text_table.hpp>
 
 #include "counted.hpp"
+#include "parts.hpp"
 
 namespace pucksim {
 namespace {
@@ -19,23 +20,18 @@ namespace {
 using detail::aligned;
 using detail::Columns;
 using detail::counted;
+using detail::interval_text;
+using detail::mean_text;
 using detail::readable;
 using detail::TextRow;
 
 constexpr std::size_t most_warnings = 20;
 constexpr std::size_t most_left_out = 10;
+constexpr std::size_t most_elements_compared = 3;
 
-std::string interval(const Estimate& estimate) {
-    if (!estimate.withheld.empty()) return "withheld";
-    return std::isnan(estimate.half_width) ? "" : "± " + readable(estimate.half_width);
-}
-
-/// With enough digits that the interval shows in them.
-std::string mean_of(const Estimate& estimate) {
-    if (!(estimate.half_width > 0 && estimate.half_width < 1e-3 * std::abs(estimate.mean)))
-        return readable(estimate.mean);
-    return fmt::format("{:.{}f}", estimate.mean,
-                       std::clamp(1 - static_cast<int>(std::floor(std::log10(estimate.half_width))), 0, 9));
+const OutputOptions* options_of(const Columns& scenario, const std::string& metric) {
+    const MetricName* known = scenario.find(metric);
+    return known != nullptr ? known->options.get() : nullptr;
 }
 
 std::string headline(const StudyResult& result) {
@@ -56,12 +52,14 @@ std::string headline(const StudyResult& result) {
 
 std::string table_of_one(const StudyResult& result, const Columns& scenario, const std::vector<std::string>& metrics) {
     std::vector<TextRow> rows{{"metric", "mean", "", "deviation", "n"}};
+    std::vector<std::string> remarks{""};
     for (const std::string& metric : metrics) {
         const Estimate estimate = scenario.estimate(metric, result.study.confidence, result.batches);
-        rows.push_back({metric, mean_of(estimate), interval(estimate), readable(estimate.deviation),
+        rows.push_back({metric, mean_text(estimate), interval_text(estimate), readable(estimate.deviation),
                         std::to_string(estimate.count)});
+        remarks.push_back(detail::remark_on(estimate, options_of(scenario, metric)));
     }
-    return '\n' + aligned(rows);
+    return '\n' + aligned(rows, 1, remarks);
 }
 
 /// With one run of each there are no intervals, so all the metrics fit side by side.
@@ -84,22 +82,29 @@ std::string table_of_single_runs(const std::vector<Columns>& scenarios, const st
 std::string table_of_comparison(const StudyResult& result, const std::vector<Columns>& scenarios,
                                 const std::string& metric) {
     std::vector<TextRow> rows{{metric, "mean", "", "n", "minus the first", ""}};
+    std::vector<std::string> remarks{""};
     for (const Columns& scenario : scenarios) {
         const Estimate estimate = scenario.estimate(metric, result.study.confidence, result.batches);
-        TextRow& row = rows.emplace_back(TextRow{"  " + scenario.scenario().scenario.name, mean_of(estimate),
-                                                 interval(estimate), std::to_string(estimate.count)});
+        const OutputOptions* output = options_of(scenario, metric);
+        const OutputOptions target =
+            output != nullptr ? OutputOptions{{}, {}, output->at_least, output->at_most} : OutputOptions{};
+        const OutputOptions words = output != nullptr ? OutputOptions{output->label, output->unit} : OutputOptions{};
+        if (remarks.front().empty()) remarks.front() = detail::remark_on(estimate, &words);
+        remarks.push_back(detail::remark_on(estimate, &target));
+        TextRow& row = rows.emplace_back(TextRow{"  " + scenario.scenario().scenario.name, mean_text(estimate),
+                                                 interval_text(estimate), std::to_string(estimate.count)});
         if (&scenario == &scenarios.front()) continue;
         const Estimate difference = scenario.minus(scenarios.front(), metric, result.study.confidence, result.batches);
-        row.insert(row.end(), {mean_of(difference), interval(difference)});
+        row.insert(row.end(), {mean_text(difference), interval_text(difference)});
     }
-    return '\n' + aligned(rows);
+    return '\n' + aligned(rows, 1, remarks);
 }
 
 bool is_main(const MetricName& metric) {
     using enum Metric::Role;
     constexpr Metric::Role roles[] = {utilisation,   broken_share, mean_wait, waiting,    gave_up,
                                       mean_contents, mean_stay,    mean,      mean_level, count};
-    return std::ranges::find(roles, metric.role) != std::end(roles);
+    return !metric.hidden && std::ranges::find(roles, metric.role) != std::end(roles);
 }
 
 /// Each once, in order of first appearance.
@@ -114,12 +119,81 @@ std::vector<std::string> names_where(const std::vector<Columns>& scenarios, bool
     return names;
 }
 
+bool is_output(const MetricName& metric) { return metric.is_output; }
+
+std::string table_of_plain(const StudyResult& result, const std::vector<Columns>& scenarios,
+                           const std::vector<std::string>& metrics) {
+    if (metrics.empty()) return {};
+    if (scenarios.size() == 1) return table_of_one(result, scenarios.front(), metrics);
+    if (result.study.replications == 1) return table_of_single_runs(scenarios, metrics);
+    std::string text;
+    for (const std::string& metric : metrics) text += table_of_comparison(result, scenarios, metric);
+    return text;
+}
+
+std::string histograms_of(const Columns& scenario, const std::string& where, const std::vector<std::string>* metrics) {
+    std::string text;
+    for (const auto& [element, bins] : scenario.histograms()) {
+        const std::string last = fmt::format("{}[inf].histogram", element);
+        if (metrics != nullptr ? std::ranges::find(*metrics, last) != metrics->end() : !scenario.find(last)->hidden)
+            text += detail::histogram_text(fmt::format("'{}'{}, over all runs", element, where), bins);
+    }
+    return text;
+}
+
+std::string usual_tables(const StudyResult& result, const std::vector<Columns>& scenarios,
+                         const std::vector<std::string>& main) {
+    if (scenarios.empty()) return {};
+    const Columns& first = scenarios.front();
+    const std::string tables = detail::tables_text(result, scenarios, detail::figure_tables(scenarios), false);
+    const detail::RankedElements elements{first};
+    const std::vector<std::string> outputs = names_where(scenarios, is_output);
+    if (elements.size() <= detail::most_elements_in_full)
+        return table_of_plain(result, scenarios, main) + tables +
+               (scenarios.size() == 1 ? histograms_of(first, "", nullptr) : "");
+    if (scenarios.size() == 1)
+        return table_of_plain(result, scenarios, outputs) + detail::overview_text(result, first, elements) + tables;
+    return table_of_plain(result, scenarios, main) + tables +
+           (outputs.empty()
+                ? fmt::format(
+                      "\nThose are of the busiest of {} elements. --metric chooses others, and takes wildcards.\n",
+                      elements.size())
+                : "");
+}
+
+/// A figure of a table that is named in full stands alone, so that it has its differences.
+std::string chosen_tables(const StudyResult& result, const std::vector<Columns>& scenarios,
+                          const std::vector<std::string>& patterns, const std::vector<std::string>& metrics) {
+    std::vector<std::string> plain;
+    std::vector<std::string> tabled;
+    for (const std::string& metric : metrics) {
+        const auto has_it =
+            std::ranges::find_if(scenarios, [&](const Columns& scenario) { return scenario.has(metric); });
+        (has_it->find(metric)->row_size == 0 || std::ranges::find(patterns, metric) != patterns.end() ? plain : tabled)
+            .push_back(metric);
+    }
+    std::string text = table_of_plain(result, scenarios, plain);
+    if (tabled.empty()) return text;
+    text += detail::tables_text(result, scenarios, detail::figure_tables(scenarios, &tabled), true);
+    for (const Columns& scenario : scenarios)
+        text += histograms_of(
+            scenario, scenarios.size() > 1 ? fmt::format(" in scenario '{}'", scenario.scenario().scenario.name) : "",
+            &tabled);
+    return text;
+}
+
 }  // namespace
 
 std::vector<std::string> detail::main_metrics(const std::vector<Columns>& scenarios) {
-    std::vector<std::string> chosen = names_where(scenarios, [](const MetricName& metric) { return metric.is_output; });
-    if (!chosen.empty() && scenarios.size() > 1) return chosen;
+    std::vector<std::string> chosen = names_where(scenarios, is_output);
+    if (scenarios.empty() || (!chosen.empty() && scenarios.size() > 1)) return chosen;
+    std::unordered_set<std::string> busiest;
+    if (const RankedElements elements{scenarios.front()}; elements.size() > most_elements_in_full)
+        for (const std::vector<std::string>* names : {&elements.measures, &elements.others})
+            busiest.insert(names->begin(),
+                           names->begin() + std::min(std::ssize(*names), std::ptrdiff_t{most_elements_compared}));
     for (std::string& name : names_where(scenarios, is_main)) {
+        if (!busiest.empty() && !busiest.contains(name.substr(0, name.rfind('.')))) continue;
         const auto is_used = [&](const Columns& scenario) { return std::abs(scenario.mean(name)) > 0; };
         if (std::ranges::any_of(scenarios, is_used)) chosen.push_back(std::move(name));
     }
@@ -153,16 +227,11 @@ std::string detail::ranking_text(const StudyResult& result, const std::string& m
 }
 
 std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics) {
-    for (const std::string& metric : metrics) result.require_metric(metric);
     const std::vector<Columns> scenarios = detail::columns_of(result.scenarios);
-    const std::vector<std::string> shown = metrics.empty() ? detail::main_metrics(scenarios) : metrics;
-    std::string text = headline(result);
-    if (result.scenarios.size() == 1 && !shown.empty())
-        text += table_of_one(result, scenarios.front(), shown);
-    else if (result.study.replications == 1)
-        text += table_of_single_runs(scenarios, shown);
-    else
-        for (const std::string& metric : shown) text += table_of_comparison(result, scenarios, metric);
+    const std::vector<std::string> shown =
+        metrics.empty() ? detail::main_metrics(scenarios) : detail::metrics_matching(metrics, result.metrics());
+    std::string text = headline(result) + (metrics.empty() ? usual_tables(result, scenarios, shown)
+                                                           : chosen_tables(result, scenarios, metrics, shown));
 
     const std::vector<std::string> found = detail::warnings(result, scenarios, shown);
     for (std::size_t i = 0; i < std::min(found.size(), most_warnings); ++i)

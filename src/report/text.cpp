@@ -8,6 +8,9 @@
 
 #include <pucksim/text/text_table.hpp>
 
+#include "../experiment/collector.hpp"
+#include "parts.hpp"
+
 namespace pucksim {
 namespace {
 
@@ -15,7 +18,6 @@ using detail::readable;
 using detail::TextRow;
 
 constexpr std::size_t elements_a_table = 6;
-constexpr std::size_t most_elements_a_kind = 60;
 constexpr std::size_t most_kinds_of_waiting = 20;
 
 std::string headline(const Result& result) {
@@ -58,42 +60,53 @@ std::string table_of(const std::vector<const Summary*>& elements) {
 
 std::string outputs_of(const Result& result) {
     std::vector<TextRow> rows;
-    for (const Result::Output& output : result.outputs)
+    std::vector<std::string> remarks;
+    for (const Result::Output& output : result.outputs) {
         rows.push_back({output.name, std::isnan(output.value) ? "-" : fmt::format("{:.10g}", output.value)});
-    return rows.empty() ? "" : '\n' + detail::aligned(rows);
-}
-
-std::string histogram_of(const Summary& element) {
-    double tallest = 0;
-    for (const Bin& bin : element.histogram) tallest = std::max(tallest, bin.weight);
-    std::vector<TextRow> rows;
-    for (const Bin& bin : element.histogram) {
-        const std::string bar(tallest > 0 ? static_cast<std::size_t>(std::lround(40 * bin.weight / tallest)) : 0, '#');
-        rows.push_back(
-            {std::isinf(bin.high) ? fmt::format("  above {:g}", bin.low) : fmt::format("  up to {:g}", bin.high),
-             readable(bin.weight), fmt::format("{:<40}", bar)});
+        remarks.push_back(detail::remark_on({1, output.value}, &output.options));
     }
-    return fmt::format("\nhistogram of {} '{}'\n{}", element.kind, element.name, detail::aligned(rows));
+    return rows.empty() ? "" : '\n' + detail::aligned(rows, 1, remarks);
 }
 
-std::string elements_of(const Result& result) {
+std::string in_full(const std::vector<const Summary*>& elements) {
     std::vector<std::vector<const Summary*>> kinds;
-    for (const Summary& element : result.elements) {
+    for (const Summary* element : elements) {
+        if (element->metrics.empty()) continue;
         auto kind = std::find_if(kinds.begin(), kinds.end(),
-                                 [&](const auto& known) { return known.front()->kind == element.kind; });
-        (kind == kinds.end() ? kinds.emplace_back() : *kind).push_back(&element);
+                                 [&](const auto& known) { return known.front()->kind == element->kind; });
+        (kind == kinds.end() ? kinds.emplace_back() : *kind).push_back(element);
     }
     std::string text;
     for (const std::vector<const Summary*>& kind : kinds) {
-        const std::size_t printed = std::min(kind.size(), most_elements_a_kind);
-        for (std::size_t first = 0; first < printed; first += elements_a_table)
-            text += table_of({kind.data() + first, kind.data() + std::min(first + elements_a_table, printed)});
-        if (printed < kind.size())
-            text += fmt::format("... and {} more, which the Result has.\n", kind.size() - printed);
-        for (std::size_t i = 0; i < printed; ++i)
-            if (!kind[i]->histogram.empty()) text += histogram_of(*kind[i]);
+        for (std::size_t first = 0; first < kind.size(); first += elements_a_table)
+            text += table_of({kind.data() + first, kind.data() + std::min(first + elements_a_table, kind.size())});
+        for (const Summary* element : kind)
+            if (!element->histogram.empty())
+                text +=
+                    detail::histogram_text(fmt::format("{} '{}'", element->kind, element->name), element->histogram);
     }
     return text;
+}
+
+/// Without a pattern: all that are not hidden, or an overview if they are many.
+std::string elements_of(const Result& result, const std::string_view* pattern) {
+    std::vector<const Summary*> shown;
+    for (const Summary& element : result.elements)
+        if (pattern != nullptr ? detail::matches(*pattern, element.name) : !element.hidden) shown.push_back(&element);
+    const bool is_large = pattern == nullptr && shown.size() > detail::most_elements_in_full;
+    if (!is_large && std::ranges::all_of(shown, [](const Summary* one) { return one->rows.empty(); }))
+        return in_full(shown);
+
+    StudyResult as_study{{}, {}, {{{}, {{}}}}};
+    Replication& run = as_study.scenarios.front().replications.front();
+    detail::MetricCollector{}.collect(result.elements, run);
+    const detail::Columns columns{as_study.scenarios.front()};
+    std::vector<std::string> wanted;
+    for (const MetricName& metric : *run.metrics)
+        if (pattern != nullptr && detail::matches(*pattern, metric.element())) wanted.push_back(metric.name);
+    const auto tables = detail::figure_tables({&columns, 1}, pattern != nullptr ? &wanted : nullptr);
+    return (is_large ? detail::overview_text(as_study, columns, detail::RankedElements{columns}) : in_full(shown)) +
+           detail::tables_text(as_study, {&columns, 1}, tables, pattern != nullptr);
 }
 
 std::string line_of(const WaitingPuck& puck, std::size_t alike) {
@@ -137,8 +150,10 @@ std::string waiting_of(const Result& result) {
 
 }  // namespace
 
+std::string element_tables(const Result& result, std::string_view pattern) { return elements_of(result, &pattern); }
+
 std::ostream& operator<<(std::ostream& out, const Result& result) {
-    return out << headline(result) << deadlock_of(result) << outputs_of(result) << elements_of(result)
+    return out << headline(result) << deadlock_of(result) << outputs_of(result) << elements_of(result, nullptr)
                << waiting_of(result);
 }
 

@@ -41,6 +41,16 @@ void Metric::move_to(LineKind kind) {
 void Summary::keep_only(MetricFilter wanted) {
     std::erase_if(metrics, std::not_fn(wanted));
     metrics.shrink_to_fit();
+    if (!wanted({{"histogram"}, 0, Metric::Role::bin, {}, {}, {}})) histogram = {};
+    for (Summary& one : rows) one.keep_only(wanted);
+}
+
+const Summary& Summary::row(std::string_view label) const {
+    for (const Summary& candidate : rows)
+        if (candidate.name == label) return candidate;
+    std::string known;
+    for (const Summary& candidate : rows) known += (known.empty() ? "" : ", ") + candidate.name;
+    throw std::out_of_range(fmt::format("{} '{}' has no row '{}'. It has: {}", kind, name, label, known));
 }
 
 double Summary::operator[](std::string_view metric) const {

@@ -1,5 +1,6 @@
 #include <pucksim/text/csv_cell.hpp>
 
+#include <algorithm>
 #include <iomanip>
 #include <sstream>
 
@@ -19,6 +20,13 @@ std::string csv_cell(std::string_view text) {
     std::ostringstream quoted;
     quoted << std::quoted(cell, '"', '"');
     return quoted.str();
+}
+
+void append_csv_cell(std::string& line, std::string_view text) {
+    const auto is_plain = [](char letter) {
+        return letter > '-' ? letter != ';' && letter != '=' && letter != '@' : letter == ' ';
+    };
+    std::ranges::all_of(text, is_plain) ? line += text : line += csv_cell(text);
 }
 
 }  // namespace pucksim::detail

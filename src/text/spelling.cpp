@@ -9,6 +9,8 @@
 #include <numeric>
 #include <utility>
 
+#include <pucksim/text/one_line.hpp>
+
 namespace pucksim::detail {
 namespace {
 
@@ -50,6 +52,28 @@ std::string plain_name(std::string_view name) {
         if (letter == '_' || letter == ' ') letter = '-';
     }
     return plain;
+}
+
+bool matches(std::string_view pattern, std::string_view text) {
+    const auto after_character = [&](std::size_t at) { return at + start_of(text.substr(at), 1).size(); };
+    // After a mismatch, the latest star takes one more character.
+    std::size_t after_star = std::string_view::npos;
+    std::size_t starred_until = 0;
+    std::size_t next = 0;
+    for (std::size_t at = 0; at < text.size();) {
+        if (next < pattern.size() && pattern[next] == '*') {
+            after_star = ++next;
+            starred_until = at;
+        } else if (next < pattern.size() && (pattern[next] == '?' || pattern[next] == text[at])) {
+            at = pattern[next++] == '?' ? after_character(at) : at + 1;
+        } else if (after_star != std::string_view::npos) {
+            next = after_star;
+            at = starred_until = after_character(starred_until);
+        } else {
+            return false;
+        }
+    }
+    return pattern.find_first_not_of('*', next) == std::string_view::npos;
 }
 
 std::string hint(std::string_view wrong, const std::vector<std::string>& known) {

@@ -17,7 +17,7 @@ std::size_t width_of(const std::string& text) {
 
 }  // namespace
 
-std::string aligned(std::vector<TextRow> rows, std::size_t text_columns) {
+std::string aligned(std::vector<TextRow> rows, std::size_t text_columns, const std::vector<std::string>& remarks) {
     std::vector<std::size_t> widths;
     for (TextRow& row : rows) {
         for (std::string& cell : row) cell = one_line(cell);
@@ -25,11 +25,13 @@ std::string aligned(std::vector<TextRow> rows, std::size_t text_columns) {
         for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
     }
     std::string text;
-    for (const TextRow& row : rows) {
+    for (std::size_t number = 0; TextRow & row : rows) {
         std::string line;
+        if (!remarks.empty()) row.resize(widths.size());
         for (std::size_t i = 0; i < row.size(); ++i)
             line += i < text_columns ? fmt::format("{:<{}}  ", row[i], widths[i])
                                      : fmt::format("{:>{}}  ", row[i], widths[i]);
+        if (number < remarks.size()) line += one_line(remarks[number++]);
         text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
     }
     return text;

@@ -69,7 +69,11 @@ struct TemporaryStore {
         Store store{path};
         return run_study(model, two_runs(), {.store = &store});
     }
-    void forget_roles() const { detail::Database{path, false}.run("DROP TABLE metric_roles"); }
+    void make_format_1() const {
+        detail::Database{path, false}.run(
+            "DROP TABLE metric_meanings; DROP TABLE outputs; DROP TABLE record_tables; DROP TABLE record_columns; "
+            "DROP TABLE recorded_runs; PRAGMA user_version = 1");
+    }
 
     std::string path = std::filesystem::temp_directory_path() / ("pucksim-roles-" + std::to_string(getpid()));
 };
@@ -102,14 +106,14 @@ TEST_CASE("a store keeps roles, units and lines") {
           MetricName{"no. 1.pallets", false, Role::contents, Metric::Unit::count, LineKind::main, 5});
     CHECK(read_stores({store.path}).metrics() == result.metrics());
 
-    store.forget_roles();
+    store.make_format_1();
     CHECK(store.run(model).fingerprint() == result.fingerprint());
 }
 
-TEST_CASE("in a store without roles, metrics have those of their names") {
+TEST_CASE("in a store of format 1, metrics have those of their names") {
     const TemporaryStore store;
     const std::string table = study_table(store.run({"starved", "", starved}));
     CHECK(table.find("The line to get from 'parts' was still growing") != std::string::npos);
-    store.forget_roles();
+    store.make_format_1();
     CHECK(study_table(read_stores({store.path})) == table);
 }

@@ -161,7 +161,7 @@ class Mixing(StoreTest):
         self.assertIn("not a database", self.call("study", "--store", "notes.txt", status=1).stderr)
         self.assertEqual((self.folder / "notes.txt").read_text(), "my notes " * 100)
         self.out("study", "--store", "s.db")
-        self.query("PRAGMA user_version = 2")
+        self.query("PRAGMA user_version = 3")
         self.assertIn("needs a newer pucksim", self.refusal("study", "--merge", "s.db"))
         self.call("study", "--merge", "typo.db", status=1)
         self.assertFalse((self.folder / "typo.db").exists())

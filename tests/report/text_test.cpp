@@ -135,12 +135,15 @@ Deadlock: each of these waits for the next, and the last for the first.
 )");
 }
 
-TEST_CASE("the report of a large model stays short") {
+TEST_CASE("the report of a large model is one screen, from the longest line down") {
     Result result;
-    result.elements.assign(1000, summary_of("desk", "d", {{"use", 1}}));
+    for (int i = 0; i < 1000; ++i)
+        result.elements.push_back(summary_of("desk", fmt::format("d{}", i).c_str(),
+                                             {{{"mean_queue", Metric::Role::mean_queue}, i == 700 ? 9.0 : 1.0}}));
     const std::string text = text_of(result);
-    CHECK(std::count(text.begin(), text.end(), '\n') < 50);
-    check_contains(text, "... and 940 more");
+    CHECK(std::count(text.begin(), text.end(), '\n') < 30);
+    CHECK(text.find("d700") < text.find("d0"));
+    check_contains(text, "980 more are not shown. --metric 'd700.*' shows");
 }
 
 TEST_CASE("figures have about four digits, and whole numbers all of theirs") {

@@ -40,5 +40,7 @@ private:
 
 /// All the runs of stores of one study. It needs no model, and changes no file.
 StudyResult read_stores(const std::vector<std::string>& paths);
+/// Adds the rows that a store has for the runs of a result, as for those that a resumed study did not make again.
+void read_records(const std::string& path, const StudyResult& result, StudyRecords& records);
 
 }  // namespace pucksim

@@ -46,7 +46,8 @@ std::ostream& operator<<(std::ostream& out, const Profile& profile);
 /// While it exists, counts and times what the pucks do.
 class Profiler : public Observer {
 public:
-    explicit Profiler(Simulation& simulation);
+    /// Pucks in a group count as one process. Given patterns, it lists those that match, and the others as one.
+    explicit Profiler(Simulation& simulation, std::vector<std::string> pucks = {});
     ~Profiler() override;
 
     Profile profile() const;

@@ -27,8 +27,9 @@ struct WarmupAdvice {
     std::vector<Series> series;
 };
 
-/// Follows every level from 0 to `until`, averaged over at least 5 replications, and applies MSER-5 to each.
-WarmupAdvice suggest_warmup(const Model& model, const Study& study);
+/// Follows every level from 0 to `until`, averaged over at least 5 replications, and applies MSER-5 to each. It
+/// takes groups in place of their members, or else the elements whose names match one of the patterns.
+WarmupAdvice suggest_warmup(const Model& model, const Study& study, const std::vector<std::string>& elements = {});
 
 struct TieCheck {
     /// A metric that changed when simultaneous events were shuffled.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -9,7 +8,9 @@
 
 #include <pucksim/experiment/study.hpp>
 #include <pucksim/stats/estimate.hpp>
+#include <pucksim/stats/histogram.hpp>
 #include <pucksim/stats/metric.hpp>
+#include <pucksim/stats/output_options.hpp>
 
 namespace pucksim {
 
@@ -22,10 +23,24 @@ struct MetricName {
     LineKind line = LineKind::main;
     /// How much of `name` is the element's, which may have dots of its own, as may the rest.
     std::uint32_t element_size = 0;
+    /// For a figure in a table, such as "stay_by_hour[08].mean": the length of the part in brackets, with them.
+    std::uint32_t row_size = 0;
+    /// As in Summary.
+    bool hidden = false;
+    /// Null unless it is an output that was given some.
+    std::shared_ptr<const OutputOptions> options{};
 
     /// Empty for a figure of the whole run.
     std::string_view element() const { return std::string_view{name}.substr(0, element_size); }
-    auto operator<=>(const MetricName&) const = default;  // NOLINT(modernize-use-nullptr): the 0 is the compiler's.
+    /// Empty unless it is in a table.
+    std::string_view row() const {
+        return row_size > 0 ? std::string_view{name}.substr(element_size + 1, row_size - 2) : "";
+    }
+    /// What follows those two, such as "mean".
+    std::string_view figure() const {
+        return std::string_view{name}.substr(element_size > 0 || row_size > 0 ? element_size + row_size + 1 : 0);
+    }
+    bool operator==(const MetricName& other) const;
 };
 
 /// The results of one run.
@@ -52,8 +67,11 @@ struct ScenarioResult {
 
     /// Of all its replications, in order of first appearance.
     std::vector<MetricName> metrics() const;
-    /// One for each replication, and NaN where it failed or the metric is undefined.
+    /// One for each replication, and NaN where it failed or the metric is undefined. A count in a table is 0 for a run
+    /// that lacks its row.
     std::vector<double> values(std::string_view metric) const;
+    /// The histogram of an element that was given `Bins`, added up over the runs. Empty if there is none.
+    std::vector<Bin> histogram(std::string_view element) const;
     /// How many of its runs ended with a deadlock.
     std::uint64_t deadlocks() const;
 };
@@ -62,15 +80,21 @@ namespace detail {
 
 /// The words for these in stores and on the page, in the order of their enumerators.
 inline constexpr std::string_view role_words[] = {
-    "other",        "identity",   "state",         "capacity",     "in_use",    "utilisation", "share",
-    "broken_share", "contents",   "mean_contents", "max_contents", "mean_stay", "level",       "mean_level",
-    "waiting",      "mean_queue", "max_queue",     "mean_wait",    "gave_up",   "count",       "mean"};
+    "other",     "identity",      "state",        "capacity",  "in_use", "utilisation", "share",   "broken_share",
+    "contents",  "mean_contents", "max_contents", "mean_stay", "level",  "mean_level",  "waiting", "mean_queue",
+    "max_queue", "mean_wait",     "gave_up",      "count",     "mean",   "total",       "bin"};
 inline constexpr std::string_view unit_words[] = {"none", "count", "time", "share", "rate"};
 inline constexpr std::string_view line_words[] = {"main", "get", "put", "draw", "entry"};
-static_assert(role_words[static_cast<int>(Metric::Role::mean)] == "mean");
+static_assert(role_words[static_cast<int>(Metric::Role::bin)] == "bin");
 
 /// Advice for a name that is an element's, or a list with commas, rather than one of the metrics. Otherwise empty.
 std::string advice_on_form(std::string_view name, const std::vector<std::string>& metrics);
+
+/// The names that these stand for, in their order. One may have wildcards, or be the name of a table. Throws
+/// StudyError, with a hint, if one stands for none.
+std::vector<std::string> metrics_matching(const std::vector<std::string>& patterns,
+                                          const std::vector<MetricName>& metrics);
+bool stands_for(std::string_view pattern, const MetricName& metric);
 
 /// A scenario's values by metric, for looking up many of them: each takes no search through the names.
 class Columns {
@@ -80,6 +104,8 @@ public:
 
     const std::vector<MetricName>& metrics() const;
     bool has(std::string_view metric) const;
+    /// Null if it has none.
+    const MetricName* find(std::string_view metric) const;
     /// As ScenarioResult::values.
     std::vector<double> operator[](std::string_view metric) const;
     /// Of the values that are defined, without the cost of an interval.
@@ -88,6 +114,8 @@ public:
     Estimate estimate(std::string_view metric, double confidence, bool batches) const;
     Estimate minus(const Columns& baseline, std::string_view metric, double confidence, bool batches) const;
     const ScenarioResult& scenario() const { return scenario_; }
+    /// Of each element that has one, added up over the runs.
+    std::vector<std::pair<std::string_view, std::vector<Bin>>> histograms() const;
 
 private:
     struct Index;

@@ -13,6 +13,7 @@
 namespace pucksim {
 
 struct RunOptions;
+class StudyRecords;
 
 namespace detail {
 class Plan;
@@ -62,6 +63,8 @@ struct RunOptions {
     std::function<std::shared_ptr<void>(Simulation&)> attach{};
     /// Called on its thread after each run that succeeds.
     std::function<void(const Result&)> on_result{};
+    /// Gets the rows of every run. With a store, they go into that too.
+    StudyRecords* records = nullptr;
 };
 
 /// A run came out differently when it was made again, so the results of the study cannot be trusted.

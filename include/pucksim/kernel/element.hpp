@@ -10,6 +10,7 @@
 namespace pucksim {
 
 class ElementPart;
+class ElementListener;
 
 /// What may let a waiter go on although the model's own pucks have all stopped.
 struct Prospects {
@@ -40,6 +41,9 @@ public:
 
     /// Its statistics so far. An element that adds no metric is left out of the report.
     Summary summary() const;
+    /// Its utilisation and other means over time, for periods and groups. By default they come from its metrics, and
+    /// each is of the whole time since the statistics began.
+    virtual std::vector<TimeRatio> time_ratios() const;
     /// Its accumulators and lines do this by themselves. An override that adds more calls this first.
     virtual void reset_statistics();
     /// The pucks that must move before those who wait for this element can.
@@ -89,6 +93,8 @@ protected:
     Time clock() const { return Time::from_ticks(scheduler().now); }
     /// The same, but 0 after the run, for a part that may be destroyed after the simulation.
     Time clock_of_run() const { return ended() ? Time{} : clock(); }
+    /// When it was made, or its statistics were last reset.
+    Time statistics_start() const { return statistics_start_; }
     /// For reading a `std::chrono` duration. It is an error if the simulation has none.
     std::chrono::nanoseconds unit(Site site) const {
         detail::require_unit(simulation_->options().unit, site);
@@ -114,6 +120,11 @@ protected:
     }
     /// By its word, such as "give up", or by a word of the element's own.
     void announce(std::string_view word, Puck puck, double amount = 1) const;
+    /// Tells its listeners of an observation, which belongs to the time `since`. Observers hear nothing of these.
+    [[gnu::always_inline]] void announce_record(double value, std::optional<Time> since = {}) const {
+        if (attention_ == detail::Attention::observed) [[unlikely]]
+            tell_listeners(value, since.value_or(clock()));
+    }
     /// Either, of the active puck.
     template <class What>
     [[gnu::always_inline]] void announce(What what, double amount) const {
@@ -174,6 +185,7 @@ protected:
 private:
     friend class Simulation;
     friend class ElementPart;
+    friend class ElementListener;
     friend class detail::Scheduler;
     friend class detail::List<Element>;
     friend class detail::LinkIterator<Element>;
@@ -181,6 +193,8 @@ private:
     [[gnu::cold]] bool refuse_to_record(Site site) const;
     detail::Scheduler& scheduler() const { return detail::scheduler_of(*simulation_); }
     [[gnu::cold]] void tell_observers(ElementEvent event) const;
+    [[gnu::cold]] void tell_listeners(double value, Time since) const;
+    void update_attention();
     template <class Work>
     [[gnu::noinline]] static auto out_of_line(Work work) {
         return work(false);
@@ -193,6 +207,32 @@ private:
     std::string name_;
     Site site_;
     detail::List<ElementPart> parts_;
+    ElementListener* listeners_ = nullptr;
+    Time statistics_start_;
+};
+
+/// Hears of one element, and unlike an Observer costs the others nothing. It must not change the model.
+class ElementListener {
+public:
+    explicit ElementListener(Element& subject);
+    ElementListener(const ElementListener&) = delete;
+    ElementListener& operator=(const ElementListener&) = delete;
+    virtual ~ElementListener();
+
+    virtual void on_event(const ElementEvent& event) = 0;
+    /// From a Tally or a Counter.
+    virtual void on_record(double value, Time since) = 0;
+    virtual void on_reset() = 0;
+
+protected:
+    /// Null once it has been destroyed.
+    const Element* subject() const { return subject_; }
+
+private:
+    friend class Element;
+
+    Element* subject_;
+    ElementListener* next_;
 };
 
 /// The base of a member of an element that keeps statistics, such as an accumulator or a waiting line.

@@ -63,6 +63,8 @@ struct ElementEvent {
     /// The number of the unit, the server or the vehicle, from 1, if those have numbers.
     int unit = 0;
     Puck from{};
+    /// For `evict`: the puck will not get them back.
+    bool is_dropped = false;
     /// `announce` fills in these two.
     const Element* element = nullptr;
     std::string_view word{};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <pucksim/kernel/time.hpp>
+#include <pucksim/stats/output_options.hpp>
 #include <pucksim/stats/summary.hpp>
 
 namespace pucksim {
@@ -31,6 +32,7 @@ struct Result {
     struct Output {
         std::string name;
         double value;
+        OutputOptions options{};
     };
 
     static constexpr std::size_t most_listed = 1000;
@@ -56,7 +58,7 @@ struct Result {
 
     /// What the model had given to `Simulation::output` when the run ended.
     std::vector<Output> outputs;
-    /// In order of construction. Repeated names get a number: "inbox", "inbox (2)".
+    /// In order of construction. Repeated names get a number: "inbox", "inbox (2)". Any groups come last.
     std::vector<Summary> elements;
 
     /// Nothing could move, though pucks still waited. That may be only an idle server.

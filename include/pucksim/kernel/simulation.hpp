@@ -18,6 +18,7 @@ class Element;
 
 namespace detail {
 struct Callback;
+class Recorder;
 inline Scheduler& scheduler_of(Simulation& simulation);
 }  // namespace detail
 
@@ -119,8 +120,15 @@ public:
     void reset_statistics();
 
     /// Gives the run a result of the model's own, before or after `run()`. A second value replaces the first.
-    void output(std::string_view name, double value);
+    void output(std::string_view name, double value, OutputOptions presentation = {});
     const std::vector<Result::Output>& outputs() const;
+    /// Reports the elements whose names match `pattern` as one, under that name. In a pattern `*` is any text and `?`
+    /// any one character. Call it again to add more to the group.
+    void group(std::string name, std::string pattern);
+    /// Leaves them out of what reports show by default. Files still have their figures.
+    void hide(std::string pattern) { group({}, std::move(pattern)); }
+    /// For the name of an element or a puck: its group, an empty text if it is hidden, or else null.
+    const std::string* group_of(std::string_view name) const;
     /// The statistics so far, as a Result has them, or only the `wanted` metrics.
     std::vector<Summary> summaries(MetricFilter wanted = nullptr) const;
 
@@ -194,6 +202,8 @@ inline Scheduler& scheduler_of(Simulation& simulation) { return simulation.sched
 void keep_result(Simulation& simulation);
 /// Null until then.
 Result* kept_result(Simulation& simulation);
+/// Where the model's tables of records find out whether they are wanted. Null if they are not.
+Recorder*& recorder_of(Simulation& simulation);
 
 }  // namespace detail
 }  // namespace pucksim

@@ -10,11 +10,38 @@
 
 namespace pucksim {
 
+namespace detail {
+
+/// A number, or a duration in the simulation's unit.
+class Threshold {
+public:
+    Threshold(double value) : value_(value) {}
+    Threshold(Time time) : value_(time) {}
+    template <Duration Length>
+    Threshold(Length length) : length_(length) {}
+
+    /// Infinite if there is none.
+    static double value_for(const std::optional<Threshold>& threshold, const Element& owner);
+
+private:
+    double value_ = 0;
+    std::optional<Nanoseconds> length_;
+};
+
+}  // namespace detail
+
+struct MeasureOptions {
+    /// Adds an exact histogram.
+    std::optional<Bins> bins{};
+    /// Adds `share_above`: the share of the observations, or of the time, with a value above this.
+    std::optional<detail::Threshold> threshold{};
+};
+
 /// Counts things that happen. Warm-up sets it back to 0.
 class Counter : public Element {
 public:
     Counter(Simulation& simulation, std::string name, Site site = Site::here())
-        : Element(simulation, "counter", std::move(name), site), start_(clock()) {}
+        : Element(simulation, "counter", std::move(name), site) {}
 
     template <class Amount>
     requires detail::Fraction<Amount> Counter& operator+=(Amount) {
@@ -27,6 +54,7 @@ public:
         if (!may_record({})) return *this;
         note_change();
         count_.add(amount);
+        announce_record(static_cast<double>(amount));
         return *this;
     }
     Counter& operator++() { return *this += 1; }
@@ -34,29 +62,25 @@ public:
 
     std::int64_t count() const { return read(count_.value()); }
     /// The count per unit of time.
-    double rate() const { return static_cast<double>(count()) / double{clock() - start_}; }
-    void reset_statistics() override;
+    double rate() const { return static_cast<double>(count()) / double{clock() - statistics_start()}; }
 
 private:
     void summarize(Summary& summary) const override;
 
     CountAccumulator<> count_{*this};
-    Time start_;
 };
 
 /// Observations, such as each customer's time in the shop.
 class Tally : public Element {
 public:
-    /// With `bins`, it also keeps an exact histogram.
-    Tally(Simulation& simulation, std::string name, std::optional<Bins> bins = {}, Site site = Site::here());
+    Tally(Simulation& simulation, std::string name, MeasureOptions options, Site site = Site::here());
+    template <std::convertible_to<std::optional<Bins>> MaybeBins = std::optional<Bins>>
+    Tally(Simulation& simulation, std::string name, const MaybeBins& bins = {}, Site site = Site::here())
+        : Tally(simulation, std::move(name), MeasureOptions{.bins = bins}, site) {}
 
-    void record(double value, Site site = Site::here()) {
-        if (!may_record(site)) return;
-        if (!std::isfinite(value)) [[unlikely]]
-            reject("an observation is NaN or infinite", site);
-        note_change();
-        samples_.add(value);
-    }
+    void record(double value, Site site = Site::here()) { observe(value, {}, site); }
+    /// Records the time that has passed since then. By period, it counts where it began.
+    void record_since(Time start, Site site = Site::here()) { observe(clock_of_run() - start, start, site); }
     template <detail::Duration Length>
     void record(Length length, Site site = Site::here()) {
         record(detail::Nanoseconds{length}.in(unit(site)), site);
@@ -65,21 +89,38 @@ public:
     const Statistics& statistics() const { return *read(&samples_.statistics()); }
     std::int64_t count() const { return static_cast<std::int64_t>(statistics().count()); }
     double mean() const { return statistics().mean(); }
+    /// It is an error if it has no threshold.
+    double share_above(Site site = Site::here()) const;
     /// In the bins that it was given, or else in 20 from the least to the greatest.
     std::vector<Bin> histogram() const { return read(samples_.histogram()); }
 
 private:
+    friend class Tabulation;
+
+    void observe(double value, std::optional<Time> since, Site site) {
+        if (!may_record(site)) return;
+        if (!std::isfinite(value)) [[unlikely]]
+            reject("an observation is NaN or infinite", site);
+        note_change();
+        samples_.add(value);
+        above_.add(value > threshold_ ? 1 : 0);
+        announce_record(value, since);
+    }
     void summarize(Summary& summary) const override;
 
     SampleAccumulator samples_;
+    double threshold_;
+    CountAccumulator<> above_{*this};
 };
 
 /// A quantity that keeps its value between changes, such as the work in progress. Its statistics are weighted by time.
 class Level : public Element {
 public:
-    /// With `bins`, it also keeps an exact histogram of the time spent at each level.
-    Level(Simulation& simulation, std::string name, double value = 0, std::optional<Bins> bins = {},
-          Site site = Site::here());
+    Level(Simulation& simulation, std::string name, double value, MeasureOptions options, Site site = Site::here());
+    template <std::convertible_to<std::optional<Bins>> MaybeBins = std::optional<Bins>>
+    Level(Simulation& simulation, std::string name, double value = 0, const MaybeBins& bins = {},
+          Site site = Site::here())
+        : Level(simulation, std::move(name), value, MeasureOptions{.bins = bins}, site) {}
 
     void set(double value, Site site = Site::here());
     Level& operator+=(double amount) {
@@ -93,14 +134,20 @@ public:
     Statistics statistics() const { return read(history_.statistics()); }
     /// In the bins that it was given, or else in 20 from the least to the greatest.
     std::vector<Bin> histogram() const;
+    /// It is an error if it has no threshold.
+    double share_above(Site site = Site::here()) const;
     void reset_statistics() override;
 
 private:
+    friend class Tabulation;
+
     void summarize(Summary& summary) const override;
 
     LevelAccumulator history_;
     std::optional<Histogram> histogram_;
     Time since_;
+    double threshold_;
+    Time time_above_;
 };
 
 }  // namespace pucksim

@@ -9,7 +9,8 @@
 namespace pucksim {
 
 /// Means with their intervals, differences from the first scenario, and warnings. With no `metrics` it shows the
-/// model's outputs, and the main figures of the elements if there is room.
+/// model's outputs, and the main figures of the elements if there is room. A metric may have wildcards, or be
+/// the name of a Tabulation.
 std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics = {});
 std::ostream& operator<<(std::ostream& out, const StudyResult& result);
 std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice);

@@ -44,6 +44,10 @@ struct Metric {
         count,
         /// Of observations, where they are what the element is for.
         mean,
+        /// In a row of a table: a figure that is 0 in a run which lacks the row, as a count is.
+        total,
+        /// The weight of one bin of a histogram.
+        bin,
     };
     /// A `time` is in the model's unit, and a `rate` is per that unit. A `share` is from 0 to 1.
     enum class Unit : std::uint8_t { none, count, time, share, rate };
