@@ -80,6 +80,7 @@ public:
     Puck dismiss() { return stays_.dismiss(); }
 
     std::int64_t count() const { return history_.count(); }
+    double area() const { return history_.area(); }
     const Stays& stays() const { return stays_; }
     std::vector<Puck> pucks() const { return stays_.pucks(); }
     void summarize(Summary& summary) const;

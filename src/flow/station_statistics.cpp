@@ -37,6 +37,18 @@ double Station::utilisation() const {
     return shares.busy / (1 - shares.off_shift);
 }
 
+std::vector<TimeRatio> Station::time_ratios() const {
+    const double setup = state_->setting_up.area();
+    const double stuck = state_->blocked.area();
+    std::vector<TimeRatio> ratios = ratios_of_units(setup + stuck);
+    const double all = ratios.back().whole;
+    ratios.back().metric = "starved_share";
+    ratios.insert(ratios.end(), {{"setup_share", setup, all},
+                                 {"blocked_share", stuck, all},
+                                 {"mean_contents", state_->contents.area(), clock() - statistics_start()}});
+    return ratios;
+}
+
 std::vector<Puck> Station::State::pucks_in(Visit::Phase phase) const {
     std::vector<Puck> pucks;
     for (const detail::Stay& stay : contents.stays())

@@ -23,6 +23,8 @@ public:
     void on_drop();
 
     int on_break() const;
+    /// Of an old crew, which finishes its jobs.
+    int on_overtime() const { return leaving(false); }
     Time next_return() const;
 
     RosterReader reader;

@@ -146,7 +146,7 @@ bool Resource::push_out_for(Hold& claim) {
     features_->pushed_out.add();
     Wait& wait = *last->presence.wait;
     // It is out of the line before its wait ends, so that nobody is served until the newcomer is in.
-    leave_line(*last, true);
+    leave_line(*last, true, true);
     last->state_ = Hold::State::pushed_out;
     wait.orphan();
     wait.end_early();
@@ -181,12 +181,15 @@ bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
     return true;
 }
 
-[[gnu::noinline]] void Resource::leave_line(Hold& claim, bool gave_up) {
+[[gnu::noinline]] void Resource::leave_line(Hold& claim, bool gave_up, bool is_pushed_out) {
     note_change();
     if (claim.state_ == Hold::State::queued) take_from_order(claim);
     claim.state_ = Hold::State::empty;
     gave_up ? line_.leave_unserved(claim) : line_.leave_unrecorded(claim);
-    announce(gave_up ? Happened::give_up : Happened::leave_line, claim.puck_, claim.wanted_);
+    announce({.kind = gave_up ? Happened::give_up : Happened::leave_line,
+              .puck = claim.puck_,
+              .amount = static_cast<double>(claim.wanted_),
+              .is_dropped = is_pushed_out});
     if (claim.taken_ > 0) return_units(claim, claim.taken_);
 }
 

@@ -28,6 +28,7 @@ void Resource::change_capacity(int capacity) {
     features();
     capacity_ = capacity;
     features_->most_units = std::max(features_->most_units, capacity);
+    if (capacity > features_->largest.count()) features_->largest.set_count(capacity);
     if (features_->units) features_->units->follow_capacity(capacity);
     announce(Happened::capacity, capacity);
 }
@@ -68,6 +69,10 @@ void Resource::record_capacity() {
     const int staffed = std::max(capacity_, in_use_);
     features_->staffed.set_count(staffed);
     features_->broken.set_count(staffed - in_use_ - std::max(0, free_));
+    if (features_->overtime) {
+        const int of_old_crew = features_->crews ? features_->crews->on_overtime() : 0;
+        features_->overtime->set_count(std::min(in_use_, staffed - capacity_ + of_old_crew));
+    }
     features_->wear.set_use(in_use_);
     for (detail::Attachment& listener : features_->listeners) listener.on_use_change();
 }

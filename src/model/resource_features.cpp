@@ -13,7 +13,8 @@ ResourceFeatures::ResourceFeatures(Resource& owner)
       eviction(owner),
       most_units(owner.capacity_),
       staffed(owner, owner.capacity_, owner.use_.start()),
-      broken(owner, 0, owner.use_.start()) {
+      broken(owner, 0, owner.use_.start()),
+      largest(owner, owner.capacity_, owner.use_.start()) {
     availability.set(owner.capacity_ > 0, {});
 }
 
@@ -67,6 +68,8 @@ void ResourceFeatures::start_shifts() {
     } else {
         check_shifts();
     }
+
+    if (shifts.cut == Cut::finish) overtime.emplace(resource);
 
     // It starts in whichever shift has begun, such as the night shift of the cycle before, and the capacity that it was
     // made with then counts for nothing.

@@ -159,6 +159,10 @@ struct ResourceFeatures final : Action {
     /// Units on shift or working overtime, and those of them that stand broken.
     LevelAccumulator staffed;
     LevelAccumulator broken;
+    /// The most units so far, or in a shift to come. Those of its shares that are for a period are shares of these.
+    LevelAccumulator largest;
+    /// The units that work although their shift is over, if a timetable lets them.
+    std::optional<LevelAccumulator> overtime;
     int largest_shift = 0;
     Availability availability;
 };

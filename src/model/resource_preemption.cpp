@@ -103,7 +103,10 @@ void Resource::evict(Hold& victim) {
     if (!was_stalled) count_preemption(victim, number);
     if (victim.outcome_ == Preempted::drop) {
         victim.state_ = Hold::State::dropped;
-        if (was_stalled) victim.puck_.resume_delays(*this);
+        if (was_stalled) {
+            tell_eviction(victim, number);
+            victim.puck_.resume_delays(*this);
+        }
         if (features_ && features_->crews) features_->crews->on_drop();
         return victim.puck_.cut_delay_short();
     }

@@ -51,6 +51,22 @@ Usage Resource::shares() const {
     return {busy / all, std::max(0.0, staffed - busy - broken) / all, broken / all, (all - staffed) / all};
 }
 
+double Resource::overtime() const { return read(features_ && features_->overtime ? features_->overtime->area() : 0); }
+
+std::vector<TimeRatio> Resource::time_ratios() const { return ratios_of_units(0); }
+
+std::vector<TimeRatio> Resource::ratios_of_units(double time_held_up) const {
+    const double staffed = features_ ? features_->staffed.area() : capacity_ * totals().time;
+    const double all = features_ ? features_->largest.area() : staffed;
+    const double broken = features_ ? features_->broken.area() : 0;
+    const double busy = busy_time();
+    return {{"utilisation", busy - time_held_up, staffed},
+            {"broken_share", broken, all},
+            {"off_shift_share", all - staffed, all},
+            {"busy_share", busy - time_held_up, all},
+            {"idle_share", staffed - busy - broken, all}};
+}
+
 double Resource::whole() const {
     return features_ ? std::max<double>(features_->staffed.max(), features_->largest_shift) : capacity_;
 }
@@ -59,7 +75,12 @@ void Resource::reset_statistics() {
     Element::reset_statistics();
     for (const Hold& hold : holders_) entries_.add(hold.wanted_);
     each_in_order([this](const Hold& hold) { entries_.add(hold.preempted() ? hold.wanted_ : 0); });
-    if (features_) features_->availability.reset();
+    if (!features_) return;
+    features_->availability.reset();
+    int largest = std::max({capacity_, in_use_, features_->largest_shift});
+    for (const Shift& shift : std::span{features_->options.shifts.changes}.subspan(features_->next_shift))
+        largest = std::max(largest, shift.capacity);
+    features_->largest.set_count(largest);
 }
 
 void Resource::summarize(Summary& summary) const { summarize_units(summary, true); }
@@ -76,6 +97,7 @@ void Resource::summarize_units(Summary& summary, bool with_use) const {
     if (with_use) summary.add("idle_share", shares.idle, plain ? Metric::Shown::never : Metric::Shown::always);
     summary.add_minor("broken_share", shares.broken);
     summary.add_minor("off_shift_share", shares.off_shift);
+    if (features_ && features_->overtime) summary.add_minor({"overtime", Metric::Unit::time}, overtime());
     line_.summarize(summary);
     summary.add_minor({"balks", Metric::Unit::count}, static_cast<double>(balks_.value()));
     if (features_ && features_->options.push_out)

@@ -23,6 +23,7 @@ namespace pucksim {
     if (!plain) note_change();
     free_ -= units;
     use_.set_count(in_use_ += units);
+    if (!plain) announce_record(in_use_);
     if (!plain && features_) [[unlikely]]
         record_capacity();
 }
@@ -68,9 +69,17 @@ namespace pucksim {
     if (features_->options.on_release) call_hook([=, this] { features_->options.on_release(puck, units); });
 }
 
+[[gnu::always_inline]] inline void Resource::tell_eviction(const Hold& victim, int number) {
+    announce({.kind = Happened::evict,
+              .puck = victim.puck_,
+              .amount = static_cast<double>(victim.wanted_),
+              .unit = number,
+              .is_dropped = victim.outcome_ == Preempted::drop});
+}
+
 [[gnu::always_inline]] inline void Resource::count_preemption(const Hold& victim, int number) {
     preemptions_.add();
-    announce(Happened::evict, victim.puck_, victim.wanted_, LineKind::main, number);
+    tell_eviction(victim, number);
     if (features_ && features_->options.on_preempt) features_->evicted.emplace_back(victim.puck_, victim.wanted_);
 }
 

@@ -157,8 +157,9 @@ void StayTracker<Note>::apply(OfPuck& own, const ElementEvent& event) {
     } else if (kind == balk) {
         end(own.calls, arrive(own, event), StayOutcome::balked);
     } else if (kind == give_up || kind == leave_line) {
+        const StayOutcome outcome = kind == give_up ? StayOutcome::gave_up : StayOutcome::served_elsewhere;
         if (const auto wait = find_wait(own, event); wait != own.calls.end())
-            end(own.calls, wait, kind == give_up ? StayOutcome::gave_up : StayOutcome::served_elsewhere);
+            end(own.calls, wait, event.is_dropped ? StayOutcome::dropped : outcome);
     } else if (kind == serve || kind == pass || kind == put || kind == get) {
         if (event.puck) admit(own, event, kind != put && kind != get);
     } else if (kind == join && std::ranges::none_of(own.calls, is_here)) {
@@ -182,7 +183,7 @@ void StayTracker<Note>::apply(OfPuck& own, const ElementEvent& event) {
             heir.puck = event.puck;
             return heir.holdings.splice(heir.holdings.end(), own.holdings, stay);
         }
-        on_hold(*stay, -stay->amount_held);
+        if (!stay->is_evicted()) on_hold(*stay, -stay->amount_held);
         (event.is_dropped ? stay->left : stay->evicted) = now_;
         if (event.is_dropped) end(own.holdings, stay, StayOutcome::dropped);
     }

@@ -208,6 +208,11 @@ detail::Availability::Totals Storage::totals() const {
     return {read(clock()) - levels_.start(), levels_.area(), room};
 }
 
+std::vector<TimeRatio> Storage::time_ratios() const {
+    const auto [time, contents, room] = totals();
+    return {{"mean_contents", contents, time}, {"utilisation", std::isnan(room) ? room : contents, room}};
+}
+
 void Storage::reset_statistics() {
     Element::reset_statistics();
     entries_ = contents_;

@@ -97,6 +97,7 @@ private:
     void spread(std::size_t key, std::size_t weighted, bool up_to_now);
     void spread_time(bool up_to_now);
     void change(std::size_t key, std::size_t weighted, double by);
+    void set_use(double units);
     void add_ratios_since_last(std::vector<TimeRatio>& sums, const std::vector<TimeRatio>& present) const;
     Summary row_of(std::string label, const RowFigures& figures, double time,
                    const std::vector<TimeRatio>& ratios) const;
@@ -119,6 +120,9 @@ private:
     bool has_holders_ = false;
     double level_ = 0;
     double units_in_use_ = 0;
+    /// A resource tells of each change in those, before the event that it belongs to.
+    bool is_told_use_ = false;
+    std::size_t units_just_seized_ = 0;
     /// For each period, what the subject's ratios have gained in it, up to the last reading.
     std::vector<std::vector<TimeRatio>> ratios_;
     std::vector<TimeRatio> last_reading_;
@@ -255,6 +259,8 @@ void Tabulation::Cells::change(std::size_t key, std::size_t weighted, double by)
 
 void Tabulation::Cells::on_event(const ElementEvent& event) {
     if (subject_ == Subject::other) {
+        const bool is_counted = is_told_use_ && event.kind == ElementEvent::Kind::seize;
+        units_just_seized_ = is_counted ? static_cast<std::size_t>(event.amount) : 0;
         follow(event, present());
         return forget_the_finished();
     }
@@ -265,6 +271,10 @@ void Tabulation::Cells::on_event(const ElementEvent& event) {
 }
 
 void Tabulation::Cells::on_record(double value, Time since) {
+    if (subject_ == Subject::other) {
+        is_told_use_ = true;
+        return set_use(value);
+    }
     const std::size_t key = key_of(host().active_puck());
     Observations& observations = row({key, period_at(since).index}).lines[LineKind::main];
     if (subject_ == Subject::counter) {
@@ -276,7 +286,9 @@ void Tabulation::Cells::on_record(double value, Time since) {
 }
 
 CellPlace Tabulation::Cells::on_arrival(const detail::TrackedStay& stay) {
-    const CellPlace place{key_of(stay.puck), period_at(present()).index};
+    CellPlace place{key_of(stay.puck), period_at(present()).index};
+    // One that is served at once is counted by the units that it found in use.
+    if (rows_.period_ == RowsBy::Period::use) place.period -= std::min(place.period, units_just_seized_);
     has_line_[static_cast<std::size_t>(stay.line)] = true;
     ++row(place).lines[stay.line].arrivals;
     change(place.key, static_cast<std::size_t>(stay.line), 1);
@@ -290,19 +302,23 @@ void Tabulation::Cells::on_end_of_wait(const NotedStay& stay) {
     if (has_own_threshold_ && stay.line != LineKind::entry) all_.add(stay.served - stay.arrived, threshold_);
 }
 
+void Tabulation::Cells::set_use(double units) {
+    if (rows_.period_ != RowsBy::Period::use) return;
+    spread_time(true);
+    for (std::size_t key = 0; key < keys_.size(); ++key)
+        for (std::size_t weighted = 0; weighted < weighted_kinds; ++weighted) spread(key, weighted, true);
+    units_in_use_ = units;
+}
+
 void Tabulation::Cells::on_hold(const NotedStay& stay, double more_units) {
-    if (rows_.period_ == RowsBy::Period::use) {
-        spread_time(true);
-        for (std::size_t key = 0; key < keys_.size(); ++key)
-            for (std::size_t weighted = 0; weighted < weighted_kinds; ++weighted) spread(key, weighted, true);
-        units_in_use_ += more_units;
-    }
+    if (!is_told_use_) set_use(units_in_use_ + more_units);
     has_holders_ = has_holders_ || !stay.is_in_stock;
     change(stay.note.key, units_held, more_units);
 }
 
 void Tabulation::Cells::on_end_of_stay(const NotedStay& stay, detail::StayOutcome outcome) {
-    if (outcome == detail::StayOutcome::gave_up || outcome == detail::StayOutcome::balked)
+    using enum detail::StayOutcome;
+    if (outcome == gave_up || outcome == balked || (outcome == dropped && !stay.is_served()))
         ++row(stay.note).lines[stay.line].gave_up;
     if (stay.left == Time::never()) return;
     has_holders_ = true;

@@ -223,6 +223,108 @@ TEST_CASE("the priority of a preempted puck can age") {
     CHECK(b.run() == "B 1-6, A 0-9, C 9-14");
 }
 
+TEST_CASE("by period, utilisation is of the time on shift, and the shares are of the largest capacity") {
+    Bench b{{.unit = 1h, .until = 24}};
+    const DutyRoster roster{.duties = {{0h, 6h, 1}, {6h, 12h, 4}}};
+    Resource staff{b.sim, "staff", {.roster = roster}};
+    Station desk{b.sim, "desk", {.setup = [](int, int) { return Time{1}; }, .roster = roster}};
+    Storage yard{b.sim, "yard", 10, {.contents = 5}};
+    const Tabulation of_staff{staff, RowsBy::period(12)};
+    const Tabulation of_desk{desk, RowsBy::period(12)};
+    const Tabulation of_yard{yard, RowsBy::period(12)};
+    b.job("A", staff, 3, 12);
+    b.at(0, [&] {
+        Load load{{.type = 1}};
+        desk.process(load, 5);
+        wait_for(3);
+        yard.set_capacity(40);
+    });
+    b.run();
+    const auto figure = [](const Tabulation& table, std::size_t row, const char* metric) {
+        return table.summary().rows.at(row)[metric];
+    };
+    CHECK(figure(of_staff, 0, "utilisation") == Approx(9.0 / 30));
+    CHECK(figure(of_staff, 0, "busy_share") == Approx(9.0 / 48));
+    CHECK(figure(of_staff, 0, "off_shift_share") == Approx(18.0 / 48));
+    CHECK(figure(of_staff, 1, "utilisation") == Approx(1));
+    CHECK(figure(of_staff, 1, "off_shift_share") == Approx(45.0 / 48));
+    CHECK(figure(of_desk, 0, "utilisation") == Approx(5.0 / 30));
+    CHECK(figure(of_desk, 0, "setup_share") == Approx(1.0 / 48));
+    CHECK(figure(of_desk, 0, "blocked_share") == Approx(3.0 / 48));
+    CHECK(figure(of_desk, 0, "starved_share") == Approx(21.0 / 48));
+    CHECK(std::isnan(figure(of_desk, 1, "utilisation")));
+    CHECK(figure(of_yard, 0, "utilisation") == Approx(5.0 * 12 / (9 * 10 + 3 * 40)));
+    CHECK(figure(of_yard, 1, "utilisation") == Approx(5.0 / 40));
+    CHECK(staff.summary()["overtime"] == 3);
+}
+
+TEST_CASE("overtime is the work of those whose duty has ended, and a late break is none") {
+    const auto overtime = [](const DutyRoster& roster) {
+        Bench b{{.unit = 1h, .until = 24}};
+        Resource staff{b.sim, "staff", {.roster = roster}};
+        b.job("A", staff, 6, 4);
+        b.job("B", staff, 7, 6);
+        b.run();
+        return staff.overtime();
+    };
+    CHECK(overtime({.duties = {{0h, 8h, 2}}}) == 2 + 5);
+    CHECK(overtime({.duties = {{0h, 8h, 2}, {8h, 16h, 1}}}) == 2);
+    CHECK(overtime({.duties = {{0h, 8h, 2}, {8h, 16h, 3, DaySet::daily(), true}}}) == 2 + 5);
+    CHECK(overtime({.duties = {{0h, 16h, 2}}, .breaks = {{8h, 9h, 2}}}) == 0);
+    CHECK(overtime({.duties = {{0h, 8h, 2}}, .cut = Cut::evict}) == 0);
+}
+
+TEST_CASE("the units in use are tabulated, also when one unit of a hold fails or a batch shares a server") {
+    Bench b{{.until = 10}};
+    Resource crew{b.sim, "crew", 3};
+    Station oven{b.sim, "oven", {.servers = 2}};
+    const Tabulation of_crew{crew, RowsBy::units_in_use()};
+    const Tabulation of_oven{oven, RowsBy::units_in_use()};
+    b.job("A", crew, 1, 4, {.units = 2});
+    b.job("B", crew, 2, 1);
+    b.at(4, [&] {
+        const Outage fault{crew.unit(1)};
+        wait_for(3);
+    });
+    for (const int arrival : {0, 1, 2, 3})
+        b.at(arrival, [&] {
+            Load load;
+            oven.process(load, 5, {.batch = {.least = 2}});
+        });
+    b.run();
+    for (const auto& [units, share] : {std::pair{"0", 0.3}, {"1", 0.3}, {"2", 0.3}, {"3", 0.1}})
+        CHECK(of_crew.figure(units, "time_share") == Approx(share));
+    CHECK(of_crew.figure("0", "arrivals") == 1);
+    CHECK(of_crew.figure("2", "arrivals") == 1);
+    for (const auto& [units, share] : {std::pair{"0", 0.3}, {"1", 0.4}, {"2", 0.3}})
+        CHECK(of_oven.figure(units, "time_share") == Approx(share));
+    CHECK(of_oven.figure("1", "served") == 2);
+}
+
+TEST_CASE("an event says whether its puck was dropped") {
+    struct Drops final : ElementListener {
+        using ElementListener::ElementListener;
+        void on_event(const ElementEvent& event) override {
+            if (event.kind == ElementEvent::Kind::evict || event.kind == ElementEvent::Kind::give_up)
+                log += std::string{event.word} + (event.is_dropped ? " dropped, " : ", ");
+        }
+        void on_record(double, Time) override {}
+        void on_reset() override {}
+        std::string log;
+    };
+    for (const Preempted outcome : {Preempted::drop, Preempted::resume}) {
+        Bench b;
+        Resource bed{b.sim, "bed", 1, {.queue_limit = 1, .push_out = true, .preempted = outcome}};
+        Drops drops{bed};
+        b.job("A", bed, 0, 10);
+        b.job("B", bed, 1, 1);
+        b.job("C", bed, 2, 1, {.priority = 1, .patience = 1});
+        b.job("D", bed, 4, 1, {.priority = 1, .preempts = true});
+        b.run();
+        CHECK(drops.log == std::string{"give up dropped, give up, evict"} + (outcome == Preempted::drop ? " dropped, " : ", "));
+    }
+}
+
 TEST_CASE("misuse of units is named") {
     check_error("it has no unit 3", [](Simulation& sim) { const Hold hold = Resource{sim, "r", 2}.seize({.unit = 3}); });
     check_error("has no data", [](Simulation& sim) { Resource{sim, "r"}.unit(1).data<int>(); });

@@ -99,6 +99,7 @@ public:
     StationUsage usage() const;
     /// Time at work over time on shift.
     double utilisation() const override;
+    std::vector<TimeRatio> time_ratios() const override;
 
     std::vector<Puck> holders() const override;
     std::vector<PuckGroup> groups() const override;

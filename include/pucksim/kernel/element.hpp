@@ -220,7 +220,7 @@ public:
     virtual ~ElementListener();
 
     virtual void on_event(const ElementEvent& event) = 0;
-    /// From a Tally or a Counter.
+    /// From a Tally or a Counter, or from a Resource of its units in use.
     virtual void on_record(double value, Time since) = 0;
     virtual void on_reset() = 0;
 

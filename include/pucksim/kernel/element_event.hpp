@@ -63,7 +63,7 @@ struct ElementEvent {
     /// The number of the unit, the server or the vehicle, from 1, if those have numbers.
     int unit = 0;
     Puck from{};
-    /// For `evict`: the puck will not get them back.
+    /// For `evict`: the puck will not get them back. For `give_up`: it was pushed out of the line.
     bool is_dropped = false;
     /// `announce` fills in these two.
     const Element* element = nullptr;

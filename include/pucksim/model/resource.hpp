@@ -99,6 +99,9 @@ public:
     /// Busy time over time on shift, where overtime counts as both.
     virtual double utilisation() const;
     Usage usage() const { return shares(); }
+    /// The time that its units have worked after their shifts had ended, added up.
+    double overtime() const;
+    std::vector<TimeRatio> time_ratios() const override;
     /// Units given, counting those in use when the statistics were reset.
     std::int64_t entries() const { return read(entries_.value()); }
     /// The mean time for which a unit was held.
@@ -128,6 +131,8 @@ protected:
     ResourceUnit& unit_of(const detail::WatchedHold& hold) const;
     /// The number of units of which `shares` are shares.
     double whole() const;
+    /// `time_ratios`, if so much of the time in use was not work. Its idle share comes last.
+    std::vector<TimeRatio> ratios_of_units(double time_held_up) const;
     void attach(detail::Attachment& attachment, bool listens = false);
     virtual Usage shares() const;
     /// How many units must be free before a puck that waits outside the line can go on. 0 if there is none.
@@ -203,7 +208,7 @@ private:
     void take_from_order(Hold& claim, bool plain = false);
     template <class Visit>
     void each_in_order(Visit visit) const;
-    void leave_line(Hold& claim, bool gave_up);
+    void leave_line(Hold& claim, bool gave_up, bool is_pushed_out = false);
     bool serve_next(bool first);
     bool serve_with_features(bool first);
     void serve(Hold& claim, bool first, bool plain = false);
@@ -231,6 +236,7 @@ private:
     void evict_excess(bool spares_the_ready);
     void evict(const detail::Victims& victims);
     void evict(Hold& victim);
+    void tell_eviction(const Hold& victim, int number);
     void count_preemption(const Hold& victim, int number);
     void pause(Hold& victim);
     void carry_on(Hold& victim, int number);

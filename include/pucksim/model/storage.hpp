@@ -76,6 +76,7 @@ public:
     Waits waits() const { return read(entering_.waits()); }
     Waits waits_to_draw() const { return read(drawing_.waits()); }
 
+    std::vector<TimeRatio> time_ratios() const override;
     void reset_statistics() override;
 
 private:
