@@ -52,11 +52,16 @@ if(PUCKSIM_APP)
     endif()
     find_package(CLI11 CONFIG REQUIRED)
     find_package(nlohmann_json CONFIG REQUIRED)
+    find_package(Eigen3 CONFIG REQUIRED)
 
-    pucksim_library(app input fit debug html app)
+    pucksim_library(app input fit search debug html app)
+    # Without optimisation, a search would spend a hundred times as long on choosing its runs.
+    set_source_files_properties(search/cholesky.cpp search/surrogate.cpp PROPERTIES
+        SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Debug>:-O2>)
     include(html/page.cmake)
     target_link_libraries(pucksim_app PUBLIC pucksim_core PRIVATE ${pucksim_app_libraries}
-        $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+        $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+        $<BUILD_INTERFACE:Eigen3::Eigen>)
     if(PUCKSIM_MPI)
         target_compile_definitions(pucksim_app PRIVATE PUCKSIM_WITH_MPI)
     endif()

@@ -65,7 +65,7 @@ function(add_layer_tests library)
     endforeach()
 endfunction()
 add_layer_tests(core text dates platform stats random kernel model flow random_models)
-add_layer_tests(app input fit experiment observe debug report html app)
+add_layer_tests(app input fit experiment search observe debug report html app)
 # For ThreadSanitizer, under which the many forks of the other cases would take minutes.
 add_test(NAME threads COMMAND experiment_tests ${left_out} "--test-case=*thread*,*come back whole*,*hook*,*precision*")
 set_tests_properties(threads PROPERTIES LABELS threads TIMEOUT 600)

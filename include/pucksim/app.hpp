@@ -14,3 +14,4 @@
 #include <pucksim/html/page.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/pucksim.hpp>
+#include <pucksim/search/findings.hpp>

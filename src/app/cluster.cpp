@@ -21,8 +21,8 @@ using detail::unpack;
 using detail::unpack_all;
 
 /// A helper sends the outline of its study, then runs, and last the reason why it leaves. The leader sends lists of
-/// orders, and at the end an empty one.
-enum class News : char { outline, runs, leaving };
+/// orders, and at the end an empty one. In a search it sends the scenarios of each round first.
+enum class News : char { outline, runs, leaving, orders, scenarios };
 
 std::string message_of(News news) { return {static_cast<char>(news)}; }
 
@@ -45,6 +45,33 @@ std::map<std::string, std::string> outline_of(const detail::Plan& plan) {
     return outline;
 }
 
+std::string message_of_scenarios(const detail::Plan& plan) {
+    std::string message = message_of(News::scenarios);
+    for (const detail::StoredScenario& scenario : detail::identity_of(plan).scenarios) {
+        detail::pack_all(message, scenario.name);
+        for (const auto& [name, value] : scenario.values) {
+            detail::pack_all(message, value.text);
+            detail::pack_all(message, value.digest);
+        }
+    }
+    return message;
+}
+
+void take_scenarios(detail::Plan& plan, const std::string& message) {
+    std::vector<Scenario> scenarios;
+    for (std::string_view bytes = std::string_view{message}.substr(1); !bytes.empty();) {
+        Scenario& scenario = scenarios.emplace_back(plan.scenarios.front());
+        scenario.name = unpack_all<std::string>(bytes);
+        for (auto& [name, value] : scenario.values) {
+            value.text = unpack_all<std::string>(bytes);
+            unpack_all<std::string>(bytes);
+        }
+    }
+    plan.change_to(std::move(scenarios));
+    if (message_of_scenarios(plan) != message)
+        throw StudyError("a file that is a parameter has other contents there than on rank 0");
+}
+
 }  // namespace
 
 /// The workers of another rank, as the leader sees them.
@@ -53,8 +80,9 @@ public:
     explicit Rank(int number) : number_(number) {}
 
     std::size_t size() const override { return workers_; }
+    void revise(const detail::Plan& plan) override { mpi::send(number_, message_of_scenarios(plan)); }
     void give(std::span<const Order> orders) override {
-        std::string message;
+        std::string message = message_of(News::orders);
         detail::pack_all(message, orders);
         mpi::send(number_, std::move(message));
     }
@@ -144,7 +172,7 @@ std::vector<detail::Team*> Cluster::open(const detail::Plan& plan) {
 
 void Cluster::help(const Model& model, const Study& study) {
     if (leads() || has_left_) throw StudyError("help() is for the ranks that do not lead, once");
-    const detail::Plan plan{model, study};
+    detail::Plan plan{model, study, true};
     detail::Packer packer;
     const auto send_piece = [&](const Delivery& piece) {
         std::string bytes = message_of(News::runs);
@@ -163,6 +191,11 @@ void Cluster::help(const Model& model, const Study& study) {
     for (std::vector<Delivery> deliveries;; deliveries.clear()) {
         while (const std::optional<std::string> packed = mpi::receive(0)) {
             std::string_view bytes = *packed;
+            if (unpack<News>(bytes) == News::scenarios) {
+                take_scenarios(plan, *packed);
+                crew.revise(plan);
+                continue;
+            }
             const auto orders = unpack_all<std::vector<Order>>(bytes);
             if (orders.empty()) return leave("the study is over");
             crew.give(orders);

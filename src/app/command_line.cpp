@@ -4,7 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <filesystem>
+#include <set>
 
 #include <pucksim/app/files.hpp>
 
@@ -67,6 +69,7 @@ public:
         for (const ParameterInfo& parameter : model.parameters()) add_parameter(parameter);
         add_study_options();
         add_analysis_options();
+        add_search_options();
         add_output_options();
         app_.set_help_flag("-h,--help", "Print this and exit")->group(group_);
         add_page_options();
@@ -85,10 +88,12 @@ public:
         if (!app_.remaining().empty()) refuse_unknown(app_.remaining().front());
         if (request_.batches && replications_given_)
             throw StudyError("--batches cuts up one run, so it does not go with --replications");
+        lay_out_search();
+        lay_out_samples();
         lay_out_scenarios();
         if (unrepeatable_) request_.study.check_repeats = false;
         for (std::optional<std::string>* path :
-             {&request_.csv, &request_.json, &request_.html, &request_.trace, &request_.records})
+             {&request_.csv, &request_.wide_csv, &request_.json, &request_.html, &request_.trace, &request_.records})
             if (*path == "/dev/stdout") *path = "-";
         if (request_.records && !request_.store && names_a_database(*request_.records))
             request_.store = request_.records;
@@ -112,9 +117,10 @@ private:
     void add_parameter(const ParameterInfo& parameter) {
         const std::string plain = plain_name(parameter.name);
         std::string help = parameter.help;
-        if (parameter.kind == Kind::choice || !parameter.range.text().empty()) help += "; " + parameter.expectation();
-        if (parameter.kind == Kind::flag && parameter.default_value == Value{true})
-            help += fmt::format("; --{} false turns it off", plain);
+        const bool is_flag = parameter.kind == Kind::flag && !parameter.is_list;
+        if (parameter.kind == Kind::choice || parameter.is_list || !parameter.range.text().empty())
+            help += "; " + parameter.expectation();
+        if (is_flag && parameter.default_value == Value{true}) help += fmt::format("; --{} false turns it off", plain);
         if (!parameter.default_value.text.empty() && parameter.default_value != Value{false})
             help += " [" + parameter.default_value.text + "]";
         if (parameter.required && !model_.defaults_set(parameter)) help += " [required]";
@@ -122,15 +128,16 @@ private:
             values_[parameter.name] = parameter.checked(text);
         };
         constexpr const char* placeholders[] = {"", "N", "X", "TEXT", "NAME", "FILE", "TIME"};
-        CLI::Option* option = app_.add_option_function("--" + plain, take, help)
-                                  ->type_name(placeholders[static_cast<int>(parameter.kind)]);
+        CLI::Option* option =
+            app_.add_option_function("--" + plain, take, help)
+                ->type_name(parameter.is_list ? "LIST" : placeholders[static_cast<int>(parameter.kind)]);
         option->group("Parameters")->ignore_case();
-        if (parameter.kind == Kind::flag) option->expected(0, 1)->default_str("true")->option_text(" ");
+        if (is_flag) option->expected(0, 1)->default_str("true")->option_text(" ");
         names_.push_back("--" + plain);
         if (plain.find('-') == std::string::npos) return;
         CLI::Option* alias =
             app_.add_option_function("--" + boost::replace_all_copy(plain, "-", "_"), take)->group("")->ignore_case();
-        if (parameter.kind == Kind::flag) alias->expected(0, 1)->default_str("true");
+        if (is_flag) alias->expected(0, 1)->default_str("true");
     }
 
     /// A model's parameter keeps its name, so an option that a later release adds breaks no program.
@@ -219,6 +226,12 @@ private:
                    [&](auto& text) { request_.rankings.emplace_back(text, Best::lowest); });
         repeatable("--highest", "METRIC", "Say which could have the highest",
                    [&](auto& text) { request_.rankings.emplace_back(text, Best::highest); });
+        repeatable("--require", "LIMIT", "Such as 'late<=0.05': what the mean of a metric must keep to",
+                   [&](auto& text) { study.require.push_back(parse_limit(text, study.unit)); });
+        option("--baseline", "NAME", "The scenario that the others are compared with [the first]", [&](auto& text) {
+            study.baseline = text;
+            baseline_given_ = true;
+        });
         option("--confidence", "X", fmt::format("Of the intervals [{}]", study.confidence),
                [&](auto& text) { study.confidence = confidence_in(text); });
         repeatable("--precision", "METRIC=WIDTH", "Replicate until the half-width is at most this, such as 0.5 or 2%",
@@ -235,9 +248,27 @@ private:
         flag("--check-ties", "Say which results depend on the order of ties, and on which tie", request_.check_ties);
     }
 
+    void add_search_options() {
+        group_ = "Search and sensitivity";
+        SearchOptions& search = request_.search;
+        repeatable("--search", "NAME=RANGE", "Find the best value, as in x=1..8, 'list[*]=0.5..2' or rule=a,b",
+                   [&](auto& text) { search.ranges.push_back(text); });
+        option("--budget", "N", "The most runs of a search [250 for each variable, and at least 1000]",
+               [&](auto& text) {
+                   search.budget = count_in("budget", text, SearchOptions::least_budget, SearchOptions::most_budget);
+               });
+        repeatable("--sample", "NAME=DISTRIBUTION", "Draw an uncertain input, as in 'x=Uniform(0.9, 1.1)'",
+                   [&](auto& text) { inputs_.push_back(parse_uncertain_input(text, request_.study.unit)); });
+        option("--samples", "N",
+               fmt::format("How many to draw; --replications is the runs of each [{}]", request_.study.samples.count),
+               [&](auto& text) { samples_ = count_in("samples", text, 2, Study::most_scenarios); });
+    }
+
     void add_output_options() {
         group_ = "Output";
         option("--csv", "FILE", "Write every value; - for standard output", [&](auto& text) { request_.csv = text; });
+        option("--wide-csv", "FILE", "Write a row for each run, with a column for each parameter and metric",
+               [&](auto& text) { request_.wide_csv = text; });
         option("--json", "FILE", "Write every value and estimate; - for standard output",
                [&](auto& text) { request_.json = text; });
         option("--records", "[FILE]", "Write a row for each entity as CSV; with --store they go into that too",
@@ -310,6 +341,35 @@ private:
             throw StudyError(fmt::format("there is no scenario '{}'. {}", name, hint(name, names)));
     }
 
+    /// A search takes the place of the runs that the model's own study would make.
+    void lay_out_search() {
+        if (request_.search.budget > 0 && !request_.is_search()) throw StudyError("--budget needs --search");
+        if (!request_.is_search()) return;
+        if (replications_given_)
+            throw StudyError(
+                "a search chooses its own replications. Give it a --budget of runs in place of --replications");
+        if (request_.rankings.size() != 1)
+            throw StudyError(
+                "--search needs one --lowest METRIC or --highest METRIC. Put limits on others with --require");
+        std::tie(request_.search.metric, request_.search.goal) = request_.rankings.front();
+        Study& study = request_.study;
+        study.sweeps.clear();
+        study.samples.inputs.clear();
+        if (study.precision.size() == model_.defaults().precision.size()) study.precision.clear();
+    }
+
+    void lay_out_samples() {
+        Study& study = request_.study;
+        InputSamples& samples = study.samples;
+        if (!inputs_.empty()) samples.inputs = inputs_;
+        if (samples_ && samples.inputs.empty()) throw StudyError("--samples needs --sample NAME=DISTRIBUTION");
+        if (samples.inputs.empty()) return;
+        if (study.precision.size() == model_.defaults().precision.size()) study.precision.clear();
+        samples.count = samples_.value_or(samples.count);
+        if (replications_given_) samples.runs_each = study.replications;
+        study.replications = samples.count * samples.runs_each;
+    }
+
     /// What the command says about a parameter replaces what the model's own study says.
     void lay_out_scenarios() {
         Study& study = request_.study;
@@ -318,11 +378,13 @@ private:
             study.sweeps.clear();
         }
         if (only_scenario_) keep_only(*only_scenario_);
-        const auto is_given = [&](const std::string& name) {
-            const ParameterInfo& parameter = model_.parameter(name);
-            const auto sweeps_it = [&](const Sweep& sweep) { return &model_.parameter(sweep.parameter) == &parameter; };
-            return values_.contains(parameter.name) || std::any_of(sweeps_.begin(), sweeps_.end(), sweeps_it);
-        };
+        std::set<const ParameterInfo*> given;
+        for (const auto& [name, value] : values_) given.insert(&model_.parameter(name));
+        for (const Sweep& sweep : sweeps_) given.insert(&model_.parameter(sweep.parameter));
+        for (const UncertainInput& input : inputs_) given.insert(&model_.parameter(input.parameter));
+        for (const std::string& range : request_.search.ranges)
+            given.insert(&model_.parameter(boost::trim_copy(range.substr(0, range.find('=')))));
+        const auto is_given = [&](const std::string& name) { return given.contains(&model_.parameter(name)); };
         std::erase_if(study.sweeps, [&](const Sweep& sweep) { return is_given(sweep.parameter); });
         study.sweeps.insert(study.sweeps.end(), sweeps_.begin(), sweeps_.end());
 
@@ -333,6 +395,10 @@ private:
         if (!request_.scenario_file && std::any_of(study.scenarios.begin(), study.scenarios.end(), sets_a_given))
             study.scenarios = {Scenario{}};
         for (Scenario& scenario : study.scenarios) scenario.values.insert(values_.begin(), values_.end());
+        // The model's own baseline may be none of the scenarios that the command leaves.
+        if (!baseline_given_ &&
+            (study.scenarios != model_.defaults().scenarios || !sweeps_.empty() || request_.is_search()))
+            study.baseline.reset();
     }
 
     const Model& model_;
@@ -344,9 +410,12 @@ private:
     std::string scenario_encoding_ = "UTF-8";
     bool unrepeatable_ = false;
     bool replications_given_ = false;
+    bool baseline_given_ = false;
     std::vector<std::string> names_;
     std::map<std::string, Value> values_;
     std::vector<Sweep> sweeps_;
+    std::vector<UncertainInput> inputs_;
+    std::optional<std::uint64_t> samples_;
 };
 
 }  // namespace

@@ -22,6 +22,8 @@ struct Request {
 
     std::vector<std::string> metrics{};
     std::vector<std::pair<std::string, Best>> rankings{};
+    /// There is no search unless it has ranges.
+    SearchOptions search{};
     bool rare_metrics = false;
     std::optional<int> batches{};
     bool suggest_warmup = false;
@@ -29,6 +31,7 @@ struct Request {
     bool check_ties = false;
 
     std::optional<std::string> csv{};
+    std::optional<std::string> wide_csv{};
     std::optional<std::string> json{};
     std::optional<std::string> html{};
     HtmlOptions html_options{};
@@ -53,9 +56,11 @@ struct Request {
     std::vector<std::string> named_metrics() const;
     bool is_one_run() const;
     bool follows_one_run() const { return debug || log || profile || trace; }
-    bool has_data_on_standard_output() const {
-        return csv == "-" || json == "-" || html == "-" || trace == "-" || records == "-";
+    bool is_search() const { return !search.ranges.empty(); }
+    int outputs_to_standard_output() const {
+        return (csv == "-") + (wide_csv == "-") + (json == "-") + (html == "-") + (trace == "-") + (records == "-");
     }
+    bool has_data_on_standard_output() const { return outputs_to_standard_output() > 0; }
 };
 
 /// Throws StudyError.

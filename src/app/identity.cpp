@@ -36,7 +36,27 @@ std::string digest_of_program() {
     return fmt::format("{:016x}", hash);
 }
 
+/// Such as "200, 1, demand=Uniform(0.95, 1.1)": the count, the runs of each, and the inputs.
+std::string text_of_samples(const InputSamples& samples) {
+    if (samples.inputs.empty()) return no_samples;
+    std::string text = fmt::format("{}, {}", samples.count, samples.runs_each);
+    for (const UncertainInput& input : samples.inputs) text += ", " + input.text();
+    return text;
+}
+
 }  // namespace
+
+InputSamples samples_in(const std::string& setting) {
+    if (setting == no_samples) return {};
+    const std::vector<std::string> parts = split_outside_brackets(setting);
+    InputSamples samples{
+        {}, parse_unsigned(parts.front()).value_or(0), parts.size() > 2 ? parse_unsigned(parts[1]).value_or(0) : 0};
+    if (samples.count < 2 || samples.count > Study::most_scenarios || samples.runs_each < 1)
+        throw StudyError(fmt::format("a store is damaged: its samples are '{}'", setting));
+    for (const std::string& part : std::span{parts}.subspan(2))
+        samples.inputs.push_back(parse_uncertain_input(part, {}));
+    return samples;
+}
 
 StudyIdentity identity_of(const Plan& plan) {
     static const std::string build = digest_of_program();
@@ -45,7 +65,8 @@ StudyIdentity identity_of(const Plan& plan) {
                             {"seed", std::to_string(plan.study.seed)},
                             {"warmup", to_string(plan.study.warmup_time())},
                             {"until", to_string(plan.study.until_time())},
-                            {"unit_nanoseconds", std::to_string(plan.study.unit.count())}},
+                            {"unit_nanoseconds", std::to_string(plan.study.unit.count())},
+                            {"samples", text_of_samples(plan.study.samples)}},
                            {}};
     std::map<std::string, std::string> digests;
     for (const Scenario& scenario : plan.scenarios) {

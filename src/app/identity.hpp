@@ -26,6 +26,14 @@ struct StudyIdentity {
     std::vector<StoredScenario> scenarios;
 };
 
+/// The setting "samples" of a study that has none, which is not written to a store.
+inline constexpr const char* no_samples = "none";
+/// A setting that a store has only once a search has used it.
+inline constexpr const char* searched = "searched";
+
+/// From the text of the setting "samples".
+InputSamples samples_in(const std::string& setting);
+
 /// This reads the plan's files again, and the program's own.
 StudyIdentity identity_of(const Plan& plan);
 

@@ -84,7 +84,8 @@ void write_table(std::ostream& out, const StudyResult& result, const detail::Col
     out << "]}";
 }
 
-void write_scenario(std::ostream& out, const StudyResult& result, const detail::Columns& columns, Quoted& quoted) {
+/// The name, the parameters and the estimates.
+void write_summary(std::ostream& out, const StudyResult& result, const detail::Columns& columns, Quoted& quoted) {
     const ScenarioResult& scenario = columns.scenario();
     out << R"({"name": )" << json_text(scenario.scenario.name) << ",\n   \"parameters\": {";
     write_list(out, scenario.scenario.values, ", ",
@@ -98,7 +99,90 @@ void write_scenario(std::ostream& out, const StudyResult& result, const detail::
                    estimate.withheld.empty() ? "" : R"(, "withheld": )" + json_text(estimate.withheld),
                    metric.options ? presentation_of(estimate, *metric.options) : "");
     });
-    out << "},\n   \"tables\": [";
+    out << '}';
+}
+
+void write_differences(std::ostream& out, const StudyResult& result, const detail::Columns& columns,
+                       const detail::Columns& baseline, Quoted& quoted) {
+    out << ",\n   \"differences\": {\n    ";
+    write_list(out, columns.metrics(), ",\n    ", [&](const MetricName& metric) {
+        const Estimate difference = columns.minus(baseline, metric.name, result.study.confidence, result.batches);
+        fmt::print(out, R"({}: {{"n": {}, "mean": {}, "half_width": {}}})", quoted(metric.name), difference.count,
+                   json_number(difference.mean), json_number(difference.half_width));
+    });
+    out << '}';
+}
+
+std::string bounded(const BoundedFigure& figure) {
+    return fmt::format(R"({{"value": {}, "low": {}, "high": {}}})", json_number(figure.value), json_number(figure.low),
+                       json_number(figure.high));
+}
+
+void write_sensitivity(std::ostream& out, const ScenarioSensitivity& scenario) {
+    out << ",\n   \"chances_of_failing\": [";
+    write_list(out, scenario.chances_of_failing, ", ", [&](const BoundedFigure& chance) { out << bounded(chance); });
+    out << "],\n   \"sensitivity\": {\n    ";
+    write_list(out, scenario.metrics, ",\n    ", [&](const MetricSpread& spread) {
+        fmt::print(out, R"({}: {{"p5": {}, "p50": {}, "p95": {}, "effects": [)", json_text(spread.metric),
+                   bounded(spread.p5), bounded(spread.p50), bounded(spread.p95));
+        write_list(out, spread.effects, ", ", [&](const InputEffect& effect) {
+            fmt::print(out, R"({{"input": {}, "share": {}, "rank_correlation": {}}})", json_text(effect.input),
+                       bounded(effect.share), json_number(effect.rank_correlation));
+        });
+        out << "]}";
+    });
+    out << '}';
+}
+
+void write_texts(std::ostream& out, const char* key, const std::vector<std::string>& texts) {
+    fmt::print(out, " \"{}\": [", key);
+    write_list(out, texts, ", ", [&](const std::string& text) { out << json_text(text); });
+    out << "],\n";
+}
+
+void write_further_settings(std::ostream& out, const Study& study) {
+    if (study.baseline) out << " \"baseline\": " << json_text(*study.baseline) << ",\n";
+    if (!study.require.empty()) {
+        out << " \"require\": [";
+        write_list(out, study.require, ", ", [&](const MetricLimit& required) {
+            fmt::print(out, R"({{"metric": {}, "relation": "{}", "limit": {}}})", json_text(required.metric),
+                       required.relation, required.limit);
+        });
+        out << "],\n";
+    }
+    if (study.samples.inputs.empty()) return;
+    fmt::print(out, R"( "samples": {{"count": {}, "runs_each": {}, "inputs": {{)", study.samples.count,
+               study.samples.runs_each);
+    write_list(out, study.samples.inputs, ", ", [&](const UncertainInput& input) {
+        out << json_text(input.parameter) << ": " << json_text(input.distribution.text());
+    });
+    out << "}},\n";
+}
+
+void write_ranking(std::ostream& out, const StudyResult& result, const std::vector<detail::Columns>& scenarios,
+                   const Findings::Ranking& ranking, Quoted& quoted) {
+    fmt::print(out, " \"{}\": {},\n \"best\": ", ranking.goal == Best::lowest ? "lowest" : "highest",
+               json_text(ranking.metric));
+    for (const detail::Columns& scenario : scenarios)
+        if (scenario.scenario().scenario.name == ranking.best) write_summary(out, result, scenario, quoted);
+    out << (ranking.best ? "},\n" : "null,\n");
+    write_texts(out, "rivals", ranking.rivals);
+    write_texts(out, "undecided", ranking.undecided);
+}
+
+void write_search(std::ostream& out, const SearchResult& search, const std::string& command) {
+    fmt::print(out, R"( "search": {{"budget": {}, "runs": {}, "candidates": {}, "command": {}, "progress": [)",
+               search.options.budget, search.runs(), search.tried.scenarios.size(),
+               command.empty() ? "null" : json_text(command));
+    write_list(out, search.progress, ",", [&](const SearchStep& step) {
+        fmt::print(out, "\n  {{\"runs\": {}, \"leader\": {}, \"mean\": {}, \"within_limits\": {}}}", step.runs,
+                   json_text(step.leader), json_number(step.estimate.mean), step.is_within_limits);
+    });
+    out << "]},\n";
+}
+
+void write_details(std::ostream& out, const StudyResult& result, const detail::Columns& columns, Quoted& quoted) {
+    out << ",\n   \"tables\": [";
     write_list(out, detail::figure_tables({&columns, 1}), ",\n    ",
                [&](const detail::FigureTable& table) { write_table(out, result, columns, table); });
     out << "],\n   \"histograms\": {";
@@ -111,25 +195,37 @@ void write_scenario(std::ostream& out, const StudyResult& result, const detail::
         out << ']';
     });
     out << "},\n   \"replications\": [\n    ";
-    write_replications(out, scenario, quoted);
+    write_replications(out, columns.scenario(), quoted);
     out << "]}";
 }
 
 }  // namespace
 
-void write_json(std::ostream& out, const StudyResult& result) {
+void write_json(std::ostream& out, const StudyResult& result, const Findings& findings) {
     const Study& study = result.study;
     fmt::print(
         out,
         R"({{"format": 1, "model": {}, "seed": {}, "replications": {}, "batches": {}, "warmup": {}, "until": {}, "confidence": {}, "fingerprint": "{:016x}",)",
         json_text(result.model), study.seed, study.replications, result.batches, json_number(study.warmup_time()),
         json_number(study.until_time()), study.confidence, result.fingerprint());
-    out << "\n \"warnings\": [";
-    write_list(out, warnings(result), ", ", [&](const std::string& warning) { out << json_text(warning); });
-    out << "],\n \"scenarios\": [\n  ";
+    write_texts(out << '\n', "warnings", warnings(result));
+    write_further_settings(out, study);
     Quoted quoted;
-    write_list(out, detail::columns_of(result.scenarios), ",\n  ",
-               [&](const detail::Columns& scenario) { write_scenario(out, result, scenario, quoted); });
+    const std::vector<detail::Columns> scenarios = detail::columns_of(result.scenarios);
+    if (findings.ranking) write_ranking(out, result, scenarios, *findings.ranking, quoted);
+    if (findings.search != nullptr) write_search(out, *findings.search, findings.command);
+    out << " \"scenarios\": [\n  ";
+    const std::size_t baseline = result.baseline();
+    write_list(out, scenarios, ",\n  ", [&](const detail::Columns& scenario) {
+        const auto index = static_cast<std::size_t>(&scenario - scenarios.data());
+        write_summary(out, result, scenario, quoted);
+        if (study.baseline) write_differences(out, result, scenario, scenarios[baseline], quoted);
+        if (!findings.verdicts.empty())
+            out << ",\n   \"requirements\": "
+                << json_text(detail::limit_verdict_words[static_cast<int>(findings.verdicts.at(index))]);
+        if (!findings.sensitivity.empty()) write_sensitivity(out, findings.sensitivity.at(index));
+        write_details(out, result, scenario, quoted);
+    });
     out << "]}\n";
 }
 

@@ -17,6 +17,7 @@ OutputKind kind_of_file(const std::filesystem::path& file) {
     const auto has = [](std::string_view text, std::string_view mark) { return text.find(mark) != std::string::npos; };
 
     if (line == "scenario,replication,metric,value") return OutputKind::csv;
+    if (line.starts_with("scenario,replication,error")) return OutputKind::wide_csv;
     if (line.starts_with("scenario,replication,finished")) return OutputKind::records;
     if (line.starts_with(R"({"format": 1, "model": )") && has(line, R"(, "fingerprint": ")") &&
         has(start, "\n \"warnings\": ["))
@@ -30,6 +31,7 @@ OutputKind kind_of_file(const std::filesystem::path& file) {
 std::string_view description_of(OutputKind kind) {
     constexpr std::string_view descriptions[] = {"nothing",
                                                  "the CSV of a study",
+                                                 "the wide CSV of a study",
                                                  "the JSON of a study",
                                                  "the page of a study",
                                                  "a trace",

@@ -55,27 +55,35 @@ public:
         std::optional<detail::Redirect> diverted;
         if (data_on_stdout) diverted.emplace(Descriptor::standard_output, Descriptor::standard_error);
         const StudyResult result = obtain_result(diverted ? diverted->original() : Descriptor::standard_output);
+        const StudyResult& all_runs = search_ ? search_->tried : result;
         diverted.reset();
 
         // The failures and the files come first, so that a mistake in what follows loses nothing.
-        report_failures(result);
-        has_nothing_new_ = result.failures() > 0 && result.metrics().empty();
-        write(request_.csv, [&](std::ostream& out) { write_csv(out, result); });
-        write(request_.json, [&](std::ostream& out) { write_json(out, result); });
+        report_failures(all_runs);
+        has_nothing_new_ = all_runs.failures() > 0 && all_runs.metrics().empty();
+        const std::exception_ptr mistake = has_nothing_new_ ? nullptr : conclude(result);
+        write(request_.csv, [&](std::ostream& out) { write_csv(out, all_runs); });
+        write(request_.wide_csv, [&](std::ostream& out) { write_wide_csv(out, model_, all_runs); });
+        write(request_.json, [&](std::ostream& out) { write_json(out, result, findings_); });
         write(request_.html, [&](std::ostream& out) {
-            write_html(out, model_, result, request_.html_options);
-            std::cerr << detail::replay_warning(result, request_.html_options);
+            HtmlOptions options = request_.html_options;
+            options.findings = findings_;
+            // Without the program's folder, since the page goes to other people.
+            if (search_) options.findings.command = command_of_best(std::filesystem::path{request_.program}.filename());
+            if (search_ && !options.scenario) options.scenario = search_->best;
+            write_html(out, model_, result, options);
+            std::cerr << detail::replay_warning(result, options);
         });
         if (records_) write_records(result);
         if (data_on_stdout) diverted.emplace(Descriptor::standard_output, Descriptor::standard_error);
         if (!has_nothing_new_) {
             if (request_.check_ties) print_ties(result);
             data_on_stdout ? print_warnings(result) : print_results(result);
-            for (const auto& [metric, best] : request_.rankings)
-                std::cout << '\n' << detail::ranking_text(result, metric, best);
+            if (mistake) std::rethrow_exception(mistake);
+            print_findings(result, data_on_stdout);
         }
         std::cout << one_run_.profile;
-        return result.failures() > 0 || result.missing > 0 || !all_written_ ? 1 : 0;
+        return all_runs.failures() > 0 || result.missing > 0 || !all_written_ ? 1 : 0;
     }
 
 private:
@@ -103,6 +111,9 @@ private:
                 for (const std::string& path : request_.merge) store->merge(path);
             StudyResult merged = store ? store->read() : read_stores(request_.merge);
             merged.study.confidence = request_.study.confidence;
+            merged.study.require = request_.study.require;
+            merged.study.baseline = request_.study.baseline;
+            merged.baseline();
             if (exports_records)
                 for (const std::string& path : store ? std::vector{*request_.store} : request_.merge)
                     read_records(path, merged, *records_);
@@ -111,11 +122,67 @@ private:
         RunOptions running{store ? &*store : nullptr, cluster_};
         if (!request_.rare_metrics) running.metrics = request_.named_metrics();
         running.records = records_ ? &*records_ : nullptr;
+        if (request_.is_search())
+            return search_.emplace(run_search(model_, request_.search, request_.study, running)).finalists;
         StudyResult result = request_.is_one_run()
                                  ? detail::run_observed(model_, request_, options_, running, standard_output, one_run_)
                                  : run_study(model_, request_.study, running);
         if (store && exports_records) read_records(*request_.store, result, *records_);
         return result;
+    }
+
+    /// Returns what a wrong name of a metric threw.
+    std::exception_ptr conclude(const StudyResult& result) try {
+        if (search_) {
+            findings_.search = &*search_;
+            findings_.ranking = {*search_, request_.search.metric, request_.search.goal};
+            findings_.command = command_of_best(request_.program);
+        } else if (!request_.rankings.empty()) {
+            const auto& [metric, goal] = request_.rankings.front();
+            findings_.ranking = {select_best(result, metric, goal), metric, goal};
+        }
+        if (!result.study.require.empty()) findings_.verdicts = check_requirements(result);
+        if (!result.study.samples.inputs.empty() && !result.study.only_replication)
+            findings_.sensitivity =
+                analyse_sensitivity(model_, result, detail::metrics_matching(shown_metrics(result), result.metrics()));
+        return nullptr;
+    } catch (const StudyError&) {
+        return std::current_exception();
+    }
+
+    /// Those that were asked for or else the outputs, and any that a ranking or a requirement is about.
+    std::vector<std::string> shown_metrics(const StudyResult& result) const {
+        std::vector<std::string> names;
+        if (request_.metrics.empty())
+            for (const MetricName& metric : result.metrics())
+                if (metric.is_output) names.push_back(metric.name);
+        if (request_.metrics.empty() && names.empty())
+            names = detail::main_metrics(detail::columns_of(result.scenarios));
+        for (std::string& name : request_.named_metrics()) names.push_back(std::move(name));
+        return names;
+    }
+
+    std::string command_of_best(const std::string& program) const {
+        const StudyResult& finalists = search_->finalists;
+        if (!search_->best) return {};
+        return detail::RepeatCommand{model_, program, finalists.study, finalists[*search_->best].scenario}.of_first(
+            finalists.study.replications);
+    }
+
+    void print_findings(const StudyResult& result, bool in_brief) const {
+        if (search_) {
+            if (!in_brief) std::cout << search_table(*search_, request_.metrics);
+            if (search_->best)
+                std::cout << "To run it: " << findings_.command << '\n';
+            else if (in_brief)
+                std::cout << "No answer was found.\n";
+            return;
+        }
+        if (!in_brief && !findings_.sensitivity.empty())
+            std::cout << sensitivity_table(result.study, findings_.sensitivity);
+        if (!result.study.require.empty()) std::cout << '\n' << detail::requirements_text(result);
+        for (const auto& [metric, best] : request_.rankings)
+            std::cout << '\n' << detail::ranking_text(result, metric, best);
     }
 
     /// Beside where they are going, since the folder for temporary files may be small.
@@ -193,8 +260,11 @@ private:
     }
 
     void print_results(const StudyResult& result) const {
+        if (search_) return;
         try {
-            one_run_.report ? std::cout << *one_run_.report : std::cout << study_table(result, request_.metrics);
+            const bool is_plain = result.study.require.empty() && result.study.samples.inputs.empty();
+            std::cout << (one_run_.report ? *one_run_.report
+                                          : study_table(result, is_plain ? request_.metrics : shown_metrics(result)));
         } catch (const StudyError&) {
             std::cout << result;
             throw;
@@ -216,6 +286,8 @@ private:
     const ProgramOptions& options_;
     Cluster* cluster_;
     std::optional<StudyRecords> records_;
+    std::optional<SearchResult> search_;
+    Findings findings_;
     detail::OneRun one_run_;
     bool all_written_ = true;
     bool has_nothing_new_ = false;

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "command_line.hpp"
+#include "repeat_command.hpp"
 #include "replace_file.hpp"
 
 namespace pucksim::detail {
@@ -15,15 +16,21 @@ void check_combination(const Request& request) {
     const Study& study = request.study;
     const bool merging = !request.merge.empty();
     const bool sharded = study.shard.count > 1;
-    forbid((request.csv == "-") + (request.json == "-") + (request.html == "-") + (request.trace == "-") +
-                   (request.records == "-") >
-               1,
-           "two outputs cannot both go to standard output");
+    forbid(request.outputs_to_standard_output() > 1, "two outputs cannot both go to standard output");
+    forbid(request.is_search() &&
+               (request.follows_one_run() || request.records || request.batches || request.suggest_warmup),
+           "--search does not go with --debug, --log, --trace, --profile, --records, --batches or --suggest-warmup. "
+           "Add them to the command that it prints for its answer");
+    forbid(request.is_search() && merging,
+           "--merge runs nothing, so it does not go with --search. --store carries a search on");
+    forbid(!study.samples.inputs.empty() && (request.batches || request.suggest_warmup),
+           "--sample does not go with --batches or --suggest-warmup");
     forbid(request.follows_one_run() && (!request.is_one_run() || request.batches || request.suggest_warmup ||
                                          merging || request.store || sharded),
            "--debug, --log, --trace and --profile follow one run, with no store. Choose it with --replication K and "
            "--scenario NAME, or one value of each parameter");
-    forbid(request.debug && (request.csv || request.json || request.trace || request.profile || request.check_ties),
+    forbid(request.debug && (request.csv || request.wide_csv || request.json || request.trace || request.profile ||
+                             request.check_ties),
            "--debug may start its run many times, so it does not go with files, --profile or --check-ties");
     const TraceOptions& trace = request.trace_options;
     forbid(!request.trace && (request.trace_format || trace.from > 0 || trace.until != Time::never() ||
@@ -42,15 +49,25 @@ void check_combination(const Request& request) {
     forbid(request.batches && (request.store || merging || request.check_ties || request.suggest_warmup || sharded ||
                                !study.precision.empty()),
            "--batches does not go with --store, --merge, --shard, --precision, --check-ties or --suggest-warmup");
-    forbid(request.suggest_warmup &&
-               (request.store || merging || request.check_ties || sharded || request.csv || request.json),
+    forbid(request.suggest_warmup && (request.store || merging || request.check_ties || sharded || request.csv ||
+                                      request.wide_csv || request.json),
            "--suggest-warmup only prints its advice, so it does not go with files, --shard or --check-ties");
     forbid((request.batches || request.suggest_warmup) && study.until_time() == Time::never(),
            "--batches and --suggest-warmup need --until");
     forbid(merging && (request.check_ties || sharded),
            "--merge runs nothing, so it does not go with --check-ties or --shard");
-    forbid(sharded && !request.store && !request.csv && !request.json && !request.records,
+    forbid(sharded && !request.store && !request.csv && !request.wide_csv && !request.json && !request.records,
            "the runs of a --shard would be lost. Give it a --store");
+}
+
+/// A list may have a value, which gives its length and the items that are not sampled.
+void check_samples(const Model& model, const Study& study) {
+    if (study.samples.inputs.empty()) return;
+    for (const Scenario& scenario : study.scenarios)
+        for (const auto& [name, value] : scenario.values)
+            if (const ParameterInfo& parameter = model.parameter(name);
+                !parameter.is_list && is_sampled(model, study, parameter))
+                throw StudyError(fmt::format("{} is sampled, so it cannot be given a value as well", parameter.name));
 }
 
 /// The stores and the files that the command reads.
@@ -65,6 +82,9 @@ std::vector<std::string> files_in_use(const Model& model, const Request& request
         for (const Sweep& sweep : request.study.sweeps)
             if (&model.parameter(sweep.parameter) == &parameter)
                 for (const Value& value : sweep.values) others.push_back(value.text);
+        for (const std::string& range : request.search.ranges)
+            if (plain_name(range).starts_with(plain_name(parameter.name) + '='))
+                for (const Value& value : parse_sweep(range).values) others.push_back(value.text);
     }
     return others;
 }
@@ -94,6 +114,7 @@ bool is_side_file(const std::string& path, const Request& request) {
 void check_outputs(const Model& model, const Request& request) {
     std::vector<std::string> others = files_in_use(model, request);
     for (const auto& [path, kind] : {std::pair{request.csv, OutputKind::csv},
+                                     {request.wide_csv, OutputKind::wide_csv},
                                      {request.json, OutputKind::json},
                                      {request.html, OutputKind::page},
                                      {request.trace, OutputKind::trace},
@@ -115,20 +136,25 @@ void check_outputs(const Model& model, const Request& request) {
 std::vector<std::string> Request::named_metrics() const {
     std::vector<std::string> names = metrics;
     for (const auto& [metric, best] : rankings) names.push_back(metric);
+    for (const MetricLimit& required : study.require) names.push_back(required.metric);
     for (const Precision& precision : study.precision) names.push_back(precision.metric);
     return names;
 }
 
 bool Request::is_one_run() const {
     const auto has_one = [](const Sweep& sweep) { return sweep.values.size() == 1; };
-    return study.scenarios.size() == 1 && std::all_of(study.sweeps.begin(), study.sweeps.end(), has_one) &&
+    return !is_search() && study.scenarios.size() == 1 &&
+           std::all_of(study.sweeps.begin(), study.sweeps.end(), has_one) &&
            (study.only_replication || study.replications == 1) && study.precision.empty();
 }
 
 void check_request(const Model& model, const Request& request) {
     check_combination(request);
+    check_samples(model, request.study);
     check_outputs(model, request);
-    if (request.html) check_html(model, request.merge.empty() ? &request.study : nullptr, request.html_options);
+    if (request.html)
+        check_html(model, request.merge.empty() && !request.is_search() ? &request.study : nullptr,
+                   request.html_options);
 }
 
 }  // namespace pucksim::detail

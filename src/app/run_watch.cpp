@@ -62,12 +62,13 @@ void RunWatch::draw(const Progress& progress, Seconds elapsed) {
     const bool shows_clock = !in_hand.empty() && in_hand.front().clock && (due == 1 || in_hand.front().age >= long_run);
     std::string line;
     if (due > 1) {
-        const std::size_t width = shows_clock ? 10 : 30;  // A line that wraps could not be erased.
+        const std::size_t width = shows_clock || !remark.empty() ? 10 : 30;  // A line that wraps could not be erased.
         line = fmt::format("[{:<{}}] {}/{} runs", std::string(width * done / due, '#'), width, done, due);
     }
     if (done > 0 && !shows_clock) {
         const auto left = std::llround(elapsed.count() * static_cast<double>(due - done) / static_cast<double>(done));
         line += fmt::format(", {}:{:02}:{:02} left", left / 3600, left / 60 % 60, left % 60);
+        if (!remark.empty()) line += ", " + remark;
     }
     if (shows_clock) line += (due > 1 ? ", the oldest at " : "At ") + clock_text(*in_hand.front().clock);
     if (line.empty()) return;
@@ -82,12 +83,12 @@ void RunWatch::interrupted(const Plan& plan, const Progress& progress) {
             name(plan, run, ", and was interrupted");
 }
 
-void RunWatch::name(const Plan& plan, const RunInHand& run, const std::string& remark) {
+void RunWatch::name(const Plan& plan, const RunInHand& run, const std::string& ending) {
     erase();
     const auto [scenario, replication, shuffle] = run.order.task;
     fmt::print(stderr, "{}: replication {} of scenario '{}' has taken {:.1f} s{}{}.\n  To repeat it: {}{}\n",
                plan.model.name(), replication, one_line(plan.scenarios[scenario].name), run.age.count(),
-               run.clock ? " to reach " + clock_text(*run.clock) : "", remark,
+               run.clock ? " to reach " + clock_text(*run.clock) : "", ending,
                RepeatCommand{plan.model, program_, plan.study, plan.scenarios[scenario]}.of(replication),
                shuffle != 0 ? " --check-ties" : "");
 }

@@ -29,7 +29,7 @@ private:
 
     void draw(const Progress& progress, Seconds elapsed);
     void erase();
-    void name(const Plan& plan, const RunInHand& run, const std::string& remark);
+    void name(const Plan& plan, const RunInHand& run, const std::string& ending);
 
     std::string program_;
     /// And with no log or trace that a line of progress would break into.

@@ -23,6 +23,12 @@ Value value_of(const toml::node& node, const ParameterInfo& parameter, const std
     if (const auto* flag = node.as_boolean()) return parameter.checked(flag->get());
     if (const auto* whole = node.as_integer()) return parameter.checked(whole->get());
     if (const auto* real = node.as_floating_point()) return parameter.checked(real->get());
+    if (const auto* items = node.as_array(); items != nullptr && parameter.is_list) {
+        std::string list;
+        for (const toml::node& item : *items)
+            list += (list.empty() ? "" : ",") + value_of(item, parameter.item(), path).text;
+        return parameter.checked(list);
+    }
     const auto* text = node.as_string();
     if (text == nullptr)
         throw StudyError(
@@ -39,7 +45,7 @@ Scenario scenario_of(std::string_view name, const toml::node& node, const Model&
         try {
             if (value.is_table())
                 throw StudyError(fmt::format("a name with a dot needs quotes, as in [\"{}.{}\"]", name, key.str()));
-            const ParameterInfo& parameter = model.parameter(key.str());
+            const ParameterInfo parameter = model.setting(key.str()).info();
             if (!scenario.values.emplace(parameter.name, value_of(value, parameter, path)).second)
                 throw StudyError(fmt::format("{} is given twice", parameter.name));
         } catch (const StudyError& problem) {

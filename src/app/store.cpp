@@ -54,6 +54,19 @@ Contents contents_of(const StoreFile& file) {
     return contents;
 }
 
+/// Leaves the finalists of a search, with their fresh runs. The runs that led to them are flattered by luck.
+void keep_what_was_planned(Contents& contents) {
+    std::vector<detail::StoredScenario>& scenarios = contents.identity.scenarios;
+    std::vector<std::size_t> places;
+    std::size_t kept = 0;
+    for (const detail::StoredScenario& scenario : scenarios) places.push_back(scenario.planned > 0 ? kept++ : 0);
+    if (kept == 0) throw StudyError("the store has a search that has not finished. Its own command carries it on");
+    std::erase_if(contents.runs,
+                  [&](const Finished& run) { return run.replication.number > scenarios[run.scenario].planned; });
+    for (Finished& run : contents.runs) run.scenario = places[run.scenario];
+    std::erase_if(scenarios, [](const detail::StoredScenario& scenario) { return scenario.planned == 0; });
+}
+
 StudyResult result_of(Contents contents, const std::string& path) {
     StudyIdentity& identity = contents.identity;
     if (identity.scenarios.empty()) throw StudyError(fmt::format("the store {} holds no study yet", path));
@@ -64,11 +77,13 @@ StudyResult result_of(Contents contents, const std::string& path) {
          .unit = std::chrono::nanoseconds{detail::parse_whole(identity.settings["unit_nanoseconds"]).value_or(0)},
          .warmup = detail::time_from_string(identity.settings["warmup"]),
          .until = detail::time_from_string(identity.settings["until"]),
-         .scenarios = {}}};
+         .scenarios = {},
+         .samples = detail::samples_in(identity.settings["samples"])}};
+    if (identity.settings.contains(detail::searched)) keep_what_was_planned(contents);
     for (const detail::StoredScenario& stored : identity.scenarios) {
         Scenario& scenario = result.study.scenarios.emplace_back(Scenario{stored.name});
         for (const auto& [name, value] : stored.values) scenario.values[name] = value.text;
-        result.scenarios.push_back({scenario});
+        result.scenarios.push_back({scenario, {}, result.study.samples.runs_each});
         result.missing += stored.planned;
     }
     for (Finished& run : contents.runs) {
@@ -87,6 +102,8 @@ struct Store::State {
     StoreOptions options;
     /// For each scenario of the study that is open, its index in the file.
     std::vector<std::size_t> scenarios{};
+    /// For a plan that changes: the runs that the file had when it was opened, by its index of their scenario.
+    std::multimap<std::size_t, Replication> earlier{};
 };
 
 Store::Store(const std::string& path, StoreOptions options) {
@@ -99,7 +116,8 @@ Store::~Store() = default;
 std::vector<Finished> Store::open(const detail::Plan& plan, const RunOptions& options) {
     StoreFile& file = state_->file;
     const std::string& path = file.database.path();
-    const StudyIdentity identity = detail::identity_of(plan);
+    StudyIdentity identity = detail::identity_of(plan);
+    if (plan.changes) identity.settings[detail::searched] = "1";
     const auto adopt = [&] {
         StudyIdentity stored = file.identity();
         if (plan.study.check_repeats) require_credit(stored, path);
@@ -117,13 +135,15 @@ std::vector<Finished> Store::open(const detail::Plan& plan, const RunOptions& op
     for (const std::size_t in_file : state_->scenarios) in_plan.emplace(in_file, in_plan.size());
     std::vector<Finished> runs;
     std::optional<Finished> other;
+    state_->earlier.clear();
     for (Finished& run : file.runs()) {
+        if (plan.changes) state_->earlier.emplace(run.scenario, run.replication);
         if (in_plan.contains(run.scenario))
             runs.push_back({in_plan[run.scenario], std::move(run.replication)});
         else if (!other && !run.replication.failed())
             other = std::move(run);
     }
-    if (rebuilt && other)
+    if (rebuilt && other && (!plan.changes || runs.empty()))
         throw StudyError(fmt::format(
             "the store {} also has scenario '{}'. To accept a build, give all its scenarios, so that each is checked",
             path, file.identity().scenarios[other->scenario].name));
@@ -144,6 +164,17 @@ std::vector<Finished> Store::open(const detail::Plan& plan, const RunOptions& op
         return file.lacks_rows(state_->scenarios[run.scenario], run.replication.number);
     });
     transaction->commit();
+    return runs;
+}
+
+std::vector<Finished> Store::revise(const detail::Plan& plan) {
+    Database::Transaction transaction{state_->file.database, true};
+    state_->scenarios = state_->file.adopt(detail::identity_of(plan), "this run");
+    transaction.commit();
+    std::vector<Finished> runs;
+    for (std::size_t i = 0; i < state_->scenarios.size(); ++i)
+        for (auto [run, end] = state_->earlier.equal_range(state_->scenarios[i]); run != end; ++run)
+            runs.push_back({i, run->second});
     return runs;
 }
 

@@ -128,6 +128,7 @@ StudyIdentity StoreFile::identity() const {
     StudyIdentity study;
     for (auto row = database.prepare("SELECT setting, value FROM study"); row.step();)
         study.settings[row.text(0)] = row.text(1);
+    if (!study.settings.empty()) study.settings.try_emplace("samples", no_samples);
     auto values = database.prepare("SELECT name, value, digest FROM parameters WHERE scenario_id = ?");
     for (auto row = database.prepare("SELECT id, name, planned FROM scenarios ORDER BY id"); row.step();) {
         if (row.whole(0) != std::ssize(study.scenarios))
@@ -190,11 +191,12 @@ std::vector<std::size_t> StoreFile::adopt(const StudyIdentity& study, const std:
         return StudyError(fmt::format("the store {} {}", database.path(), difference));
     };
     // The build is compared last, since any other difference says more.
-    for (const char* setting : {"model", "seed", "warmup", "until", "unit_nanoseconds", "build"}) {
+    for (const char* setting : {"model", "seed", "warmup", "until", "unit_nanoseconds", "samples", searched, "build"}) {
         const auto theirs = study.settings.find(setting);
         const auto ours = own.settings.find(setting);
         if (theirs == study.settings.end()) continue;
-        if (ours == own.settings.end()) set(setting, theirs->second);
+        if (ours == own.settings.end() && (theirs->first != "samples" || theirs->second != no_samples))
+            set(setting, theirs->second);
         if (ours == own.settings.end() || ours->second == theirs->second) continue;
         if (ours->first == "build")
             throw refuse(

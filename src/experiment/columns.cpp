@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
@@ -46,6 +45,17 @@ struct DistinctLists {
     std::vector<const NameList*> lists;
     std::unordered_map<const NameList*, std::size_t> places{{nullptr, 0}};
 };
+
+double mean_of_defined(std::span<const double> values) {
+    double sum = 0;
+    std::size_t count = 0;
+    for (const double value : values) {
+        if (std::isnan(value)) continue;
+        sum += value;
+        ++count;
+    }
+    return count > 0 ? sum / static_cast<double>(count) : std::numeric_limits<double>::quiet_NaN();
+}
 
 NameList metrics_of(std::span<const ScenarioResult> scenarios) {
     DistinctLists distinct;
@@ -119,26 +129,38 @@ std::vector<std::pair<std::string_view, std::vector<Bin>>> Columns::histograms()
     return all;
 }
 
-double Columns::mean(std::string_view metric) const {
-    std::vector<double> values = (*this)[metric];
-    std::erase_if(values, [](double value) { return std::isnan(value); });
-    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+std::vector<std::pair<std::uint64_t, double>> Columns::by_sample(std::string_view metric) const {
+    const std::vector<double> values = (*this)[metric];
+    const auto sample_of = [&](std::size_t i) { return (scenario_.replications[i].number - 1) / scenario_.runs_each; };
+    std::vector<std::pair<std::uint64_t, double>> means;
+    for (std::size_t begin = 0, end = 0; begin < values.size(); begin = end) {
+        for (++end; end < values.size() && sample_of(end) == sample_of(begin);) ++end;
+        means.emplace_back(sample_of(begin), mean_of_defined(std::span{values}.subspan(begin, end - begin)));
+    }
+    return means;
 }
 
+std::vector<double> Columns::independent_values(std::string_view metric) const {
+    if (scenario_.runs_each == 1) return (*this)[metric];
+    std::vector<double> values;
+    for (const auto& [sample, mean] : by_sample(metric)) values.push_back(mean);
+    return values;
+}
+
+double Columns::mean(std::string_view metric) const { return mean_of_defined(independent_values(metric)); }
+
 Estimate Columns::estimate(std::string_view metric, double confidence, bool batches) const {
-    return (batches ? estimate_from_batches : estimate_mean)((*this)[metric], confidence);
+    return (batches ? estimate_from_batches : estimate_mean)(independent_values(metric), confidence);
 }
 
 Estimate Columns::minus(const Columns& baseline, std::string_view metric, double confidence, bool batches) const {
-    const std::vector<double> ours = (*this)[metric];
-    const std::vector<double> theirs = baseline[metric];
-    if (batches) return difference_from_batches(ours, theirs, confidence);
+    if (batches) return difference_from_batches((*this)[metric], baseline[metric], confidence);
+    const auto theirs = baseline.by_sample(metric);
+    auto partner = theirs.begin();
     std::vector<double> differences;
-    for (std::size_t i = 0, partner = 0; i < ours.size(); ++i) {
-        const std::uint64_t number = scenario_.replications[i].number;
-        while (partner < theirs.size() && baseline.scenario_.replications[partner].number < number) ++partner;
-        if (partner < theirs.size() && baseline.scenario_.replications[partner].number == number)
-            differences.push_back(ours[i] - theirs[partner]);
+    for (const auto& [sample, value] : by_sample(metric)) {
+        while (partner != theirs.end() && partner->first < sample) ++partner;
+        if (partner != theirs.end() && partner->first == sample) differences.push_back(value - partner->second);
     }
     return estimate_mean(differences, confidence);
 }

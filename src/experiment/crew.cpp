@@ -19,6 +19,8 @@ constexpr double slowness_of_repeats = 10;
 
 Venue venue_of(const Plan& plan, const Assignment& assignment) {
     if (assignment.repeats) return Venue::processes;
+    // Each new process would open the model's file afresh.
+    if (plan.changes && assignment.one_worker) return Venue::calling_thread;
     if (const Supervisor* supervisor = plan.model.supervisor()) return supervisor->venue;
     return plan.is_one_run() ? Venue::calling_thread : Venue::threads;
 }
@@ -62,7 +64,18 @@ Crew::Crew(const Plan& plan, Assignment assignment)
 
 Crew::~Crew() {
     if (supervisor_ != nullptr) supervisor_->rest();
-    if (own_worker_) return;
+    if (!own_worker_) dismiss();
+}
+
+void Crew::revise(const Plan&) {
+    if (venue_ != Venue::processes) return;
+    // A process has the plan as it was when the process began.
+    dismiss();
+    members_.clear();
+    board_->closed = false;
+}
+
+void Crew::dismiss() {
     board_->closed = true;
     board_->for_workers.ring(2 * members_.size());
     for (const auto& member : members_) {

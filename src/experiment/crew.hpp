@@ -18,6 +18,8 @@ class Team {
 public:
     virtual ~Team() = default;
     virtual std::size_t size() const = 0;
+    /// The plan has changed its scenarios. All earlier orders have been delivered.
+    virtual void revise(const Plan& plan) = 0;
     virtual void give(std::span<const Order> orders) = 0;
     virtual void collect(std::vector<Delivery>& deliveries) = 0;
 };
@@ -41,6 +43,7 @@ public:
     ~Crew() override;
 
     std::size_t size() const override { return size_; }
+    void revise(const Plan& plan) override;
     void give(std::span<const Order> orders) override;
     void collect(std::vector<Delivery>& deliveries) override;
     /// Returns sooner if a worker needs attention.
@@ -52,6 +55,7 @@ private:
     struct Member;
     using Clock = std::chrono::steady_clock;
 
+    void dismiss();
     void post();
     void hire(Member& member);
     void work(Member& member);

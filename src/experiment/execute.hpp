@@ -19,6 +19,8 @@ public:
 
     /// Returns when all have been accepted. `accept` is called many times a second, with or without runs.
     void run(std::span<const Task> tasks, const Accept& accept);
+    /// For when the plan has changed its scenarios.
+    void revise() { crew_.revise(plan_); }
     /// Makes `run` return at once. It cannot be called again.
     void stop() { stopped_ = true; }
     /// Announces the tasks of the next calls of `run`, for the sake of the progress bar.

@@ -1,6 +1,7 @@
 #include <pucksim/experiment/model.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>
@@ -24,7 +25,35 @@ private:
     std::optional<Simulation> simulation_;
 };
 
+std::string_view without_index(std::string_view name) { return name.substr(0, name.find('[')); }
+
+void assign(const ParameterInfo& declared, void* values, const std::string& text) {
+    if (declared.kind != ParameterInfo::Kind::file || !text.empty()) declared.assign(values, text);
+}
+
 }  // namespace
+
+std::string detail::Setting::name() const {
+    return index ? fmt::format("{}[{}]", parameter->name, *index) : parameter->name;
+}
+
+ParameterInfo detail::Setting::info() const {
+    ParameterInfo info = index ? parameter->item() : *parameter;
+    info.name = name();
+    return info;
+}
+
+void detail::Setting::set(Scenario& scenario, const Value& value) const {
+    std::string& text = scenario.values.at(parameter->name).text;
+    if (!index) return void(text = value.text);
+    std::size_t begin = 0;
+    for (std::size_t i = 0; i < *index && begin < text.size(); ++i)
+        begin = std::min(text.find(',', begin), text.size()) + 1;
+    if (begin >= text.size())
+        throw StudyError(fmt::format("there is no {}, since {} has {} items, which are counted from 0", name(),
+                                     parameter->name, items_of(text).size()));
+    text.replace(begin, text.find(',', begin) - begin, value.text);
+}
 
 void Model::learn_defaults() try {
     const UnitInForce unit{defaults_.unit};
@@ -44,10 +73,50 @@ void Model::learn_defaults() try {
 const ParameterInfo& Model::parameter(std::string_view name) const {
     std::vector<std::string> known;
     for (const ParameterInfo& candidate : parameters_) {
-        if (plain_name(candidate.name) == plain_name(name)) return candidate;
+        if (plain_name(candidate.name) == plain_name(without_index(name))) return candidate;
         known.push_back(candidate.name);
     }
     throw StudyError(fmt::format("there is no parameter '{}'. {}", name, detail::hint(name, known)));
+}
+
+detail::Setting Model::setting(std::string_view name) const {
+    const ParameterInfo& declared = parameter(name);
+    const std::string_view brackets = name.substr(without_index(name).size());
+    if (brackets.empty()) return {&declared};
+    if (!declared.is_list) throw StudyError(fmt::format("there is no {}, since {} is no list", name, declared.name));
+    const auto index = detail::parse_unsigned(std::string{brackets.substr(1, brackets.size() - 2)});
+    if (!index || !brackets.ends_with(']'))
+        throw StudyError(fmt::format("'{}' must name one item, as in {}[0]", name, declared.name));
+    return {&declared, *index};
+}
+
+std::vector<detail::Setting> Model::settings(std::string_view name, const Scenario& scenario) const {
+    const ParameterInfo& declared = parameter(name);
+    if (!declared.is_list || (!name.ends_with("[*]") && without_index(name) != name)) return {setting(name)};
+    std::vector<detail::Setting> each;
+    const std::size_t size = detail::items_of(scenario.values.at(declared.name).text).size();
+    for (std::size_t i = 0; i < size; ++i) each.push_back({&declared, i});
+    if (each.empty())
+        throw StudyError(
+            fmt::format("{} has no items. Give it a value of the length that it is to have", declared.name));
+    return each;
+}
+
+Model::RuleCheck Model::rule_check() const {
+    if (rules_.empty()) return {};
+    // One struct serves for all scenarios, so that a file is read only when it changes.
+    return
+        [this, values = std::shared_ptr<void>{}, texts = std::vector<std::optional<std::string>>(parameters_.size())](
+            const Scenario& scenario) mutable -> const std::string* {
+            const UnitInForce unit{defaults_.unit};
+            if (!values) values = make_parameters_();
+            for (std::size_t i = 0; i < texts.size(); ++i)
+                if (const std::string& text = scenario.values.at(parameters_[i].name).text; texts[i] != text)
+                    assign(parameters_[i], values.get(), texts[i].emplace(text));
+            for (const detail::ParameterRule& rule : rules_)
+                if (!rule.holds(values.get())) return &rule.text;
+            return nullptr;
+        };
 }
 
 bool Model::defaults_set(const ParameterInfo& declared) const {
@@ -83,7 +152,7 @@ Scenario Model::complete(const Scenario& scenario) const {
     Scenario whole{scenario.name};
     for (const auto& [name, value] : scenario.values) {
         const ParameterInfo& declared = parameter(name);
-        if (!whole.values.emplace(declared.name, declared.checked(value)).second)
+        if (!setting(name).index && !whole.values.emplace(declared.name, declared.checked(value)).second)
             throw StudyError(fmt::format("{} is given twice", declared.name));
     }
     for (const ParameterInfo& declared : parameters_) {
@@ -92,16 +161,16 @@ Scenario Model::complete(const Scenario& scenario) const {
             throw StudyError(fmt::format("{} needs a file, since the model has no default for it. Give --{} FILE",
                                          declared.name, plain_name(declared.name)));
     }
+    for (const auto& [name, value] : scenario.values)
+        if (const detail::Setting item = setting(name); item.index) item.set(whole, item.info().checked(value));
     return whole;
 }
 
 std::function<void(Simulation&)> Model::bind(const Scenario& scenario) const {
     const UnitInForce unit{defaults_.unit};
     std::shared_ptr<void> values = make_parameters_();
-    for (const ParameterInfo& declared : parameters_) {
-        const std::string& text = scenario.values.at(declared.name).text;
-        if (declared.kind != ParameterInfo::Kind::file || !text.empty()) declared.assign(values.get(), text);
-    }
+    for (const ParameterInfo& declared : parameters_)
+        assign(declared, values.get(), scenario.values.at(declared.name).text);
     const std::function function = [call = call_, values](Simulation& simulation) { call(simulation, values.get()); };
     return wrapper_ ? wrapper_(scenario, function) : function;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 #include <optional>
@@ -44,7 +45,33 @@ Value as_distribution(const std::string& text, const ParameterInfo& parameter) t
     throw StudyError(fmt::format("{} cannot be '{}': {}", parameter.name, text, problem.what()));
 }
 
+Value as_list(const std::string& text, const ParameterInfo& parameter) {
+    std::vector<std::string> items = detail::items_of(text);
+    if (parameter.fixed_size.value_or(items.size()) != items.size())
+        throw StudyError(fmt::format("{} is '{}', but must be {}", parameter.name, text, parameter.expectation()));
+    const std::vector<std::string> defaults = detail::items_of(parameter.default_value.text);
+    ParameterInfo item = parameter.item();
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        item.name = fmt::format("{}[{}]", parameter.name, i);
+        item.default_value = i < defaults.size() ? defaults[i] : "";
+        items[i] = item.checked(items[i]).text;
+    }
+    return fmt::to_string(fmt::join(items, ","));
+}
+
 }  // namespace
+
+std::vector<std::string> detail::items_of(const std::string& list) {
+    std::string text = boost::trim_copy(list);
+    if ((text.starts_with('[') && text.ends_with(']')) || (text.starts_with('{') && text.ends_with('}')))
+        text = boost::trim_copy(text.substr(1, text.size() - 2));
+    std::vector<std::string> items;
+    if (text.empty()) return items;
+    const char separator = text.find(',') == std::string::npos ? ' ' : ',';
+    boost::split(items, text, [&](char letter) { return letter == separator; });
+    if (separator == ' ') std::erase(items, "");
+    return items;
+}
 
 Value::Value(double number) : text(fmt::format("{}", number)) {}
 Value::Value(float number) : text(fmt::format("{}", number)) {}
@@ -55,7 +82,16 @@ std::string Range::text() const {
     return low_ == -unbounded ? "" : fmt::format("{} {}", low_allowed_ ? "of at least" : "above", low_);
 }
 
+ParameterInfo detail::ParameterInfo::item() const {
+    ParameterInfo one = *this;
+    one.is_list = false;
+    return one;
+}
+
 std::string detail::ParameterInfo::expectation() const {
+    if (is_list)
+        return fmt::format("{}values with commas between them, each {}",
+                           fixed_size ? fmt::format("{} ", *fixed_size) : "", item().expectation());
     switch (kind) {
         case Kind::flag: return "true or false";
         case Kind::whole: return boost::trim_copy("a whole number " + range.text());
@@ -70,6 +106,7 @@ std::string detail::ParameterInfo::expectation() const {
 }
 
 Value detail::ParameterInfo::checked(const Value& value) const {
+    if (is_list) return as_list(value.text, *this);
     if (is_distribution) return as_distribution(value.text, *this);
     if (kind == Kind::text || kind == Kind::file) return value;
     const std::string text = boost::trim_copy(value.text);

@@ -31,6 +31,17 @@ void check_settings(const Study& study) {
     require(study.precision.empty() || (study.shard.count == 1 && !study.only_replication),
             "a precision needs all the replications, so it does not go with a shard or a single replication");
     for (const Precision& precision : study.precision) require(precision.half_width > 0, "a precision must be above 0");
+    for (const auto& [metric, relation, limit] : study.require)
+        require((relation == "<=" || relation == ">=" || relation == "<" || relation == ">") && std::isfinite(limit),
+                "a requirement must have <=, >=, < or >, and a finite limit");
+    if (study.samples.inputs.empty()) return;
+    require(study.samples.count >= 2 && study.samples.count <= Study::most_scenarios,
+            "samples must be from 2 to 100,000");
+    require(study.samples.runs_each >= 1 && study.samples.runs_each <= Study::most_runs,
+            "each sample must have from 1 to 100,000,000 runs");
+    require(study.precision.empty(), "a precision does not go with samples, whose number is fixed beforehand");
+    require(study.only_replication.value_or(1) <= study.samples.count * study.samples.runs_each,
+            "the samples have no replication of that number");
 }
 
 void check_warmup(const Study& study, const Study& usual) {
@@ -57,21 +68,20 @@ Value checked_in_sweep(const ParameterInfo& parameter, const Value& value) try {
 }
 
 std::vector<Scenario> swept(const Model& model, const std::vector<Scenario>& scenarios, const Sweep& sweep) {
-    const ParameterInfo& parameter = model.parameter(sweep.parameter);
+    const Setting setting = model.setting(sweep.parameter);
+    const ParameterInfo parameter = setting.info();
     if (sweep.values.empty()) throw StudyError(fmt::format("the sweep of {} has no values", parameter.name));
     if (scenarios.size() * sweep.values.size() > Study::most_scenarios)
         throw StudyError("the sweeps make more than 100,000 scenarios");
     std::vector<Scenario> grid;
     for (const Scenario& scenario : scenarios) {
         for (const auto& [name, value] : scenario.values)
-            if (&model.parameter(name) == &parameter)
+            if (const Setting given = model.setting(name); given.overlaps(setting) && (given.index || !setting.index))
                 throw StudyError(
                     fmt::format("{} is swept, so it cannot be given a value or another sweep as well", parameter.name));
         for (const Value& value : sweep.values) {
             Scenario& point = grid.emplace_back(scenario);
-            const Value& checked = point.values[parameter.name] = checked_in_sweep(parameter, value);
-            const std::string setting = parameter.name + "=" + checked.text;
-            point.name = scenario.name == Scenario{}.name ? setting : scenario.name + " " + setting;
+            add_to_name(point, parameter.name, point.values[parameter.name] = checked_in_sweep(parameter, value));
         }
     }
     return grid;
@@ -79,14 +89,22 @@ std::vector<Scenario> swept(const Model& model, const std::vector<Scenario>& sce
 
 }  // namespace
 
-Plan::Plan(const Model& of_model, Study of_study)
-    : model(of_model), study(std::move(of_study)), scenarios(study.scenarios) {
+void add_to_name(Scenario& scenario, const std::string& name, const Value& value) {
+    scenario.name = (scenario.name == Scenario{}.name ? "" : scenario.name + " ") + name + "=" + value.text;
+}
+
+Plan::Plan(const Model& of_model, Study of_study, bool will_change)
+    : model(of_model), study(std::move(of_study)), scenarios(study.scenarios), changes(will_change) {
     model.check();
     check_settings(study);
     check_warmup(study, model.defaults());
     if (!study.precision.empty())
         study.replications = std::max(study.replications, std::min(first_round, study.most_replications));
     for (const Sweep& sweep : study.sweeps) scenarios = swept(model, scenarios, sweep);
+    const bool is_sampled = !study.samples.inputs.empty();
+    if (is_sampled) study.replications = study.samples.count * study.samples.runs_each;
+    if (is_sampled && study.samples.count * scenarios.size() > 10 * Study::most_scenarios)
+        throw StudyError("the scenarios have more than 1,000,000 samples in all");
     if (std::max(study.replications, study.precision.empty() ? 0 : study.most_replications) >
         Study::most_runs / scenarios.size())
         throw StudyError("the study has more than 100,000,000 runs");
@@ -102,7 +120,14 @@ Plan::Plan(const Model& of_model, Study of_study)
             throw StudyError(fmt::format("scenario '{}': {}", scenario.name, problem.what()));
         }
     }
-    for (const Scenario& scenario : scenarios) functions.push_back(model.bind(scenario));
+    if (is_sampled) samples = Hypercube{model, study, scenarios.front()};
+    for (const Hypercube::Input& input : samples.inputs())
+        for (const Sweep& sweep : study.sweeps)
+            if (const Setting other = model.setting(sweep.parameter);
+                other.overlaps(input.setting) && other.index == input.setting.index)
+                throw StudyError(fmt::format("{} is sampled, so it cannot be swept as well", other.name()));
+    if (!changes || !study.sweeps.empty()) keep_to_rules();
+    for (const Scenario& scenario : scenarios) functions.push_back(bind(scenario));
     options_ = {.seed = study.seed,
                 .unit = study.unit,
                 .warmup = study.warmup_time(),
@@ -110,6 +135,44 @@ Plan::Plan(const Model& of_model, Study of_study)
                 .stack_size = study.stack_size,
                 .most_pucks = study.most_pucks,
                 .most_events_per_instant = study.most_events_per_instant};
+}
+
+void Plan::keep_to_rules() {
+    const Model::RuleCheck broken_rule = model.rule_check();
+    if (!broken_rule) return;
+    std::string problem;
+    std::erase_if(scenarios, [&](const Scenario& scenario) {
+        const std::string* rule = samples.empty() ? broken_rule(scenario) : nullptr;
+        for (std::size_t i = 0; i < samples.size() && rule == nullptr; ++i)
+            rule = broken_rule(samples.applied(scenario, i));
+        if (rule == nullptr) return false;
+        problem = fmt::format("{}scenario '{}' breaks the model's rule: {}", samples.empty() ? "" : "a sample of ",
+                              scenario.name, *rule);
+        if (study.sweeps.empty()) throw StudyError(problem);
+        return true;
+    });
+    if (scenarios.empty()) throw StudyError("the sweeps leave nothing to run. For one, " + problem);
+}
+
+std::function<void(Simulation&)> Plan::bind(const Scenario& scenario) const {
+    if (samples.empty()) return model.bind(scenario);
+    std::vector<std::function<void(Simulation&)>> each;
+    for (std::size_t i = 0; i < samples.size(); ++i) each.push_back(model.bind(samples.applied(scenario, i)));
+    return [each = std::move(each), runs = study.samples.runs_each](Simulation& simulation) {
+        each.at((simulation.options().replication - 1) / runs)(simulation);
+    };
+}
+
+void Plan::change_to(std::vector<Scenario> others) {
+    // One that stays is not bound again, since that reads its files.
+    std::vector<std::function<void(Simulation&)>> bound;
+    for (const Scenario& other : others) {
+        const auto same = std::ranges::find(scenarios, other);
+        bound.push_back(same != scenarios.end() ? functions[static_cast<std::size_t>(same - scenarios.begin())]
+                                                : bind(other));
+    }
+    scenarios = std::move(others);
+    functions = std::move(bound);
 }
 
 SimulationOptions Plan::options_of(const Task& task) const {
@@ -121,12 +184,16 @@ SimulationOptions Plan::options_of(const Task& task) const {
 
 StudyResult Plan::empty_result() const {
     StudyResult result{model.name(), study};
-    for (const Scenario& scenario : scenarios) result.scenarios.push_back({scenario});
+    for (const Scenario& scenario : scenarios)
+        result.scenarios.push_back({scenario, {}, samples.empty() ? 1 : study.samples.runs_each});
+    result.baseline();
     return result;
 }
 
 unsigned Plan::workers() const { return study.jobs > 0 ? study.jobs : usable_cores(); }
 
-bool Plan::is_one_run() const { return scenarios.size() == 1 && (study.only_replication || study.replications == 1); }
+bool Plan::is_one_run() const {
+    return !changes && scenarios.size() == 1 && (study.only_replication || study.replications == 1);
+}
 
 }  // namespace pucksim::detail

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <unordered_set>
 
+#include <pucksim/experiment/selection.hpp>
+
 namespace pucksim {
 namespace {
 
@@ -101,6 +103,10 @@ const ScenarioResult& StudyResult::operator[](std::string_view scenario) const {
     throw StudyError(fmt::format("there is no scenario '{}'. {}", scenario, detail::hint(scenario, known)));
 }
 
+std::size_t StudyResult::baseline() const {
+    return study.baseline ? static_cast<std::size_t>(&(*this)[*study.baseline] - scenarios.data()) : 0;
+}
+
 void StudyResult::require_metric(std::string_view metric) const {
     for (const ScenarioResult& scenario : scenarios)
         for (const Replication& replication : scenario.replications)
@@ -151,9 +157,10 @@ bool may_be_chosen(const ScenarioResult& scenario, std::string_view metric) {
 
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best) {
     result.require_metric(metric);
+    const std::vector<LimitVerdict> verdicts = check_requirements(result);
     std::vector<std::size_t> candidates;
     for (std::size_t i = 0; i < result.scenarios.size(); ++i)
-        if (may_be_chosen(result.scenarios[i], metric)) candidates.push_back(i);
+        if (verdicts[i] == LimitVerdict::met && may_be_chosen(result.scenarios[i], metric)) candidates.push_back(i);
     const std::size_t count = candidates.size();
     const double sign = best == Best::lowest ? 1 : -1;
     const std::vector<detail::Columns> columns = detail::columns_of(result.scenarios);

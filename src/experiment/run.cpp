@@ -2,11 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <pucksim/platform/process.hpp>
-
-#include "execute.hpp"
 #include "precision.hpp"
-#include "repeats.hpp"
+#include "runner.hpp"
 
 namespace pucksim {
 namespace {
@@ -38,15 +35,12 @@ class Ledger {
 public:
     Ledger(const detail::Plan& plan, const detail::Assignment& assignment, std::string& extra)
         : plan_(plan),
-          assignment_(assignment),
           options_(assignment.hooks),
-          extra_(extra),
           result_(plan.empty_result()),
           first_(plan.study.only_replication.value_or(1)),
-          next_(first_) {
-        if (options_.cluster != nullptr) ranks_ = options_.cluster->open(plan);
-        if (options_.store != nullptr) stored_ = options_.store->open(plan, options_);
-    }
+          next_(first_),
+          runner_(plan, assignment, extra),
+          stored_(runner_.take_up_scenarios()) {}
 
     void run_up_to(std::uint64_t last) {
         // Unless every scenario has a first run, and there are further runs to save, the check at the end will do.
@@ -54,39 +48,19 @@ public:
             next_ == first_ && !options_.metrics.empty() && last - first_ >= plan_.study.shard.count;
         const std::vector<Task> tasks = extend_to(last);
         if (tasks.empty() && !checks_names) return;
-        if (!dispatcher_) start(tasks.size());
-        dispatcher_->expect(tasks.size());
+        runner_.expect(tasks.size());
         run(checks_names ? check_names(tasks) : std::span<const Task>{tasks});
     }
 
     const StudyResult& so_far() const { return result_; }
     StudyResult close() {
-        const std::uint64_t made = dispatcher_ ? dispatcher_->done() : 0;
-        const detail::Seconds took = std::chrono::steady_clock::now() - started_;
-        detail::Seconds work = took * std::min(made, made > 0 ? dispatcher_->workers() : 0);
-        dispatcher_.reset();
-        // On a busy machine the runs only seem long.
-        if (ranks_.empty()) work = std::min(work, detail::processor_time() - processor_time_before_);
         for (ScenarioResult& scenario : result_.scenarios)
             std::erase_if(scenario.replications, [](const Replication& spare) { return spare.number == 0; });
-        try {
-            if (made > 0) detail::check_repeats(plan_, options_, result_, {made, took, work});
-        } catch (const NotRepeatable&) {
-            if (options_.store != nullptr) options_.store->discredit();
-            throw;
-        }
+        runner_.close(result_);
         return std::move(result_);
     }
 
 private:
-    void start(std::size_t runs) {
-        detail::Assignment assignment = assignment_;
-        if (runs > 1 && plan_.model.supervisor() != nullptr) assignment.one_worker = detail::rehearse(plan_);
-        dispatcher_.emplace(plan_, assignment, ranks_);
-        started_ = std::chrono::steady_clock::now();
-        processor_time_before_ = detail::processor_time();
-    }
-
     /// Makes room up to that replication, fills in what is stored, and returns what is left to run.
     std::vector<Task> extend_to(std::uint64_t last) {
         const std::uint64_t begin = std::exchange(next_, last + 1);
@@ -115,7 +89,7 @@ private:
         const auto firsts = static_cast<std::size_t>(std::count_if(tasks.begin(), tasks.end(), is_first));
         // Idle workers get further runs. Later runs are never looked at, even if they come from the store, so that
         // the number of workers decides nothing, now or on resuming.
-        const std::size_t workers = dispatcher_->workers();
+        const std::size_t workers = runner_.workers();
         const std::size_t ahead = std::min(tasks.size(), (firsts + workers - 1) / workers * workers);
         run(tasks.first(ahead));
         ScenarioResult sample;
@@ -129,18 +103,9 @@ private:
     }
 
     void run(std::span<const Task> tasks) {
-        std::vector<Finished> runs;
-        dispatcher_->run(tasks, [&](std::span<detail::Delivery> deliveries) {
-            runs.clear();
-            for (detail::Delivery& delivery : deliveries) {
-                runs.push_back({tasks[delivery.ticket].scenario, std::move(delivery.replication)});
-                extra_ += delivery.extra;
-            }
-            if (options_.store != nullptr) options_.store->save(runs);
-            for (Finished& run : runs) place(run.scenario, run.replication.number) = std::move(run.replication);
-            if (options_.progress) options_.progress(dispatcher_->done(), dispatcher_->due());
+        runner_.run(tasks, [&](std::size_t task, Replication& run) {
+            place(tasks[task].scenario, tasks[task].replication) = std::move(run);
         });
-        if (options_.store != nullptr) options_.store->finish();
     }
 
     /// Shard I of N has the runs whose replication and scenario add up to I, modulo N.
@@ -154,17 +119,12 @@ private:
     }
 
     const detail::Plan& plan_;
-    const detail::Assignment& assignment_;
     const RunOptions& options_;
-    std::string& extra_;
     StudyResult result_;
     std::uint64_t first_;
     std::uint64_t next_;
+    detail::Runner runner_;
     std::vector<Finished> stored_;
-    std::vector<detail::Team*> ranks_;
-    std::optional<detail::Dispatcher> dispatcher_;
-    std::chrono::steady_clock::time_point started_;
-    detail::Seconds processor_time_before_{};
 };
 
 }  // namespace

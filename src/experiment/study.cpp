@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 
@@ -12,24 +13,7 @@ namespace pucksim {
 namespace {
 
 using detail::parse_number;
-
-struct RangeText {
-    std::string low;
-    std::string high;
-    std::optional<std::string> step;
-};
-
-std::optional<RangeText> as_range(const std::string& text) {
-    const std::size_t dots = text.find("..");
-    if (dots == std::string::npos) return std::nullopt;
-    RangeText range{boost::trim_copy(text.substr(0, dots)), {}, {}};
-    std::size_t colon = text.find(':', dots);
-    // If LOW is a clock time then so is HIGH, and the first colon is its own.
-    if (colon != std::string::npos && range.low.find(':') != std::string::npos) colon = text.find(':', colon + 1);
-    range.high = boost::trim_copy(text.substr(dots + 2, colon - dots - 2));
-    if (colon != std::string::npos) range.step = boost::trim_copy(text.substr(colon + 1));
-    return range;
-}
+using detail::RangeText;
 
 /// These throw std::invalid_argument with what is wrong.
 void add_times(Sweep& sweep, const RangeText& range, std::chrono::nanoseconds unit) {
@@ -78,7 +62,7 @@ void add_item(Sweep& sweep, const std::string& item, const detail::ParameterInfo
     using Kind = detail::ParameterInfo::Kind;
     const auto is_number = [](const std::string& part) { return !std::isnan(parse_number(part)); };
     const auto is = [&](Kind kind) { return parameter != nullptr && parameter->kind == kind; };
-    const std::optional<RangeText> range = as_range(item);
+    const std::optional<RangeText> range = detail::as_range(item);
     // Two dots in a path, such as ../fleet.csv, make no range.
     if (!range || !(is_number(range->low) || is(Kind::time) || is(Kind::whole) || is(Kind::real)))
         sweep.values.emplace_back(item);
@@ -96,7 +80,10 @@ Sweep sweep_in(const std::string& text, const Model* model) {
     if (equals == std::string::npos)
         throw StudyError(fmt::format("the sweep '{}' must be NAME=1,2,3 or NAME=1..8", text));
     Sweep sweep{boost::trim_copy(text.substr(0, equals)), {}};
-    for (const std::string& item : detail::split_outside_brackets(text.substr(equals + 1))) {
+    std::string values = text.substr(equals + 1);
+    if (model != nullptr && model->parameter(sweep.parameter).is_list)
+        values = boost::replace_all_copy(boost::replace_all_copy(values, "[", "{"), "]", "}");
+    for (const std::string& item : detail::split_outside_brackets(values)) {
         if (item.empty()) throw StudyError(fmt::format("the sweep '{}' has an empty value", text));
         add_item(sweep, item, model != nullptr ? &model->parameter(sweep.parameter) : nullptr);
     }
@@ -118,6 +105,48 @@ Precision detail::parse_precision(const std::string& text) {
         throw StudyError(
             fmt::format("the precision '{}' must be METRIC=0.5 or METRIC=2%, with a number above 0", text));
     return {boost::trim_copy(text.substr(0, equals)), relative ? number / 100 : number, relative};
+}
+
+std::optional<RangeText> detail::as_range(const std::string& text) {
+    const std::size_t dots = text.find("..");
+    if (dots == std::string::npos) return std::nullopt;
+    RangeText range{boost::trim_copy(text.substr(0, dots)), {}, {}};
+    std::size_t colon = text.find(':', dots);
+    // If LOW is a clock time then so is HIGH, and the first colon is its own.
+    if (colon != std::string::npos && range.low.find(':') != std::string::npos) colon = text.find(':', colon + 1);
+    range.high = boost::trim_copy(text.substr(dots + 2, colon - dots - 2));
+    if (colon != std::string::npos) range.step = boost::trim_copy(text.substr(colon + 1));
+    return range;
+}
+
+std::string MetricLimit::text() const { return fmt::format("{} {} {}", metric, relation, limit); }
+
+MetricLimit detail::parse_limit(const std::string& text, std::chrono::nanoseconds unit) {
+    const std::string plain = boost::replace_all_copy(boost::replace_all_copy(text, "≤", "<="), "≥", ">=");
+    const std::size_t sign = std::min(plain.find_last_of("<>"), plain.size());
+    const std::size_t end = std::min(plain.find_first_not_of('=', sign + 1), plain.size());
+    MetricLimit required{boost::trim_copy(plain.substr(0, sign)), plain.substr(sign, end - sign)};
+    const std::string number = boost::trim_copy(plain.substr(end));
+    // By its exponent, since 7 / 100 need not be the number that 0.07 is.
+    required.limit =
+        parse_number(number.ends_with('%') ? boost::trim_copy(number.substr(0, number.size() - 1)) + "e-2" : number);
+    try {
+        if (std::isnan(required.limit)) required.limit = read_time(number, unit);
+    } catch (const std::invalid_argument&) {
+        required.relation.clear();
+    }
+    if (required.metric.empty() || required.relation.empty() || required.relation.size() > 2)
+        throw StudyError(fmt::format(
+            "the requirement '{}' must be such as 'METRIC<=0.05' or 'METRIC>=95%', in quotes for the shell", text));
+    return required;
+}
+
+UncertainInput detail::parse_uncertain_input(const std::string& text, std::chrono::nanoseconds unit) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || text.find('(') < equals)
+        throw StudyError(fmt::format("the sample '{}' must be such as 'NAME=Uniform(0.95, 1.1)'", text));
+    const ParameterInfo input{.name = boost::trim_copy(text.substr(0, equals)), .is_distribution = true, .unit = unit};
+    return {input.name, AnyDistribution::parse(input.checked(text.substr(equals + 1)).text)};
 }
 
 Time detail::parse_time(const std::string& text, std::chrono::nanoseconds unit) {

@@ -50,6 +50,8 @@ public:
     /// Why the venue is a thread, if it is.
     std::string obstacle;
     std::optional<Seconds> time_limit;
+    /// A few words to show beside the progress.
+    std::string remark;
 };
 
 }  // namespace pucksim::detail

@@ -8,6 +8,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include <pucksim/experiment/selection.hpp>
 #include <pucksim/text/one_line.hpp>
 #include <pucksim/text/text_table.hpp>
 
@@ -40,7 +41,9 @@ std::string headline(const StudyResult& result) {
         "{}: {}, {}", detail::one_line(result.model), counted(result.scenarios.size(), "scenario", "scenarios"),
         result.batches           ? counted(study.replications, "batch", "batches") + " of one run"
         : study.only_replication ? fmt::format("replication {}", *study.only_replication)
-                                 : counted(study.replications, "replication", "replications"));
+        : !study.samples.inputs.empty()
+            ? fmt::format("{} samples of {} each", study.samples.count, counted(study.samples.runs_each, "run", "runs"))
+            : counted(study.replications, "replication", "replications"));
     if (study.shard.count > 1) text += fmt::format(" (only shard {}/{})", study.shard.index, study.shard.count);
     text += fmt::format(", seed {}", study.seed);
     if (study.warmup_time() > 0) text += ", warm-up " + to_string(study.warmup_time());
@@ -81,7 +84,9 @@ std::string table_of_single_runs(const std::vector<Columns>& scenarios, const st
 
 std::string table_of_comparison(const StudyResult& result, const std::vector<Columns>& scenarios,
                                 const std::string& metric) {
-    std::vector<TextRow> rows{{metric, "mean", "", "n", "minus the first", ""}};
+    const Columns& baseline = scenarios[result.baseline()];
+    std::vector<TextRow> rows{
+        {metric, "mean", "", "n", &baseline == &scenarios.front() ? "minus the first" : "minus the baseline", ""}};
     std::vector<std::string> remarks{""};
     for (const Columns& scenario : scenarios) {
         const Estimate estimate = scenario.estimate(metric, result.study.confidence, result.batches);
@@ -93,8 +98,8 @@ std::string table_of_comparison(const StudyResult& result, const std::vector<Col
         remarks.push_back(detail::remark_on(estimate, &target));
         TextRow& row = rows.emplace_back(TextRow{"  " + scenario.scenario().scenario.name, mean_text(estimate),
                                                  interval_text(estimate), std::to_string(estimate.count)});
-        if (&scenario == &scenarios.front()) continue;
-        const Estimate difference = scenario.minus(scenarios.front(), metric, result.study.confidence, result.batches);
+        if (&scenario == &baseline) continue;
+        const Estimate difference = scenario.minus(baseline, metric, result.study.confidence, result.batches);
         row.insert(row.end(), {mean_text(difference), interval_text(difference)});
     }
     return '\n' + aligned(rows, 1, remarks);
@@ -202,15 +207,36 @@ std::vector<std::string> detail::main_metrics(const std::vector<Columns>& scenar
     return chosen;
 }
 
+std::string detail::requirements_in_words(const Study& study) {
+    std::vector<std::string> limits;
+    for (const MetricLimit& required : study.require) limits.push_back(one_line(required.text()));
+    return fmt::format("{} with {:g}% confidence", fmt::join(limits, " and "), 100 * study.confidence);
+}
+
+std::string detail::requirements_text(const StudyResult& result) {
+    const std::vector<LimitVerdict> verdicts = check_requirements(result);
+    std::vector<TextRow> rows;
+    for (std::size_t i = 0; i < verdicts.size(); ++i)
+        rows.push_back({"  " + result.scenarios[i].scenario.name,
+                        std::string{limit_verdict_words[static_cast<int>(verdicts[i])]}});
+    return fmt::format("Required: {}\n", requirements_in_words(result.study)) + aligned(rows, 2) +
+           (std::ranges::count(verdicts, LimitVerdict::undecided) > 0 ? "More runs may settle what is undecided.\n"
+                                                                      : "");
+}
+
 std::string detail::ranking_text(const StudyResult& result, const std::string& metric, Best best) {
     const std::vector<std::string> names = could_be_best(result, metric, best);
     const std::string goal = fmt::format("the {} {}", best == Best::lowest ? "lowest" : "highest", one_line(metric));
     if (result.scenarios.size() == 1)
         return fmt::format("There is only one scenario, so none to compare for {}. Add --sweep or --scenarios.\n",
                            goal);
+    const bool has_limits = !result.study.require.empty();
+    if (names.empty() && has_limits)
+        return fmt::format("No scenario was found that meets the requirements, so none is named for {}.\n", goal);
     if (names.empty()) return fmt::format("Every scenario had a deadlock, so none is named for {}.\n", goal);
     std::string text =
-        fmt::format("With {:g}% confidence, {} is at {}{}\n", 100 * result.study.confidence, goal,
+        fmt::format("With {:g}% confidence, {}{} is at {}{}\n", 100 * result.study.confidence, goal,
+                    has_limits ? " of those that meet the requirements" : "",
                     names.size() == 1 ? "" : "one of: ", one_line(fmt::to_string(fmt::join(names, ", "))));
     if (result.batches && names.size() > 1)
         for (const std::string& reason : withheld_intervals(result, columns_of(result.scenarios), metric))

@@ -96,11 +96,12 @@ std::vector<std::string> detail::withheld_intervals(const StudyResult& result, c
     const auto reason_in = [&](const Columns& scenario) {
         return scenario.estimate(metric, result.study.confidence, true).withheld;
     };
+    const Columns& baseline = scenarios.at(result.baseline());
     for (const Columns& scenario : scenarios) {
         std::string_view reason = reason_in(scenario);
-        const bool of_difference = reason.empty() && &scenario != &scenarios.front();
-        if (of_difference) reason = scenario.minus(scenarios.front(), metric, result.study.confidence, true).withheld;
-        if (!reason.empty() && scenario.has(metric) && !(of_difference && reason == reason_in(scenarios.front())))
+        const bool of_difference = reason.empty() && &scenario != &baseline;
+        if (of_difference) reason = scenario.minus(baseline, metric, result.study.confidence, true).withheld;
+        if (!reason.empty() && scenario.has(metric) && !(of_difference && reason == reason_in(baseline)))
             scenarios_by_reason[{of_difference, reason}].push_back(scenario.scenario().scenario.name);
     }
     std::vector<std::string> sentences;

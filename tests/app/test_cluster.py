@@ -37,6 +37,13 @@ class Ranks(ProgramTest):
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
+    def test_a_search_has_the_same_answer_on_any_number_of_ranks(self) -> None:
+        search = ["--search", "tellers=1..8", "--search", "mean-gap=0.2..2", "--lowest", "tellers.utilisation",
+                  "--budget", "80", "--chatty", "--wide-csv", "-"]
+        done = self.mpirun(3, *search, "--jobs", 2)
+        self.assertEqual(done.stdout, self.out("study", *search))
+        self.assertEqual(done.stderr.count(" in process "), len(rows(done.stdout)))
+
     def test_real_ranks_share_the_runs_and_give_the_same_results(self):
         whole = self.out("study", *STUDY, "--csv", "-")
         for ranks in (1, 3):

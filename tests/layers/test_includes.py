@@ -17,10 +17,11 @@ ARROWS = {
     "model": ["kernel", "random"],
     "flow": ["model"],
     "experiment": ["model"],
+    "search": ["report"],
     "observe": ["kernel"],
     "debug": ["observe"],
     "report": ["experiment"],
-    "html": ["experiment", "report", "observe"],
+    "html": ["search", "observe"],
 }
 ARROWS["app"] = list(ARROWS)
 ARROWS["command"] = ["app"]

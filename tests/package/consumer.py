@@ -9,7 +9,7 @@ from pathlib import Path
 SOURCE = Path(os.environ["PUCKSIM_SOURCE"])
 BUILD = Path(os.environ["PUCKSIM_BUILD"])
 WITHOUT_APP_LIBRARIES = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON"
-                         for name in ("SQLite3", "tomlplusplus", "MPI", "CLI11", "nlohmann_json", "doctest")]
+                         for name in ("SQLite3", "tomlplusplus", "MPI", "CLI11", "nlohmann_json", "Eigen3", "doctest")]
 
 
 def run(*command: object) -> str:

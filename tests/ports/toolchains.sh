@@ -38,8 +38,8 @@ from_debian_for_arm64() {
 install_toolchains() {
     # The solver takes the newest. The bounds only keep it from settling a conflict with something old.
     once newest from_conda_forge 'gxx>=15' 'clangxx>=21' 'libcxx-devel>=21' 'libboost-devel>=1.89' 'fmt>=12' \
-        'spdlog>=1.16' cli11 nlohmann_json tomlplusplus libsqlite libedit doctest
+        'spdlog>=1.16' cli11 nlohmann_json eigen tomlplusplus libsqlite libedit doctest
     # shellcheck disable=SC2046
     once arm64 from_debian_for_arm64 $(sed -En 's/^(core|app): //p' "${root:?}/cmake/debian_packages.txt") \
-        libcli11-dev nlohmann-json3-dev doctest-dev
+        libcli11-dev nlohmann-json3-dev libeigen3-dev doctest-dev
 }

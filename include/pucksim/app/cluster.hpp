@@ -9,8 +9,8 @@
 namespace pucksim {
 
 /// The processes that `mpirun` started, or just this one. Every rank makes one Cluster. The one that leads gives it to
-/// `run_study`, and the others call `help` with the same model and study. `run_study` throws StudyError if their
-/// builds, settings, shards, scenarios or input files differ.
+/// `run_study` or `run_search`, and the others call `help` with the same model and study. Those two throw StudyError if
+/// their builds, settings, shards, scenarios or input files differ.
 class Cluster : public detail::Helpers {
 public:
     /// Throws StudyError under a launcher if pucksim was built without MPI, or with another MPI than the launcher's.

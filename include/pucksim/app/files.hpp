@@ -8,6 +8,7 @@
 #include <pucksim/experiment/results.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/model/roster.hpp>
+#include <pucksim/search/findings.hpp>
 
 namespace pucksim {
 
@@ -23,6 +24,6 @@ inline constexpr struct ReadRoster {
 } read_roster;
 
 /// The settings, each scenario's estimates, and every replication. An undefined value is null.
-void write_json(std::ostream& out, const StudyResult& result);
+void write_json(std::ostream& out, const StudyResult& result, const Findings& findings = {});
 
 }  // namespace pucksim

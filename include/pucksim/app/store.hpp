@@ -30,6 +30,7 @@ private:
     struct State;
 
     std::vector<detail::Finished> open(const detail::Plan& plan, const RunOptions& options) override;
+    std::vector<detail::Finished> revise(const detail::Plan& plan) override;
     void expect(std::uint64_t replications) override;
     void save(std::span<const detail::Finished> runs) override;
     void finish() override;

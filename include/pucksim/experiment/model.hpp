@@ -18,6 +18,22 @@ class Supervisor;
 
 struct NoParameters {};
 
+/// A parameter, or one item of a list.
+struct Setting {
+    /// Such as "doctors[2]".
+    std::string name() const;
+    /// What its values must be.
+    ParameterInfo info() const;
+    /// Puts a checked value into a scenario that has one for every parameter.
+    void set(Scenario& scenario, const Value& value) const;
+    bool overlaps(const Setting& other) const {
+        return parameter == other.parameter && (!index || !other.index || index == other.index);
+    }
+
+    const ParameterInfo* parameter;
+    std::optional<std::size_t> index{};
+};
+
 template <class Parameters>
 Parameters parameters_of(std::function<void(Simulation&, const Parameters&)>);
 NoParameters parameters_of(std::function<void(Simulation&)>);
@@ -45,7 +61,8 @@ public:
               else
                   function(simulation, *static_cast<const Parameters*>(values));
           }) {
-        for (const Parameter<Parameters>& parameter : parameters) parameters_.push_back(parameter.info);
+        for (const Parameter<Parameters>& parameter : parameters)
+            parameter.rule.holds ? rules_.push_back(parameter.rule) : parameters_.push_back(parameter.info);
         learn_defaults();
     }
 
@@ -56,8 +73,15 @@ public:
 
     // For the library's own use.
     const std::vector<detail::ParameterInfo>& parameters() const { return parameters_; }
-    /// Letter case, and hyphens for underscores, do not matter. Throws StudyError if there is none.
+    /// Letter case, and hyphens for underscores, do not matter, nor does an index. Throws StudyError if there is none.
     const detail::ParameterInfo& parameter(std::string_view name) const;
+    /// From "NAME" or "NAME[2]".
+    detail::Setting setting(std::string_view name) const;
+    /// The same, or from "NAME[*]" each item that the list has in a complete scenario.
+    std::vector<detail::Setting> settings(std::string_view name, const Scenario& scenario) const;
+    /// Gives the text of the first rule that a complete scenario breaks, or null. It is empty if there are no rules.
+    using RuleCheck = std::function<const std::string*(const Scenario&)>;
+    RuleCheck rule_check() const;
     /// Whether the default study gives it a value in every scenario.
     bool defaults_set(const detail::ParameterInfo& declared) const;
     /// Throws StudyError if two parameters have one name, or a default is not allowed.
@@ -83,6 +107,7 @@ private:
     std::string name_;
     std::string about_;
     std::vector<detail::ParameterInfo> parameters_;
+    std::vector<detail::ParameterRule> rules_;
     Study defaults_;
     std::function<std::shared_ptr<void>()> make_parameters_;
     std::function<void(Simulation&, const void*)> call_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -47,6 +48,21 @@ inline Range between(double low, double high) { return Range{low, high, true}; }
 inline Range at_least(double low) { return Range{low, Range::unbounded, true}; }
 inline Range above(double low) { return Range{low, Range::unbounded, false}; }
 
+namespace detail {
+
+template <class Field>
+concept NumberField = std::is_arithmetic_v<Field> || std::same_as<Field, Time>;
+template <class Field>
+concept PlainField = NumberField<Field> || std::same_as<Field, std::string>;
+template <class Field>
+concept VectorField = std::same_as<Field, std::vector<typename Field::value_type>>;
+template <class Field>
+concept ArrayField = std::same_as<Field, std::array<typename Field::value_type, std::tuple_size<Field>::value>>;
+template <class Field>
+concept ListField = NumberField<typename Field::value_type> &&(VectorField<Field> || ArrayField<Field>);
+
+}  // namespace detail
+
 /// The value of a parameter, as text.
 struct Value {
     Value() = default;
@@ -61,6 +77,11 @@ struct Value {
     Value(Time time) : text(to_string(time)) {}
     template <std::convertible_to<AnyDistribution> D>
     Value(const D& distribution) : text(AnyDistribution{distribution}.text()) {}
+    /// Such as "2,3,5".
+    template <detail::ListField List>
+    Value(const List& list) {
+        for (const typename List::value_type item : list) text += (text.empty() ? "" : ",") + Value{item}.text;
+    }
 
     bool operator==(const Value&) const = default;
 
@@ -77,6 +98,8 @@ struct ParameterInfo {
     Value checked(const Value& value) const;
     /// Such as "a whole number from 1 to 8".
     std::string expectation() const;
+    /// Of a list: what each of its items is.
+    ParameterInfo item() const;
 
     std::string name{};
     std::string help{};
@@ -87,6 +110,10 @@ struct ParameterInfo {
     std::vector<std::string> choices{};
     /// For text: whether it spells a distribution.
     bool is_distribution = false;
+    /// An array or a vector. The kind and the ranges are those of its items.
+    bool is_list = false;
+    /// An array's.
+    std::optional<std::size_t> fixed_size{};
     /// For a time or a distribution: the model's, in which a value such as "2h" is read.
     std::chrono::nanoseconds unit{};
     /// Empty for a file, which then is not read.
@@ -98,8 +125,14 @@ struct ParameterInfo {
     std::function<void(void* parameters, const std::string& checked_text)> assign{};
 };
 
-template <class Field>
-concept PlainField = std::is_arithmetic_v<Field> || std::same_as<Field, std::string> || std::same_as<Field, Time>;
+/// Says which combinations of parameters may run.
+struct ParameterRule {
+    std::string text;
+    std::function<bool(const void* parameters)> holds;
+};
+
+/// From "2,3,5", "[2, 3, 5]" or "2 3 5".
+std::vector<std::string> items_of(const std::string& list);
 
 /// Whether the field of a file can do without one.
 template <class Field>
@@ -127,26 +160,32 @@ public:
     Parameter(std::string name, Field Parameters::*field, std::string help, Range range = {})
         : info{.name = std::move(name), .help = std::move(help), .range = range} {
         on_default(field, [](Info& self, const Field& initial) { self.default_value = initial; });
-        if constexpr (std::same_as<Field, bool>) {
-            bind(Kind::flag, field, [](const std::string& text) { return text == "true"; });
-        } else if constexpr (std::same_as<Field, Time>) {
-            bind(Kind::time, field, detail::time_from_string);
-        } else if constexpr (std::integral<Field>) {
-            using Limits = std::numeric_limits<Field>;
-            info.storable = between(static_cast<double>(Limits::min()), static_cast<double>(Limits::max()));
-            bind(Kind::whole, field, [](const std::string& text) {
-                return std::is_signed_v<Field> ? static_cast<Field>(std::stoll(text))
-                                               : static_cast<Field>(std::stoull(text));
-            });
-        } else if constexpr (std::floating_point<Field>) {
-            constexpr auto most = static_cast<double>(std::numeric_limits<Field>::max());
-            info.storable = between(-most, most);
-            bind(Kind::real, field,
-                 [](const std::string& text) { return static_cast<Field>(detail::parse_number(text)); });
-        } else {
-            bind(Kind::text, field, [](const std::string& text) { return text; });
-        }
+        bind(kind_of<Field>(), field, read_plain<Field>);
     }
+
+    /// A `std::array` or a `std::vector` of numbers, times or flags, which is given as in `2,3,5`. The range is that of
+    /// each item.
+    template <detail::ListField List>
+    Parameter(std::string name, List Parameters::*field, std::string help, Range range = {})
+        : info{.name = std::move(name), .help = std::move(help), .range = range, .is_list = true} {
+        using Item = typename List::value_type;
+        if constexpr (detail::ArrayField<List>) info.fixed_size = std::tuple_size_v<List>;
+        on_default(field, [](Info& self, const List& initial) { self.default_value = initial; });
+        bind(kind_of<Item>(), field, [](const std::string& text) {
+            const std::vector<std::string> items = detail::items_of(text);
+            List list{};
+            if constexpr (detail::VectorField<List>) list.resize(items.size());
+            std::transform(items.begin(), items.end(), list.begin(), read_plain<Item>);
+            return list;
+        });
+    }
+
+    /// No field, but a rule that the parameters must keep together, such as a fixed total. Sweeps and searches leave
+    /// out the combinations that break it.
+    template <std::predicate<const Parameters&> Holds>
+    Parameter(std::string text, Holds holds)
+        : rule{std::move(text),
+               [holds](const void* values) { return holds(*static_cast<const Parameters*>(values)); }} {}
 
     /// A distribution, which is given as in `Lognormal(30, 16)`.
     Parameter(std::string name, AnyDistribution Parameters::*field, std::string help)
@@ -184,10 +223,38 @@ public:
     }
 
     detail::ParameterInfo info;
+    detail::ParameterRule rule;
 
 private:
     using Info = detail::ParameterInfo;
     using Kind = Info::Kind;
+
+    /// Also notes what such a field can hold.
+    template <class Field>
+    Kind kind_of() {
+        if constexpr (std::is_arithmetic_v<Field> && !std::same_as<Field, bool>) {
+            using Limits = std::numeric_limits<Field>;
+            info.storable = between(static_cast<double>(Limits::lowest()), static_cast<double>(Limits::max()));
+            return std::integral<Field> ? Kind::whole : Kind::real;
+        } else {
+            return std::same_as<Field, bool> ? Kind::flag : std::same_as<Field, Time> ? Kind::time : Kind::text;
+        }
+    }
+
+    template <class Field>
+    static Field read_plain(const std::string& text) {
+        if constexpr (std::same_as<Field, bool>)
+            return text == "true";
+        else if constexpr (std::same_as<Field, Time>)
+            return detail::time_from_string(text);
+        else if constexpr (std::integral<Field>)
+            return std::is_signed_v<Field> ? static_cast<Field>(std::stoll(text))
+                                           : static_cast<Field>(std::stoull(text));
+        else if constexpr (std::floating_point<Field>)
+            return static_cast<Field>(detail::parse_number(text));
+        else
+            return text;
+    }
 
     template <class Field, class Learn>
     void on_default(Field Parameters::*field, Learn learn) {

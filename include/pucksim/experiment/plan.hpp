@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include <pucksim/experiment/hypercube.hpp>
 #include <pucksim/experiment/run.hpp>
 
 namespace pucksim::detail {
@@ -14,10 +15,17 @@ struct Task {
     std::uint64_t shuffle_ties = 0;
 };
 
+/// Adds "NAME=VALUE" to the name of a scenario.
+void add_to_name(Scenario& scenario, const std::string& name, const Value& value);
+
 /// A study that has been checked, with its grid laid out and its files read.
 class Plan {
 public:
-    Plan(const Model& model, Study study);
+    /// The scenarios of a plan that will change need not keep the model's rules, as they are not the ones to be run.
+    Plan(const Model& model, Study study, bool will_change = false);
+
+    /// Puts complete scenarios in the place of those that it has, while no run is being made.
+    void change_to(std::vector<Scenario> others);
 
     /// The options of one run. It has no stacks to borrow yet.
     SimulationOptions options_of(const Task& task) const;
@@ -30,8 +38,14 @@ public:
     Study study;
     std::vector<Scenario> scenarios;
     std::vector<std::function<void(Simulation&)>> functions;
+    /// The values of the uncertain inputs.
+    Hypercube samples;
+    bool changes;
 
 private:
+    void keep_to_rules();
+    std::function<void(Simulation&)> bind(const Scenario& scenario) const;
+
     SimulationOptions options_;
 };
 

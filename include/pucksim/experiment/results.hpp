@@ -64,6 +64,8 @@ struct ScenarioResult {
     Scenario scenario;
     /// By number, failures included.
     std::vector<Replication> replications{};
+    /// How many replications in a row have the same sample of uncertain inputs. They count as one in an estimate.
+    std::uint64_t runs_each = 1;
 
     /// Of all its replications, in order of first appearance.
     std::vector<MetricName> metrics() const;
@@ -108,6 +110,10 @@ public:
     const MetricName* find(std::string_view metric) const;
     /// As ScenarioResult::values.
     std::vector<double> operator[](std::string_view metric) const;
+    /// The number of each sample, from 0, with the mean of its defined values. Without samples, each run is one.
+    std::vector<std::pair<std::uint64_t, double>> by_sample(std::string_view metric) const;
+    /// Those means alone.
+    std::vector<double> independent_values(std::string_view metric) const;
     /// Of the values that are defined, without the cost of an interval.
     double mean(std::string_view metric) const;
     /// As StudyResult::estimate and StudyResult::difference. `batches` is as in StudyResult.
@@ -142,6 +148,8 @@ struct StudyResult {
 
     /// Throws StudyError if there is no such scenario.
     const ScenarioResult& operator[](std::string_view scenario) const;
+    /// The index of the scenario that the others are compared with. Throws StudyError if there is none of that name.
+    std::size_t baseline() const;
     std::vector<MetricName> metrics() const;
     /// Throws StudyError, with a hint, unless some run has this metric.
     void require_metric(std::string_view metric) const;
@@ -163,7 +171,8 @@ enum class Best { lowest, highest };
 
 /// The scenarios that no other beats significantly. The true best is among them with the study's confidence, which is
 /// corrected for the number of comparisons. A deadlock flatters most figures, so a scenario in which any run had one
-/// takes no part, unless the metric is "deadlock". Nor does one whose runs all failed. There may then be none.
+/// takes no part, unless the metric is "deadlock". Nor does one whose runs all failed, or one that is not shown to
+/// meet what the study requires. There may then be none.
 /// A difference whose interval is withheld rules nothing out.
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best);
 

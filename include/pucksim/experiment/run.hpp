@@ -31,6 +31,8 @@ public:
     virtual ~Archive() = default;
     /// Returns the runs of this study that it already has, or throws if it holds another study.
     virtual std::vector<Finished> open(const Plan& plan, const RunOptions& options) = 0;
+    /// The same, after the plan that it opened has changed its scenarios.
+    virtual std::vector<Finished> revise(const Plan& plan) = 0;
     virtual void expect(std::uint64_t replications) = 0;
     virtual void save(std::span<const Finished> runs) = 0;
     /// Saves any runs that it has had to keep back.

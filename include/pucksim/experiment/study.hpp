@@ -18,6 +18,8 @@ class Model;
 struct Scenario {
     std::string name = "base";
     std::map<std::string, Value> values{};
+
+    bool operator==(const Scenario&) const = default;
 };
 
 struct Sweep {
@@ -36,6 +38,38 @@ struct Precision {
     double half_width = 0;
     /// Whether `half_width` is a share of the mean.
     bool relative = false;
+};
+
+/// A limit on the mean of a metric, as in `{"breaches", "<=", 0.05}`.
+struct MetricLimit {
+    std::string metric;
+    /// "<=", ">=", "<" or ">".
+    std::string relation;
+    double limit = 0;
+
+    bool is_upper() const { return relation.starts_with('<'); }
+    /// Never for NaN.
+    bool admits(double value) const {
+        return value == limit ? relation.ends_with('=') : is_upper() ? value < limit : value > limit;
+    }
+    std::string text() const;
+};
+
+/// A parameter whose value is uncertain. It may be "NAME[2]", or "NAME[*]" for each item of a list on its own.
+struct UncertainInput {
+    std::string parameter;
+    AnyDistribution distribution;
+
+    std::string text() const { return parameter + '=' + distribution.text(); }
+};
+
+/// A Latin hypercube of values for uncertain inputs. The samples take the place of a study's replications, so each has
+/// random numbers of its own, and is the same in every scenario.
+struct InputSamples {
+    std::vector<UncertainInput> inputs{};
+    std::uint64_t count = 200;
+    /// Sample k has this many replications, from number (k - 1) * runs_each + 1.
+    std::uint64_t runs_each = 1;
 };
 
 /// One of `count` shares of a study's runs. Indices 0 to count - 1 cover them all, and so do 1 to count.
@@ -76,6 +110,12 @@ struct Study {
     /// Whether some runs are made again, to see that the model repeats itself.
     bool check_repeats = true;
 
+    /// Only a scenario that meets these, with the study's confidence, can be the best.
+    std::vector<MetricLimit> require{};
+    InputSamples samples{};
+    /// The scenario that the others are compared with, if not the first.
+    std::optional<std::string> baseline{};
+
     Time warmup_time() const { return warmup.in(unit, {}); }
     Time until_time() const { return until.in(unit, {}); }
 };
@@ -84,6 +124,20 @@ namespace detail {
 
 /// From "METRIC=0.5" or "METRIC=2%". Throws StudyError.
 Precision parse_precision(const std::string& text);
+
+/// From "METRIC<=0.05", "METRIC>=95%" or "METRIC<20min". Throws StudyError.
+MetricLimit parse_limit(const std::string& text, std::chrono::nanoseconds unit);
+
+/// From "NAME=Uniform(0.95, 1.1)". Throws StudyError.
+UncertainInput parse_uncertain_input(const std::string& text, std::chrono::nanoseconds unit);
+
+/// The parts of "LOW..HIGH" or "LOW..HIGH:STEP".
+struct RangeText {
+    std::string low;
+    std::string high;
+    std::optional<std::string> step;
+};
+std::optional<RangeText> as_range(const std::string& text);
 
 /// From "480", in the model's unit, or "90s", "5d", "1h30min" or "8:00". Throws StudyError.
 Time parse_time(const std::string& text, std::chrono::nanoseconds unit);

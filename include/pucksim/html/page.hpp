@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <pucksim/experiment/model.hpp>
-#include <pucksim/experiment/results.hpp>
+#include <pucksim/search/findings.hpp>
 
 namespace pucksim {
 
@@ -22,6 +22,7 @@ struct HtmlOptions {
     std::vector<std::string> metrics{};
     /// Shown as the way to repeat the study.
     std::string command{};
+    Findings findings{};
 };
 
 /// Writes one self-contained web page with the results and a replay. To record that, it runs one replication again,

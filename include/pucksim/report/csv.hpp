@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <pucksim/experiment/model.hpp>
 #include <pucksim/experiment/results.hpp>
 
 namespace pucksim {
@@ -11,5 +12,8 @@ namespace pucksim {
 /// Rows of `scenario,replication,metric,value` at full precision. An undefined value is an empty cell, and a
 /// replication that failed has the one metric "failed".
 void write_csv(std::ostream& out, const StudyResult& result);
+
+/// A row for each run, with a column for each parameter and each metric.
+void write_wide_csv(std::ostream& out, const Model& model, const StudyResult& result);
 
 }  // namespace pucksim

@@ -8,7 +8,7 @@
 
 namespace pucksim {
 
-/// Means with their intervals, differences from the first scenario, and warnings. With no `metrics` it shows the
+/// Means with their intervals, differences from the baseline, and warnings. With no `metrics` it shows the
 /// model's outputs, and the main figures of the elements if there is room. A metric may have wildcards, or be
 /// the name of a Tabulation.
 std::string study_table(const StudyResult& result, const std::vector<std::string>& metrics = {});
@@ -32,6 +32,11 @@ std::vector<std::string> main_metrics(const std::vector<Columns>& scenarios);
 /// A sentence for each reason that an interval of this metric is withheld.
 std::vector<std::string> withheld_intervals(const StudyResult& result, const std::vector<Columns>& scenarios,
                                             const std::string& metric);
+
+/// Such as "late <= 0.05 and cost <= 900 with 95% confidence".
+std::string requirements_in_words(const Study& study);
+/// What `check_requirements` finds.
+std::string requirements_text(const StudyResult& result);
 
 /// What `could_be_best` finds, and which scenarios it left out.
 std::string ranking_text(const StudyResult& result, const std::string& metric, Best best);

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <pucksim/experiment/model.hpp>
+
+namespace pucksim::detail {
+
+/// The values of a study's uncertain inputs, by McKay, Beckman and Conover's Latin hypercube: each input has one value
+/// in each of as many equally likely strata as there are samples. They follow from the seed and the input's name.
+class Hypercube {
+public:
+    struct Input {
+        Setting setting;
+        /// One for each sample.
+        std::vector<Value> values;
+    };
+
+    Hypercube() = default;
+    /// The scenario is complete, and gives the lengths of lists. Throws StudyError if a value is not allowed.
+    Hypercube(const Model& model, const Study& study, const Scenario& scenario);
+
+    bool empty() const { return inputs_.empty(); }
+    std::size_t size() const { return empty() ? 0 : inputs_.front().values.size(); }
+    const std::vector<Input>& inputs() const { return inputs_; }
+    /// The scenario with the values of one sample, from 0.
+    Scenario applied(Scenario scenario, std::size_t sample) const;
+    /// The scenario with the values that this replication has, if there are any samples.
+    Scenario of_run(const Scenario& scenario, std::uint64_t replication) const {
+        return applied(scenario, (replication - 1) / runs_each_);
+    }
+
+private:
+    std::vector<Input> inputs_;
+    std::uint64_t runs_each_ = 1;
+};
+
+/// One number from each of `count` equal parts of 0 to 1, in a random order.
+std::vector<double> stratified_shares(std::size_t count, Generator& generator);
+
+}  // namespace pucksim::detail

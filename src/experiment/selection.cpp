@@ -1,0 +1,88 @@
+#include <pucksim/experiment/selection.hpp>
+
+#include <boost/math/special_functions/beta.hpp>
+#include <cmath>
+
+namespace pucksim {
+namespace {
+
+using Bounds = std::pair<double, double>;
+
+/// Whether the metric tells if something happened. Student's interval is far too narrow for a rare event.
+bool is_yes_or_no(const std::vector<detail::Columns>& scenarios, const std::string& metric) {
+    bool varies = false;
+    for (const detail::Columns& scenario : scenarios) {
+        for (const double value : scenario[metric])
+            if (value != 0 && value != 1 && !std::isnan(value)) return false;
+        varies = varies || std::fmod(scenario.mean(metric), 1) > 0;
+    }
+    return varies;
+}
+
+/// Student's, with the side of a long tail moved out by Johnson's correction.
+Bounds bounds_of_mean(const Estimate& estimate, double skew) {
+    if (!(estimate.half_width > 0)) return {estimate.low(), estimate.high()};
+    const double root = std::sqrt(static_cast<double>(estimate.count));
+    const double standard_error = estimate.deviation / root;
+    const double t = estimate.half_width / standard_error;
+    const double shift = standard_error * skew * (2 * t * t + 1) / (6 * root);
+    return {estimate.low() + std::min(shift, 0.0), estimate.high() + std::max(shift, 0.0)};
+}
+
+}  // namespace
+
+Bounds detail::bounds_of_chance(double events, double tries, double error) {
+    return {events > 0 ? boost::math::ibeta_inv(events, tries - events + 1, error) : 0,
+            events < tries ? boost::math::ibetac_inv(events + 1, tries - events, error) : 1};
+}
+
+std::vector<LimitVerdict> check_requirements(const StudyResult& result) {
+    std::vector<LimitVerdict> verdicts(result.scenarios.size(), LimitVerdict::met);
+    if (result.study.require.empty()) return verdicts;
+    const std::vector<detail::Columns> scenarios = detail::columns_of(result.scenarios);
+    // Bonferroni's share for each scenario. Its limits need no shares, since all of them must be shown to hold.
+    const double error =
+        (1 - result.study.confidence) / static_cast<double>(std::max<std::size_t>(scenarios.size(), 2));
+    for (const MetricLimit& required : result.study.require) {
+        result.require_metric(required.metric);
+        const bool is_chance = required.limit > 0 && required.limit < 1 && result.scenarios.at(0).runs_each == 1 &&
+                               is_yes_or_no(scenarios, required.metric);
+        for (std::size_t i = 0; i < scenarios.size(); ++i) {
+            const Estimate estimate = scenarios[i].estimate(required.metric, 1 - 2 * error, result.batches);
+            const auto runs = static_cast<double>(estimate.count);
+            auto [near, far] =
+                is_chance ? detail::bounds_of_chance(std::round(estimate.mean * runs), runs, error)
+                          : bounds_of_mean(estimate, skewness(scenarios[i].independent_values(required.metric)));
+            if (!required.is_upper()) std::swap(near, far);
+            if (!required.admits(far))
+                verdicts[i] = std::max(verdicts[i], std::isnan(near) || required.admits(near) ? LimitVerdict::undecided
+                                                                                              : LimitVerdict::broken);
+        }
+    }
+    for (std::size_t i = 0; i < scenarios.size(); ++i)
+        if (std::ranges::any_of(result.scenarios[i].replications, &Replication::failed))
+            verdicts[i] = std::max(verdicts[i], LimitVerdict::undecided);
+    return verdicts;
+}
+
+BestScenarios select_best(const StudyResult& result, std::string_view metric, Best goal, bool prefer_first) {
+    const std::vector<LimitVerdict> verdicts = check_requirements(result);
+    BestScenarios chosen{.rivals = could_be_best(result, metric, goal)};
+    std::map<std::string_view, double> costs;
+    for (const detail::Columns& scenario : detail::columns_of(result.scenarios))
+        costs[scenario.scenario().scenario.name] = (goal == Best::lowest ? 1 : -1) * scenario.mean(metric);
+    std::erase_if(chosen.rivals, [&](const std::string& name) { return std::isnan(costs[name]); });
+    if (!prefer_first)
+        std::ranges::stable_sort(chosen.rivals, {}, [&](const std::string& name) { return costs[name]; });
+    if (!chosen.rivals.empty()) {
+        chosen.best = chosen.rivals.front();
+        chosen.rivals.erase(chosen.rivals.begin());
+    }
+    for (std::size_t i = 0; i < verdicts.size(); ++i)
+        if (const std::string& name = result.scenarios[i].scenario.name;
+            verdicts[i] == LimitVerdict::undecided && (!chosen.best || costs[name] < costs[*chosen.best]))
+            chosen.undecided.push_back(name);
+    return chosen;
+}
+
+}  // namespace pucksim

@@ -1,0 +1,120 @@
+#include "evidence.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace pucksim::detail::searching {
+namespace {
+
+/// A fit costs the cube of its readings, so it has only so many of the latest and so many others.
+constexpr std::size_t latest_in_view = 130;
+constexpr std::size_t earlier_in_view = 60;
+constexpr double freedom_of_deviation = 30;
+
+double value_at_share(std::vector<double> values, double share) {
+    const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+    std::nth_element(values.begin(), place, values.end());
+    return *place;
+}
+
+/// The same up to the knee, and a logarithm beyond it.
+double bent(double value, double knee) {
+    return value <= knee || knee <= 0 ? value : knee * (1 + std::log(value) - std::log(knee));
+}
+
+}  // namespace
+
+Evidence::Evidence(const Space& space, std::size_t measures)
+    : space_(space), surrogates_(measures, Surrogate{space.size()}) {}
+
+void Evidence::add(std::vector<Outcome> round) {
+    leaders_.push_back(outcomes_.size());
+    for (Outcome& outcome : round) {
+        spoilt_[outcome.candidate] |= outcome.is_spoilt;
+        outcomes_.push_back(std::move(outcome));
+    }
+}
+
+double Evidence::deviation(std::size_t measure) const {
+    double squares = 0;
+    double freedom = 0;
+    // The first round had no leader.
+    for (std::size_t i = leaders_.size(); i-- > 1 && freedom < freedom_of_deviation;) {
+        const Estimate& estimate = outcomes_[leaders_[i]].measures[measure];
+        if (!std::isfinite(estimate.deviation)) continue;
+        freedom += static_cast<double>(estimate.count - 1);
+        squares += static_cast<double>(estimate.count - 1) * estimate.deviation * estimate.deviation;
+    }
+    return std::sqrt(squares / std::max(freedom, 1.0));
+}
+
+bool Evidence::is_noisy() const {
+    for (std::size_t measure = 0; measure < surrogates_.size(); ++measure)
+        if (deviation(measure) > 0) return true;
+    return false;
+}
+
+std::vector<const Outcome*> Evidence::window(const Candidate& leader) const {
+    std::vector<const Outcome*> chosen;
+    std::set<Candidate> seen;
+    std::vector<std::pair<double, const Outcome*>> earlier;
+    for (auto outcome = outcomes_.rbegin(); outcome != outcomes_.rend(); ++outcome) {
+        const bool is_new = seen.insert(outcome->candidate).second;
+        if (chosen.size() < latest_in_view) {
+            chosen.push_back(&*outcome);
+            continue;
+        }
+        // A candidate that is in view already comes after all that are not.
+        earlier.emplace_back(space_.distance(outcome->candidate, leader) + (is_new ? 0 : 1), &*outcome);
+    }
+    std::ranges::stable_sort(earlier, {}, [](const auto& entry) { return entry.first; });
+    for (std::size_t i = 0; i < std::min(earlier.size(), earlier_in_view); ++i) chosen.push_back(earlier[i].second);
+    return chosen;
+}
+
+/// A queue that overflows gives values a thousand times the rest, which would swamp a fit. So they are drawn in,
+/// though not within reach of the noise of good candidates, whose means must stay as they are.
+std::vector<double> Evidence::tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const {
+    std::vector<double> sound;
+    for (const Outcome* outcome : outcomes)
+        if (const double mean = outcome->measures[measure].mean; !outcome->is_spoilt)
+            sound.push_back(measure == 0 ? mean : std::abs(mean));
+    if (sound.empty()) sound.push_back(1);
+    const double origin = measure == 0 ? value_at_share(sound, 0.5) : 0;
+    const double usual = measure == 0 ? 4 * (origin - value_at_share(sound, 0.05)) : value_at_share(sound, 0.3);
+    const double knee = std::max(usual, 3 * deviation(measure));
+    const double worst = std::max(bent(std::ranges::max(sound) - origin, knee), knee);
+
+    std::vector<double> values;
+    for (const Outcome* outcome : outcomes) {
+        const double value = outcome->measures[measure].mean - origin;
+        values.push_back(outcome->is_spoilt         ? (worst > 0 ? worst : 1)
+                         : measure > 0 && value < 0 ? -bent(-value, knee)
+                                                    : bent(value, knee));
+    }
+    return values;
+}
+
+void Evidence::fit(const Candidate& leader) {
+    const std::vector<const Outcome*> outcomes = window(leader);
+    std::set<Candidate> seen;
+    in_view_.clear();
+    for (const Outcome* outcome : outcomes)
+        if (!is_spoilt(outcome->candidate) && seen.insert(outcome->candidate).second)
+            in_view_.push_back(outcome->candidate);
+    // The scales have furthest to go at first, when steps are cheap.
+    const int steps =
+        leaders_.size() == 1 ? 25 : static_cast<int>(std::clamp<std::size_t>(400 / outcomes.size(), 2, 10));
+    for (std::size_t measure = 0; measure < surrogates_.size(); ++measure) {
+        const std::vector<double> values = tamed(outcomes, measure);
+        std::vector<Reading> readings;
+        for (const Outcome* outcome : outcomes)
+            readings.push_back({space_.coordinates_of(outcome->candidate), outcome->round,
+                                std::max(static_cast<double>(outcome->measures[measure].count), 1.0),
+                                values[readings.size()]});
+        surrogates_[measure].fit(std::move(readings), steps);
+    }
+}
+
+}  // namespace pucksim::detail::searching

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include <pucksim/stats/estimate.hpp>
+
+#include "space.hpp"
+#include "surrogate.hpp"
+
+namespace pucksim::detail::searching {
+
+/// The runs of one candidate in one round. The first measure is the cost, which is to be low. Each of the others is
+/// the excess over a limit, which is to be below 0.
+struct Outcome {
+    Candidate candidate;
+    std::size_t round;
+    /// Each is of the runs in which the measure is defined.
+    std::vector<Estimate> measures;
+    /// Whether a run failed or had a deadlock, or a measure has no mean.
+    bool is_spoilt;
+};
+
+/// All that the runs of a search have shown, with a surrogate for each measure.
+class Evidence {
+public:
+    Evidence(const Space& space, std::size_t measures);
+
+    /// The first of a round is the leader's.
+    void add(std::vector<Outcome> round);
+    /// Fits the surrogates to the latest outcomes, and to the earlier ones that are nearest to the leader.
+    void fit(const Candidate& leader);
+
+    const std::vector<Outcome>& outcomes() const { return outcomes_; }
+    bool has_tried(const Candidate& candidate) const { return spoilt_.contains(candidate); }
+    bool is_spoilt(const Candidate& candidate) const { return has_tried(candidate) && spoilt_.at(candidate); }
+    /// Those that the surrogates know.
+    const std::vector<Candidate>& in_view() const { return in_view_; }
+    const std::vector<Surrogate>& surrogates() const { return surrogates_; }
+    /// Of one run of the latest leaders.
+    double deviation(std::size_t measure) const;
+    bool is_noisy() const;
+
+private:
+    std::vector<const Outcome*> window(const Candidate& leader) const;
+    std::vector<double> tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const;
+
+    const Space& space_;
+    std::vector<Outcome> outcomes_;
+    /// The places of the leaders' outcomes.
+    std::vector<std::size_t> leaders_;
+    std::map<Candidate, bool> spoilt_;
+    std::vector<Candidate> in_view_;
+    std::vector<Surrogate> surrogates_;
+};
+
+}  // namespace pucksim::detail::searching
