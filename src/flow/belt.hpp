@@ -1,14 +1,49 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include <pucksim/kernel/ranked_list.hpp>
+#include <pucksim/kernel/time.hpp>
 
 namespace pucksim::detail {
 
-/// Where the items on a conveyor are. Distances are in ticks of travel. Each item knows only the gap ahead of it, so
-/// movement shortens one gap, the first that is open, and touches no other item.
+/// Turns time into distance on a belt, which is measured in ticks of travel at the belt's first speed.
+class Gearing {
+public:
+    Gearing() = default;
+    /// The ratio is held as a fraction, which is exact for the speeds that are exact as times.
+    Gearing(double speed, double first_speed) {
+        int exponent = 0;
+        std::frexp(std::max(speed, first_speed) * Time::ticks_per_unit, &exponent);
+        const auto whole = [&](double of) { return std::llround(std::ldexp(of * Time::ticks_per_unit, 50 - exponent)); };
+        distance_ = whole(speed);
+        ticks_ = whole(first_speed);
+    }
+
+    std::int64_t distance_in(std::int64_t ticks) const {
+        if (distance_ == ticks_) return ticks;
+        const Wide distance = (Wide{ticks} * distance_ + remainder_) / ticks_;
+        return static_cast<std::int64_t>(std::min<Wide>(distance, Time::never().ticks()));
+    }
+    std::int64_t ticks_for(std::int64_t distance) const {
+        if (distance_ == ticks_) return distance;
+        return static_cast<std::int64_t>((Wide{distance} * ticks_ - remainder_ + distance_ - 1) / distance_);
+    }
+    /// Keeps the fraction that `distance_in` leaves over, so that many short runs go as far as one long one.
+    void run_for(std::int64_t ticks) {
+        if (distance_ != ticks_) remainder_ = static_cast<std::int64_t>((Wide{ticks} * distance_ + remainder_) % ticks_);
+    }
+
+private:
+    std::int64_t distance_ = 1;
+    std::int64_t ticks_ = 1;
+    std::int64_t remainder_ = 0;
+};
+
+/// Where the items on a conveyor are. Each item knows only the gap ahead of it, so movement shortens one gap, the first
+/// that is open, and touches no other item.
 class Belt {
 public:
     struct Piece {

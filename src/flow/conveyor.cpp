@@ -41,8 +41,9 @@ struct Conveyor::State final : Action {
     std::int64_t travel_ticks(double length) const {
         return std::max<std::int64_t>(1, Time{length / options.speed}.ticks());
     }
-    /// How far the belt has run since its items were last moved.
-    std::int64_t unrecorded_run() const { return running ? (conveyor.clock() - moved_at).ticks() : 0; }
+    /// How long and how far the belt has run since its items were last moved.
+    std::int64_t unrecorded_ticks() const { return running ? (conveyor.clock() - moved_at).ticks() : 0; }
+    std::int64_t unrecorded_run() const { return gearing.distance_in(unrecorded_ticks()); }
     bool fits(std::int64_t space) const {
         return space <= whole_space - space_history.count() &&
                belt.clearance() + std::min(unrecorded_run(), belt.free_run()) >= 0;
@@ -74,6 +75,8 @@ struct Conveyor::State final : Action {
     detail::Belt belt;
     std::int64_t whole_space;
     Time moved_at;
+    double speed = options.speed;
+    detail::Gearing gearing;
     bool running = true;
     Status status = starved;
     detail::OrderedLine entrance;
@@ -123,6 +126,7 @@ Conveyor::Item::~Item() {
 void Conveyor::State::catch_up() {
     conveyor.note_change();
     belt.advance(unrecorded_run());
+    gearing.run_for(unrecorded_ticks());
     moved_at = conveyor.clock();
 }
 
@@ -144,15 +148,15 @@ void Conveyor::State::carry_on() {
 
 void Conveyor::State::schedule_next_event() {
     constexpr std::int64_t none = Time::never().ticks();
-    std::int64_t ticks = none;
+    std::int64_t distance = none;
     if (const detail::Belt::Piece* head = belt.head(); running && head != nullptr) {
-        if (head->gap > 0) ticks = head->gap;
+        if (head->gap > 0) distance = head->gap;
         if (const std::int64_t overhang = -belt.clearance(); overhang > 0 && overhang <= belt.free_run())
-            ticks = std::min(ticks, overhang);
+            distance = std::min(distance, overhang);
     }
-    if (ticks == none)
+    if (distance == none)
         cancel();
-    else if (!pending() || remaining().ticks() != ticks)
+    else if (const std::int64_t ticks = gearing.ticks_for(distance); !pending() || remaining().ticks() != ticks)
         schedule_in({Time::from_ticks(ticks), site()});
 }
 
@@ -235,6 +239,26 @@ void Conveyor::set_running(bool running) {
     state_->carry_on();
 }
 
+void Conveyor::set_speed(double speed, Site site) {
+    State& state = *state_;
+    if (speed == 0) reject("its speed must be above 0. To halt it, call stop()", site);
+    detail::require_positive(label(), "its speed", speed, site);
+    const double first = state.options.speed;
+    if (state.options.length / speed > 1e9 || std::max(speed / first, first / speed) > 1e6)
+        reject(fmt::format("a speed of {} is out of range. It must be within a factor of 1e6 of the first, {}, and the "
+                           "time to travel the belt at most 1e9",
+                           speed, first),
+               site);
+    detail::require_resolved(label(), "the time of travel", state.options.length / speed, site);
+    if (ended() || speed == state.speed) return;
+    state.catch_up();
+    state.speed = speed;
+    state.gearing = {speed, first};
+    announce(Happened::set, speed);
+    state.carry_on();
+}
+
+double Conveyor::speed() const { return read(state_->speed); }
 bool Conveyor::running() const { return read(state_->running); }
 bool Conveyor::has_room() const {
     const double item_length = state_->options.item_length;

@@ -9,27 +9,15 @@
 #include <pucksim/kernel/condition.hpp>
 #include <pucksim/kernel/detail/rounding.hpp>
 
+#include "amounts.hpp"
+#include "plumbing.hpp"
+
 namespace pucksim {
 namespace {
 
-constexpr double largest_level = 1e12;
-/// A rate has the exact fractions of a time, and this many steps between each two.
-constexpr int fine_steps = 1 << 20;
-
-/// A number of ticks, in units. The whole units come apart, so that they stay exact.
-double in_units(detail::Wide ticks) {
-    const detail::Wide whole = ticks / Time::ticks_per_unit;
-    return static_cast<double>(whole) +
-           static_cast<double>(ticks - whole * Time::ticks_per_unit) / Time::ticks_per_unit;
-}
-
-/// From whole fine steps, which for any exact fraction is a double that holds all their digits.
-double number_of(detail::Wide steps) {
-    const auto real = static_cast<double>(steps);
-    return (static_cast<detail::Wide>(real) == steps ? real / Time::ticks_per_unit : in_units(steps)) / fine_steps;
-}
-
-double level_number(detail::Wide amount) { return number_of(amount / Time::ticks_per_unit); }
+using detail::fine_steps;
+using detail::largest_level;
+using detail::number_of_amount;
 
 /// How many ticks of `slope` it takes to cover `distance`, which has the same sign.
 template <class Amount>
@@ -38,6 +26,17 @@ Amount ticks_to_cover(Amount distance, Amount slope) {
 }
 
 }  // namespace
+
+void detail::AmountSum::add(Amount slope, std::int64_t ticks) {
+    constexpr double most_exact = 4e37;
+    if (std::abs(static_cast<double>(slope) * static_cast<double>(ticks)) > most_exact)
+        bulk_ += rate_of_slope(slope) * double{Time::from_ticks(ticks)};
+    else
+        exact_ += slope * ticks;
+    if (std::abs(static_cast<double>(exact_)) > most_exact) bulk_ += number_of_amount(std::exchange(exact_, 0));
+}
+
+double detail::AmountSum::number() const { return bulk_ + number_of_amount(exact_); }
 
 RateLevel::RateLevel(Simulation& simulation, std::string name, const RateLevelOptions& options, Site site)
     : Element(simulation, "rate level", std::move(name), site),
@@ -53,39 +52,55 @@ RateLevel::RateLevel(Simulation& simulation, std::string name, const RateLevelOp
         if (detail::RoundingWatch::distorts(std::abs(number) * fine_steps))
             reject(fmt::format("{:g} is too small, as it counts in steps of 2.5e-16. Choose a smaller unit", number),
                    site);
-    set_course(value, slope_of(options.rate, "a rate", site));
+    slope_ = slope_of(options.rate, "a rate", site);
+    set_course(value, slope_);
+}
+
+RateLevel::~RateLevel() {
+    while (plumbing_ && !plumbing_->flows.empty()) plumbing_->flows.back()->disconnect();
 }
 
 RateLevel::Amount RateLevel::slope_of(double number, const char* what, Site site) const {
     if (std::isnan(number) || std::abs(number) > largest_level)
         reject(fmt::format("{} must be from -1e12 to 1e12, not {}", what, number), site);
-    // A double such as 0.1 is taken for the fraction that it stands for.
-    const auto units = static_cast<std::int64_t>(number);
-    const double fractions = (number - static_cast<double>(units)) * Time::ticks_per_unit;
-    const auto nearest = [](double value) { return static_cast<std::int64_t>(std::round(value)); };
-    const bool is_exact = std::abs(number) < Time::most_units && std::abs(fractions - std::round(fractions)) <=
-                                                                     std::abs(number) * Time::ticks_per_unit * 0x1p-51;
-    return Amount{units} * Time::ticks_per_unit * fine_steps +
-           (is_exact ? nearest(fractions) * fine_steps : nearest(fractions * fine_steps));
+    return detail::slope_of_rate(number);
 }
 
 RateLevel::Amount RateLevel::amount_of(double number, const char* what, Site site) const {
     return slope_of(number, what, site) * Time::ticks_per_unit;
 }
 
-void RateLevel::set_course(Amount value, Amount slope) {
-    const Amount bound = slope > 0 ? high_ : low_;
-    slope_ = slope;
-    start_ = slope == 0 || value == bound ? Course{value} : Course{value, slope, ticks_to_cover(bound - value, slope)};
-    start_number_ = level_number(value);
+RateLevel::Plumbing& RateLevel::plumbing() {
+    if (!plumbing_) {
+        change(course().value, slope_, site());
+        plumbing_ = std::make_unique<Plumbing>(*this);
+    }
+    return *plumbing_;
+}
+
+/// For a change that comes in the tick in which it reaches a bound, before its flows have been told.
+void RateLevel::catch_up() {
+    if (plumbing_ && plumbing_->pending() && plumbing_->remaining() == Time{}) plumbing_->fire();
+}
+
+void RateLevel::set_course(Amount value, Amount net_slope) {
+    const Amount way = (net_slope > 0 ? high_ : low_) - value;
+    net_slope_ = net_slope;
+    start_ = net_slope == 0 || way == 0 ? Course{value} : Course{value, net_slope, ticks_to_cover(way, net_slope)};
+    start_number_ = number_of_amount(value);
     since_ = clock();
+    if (plumbing_ && start_.ticks < Time::never().ticks() - since_.ticks())
+        plumbing_->schedule_in({Time::from_ticks(static_cast<std::int64_t>(start_.ticks)), site()});
+    else if (plumbing_)
+        plumbing_->cancel();
+    on_new_course();
 }
 
 RateLevel::Course RateLevel::course() const {
     if (start_.slope == 0) return start_;
     const std::int64_t elapsed = (clock() - since_).ticks();
-    if (elapsed >= start_.ticks) return {slope_ > 0 ? high_ : low_};
-    return {start_.value + slope_ * elapsed, slope_, start_.ticks - elapsed};
+    if (elapsed >= start_.ticks) return {net_slope_ > 0 ? high_ : low_};
+    return {start_.value + net_slope_ * elapsed, net_slope_, start_.ticks - elapsed};
 }
 
 /// In a condition, it also has the puck woken when the answer may next change.
@@ -121,29 +136,55 @@ double RateLevel::value(Site site) const {
     refuse_clock_in_condition(
         "a condition cannot follow value(), which changes all the time. Compare the level itself: level >= 80", site);
     note_read();
-    return level_number(course().value);
+    return number_of_amount(course().value);
 }
 
-double RateLevel::rate() const { return number_of(read(slope_)); }
+double RateLevel::rate() const { return detail::rate_of_slope(read(slope_)); }
+double RateLevel::net_rate() const {
+    static_cast<void>(compare({net_slope_ > 0 ? high_ : low_}));  // A condition is woken when it reaches its bound.
+    return detail::rate_of_slope(course().slope);
+}
+
+double RateLevel::spilled(Site site) const {
+    refuse_clock_in_condition("a condition cannot follow spilled(), which changes all the time. Use full()", site);
+    return read(history()).spilled.number();
+}
+
+double RateLevel::shortfall(Site site) const {
+    refuse_clock_in_condition("a condition cannot follow shortfall(), which changes all the time. Use empty()", site);
+    return read(history()).shortfall.number();
+}
 
 void RateLevel::change(Amount value, Amount slope, Site site) {
     if (!may_record(site)) return;
     note_change();
     past_ = history();
-    set_course(std::clamp(value, low_, high_), slope);
+    const Amount kept = std::clamp(value, low_, high_);
+    if (kept != value) past_.cut_off(value - kept, 1, value > kept);
+    slope_ = slope;
+    set_course(kept, slope + (plumbing_ ? plumbing_->slope : 0));
+    if (plumbing_) Plumbing::rebalance({this});
     announce(Happened::set, start_number_);
 }
 
-void RateLevel::set_rate(double rate, Site site) { change(course().value, slope_of(rate, "a rate", site), site); }
+void RateLevel::set_rate(double rate, Site site) {
+    catch_up();
+    change(course().value, slope_of(rate, "a rate", site), site);
+}
 
 void RateLevel::add_rate(double change_of_rate, Site site) {
     slope_of(rate() + change_of_rate, "a rate", site);
+    catch_up();
     change(course().value, slope_ + slope_of(change_of_rate, "a rate", site), site);
 }
 
-void RateLevel::set(double value, Site site) { change(amount_of(value, "a value", site), slope_, site); }
+void RateLevel::set(double value, Site site) {
+    catch_up();
+    change(amount_of(value, "a value", site), slope_, site);
+}
 
 void RateLevel::add(double amount, Site site) {
+    catch_up();
     change(course().value + amount_of(amount, "an amount", site), slope_, site);
 }
 
@@ -153,15 +194,18 @@ RateLevel::History RateLevel::history() const {
     const Amount end = course().value;
     const auto moving = static_cast<std::int64_t>(start_.slope == 0 ? 0 : std::min<Amount>(elapsed, start_.ticks));
     const double first = start_number_;
-    const double last = moving == 0 ? first : level_number(end);
+    const double last = moving == 0 ? first : number_of_amount(end);
 
     History all = past_;
     all.area += (first + last) / 2 * static_cast<double>(moving) + last * static_cast<double>(elapsed - moving);
     all.min = std::min({all.min, first, last});
     all.max = std::max({all.max, first, last});
-    all.ticks[slope_ > 0 ? rising : falling] += moving;
+    all.ticks[net_slope_ > 0 ? rising : falling] += moving;
     const State unless_high = end == low_ ? at_low : steady;
     all.ticks[end == high_ ? at_high : unless_high] += elapsed - moving;
+    if (net_slope_ != 0) all.cut_off(net_slope_, elapsed - moving, net_slope_ > 0);
+    // In the tick in which it reaches a bound, flows give back what they have moved too much.
+    if (!plumbing_) all.cut_off(start_.value + start_.slope * moving - end, 1, net_slope_ > 0);
     return all;
 }
 
@@ -171,20 +215,24 @@ double RateLevel::mean() const {
 }
 
 void RateLevel::reset_statistics() {
-    set_course(course().value, slope_);
+    catch_up();
+    set_course(course().value, net_slope_);
     past_ = {.min = start_number_, .max = start_number_};
 }
 
 std::string RateLevel::value_text() const {
-    return fmt::format("{} at a rate of {}", level_number(course().value), rate());
+    return fmt::format("{} at a rate of {}", number_of_amount(course().value),
+                       plumbing_ ? detail::rate_of_slope(course().slope) : rate());
 }
 
 void RateLevel::summarize(Summary& summary) const {
     const History all = history();
-    summary.add("value", level_number(course().value));
+    summary.add("value", number_of_amount(course().value));
     summary.add({"mean", Metric::Role::mean_level}, mean());
     summary.add("min", all.min);
     summary.add("max", all.max);
+    summary.add_minor("spilled", all.spilled.number());
+    summary.add_minor("shortfall", all.shortfall.number());
     const double whole = std::accumulate(all.ticks.begin(), all.ticks.end(), 0.0);
     constexpr std::array<Metric::Kind, 5> names{"rising_share", "falling_share", "steady_share", "full_share",
                                                 "empty_share"};

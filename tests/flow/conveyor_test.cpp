@@ -219,3 +219,21 @@ TEST_CASE("misuse of conveyors") {
         c.convey(load);
     });
 }
+
+TEST_CASE("a change of speed applies to the loads that are under way") {
+    for (const bool accumulating : {true, false}) {
+        Bench b;
+        Conveyor belt{b.sim, "belt", {.length = 20, .accumulating = accumulating}};
+        for (const int time : {0, 4}) send(b, "box", time, [&](Load& load) { belt.convey(load); });
+        b.sim.schedule(8, [&] { belt.set_speed(4); });
+        // The second of these has to wait 10 for the first to clear the start, and a stop keeps the speed.
+        b.sim.schedule(20, [&] { belt.set_speed(0.1); });
+        for (int i = 0; i < 2; ++i) send(b, "crate", 20, [&](Load& load) { belt.convey(load); });
+        b.sim.schedule(50, [&] { belt.stop(), belt.set_speed(0.5); });
+        b.sim.schedule(60, [&] { belt.start(); });
+        CHECK(b.run() == "box 11, box 12, crate 94, crate 96");
+        CHECK(belt.speed() == 0.5);
+    }
+    check_error("call stop()", [](Simulation& sim) { Conveyor{sim, "belt", {.length = 1}}.set_speed(0); });
+    check_error("out of range", [](Simulation& sim) { Conveyor{sim, "belt", {.length = 1}}.set_speed(1e-7); });
+}

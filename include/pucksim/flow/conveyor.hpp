@@ -37,7 +37,10 @@ public:
     /// Each does nothing if the belt is already so.
     void stop() { set_running(false); }
     void start() { set_running(true); }
+    /// Takes effect at once, for the loads that are on it too. A belt that stands still keeps it for when it starts.
+    void set_speed(double speed, Site site = Site::here());
 
+    double speed() const;
     bool running() const;
     /// Whether a load of `item_length` could get on now.
     bool has_room() const;
