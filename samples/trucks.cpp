@@ -44,40 +44,53 @@ std::vector<Truck> read_fleet(const std::string& path) {
 }
 
 void trucks(Simulation& sim, const Job& job) {
+    Network road{sim, "road"};
+    const Location near = road.add_location("near town", {.at = MapPoint{0, 0}});
+    const Location far = job.distance > 0 ? road.add_location("far town", {.at = MapPoint{job.distance, 0}}) : near;
+    if (far != near) road.add_path(near, far);
+
+    const auto of = [&](const Vehicle& truck) { return job.fleet[static_cast<std::size_t>(truck.number() - 1)]; };
+    FleetOptions options{.home = near,
+                         .load_time = [&](const Vehicle& truck) { return of(truck).load_minutes; },
+                         .unload_time = [&](const Vehicle& truck) { return of(truck).unload_minutes; }};
+    for (const Truck& truck : job.fleet)
+        options.types.push_back({.capacity = truck.tonnes, .speed = truck.km_per_hour / 60});
+    Fleet fleet{sim, "fleet", road, options};
     Storage pile{sim, "pile", job.sand, {.contents = job.sand}};
     Resource loaders{sim, "loaders", job.loaders};
     Time finish;
 
-    const auto haul = [&](const Truck& truck) {
+    const auto haul = [&](int place_in_fleet) {
+        VehicleHold truck = fleet.seize(place_in_fleet);
         const auto note = [&](const char* what) {
             if (!job.calendar) return;
             const long minutes = std::lround(now());
-            fmt::print("{}:{:02} {} {}\n", minutes / 60, minutes % 60, truck.number, what);
+            fmt::print("{}:{:02} {} {}\n", minutes / 60, minutes % 60, of(truck).number, what);
         };
         const int own_priority = this_puck().priority();
-        const Time drive = 60 * job.distance / truck.km_per_hour;
         while (!pile.empty()) {
             this_puck().set_priority(1);  // In the line all are equal, and they claim their sand in its order.
             auto loader = loaders.seize();
             this_puck().set_priority(own_priority);
             if (pile.empty()) break;
             note("loads");
-            pile.leave(std::min(truck.tonnes, pile.contents()));
-            wait_for(truck.load_minutes);
+            const double sand = std::min(truck.capacity(), pile.contents());
+            pile.leave(sand);
+            truck.load(sand);
             loader.release();
             note("leaves");
-            wait_for(drive);
+            truck.drive_to(far);
             note("unloads");
-            wait_for(truck.unload_minutes);
+            truck.unload();
             finish = now();
             note("returns");
-            wait_for(drive);
+            truck.drive_to(near);
             note("arrives");
         }
     };
     // The priorities decide among trucks that come at the same instant: the lower number first.
-    int priority = 0;
-    for (const Truck& truck : job.fleet) sim.spawn({.name = "truck", .priority = priority--}, haul, truck);
+    for (int place = 1; place <= fleet.size(); ++place)
+        sim.spawn({.name = "truck", .priority = 1 - place}, haul, place);
 
     sim.run();
     sim.output("finish_minutes", finish);
@@ -92,7 +105,7 @@ int main(int argc, char** argv) {
         trucks,
         {{"fleet", &Job::fleet, "A table of truck, tonnes, km_per_hour, load_minutes and unload_minutes", read_fleet},
          {"sand", &Job::sand, "Tonnes in the pile", between(0, 1e12)},
-         {"distance", &Job::distance, "Kilometres to the far town", at_least(0)},
+         {"distance", &Job::distance, "Kilometres to the far town", between(0, 1e9)},
          {"loaders", &Job::loaders, "Trucks that can load at once", at_least(1)},
          {"calendar", &Job::calendar, "Print each event"}},
         {.unit = 1min}};

@@ -1,8 +1,6 @@
 // Battery vehicles bring pallets from the dock to the racks, and later to shipping, round a one-way loop. They share
 // one charger. How many are needed? Try --sweep vehicles=1..6.
 
-#include <deque>
-
 #include <pucksim/app.hpp>
 
 using namespace pucksim;
@@ -22,25 +20,18 @@ constexpr double charge = 4;
 
 void warehouse(Simulation& sim, const Warehouse& plan) {
     Network aisles{sim, "aisles"};
-    const Location dock = aisles.add_location("dock");
-    const Location racks = aisles.add_location("racks");
-    const Location shipping = aisles.add_location("shipping");
-    const Location depot = aisles.add_location("depot");
+    const Location dock = aisles.add_location("dock", {.at = MapPoint{0, 0}});
+    const Location racks = aisles.add_location("racks", {.at = MapPoint{60, 0}});
+    const Location shipping = aisles.add_location("shipping", {.at = MapPoint{37.5, 33}});
+    const Location depot = aisles.add_location("depot", {.at = MapPoint{-15, 0}});
     aisles.add_path(dock, racks, 60, {.one_way = true});
     aisles.add_path(racks, shipping, 40, {.one_way = true, .capacity = 1});
     aisles.add_path(shipping, dock, 50, {.one_way = true});
     aisles.add_path(dock, depot, 15);
 
     Resource chargers{sim, "chargers", plan.chargers};
-    std::deque<RateLevel> batteries;
-    while (std::ssize(batteries) < plan.vehicles)
-        batteries.emplace_back(sim, fmt::format("battery {}", batteries.size() + 1),
-                               RateLevelOptions{.value = 100, .high = 100}, Site::here());
-    const auto battery_of = [&](const Vehicle& vehicle) -> RateLevel& {
-        return batteries[static_cast<std::size_t>(vehicle.number() - 1)];
-    };
     const auto recharge_if_low = [&](Vehicle& vehicle) {
-        RateLevel& battery = battery_of(vehicle);
+        RateLevel& battery = vehicle.tank();
         if (battery > reserve) return;
         vehicle.drive_to(depot);
         auto plug = chargers.seize();
@@ -48,7 +39,6 @@ void warehouse(Simulation& sim, const Warehouse& plan) {
         wait_until([&] { return battery.full(); });
         battery.set_rate(0);
     };
-    const auto use_power = [&](const Vehicle& vehicle) { battery_of(vehicle).set_rate(vehicle.moving() ? -drain : 0); };
     Fleet agvs{sim,
                "AGVs",
                aisles,
@@ -57,10 +47,10 @@ void warehouse(Simulation& sim, const Warehouse& plan) {
                 .speed = 60,
                 .load_time = 30s,
                 .unload_time = 30s,
+                .tank = TankOptions{.capacity = 100, .use = drain, .name = "battery"},
                 .dispatch = Dispatch::longest_waiting(),
                 .parking = {depot},
-                .between_jobs = recharge_if_low,
-                .on_motion = use_power}};
+                .between_jobs = recharge_if_low}};
 
     Station wrapper{sim, "wrapper", {.input = 3}};
     Counter shipped{sim, "shipped"};

@@ -32,7 +32,8 @@ public:
     void add_to(DutyRoster& roster) const {
         const std::string kind = word("kind");
         if (kind.empty() || kind == "duty" || kind == "shift") {
-            roster.duties.emplace_back(weekly<DutyRoster::Duty>()).fresh_crew = is_yes("fresh_crew");
+            roster.duties.emplace_back(weekly<DutyRoster::Duty>()).fresh_crew =
+                has("fresh_crew") && row_.is_yes("fresh_crew");
         } else if (kind == "break") {
             roster.breaks.push_back(weekly<DutyRoster::Break>());
         } else if (kind == "holiday") {
@@ -53,13 +54,6 @@ private:
     bool has_time(std::string_view column) const {
         const DateTime moment = row_.date_time(column);
         return moment != DateTime{moment.date()} || row_.text(column).find(':') != std::string::npos;
-    }
-    bool is_yes(std::string_view column) const {
-        const std::string answer = word(column);
-        if (answer == "yes" || answer == "true" || answer == "1") return true;
-        if (!answer.empty() && answer != "no" && answer != "false" && answer != "0")
-            row_.reject(column, "is not yes or no");
-        return false;
     }
     void refuse_cells(std::initializer_list<const char*> columns, const std::string& kind) const {
         for (const char* column : columns)

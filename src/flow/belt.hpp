@@ -17,7 +17,9 @@ public:
     Gearing(double speed, double first_speed) {
         int exponent = 0;
         std::frexp(std::max(speed, first_speed) * Time::ticks_per_unit, &exponent);
-        const auto whole = [&](double of) { return std::llround(std::ldexp(of * Time::ticks_per_unit, 50 - exponent)); };
+        const auto whole = [&](double of) {
+            return std::llround(std::ldexp(of * Time::ticks_per_unit, 50 - exponent));
+        };
         distance_ = whole(speed);
         ticks_ = whole(first_speed);
     }
@@ -33,7 +35,8 @@ public:
     }
     /// Keeps the fraction that `distance_in` leaves over, so that many short runs go as far as one long one.
     void run_for(std::int64_t ticks) {
-        if (distance_ != ticks_) remainder_ = static_cast<std::int64_t>((Wide{ticks} * distance_ + remainder_) % ticks_);
+        if (distance_ != ticks_)
+            remainder_ = static_cast<std::int64_t>((Wide{ticks} * distance_ + remainder_) % ticks_);
     }
 
 private:
@@ -65,6 +68,20 @@ public:
     std::int64_t clearance() const { return length_ - lengths_ - gaps_; }
     /// How much further the last item can go unless one is taken off.
     std::int64_t free_run() const { return accumulating_ || pieces_.empty() ? gaps_ : pieces_.front().piece->gap; }
+
+    /// Calls `visit` with each item and the distance from the start to its front, as if the belt had run on by `run`.
+    template <class Visit>
+    void look_ahead(std::int64_t run, Visit visit) const {
+        run = std::min(run, free_run());
+        std::int64_t back_of_last = length_;
+        for (const Piece::Node& node : pieces_) {
+            const std::int64_t closed = std::min(run, node.piece->gap);
+            const std::int64_t front = back_of_last - node.piece->gap + closed;
+            visit(*node.piece, front);
+            back_of_last = front - node.piece->length;
+            run -= closed;
+        }
+    }
 
     /// With its front at the start.
     void put_on(Piece& piece) {

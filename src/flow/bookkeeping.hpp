@@ -105,6 +105,9 @@ public:
         states_[to].add(1);
     }
     double share(std::size_t state) const { return states_[state].mean() / units_; }
+    Time start() const { return states_.front().start(); }
+    /// Added up over the units.
+    double time_in(std::size_t state) const { return states_[state].area(); }
     void summarize(Summary& summary) const;
 
 private:

@@ -258,6 +258,21 @@ void Conveyor::set_speed(double speed, Site site) {
     state.carry_on();
 }
 
+std::vector<Conveyor::Place> Conveyor::items(Site site) const {
+    refuse_clock_in_condition("a condition cannot follow items(), which move all the time", site);
+    const State& state = *state_;
+    std::vector<Place> places;
+    state.belt.look_ahead(
+        ended() ? 0 : state.unrecorded_run(), [&](const detail::Belt::Piece& piece, std::int64_t front) {
+            const auto& item = static_cast<const Item&>(piece);
+            places.push_back(
+                {item.puck, double{Time::from_ticks(front)} * state.options.speed, Time::from_ticks(item.space)});
+        });
+    return places;
+}
+
+double Conveyor::length() const { return state_->options.length; }
+bool Conveyor::accumulating() const { return state_->options.accumulating; }
 double Conveyor::speed() const { return read(state_->speed); }
 bool Conveyor::running() const { return read(state_->running); }
 bool Conveyor::has_room() const {

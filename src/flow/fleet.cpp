@@ -3,73 +3,83 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
+#include <map>
 
 #include "fleet_state.hpp"
 
 namespace pucksim {
-
-Fleet::Trip::~Trip() {
-    if (element != nullptr) static_cast<Fleet*>(element)->state_->take_off(*this);
-}
-
-Fleet::Pickup::Pickup(State& owner, Trip& journey, const Dispatch::Request& asked, std::size_t origin)
-    : LineWait(owner.pickups, owner.pickups.order), state(owner), trip(journey), request(asked), from(origin) {}
-
-std::string Fleet::Pickup::describe() const {
-    return fmt::format("{} of {} at '{}'", car != nullptr ? fmt::format("vehicle {}", car->number()) : "a vehicle",
-                       LineWait::describe(), request.from.name());
-}
-
-void Fleet::Pickup::list_obstacles(Obstacles& obstacles) const {
-    car != nullptr ? obstacles.pucks.push_back(car->driver) : obstacles.elements.push_back(&state.fleet);
-}
-
-void Fleet::Pickup::insert() {
-    LineWait::insert();
-    if (car == nullptr) state.ready_loads.add(*this, from, rank, order);
-}
-
-void Fleet::Pickup::erase() {
-    LineWait::erase();
-    state.ready_loads.remove(*this);
-}
-
-void Fleet::Pickup::look_again() {
-    if (pending()) return;
-    if (car != nullptr) car->claim = nullptr;
-    if (state.fleet.ended() || car == nullptr) return;
-    --state.claimed;
-    state.find_load_for(*car);
-}
 
 Fleet::State::State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetOptions settings)
     : fleet(owner),
       map(std::move(roads)),
       options(std::move(settings)),
       home(map->index_of(options.home, owner.site())),
-      load_time(options.load_time.start(owner.simulation(), owner.name() + " loading", owner.site())),
-      unload_time(options.unload_time.start(owner.simulation(), owner.name() + " unloading", owner.site())),
+      load_time(options.load_time.same_for_all.start(owner.simulation(), owner.name() + " loading", owner.site())),
+      unload_time(
+          options.unload_time.same_for_all.start(owner.simulation(), owner.name() + " unloading", owner.site())),
       nearest_parking(options.parking.empty() ? 0 : map->size()),
-      free_cars(map->size()),
-      ready_loads(map->size()),
       pickups(owner, options.discipline),
       riders(owner),
       contents(owner),
       split(owner,
             {"idle_share", "fetching_share", "handling_share", "carrying_share", "blocked_share", "parking_share",
-             "between_jobs_share"},
+             "between_jobs_share", "standing_share", "broken_share", "off_shift_share"},
             options.vehicles) {
     map->freeze();
     for (const Location park : options.parking) parking.push_back(stop_at(park, owner.site()));
-    for (int number = 1; number <= options.vehicles; ++number)
-        free_cars.add(cars.emplace_back(*this, number, home), home, 0, ++times_freed);
+    if (options.types.empty()) add_cars({.vehicles = options.vehicles});
+    for (const VehicleOptions& type : options.types) add_cars(type);
+    sort_cars_by_size();
+}
+
+void Fleet::State::add_cars(const VehicleOptions& of_type) {
+    const double speed = of_type.speed.value_or(options.speed);
+    const double loaded_speed =
+        of_type.loaded_speed.value_or(of_type.speed ? speed : options.loaded_speed.value_or(speed));
+    const std::optional<TankOptions>& tank = of_type.tank ? of_type.tank : options.tank;
+    const detail::CarType& type =
+        types.emplace_back(detail::CarType{of_type.name,
+                                           of_type.capacity.value_or(options.capacity),
+                                           {speed, loaded_speed},
+                                           {tank ? tank->use : 1, tank ? tank->loaded_use.value_or(tank->use) : 1}});
+    for (const auto& [what, value] : {std::pair{"its speed", speed},
+                                      {"its loaded_speed", loaded_speed},
+                                      {"its capacity", type.capacity},
+                                      {"the capacity of a tank", tank ? tank->capacity : 1},
+                                      {"the use of a tank", type.use[0]},
+                                      {"the loaded_use of a tank", type.use[1]}})
+        detail::require_positive(fleet.label(), what, value, fleet.site());
+    for (int count = 0; count < of_type.vehicles; ++count) {
+        Car& car = cars.emplace_back(*this, type, static_cast<int>(cars.size()) + 1, home);
+        if (!tank) continue;
+        car.tank = std::make_unique<RateLevel>(
+            fleet.simulation(),
+            fmt::format("{} {}", tank->name.empty() ? fleet.name() + " tank" : tank->name, car.number),
+            RateLevelOptions{.value = tank->capacity, .high = tank->capacity}, fleet.site());
+    }
+}
+
+void Fleet::State::sort_cars_by_size() {
+    std::map<double, std::vector<Car*>> by_capacity;
+    for (Car& car : cars) by_capacity[car.type.capacity].push_back(&car);
+    for (const auto& [capacity, alike] : by_capacity) {
+        for (Car* car : alike) car->size_class = sizes.size();
+        sizes.push_back(std::make_unique<SizeClass>(capacity, map->size()));
+    }
+    for (Car& car : cars) list_of(car).add(car, home, 0, ++times_freed);
+}
+
+detail::Car& Fleet::State::car_numbered(int number, Site site) {
+    if (number < 1 || number > options.vehicles)
+        fleet.reject(fmt::format("it has no vehicle {}. They are numbered from 1 to {}", number, options.vehicles),
+                     site);
+    return cars[static_cast<std::size_t>(number - 1)];
 }
 
 void Fleet::State::check_route(std::size_t from, std::size_t to, const char* whose, Site site) const {
     const std::int64_t length =
         from == home ? map->routes_from(from).distances[to] : map->routes_to(to).distances[from];
-    if (length == detail::RoadMap::no_route)
+    if (length == detail::RoadMap::no_route && !map->is_matrix())
         fleet.reject(fmt::format("no route leads from '{}' to '{}'{}. Add a path, or look at those that are one-way",
                                  map->name_of(from), map->name_of(to), whose),
                      site);
@@ -77,6 +87,7 @@ void Fleet::State::check_route(std::size_t from, std::size_t to, const char* who
 
 std::size_t Fleet::State::stop_at(Location location, Site site) const {
     const std::size_t stop = map->index_of(location, site);
+    if (map->is_matrix()) return stop;  // It needs only the trips that are made.
     check_route(home, stop, ", so no vehicle can get there from home", site);
     check_route(stop, home, ", so a vehicle would be stranded", site);
     return stop;
@@ -92,82 +103,39 @@ std::size_t Fleet::State::parking_near(std::size_t location) {
     return *nearest;
 }
 
-double Fleet::State::cost(const Car& car, const Pickup& pickup) const {
-    double result = std::numeric_limits<double>::infinity();
-    fleet.call_hook([&] {
-        result = options.dispatch.cost_(car, pickup.request);
-        if (std::isnan(result))
-            fleet.reject(fmt::format("the cost of vehicle {} for {} is NaN", car.number(), pickup.puck().label()),
-                         fleet.site());
-    });
-    return result;
-}
-
-void Fleet::State::find_car_for(Pickup& pickup) {
-    Car* car = free_cars.first();
-    if (options.dispatch.cost_)
-        car = free_cars.cheapest([&](const Car& candidate) { return cost(candidate, pickup); });
-    else if (options.dispatch.by_distance_)
-        car = free_cars.nearest(pickup.from, [&] { return &map->routes_to(pickup.from); });
-    if (car != nullptr) match(*car, pickup);
-}
-
-void Fleet::State::find_load_for(Car& car) {
-    fleet.note_change();
-    Pickup* pickup = ready_loads.first();
-    if (options.dispatch.cost_)
-        pickup = ready_loads.cheapest([&](const Pickup& candidate) { return cost(car, candidate); });
-    else if (options.dispatch.by_distance_)
-        pickup = ready_loads.nearest(car.at, [&] { return &map->routes_from(car.at); });
-    pickup != nullptr ? match(car, *pickup) : free_cars.add(car, car.at, 0, ++times_freed);
-}
-
-Fleet::Pickup* Fleet::State::load_to_add(const Car& car) const {
-    Pickup* first = ready_loads.first_at(car.at);
-    if (first == nullptr || first->trip.size > options.capacity - car.space_used) return nullptr;
-    return !options.dispatch.cost_ || cost(car, *first) < std::numeric_limits<double>::infinity() ? first : nullptr;
-}
-
-void Fleet::State::match(Car& car, Pickup& pickup) {
-    free_cars.remove(car);
-    ready_loads.remove(pickup);
-    car.claim = &pickup;
-    pickup.car = &car;
-    ++claimed;
-    car.wake();
-}
-
-void Fleet::State::take_off(Trip& trip) {
-    Car& car = *trip.car;
-    contents.remove(trip, fleet.clock_of_run());
-    car.trips.erase(trip.seat);
-    car.deliveries.erase(car.deliveries.iterator_to(trip));
-    car.space_used -= trip.size;
-    const bool was_leaving = car.leaving == &trip;
-    if (was_leaving) car.leaving = nullptr;
-    fleet.note_change();
-    fleet.announce(Happened::release, trip.puck, 1, LineKind::main, car.own_number);
-    if (was_leaving && !fleet.ended() && car.hand_over != nullptr) std::exchange(car.hand_over, nullptr)->grant();
-}
-
 Fleet::Fleet(Simulation& simulation, std::string name, const Network& network, FleetOptions options, Site site)
     : Element(simulation, "fleet", std::move(name), site) {
+    if (!options.types.empty()) {
+        if (options.vehicles != 1) reject("it has both vehicles and types. Give each type its own vehicles", site);
+        options.vehicles = 0;
+    }
+    for (const VehicleOptions& type : options.types) {
+        if (type.vehicles < 0) reject(fmt::format("a type cannot have {} vehicles", type.vehicles), site);
+        options.vehicles += type.vehicles;
+    }
     detail::require_positive(label(), "the number of vehicles", options.vehicles, site);
     detail::require_positive(label(), "its speed", options.speed, site);
     detail::require_positive(label(), "its capacity", options.capacity, site);
     if (options.home == Location{}) reject("its vehicles need somewhere to start. Give it the option home", site);
     state_ = std::make_unique<State>(*this, network.map_, std::move(options));
+    if (!state_->options.roster.empty()) units();
 }
 
 Fleet::~Fleet() {
     State& state = *state_;
     state.closing = true;
-    const Puck waiter = state.pickups.dismiss();
+    Puck user = state.pickups.dismiss();
     state.riders.dismiss();
-    const Puck rider = state.contents.dismiss();
-    for (Car& car : state.cars)
-        if (const Puck driver = car.driver) driver.cancel(site());
-    state.pickups.report_dismissed(waiter ? waiter : rider);
+    if (const Puck rider = state.contents.dismiss(); !user) user = rider;
+    for (detail::Car& car : state.cars) {
+        car.cut_loose();
+        if (const Puck driver = car.driver; car.has_own_driver) driver.cancel(site());
+        if (const Puck caller = car.caller) {
+            user = caller;
+            caller.cancel(site());
+        }
+    }
+    state.pickups.report_dismissed(user);
 }
 
 bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to) {
@@ -176,7 +144,7 @@ bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to
             trip.ride = this;
         }
         std::string describe() const override {
-            return fmt::format("vehicle {} of {} to bring it to '{}'", trip.car->number(), LineWait::describe(),
+            return fmt::format("vehicle {} of {} to bring it to '{}'", trip.car->number, LineWait::describe(),
                                trip.car->state.map->name_of(trip.to));
         }
         void list_obstacles(Obstacles& obstacles) const override { obstacles.pucks.push_back(trip.car->driver); }
@@ -192,10 +160,11 @@ bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to
     detail::OwnedStay<Trip> trip{new Trip{}};
     trip->puck = simulation().begin_wait(site, patience.time());
     trip->size = load.size();
-    if (trip->size > state.options.capacity)
+    const auto fitting = std::ranges::find_if(state.sizes, [&](const auto& of) { return of->capacity >= trip->size; });
+    if (fitting == state.sizes.end())
         reject(fmt::format("a load of size {} is beyond every vehicle, as they carry {}. Split it, or raise the option "
                            "capacity",
-                           trip->size, state.options.capacity),
+                           trip->size, state.sizes.back()->capacity),
                site);
     state.check_route(state.map->index_of(from, site), state.map->index_of(to, site), "", site);
     const std::size_t origin = state.stop_at(from, site);
@@ -204,6 +173,7 @@ bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to
     load.leave_if_at(*this);
 
     Pickup pickup{state, *trip, {trip->puck, load, from, to, clock()}, origin};
+    pickup.size_class = static_cast<std::size_t>(fitting - state.sizes.begin());
     pickup.join();
     state.find_car_for(pickup);
     if (!pickup.block_for(patience.time())) return false;
@@ -217,31 +187,91 @@ bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to
     return true;
 }
 
-int Fleet::size() const { return state_->options.vehicles; }
-
-const Vehicle& Fleet::vehicle(int number, Site site) const {
-    if (number < 1 || number > size())
-        reject(fmt::format("it has no vehicle {}. They are numbered from 1 to {}", number, size()), site);
-    return state_->cars[static_cast<std::size_t>(number - 1)];
+VehicleHold Fleet::try_seize_for(Delay patience, int number) {
+    const Site site = patience.site();
+    State& state = *state_;
+    const Puck puck = simulation().begin_wait(site, patience.time());
+    detail::Car* wanted = number != 0 ? &state.car_numbered(number, site) : nullptr;
+    VehicleHold hold;
+    if (ended()) return hold;
+    if (detail::Car* car = wanted != nullptr ? wanted : state.longest_free(); car != nullptr && car->listing.listed) {
+        state.pickups.pass(puck);
+        car->lend_to(hold);
+    } else {
+        Hire hire{state, wanted, hold};
+        hire.join();
+        ++state.hiring;
+        hire.block_for(patience.time());
+    }
+    if (hold) state.car_numbered(hold.number(), site).take_wheel(site);
+    return hold;
 }
 
-int Fleet::free() const { return read(static_cast<int>(state_->free_cars.count())); }
-std::int64_t Fleet::ready() const { return state_->pickups.length() - claimed(); }
+Resource& Fleet::units() {
+    State& state = *state_;
+    if (!state.duty) {
+        state.duty = std::make_unique<Duty>(state);
+        for (detail::Car& car : state.cars) car.review();
+    }
+    return state.duty->units();
+}
+
+const NetworkPlan& Fleet::network() const { return state_->map->plan(); }
+int Fleet::size() const { return state_->options.vehicles; }
+const Vehicle& Fleet::vehicle(int number, Site site) const { return state_->car_numbered(number, site).vehicle; }
+
+int Fleet::free() const {
+    std::int64_t count = 0;
+    for (const auto& of_size : state_->sizes) count += of_size->free_cars.count();
+    return read(static_cast<int>(count));
+}
+
+std::int64_t Fleet::ready() const { return state_->pickups.length() - claimed() - state_->hiring; }
 std::int64_t Fleet::claimed() const { return read(state_->claimed); }
 std::int64_t Fleet::on_board() const { return read(state_->contents.count()); }
 std::int64_t Fleet::delivered() const { return read(state_->delivered.value()); }
+double Fleet::cargo_delivered() const { return read(state_->cargo_delivered.value()); }
+double Fleet::cargo_rate() const { return cargo_delivered() / double{clock() - state_->split.start()}; }
 Waits Fleet::waits() const { return read(state_->pickups.waits()); }
 
+/// A vehicle that is charging is off duty, not spare.
+TimeRatio Fleet::State::use() const {
+    using enum VehicleState;
+    const auto time_in = [this](std::initializer_list<VehicleState> states) {
+        double time = 0;
+        for (const VehicleState one : states) time += split.time_in(static_cast<std::size_t>(one));
+        return time;
+    };
+    const double work = time_in({fetching, handling, carrying});
+    return {"utilisation", work, work + time_in({idle, blocked, VehicleState::parking, standing, broken})};
+}
+
 double Fleet::utilisation() const {
-    double sum = 0;
-    for (const Car::Activity work : {Car::fetching, Car::handling, Car::carrying}) sum += state_->split.share(work);
-    // A vehicle that is charging is off duty, not spare.
-    return read(sum / (1 - state_->split.share(Car::between_jobs)));
+    const TimeRatio use = state_->use();
+    return read(use.part / use.whole);
+}
+
+std::vector<TimeRatio> Fleet::time_ratios() const {
+    std::vector<TimeRatio> ratios = Element::time_ratios();
+    for (TimeRatio& ratio : ratios)
+        if (ratio.metric.role == Metric::Role::utilisation) ratio = state_->use();
+    return ratios;
+}
+
+bool Fleet::may_free_itself() const { return free() > 0 || (state_->duty && state_->duty->away > 0); }
+bool Fleet::changes_by_itself() const { return state_->duty && state_->duty->units().changes_by_itself(); }
+
+void Fleet::list_prospects(Prospects& prospects) const {
+    if (state_->duty) state_->duty->expects_return(prospects);
+}
+
+bool Fleet::imagine(Prospects& prospects, const std::function<bool()>& helps) {
+    return helps() || (state_->duty && state_->duty->expects_return(prospects));
 }
 
 std::vector<Puck> Fleet::holders() const {
     std::vector<Puck> drivers;
-    for (const Car& car : state_->cars)
+    for (const detail::Car& car : state_->cars)
         if (car.driver) drivers.push_back(car.driver);
     return read(drivers);
 }
@@ -259,9 +289,14 @@ void Fleet::summarize(Summary& summary) const {
     summary.add({"vehicles", Metric::Unit::count}, size());
     summary.add("utilisation", utilisation());
     summary.add({"delivered", Metric::Unit::count}, static_cast<double>(delivered()));
+    summary.add("cargo_delivered", cargo_delivered(),
+                cargo_delivered() == static_cast<double>(delivered()) ? Metric::Shown::never : Metric::Shown::always);
     summary.add("distance", state_->distance.value());
     state_->split.summarize(summary);
+    const std::size_t first_of_loads = summary.metrics.size();
     state_->contents.summarize(summary);
+    if (delivered() > 0 && summary["max_contents"] == 0)  // It has carried only cargo.
+        for (Metric& metric : std::span{summary.metrics}.subspan(first_of_loads)) metric.shown = Metric::Shown::never;
     state_->pickups.summarize(summary);
 }
 

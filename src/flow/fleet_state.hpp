@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <boost/intrusive/set.hpp>
 #include <deque>
 #include <list>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <pucksim/flow/fleet.hpp>
@@ -26,7 +28,7 @@ struct Fleet::Trip final : detail::Stay,
 
     std::size_t to = 0;
     int size = 0;
-    Car* car = nullptr;
+    detail::Car* car = nullptr;
     std::list<Trip*>::iterator seat;
     /// Null unless its puck waits to be unloaded.
     LineWait* ride = nullptr;
@@ -47,81 +49,226 @@ struct Fleet::Pickup final : LineWait {
     Trip& trip;
     Dispatch::Request request;
     std::size_t from;
-    Car* car = nullptr;
+    /// The first size class whose vehicles can carry it.
+    std::size_t size_class = 0;
+    detail::Car* car = nullptr;
     detail::Candidates<Pickup>::Listing listing;
 };
 
-/// A vehicle has a puck only while it has something to do. All its state is here, so a new puck can take over.
-struct Fleet::Car final : Vehicle {
-    enum Activity : std::size_t { idle, fetching, handling, carrying, blocked, parking, between_jobs };
+/// A puck's wait for a vehicle to drive.
+struct Fleet::Hire final : LineWait {
+    Hire(State& owner, detail::Car* only, VehicleHold& result);
 
-    Car(State& owner, int ordinal, std::size_t home) : state(owner), own_number(ordinal), at(home) {}
+    std::string describe() const override;
+    void list_obstacles(Obstacles& obstacles) const override;
+    void look_again() override;
 
-    int number() const override { return own_number; }
-    Location location() const override;
-    bool moving() const override;
-    std::vector<Puck> loads() const override;
-    void run_errand(Location destination, Site site) override;
+    State& state;
+    /// Null if any will do.
+    detail::Car* wanted;
+    VehicleHold& hold;
+};
 
+namespace detail {
+
+/// In the order of VehicleState.
+constexpr std::array<std::string_view, 10> state_names{"idle",    "fetching",     "handling", "carrying", "blocked",
+                                                       "parking", "between jobs", "standing", "broken",   "off shift"};
+
+/// A VehicleOptions with its gaps filled.
+struct CarType {
+    std::string name;
+    double capacity;
+    /// Each is for when it is empty, and for when it is loaded.
+    std::array<double, 2> speed;
+    std::array<double, 2> use;
+};
+
+/// The fleet gives a vehicle a puck only while it has something to do. All its state is here, so that another puck can
+/// take over at any moment.
+struct Car {
+    using enum VehicleState;
+    using Leg = RoadMap::Leg;
+
+    Car(Fleet::State& owner, const CarType& of_type, int ordinal, std::size_t home)
+        : state(owner), type(of_type), number(ordinal), at(home), left_from(home) {}
+
+    // At work for loads: vehicle_work.cpp.
     void wake();
     void drive();
     bool take_step();
-    void finish_broken_step(Site site);
     void finish_job();
-    void travel_towards(std::size_t destination, Activity purpose, Site site);
+    void load(Fleet::Pickup& pickup);
+    void unload(Fleet::Trip& trip);
+    void give_up_claim();
+    bool wants_work() const { return !listing.listed && !is_away && hold == nullptr; }
+
+    // In the hands of a model's puck: vehicle.cpp.
+    void lend_to(VehicleHold& borrower);
+    void take_wheel(Site site);
+    void come_back();
+    void cut_loose();
+    template <class Order>
+    void obey(Order order, bool may_be_errand, Site site);
+    void drive_to(Location destination, Site site);
+    void get_ready_to_handle(Site site);
+    void load_cargo(std::optional<double> amount, Site site);
+    void unload_cargo(Site site);
+    Vehicle::Position position(Site site) const;
+    template <class T>
+    T read(T value) const;
+    [[noreturn]] void reject(std::string_view problem, Site site) const;
+
+    // Moving and stopping: vehicle_motion.cpp.
+    void hand_holds_to_driver();
+    void finish_broken_step(Site site);
+    void travel_towards(std::size_t destination, VehicleState purpose, Site site);
     void cover_next_leg(Site site);
+    double speed_on(const Leg& road, double length) const;
     bool enter_zone_here(Site site);
     void move_into(Resource* next_zone, Resource* next_lane, Site site);
     Hold wait_for_room(Resource* place, Site site);
-    void spend(Delay delay);
-    void stop_for(Activity reason);
-    void load(Pickup& pickup);
-    void unload(Trip& trip);
-    void set_activity(Activity next);
-    void set_moving(bool now_moving);
+    void handle(bool is_loading, Site site);
+    void end_step(Site site);
+    void stop_for(VehicleState reason);
+    void set_activity(VehicleState next);
+    void set_under_way(bool now_under_way);
+    inline void tell(ElementEvent::Kind kind, double amount = 1, std::string_view word = {}) const;
+    Time time_left() const;
 
-    State& state;
-    int own_number;
+    // Shifts and failures: fleet_duty.cpp.
+    bool clock_on(bool for_job, Site site);
+    void clock_off();
+    void review();
+
+    Vehicle vehicle{this};
+    Fleet::State& state;
+    const CarType& type;
+    int number;
+    std::size_t size_class = 0;
     /// Null until it first has a puck.
     const char* driver_name = nullptr;
     std::size_t at;
     Puck driver;
-    Activity activity = idle;
+    /// What it is doing, and what it counts as. Those differ while it has an `absence`.
+    VehicleState activity = idle;
+    VehicleState shown = idle;
+    std::optional<VehicleState> absence;
+    /// One that has broken down on a path is under way, and not moving.
+    bool is_under_way = false;
     bool is_moving = false;
     /// It has loaded or unloaded here, and not left yet.
     bool at_stop = false;
     bool has_worked = false;
     bool on_errand = false;
     Time busy_until;
-    /// The path that it has chosen, until it is on it.
-    const detail::RoadMap::Leg* next_leg = nullptr;
-    Activity leg_purpose = idle;
+    /// The path that it has chosen until it is on it, and then until it is at its end.
+    const Leg* next_leg = nullptr;
+    const Leg* leg = nullptr;
+    std::size_t left_from;
+    Time leg_time;
+    VehicleState leg_purpose = idle;
     Hold zone;
     Hold lane;
-    Pickup* claim = nullptr;
+    std::unique_ptr<RateLevel> tank;
+
+    Fleet::Pickup* claim = nullptr;
     /// In order of loading, and the same by destination.
-    std::list<Trip*> trips;
-    boost::intrusive::multiset<Trip, boost::intrusive::key_of_value<Trip::Destination>> deliveries;
-    int space_used = 0;
+    std::list<Fleet::Trip*> trips;
+    boost::intrusive::multiset<Fleet::Trip, boost::intrusive::key_of_value<Fleet::Trip::Destination>> deliveries;
+    double cargo = 0;
     /// The load that is being unloaded, until it has left, and the driver's wait for that.
-    Trip* leaving = nullptr;
+    Fleet::Trip* leaving = nullptr;
     Wait* hand_over = nullptr;
-    detail::Candidates<Car>::Listing listing;
+    Candidates<Car>::Listing listing;
+
+    /// Null unless a model's puck has it. That becomes its driver once the fleet's own has finished.
+    VehicleHold* hold = nullptr;
+    bool has_own_driver = false;
+    /// The puck that is inside one of its calls, if any.
+    Puck caller;
+    /// Those that wait for this vehicle alone.
+    RankedList<Waiter> hires;
+
+    /// Its unit of the fleet's Duty, while it works. A failure so stops the clock of its driver.
+    Hold unit;
+    bool waits_for_unit = false;
+    /// Off shift or broken, so that it takes no new work.
+    bool is_away = false;
+    std::optional<Time> stalled_since;
+};
+
+}  // namespace detail
+
+/// Gives the vehicles the rosters and failures of a resource's units. As an action, it has them follow those.
+class Fleet::Duty final : ElementListener, Action {
+    struct Units;
+
+public:
+    explicit Duty(State& state);
+    ~Duty() override;
+
+    Resource& units() const;
+    /// Whether a vehicle that is away will come back by itself.
+    bool expects_return(Prospects& prospects) const;
+
+    /// Vehicles that are away.
+    int away = 0;
+
+private:
+    Duty(State& state, std::unique_ptr<Units> units);
+    void on_event(const ElementEvent& event) override;
+    void on_record(double, Time) override {}
+    void on_reset() override {}
+    void fire() override;
+    std::string describe() const override;
+    Site site() const override;
+
+    State& state_;
+    std::unique_ptr<Units> units_;
+    /// The numbers of the vehicles to look at.
+    std::vector<int> changed_;
+    int on_shift_;
 };
 
 struct Fleet::State {
-    State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetOptions settings);
+    using Car = detail::Car;
 
+    /// The vehicles of one capacity, and the loads that are too large for all smaller ones.
+    struct SizeClass {
+        SizeClass(double most, std::size_t locations) : capacity(most), free_cars(locations), ready_loads(locations) {}
+
+        double capacity;
+        detail::Candidates<Car> free_cars;
+        detail::Candidates<Pickup> ready_loads;
+    };
+
+    State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetOptions settings);
+    void add_cars(const VehicleOptions& of_type);
+    void sort_cars_by_size();
+
+    Car& car_numbered(int number, Site site);
     /// Throws unless a vehicle can get there from home and back, which puts every stop in reach of every other.
     std::size_t stop_at(Location location, Site site) const;
     void check_route(std::size_t from, std::size_t to, const char* whose, Site site) const;
+    std::size_t parking_near(std::size_t location);
+
+    // Matching vehicles with work: fleet_dispatch.cpp.
+    detail::Candidates<Car>& list_of(const Car& car) const { return sizes[car.size_class]->free_cars; }
+    detail::Candidates<Pickup>& list_of(const Pickup& pickup) const { return sizes[pickup.size_class]->ready_loads; }
+    template <class Candidate, class Cost, class FindRoutes>
+    Candidate* choose(detail::Candidates<Candidate> SizeClass::*list, std::span<const std::unique_ptr<SizeClass>> among,
+                      std::size_t origin, Cost cost_of, FindRoutes find_routes) const;
     double cost(const Car& car, const Pickup& pickup) const;
     void find_car_for(Pickup& pickup);
-    void find_load_for(Car& car);
+    Car* longest_free() const;
+    void find_work_for(Car& car);
+    Hire* first_hire_for(const Car& car) const;
     Pickup* load_to_add(const Car& car) const;
     void match(Car& car, Pickup& pickup);
     void take_off(Trip& trip);
-    std::size_t parking_near(std::size_t location);
+
+    TimeRatio use() const;
 
     Fleet& fleet;
     std::shared_ptr<detail::RoadMap> map;
@@ -132,19 +279,37 @@ struct Fleet::State {
     std::vector<std::size_t> parking;
     /// By location, once it has been needed.
     std::vector<std::optional<std::size_t>> nearest_parking;
-    std::deque<Car> cars;
-    detail::Candidates<Car> free_cars;
-    detail::Candidates<Pickup> ready_loads;
-    std::int64_t times_freed = 0;
     bool closing = false;
+    /// Null unless it has a roster, or its units have been asked for.
+    std::unique_ptr<Duty> duty;
+    std::deque<detail::CarType> types;
+    std::deque<Car> cars;
+    /// The smallest first.
+    std::vector<std::unique_ptr<SizeClass>> sizes;
+    std::int64_t times_freed = 0;
 
     std::int64_t claimed = 0;
+    /// The pucks that wait for a vehicle to drive, and those of them for whom any will do.
+    std::int64_t hiring = 0;
+    RankedList<Waiter> hires;
     CountAccumulator<> delivered{fleet};
+    CountAccumulator<double> cargo_delivered{fleet};
     CountAccumulator<double> distance{fleet};
+    /// Hires count in it too, but have orders of their own.
     detail::OrderedLine pickups;
     detail::Riders riders;
     detail::Contents contents;
     detail::TimeSplit split;
 };
+
+template <class T>
+T detail::Car::read(T value) const {
+    return state.fleet.read(std::move(value));
+}
+
+[[gnu::always_inline]] inline void detail::Car::tell(ElementEvent::Kind kind, double amount,
+                                                     std::string_view word) const {
+    state.fleet.announce({.kind = kind, .puck = driver, .amount = amount, .unit = number, .word = word});
+}
 
 }  // namespace pucksim

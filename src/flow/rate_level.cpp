@@ -93,7 +93,6 @@ void RateLevel::set_course(Amount value, Amount net_slope) {
         plumbing_->schedule_in({Time::from_ticks(static_cast<std::int64_t>(start_.ticks)), site()});
     else if (plumbing_)
         plumbing_->cancel();
-    on_new_course();
 }
 
 RateLevel::Course RateLevel::course() const {
@@ -139,6 +138,8 @@ double RateLevel::value(Site site) const {
     return number_of_amount(course().value);
 }
 
+double RateLevel::low() const { return number_of_amount(low_); }
+double RateLevel::high() const { return number_of_amount(high_); }
 double RateLevel::rate() const { return detail::rate_of_slope(read(slope_)); }
 double RateLevel::net_rate() const {
     static_cast<void>(compare({net_slope_ > 0 ? high_ : low_}));  // A condition is woken when it reaches its bound.

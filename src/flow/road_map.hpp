@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include <pucksim/flow/network.hpp>
@@ -24,6 +25,8 @@ public:
         /// Each is null if it sets no limit.
         Resource* zone;
         Resource* lane;
+        double speed_limit = std::numeric_limits<double>::infinity();
+        std::size_t path = 0;
     };
     /// The shortest routes between one location and all others.
     struct Routes {
@@ -38,26 +41,30 @@ public:
     ~RoadMap();
 
     Location add_location(std::string name, LocationOptions options, Site site);
-    void add_path(Location from, Location to, double length, PathOptions options, Site site);
+    void add_path(NetworkPlan::Path path, Site site);
+    void set_distances(const std::vector<std::vector<double>>& distances, Site site);
     void freeze() { frozen_ = true; }
 
+    const NetworkPlan& plan() const { return plan_; }
+    bool is_matrix() const { return !plan_.distances.empty(); }
     std::size_t size() const { return junctions_.size(); }
     /// Throws if the location is not of this network.
     std::size_t index_of(Location location, Site site) const;
     Location location(std::size_t index) const { return {*this, index}; }
-    const std::string& name_of(std::size_t index) const { return junctions_[index].name; }
+    Location find(const std::string& name, Site site) const;
+    const std::string& name_of(std::size_t index) const { return plan_.places[index].name; }
     Resource* zone_of(std::size_t index) const { return junctions_[index].zone; }
 
     /// Each is worked out when it is first needed.
     const Routes& routes_from(std::size_t origin) { return routes(origin, !has_one_way_paths_); }
     const Routes& routes_to(std::size_t destination) { return routes(destination, true); }
     /// Among equal routes, the one whose path was added first.
-    const Leg& first_leg(std::size_t from, std::size_t to);
+    const Leg& first_leg(std::size_t from, std::size_t to, Site site);
 
 private:
     struct Junction {
-        std::string name;
         Resource* zone;
+        /// In a matrix there is one to every location, once any has been needed.
         std::vector<Leg> legs{};
         Routes outward{};
         Routes inward{};
@@ -71,11 +78,20 @@ private:
         return known;
     }
     Routes find_routes(std::size_t end, bool inward);
+    Routes read_routes(std::size_t end, bool inward) const;
+    std::int64_t cell(std::size_t from, std::size_t to) const;
+    const Leg& direct_leg(std::size_t from, std::size_t to, Site site);
+    double measure(const NetworkPlan::Path& path, Site site) const;
+    void check_finite(MapPoint point, Site site) const;
     void begin_change(Site site);
-    std::string label() const { return "network '" + name_ + "'"; }
+    std::string label() const { return "network '" + plan_.name + "'"; }
+    [[noreturn]] void reject(const std::string& problem, Site site) const {
+        throw_model_error(label() + ": " + problem, site);
+    }
 
     Simulation& simulation_;
-    std::string name_;
+    NetworkPlan plan_;
+    std::unordered_multimap<std::string, std::size_t> by_name_;
     std::vector<Junction> junctions_;
     std::deque<Resource> lanes_;
     double total_length_ = 0;

@@ -82,8 +82,8 @@ bool Throttles::solve() {
         std::vector<double> move = shares_;
         if (!sweep()) return true;
         for (std::size_t side = 0; side < move.size(); ++side) move[side] = shares_[side] - move[side];
-        const bool keeps_on = round > 0 && dot(move, last_move) > 0.9 * std::sqrt(dot(move, move)) *
-                                                                      std::sqrt(dot(last_move, last_move));
+        const bool keeps_on =
+            round > 0 && dot(move, last_move) > 0.9 * std::sqrt(dot(move, move)) * std::sqrt(dot(last_move, last_move));
         // Leaps may overshoot again and again, so ever longer stretches do without them.
         const bool rests = round >= 64 && std::bit_width(round) % 2 == 1;
         leap = keeps_on && !rests ? 2 * leap + 1 : 0;

@@ -86,6 +86,14 @@ int Table::Row::integer(std::string_view column) const {
     return static_cast<int>(value);
 }
 
+bool Table::Row::is_yes(std::string_view column) const {
+    const std::string answer = detail::plain_name(text(column));
+    if (answer == "yes" || answer == "y" || answer == "true" || answer == "1") return true;
+    if (!answer.empty() && answer != "no" && answer != "n" && answer != "false" && answer != "0")
+        reject(column, "is not yes or no");
+    return false;
+}
+
 std::vector<int> Table::Row::integers(std::string_view column) const {
     const Cell cell{*sheet_, index_, sheet_->column(column)};
     std::vector<int> values;

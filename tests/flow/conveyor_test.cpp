@@ -237,3 +237,15 @@ TEST_CASE("a change of speed applies to the loads that are under way") {
     check_error("call stop()", [](Simulation& sim) { Conveyor{sim, "belt", {.length = 1}}.set_speed(0); });
     check_error("out of range", [](Simulation& sim) { Conveyor{sim, "belt", {.length = 1}}.set_speed(1e-7); });
 }
+
+TEST_CASE("a conveyor shows where its loads are between two events") {
+    for (const bool accumulating : {true, false}) {
+        Bench b;
+        Conveyor belt{b.sim, "belt", {.length = 20, .speed = 2, .accumulating = accumulating}};
+        for (const int time : {0, 1, 6}) send(b, "box", time, [&](Load& load) { belt.convey(load), wait_for(50); });
+        b.sim.step_until(12);
+        std::vector<double> fronts;
+        for (const Conveyor::Place& item : belt.items()) fronts.push_back(item.front);
+        CHECK(fronts == (accumulating ? std::vector{20.0, 19.0, 12.0} : std::vector{20.0, 18.0, 8.0}));
+    }
+}

@@ -169,7 +169,8 @@ TEST_CASE("random chains, forks, joins and loops conserve material, and agree wi
             const RateLevel& level = levels[i];
             CHECK(std::abs(unexplained[i] - level.value() - level.spilled() + level.shortfall()) < 1e-12);
             CHECK(std::abs(level.value() - tanks[i].value) < 0.06);
-            CHECK(std::abs(level.spilled() - tanks[i].spilled) + std::abs(level.shortfall() - tanks[i].shortfall) < 0.1);
+            CHECK(std::abs(level.spilled() - tanks[i].spilled) + std::abs(level.shortfall() - tanks[i].shortfall) <
+                  0.1);
         }
     }
 }
@@ -179,7 +180,8 @@ TEST_CASE("misuse of flows") {
         RateLevel tank{sim, "tank"};
         const RateFlow pump{sim, "pump", tank, tank, 1};
     });
-    const auto check = [](const std::string& text, const std::function<void(std::optional<RateLevel>&, RateFlow&)>& use) {
+    const auto check = [](const std::string& text,
+                          const std::function<void(std::optional<RateLevel>&, RateFlow&)>& use) {
         check_error(text, [&](Simulation& sim) {
             RateLevel tank{sim, "tank"};
             std::optional<RateLevel> pond{std::in_place, sim, "pond"};

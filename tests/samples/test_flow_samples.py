@@ -27,6 +27,25 @@ class ProductionLine(FlowSample):
         self.assertGreater(tight["saw_blocked"], roomy["saw_blocked"] + 0.05)
 
 
+class Quarry(FlowSample):
+    def test_one_truck_hauls_what_its_cycle_allows(self):
+        # The north face is 2,150 m from the crusher, and a shovel takes 1 / 14.8 minutes a tonne on average. The truck
+        # works for 15 hours a day and half a cycle of overtime. Every 45 trips it drives 800 m to refuel for 4.
+        cycle = 2150 / 600 + 40 / 14.8 + 2150 / 400 + 1 + (2 * 400 / 250 + 4) / 45
+        results = self.results("quarry", "--small", 1, "--large", 0, "--mean-uptime", 1e8)
+        self.assertAlmostEqual(results["tonnes_per_day"], 40 * (900 / cycle + 0.5), delta=25)
+        self.assertAlmostEqual(results["trucks.off_shift_share"], 9 / 24, delta=0.01)
+
+    def test_the_shovels_limit_a_large_fleet(self):
+        results = self.results("quarry", "--small", 10, "--large", 10)
+        self.assertLess(results["tonnes_per_day"], 2 * 14.8 * 17 * 60)
+        # They stand idle as each spell of work begins, and while a broken truck is in the way.
+        self.assertGreater(results["tonnes_per_day"], 2 * 14.8 * 15 * 60 * 0.85)
+        self.assertGreater(results["pump.entries"], 0)
+        self.assertGreater(results["trucks.broken_share"], 0)
+        self.assert_shares_add_up(results, "trucks")
+
+
 class Warehouse(FlowSample):
     def test_enough_vehicles_ship_what_arrives(self):
         results = self.results("warehouse", "--vehicles", 6)

@@ -6,6 +6,7 @@
 
 #include <pucksim/experiment/model.hpp>
 #include <pucksim/experiment/results.hpp>
+#include <pucksim/flow/network.hpp>
 #include <pucksim/input/table.hpp>
 #include <pucksim/model/roster.hpp>
 #include <pucksim/search/findings.hpp>
@@ -22,6 +23,18 @@ std::vector<Scenario> read_scenarios(const std::string& path, const Model& model
 inline constexpr struct ReadRoster {
     DutyRoster operator()(const std::string& path, const TableOptions& options = {}) const;
 } read_roster;
+
+/// From a table of paths with the columns `from` and `to`, and perhaps `length`, `one_way`, `capacity` and
+/// `speed_limit`. A table of `locations` has the columns `name`, `x` and `y`. Throws InputError.
+inline constexpr struct ReadNetwork {
+    NetworkPlan operator()(const std::string& paths, const std::string& locations = {},
+                           const TableOptions& options = {}) const;
+} read_network;
+
+/// From a from-to matrix, whose first column and header have the same names. Throws InputError.
+inline constexpr struct ReadDistances {
+    NetworkPlan operator()(const std::string& path, const TableOptions& options = {}) const;
+} read_distances;
 
 /// The settings, each scenario's estimates, and every replication. An undefined value is null.
 void write_json(std::ostream& out, const StudyResult& result, const Findings& findings = {});

@@ -24,6 +24,14 @@ struct ConveyorOptions {
 /// Moves loads from its start to its end, in order, in `length / speed` unless they are held up.
 class Conveyor : public Element {
 public:
+    /// Where a load is on it.
+    struct Place {
+        Puck puck;
+        /// From the start of the belt.
+        double front;
+        double length;
+    };
+
     Conveyor(Simulation& simulation, std::string name, const ConveyorOptions& options, Site site = Site::here());
     ~Conveyor() override;
 
@@ -39,6 +47,11 @@ public:
     void start() { set_running(true); }
     /// Takes effect at once, for the loads that are on it too. A belt that stands still keeps it for when it starts.
     void set_speed(double speed, Site site = Site::here());
+
+    double length() const;
+    bool accumulating() const;
+    /// For drawing it: every load, from the end back to the start. This cannot be read in a condition.
+    std::vector<Place> items(Site site = Site::here()) const;
 
     double speed() const;
     bool running() const;

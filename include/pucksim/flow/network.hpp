@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <pucksim/kernel/simulation.hpp>
 
@@ -33,9 +35,16 @@ private:
     std::size_t index_ = 0;
 };
 
+/// In the unit of lengths, with `y` growing northward.
+struct MapPoint {
+    double x = 0;
+    double y = 0;
+};
+
 struct LocationOptions {
     /// A vehicle needs a unit of this while it stops here for anything but to stand idle.
     Resource* zone = nullptr;
+    std::optional<MapPoint> at{};
 };
 
 struct PathOptions {
@@ -44,19 +53,52 @@ struct PathOptions {
     std::optional<int> capacity{};
     /// A vehicle needs a unit of this to be on the path, and keeps it from one part of the zone to the next.
     Resource* zone = nullptr;
+    double speed_limit = std::numeric_limits<double>::infinity();
+    /// Its bends, in order from its start.
+    std::vector<MapPoint> via{};
+};
+
+/// A network as plain data, such as `read_network` and `read_distances` give.
+struct NetworkPlan {
+    struct Place {
+        std::string name;
+        LocationOptions options{};
+    };
+    struct Path {
+        /// Indices into `places`.
+        std::size_t from;
+        std::size_t to;
+        /// If there is none, it is measured from the coordinates.
+        std::optional<double> length{};
+        PathOptions options{};
+    };
+
+    std::vector<Place> places{};
+    std::vector<Path> paths{};
+    /// A from-to matrix, in place of paths: a trip is as long as `distances[from][to]`, even where a detour is shorter.
+    /// Infinity means that there is no such trip.
+    std::vector<std::vector<double>> distances{};
+    /// That of the Network which was made from it.
+    std::string name{};
 };
 
 /// Locations and the paths between them. Complete it before making the fleets that share it.
 class Network {
 public:
-    Network(Simulation& simulation, std::string name);
+    Network(Simulation& simulation, std::string name, const NetworkPlan& plan = {}, Site site = Site::here());
 
     Location add_location(std::string name, LocationOptions options = {}, Site site = Site::here());
     /// A path with a capacity is in the report, as the resource "FROM - TO".
     void add_path(Location from, Location to, double length, PathOptions options = {}, Site site = Site::here());
+    /// As long as the line from the coordinates of one end, through its bends, to those of the other.
+    void add_path(Location from, Location to, PathOptions options = {}, Site site = Site::here());
 
-    /// By the shortest route. Infinity if there is none.
+    /// It is an error unless exactly one has this name.
+    Location location(const std::string& name, Site site = Site::here()) const;
+    /// By the shortest route, or as the matrix has it. Infinity if there is none.
     double distance(Location from, Location to, Site site = Site::here()) const;
+    /// Every path in it has its length.
+    const NetworkPlan& plan() const;
 
 private:
     friend class Fleet;

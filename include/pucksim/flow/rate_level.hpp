@@ -43,6 +43,8 @@ public:
     double rate() const;
     /// How fast its value is changing now, with its flows and its bounds taken into account.
     double net_rate() const;
+    double low() const;
+    double high() const;
     bool full() const { return std::is_gteq(compare({high_})); }
     bool empty() const { return std::is_lteq(compare({low_})); }
     /// There is no `==`, since the level may pass a value between two ticks.
@@ -55,10 +57,6 @@ public:
 
     void reset_statistics() override;
     std::string value_text() const override;
-
-protected:
-    /// Called after each change of its value or its net rate.
-    virtual void on_new_course() {}
 
 private:
     friend class RateFlow;
@@ -122,6 +120,9 @@ public:
     /// A highest rate of 0 shuts it.
     void set_max_rate(double max_rate, Site site = Site::here());
 
+    /// Both are null once either has been destroyed.
+    const RateLevel* from() const { return from_; }
+    const RateLevel* to() const { return to_; }
     double max_rate() const;
     /// The rate at which it is running now.
     double rate() const;
@@ -150,7 +151,6 @@ private:
     History history() const;
     void summarize(Summary& summary) const override;
 
-    /// Both are null once either has been destroyed.
     RateLevel* from_;
     RateLevel* to_;
     detail::Amount max_slope_ = 0;

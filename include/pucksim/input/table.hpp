@@ -74,6 +74,8 @@ class Table::Row {
 public:
     double number(std::string_view column) const;
     int integer(std::string_view column) const;
+    /// Yes, true or 1, or else no, false, 0 or blank.
+    bool is_yes(std::string_view column) const;
     /// A list such as "1 3 4". A blank cell is an empty list.
     std::vector<int> integers(std::string_view column) const;
     /// Minutes since midnight: 8:00 is 480.

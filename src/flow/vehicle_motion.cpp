@@ -1,0 +1,158 @@
+// The steps of a vehicle, whichever puck drives it.
+
+#include <fmt/format.h>
+
+#include <pucksim/kernel/this_puck.hpp>
+
+#include "fleet_state.hpp"
+
+namespace pucksim::detail {
+namespace {
+
+/// Where a null place stands for none.
+bool is_hold_on(const Hold& hold, const Resource* place) { return (hold ? hold.resource() : nullptr) == place; }
+
+}  // namespace
+
+void Car::hand_holds_to_driver() {
+    for (Hold* place : {&zone, &lane, &unit})
+        if (*place) place->hand_to(driver);
+}
+
+/// After its puck was interrupted or cancelled on a path, before one, or in handling a load.
+void Car::finish_broken_step(Site site) {
+    if (const Time left = time_left(); left > Time{} || leg != nullptr) {
+        if (left > Time{}) wait_for({left, site});
+        end_step(site);
+    }
+    if (next_leg != nullptr) cover_next_leg(site);
+}
+
+void Car::travel_towards(std::size_t destination, VehicleState purpose, Site site) {
+    if (state.duty) clock_on(purpose == fetching || purpose == carrying, site);
+    state.fleet.note_change();
+    next_leg = &state.map->first_leg(at, destination, site);
+    leg_purpose = purpose;
+    left_from = std::exchange(at, next_leg->to);
+    at_stop = false;
+    if (listing.listed) {
+        state.list_of(*this).remove(*this);
+        state.list_of(*this).add(*this, at, 0, listing.overall.order);
+    }
+    cover_next_leg(site);
+}
+
+void Car::cover_next_leg(Site site) {
+    const Leg& road = *next_leg;
+    // Its shift may end while it waits for room.
+    do {
+        if (!is_hold_on(zone, road.zone) || !is_hold_on(lane, road.lane)) move_into(road.zone, road.lane, site);
+    } while (state.duty && clock_on(false, site));
+    const double length = Time::from_ticks(road.length);
+    const Delay time{length / speed_on(road, length), site};
+    leg = std::exchange(next_leg, nullptr);
+    leg_time = time.time();
+    busy_until = stalled_since.value_or(state.fleet.clock()) + leg_time;
+    state.distance.add(length);
+    set_activity(leg_purpose);
+    set_under_way(true);
+    if (is_moving) tell(ElementEvent::Kind::start, leg_time);
+    wait_for(time);
+    end_step(site);
+}
+
+double Car::speed_on(const Leg& road, double length) const {
+    double speed = std::min(type.speed[cargo > 0 ? 1 : 0], road.speed_limit);
+    if (!state.options.speed_on) return speed;
+    const RoadAhead ahead{state.map->location(left_from), state.map->location(at), length, speed};
+    state.fleet.call_hook([&] {
+        const double given = state.options.speed_on(vehicle, ahead);
+        if (!(given > 0 && std::isfinite(given)))
+            reject(fmt::format("was given a speed of {} from '{}' to '{}'. It must be above 0 and finite", given,
+                               ahead.from.name(), ahead.to.name()),
+                   state.fleet.site());
+        speed = given;
+    });
+    return speed;
+}
+
+/// False if it had no need to. Otherwise time may have passed, and its plans with it.
+bool Car::enter_zone_here(Site site) {
+    Resource* here = state.map->zone_of(at);
+    if (here == nullptr || is_hold_on(zone, here)) return false;
+    move_into(here, nullptr, site);
+    return true;
+}
+
+/// It keeps the places that it has until it has the next, which is how gridlock comes about. The zone comes first, or
+/// it could wait for that on a path which those inside need.
+void Car::move_into(Resource* next_zone, Resource* next_lane, Site site) {
+    const bool changes_zone = !is_hold_on(zone, next_zone);
+    Hold entered = wait_for_room(changes_zone ? next_zone : nullptr, site);
+    if (!is_hold_on(lane, next_lane)) lane = wait_for_room(next_lane, site);
+    if (changes_zone) zone = std::move(entered);
+    if (state.duty) review();
+}
+
+Hold Car::wait_for_room(Resource* place, Site site) {
+    if (place == nullptr) return {};
+    if (Hold room = place->try_seize(1, site)) return room;
+    set_activity(blocked);
+    set_under_way(false);
+    return place->seize(1, site);
+}
+
+void Car::handle(bool is_loading, Site site) {
+    stop_for(handling);
+    const auto& by_vehicle = (is_loading ? state.options.load_time : state.options.unload_time).by_vehicle;
+    const Delay time{by_vehicle ? by_vehicle(vehicle, site) : (is_loading ? state.load_time : state.unload_time)(),
+                     site};
+    busy_until = stalled_since.value_or(state.fleet.clock()) + time.time();
+    wait_for(time);
+    end_step(site);
+}
+
+void Car::end_step(Site site) {
+    if (std::exchange(leg, nullptr) != nullptr) {
+        tell(ElementEvent::Kind::stop);
+        // The rounding of a time may overdraw a tank that was just enough.
+        if (tank && tank->empty() && tank->shortfall() > 1e-9 * std::max(tank->high(), type.use[1]))
+            reject(fmt::format("ran dry on its way from '{}' to '{}', and lacks {:g}. Fill its tank() sooner, or give "
+                               "it a larger one",
+                               state.map->name_of(left_from), state.map->name_of(at), tank->shortfall()),
+                   site);
+    }
+    if (state.duty) review();
+}
+
+Time Car::time_left() const {
+    const Time now = stalled_since.value_or(state.fleet.clock());
+    return busy_until > now ? busy_until - now : Time{};
+}
+
+/// A vehicle that stops is off the paths. One that is idle is in nobody's way at all.
+void Car::stop_for(VehicleState reason) {
+    lane.release();
+    if (reason == idle || !is_hold_on(zone, state.map->zone_of(at))) zone.release();
+    set_activity(reason);
+    set_under_way(false);
+}
+
+void Car::set_activity(VehicleState next) {
+    state.fleet.note_change();
+    activity = next;
+    if (absence.value_or(next) == shown) return;
+    const VehicleState before = std::exchange(shown, absence.value_or(next));
+    state.split.move(static_cast<std::size_t>(before), static_cast<std::size_t>(shown));
+    tell(ElementEvent::Kind::other, 1, state_names[static_cast<std::size_t>(shown)]);
+}
+
+void Car::set_under_way(bool now_under_way) {
+    is_under_way = now_under_way;
+    if (is_moving == (is_under_way && !stalled_since)) return;
+    is_moving = !is_moving;
+    if (tank) tank->set_rate(is_moving ? -type.use[cargo > 0 ? 1 : 0] : 0, state.fleet.site());
+    if (state.options.on_motion) state.fleet.call_hook([this] { state.options.on_motion(vehicle); });
+}
+
+}  // namespace pucksim::detail
