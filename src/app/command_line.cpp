@@ -289,6 +289,7 @@ private:
         HtmlOptions& page = request_.html_options;
         option("--html", "FILE", "Write one page with the results and a replay of one run",
                [&](auto& text) { request_.html = text; });
+        flag("--html-source", "Put the text of the model's lines in the page, and not only their numbers", page.source);
         option("--replay-scenario", "NAME", "Of the run to replay [the first]",
                [&](auto& text) { page.scenario = text; });
         option("--replay-replication", "K", "Of the run to replay [the first]",

@@ -39,6 +39,7 @@ void check_combination(const Request& request) {
     const HtmlOptions& page = request.html_options;
     forbid(!request.html && (page.scenario || page.replication || page.from > 0 || page.until != Time::never()),
            "the options of a replay need --html FILE");
+    forbid(!request.html && page.source, "--html-source needs --html FILE");
     forbid(request.html && (request.debug || request.suggest_warmup),
            "--html does not go with --debug or --suggest-warmup");
     forbid(!request.records && !request.record_tables.empty(), "--records-table needs --records");

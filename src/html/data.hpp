@@ -14,6 +14,10 @@ using Json = nlohmann::json;
 /// As text that is safe inside a <script> element.
 std::string embedded(const Json& data);
 
+/// The page goes to other people, and the names of folders tell of users and clients. This numbers them instead, so
+/// that "clients/acme/fleet.csv" becomes "FOLDER1/fleet.csv" in every text.
+void hide_folders(Json& data);
+
 /// The settings and the estimates. If there are too many scenarios, `kept` is among those that stay.
 Json study_data(const Model& model, const StudyResult& result, const HtmlOptions& options, const ScenarioResult* kept);
 

@@ -39,7 +39,7 @@ std::size_t Film::text(const std::string& words) {
 
 std::size_t Film::site(Site where) {
     const auto [known, is_new] = site_numbers_.try_emplace({where.file, where.line});
-    if (is_new) known->second = tuples_.number_of({text(where.text()), text(source_line(where))});
+    if (is_new) known->second = tuples_.number_of({text(where.text()), text(with_source_ ? source_line(where) : "")});
     return known->second;
 }
 

@@ -35,7 +35,8 @@ private:
 /// The state of a simulation after each event and each move of the clock, for as long as a page has room.
 class Film {
 public:
-    Film(Simulation& simulation, Traffic& traffic) : simulation_(simulation), traffic_(traffic) {}
+    Film(Simulation& simulation, Traffic& traffic, bool with_source)
+        : simulation_(simulation), traffic_(traffic), with_source_(with_source) {}
 
     void narrate(const Happening& happening);
     void reset_statistics() { states_.stir_all(); }
@@ -72,6 +73,7 @@ private:
 
     Simulation& simulation_;
     Traffic& traffic_;
+    bool with_source_;
     Json frames_ = Json::array();
     std::vector<TextRow> said_;
     std::size_t said_count_ = 0;

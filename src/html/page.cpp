@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <cctype>
-#include <cstdlib>
 #include <ostream>
 
 #include <pucksim/experiment/plan.hpp>
@@ -36,26 +34,6 @@ ChosenRun choose_run(const StudyResult& result, const HtmlOptions& options) {
     }
     if (options.replication) refuse_replication(*options.replication);
     return {};
-}
-
-/// The page goes to other people, and the home folder's path names its owner.
-void hide_home(detail::Json& data, std::string_view home) {
-    if (data.is_structured())
-        for (detail::Json& part : data) hide_home(part, home);
-    if (!data.is_string()) return;
-    auto& text = data.get_ref<std::string&>();
-    const auto is_in_a_name = [&](std::size_t place) {
-        return place < text.size() &&
-               (std::isalnum(static_cast<unsigned char>(text[place])) != 0 || text[place] == '_' || text[place] == '-');
-    };
-    for (std::size_t at = text.find(home); at != std::string::npos; at = text.find(home, at + 1))
-        if (!is_in_a_name(at - 1) && !is_in_a_name(at + home.size())) text.replace(at, home.size(), "~");
-}
-
-std::string_view home_folder() {
-    const char* variable = std::getenv("HOME");
-    const std::string_view home = variable != nullptr ? variable : "";
-    return home.starts_with('/') ? home.substr(0, home.find_last_not_of('/') + 1) : "";
 }
 
 }  // namespace
@@ -97,7 +75,7 @@ void write_html(std::ostream& out, const Model& model, const StudyResult& result
     } catch (const std::runtime_error& problem) {
         data["noReplay"] = problem.what();
     }
-    if (const std::string_view home = home_folder(); !home.empty()) hide_home(data, home);
+    detail::hide_folders(data);
     constexpr std::string_view marker = "{{data}}";
     const std::string_view shell = detail::page_shell();
     const std::size_t place = shell.find(marker);

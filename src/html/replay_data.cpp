@@ -1,16 +1,45 @@
+#include <boost/range/irange.hpp>
+
+#include <pucksim/kernel/calendar.hpp>
+
 #include "../experiment/repeats.hpp"
 #include "film.hpp"
 
 namespace pucksim::detail {
 namespace {
 
-constexpr std::size_t most_waiting_listed = 200;
+constexpr std::size_t most_waiting_listed = 5000;
+
+/// The times at which the clock on the wall is set, from the start on, each with what it then shows in milliseconds.
+Json wall_clock_data(const Simulation& simulation, Time end) {
+    Json settings = Json::array();
+    const SimulationCalendar* calendar = SimulationCalendar::of(simulation);
+    if (calendar == nullptr) return settings;
+    const auto offset_at = [&](std::int64_t ticks) { return calendar->date_time_at(Time::from_ticks(ticks)).offset; };
+    const auto add = [&](Time time) {
+        const std::chrono::duration<double, std::milli> shown = calendar->clock_at(time).time_since_epoch();
+        settings.push_back({double{time}, shown.count()});
+    };
+    add(0);
+    // Clocks change about twice a year, so these steps find every change in a run of centuries.
+    const std::int64_t step = end.ticks() / 4096 + 1;
+    for (std::int64_t from = 0; from < end.ticks();) {
+        const std::int64_t to = from + std::min(step, end.ticks() - from);
+        if (offset_at(from) != offset_at(to)) {
+            const auto ticks = boost::irange(from, to);
+            const auto is_before = [&](std::int64_t tick) { return offset_at(tick) == offset_at(from); };
+            add(Time::from_ticks(*std::partition_point(ticks.begin(), ticks.end(), is_before)));
+        }
+        from = to;
+    }
+    return settings;
+}
 
 /// Follows the traffic of a whole run, and films a window of it.
 class ReplayRecorder final : public Narrator {
 public:
     ReplayRecorder(Simulation& simulation, const HtmlOptions& options, Json& replay)
-        : Narrator(simulation), options_(options), replay_(replay), traffic_(simulation), film_(simulation, traffic_) {}
+        : Narrator(simulation), options_(options), replay_(replay), traffic_(simulation), film_(simulation, traffic_, options.source) {}
 
 private:
     enum class Phase { unstarted, before, filming, after };
@@ -66,6 +95,7 @@ private:
         film_.write(replay_);
         replay_["cutBy"] = cut_by_;
         replay_["endTime"] = double{clock()};
+        replay_["wallClock"] = wall_clock_data(simulation(), clock());
         replay_["events"] = event();
         const std::vector<Puck> held_up = view().held_up();
         replay_["waitingCount"] = held_up.size();

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <pucksim/report/figure_tables.hpp>
 #include <pucksim/report/study_text.hpp>
@@ -15,51 +17,85 @@ namespace {
 
 constexpr std::size_t most_estimates = 30'000;
 constexpr std::size_t most_metrics = most_estimates / 2;
-constexpr std::size_t most_notes = 20;
+constexpr std::size_t most_failures = 5000;
 
 /// JSON has no infinity, and null stands for NaN.
 Json figure(double value) { return std::isinf(value) ? Json(value > 0 ? "Infinity" : "-Infinity") : Json(value); }
 
-Json scenario_data(const Columns& columns, const Columns* baseline, const std::vector<MetricName>& metrics,
-                   const StudyResult& result) {
-    const double confidence = result.study.confidence;
+Json outputs_data(const Columns& columns, const StudyResult& result) {
+    Json outputs = Json::array();
+    for (const MetricName& metric : columns.metrics()) {
+        if (!metric.options) continue;
+        const OutputOptions& output = *metric.options;
+        const Estimate estimate = columns.estimate(metric.name, result.study.confidence, result.batches);
+        outputs.push_back({{"name", metric.name},
+                           {"label", output.label},
+                           {"unit", output.unit},
+                           {"atLeast", output.at_least ? figure(*output.at_least) : Json{}},
+                           {"atMost", output.at_most ? figure(*output.at_most) : Json{}},
+                           {"verdict", verdict_on(estimate, output)}});
+    }
+    return outputs;
+}
+
+Json histograms_data(const Columns& columns) {
+    Json histograms = Json::array();
+    for (const auto& [element, bins] : columns.histograms()) {
+        if (bins.size() > most_metrics || columns.find(fmt::format("{}[inf].histogram", element))->hidden) continue;
+        Json bars = Json::array();
+        for (const Bin& bin : bins) bars.push_back({figure(bin.low), figure(bin.high), bin.weight});
+        histograms.push_back({{"element", element}, {"bins", bars}});
+    }
+    return histograms;
+}
+
+Json scenario_data(const Columns& columns, const std::vector<MetricName>& metrics, const StudyResult& result) {
     const ScenarioResult& scenario = columns.scenario();
     Json withheld = Json::array();
     Json estimates = Json::array();
     for (const MetricName& metric : metrics) {
         const std::vector<double> values = columns[metric.name];
-        const Estimate own = columns.estimate(metric.name, confidence, result.batches);
-        Json cells{own.count, figure(values.size() == 1 ? values.front() : own.mean), figure(own.half_width)};
+        const Estimate own = columns.estimate(metric.name, result.study.confidence, result.batches);
+        estimates.push_back({own.count, figure(values.size() == 1 ? values.front() : own.mean), figure(own.half_width)});
         if (result.batches) withheld.push_back(own.withheld);
-        if (baseline != nullptr) {
-            const Estimate difference = columns.minus(*baseline, metric.name, confidence, result.batches);
-            cells.insert(cells.end(), {figure(difference.mean), figure(difference.half_width)});
-        }
-        estimates.push_back(std::move(cells));
     }
     Json values = Json::array();
     for (const auto& [name, value] : scenario.scenario.values) values.push_back(Json::array({name, value.text}));
-    Json outputs = Json::array();
-    for (const MetricName& metric : columns.metrics())
-        if (const auto& output = metric.options)
-            outputs.push_back(
-                {{"name", metric.name},
-                 {"label", output->label},
-                 {"unit", output->unit},
-                 {"atLeast", output->at_least ? figure(*output->at_least) : Json{}},
-                 {"atMost", output->at_most ? figure(*output->at_most) : Json{}},
-                 {"verdict", verdict_on(columns.estimate(metric.name, confidence, result.batches), *output)}});
-    Json histograms = Json::array();
-    for (const auto& [element, bins] : columns.histograms()) {
-        Json bars = Json::array();
-        for (const Bin& bin : bins) bars.push_back({figure(bin.low), figure(bin.high), bin.weight});
-        histograms.push_back({{"element", element}, {"bins", bars}});
+    return {{"name", scenario.scenario.name},
+            {"values", values},
+            {"runs", scenario.replications.size()},
+            {"deadlocks", scenario.deadlocks()},
+            {"failures", std::ranges::count_if(scenario.replications, &Replication::failed)},
+            {"estimates", estimates},
+            {"withheld", withheld},
+            {"outputs", outputs_data(columns, result)},
+            {"histograms", histograms_data(columns)}};
+}
+
+/// Every metric is compared with the first scenario. The pairs of the others grow with the square of their number, so
+/// those are for as many metrics as there is room for, beginning with the chosen.
+void add_differences(Json& scenarios, const std::vector<const Columns*>& columns, const std::vector<MetricName>& metrics,
+                     const std::vector<std::string>& chosen, const StudyResult& result) {
+    const std::unordered_set<std::string_view> is_chosen{chosen.begin(), chosen.end()};
+    std::vector<std::size_t> order(metrics.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_partition(order.begin(), order.end(), [&](std::size_t place) { return is_chosen.contains(metrics[place].name); });
+    std::size_t pairs = 0;
+    for (const std::size_t place : order) {
+        pairs += columns.size() * (columns.size() - 1) / 2;
+        for (std::size_t own = 1; own < columns.size(); ++own) {
+            Json& cells = scenarios[own]["estimates"][place];
+            for (const Columns* baseline : std::span{columns}.first(pairs <= most_estimates ? own : 1)) {
+                const Estimate difference =
+                    columns[own]->minus(*baseline, metrics[place].name, result.study.confidence, result.batches);
+                cells.insert(cells.end(), {figure(difference.mean), figure(difference.half_width)});
+            }
+        }
     }
-    return {{"name", scenario.scenario.name}, {"values", values},   {"estimates", estimates},
-            {"withheld", withheld},           {"outputs", outputs}, {"histograms", histograms}};
 }
 
 /// The outputs come first, then the elements from the most utilised down, so that a cut spares the bottleneck.
+/// The hidden come last.
 void keep_busiest(std::vector<MetricName>& metrics, const Columns& columns) {
     std::unordered_map<std::string_view, double> utilisations;
     for (const MetricName& metric : metrics)
@@ -68,7 +104,8 @@ void keep_busiest(std::vector<MetricName>& metrics, const Columns& columns) {
     std::vector<std::pair<double, std::size_t>> order;
     order.reserve(metrics.size());
     for (const MetricName& metric : metrics)
-        order.emplace_back(metric.element().empty() ? -Range::unbounded : -utilisations[metric.element()],
+        order.emplace_back(metric.element().empty() ? -Range::unbounded
+                                                    : (metric.hidden ? 2 : 0) - utilisations[metric.element()],
                            order.size());
     std::partial_sort(order.begin(), order.begin() + most_metrics + 1, order.end());
     // A part of an element's shares would make a false bar.
@@ -84,6 +121,7 @@ Json metric_data(const MetricName& metric) {
             {"isOutput", metric.is_output},
             {"element", metric.element()},
             {"hidden", metric.hidden},
+            {"inTable", metric.row_size > 0},
             {"role", role_words[static_cast<int>(metric.role)]},
             {"unit", unit_words[static_cast<int>(metric.unit)]},
             {"line", line_words[static_cast<int>(metric.line)]}};
@@ -93,7 +131,7 @@ Json failures_data(const StudyResult& result) {
     Json failures = Json::array();
     for (const ScenarioResult& scenario : result.scenarios)
         for (const Replication& run : scenario.replications)
-            if (run.failed() && failures.size() < most_notes)
+            if (run.failed() && failures.size() < most_failures)
                 failures.push_back({scenario.scenario.name, run.number, run.error});
     return failures;
 }
@@ -112,10 +150,6 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
                 chosen.push_back(metric.name);
     if (chosen.empty()) chosen = main_metrics(columns);
     std::vector<std::string> notes = warnings(result, columns, chosen);
-    if (notes.size() > most_notes) {
-        notes[most_notes] = fmt::format("There are {} more warnings.", notes.size() - most_notes);
-        notes.resize(most_notes + 1);
-    }
     if (const std::size_t all = metrics.size(); all > most_metrics) {
         keep_busiest(metrics, columns[kept != nullptr ? static_cast<std::size_t>(kept - result.scenarios.data()) : 0]);
         notes.insert(notes.begin(),
@@ -125,10 +159,15 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
 
     Json scenarios = Json::array();
     const std::size_t room = most_estimates / std::max<std::size_t>(metrics.size(), 10);
-    for (const Columns& scenario : columns)
-        if (scenarios.size() < room || &scenario.scenario() == kept)
-            scenarios.push_back(
-                scenario_data(scenario, scenarios.empty() ? nullptr : &columns.front(), metrics, result));
+    std::vector<const Columns*> shown;
+    std::size_t runs = 0;
+    for (const Columns& scenario : columns) {
+        runs += scenario.scenario().replications.size();
+        if (shown.size() >= room && &scenario.scenario() != kept) continue;
+        shown.push_back(&scenario);
+        scenarios.push_back(scenario_data(scenario, metrics, result));
+    }
+    add_differences(scenarios, shown, metrics, chosen, result);
     if (scenarios.size() < result.scenarios.size())
         notes.insert(notes.begin(), fmt::format("The page has {} of {} scenarios. --csv has them all.",
                                                 scenarios.size(), result.scenarios.size()));
@@ -148,6 +187,8 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
             {"seed", std::to_string(study.seed)},
             {"fingerprint", fmt::format("{:016x}", result.fingerprint())},
             {"replications", study.only_replication && !result.batches ? 1 : study.replications},
+            {"runCount", runs},
+            {"shard", study.shard.count > 1 ? fmt::format("{}/{}", study.shard.index, study.shard.count) : ""},
             {"batches", result.batches},
             {"confidence", study.confidence},
             {"unitSeconds", std::chrono::duration<double>{study.unit}.count()},
@@ -160,6 +201,7 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
             {"scenarios", scenarios},
             {"scenarioCount", result.scenarios.size()},
             {"warnings", notes},
+            {"failureCount", result.failures()},
             {"failures", failures_data(result)}};
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <functional>
 #include <map>
 #include <unordered_map>
 
@@ -52,47 +53,91 @@ std::vector<std::string> still_growing(const Columns& columns) {
     return clauses;
 }
 
-void warn_of(const StudyResult& result, const Columns& columns, std::vector<std::string>& found) {
-    const ScenarioResult& scenario = columns.scenario();
-    const std::string where =
-        result.scenarios.size() > 1 ? fmt::format(" in scenario '{}'", scenario.scenario.name) : "";
-    const std::vector<double> deadlocks = columns["deadlock"];
-    if (const auto first = std::find(deadlocks.begin(), deadlocks.end(), 1.0); first != deadlocks.end())
-        found.push_back(
-            fmt::format("{} ended with a deadlock{}. Replication {} is the first.",
-                        counted(static_cast<std::uint64_t>(std::count(first, deadlocks.end(), 1.0)), "run", "runs"),
-                        where, scenario.replications[static_cast<std::size_t>(first - deadlocks.begin())].number));
-    const auto runs_where = [&](std::string_view metric, auto test) {
-        return static_cast<std::uint64_t>(std::ranges::count_if(columns[metric], test));
-    };
-    if (const std::uint64_t runs = runs_where("stranded", [](double pucks) { return pucks > 0; }))
+/// Such as " in scenario 'a' and 3 more", or nothing if the study has only one.
+std::string in_scenarios(const StudyResult& result, const Columns& first, std::size_t count) {
+    if (result.scenarios.size() == 1) return {};
+    return fmt::format(" in scenario '{}'{}", first.scenario().scenario.name,
+                       count > 1 ? fmt::format(" and {} more", count - 1) : "");
+}
+
+/// The runs of all scenarios whose value of a metric is a fault.
+struct FaultyRuns {
+    FaultyRuns(const StudyResult& result, const std::vector<Columns>& scenarios, std::string_view metric,
+               const std::function<bool(double)>& is_fault) {
+        std::vector<const Columns*> affected;
+        std::uint64_t count = 0;
+        for (const Columns& scenario : scenarios) {
+            const std::vector<double> values = scenario[metric];
+            const auto place = static_cast<std::size_t>(std::ranges::find_if(values, is_fault) - values.begin());
+            if (place == values.size()) continue;
+            if (affected.empty()) first = scenario.scenario().replications[place].number;
+            affected.push_back(&scenario);
+            count += static_cast<std::uint64_t>(std::ranges::count_if(values, is_fault));
+        }
+        if (affected.empty()) return;
+        runs = counted(count, "run", "runs");
+        where = in_scenarios(result, *affected.front(), affected.size());
+    }
+    explicit operator bool() const { return !runs.empty(); }
+
+    std::string runs;
+    std::string where;
+    std::uint64_t first = 0;
+};
+
+void warn_of_faults(const StudyResult& result, const std::vector<Columns>& scenarios, std::vector<std::string>& found) {
+    const auto is_some = [](double count) { return count > 0; };
+    if (const FaultyRuns stuck{result, scenarios, "deadlock", is_some})
+        found.push_back(fmt::format("{} ended with a deadlock{}. Replication {} is the first.", stuck.runs, stuck.where,
+                                    stuck.first));
+    if (const FaultyRuns stranded{result, scenarios, "stranded", is_some})
         found.push_back(
             fmt::format("{}{} ended with pucks that could never be served or go on, whose times are in no mean.",
-                        counted(runs, "run", "runs"), where));
-    if (const std::uint64_t runs =
-            runs_where("end_time", [&](double end) { return end < double{result.study.warmup_time()}; }))
+                        stranded.runs, stranded.where));
+    if (const FaultyRuns early{result, scenarios, "end_time",
+                               [&](double end) { return end < double{result.study.warmup_time()}; }})
+        found.push_back(fmt::format("{}{} ended inside the warm-up, with nothing counted.", early.runs, early.where));
+}
+
+void warn_of_precision(const StudyResult& result, const std::vector<Columns>& scenarios, const std::string& metric,
+                       std::vector<std::string>& found) {
+    std::vector<const Columns*> lacking;
+    std::vector<const Columns*> constant;
+    for (const Columns& scenario : scenarios)
+        if (!scenario.has(metric))
+            lacking.push_back(&scenario);
+        else if (estimate_mean(scenario[metric]).half_width == 0)
+            constant.push_back(&scenario);
+    if (!lacking.empty())
+        found.push_back(fmt::format("No run{} has {}, so its precision was not sought there.",
+                                    in_scenarios(result, *lacking.front(), lacking.size()), metric));
+    if (!constant.empty())
+        found.push_back(fmt::format(
+            "{} was the same in all {} runs{}, so its interval says nothing of rarer events. Begin with more "
+            "replications.",
+            metric, estimate_mean((*constant.front())[metric]).count,
+            in_scenarios(result, *constant.front(), constant.size())));
+}
+
+void warn_of_growth(const StudyResult& result, const std::vector<Columns>& scenarios, std::vector<std::string>& found) {
+    std::vector<std::string> clauses;
+    std::unordered_map<std::string, std::vector<const Columns*>> affected;
+    for (const Columns& scenario : scenarios)
+        for (const std::string& clause : still_growing(scenario)) {
+            if (!affected.contains(clause)) clauses.push_back(clause);
+            affected[clause].push_back(&scenario);
+        }
+    for (const std::string& clause : clauses)
         found.push_back(
-            fmt::format("{}{} ended inside the warm-up, with nothing counted.", counted(runs, "run", "runs"), where));
-    for (const Precision& precision : result.study.precision)
-        if (!columns.has(precision.metric))
-            found.push_back(
-                fmt::format("No run{} has {}, so its precision was not sought there.", where, precision.metric));
-        else if (const Estimate estimate = estimate_mean(columns[precision.metric]); estimate.half_width == 0)
-            found.push_back(
-                fmt::format("{} was the same in all {} runs{}, so its interval says nothing of rarer events. Begin "
-                            "with more replications.",
-                            precision.metric, estimate.count, where));
-    if (!result.batches)
-        for (const std::string& clause : still_growing(columns))
-            found.push_back(fmt::format(
-                "{} at the end{}. If it never settles, its figures depend on the length of the run.", clause, where));
+            fmt::format("{} at the end{}. If it never settles, its figures depend on the length of the run.", clause,
+                        in_scenarios(result, *affected[clause].front(), affected[clause].size())));
 }
 
 }  // namespace
 
 std::vector<std::string> detail::withheld_intervals(const StudyResult& result, const std::vector<Columns>& scenarios,
                                                     const std::string& metric) {
-    std::map<std::pair<bool, std::string_view>, std::vector<std::string>> scenarios_by_reason;
+    std::map<std::pair<bool, std::string_view>, std::vector<const Columns*>> scenarios_by_reason;
     const auto reason_in = [&](const Columns& scenario) {
         return scenario.estimate(metric, result.study.confidence, true).withheld;
     };
@@ -102,15 +147,12 @@ std::vector<std::string> detail::withheld_intervals(const StudyResult& result, c
         const bool of_difference = reason.empty() && &scenario != &baseline;
         if (of_difference) reason = scenario.minus(baseline, metric, result.study.confidence, true).withheld;
         if (!reason.empty() && scenario.has(metric) && !(of_difference && reason == reason_in(baseline)))
-            scenarios_by_reason[{of_difference, reason}].push_back(scenario.scenario().scenario.name);
+            scenarios_by_reason[{of_difference, reason}].push_back(&scenario);
     }
     std::vector<std::string> sentences;
-    for (const auto& [why, names] : scenarios_by_reason) {
-        std::string where = scenarios.size() > 1 ? fmt::format(" in scenario '{}'", names.front()) : "";
-        if (names.size() > 1) where += fmt::format(" and {} more", names.size() - 1);
-        sentences.push_back(fmt::format("The interval of {}{}{} is withheld: {}.",
-                                        why.first ? "the difference in " : "", metric, where, why.second));
-    }
+    for (const auto& [why, affected] : scenarios_by_reason)
+        sentences.push_back(fmt::format("The interval of {}{}{} is withheld: {}.", why.first ? "the difference in " : "",
+                                        metric, in_scenarios(result, *affected.front(), affected.size()), why.second));
     return sentences;
 }
 
@@ -127,10 +169,15 @@ std::vector<std::string> detail::warnings(const StudyResult& result, const std::
     if (result.missing > 0)
         found.push_back(counted(result.missing, "planned run is", "planned runs are") +
                         " missing. Run the rest, or merge every shard.");
+    warn_of_faults(result, scenarios, found);
     if (!result.precise_enough())
         found.push_back(fmt::format("The precision was not reached in {} replications.", result.study.replications));
-    for (const Columns& scenario : scenarios) warn_of(result, scenario, found);
-    if (!result.batches) return found;
+    for (const Precision& precision : result.study.precision)
+        warn_of_precision(result, scenarios, precision.metric, found);
+    if (!result.batches) {
+        warn_of_growth(result, scenarios, found);
+        return found;
+    }
     for (const std::string& metric : metrics.empty() ? main_metrics(scenarios) : metrics)
         for (std::string& sentence : withheld_intervals(result, scenarios, metric))
             found.push_back(std::move(sentence));

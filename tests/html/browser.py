@@ -103,7 +103,7 @@ class Browser:
         self.click(selector)
         while not any(progress["state"] != "inProgress" for progress in self.seen("Page.downloadProgress")):
             self.receive()
-        return (folder / str(self.seen("Page.downloadWillBegin")[0]["suggestedFilename"])).read_text(encoding="utf-8")
+        return (folder / str(self.seen("Page.downloadWillBegin")[0]["suggestedFilename"])).read_text("utf-8-sig")
 
     def complaints(self) -> list[Any]:
         return [*self.seen("Runtime.exceptionThrown"), *self.seen("Runtime.consoleAPICalled"),

@@ -1,6 +1,5 @@
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <deque>
 #include <map>
 
@@ -131,16 +130,15 @@ TEST_CASE("the busiest element is kept whole when there are too many metrics") {
                       [&](const auto& one) { return one.second == counts.at("desk 1200"); }));
 }
 
-TEST_CASE("the home folder is not in the page") {
-    const Model model{"reader", "", [](Simulation&) { throw std::runtime_error{"cannot read '/home/ann/a.csv'"}; }};
-    const char* variable = std::getenv("HOME");
-    const std::string home = variable != nullptr ? variable : "";
-    setenv("HOME", "/home/ann/", 1);
-    const auto study =
-        data_of(model, run_study(model, {}), {.command = "reader /home/ann/a.csv /home/anna /old/home/ann"})["study"];
-    setenv("HOME", home.c_str(), 1);
-    CHECK(study["command"] == "reader ~/a.csv /home/anna /old/home/ann");
-    CHECK(study["failures"][0][2].get<std::string>().find("'~/a.csv'") != std::string::npos);
+TEST_CASE("folders are numbered, even those that do not exist, and other slashes stay") {
+    const Model model{"reader", "in km/h, 1/2 and/or I/O",
+                      [](Simulation&) { throw std::runtime_error{"cannot read '/no/Ann Lee/a.csv'"}; }};
+    const auto study = data_of(model, run_study(model, {.replications = 44}),
+                               {.command = "reader ~/ann/a --b=acme/b.csv acme/c.csv ../d/e --shard 1/2"})["study"];
+    CHECK(study["about"] == "in km/h, 1/2 and/or I/O");
+    CHECK(study["command"] == "reader FOLDER2/a --b=FOLDER3/b.csv FOLDER3/c.csv FOLDER4/e --shard 1/2");
+    CHECK(study["failures"].size() == 44);
+    CHECK(study["failures"][43][2].get<std::string>().ends_with("'FOLDER1/a.csv'"));
 }
 
 TEST_CASE("a long text is cut between characters") {

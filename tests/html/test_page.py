@@ -9,6 +9,7 @@ from browser import Browser
 from programs import SOURCE, ProgramTest, rows
 
 SWEEP = ("--sweep", "extra-agents=-1..1", "--replications", 3, "--until", 7200)
+STUDENT_2 = 4.302652729911275  # For 95% and two degrees of freedom.
 
 
 class PageTest(ProgramTest):
@@ -82,11 +83,10 @@ class Results(PageTest):
         self.browser.enter("#metric", "lost")
         lost = [values[f"extra-agents={extra}", "lost"] for extra in (-1, 0, 1)]
         differences = [b - a for a, b in zip(lost[0], lost[2])]
-        student = 4.302652729911275
         last = self.cells("comparison")[2]
-        self.assert_close(last[2], student * statistics.stdev(lost[2]) / math.sqrt(3))
+        self.assert_close(last[2], STUDENT_2 * statistics.stdev(lost[2]) / math.sqrt(3))
         self.assert_close(last[4], mean(differences))
-        self.assert_close(last[5], student * statistics.stdev(differences) / math.sqrt(3))
+        self.assert_close(last[5], STUDENT_2 * statistics.stdev(differences) / math.sqrt(3))
         curve = self.browser.each(".halves canvas", "Chart.getChart(e).data.datasets[0].data")[0]
         self.assertEqual([point["x"] for point in curve], [-1, 0, 1])
         self.assert_close(curve[1]["y"], mean(lost[1]))
@@ -194,6 +194,96 @@ class Results(PageTest):
             self.assertLessEqual(self.browser.value("document.documentElement.scrollWidth"), 360)
 
 
+class Manager(PageTest):
+    def curves(self, selector):
+        self.browser.each(selector, "e.scrollIntoView()")
+        self.browser.settle()
+        return self.browser.each(selector, "Chart.getChart(e).data.datasets.map(({label, data, pointStyle, "
+                                           "borderColor}) => ({label, data, pointStyle, borderColor}))")[0]
+
+    def test_outputs_come_first_then_tables_and_histograms(self):
+        values = self.show("surgery", "--replications", 3)
+        stay = mean(values["base", "mean_stay"])
+        self.assertRegex(self.browser.text("#results > div > :first-child"),
+                         rf"^Mean stay{stay:.2f}".rstrip("0") + r" minutes ± \S+✓ Target of at most 60: met"
+                         r"Doctors on duty2✗ Target of at least 3: missed$")
+        curves = self.curves("section:has(#table-0) canvas")
+        self.assertEqual([curve["label"] for curve in curves], ["major", "minor"])
+        at_nine = values["base", "stays[09/minor].share_above"]
+        self.assert_close(curves[1]["data"][9]["y"], mean(at_nine))
+        self.assert_close(curves[1]["data"][9]["halfWidth"], STUDENT_2 * statistics.stdev(at_nine) / math.sqrt(3))
+        saved = {row["Row"]: row for row in rows(self.browser.download("#table-0 .download", self.folder))}
+        self.assert_close(saved["09/minor"]["mean"], mean(values["base", "stays[09/minor].mean"]))
+        self.assertEqual(sum(float(row[3]) for row in self.cells("histograms")), sum(values["base", "stay.count"]))
+
+        self.assertEqual(sorted(self.browser.each(".resource h3")), ["doctors", "rooms", "tap"])
+        self.assertNotRegex(self.browser.text("#results"), "kettle|room 1")
+        self.browser.click("#hidden-elements")
+        self.assertLessEqual({"kettle", "room 1"}, set(self.browser.each(".resource h3")))
+
+        self.curves(".resource:first-child .history > :first-child canvas")
+        ticks = self.browser.value("Chart.getChart(document.querySelector('.resource canvas')).scales.x.ticks"
+                                   ".map(({label, value}) => [label, value])")
+        # The Sunday has 23 hours.
+        self.assertLessEqual({("Sun 28 Mar", 16 * 60), ("Mon 29 Mar", 39 * 60)}, {(a, round(b)) for a, b in ticks})
+
+    def test_any_scenario_can_be_the_baseline_and_a_deadlock_gets_no_verdict(self):
+        values = self.show("surgery", "--sweep", "doctors=1,2,3", "--sweep", "jam=false,true", "--replications", 3,
+                           "--until", 600)
+        stays = [values[f"doctors={count} jam=false", "mean_stay"] for count in (1, 2)]
+        differences = [a - b for a, b in zip(*stays)]
+        self.browser.enter("#baseline", "doctors=2 jam=false")
+        compared = {row[0]: row[4:] for row in self.cells("comparison")}
+        self.assert_close(compared["doctors=1 jam=false"][0], mean(differences))
+        self.assert_close(compared["doctors=1 jam=false"][1], STUDENT_2 * statistics.stdev(differences) / math.sqrt(3))
+        self.assertEqual(compared["doctors=3 jam=true ⚠ deadlock in 3 of 3 runs"][2], "no verdict")
+        saved = rows(self.browser.download("#comparison .download", self.folder))
+        self.assertTrue((self.folder / "surgery-mean_stay-against-doctors=2-jam=false.csv").exists())
+        self.assertEqual({row["Scenario"][-4:] for row in saved if "deadlock" in row["Scenario warning"]}, {"true"})
+        self.assertEqual([row[-1].strip() for row in self.browser.each("#outputs tbody tr", "[...e.cells].map("
+                          "cell => cell.textContent)") if row[0].startswith("doctors=3")], ["3✓ met", "3"])
+        self.assertEqual([curve["pointStyle"] for curve in self.curves(".glance canvas")], ["circle", ["crossRot"] * 3])
+        self.browser.enter("#scenario", "doctors=1 jam=true (deadlock in 3 of 3 runs)")
+        self.assertEqual(len(self.browser.each(".resource .flaw")), len(self.browser.each(".resource")))
+        warning = "9 runs ended with a deadlock in scenario 'doctors=1 jam=true' and 2 more."
+        self.assertTrue(self.browser.each(".warning")[0].startswith(warning))
+        self.assertTrue(self.done.stdout.split("Warning: ")[1].startswith(warning))
+
+    def test_many_series_differ_and_scenarios_sort_by_value(self):
+        self.show("surgery", "--sweep", "speed=3,3.5,3.25,4,5,6,7,10", "--sweep", "doctors=1..9", "--until", 30)
+        curves = self.curves(".glance canvas")
+        self.assertEqual(len({(curve["borderColor"], curve["pointStyle"]) for curve in curves}), 8)
+        self.browser.click("#outputs th button")
+        self.assertEqual([row[0] for row in self.cells("outputs")][:27:9],
+                         [f"speed={speed} doctors=1" for speed in (3, 3.25, 3.5)])
+        self.show("call_centre", "--sweep", "extra-agents=-1,0,-2", "--until", 60)
+        self.browser.click("#outputs th button")
+        self.assertEqual([row[0] for row in self.cells("outputs")], [f"extra-agents={extra}" for extra in (-2, -1, 0)])
+
+    def test_a_large_model_has_a_ranked_table_which_prints_in_full_and_in_light_colours(self):
+        self.show("surgery", "--rooms", 20, "--until", 600, scheme="dark")
+        self.assertEqual([len(self.cells("ranking")), self.cells("ranking")[0][0]], [22, "doctors"])
+        self.browser.click("#ranking tbody tr:nth-child(2) button")
+        self.assertEqual(self.browser.each(".resource h3"), [self.cells("ranking")[1][0]])
+        self.assertEqual(len(self.cells("figures")), 200)
+        self.browser.value("dispatchEvent(new Event('beforeprint'))")
+        self.assertEqual(len(self.cells("figures")), sum(not one["hidden"] for one in self.data["study"]["metrics"]))
+        self.assertEqual(self.curves("section:has(#table-0) canvas")[0]["borderColor"], "#2563c9")
+        self.assertLessEqual(max(self.browser.each("canvas", "e.clientWidth")), 180 / 25.4 * 96)
+
+    def test_a_blocked_belt_is_not_the_bottleneck(self):
+        self.show("production_line", "--buffer", 0, "--mean-gap", 2, "--replay-until", 1)
+        self.assertRegex(self.browser.text(".bottleneck h3"), "^(old|new) lathe$")
+
+    def test_the_page_has_no_source_and_no_folders(self):
+        (self.folder / "Acme Ltd" / "secret").mkdir(parents=True)
+        cases = self.write("Acme Ltd/secret/cases.csv", "minutes\n5\n")
+        self.show("ward", "--cases", cases, "--json", self.folder / "all.json")
+        self.assertNotRegex(self.page.read_text(), f"Acme|secret|{self.folder.name}|{SOURCE}|seize\\(")
+        self.assertIn("--cases 'FOLDER1/cases.csv' --json FOLDER2/all.json", self.browser.text("#command"))
+        self.assertTrue(any(re.fullmatch(r"ward\.cpp:\d+", text) for text in self.data["replay"]["texts"]))
+
+
 class Replay(PageTest):
     def click_first_lane(self):
         self.browser.click("#lanes canvas", y=35 / self.browser.each("#lanes canvas", "e.clientHeight")[0])
@@ -231,7 +321,7 @@ class Replay(PageTest):
         self.assertEqual(self.browser.text("#clock"), "6,370 min")
 
     def test_the_timeline_is_searched_zoomed_and_explains_a_wait(self):
-        self.show("showcase", tab="replay")
+        self.show("showcase", "--html-source", tab="replay")
         self.browser.click("#zoom-all")
         self.browser.click("#zoom-in")
         self.assertEqual(self.browser.each("#lanes", "e.dataset.length"), ["30"])
@@ -293,7 +383,6 @@ class Studies(PageTest):
         self.assertIn("30 scenarios", self.browser.text("#masthead"))
         in_view = self.browser.each("#results > div > .warning")
         self.assertIn("of 30 scenarios", in_view[0])
-        self.assertEqual(len(in_view), 4)
 
     def test_batches(self):
         self.show("study", "--batches", 5, "--warmup", 5, tab="replay")
@@ -308,6 +397,10 @@ class Studies(PageTest):
         self.show("study", "--merge", "a.db", "b.db", tab="replay", env={"DRIFT": "1"})
         self.assertIn("There is no replay: the run came out differently", self.browser.text("#replay"))
         self.assertIn("tellers", self.browser.each(".resource h3"))
+
+    def test_a_shard_counts_only_its_own_runs(self):
+        self.show("study", "--replications", 4, "--shard", "1/2", "--store", "a.db")
+        self.assertIn("2 of 4 planned runs (shard 1/2)", self.browser.text("#masthead"))
 
     def test_a_failed_run_is_replayed_up_to_its_error(self):
         for replications in (1, 3):

@@ -22,6 +22,8 @@ struct HtmlOptions {
     std::vector<std::string> metrics{};
     /// Shown as the way to repeat the study.
     std::string command{};
+    /// Adds the text of each line of the model's source at which a puck waited.
+    bool source = false;
     Findings findings{};
 };
 

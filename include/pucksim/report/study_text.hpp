@@ -16,8 +16,9 @@ std::ostream& operator<<(std::ostream& out, const StudyResult& result);
 std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice);
 std::ostream& operator<<(std::ostream& out, const TieCheck& check);
 
-/// What a reader must know before trusting the figures: failures, deadlocks, growing queues, missing precision,
-/// and why any interval of these metrics, or else of those that `study_table` shows, is withheld.
+/// What a reader must know before trusting the figures, the gravest first: failures, deadlocks, missing precision,
+/// growing queues, and why any interval of these metrics, or else of those that `study_table` shows, is withheld.
+/// Each is said once, for all the scenarios that it concerns.
 std::vector<std::string> warnings(const StudyResult& result, const std::vector<std::string>& metrics = {});
 
 namespace detail {

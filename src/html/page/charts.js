@@ -1,11 +1,17 @@
 // The charts of the results, on Chart.js.
 
 import {colourOf, html, onThemeChange, seriesColour} from './dom.js';
-import {counted, readable} from './format.js';
+import {percent, readable} from './format.js';
 
 /** @typedef {import('chart.js').ChartConfiguration<'scatter'>} Configuration */
 /** @typedef {import('chart.js').Plugin<'scatter'>} Plugin */
-/** @typedef {Point & {halfWidth: number}} Measured */
+/** @typedef {Point & {halfWidth: number, flaw?: string}} Measured */
+
+// With the six colours, these tell thirty series apart.
+/** @type {import('chart.js').PointStyle[]} */
+const POINT_STYLES = ['circle', 'rect', 'triangle', 'rectRot', 'star'];
+const DASHES = [[], [7, 4], [2, 3], [10, 3, 2, 3], [14, 6]];
+const MOST_IN_A_LEGEND = 30;
 
 /** @type {Map<HTMLCanvasElement, () => void>} */
 const painters = new Map();
@@ -25,9 +31,7 @@ function paint(canvas) {
   else painters.delete(canvas);
 }
 
-const paintAll = () => [...painters.keys()].forEach(paint);
-onThemeChange(paintAll);
-addEventListener('beforeprint', paintAll);
+onThemeChange(() => [...painters.keys()].forEach(paint));
 
 /** @param {string} description @param {() => Configuration} configure */
 function chart(description, configure) {
@@ -48,7 +52,7 @@ function chart(description, configure) {
 }
 
 /** @param {string} text */
-const titled = text => ({title: {display: true, text}});
+const titled = text => ({title: {display: text !== '', text}});
 
 /** @param {number} warmup @returns {Plugin} */
 const warmupBand = warmup => ({
@@ -62,8 +66,10 @@ const warmupBand = warmup => ({
   },
 });
 
-/** @param {Series} series @param {string} colour @param {Replay} replay @param {string} unit */
-export function levelChart(series, colour, replay, unit) {
+/** @param {Series} series @param {string} colour @param {Replay} replay @param {import('./clock.js').Clock} clock */
+export function levelChart(series, colour, replay, clock) {
+  const end = replay.endTime || 1;
+  const ticks = new Map(clock.ticks(0, end, 6).filter(({time}) => time <= end).map(({time, text}) => [time, text]));
   const points = (/** @type {number[]} */ values) => [...values, values[values.length - 1]]
     .map((y, i) => ({x: Math.min(i * series.width, replay.endTime), y}));
   const line = {showLine: true, stepped: true, pointRadius: 0};
@@ -78,12 +84,13 @@ export function levelChart(series, colour, replay, unit) {
       layout: {padding: {top: replay.warmup > 0 ? 14 : 0}},
       interaction: {mode: 'index', intersect: false},
       plugins: {tooltip: {callbacks: {
-        title: ([item]) => `${readable(item.parsed.x)} ${unit}`,
+        title: ([item]) => clock.text(item.parsed.x),
         label: item => `${item.dataset.label} ${readable(item.parsed.y)}`,
       }}},
       scales: {
-        x: {...titled(`time (${unit})`), min: 0, max: replay.endTime || 1, grid: {display: false},
-          ticks: {maxTicksLimit: 7, maxRotation: 0, includeBounds: false}},
+        x: {...titled(clock.title), min: 0, max: end, grid: {display: false},
+          ticks: {maxRotation: 0, callback: time => ticks.get(Number(time))},
+          afterBuildTicks: axis => { axis.ticks = [...ticks.keys()].map(value => ({value})); }},
         y: {beginAtZero: true, ticks: {maxTicksLimit: 5, precision: 0}},
       },
     },
@@ -91,34 +98,59 @@ export function levelChart(series, colour, replay, unit) {
   }));
 }
 
-/** @param {Line['waits']['bins']} bins @param {string} unit */
-export function histogram(bins, unit) {
+/**
+ * An open bin at either end is drawn as wide as its neighbour.
+ * @param {number[][]} bins Each has its low, its high and its weight.
+ * @param {string} title Of the values. @param {string} colour
+ */
+export function histogram(bins, title, colour) {
+  const total = bins.reduce((sum, [, , weight]) => sum + weight, 0);
+  const width = bins.map(([low, high]) => high - low).find(Number.isFinite) || 1;
+  const drawn = bins.map(([low, high, y]) => ({
+    low: low > -Infinity ? low : high - width, high: high < Infinity ? high : low + width, y}));
+  const range = (/** @type {number[]} */ [low, high]) => low === -Infinity ? `up to ${readable(high)}`
+    : high === Infinity ? `above ${readable(low)}` : `${readable(low)} to ${readable(high)}`;
   const configuration = () => /** @type {import('chart.js').ChartConfiguration<'bar', Point[]>} */ ({
     type: 'bar',
-    data: {datasets: [{data: bins.map(([low, high, y]) => ({x: (low + high) / 2, y})), barPercentage: 0.92,
-      categoryPercentage: 1, maxBarThickness: 60, backgroundColor: colourOf('queued')}]},
+    data: {datasets: [{data: drawn.map(({low, high, y}) => ({x: (low + high) / 2, y})), barPercentage: 0.92,
+      categoryPercentage: 1, maxBarThickness: 120,
+      backgroundColor: bins.map(([low, high]) => colourOf(high - low < Infinity ? colour : 'off'))}]},
     options: {
       interaction: {mode: 'index', intersect: false},
       plugins: {tooltip: {callbacks: {
-        title: ([{dataIndex}]) => `${readable(bins[dataIndex][0])} to ${readable(bins[dataIndex][1])} ${unit}`,
-        label: item => counted(item.parsed.y, 'wait'),
+        title: ([{dataIndex}]) => range(bins[dataIndex]),
+        label: ({parsed}) => `${readable(parsed.y)}, or ${percent(parsed.y / total)}`,
       }}},
       scales: {
-        x: {...titled(`wait (${unit})`), type: 'linear', offset: false, min: 0, suggestedMax: bins[bins.length - 1][1],
-          grid: {display: false, offset: false}, ticks: {maxTicksLimit: 7, maxRotation: 0}},
+        x: {...titled(title), type: 'linear', offset: false, min: drawn[0].low, max: drawn[drawn.length - 1].high,
+          grid: {display: false, offset: false}, ticks: {maxTicksLimit: 7, maxRotation: 0, includeBounds: false}},
         y: {ticks: {maxTicksLimit: 5, precision: 0}},
       },
     },
   });
-  return chart('A histogram of the waits', /** @type {() => Configuration} */ (/** @type {unknown} */ (configuration)));
+  return chart(`A histogram of ${title}`, /** @type {() => Configuration} */ (/** @type {unknown} */ (configuration)));
 }
+
+/** @param {number[]} targets @returns {Plugin} */
+const targetLines = targets => ({
+  id: 'targets',
+  beforeDatasetsDraw({ctx, chartArea: {left, right}, scales}) {
+    ctx.fillStyle = colourOf('met');
+    for (const y of targets.map(target => scales.y.getPixelForValue(target))) {
+      for (let x = left; x < right; x += 8) ctx.fillRect(x, y - 0.75, 4, 1.5);
+      ctx.fillText('target', right - ctx.measureText('target').width, y - 4);
+    }
+  },
+});
 
 /** @type {Plugin} */
 const whiskers = {
   id: 'whiskers',
-  beforeDatasetsDraw({ctx, data, scales}) {
+  beforeDatasetsDraw(plot) {
+    const {ctx, data, scales} = plot;
     ctx.lineWidth = 1.5;
-    for (const dataset of data.datasets) {
+    for (const dataset of data.datasets.filter((_, i) => plot.isDatasetVisible(i))) {
+      const cap = Math.min(5, scales.x.width / dataset.data.length / data.datasets.length / 4);
       ctx.strokeStyle = String(dataset.borderColor);
       ctx.beginPath();
       for (const point of /** @type {Measured[]} */ (dataset.data)) {
@@ -126,48 +158,76 @@ const whiskers = {
         const ends = [-1, 1].map(side => scales.y.getPixelForValue(point.y + side * point.halfWidth));
         ctx.moveTo(x, ends[0]);
         ctx.lineTo(x, ends[1]);
-        for (const y of ends) ctx.rect(x - 5, y, 10, 0);
+        for (const y of ends) ctx.rect(x - cap, y, 2 * cap, 0);
       }
       ctx.stroke();
     }
   },
 };
 
+/** @typedef {{label: string, points: Measured[]}} Curve */
+
 /**
- * Means with their intervals: curves over a number, or with `names` one point for each name.
- * @param {{label: string, points: Measured[]}[]} curves
- * @param {{x: string, names?: string[], aboutZero?: boolean}} axes
+ * A point whose runs went wrong is a red cross.
+ * @param {Curve} curve @param {number} index @param {boolean} isJoined @param {number} shift
  */
-export function intervalChart(curves, {x, names, aboutZero = false}) {
+function datasetOf({label, points}, index, isJoined, shift) {
+  const data = points.filter(({y}) => Number.isFinite(y)).map(point => ({...point, x: point.x + shift}));
+  const colour = colourOf(seriesColour(index));
+  const style = POINT_STYLES[index % POINT_STYLES.length];
+  const radius = data.length > 60 ? 1.5 : style === 'circle' ? 3 : 4;
+  /** @template T @param {T} flawed @param {T} sound */
+  const each = (flawed, sound) => data.some(({flaw}) => flaw) ? data.map(({flaw}) => flaw ? flawed : sound) : sound;
+  return {
+    label, data, showLine: isJoined, borderWidth: 2, borderColor: colour, backgroundColor: colour,
+    borderDash: DASHES[Math.floor(index / 6) % DASHES.length], pointBorderWidth: each(3, 1),
+    pointStyle: each(/** @type {typeof style} */ ('crossRot'), style), pointRadius: each(8, radius),
+    pointBorderColor: each(colourOf('broken'), colour),
+  };
+}
+
+/**
+ * Means with their intervals: curves over a number, or with `names` one place for each name.
+ * @param {Curve[]} curves
+ * @param {{x?: string, names?: string[], isJoined?: boolean, withZero?: boolean, targets?: number[],
+ *          format?: (value: number) => string}} axes
+ */
+export function intervalChart(curves, axes) {
+  const {x = '', names, isJoined = !names, withZero = false, targets = [], format = readable} = axes;
   const all = curves.flatMap(curve => curve.points);
   const ends = all.flatMap(({y, halfWidth}) => [y - (halfWidth || 0), y + (halfWidth || 0)]).filter(Number.isFinite);
-  if (aboutZero || ends.length === 0) ends.push(0);
+  ends.push(...targets, ...withZero || ends.length === 0 ? [0] : []);
   const places = [...new Set(all.map(point => point.x))].sort((a, b) => a - b);
   const margin = names ? 0.5 : (places[places.length - 1] - places[0]) / 20 || 1;
-  const nameOf = (/** @type {number} */ place) => names ? names[place] : readable(place);
+  const nameOf = (/** @type {number} */ place) => names ? names[Math.round(place)] : readable(place);
+  // Series stand side by side at a name, so that their intervals do not hide each other.
+  const shiftOf = (/** @type {number} */ i) => names ? 0.5 * (i - (curves.length - 1) / 2) / curves.length : 0;
   return chart('Means with confidence intervals', () => ({
     type: 'scatter',
-    data: {datasets: curves.map(({label, points}, i) => ({
-      label, data: points.filter(point => Number.isFinite(point.y)), showLine: !names, borderWidth: 2, pointRadius: 3,
-      borderColor: colourOf(seriesColour(i)), backgroundColor: colourOf(seriesColour(i)),
-    }))},
+    data: {datasets: curves.map((curve, i) => datasetOf(curve, i, isJoined, shiftOf(i)))},
     options: {
       interaction: {mode: 'nearest', intersect: false},
+      layout: {padding: {top: targets.length > 0 ? 12 : 0}},
       plugins: {
-        legend: {display: curves.length > 1 && curves.length <= 12, labels: {boxWidth: 10, boxHeight: 10}},
+        legend: {display: curves.length > 1 && curves.length <= MOST_IN_A_LEGEND,
+          labels: {usePointStyle: true, boxWidth: 7, boxHeight: 7}},
         tooltip: {callbacks: {
           title: ([item]) => `${x} ${nameOf(item.parsed.x)} ${item.dataset.label}`.trim(),
-          label: ({raw, parsed}) => `${readable(parsed.y)} ± ${readable(/** @type {Measured} */ (raw).halfWidth)}`,
+          label: ({raw}) => {
+            const {y, halfWidth, flaw} = /** @type {Measured} */ (raw);
+            return `${format(y)}${halfWidth > 0 ? ` ± ${format(halfWidth)}` : ''}${flaw ? ` (${flaw})` : ''}`;
+          },
         }},
       },
       scales: {
-        x: {title: {display: x !== '', text: x}, min: places[0] - margin, max: places[places.length - 1] + margin,
+        x: {...titled(x), min: places[0] - margin, max: places[places.length - 1] + margin,
           grid: {display: false}, ticks: {callback: place => nameOf(Number(place)).slice(0, 28)},
           afterBuildTicks: axis => { axis.ticks = places.map(value => ({value})); }},
-        y: {suggestedMin: Math.min(...ends), suggestedMax: Math.max(...ends), ticks: {maxTicksLimit: 6},
-          grid: {color: ({tick}) => colourOf(aboutZero && tick && tick.value === 0 ? 'muted' : 'grid')}},
+        y: {suggestedMin: Math.min(...ends), suggestedMax: Math.max(...ends),
+          ticks: {maxTicksLimit: 6, ...format !== readable && {callback: value => format(Number(value))}},
+          grid: {color: ({tick}) => colourOf(withZero && tick && tick.value === 0 ? 'muted' : 'grid')}},
       },
     },
-    plugins: [whiskers],
+    plugins: [whiskers, targetLines(targets)],
   }));
 }

@@ -1,11 +1,11 @@
 // Scenarios side by side: response curves, intervals and paired differences.
 
 import {intervalChart} from './charts.js';
-import {html, note, picker, section} from './dom.js';
+import {card, html, note, picker, section} from './dom.js';
+import {flawOf, markedName} from './estimates.js';
 import {table} from './table.js';
 
 /** @typedef {import('./estimates.js').Estimates} Estimates */
-/** @typedef {import('./estimates.js').Estimate} Estimate */
 
 const MOST_CURVES_AT_A_GLANCE = 6;
 
@@ -27,70 +27,83 @@ function sweptParameter(study) {
 }
 
 /** @param {Estimates} estimates @param {string} metric @param {string | undefined} swept */
-function responseChart(estimates, metric, swept) {
-  if (swept === undefined) return sideBySide(estimates, metric, estimates.study.scenarios, estimate => estimate, false);
+function responseCard(estimates, metric, swept) {
+  const {scenarios} = estimates.study;
   /** @type {Map<string, import('./charts.js').Measured[]>} */
   const curves = new Map();
-  for (const scenario of estimates.study.scenarios) {
-    const value = valueOf(scenario, swept);
-    const label = ` ${scenario.name} `.replace(` ${swept}=${value} `, ' ').trim();
-    const {mean, halfWidth} = estimates.of(scenario, metric);
-    curves.set(label, [...curves.get(label) || [], {x: Number(value), y: mean, halfWidth}]);
-  }
-  return intervalChart([...curves].map(([label, points]) => ({label, points: points.sort((a, b) => a.x - b.x)})),
-    {x: swept});
-}
-
-/** @param {Estimates} estimates @param {string} metric @param {Scenario[]} scenarios
- * @param {(estimate: Estimate) => import('./estimates.js').Interval} pick @param {boolean} aboutZero */
-function sideBySide(estimates, metric, scenarios, pick, aboutZero) {
-  const points = scenarios.map((scenario, x) => {
-    const {mean, halfWidth} = pick(estimates.of(scenario, metric));
-    return {x, y: mean, halfWidth};
+  scenarios.forEach((scenario, place) => {
+    const value = swept ? valueOf(scenario, swept) : place;
+    const label = swept ? ` ${scenario.name} `.replace(` ${swept}=${value} `, ' ').trim() : '';
+    curves.set(label, [...curves.get(label) || [], estimates.point(scenario, metric, Number(value))]);
   });
-  return intervalChart([{label: '', points}], {x: '', names: scenarios.map(({name}) => name), aboutZero});
+  return card(estimates.title(metric),
+    intervalChart([...curves].map(([label, points]) => ({label, points: points.sort((a, b) => a.x - b.x)})),
+      {...estimates.scale(metric), ...swept ? {x: swept} : {names: scenarios.map(({name}) => name)}}));
 }
 
-/** @param {Estimate['difference']} difference */
+/** @param {import('./estimates.js').Interval} difference */
 function verdict({mean, halfWidth}) {
   if (Number.isNaN(halfWidth)) return '';
   if (mean === 0 && halfWidth === 0) return 'the same';
   return Math.abs(mean) <= halfWidth ? 'not clear' : mean > 0 ? 'higher' : 'lower';
 }
 
-/** @param {string} title @param {Node} content */
-const card = (title, content) => html('div', {class: 'card'}, html('h3', {}, title), content);
+/** @param {Estimates} estimates @param {string} metric @param {number} base @param {string | undefined} swept */
+function differences(estimates, metric, base, swept) {
+  const {scenarios} = estimates.study;
+  const baseline = scenarios[base];
+  const compared = scenarios.map((scenario, place) => ({scenario, ...estimates.difference(place, base, metric)}));
+  const rows = compared.map(({scenario, ...difference}) => {
+    const {mean, halfWidth, count} = estimates.of(scenario, metric);
+    const isFair = metric === 'deadlock' || scenario.deadlocks + baseline.deadlocks === 0;
+    return [estimates.nameCell(scenario), mean, halfWidth, count, ...scenario === baseline ? [NaN, NaN, 'the baseline']
+      : [difference.mean, difference.halfWidth, isFair ? verdict(difference) : 'no verdict']];
+  });
+  const others = compared.filter(({scenario}) => scenario !== baseline);
+  const points = others.map(({scenario, mean, halfWidth}, x) =>
+    ({x, y: mean, halfWidth, flaw: flawOf(scenario) || flawOf(baseline)}));
+  return [
+    html('div', {class: 'grid halves'}, responseCard(estimates, metric, swept),
+      card(`Difference from ${markedName(baseline)}`, intervalChart([{label: '', points}],
+        {names: others.map(({scenario}) => scenario.name), withZero: true, format: estimates.formatOf(metric)}))),
+    table('comparison', ['Scenario', `Mean of ${estimates.title(metric)}`, '±', 'n', 'Difference', '± of difference',
+      `Against ${baseline.name}`], rows, `${metric} against ${baseline.name}`),
+  ];
+}
 
 /** @param {Estimates} estimates */
 export function comparison(estimates) {
   const {study} = estimates;
   const swept = sweptParameter(study);
-  const [baseline, ...others] = study.scenarios;
-  const metrics = [...new Set([...estimates.main, ...estimates.places.keys()])];
+  const metrics = [...new Set([...estimates.main, ...study.metrics.filter(one => !one.hidden).map(({name}) => name)])];
+  const varies = (/** @type {string} */ name) => study.scenarios.some((_, i) => estimates.difference(i, 0, name).mean);
+  let chosen = Math.max(0, metrics.findIndex(varies));
+  let baseline = 0;
   const detail = html('div', {class: 'stack'});
-  /** @param {number} index */
-  function show(index) {
-    const metric = metrics[index];
-    const rows = study.scenarios.map(scenario => {
-      const {mean, halfWidth, count, difference} = estimates.of(scenario, metric);
-      return [scenario.name, mean, halfWidth, count, difference.mean, difference.halfWidth, verdict(difference)];
-    });
-    detail.replaceChildren(
-      html('div', {class: 'grid halves'}, card(metric, responseChart(estimates, metric, swept)),
-        card(`Difference from ${baseline.name}`, sideBySide(estimates, metric, others, one => one.difference, true))),
-      table('comparison', ['Scenario', 'Mean', '±', 'n', 'Difference', '± of difference', 'Against the first'], rows));
+  function show() {
+    const metric = metrics[chosen];
+    const isAtHand = baseline === 0 || estimates.hasEveryBaseline(metric);
+    detail.replaceChildren(isAtHand ? '' : html('p', {class: 'warning'},
+      'The page had room to compare this metric only with the first scenario. --metric chooses those that come first.'),
+    ...differences(estimates, metric, isAtHand ? baseline : 0, swept));
   }
-  const varies = (/** @type {string} */ metric) => others.some(one => estimates.of(one, metric).difference.mean);
-  const first = Math.max(0, metrics.findIndex(varies));
-  show(first);
+  show();
   const intervals = study.replications > 1 ? `Bars are ${estimates.confidence} confidence intervals.`
     : 'With one run of each scenario there are no confidence intervals.';
   return [
-    section(swept === undefined ? 'Scenarios' : `Response to ${swept}`, [], note(intervals),
-      html('div', {class: 'grid glance'}, ...estimates.main.slice(0, MOST_CURVES_AT_A_GLANCE)
-        .map(metric => card(metric, responseChart(estimates, metric, swept))))),
-    section('Paired differences', [picker('metric', 'Metric', metrics, first, show)],
-      note('Scenarios share their random numbers, so each run is compared with its twin in the first scenario.'),
-      detail),
+    section(swept === undefined ? 'Scenarios' : `Response to ${swept}`, [],
+      note(intervals, estimates.hasFlaws && ' A red cross marks a scenario in which runs had a deadlock or failed.'),
+      html('div', {class: 'grid glance'},
+        ...estimates.main.slice(0, MOST_CURVES_AT_A_GLANCE).map(metric => responseCard(estimates, metric, swept)))),
+    section('Paired differences', [
+      picker('metric', 'Metric', metrics.map(name => estimates.label(name)), chosen, index => {
+        chosen = index;
+        show();
+      }),
+      picker('baseline', 'Baseline', study.scenarios.map(markedName), baseline, index => {
+        baseline = index;
+        show();
+      }),
+    ], note('Scenarios share their random numbers, so each run is compared with its twin in the baseline.'), detail),
   ];
 }

@@ -45,6 +45,16 @@ export function picker(id, label, choices, chosen, action) {
   return html('label', {}, label, select);
 }
 
+/** @param {string} id @param {string} label @param {(isOn: boolean) => void} action */
+export function toggle(id, label, action) {
+  const box = html('input', {id, type: 'checkbox'});
+  box.addEventListener('change', () => action(box.checked));
+  return html('label', {}, box, label);
+}
+
+/** @param {string} title @param {Child[]} children */
+export const card = (title, ...children) => html('div', {class: 'card'}, html('h3', {}, title), ...children);
+
 /** @param {string} title @param {Child[]} tools @param {Child[]} children */
 export const section = (title, tools, ...children) =>
   html('section', {}, html('div', {class: 'heading'}, html('h2', {}, title), ...tools), ...children);
@@ -63,4 +73,7 @@ export const colourOf = name => getComputedStyle(document.documentElement).getPr
 export const seriesColour = index => `series-${index % 6}`;
 
 /** @param {() => void} action */
-export const onThemeChange = action => matchMedia('(prefers-color-scheme: dark)').addEventListener('change', action);
+export function onThemeChange(action) {
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', action);
+  addEventListener('repaint', action);
+}

@@ -4,7 +4,28 @@ import {html} from './dom.js';
 import {percent, readable, timeText} from './format.js';
 
 /** @typedef {{mean: number, halfWidth: number}} Interval */
-/** @typedef {Interval & {count: number, difference: Interval}} Estimate */
+/** @typedef {Interval & {count: number}} Estimate */
+
+const VERDICT_MARKS = {met: '✓', missed: '✗', undecided: '?'};
+
+/** @param {Figure | undefined} figure */
+export const numberOf = figure => figure === null ? NaN : Number(figure);
+
+/**
+ * Why its figures cannot be taken at face value, or nothing. A run that stops early flatters most of them.
+ * @param {Scenario} scenario
+ */
+export function flawOf({runs, deadlocks, failures}) {
+  const share = (/** @type {number} */ count) => runs > 1 ? ` in ${readable(count)} of ${readable(runs)} runs` : '';
+  return [deadlocks > 0 && `deadlock${share(deadlocks)}`, failures > 0 && `failed${share(failures)}`]
+    .filter(Boolean).join(', ');
+}
+
+/** @param {Scenario} scenario */
+export const flawMark = scenario => flawOf(scenario) !== '' && html('span', {class: 'flaw'}, ` ⚠ ${flawOf(scenario)}`);
+
+/** @param {Scenario} scenario */
+export const markedName = scenario => flawOf(scenario) ? `${scenario.name} (${flawOf(scenario)})` : scenario.name;
 
 export class Estimates {
   /** @param {Study} study */
@@ -13,38 +34,125 @@ export class Estimates {
     this.places = new Map(study.metrics.map((metric, place) => [metric.name, place]));
     this.main = study.mainMetrics.filter(metric => this.places.has(metric));
     this.confidence = `${readable(100 * study.confidence)}%`;
+    this.outputs = new Map(study.scenarios.flatMap(({outputs}) => outputs.map(output => [output.name, output])));
+    this.hasFlaws = study.scenarios.some(flawOf);
   }
+
+  /** @param {string} name */
+  metric(name) { return this.study.metrics[Number(this.places.get(name))]; }
+
+  /** @param {Scenario} scenario @param {string} metric */
+  cells(scenario, metric) { return scenario.estimates[Number(this.places.get(metric))] || []; }
 
   /**
    * NaN throughout if there is no such metric.
-   * @param {Scenario} scenario @param {string} metric
-   * @returns {Estimate}
+   * @param {Scenario} scenario @param {string} metric @returns {Estimate}
    */
   of(scenario, metric) {
-    const cells = scenario.estimates[Number(this.places.get(metric))] || [];
-    const at = (/** @type {number} */ i) => cells[i] === null ? NaN : Number(cells[i]);
-    return {count: at(0), mean: at(1), halfWidth: at(2), difference: {mean: at(3), halfWidth: at(4)}};
+    const [count, mean, halfWidth] = this.cells(scenario, metric);
+    return {count: numberOf(count), mean: numberOf(mean), halfWidth: numberOf(halfWidth)};
+  }
+
+  /**
+   * Of the scenario at `place` less that at `baseline`, paired by replication.
+   * @param {number} place @param {number} baseline @param {string} metric @returns {Interval}
+   */
+  difference(place, baseline, metric) {
+    const [mean, halfWidth] = this.cells(this.study.scenarios[Math.max(place, baseline)], metric)
+      .slice(3 + 2 * Math.min(place, baseline));
+    return {mean: numberOf(mean) * Math.sign(place - baseline) + 0, halfWidth: numberOf(halfWidth)};
+  }
+
+  /**
+   * Whether the page had room for its differences from any scenario, and not only from the first.
+   * @param {string} metric
+   */
+  hasEveryBaseline(metric) {
+    const {scenarios} = this.study;
+    return this.cells(scenarios[scenarios.length - 1], metric).length > 2 * scenarios.length;
   }
 
   /** @param {string} metric */
-  isOutput(metric) { return this.study.metrics[Number(this.places.get(metric))].isOutput; }
+  label(metric) { return this.outputs.get(metric)?.label || metric; }
+
+  /** @param {string} metric */
+  unit(metric) { return this.outputs.get(metric)?.unit || ''; }
+
+  /** @param {string} metric */
+  title(metric) { return this.label(metric) + (this.unit(metric) && ` (${this.unit(metric)})`); }
 
   /** @param {string} metric @returns {(value: number) => string} */
   formatOf(metric) {
-    const {role, unit, element} = this.study.metrics[Number(this.places.get(metric))];
-    if (role === 'utilisation') return percent;
+    const {role, unit, element} = this.metric(metric) || {};
+    if (role === 'utilisation' || unit === 'share') return percent;
     return unit === 'time' && element ? time => timeText(this.study, time, 4) : readable;
   }
 
   /**
-   * A mean, with its exact value in a tooltip.
+   * A scenario with a deadlock gets no verdict.
    * @param {Scenario} scenario @param {string} metric
    */
-  figure(scenario, metric) {
+  target(scenario, metric) {
+    const output = scenario.outputs.find(({name}) => name === metric);
+    if (!output || !output.verdict) return undefined;
+    const [least, most] = [output.atLeast, output.atMost].map(numberOf);
+    const text = Number.isNaN(most) ? `at least ${readable(least)}`
+      : Number.isNaN(least) ? `at most ${readable(most)}` : `${readable(least)} to ${readable(most)}`;
+    return {text, bounds: [least, most].filter(Number.isFinite),
+      verdict: scenario.deadlocks > 0 ? undefined : output.verdict};
+  }
+
+  /** @param {Scenario} scenario @param {string} metric @param {boolean} inFull */
+  verdict(scenario, metric, inFull) {
+    const target = this.target(scenario, metric);
+    if (!target) return false;
+    const {text, verdict} = target;
+    const words = inFull ? `Target of ${text}: ${verdict || 'no verdict'}` : verdict || '';
+    return html('span', {class: `verdict ${verdict || ''}`, title: `The target is ${text}`},
+      verdict ? `${VERDICT_MARKS[verdict]} ${words}` : words);
+  }
+
+  /**
+   * A mean, with its exact value in a tooltip.
+   * @param {Scenario} scenario @param {string} metric @param {string} unit
+   */
+  figure(scenario, metric, unit = '') {
     const {mean, halfWidth} = this.of(scenario, metric);
     const format = this.formatOf(metric);
     const roughly = format === percent ? halfWidth : Number(halfWidth.toPrecision(2));
     return html('span', {class: 'figure', 'data-metric': metric, 'data-scenario': scenario.name, title: String(mean)},
-      html('b', {}, format(mean)), halfWidth > 0 && html('small', {}, ` ± ${format(roughly)}`));
+      html('b', {}, format(mean)), unit && ` ${unit}`, halfWidth > 0 && html('small', {}, ` ± ${format(roughly)}`));
+  }
+
+  /**
+   * The same for a table, with the verdict on any target.
+   * @param {Scenario} scenario @param {string} metric @returns {import('./table.js').Cell}
+   */
+  cell(scenario, metric) {
+    const {mean, halfWidth} = this.of(scenario, metric);
+    const target = this.target(scenario, metric);
+    return {value: mean, more: {'±': halfWidth, ...target && {target: target.text, verdict: target.verdict || ''}},
+      draw: () => [this.figure(scenario, metric), this.verdict(scenario, metric, false)]};
+  }
+
+  /** @param {Scenario} scenario @returns {import('./table.js').Cell} */
+  nameCell(scenario) {
+    return {value: scenario.name, more: this.hasFlaws ? {warning: flawOf(scenario)} : {},
+      draw: () => [scenario.name, flawMark(scenario)]};
+  }
+
+  /** @param {Scenario} scenario @param {string} metric @param {number} x @returns {import('./charts.js').Measured} */
+  point(scenario, metric, x) {
+    const {mean, halfWidth} = this.of(scenario, metric);
+    return {x, y: mean, halfWidth, flaw: flawOf(scenario)};
+  }
+
+  /**
+   * How a chart shows its values.
+   * @param {string} metric
+   */
+  scale(metric) {
+    const targets = this.study.scenarios.flatMap(scenario => this.target(scenario, metric)?.bounds || []);
+    return {format: this.formatOf(metric), targets: [...new Set(targets)]};
   }
 }

@@ -3,7 +3,7 @@
 import {html, legend, note, svg} from './dom.js';
 import {drawFlow, PITCH, PLACES_IN_A_ROW} from './flow_layout.js';
 import {readable} from './format.js';
-import {lastPlace} from './recording.js';
+import {lastPlace} from './sorted.js';
 
 /** @typedef {import('./recording.js').Recording} Recording */
 /** @typedef {import('./recording.js').Stay} Stay */

@@ -1,5 +1,6 @@
 import {byId, html, note} from './dom.js';
 import {counted} from './format.js';
+import './print.js';
 import {replayView} from './replay.js';
 import {extent, results} from './results.js';
 

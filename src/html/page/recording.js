@@ -1,6 +1,8 @@
 // The recorded window, unpacked for the views, with the cursor that they share.
 
+import {Clock} from './clock.js';
 import {readable} from './format.js';
+import {lastPlace} from './sorted.js';
 
 /** @typedef {{from: number, to: number}} Frames */
 /** @typedef {Frames & {puck: number, doing: number, reason: string, line: string, source: string}} Span */
@@ -19,20 +21,6 @@ export const DOINGS = [
   {label: 'preempted', colour: 'broken'},
 ];
 
-/**
- * The last place at which `isEarly` holds, or -1.
- * @template T @param {T[]} items @param {(item: T) => boolean} isEarly
- */
-export function lastPlace(items, isEarly) {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (isEarly(items[middle])) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
-}
-
 export class Recording {
   /** @param {Study} study @param {Replay} replay */
   constructor(study, replay) {
@@ -43,6 +31,7 @@ export class Recording {
     this.texts = texts;
     this.study = study;
     this.replay = replay;
+    this.clock = new Clock(study, replay);
     this.start = frames[0][0];
     this.end = frames[frames.length - 1][0];
     /** @type {Map<number, Puck>} */

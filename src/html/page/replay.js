@@ -59,7 +59,7 @@ function controls(recording) {
   const eventNumber = html('small', {id: 'event'});
   recording.listeners.push(() => {
     scrub.valueAsNumber = length > 0 ? SCRUB_STEPS * (recording.time - recording.start) / length : 0;
-    clock.textContent = timeText(recording.study, recording.time);
+    clock.textContent = recording.clock.text(recording.time);
     eventNumber.textContent = `event ${readable(frames[recording.frame][1])}`;
   });
   return html('div', {class: 'card controls'}, play,

@@ -1,14 +1,19 @@
 // A card for each element that is used or waited for, whatever its kind.
 
 import {histogram, levelChart} from './charts.js';
-import {html, legend, note, picker, section, seriesColour} from './dom.js';
+import {Clock} from './clock.js';
+import {button, html, legend, note, picker, section, seriesColour, toggle} from './dom.js';
+import {flawMark, markedName} from './estimates.js';
 import {percent, readable, spaced, timeText, unitName} from './format.js';
+import {table} from './table.js';
 
 /** @typedef {import('./estimates.js').Estimates} Estimates */
 /** @typedef {Metric & {label: string, mean: number}} Figure */
-/** @typedef {{name: string, figures: Figure[], mean: (role: string) => number}} Reported */
+/** @typedef {{name: string, figures: Figure[], mean: (role: string) => number, queue: number}} Reported */
 
-const MOST_CARDS = 60;
+/** A model with more elements gets a ranked table, and cards for only the first few. */
+const MOST_CARDS = 12;
+const CARDS_UNDER_A_TABLE = 3;
 const MOST_NAMED = 5;
 const NEARLY_FULL = 0.8;
 const SHARE_ROLES = ['share', 'broken_share'];
@@ -18,19 +23,22 @@ const CONTENTS_ROLES = ['mean_stay', 'mean_contents', 'max_contents', 'mean_leve
 // Figures of the library's own that have no role, but belong on a card.
 const LINE_EXTRAS = ['served', 'p95_wait', 'max_wait', 'balks'];
 const CONTENTS_EXTRAS = ['entries', 'p95_time', 'max_time', 'min', 'max'];
+const RANKING_COLUMNS =
+  ['members', 'utilisation', 'mean_queue', 'mean_wait', 'blocked_share', 'broken_share', 'mean_contents'];
 /** @type {Record<string, string>} */
 const SHARE_COLOURS = {
   busy: 'busy', idle: 'idle', broken: 'broken', off_shift: 'off',
-  starved: 'idle', blocked: 'queued', setup: 'condition', filled: 'busy', free: 'idle',
+  starved: 'idle', blocked: 'blocked', setup: 'setup', filled: 'busy', free: 'idle',
 };
-const OTHER_COLOURS = ['busy', 'delayed', 'condition', 'series-4', 'ready', 'off', 'queued', 'broken'];
+const OTHER_COLOURS = ['busy', 'delayed', 'condition', 'blocked', 'ready', 'off', 'queued', 'broken'];
 
-/** @param {Estimates} estimates @param {Scenario} scenario @returns {Reported[]} */
-function elementsOf(estimates, scenario) {
+/** @param {Estimates} estimates @param {Scenario} scenario @param {boolean} withHidden @returns {Reported[]} */
+function elementsOf(estimates, scenario, withHidden) {
   /** @type {Map<string, Figure[]>} */
   const elements = new Map();
-  for (const metric of estimates.study.metrics.filter(({element}) => element)) {
+  for (const metric of estimates.study.metrics) {
     const {name, element} = metric;
+    if (!element || metric.inTable || (metric.hidden && !withHidden)) continue;
     const figure = {...metric, label: name.slice(element.length + 1), mean: estimates.of(scenario, name).mean};
     elements.set(element, [...elements.get(element) || [], figure]);
   }
@@ -39,9 +47,19 @@ function elementsOf(estimates, scenario) {
       figures.some(({mean}) => !Number.isNaN(mean)))
     .map(([name, figures]) => ({
       name, figures,
+      queue: figures.reduce((sum, {role, mean}) => sum + ((role === 'mean_queue' && mean) || 0), 0),
       mean: (/** @type {string} */ wanted) =>
         (figures.find(({role, line}) => role === wanted && line === 'main') || {mean: NaN}).mean,
     }));
+}
+
+/**
+ * A belt that is full because it is blocked is not at work.
+ * @param {Reported} element
+ */
+function loadOf({figures, mean}) {
+  const blocked = figures.find(({label}) => label === 'blocked_share');
+  return Math.min(mean('utilisation'), 1 - (blocked?.mean || 0));
 }
 
 /**
@@ -52,11 +70,10 @@ function elementsOf(estimates, scenario) {
  */
 function bottleneckOf(elements) {
   const busiest = elements
-    .filter(({mean}) => mean('utilisation') > 0 && (mean('mean_queue') > 0 || mean('mean_wait') > 0))
-    .sort((a, b) => b.mean('utilisation') - a.mean('utilisation')).shift();
-  if (!busiest || busiest.mean('utilisation') >= NEARLY_FULL) return {bottleneck: busiest};
-  const longer = elements.filter(({figures}) =>
-    figures.some(({role, mean}) => role === 'mean_queue' && mean > busiest.mean('mean_queue')));
+    .filter(element => loadOf(element) > 0 && (element.queue > 0 || element.mean('mean_wait') > 0))
+    .sort((a, b) => loadOf(b) - loadOf(a)).shift();
+  if (!busiest || loadOf(busiest) >= NEARLY_FULL) return {bottleneck: busiest};
+  const longer = elements.filter(({queue}) => queue > busiest.queue);
   if (longer.length === 0) return {bottleneck: busiest};
   const names = longer.slice(0, MOST_NAMED).map(({name}) => name).join(', ');
   return {
@@ -99,7 +116,7 @@ function headlines(estimates, scenario, {figures, mean}) {
 
 /** @param {Study} study @param {Replay} replay @param {FlowNode} node */
 function history(study, replay, {use, lines, stillWaiting}) {
-  const unit = unitName(study);
+  const clock = new Clock(study, replay);
   const waiters = stillWaiting.oldest.map(({puck, waited}) => `${puck} (${timeText(study, waited, 4)})`).join(', ');
   const unnamed = stillWaiting.count - stillWaiting.oldest.length;
   const ending = note(stillWaiting.count === 0 ? 'Nobody was waiting at the end.'
@@ -111,50 +128,80 @@ function history(study, replay, {use, lines, stillWaiting}) {
       html('div', {}, html('dt', {}, share === 50 ? 'median' : `${share}%`), html('dd', {}, readable(wait)))));
     const counts = html('small', {}, `${readable(waits.count)}, of which ${readable(waits.zeros)} zero`);
     return [
-      html('div', {}, html('h4', {}, `Queue length${which}`), levelChart(length, 'queued', replay, unit),
+      html('div', {}, html('h4', {}, `Queue length${which}`), levelChart(length, 'queued', replay, clock),
         i === 0 && ending),
       waits.count > waits.zeros &&
-        html('div', {}, html('h4', {}, `Waits${which} `, counts), histogram(waits.bins, unit), quantiles),
+        html('div', {}, html('h4', {}, `Waits${which} `, counts),
+          histogram(waits.bins, `wait (${unitName(study)})`, 'queued'), quantiles),
     ];
   });
   return html('div', {class: 'history'}, ...charts, charts.length === 0 &&
-    html('div', {}, html('h4', {}, 'In use or in stock'), levelChart(use, 'busy', replay, unit), ending));
+    html('div', {}, html('h4', {}, 'In use or in stock'), levelChart(use, 'busy', replay, clock), ending));
 }
+
+/**
+ * @param {Estimates} estimates @param {Scenario} scenario @param {Reported[]} elements
+ * @param {(element: Reported) => void} choose
+ */
+function ranking(estimates, scenario, elements, choose) {
+  const columns = RANKING_COLUMNS.filter(column => elements.some(({name}) => estimates.of(scenario, `${name}.${column}`).mean));
+  return table('ranking', ['Element or group', ...columns.map(spaced)], elements.map(element => [
+    {value: element.name, draw: () => [button(element.name, () => choose(element))]},
+    ...columns.map(column => estimates.cell(scenario, `${element.name}.${column}`)),
+  ]), `elements ${scenario.name}`);
+}
+
+/** @param {Study} study @param {string} id @param {(isOn: boolean) => void} action */
+export const hiddenToggle = ({metrics}, id, action) =>
+  metrics.some(({hidden}) => hidden) && toggle(id, 'With hidden and grouped elements', action);
 
 /** @param {Estimates} estimates @param {Replay | null} replay */
 export function resources(estimates, replay) {
   const {study} = estimates;
   const replayed = study.scenarios.findIndex(({name}) => replay !== null && name === replay.scenario);
   const content = html('div', {class: 'stack'});
-  /** @param {number} index */
-  function show(index) {
+  let index = Math.max(0, replayed);
+  let withHidden = false;
+  function show() {
     const scenario = study.scenarios[index];
-    const elements = elementsOf(estimates, scenario);
+    const elements = elementsOf(estimates, scenario, withHidden);
     const {bottleneck, doubt} = bottleneckOf(elements);
-    elements.sort((a, b) => Number(b === bottleneck) - Number(a === bottleneck) ||
+    const isLarge = elements.length > MOST_CARDS;
+    elements.sort((a, b) => Number(b === bottleneck) - Number(a === bottleneck) || (isLarge && b.queue - a.queue) ||
       (b.mean('utilisation') || 0) - (a.mean('utilisation') || 0));
-    const cards = elements.slice(0, MOST_CARDS).map(element => {
+    /** @param {Reported} element */
+    function cardOf(element) {
       const node = replay && replay.nodes.find(({name, kind}) => name === element.name && !kind.startsWith('('));
       return html('article', {class: `card resource${element === bottleneck ? ' bottleneck' : ''}`},
         html('div', {class: 'summary'},
           html('div', {class: 'title'}, html('h3', {}, element.name), node ? html('small', {}, node.kind) : false,
-            element === bottleneck &&
+            flawMark(scenario), element === bottleneck &&
               html('span', {class: 'badge', title: 'The most utilised of those with a queue'}, 'Bottleneck')),
           timeSplit(element), headlines(estimates, scenario, element)),
         replay && node && index === replayed ? history(study, replay, node) : false);
-    });
+    }
+    const cards = html('div', {class: 'stack'},
+      ...elements.slice(0, isLarge ? CARDS_UNDER_A_TABLE : MOST_CARDS).map(cardOf));
     const sources = [
-      doubt,
+      doubt, isLarge && 'The bottleneck and the longest lines come first. Click a name for its card.',
       study.replications > 1 && `Figures are means, with ${estimates.confidence} confidence intervals.`,
       replay && (index === replayed ? `The charts and their notes are of replication ${replay.replication}; ` +
         'a line is the mean, and its shading the peak.' : `Only ${replay.scenario} was recorded for charts.`),
-      elements.length > MOST_CARDS && `Only the ${MOST_CARDS} busiest have cards.`,
     ];
-    content.replaceChildren(note(cards.length > 0 ? sources.filter(Boolean).join(' ')
-      : 'No resource has figures to show.'), ...cards);
+    content.replaceChildren(
+      note(elements.length > 0 ? sources.filter(Boolean).join(' ') : 'No resource has figures to show.'),
+      ...isLarge ? [ranking(estimates, scenario, elements, element => cards.replaceChildren(cardOf(element)))] : [],
+      cards);
   }
-  const first = Math.max(0, replayed);
-  show(first);
-  const names = study.scenarios.map(({name}) => name);
-  return section('Resources', [names.length > 1 && picker('scenario', 'Scenario', names, first, show)], content);
+  show();
+  return section('Resources', [
+    hiddenToggle(study, 'hidden-elements', isOn => {
+      withHidden = isOn;
+      show();
+    }),
+    study.scenarios.length > 1 && picker('scenario', 'Scenario', study.scenarios.map(markedName), index, chosen => {
+      index = chosen;
+      show();
+    }),
+  ], content);
 }

@@ -1,41 +1,45 @@
 // The results: what to know first, then the detail, then how to repeat the study.
 
+import {figureTables, histograms} from './breakdowns.js';
 import {comparison, valuesOf} from './comparison.js';
 import {html, note, section} from './dom.js';
 import {Estimates} from './estimates.js';
-import {counted, timeText, unitName} from './format.js';
-import {resources} from './resources.js';
+import {counted, readable, timeText, unitName} from './format.js';
+import {outputs} from './outputs.js';
+import {hiddenToggle, resources} from './resources.js';
 import {table} from './table.js';
 
-const MOST_TILES = 6;
 const MOST_WARNINGS_IN_VIEW = 4;
 const MOST_VALUES_LISTED = 20;
 
 /** @param {Study} study */
-export const extent = study => study.batches ? `${counted(study.replications, 'batch', 'batches')} of one run`
-  : counted(study.replications, 'replication');
-
-/** @param {Estimates} estimates */
-function tiles(estimates) {
-  const [scenario] = estimates.study.scenarios;
-  const rank = (/** @type {string} */ metric) => {
-    const {isOutput, role, line} = estimates.study.metrics[Number(estimates.places.get(metric))];
-    return isOutput ? 0 : role === 'utilisation' || (role === 'mean_wait' && line === 'main') ? 1 : 2;
-  };
-  return html('div', {class: 'tiles'}, ...[...estimates.main].sort((a, b) => rank(a) - rank(b)).slice(0, MOST_TILES)
-    .map(metric => html('div', {class: 'card'}, note(metric), estimates.figure(scenario, metric))));
+export function extent({batches, replications, runCount, scenarioCount, shard}) {
+  if (batches) return `${counted(replications, 'batch', 'batches')} of one run`;
+  const planned = replications * scenarioCount;
+  if (runCount >= planned) return counted(replications, 'replication');
+  return `${readable(runCount)} of ${counted(planned, 'planned run')}${shard && ` (shard ${shard})`}`;
 }
 
 /** @param {Estimates} estimates */
 function allFigures(estimates) {
   const {scenarios, metrics, batches} = estimates.study;
-  const rows = scenarios.flatMap(scenario => metrics.map(({name}, place) => {
-    const {mean, halfWidth, count} = estimates.of(scenario, name);
-    return [scenario.name, name, mean, halfWidth, count, ...scenario.withheld.slice(place, place + 1)];
-  }));
   const headings = ['Scenario', 'Metric', 'Mean', '±', 'n', ...batches ? ['Why the interval is withheld'] : []];
-  return section('All figures', [], table('figures', headings, rows));
+  const content = html('div');
+  /** @param {boolean} withHidden */
+  function show(withHidden) {
+    const rows = scenarios.flatMap(scenario => metrics.flatMap(({name, hidden}, place) => {
+      const {mean, halfWidth, count} = estimates.of(scenario, name);
+      const row = [estimates.nameCell(scenario), name, mean, halfWidth, count];
+      return hidden && !withHidden ? [] : [[...row, ...scenario.withheld.slice(place, place + 1)]];
+    }));
+    content.replaceChildren(table('figures', headings, rows));
+  }
+  show(false);
+  return section('All figures', [hiddenToggle(estimates.study, 'hidden-figures', show)], content);
 }
+
+/** @param {number} listed @param {number} all */
+const leftOut = (listed, all) => listed < all && ` Only the first ${readable(listed)} are listed.`;
 
 /** @param {Study} study */
 function settings(study) {
@@ -64,16 +68,21 @@ export function results({study, replay}) {
   const warnings = study.warnings.map(warning => html('p', {class: 'warning'}, warning));
   const hasFigures = study.metrics.length > 0;
   return html('div', {},
+    hasFigures && outputs(estimates),
     ...warnings.slice(0, MOST_WARNINGS_IN_VIEW),
-    warnings.length > MOST_WARNINGS_IN_VIEW &&
-      html('details', {}, html('summary', {}, 'More warnings'), ...warnings.slice(MOST_WARNINGS_IN_VIEW)),
-    study.failures.length > 0 &&
-      section('Failed runs', [], table('failures', ['Scenario', 'Replication', 'Error'], study.failures)),
-    ...!hasFigures ? [] : study.scenarios.length > 1 ? comparison(estimates) : [tiles(estimates)],
+    warnings.length > MOST_WARNINGS_IN_VIEW && html('details', {},
+      html('summary', {}, counted(warnings.length - MOST_WARNINGS_IN_VIEW, 'more warning')),
+      ...warnings.slice(MOST_WARNINGS_IN_VIEW)),
+    study.failures.length > 0 && section('Failed runs', [],
+      note(`${counted(study.failureCount, 'run')} failed.`, leftOut(study.failures.length, study.failureCount)),
+      table('failures', ['Scenario', 'Replication', 'Error'], study.failures)),
+    ...hasFigures && study.scenarios.length > 1 ? comparison(estimates) : [],
+    ...figureTables(estimates), histograms(study),
     hasFigures && resources(estimates, replay),
     replay !== null && replay.waitingCount > 0 && section('Still waiting at the end', [],
       note(`${counted(replay.waitingCount, 'puck')} in replication ${replay.replication}` +
-        `${study.scenarios.length > 1 ? ` of ${replay.scenario}` : ''}, oldest first.`),
+        `${study.scenarios.length > 1 ? ` of ${replay.scenario}` : ''}, oldest first.`,
+      leftOut(replay.waiting.length, replay.waitingCount)),
       table('waiting', ['Puck', 'Waits for', 'Line'], replay.waiting)),
     hasFigures && allFigures(estimates),
     settings(study));

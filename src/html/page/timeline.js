@@ -3,7 +3,8 @@
 import {button, html, legend, note, onThemeChange, picker, section} from './dom.js';
 import {timeText} from './format.js';
 import {puckLanes, UNIT_STATES, unitLanes} from './lanes.js';
-import {DOINGS, lastPlace} from './recording.js';
+import {DOINGS} from './recording.js';
+import {lastPlace} from './sorted.js';
 import {AXIS_HEIGHT, LANE_HEIGHT, TimelineCanvas} from './timeline_canvas.js';
 
 /** @typedef {import('./recording.js').Recording} Recording */
@@ -14,7 +15,7 @@ const HINT = 'Click a bar for its reason and source line. Drag to pan; Ctrl and 
 
 /** @param {Recording} recording @param {import('./lanes.js').Lane} lane @param {import('./lanes.js').Bar} bar */
 function explanation(recording, lane, bar) {
-  const time = (/** @type {number} */ value) => timeText(recording.study, value);
+  const time = (/** @type {number} */ value) => recording.clock.text(value);
   const [start, end] = [recording.timeOf(bar.from), recording.timeOf(bar.to)];
   const puck = recording.puck(bar.puck || 0);
   const span = recording.spanAt(puck, Math.min(Math.max(recording.frame, bar.from), bar.to - 1));
@@ -23,7 +24,7 @@ function explanation(recording, lane, bar) {
   return html('div', {},
     html('p', {}, html('b', {}, lane.label), ` is ${bar.state} from ${time(start)} ${extent}. `,
       span && span.reason ? `${puck.label === lane.label ? 'It' : puck.label} waits for ${span.reason}.` : false),
-    span ? html('pre', {}, html('b', {}, span.line), `  ${span.source}`) : false);
+    span ? html('pre', {}, html('b', {}, span.line), span.source && `  ${span.source}`) : false);
 }
 
 /**

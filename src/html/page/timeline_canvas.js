@@ -1,7 +1,6 @@
 // Paints the lanes that are in view. There may be thousands, so this is a canvas and not elements.
 
 import {colourOf, html} from './dom.js';
-import {readable} from './format.js';
 
 /** @typedef {import('./lanes.js').Lane} Lane */
 /** @typedef {import('./lanes.js').Bar} Bar */
@@ -88,12 +87,8 @@ export class TimelineCanvas {
 
   /** @param {CanvasRenderingContext2D} pen @param {(colour: string) => void} use @param {number} height */
   paintAxis(pen, use, height) {
-    const least = this.length * 80 / this.plotWidth;
-    const power = 10 ** Math.floor(Math.log10(least));
-    const step = power * ([1, 2, 5].find(factor => factor * power >= least) || 10);
-    for (let i = 0; i <= this.length / step; ++i) {
-      const time = (Math.ceil(this.start / step) + i) * step;
-      const [x, text] = [Math.round(this.xOf(time)), readable(time, 10)];
+    for (const {time, text} of this.recording.clock.ticks(this.start, this.length, this.plotWidth / 80)) {
+      const x = Math.round(this.xOf(time));
       const half = pen.measureText(text).width / 2;
       use('grid');
       pen.fillRect(x, AXIS_HEIGHT - 4, 1, height);

@@ -3,17 +3,37 @@
 /** Null is NaN, and an infinity is a string. */
 type Figure = number | string | null;
 
+/** How the model presents one of its outputs. */
+interface Output {
+  name: string, label: string, unit: string, atLeast: Figure, atMost: Figure,
+  verdict: '' | 'met' | 'missed' | 'undecided',
+}
+
 interface Scenario {
   name: string;
   values: [parameter: string, value: string][];
-  /** For each metric: count, mean and half-width, then mean and half-width of the difference from the first. */
+  runs: number;
+  deadlocks: number;
+  failures: number;
+  /**
+   * For each metric: count, mean and half-width. Then come the mean and the half-width of its difference from each
+   * earlier scenario, or only from the first.
+   */
   estimates: Figure[][];
   /** Under --batches, for each metric, why it has no interval, or else nothing. */
   withheld: string[];
+  outputs: Output[];
+  histograms: {element: string, bins: [low: Figure, high: Figure, weight: number][]}[];
 }
 
 /** The role, unit and line are those of the C++ `Metric`. A figure of the whole run has an empty element. */
-interface Metric { name: string, isOutput: boolean, element: string, role: string, unit: string, line: string }
+interface Metric {
+  name: string, isOutput: boolean, element: string, hidden: boolean, inTable: boolean,
+  role: string, unit: string, line: string,
+}
+
+/** Its metrics are called "name[row].figure". */
+interface FigureTable { name: string, rows: string[], figures: string[] }
 
 interface Study {
   model: string;
@@ -23,6 +43,9 @@ interface Study {
   seed: string;
   fingerprint: string;
   replications: number;
+  /** Of all scenarios together. */
+  runCount: number;
+  shard: string;
   batches: boolean;
   confidence: number;
   unitSeconds: number;
@@ -31,10 +54,12 @@ interface Study {
   parameters: {name: string, help: string}[];
   metrics: Metric[];
   mainMetrics: string[];
+  tables: FigureTable[];
   scenarios: Scenario[];
   /** With those that the page has no room for. */
   scenarioCount: number;
   warnings: string[];
+  failureCount: number;
   failures: [scenario: string, replication: number, error: string][];
 }
 
@@ -71,6 +96,8 @@ interface Replay {
   replication: number;
   error: string;
   endTime: number;
+  /** With a calendar: the times at which the clock on the wall is set, and what it then shows. */
+  wallClock: [time: number, milliseconds: number][];
   events: number;
   warmup: number;
   cutBy: '' | 'until' | 'room';
