@@ -2,6 +2,7 @@
 
 // The data of the page, whose types are in page/types.d.ts.
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
 
@@ -10,6 +11,11 @@
 namespace pucksim::detail {
 
 using Json = nlohmann::json;
+
+/// JSON has no infinity, and null stands for NaN.
+inline Json figure(double value) {
+    return std::isinf(value) ? Json(value > 0 ? "Infinity" : "-Infinity") : Json(value);
+}
 
 /// As text that is safe inside a <script> element.
 std::string embedded(const Json& data);
@@ -20,6 +26,9 @@ void hide_folders(Json& data);
 
 /// The settings and the estimates. If there are too many scenarios, `kept` is among those that stay.
 Json study_data(const Model& model, const StudyResult& result, const HtmlOptions& options, const ScenarioResult* kept);
+
+/// The verdict of a search or a ranking, and the sensitivity to uncertain inputs.
+Json findings_data(const StudyResult& result, const Findings& findings);
 
 /// The replication that a run is, or that it is a batch of.
 inline std::uint64_t number_of(const StudyResult& result, const Replication& run) {

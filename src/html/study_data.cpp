@@ -19,9 +19,6 @@ constexpr std::size_t most_estimates = 30'000;
 constexpr std::size_t most_metrics = most_estimates / 2;
 constexpr std::size_t most_failures = 5000;
 
-/// JSON has no infinity, and null stands for NaN.
-Json figure(double value) { return std::isinf(value) ? Json(value > 0 ? "Infinity" : "-Infinity") : Json(value); }
-
 Json outputs_data(const Columns& columns, const StudyResult& result) {
     Json outputs = Json::array();
     for (const MetricName& metric : columns.metrics()) {
@@ -72,10 +69,11 @@ Json scenario_data(const Columns& columns, const std::vector<MetricName>& metric
             {"histograms", histograms_data(columns)}};
 }
 
-/// Every metric is compared with the first scenario. The pairs of the others grow with the square of their number, so
+/// Every metric is compared with the study's baseline. The pairs of the others grow with the square of their number, so
 /// those are for as many metrics as there is room for, beginning with the chosen.
-void add_differences(Json& scenarios, const std::vector<const Columns*>& columns, const std::vector<MetricName>& metrics,
-                     const std::vector<std::string>& chosen, const StudyResult& result) {
+void add_differences(Json& scenarios, const std::vector<const Columns*>& columns, const Columns& baseline,
+                     const std::vector<MetricName>& metrics, const std::vector<std::string>& chosen,
+                     const StudyResult& result) {
     const std::unordered_set<std::string_view> is_chosen{chosen.begin(), chosen.end()};
     std::vector<std::size_t> order(metrics.size());
     std::iota(order.begin(), order.end(), 0);
@@ -83,13 +81,14 @@ void add_differences(Json& scenarios, const std::vector<const Columns*>& columns
     std::size_t pairs = 0;
     for (const std::size_t place : order) {
         pairs += columns.size() * (columns.size() - 1) / 2;
-        for (std::size_t own = 1; own < columns.size(); ++own) {
-            Json& cells = scenarios[own]["estimates"][place];
-            for (const Columns* baseline : std::span{columns}.first(pairs <= most_estimates ? own : 1)) {
+        for (std::size_t own = 0; own < columns.size(); ++own) {
+            const auto add = [&, &cells = scenarios[own]["estimates"][place]](const Columns* other) {
                 const Estimate difference =
-                    columns[own]->minus(*baseline, metrics[place].name, result.study.confidence, result.batches);
+                    columns[own]->minus(*other, metrics[place].name, result.study.confidence, result.batches);
                 cells.insert(cells.end(), {figure(difference.mean), figure(difference.half_width)});
-            }
+            };
+            add(&baseline);
+            if (pairs <= most_estimates) std::ranges::for_each(std::span{columns}.first(own), add);
         }
     }
 }
@@ -160,14 +159,15 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
     Json scenarios = Json::array();
     const std::size_t room = most_estimates / std::max<std::size_t>(metrics.size(), 10);
     std::vector<const Columns*> shown;
+    const Columns* baseline = columns.empty() ? nullptr : &columns[result.baseline()];
     std::size_t runs = 0;
     for (const Columns& scenario : columns) {
         runs += scenario.scenario().replications.size();
-        if (shown.size() >= room && &scenario.scenario() != kept) continue;
+        if (shown.size() >= room && &scenario.scenario() != kept && &scenario != baseline) continue;
         shown.push_back(&scenario);
         scenarios.push_back(scenario_data(scenario, metrics, result));
     }
-    add_differences(scenarios, shown, metrics, chosen, result);
+    if (shown.size() > 1) add_differences(scenarios, shown, *baseline, metrics, chosen, result);
     if (scenarios.size() < result.scenarios.size())
         notes.insert(notes.begin(), fmt::format("The page has {} of {} scenarios. --csv has them all.",
                                                 scenarios.size(), result.scenarios.size()));
@@ -199,6 +199,8 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
             {"mainMetrics", chosen},
             {"tables", tables},
             {"scenarios", scenarios},
+            {"baseline", std::ranges::find(shown, baseline) - shown.begin()},
+            {"findings", findings_data(result, options.findings)},
             {"scenarioCount", result.scenarios.size()},
             {"warnings", notes},
             {"failureCount", result.failures()},

@@ -271,6 +271,25 @@ class Manager(PageTest):
         self.assertEqual(self.curves("section:has(#table-0) canvas")[0]["borderColor"], "#2563c9")
         self.assertLessEqual(max(self.browser.each("canvas", "e.clientWidth")), 180 / 25.4 * 96)
 
+    def test_the_page_opens_with_the_verdict_of_a_ranking_or_a_search(self):
+        self.show("surgery", "--sweep", "doctors=1..3", "--lowest", "mean_stay", "--baseline", "doctors=2",
+                  "--replications", 6, "--until", 1200)
+        self.assertIn("The lowest Mean stayThe best is doctors=3", self.browser.text("#results > div > :first-child"))
+        self.assertEqual([row[6] for row in self.cells("comparison")], ["higher", "the baseline", "lower"])
+        # One doctor has 72 minutes of work an hour.
+        self.show("surgery", "--search", "doctors=1..6", "--lowest", "doctors", "--require", "mean_stay<=40",
+                  "--budget", 100, "--until", 1200)
+        self.assertEqual(self.browser.text("#answer h2"), "The best is doctors=2")
+        self.assertEqual(self.curves("#progress canvas")[0]["data"][-1]["y"], 2)
+
+    def test_uncertain_inputs_are_ranked(self):
+        self.show("surgery", "--sample", "speed=Uniform(0.5,3)", "--sample", "rooms=UniformInteger(3,4)", "--samples", 40,
+                  "--until", 600)
+        (first, share, correlation), second = self.cells("effects")
+        self.assertEqual([first, second[0]], ["speed", "rooms"])
+        self.assertGreater(float(share), float(second[1]))
+        self.assertLess(float(correlation), -0.5)
+
     def test_a_blocked_belt_is_not_the_bottleneck(self):
         self.show("production_line", "--buffer", 0, "--mean-gap", 2, "--replay-until", 1)
         self.assertRegex(self.browser.text(".bottleneck h3"), "^(old|new) lathe$")

@@ -12,6 +12,7 @@ import {percent, readable} from './format.js';
 const POINT_STYLES = ['circle', 'rect', 'triangle', 'rectRot', 'star'];
 const DASHES = [[], [7, 4], [2, 3], [10, 3, 2, 3], [14, 6]];
 const MOST_IN_A_LEGEND = 30;
+const MOST_PLACES_NAMED = 16;
 
 /** @type {Map<HTMLCanvasElement, () => void>} */
 const painters = new Map();
@@ -113,7 +114,7 @@ export function histogram(bins, title, colour) {
   const configuration = () => /** @type {import('chart.js').ChartConfiguration<'bar', Point[]>} */ ({
     type: 'bar',
     data: {datasets: [{data: drawn.map(({low, high, y}) => ({x: (low + high) / 2, y})), barPercentage: 0.92,
-      categoryPercentage: 1, maxBarThickness: 120,
+      categoryPercentage: 1, maxBarThickness: 200,
       backgroundColor: bins.map(([low, high]) => colourOf(high - low < Infinity ? colour : 'off'))}]},
     options: {
       interaction: {mode: 'index', intersect: false},
@@ -148,6 +149,7 @@ const whiskers = {
   id: 'whiskers',
   beforeDatasetsDraw(plot) {
     const {ctx, data, scales} = plot;
+    const within = (/** @type {number} */ y) => Math.min(Math.max(y, scales.y.min), scales.y.max);
     ctx.lineWidth = 1.5;
     for (const dataset of data.datasets.filter((_, i) => plot.isDatasetVisible(i))) {
       const cap = Math.min(5, scales.x.width / dataset.data.length / data.datasets.length / 4);
@@ -155,7 +157,7 @@ const whiskers = {
       ctx.beginPath();
       for (const point of /** @type {Measured[]} */ (dataset.data)) {
         const x = scales.x.getPixelForValue(point.x);
-        const ends = [-1, 1].map(side => scales.y.getPixelForValue(point.y + side * point.halfWidth));
+        const ends = [-1, 1].map(side => scales.y.getPixelForValue(within(point.y + side * point.halfWidth)));
         ctx.moveTo(x, ends[0]);
         ctx.lineTo(x, ends[1]);
         for (const y of ends) ctx.rect(x - cap, y, 2 * cap, 0);
@@ -179,9 +181,9 @@ function datasetOf({label, points}, index, isJoined, shift) {
   /** @template T @param {T} flawed @param {T} sound */
   const each = (flawed, sound) => data.some(({flaw}) => flaw) ? data.map(({flaw}) => flaw ? flawed : sound) : sound;
   return {
-    label, data, showLine: isJoined, borderWidth: 2, borderColor: colour, backgroundColor: colour,
+    label, data, showLine: isJoined, clip: 10, borderWidth: 2, borderColor: colour, backgroundColor: colour,
     borderDash: DASHES[Math.floor(index / 6) % DASHES.length], pointBorderWidth: each(3, 1),
-    pointStyle: each(/** @type {typeof style} */ ('crossRot'), style), pointRadius: each(8, radius),
+    pointStyle: each(/** @type {typeof style} */ ('crossRot'), style), pointRadius: each(2 * radius + 1, radius),
     pointBorderColor: each(colourOf('broken'), colour),
   };
 }
@@ -190,13 +192,16 @@ function datasetOf({label, points}, index, isJoined, shift) {
  * Means with their intervals: curves over a number, or with `names` one place for each name.
  * @param {Curve[]} curves
  * @param {{x?: string, names?: string[], isJoined?: boolean, withZero?: boolean, targets?: number[],
- *          format?: (value: number) => string}} axes
+ *          isDifference?: boolean, format?: (value: number) => string}} axes
  */
 export function intervalChart(curves, axes) {
   const {x = '', names, isJoined = !names, withZero = false, targets = [], format = readable} = axes;
   const all = curves.flatMap(curve => curve.points);
   const ends = all.flatMap(({y, halfWidth}) => [y - (halfWidth || 0), y + (halfWidth || 0)]).filter(Number.isFinite);
   ends.push(...targets, ...withZero || ends.length === 0 ? [0] : []);
+  const [least, most] = [Math.min(...ends), Math.max(...ends)];
+  // An interval may reach beyond what a share can be.
+  const isShare = format === percent && all.every(({y}) => !(y < 0 || y > 1)) && !axes.isDifference;
   const places = [...new Set(all.map(point => point.x))].sort((a, b) => a - b);
   const margin = names ? 0.5 : (places[places.length - 1] - places[0]) / 20 || 1;
   const nameOf = (/** @type {number} */ place) => names ? names[Math.round(place)] : readable(place);
@@ -222,8 +227,13 @@ export function intervalChart(curves, axes) {
       scales: {
         x: {...titled(x), min: places[0] - margin, max: places[places.length - 1] + margin,
           grid: {display: false}, ticks: {callback: place => nameOf(Number(place)).slice(0, 28)},
-          afterBuildTicks: axis => { axis.ticks = places.map(value => ({value})); }},
-        y: {suggestedMin: Math.min(...ends), suggestedMax: Math.max(...ends),
+          afterBuildTicks: axis => {
+            const isInside = (/** @type {{value: number}} */ {value}) => value > axis.min && value < axis.max;
+            axis.ticks = names || places.length <= MOST_PLACES_NAMED ? places.map(value => ({value}))
+              : axis.ticks.filter(isInside);
+          }},
+        y: {suggestedMin: least, suggestedMax: most,
+          ...isShare && least < 0 && {min: 0}, ...isShare && most > 1 && {max: 1},
           ticks: {maxTicksLimit: 6, ...format !== readable && {callback: value => format(Number(value))}},
           grid: {color: ({tick}) => colourOf(withZero && tick && tick.value === 0 ? 'muted' : 'grid')}},
       },

@@ -65,8 +65,9 @@ function differences(estimates, metric, base, swept) {
   return [
     html('div', {class: 'grid halves'}, responseCard(estimates, metric, swept),
       card(`Difference from ${markedName(baseline)}`, intervalChart([{label: '', points}],
-        {names: others.map(({scenario}) => scenario.name), withZero: true, format: estimates.formatOf(metric)}))),
-    table('comparison', ['Scenario', `Mean of ${estimates.title(metric)}`, '±', 'n', 'Difference', '± of difference',
+        {names: others.map(({scenario}) => scenario.name), withZero: true, isDifference: true,
+          format: estimates.formatOf(metric)}))),
+    table('comparison', ['Scenario', estimates.title(metric), '±', 'n', 'Difference', '± of difference',
       `Against ${baseline.name}`], rows, `${metric} against ${baseline.name}`),
   ];
 }
@@ -74,18 +75,21 @@ function differences(estimates, metric, base, swept) {
 /** @param {Estimates} estimates */
 export function comparison(estimates) {
   const {study} = estimates;
-  const swept = sweptParameter(study);
+  const swept = study.findings.search ? undefined : sweptParameter(study);
   const metrics = [...new Set([...estimates.main, ...study.metrics.filter(one => !one.hidden).map(({name}) => name)])];
-  const varies = (/** @type {string} */ name) => study.scenarios.some((_, i) => estimates.difference(i, 0, name).mean);
-  let chosen = Math.max(0, metrics.findIndex(varies));
-  let baseline = 0;
+  const varies = (/** @type {string} */ name) =>
+    study.scenarios.some((_, i) => estimates.difference(i, study.baseline, name).mean);
+  const ranked = metrics.indexOf(study.findings.ranking?.metric || '');
+  let chosen = Math.max(0, ranked >= 0 ? ranked : metrics.findIndex(varies));
+  let {baseline} = study;
   const detail = html('div', {class: 'stack'});
   function show() {
     const metric = metrics[chosen];
-    const isAtHand = baseline === 0 || estimates.hasEveryBaseline(metric);
+    const isAtHand = baseline === study.baseline || estimates.hasEveryBaseline(metric);
     detail.replaceChildren(isAtHand ? '' : html('p', {class: 'warning'},
-      'The page had room to compare this metric only with the first scenario. --metric chooses those that come first.'),
-    ...differences(estimates, metric, isAtHand ? baseline : 0, swept));
+      `The page had room to compare this metric only with ${study.scenarios[study.baseline].name}. `,
+      '--baseline chooses another.'),
+    ...differences(estimates, metric, isAtHand ? baseline : study.baseline, swept));
   }
   show();
   const intervals = study.replications > 1 ? `Bars are ${estimates.confidence} confidence intervals.`

@@ -58,18 +58,20 @@ export class Estimates {
    * @param {number} place @param {number} baseline @param {string} metric @returns {Interval}
    */
   difference(place, baseline, metric) {
-    const [mean, halfWidth] = this.cells(this.study.scenarios[Math.max(place, baseline)], metric)
-      .slice(3 + 2 * Math.min(place, baseline));
-    return {mean: numberOf(mean) * Math.sign(place - baseline) + 0, halfWidth: numberOf(halfWidth)};
+    const {scenarios} = this.study;
+    const isUsual = baseline === this.study.baseline;
+    const [mean, halfWidth] = isUsual ? this.cells(scenarios[place], metric).slice(3)
+      : this.cells(scenarios[Math.max(place, baseline)], metric).slice(5 + 2 * Math.min(place, baseline));
+    return {mean: numberOf(mean) * (isUsual || place > baseline ? 1 : -1) + 0, halfWidth: numberOf(halfWidth)};
   }
 
   /**
-   * Whether the page had room for its differences from any scenario, and not only from the first.
+   * Whether the page had room for its differences from any scenario, and not only from the study's baseline.
    * @param {string} metric
    */
   hasEveryBaseline(metric) {
     const {scenarios} = this.study;
-    return this.cells(scenarios[scenarios.length - 1], metric).length > 2 * scenarios.length;
+    return this.cells(scenarios[scenarios.length - 1], metric).length > 5;
   }
 
   /** @param {string} metric */

@@ -25,22 +25,26 @@ function leadingMetrics(estimates) {
   return ranked.slice(0, Math.min(MOST_OUTPUTS, Math.max(outputs.length, estimates.outputs.size ? 1 : TILES_TO_FILL)));
 }
 
+/** @param {Estimates} estimates @param {Scenario} scenario @param {string[]} metrics */
+export const tiles = (estimates, scenario, metrics) =>
+  html('div', {class: 'tiles'}, ...metrics.map(metric => html('div', {class: 'card'},
+    note(estimates.label(metric)), estimates.figure(scenario, metric, estimates.unit(metric)),
+    estimates.verdict(scenario, metric, true), flawMark(scenario))));
+
 /** @param {Estimates} estimates */
 export function outputs(estimates) {
-  const {scenarios, replications} = estimates.study;
+  const {scenarios, replications, findings} = estimates.study;
   const metrics = leadingMetrics(estimates);
-  if (scenarios.length === 1) {
-    const [scenario] = scenarios;
-    return html('div', {class: 'tiles'}, ...metrics.map(metric => html('div', {class: 'card'},
-      note(estimates.label(metric)), estimates.figure(scenario, metric, estimates.unit(metric)),
-      estimates.verdict(scenario, metric, true), flawMark(scenario))));
-  }
+  if (scenarios.length === 1) return tiles(estimates, scenarios[0], metrics);
+  const verdicts = new Map(findings.verdicts);
   const targets = metrics.flatMap(metric => {
     const texts = new Set(scenarios.flatMap(scenario => estimates.target(scenario, metric)?.text || []));
     return texts.size === 1 ? [`The target for “${estimates.label(metric)}” is ${[...texts]}. `] : [];
   });
-  return section('Outputs', [],
+  const rows = scenarios.map(one => [estimates.nameCell(one), ...metrics.map(metric => estimates.cell(one, metric)),
+    ...verdicts.size > 0 ? [verdicts.get(one.name) || ''] : []]);
+  return section(findings.search ? 'The finalists, on fresh replications' : 'Outputs', [],
     note(...targets, replications > 1 && `Figures are means, with ${estimates.confidence} confidence intervals.`),
-    table('outputs', ['Scenario', ...metrics.map(metric => estimates.title(metric))],
-      scenarios.map(one => [estimates.nameCell(one), ...metrics.map(metric => estimates.cell(one, metric))])));
+    table('outputs', ['Scenario', ...metrics.map(metric => estimates.title(metric)),
+      ...verdicts.size > 0 ? ['Requirements'] : []], rows));
 }

@@ -144,7 +144,8 @@ function history(study, replay, {use, lines, stillWaiting}) {
  * @param {(element: Reported) => void} choose
  */
 function ranking(estimates, scenario, elements, choose) {
-  const columns = RANKING_COLUMNS.filter(column => elements.some(({name}) => estimates.of(scenario, `${name}.${column}`).mean));
+  const columns = RANKING_COLUMNS
+    .filter(column => elements.some(({name}) => estimates.of(scenario, `${name}.${column}`).mean));
   return table('ranking', ['Element or group', ...columns.map(spaced)], elements.map(element => [
     {value: element.name, draw: () => [button(element.name, () => choose(element))]},
     ...columns.map(column => estimates.cell(scenario, `${element.name}.${column}`)),

@@ -4,6 +4,7 @@ import {figureTables, histograms} from './breakdowns.js';
 import {comparison, valuesOf} from './comparison.js';
 import {html, note, section} from './dom.js';
 import {Estimates} from './estimates.js';
+import {answer, searchProgress, sensitivity} from './findings.js';
 import {counted, readable, timeText, unitName} from './format.js';
 import {outputs} from './outputs.js';
 import {hiddenToggle, resources} from './resources.js';
@@ -68,7 +69,7 @@ export function results({study, replay}) {
   const warnings = study.warnings.map(warning => html('p', {class: 'warning'}, warning));
   const hasFigures = study.metrics.length > 0;
   return html('div', {},
-    hasFigures && outputs(estimates),
+    answer(estimates), hasFigures && outputs(estimates),
     ...warnings.slice(0, MOST_WARNINGS_IN_VIEW),
     warnings.length > MOST_WARNINGS_IN_VIEW && html('details', {},
       html('summary', {}, counted(warnings.length - MOST_WARNINGS_IN_VIEW, 'more warning')),
@@ -76,6 +77,7 @@ export function results({study, replay}) {
     study.failures.length > 0 && section('Failed runs', [],
       note(`${counted(study.failureCount, 'run')} failed.`, leftOut(study.failures.length, study.failureCount)),
       table('failures', ['Scenario', 'Replication', 'Error'], study.failures)),
+    searchProgress(estimates), sensitivity(estimates),
     ...hasFigures && study.scenarios.length > 1 ? comparison(estimates) : [],
     ...figureTables(estimates), histograms(study),
     hasFigures && resources(estimates, replay),

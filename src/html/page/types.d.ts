@@ -16,8 +16,8 @@ interface Scenario {
   deadlocks: number;
   failures: number;
   /**
-   * For each metric: count, mean and half-width. Then come the mean and the half-width of its difference from each
-   * earlier scenario, or only from the first.
+   * For each metric: count, mean and half-width. Then come the mean and the half-width of its difference from the
+   * study's baseline and, if there was room, from each earlier scenario.
    */
   estimates: Figure[][];
   /** Under --batches, for each metric, why it has no interval, or else nothing. */
@@ -34,6 +34,31 @@ interface Metric {
 
 /** Its metrics are called "name[row].figure". */
 interface FigureTable { name: string, rows: string[], figures: string[] }
+
+type Bounded = [value: Figure, low: Figure, high: Figure];
+
+interface Search {
+  candidates: number, runs: number, ranges: string[], command: string,
+  progress: [runs: number, leader: string, mean: Figure, halfWidth: Figure, isWithinLimits: boolean][],
+}
+
+interface Sensitivity {
+  scenario: string;
+  /** The quantiles are at 5, 50 and 95 per cent. */
+  metrics: {
+    metric: string, varies: boolean, quantiles: Bounded[],
+    effects: [input: string, share: Bounded, rankCorrelation: Figure][],
+  }[];
+  chancesOfFailing: Bounded[];
+}
+
+interface Findings {
+  ranking: {metric: string, goal: string, best: string | null, rivals: string[], undecided: string[]} | null;
+  search: Search | null;
+  requirements: {metric: string, text: string}[];
+  verdicts: [scenario: string, verdict: string][];
+  sensitivity: Sensitivity[];
+}
 
 interface Study {
   model: string;
@@ -56,6 +81,8 @@ interface Study {
   mainMetrics: string[];
   tables: FigureTable[];
   scenarios: Scenario[];
+  baseline: number;
+  findings: Findings;
   /** With those that the page has no room for. */
   scenarioCount: number;
   warnings: string[];
