@@ -198,13 +198,14 @@ private:
         std::vector<std::string> tables;
         attempt([&] {
             if (!has_nothing_new_) tables = records_->tables(result);
-            if (tables.empty()) throw std::runtime_error(fmt::format("there are no records for {}", path));
             for (std::size_t i = 0; i < result.scenarios.size(); ++i)
                 for (const Replication& run : result.scenarios[i].replications)
                     if (!run.failed() && !records_->has(i, run.number))
                         throw std::runtime_error(fmt::format(
-                            "{} lacks runs that were made without --records, such as replication {} of scenario '{}'",
-                            path, run.number, result.scenarios[i].scenario.name));
+                            "the records lack runs that were made without --records, such as replication {} of "
+                            "scenario '{}'. Run the study again with --records",
+                            run.number, result.scenarios[i].scenario.name));
+            if (tables.empty()) throw std::runtime_error("no run has records to write");
             if (tables.size() > 1 && (path == "-" || detail::is_stream(path)))
                 throw std::runtime_error(
                     fmt::format("{} has only the first of the tables {}. Choose with --records-table", path,

@@ -74,8 +74,9 @@ std::string detail::advice_on_form(std::string_view name, const std::vector<std:
 }
 
 bool detail::stands_for(std::string_view pattern, const MetricName& metric) {
-    return matches(pattern, metric.name) ||
-           (metric.row_size > 0 && metric.role != Metric::Role::bin && pattern == metric.element());
+    if (matches(pattern, metric.name)) return true;
+    if (metric.row_size == 0 || metric.role == Metric::Role::bin) return false;
+    return pattern == metric.element() || matches(pattern, fmt::format("{}.{}", metric.element(), metric.figure()));
 }
 
 std::vector<std::string> detail::metrics_matching(const std::vector<std::string>& patterns,

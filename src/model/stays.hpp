@@ -161,7 +161,16 @@ void StayTracker<Note>::apply(OfPuck& own, const ElementEvent& event) {
         if (const auto wait = find_wait(own, event); wait != own.calls.end())
             end(own.calls, wait, event.is_dropped ? StayOutcome::dropped : outcome);
     } else if (kind == serve || kind == pass || kind == put || kind == get) {
-        if (event.puck) admit(own, event, kind != put && kind != get);
+        const auto has_just_taken = [&](const TrackedStay& stay) {
+            return stay.element == event.element && stay.served == now_ && !stay.told_by_line;
+        };
+        const auto taken = kind == serve && find_wait(own, event) == own.calls.end()
+                               ? std::ranges::find_if(own.holdings, has_just_taken)
+                               : own.holdings.end();
+        if (taken != own.holdings.end())
+            taken->told_by_line = true;
+        else if (event.puck)
+            admit(own, event, kind != put && kind != get);
     } else if (kind == join && std::ranges::none_of(own.calls, is_here)) {
         const auto stay = arrive(own, event);
         stay->is_counted = true;

@@ -18,6 +18,11 @@ constexpr std::size_t most_others_listed = 20;
 
 using EstimateAt = std::function<Estimate(std::size_t row, std::size_t column)>;
 
+/// A figure that is the same in every run may differ in its last bits.
+double shown_half_width(const Estimate& estimate) {
+    return estimate.half_width < 1e-13 * std::abs(estimate.mean) ? 0 : estimate.half_width;
+}
+
 /// In as many parts as it takes to fit a terminal. Rows and columns with nothing but zeros are left out.
 std::string grid_text(const std::string& title, std::span<const std::string> rows, std::span<const std::string> columns,
                       const EstimateAt& estimate_at) {
@@ -62,14 +67,14 @@ std::string grid_text(const std::string& title, std::span<const std::string> row
 
 std::string interval_text(const Estimate& estimate) {
     if (!estimate.withheld.empty()) return "withheld";
-    return std::isnan(estimate.half_width) ? "" : "± " + readable(estimate.half_width);
+    return std::isnan(estimate.half_width) ? "" : "± " + readable(shown_half_width(estimate));
 }
 
 std::string mean_text(const Estimate& estimate) {
-    if (!(estimate.half_width > 0 && estimate.half_width < 1e-3 * std::abs(estimate.mean)))
-        return readable(estimate.mean);
+    const double half_width = shown_half_width(estimate);
+    if (!(half_width > 0 && half_width < 1e-3 * std::abs(estimate.mean))) return readable(estimate.mean);
     return fmt::format("{:.{}f}", estimate.mean,
-                       std::clamp(1 - static_cast<int>(std::floor(std::log10(estimate.half_width))), 0, 9));
+                       std::clamp(1 - static_cast<int>(std::floor(std::log10(half_width))), 0, 9));
 }
 
 std::string remark_on(const Estimate& estimate, const OutputOptions* output) {

@@ -97,3 +97,20 @@ TEST_CASE("a network is read from its paths and its locations") {
                                           {"from,to,length\ndock,store,0\n", "must be above 0"}})
         CHECK_THROWS_WITH_AS(read(text), doctest::Contains(complaint), InputError);
 }
+
+TEST_CASE("in a named time zone, figures by hour follow the clock on the wall") {
+    for (const auto& [day, length, hour_1] : {std::tuple{2027y / 3 / 28, 23, 0}, {2027y / 10 / 31, 25, 2}}) {
+        Simulation sim{{.unit = 1h, .until = length}};
+        const SimulationCalendar calendar{sim, day, find_time_zone("Europe/London")};
+        Counter calls{sim, "calls"};
+        const Tabulation hours{calls, RowsBy::hour_of_day()};
+        const Tabulation days{calls, RowsBy::weekday()};
+        const Source callers{sim, "caller", 1, [&] { ++calls; }, {.first = 0.5}};
+        sim.run();
+        CHECK(hours.figure("01", "count") == hour_1);
+        CHECK(hours.figure("02", "count") == 1);
+        CHECK(hours.figure("23", "count") == 1);
+        CHECK(days.figure("Sun", "count") == length);
+        CHECK(days.figure("Sun", "rate") == 1);
+    }
+}

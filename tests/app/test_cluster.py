@@ -55,6 +55,10 @@ class Ranks(ProgramTest):
         self.assertEqual(self.mpirun(2, *STUDY, "--fail-at", 7, status=1).stderr.count("To repeat it"), 2)
         self.assertEqual(self.mpirun(3, "--tellers", 0, status=2).stderr.count("tellers is '0'"), 1)
 
+    def test_ranks_give_the_same_records(self):
+        self.mpirun(3, *STUDY, "--records", "r.csv")
+        self.assertEqual((self.folder / "r.csv").read_text(), self.out("study", *STUDY, "--records", "-"))
+
     def test_ranks_with_other_files_or_options_are_refused(self):
         words = ["--replications", 20, "--weights", "w.csv", "--chatty", "--store", "s.db"]
         node = self.folder / "node"

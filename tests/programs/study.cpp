@@ -44,7 +44,15 @@ void bank(Simulation& sim, const Bank& bank) {
 
     Resource tellers{sim, "tellers", bank.tellers};
     const Random service{sim, "service", Exponential{.mean = bank.mood == Mood::calm ? 1 + drift : 0.5}};
+    std::optional<RecordTable> visits;
+    std::optional<RecordTable> notes;
+    if (bank.note.starts_with("=")) {
+        visits.emplace(sim, "visits", std::vector<RecordColumn>{{"came", ColumnType::time}, "tellers"});
+        notes.emplace(sim, "my \"notes\"", std::vector<RecordColumn>{{"a, \"b\"", ColumnType::text}});
+        notes->add({bank.note});
+    }
     const auto customer = [&] {
+        if (visits) visits->add({now(), bank.tellers});
         auto teller = tellers.seize();
         wait_for(std::cmp_equal(sim.options().replication, bank.fail_at) ? -1 : service());
     };
