@@ -92,8 +92,8 @@ foreach(sample IN LISTS samples)
     set_tests_properties(sample.${sample} PROPERTIES LABELS sample TIMEOUT 600)
     if(PUCKSIM_QUICK_TESTS)
         target_compile_options(${sample} PRIVATE -O0)
-        share_headers(${sample} samples <pucksim/app.hpp>)
     endif()
+    share_headers(${sample} samples <pucksim/app.hpp>)
 endforeach()
 
 # Programs for the Python tests to drive, and to debug.
@@ -103,6 +103,7 @@ foreach(source IN LISTS sources)
     add_executable(program_${name} ${source})
     target_link_libraries(program_${name} PRIVATE pucksim::app)
     target_compile_options(program_${name} PRIVATE -O0 -g)
+    share_headers(program_${name} programs <pucksim/app.hpp>)
     set_target_properties(program_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY programs)
 endforeach()
 

@@ -105,6 +105,9 @@ std::optional<FitRequest> read_fit_request(const Words& arguments) {
     } catch (const CLI::CallForHelp&) {
         fmt::print("{}", app.help());
         return std::nullopt;
+    } catch (const CLI::ExtrasError& problem) {
+        throw std::invalid_argument(
+            fmt::format("{}. A column is named with --column. See pucksim fit --help", problem.what()));
     } catch (const CLI::ParseError& problem) {
         throw std::invalid_argument(fmt::format("{}. See pucksim fit --help", problem.what()));
     }

@@ -13,7 +13,7 @@ constexpr std::size_t pucks_that_fit_the_cache = 128;
 
 }  // namespace
 
-/// An onlooker takes no order, or it would change how the model's ties are shuffled.
+/// An event that only watches the model draws no place among its ties, or it would change how they are shuffled.
 void Scheduler::bring_from_background(Event& event) {
     event.is_foremost() ? make_first(event, event.chain_rank()) : make_ready(event);
 }

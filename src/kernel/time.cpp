@@ -66,7 +66,7 @@ Time time_beyond_range(double units, Site site) {
     if (units == std::numeric_limits<double>::infinity()) return Time::never();
     if (std::isnan(units)) throw_model_error("a time cannot be NaN. Look for 0/0 or a value that was never set", site);
     throw_model_error(fmt::format("the time {:g} is beyond the range of 2.4e9 units. Choose a longer time unit, or "
-                                  "convert to double first if this is not a time",
+                                  "if this is a cost or the like, convert first, as in 5000.0 * double{{now()}}",
                                   units),
                       site);
 }

@@ -148,7 +148,7 @@ Tabulation::Cells::Cells(Tabulation& owner, Element& subject, RowsBy rows, const
     } else if (dynamic_cast<const Counter*>(&subject) != nullptr) {
         subject_ = Subject::counter;
     } else if (subject.summary().metrics.empty() || kind == "source" || kind == "tabulation") {
-        owner.reject(fmt::format("{} has no waits or statistics to tabulate. Record what you want in a Tally, a "
+        owner.reject(fmt::format("{} has no waits or statistics to tabulate. Keep what you want in a Tally, a "
                                  "Counter or a Level",
                                  subject.label()),
                      owner.site());

@@ -72,6 +72,15 @@ protected:
 
     Element(Simulation& simulation, const char* kind, std::string name, Site site);
 
+    /// For a constructor that stands in for moving, so that `std::vector<Tally>` gets a message with its remedy.
+    template <class Self>
+    static Simulation& refuse_to_move(Self& moved) {
+        static_assert(detail::is_allowed<Self>,
+                      "an element cannot be moved, so it cannot be in a std::vector. Use a std::deque, and add to it "
+                      "with emplace_back(sim, name)");
+        return moved.simulation();
+    }
+
     virtual void summarize(Summary&) const {}
 
     /// Call these when the state is read and before it changes, and conditions can depend on it.

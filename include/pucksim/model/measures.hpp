@@ -42,6 +42,8 @@ class Counter : public Element {
 public:
     Counter(Simulation& simulation, std::string name, Site site = Site::here())
         : Element(simulation, "counter", std::move(name), site) {}
+    template <std::same_as<Counter> Self>
+    Counter(Self&& moved) : Counter(refuse_to_move(moved), "") {}  // NOLINT(bugprone-forwarding-reference-overload)
 
     template <class Amount>
     requires detail::Fraction<Amount> Counter& operator+=(Amount) {
@@ -77,6 +79,8 @@ public:
     template <std::convertible_to<std::optional<Bins>> MaybeBins = std::optional<Bins>>
     Tally(Simulation& simulation, std::string name, const MaybeBins& bins = {}, Site site = Site::here())
         : Tally(simulation, std::move(name), MeasureOptions{.bins = bins}, site) {}
+    template <std::same_as<Tally> Self>
+    Tally(Self&& moved) : Tally(refuse_to_move(moved), "") {}  // NOLINT(bugprone-forwarding-reference-overload)
 
     void record(double value, Site site = Site::here()) { observe(value, {}, site); }
     /// Records the time that has passed since then. By period, it counts where it began.
@@ -121,6 +125,8 @@ public:
     Level(Simulation& simulation, std::string name, double value = 0, const MaybeBins& bins = {},
           Site site = Site::here())
         : Level(simulation, std::move(name), value, MeasureOptions{.bins = bins}, site) {}
+    template <std::same_as<Level> Self>
+    Level(Self&& moved) : Level(refuse_to_move(moved), "") {}  // NOLINT(bugprone-forwarding-reference-overload)
 
     void set(double value, Site site = Site::here());
     Level& operator+=(double amount) {

@@ -22,6 +22,8 @@ public:
     /// With a roster, which says how many units it has.
     Resource(Simulation& simulation, std::string name, ResourceOptions options, Site site = Site::here())
         : Resource(simulation, std::move(name), 1, std::move(options), site) {}
+    template <std::same_as<Resource> Self>
+    Resource(Self&& moved) : Resource(refuse_to_move(moved), "") {}  // NOLINT(bugprone-forwarding-reference-overload)
     ~Resource() override;
 
     /// Waits for the units.
@@ -289,6 +291,8 @@ class Facility : public Resource {
 public:
     Facility(Simulation& simulation, std::string name, ResourceOptions options = {}, Site site = Site::here())
         : Resource(simulation, "facility", std::move(name), 1, std::move(options), site) {}
+    template <std::same_as<Facility> Self>
+    Facility(Self&& moved) : Facility(refuse_to_move(moved), "") {}  // NOLINT(bugprone-forwarding-reference-overload)
 
     /// A default handle while it is idle.
     Puck owner() const { return first_holder(); }

@@ -26,7 +26,7 @@ struct Event : Ranked {
     }
     std::int64_t chain_rank() const { return static_cast<int>(stage) * rank_step - priority; }
 
-    /// For the end of the warm-up, and for onlookers such as the debugger's alarm: before all that a model does.
+    /// For the end of the warm-up, and for what only watches, such as the debugger's alarm: before all of a model.
     void make_foremost() {
         stage = Stage::early;
         priority = std::numeric_limits<int>::max();
