@@ -169,7 +169,7 @@ void StayTracker<Note>::apply(OfPuck& own, const ElementEvent& event) {
                                : own.holdings.end();
         if (taken != own.holdings.end())
             taken->told_by_line = true;
-        else if (event.puck)
+        else
             admit(own, event, kind != put && kind != get);
     } else if (kind == join && std::ranges::none_of(own.calls, is_here)) {
         const auto stay = arrive(own, event);
