@@ -10,7 +10,7 @@ namespace {
 /// A fit costs the cube of its readings, so it has only so many of the latest and so many others.
 constexpr std::size_t latest_in_view = 130;
 constexpr std::size_t earlier_in_view = 60;
-constexpr double freedom_of_deviation = 30;
+constexpr std::size_t freedom_of_deviation = 30;
 
 double value_at_share(std::vector<double> values, double share) {
     const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
@@ -18,10 +18,8 @@ double value_at_share(std::vector<double> values, double share) {
     return *place;
 }
 
-/// The same up to the knee, and a logarithm beyond it.
-double bent(double value, double knee) {
-    return value <= knee || knee <= 0 ? value : knee * (1 + std::log(value) - std::log(knee));
-}
+/// The same up to the knee, and then ever nearer to twice that.
+double bent(double value, double knee) { return value <= knee || knee <= 0 ? value : knee * (2 - knee / value); }
 
 }  // namespace
 
@@ -37,16 +35,18 @@ void Evidence::add(std::vector<Outcome> round) {
 }
 
 double Evidence::deviation(std::size_t measure) const {
-    double squares = 0;
-    double freedom = 0;
-    // The first round had no leader.
-    for (std::size_t i = leaders_.size(); i-- > 1 && freedom < freedom_of_deviation;) {
-        const Estimate& estimate = outcomes_[leaders_[i]].measures[measure];
-        if (!std::isfinite(estimate.deviation)) continue;
-        freedom += static_cast<double>(estimate.count - 1);
-        squares += static_cast<double>(estimate.count - 1) * estimate.deviation * estimate.deviation;
-    }
-    return std::sqrt(squares / std::max(freedom, 1.0));
+    std::vector<double> variances;
+    // The first round had no leader. A variance is there once for each of its degrees of freedom.
+    for (std::size_t i = leaders_.size();
+         i-- > 1 && (variances.size() < freedom_of_deviation || i + 5 >= leaders_.size());)
+        if (const Estimate& estimate = outcomes_[leaders_[i]].measures[measure]; std::isfinite(estimate.deviation))
+            variances.insert(variances.end(), std::min(estimate.count - 1, freedom_of_deviation / 3),
+                             estimate.deviation * estimate.deviation);
+    if (variances.empty()) return 0;
+    // A leader that was a mistake, with a queue that overflows, says nothing of the others.
+    const double usual = value_at_share(variances, 0.6);
+    std::erase_if(variances, [&](double variance) { return usual > 0 && variance > 12 * usual; });
+    return std::sqrt(estimate_mean(variances).mean);
 }
 
 bool Evidence::is_noisy() const {
@@ -73,27 +73,31 @@ std::vector<const Outcome*> Evidence::window(const Candidate& leader) const {
     return chosen;
 }
 
-/// A queue that overflows gives values a thousand times the rest, which would swamp a fit. So they are drawn in,
-/// though not within reach of the noise of good candidates, whose means must stay as they are.
-std::vector<double> Evidence::tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const {
+/// A queue that overflows gives values a thousand times the rest, which would swamp a fit. So they are drawn in and
+/// followed loosely, though not within reach of the noise of good candidates, whose means must stay as they are.
+std::vector<Reading> Evidence::tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const {
     std::vector<double> sound;
     for (const Outcome* outcome : outcomes)
         if (const double mean = outcome->measures[measure].mean; !outcome->is_spoilt)
             sound.push_back(measure == 0 ? mean : std::abs(mean));
     if (sound.empty()) sound.push_back(1);
     const double origin = measure == 0 ? value_at_share(sound, 0.5) : 0;
-    const double usual = measure == 0 ? 4 * (origin - value_at_share(sound, 0.05)) : value_at_share(sound, 0.3);
+    const double usual = measure == 0 ? 3 * (origin - value_at_share(sound, 0.05)) : value_at_share(sound, 0.3);
     const double knee = std::max(usual, 3 * deviation(measure));
     const double worst = std::max(bent(std::ranges::max(sound) - origin, knee), knee);
 
-    std::vector<double> values;
+    std::vector<Reading> readings;
     for (const Outcome* outcome : outcomes) {
-        const double value = outcome->measures[measure].mean - origin;
-        values.push_back(outcome->is_spoilt         ? (worst > 0 ? worst : 1)
-                         : measure > 0 && value < 0 ? -bent(-value, knee)
-                                                    : bent(value, knee));
+        const Estimate& estimate = outcome->measures[measure];
+        const double raw = estimate.mean - origin;
+        const double value = outcome->is_spoilt       ? (worst > 0 ? worst : 1)
+                             : measure > 0 && raw < 0 ? -bent(-raw, knee)
+                                                      : bent(raw, knee);
+        readings.push_back({space_.coordinates_of(outcome->candidate), outcome->round,
+                            std::max(static_cast<double>(estimate.count), 1.0), value,
+                            knee > 0 ? 0.15 * std::max(value - knee / 2, 0.0) : 0});
     }
-    return values;
+    return readings;
 }
 
 void Evidence::fit(const Candidate& leader) {
@@ -106,15 +110,10 @@ void Evidence::fit(const Candidate& leader) {
     // The scales have furthest to go at first, when steps are cheap.
     const int steps =
         leaders_.size() == 1 ? 25 : static_cast<int>(std::clamp<std::size_t>(400 / outcomes.size(), 2, 10));
-    for (std::size_t measure = 0; measure < surrogates_.size(); ++measure) {
-        const std::vector<double> values = tamed(outcomes, measure);
-        std::vector<Reading> readings;
-        for (const Outcome* outcome : outcomes)
-            readings.push_back({space_.coordinates_of(outcome->candidate), outcome->round,
-                                std::max(static_cast<double>(outcome->measures[measure].count), 1.0),
-                                values[readings.size()]});
-        surrogates_[measure].fit(std::move(readings), steps);
-    }
+    // What the noise of the leaders cannot explain is the shape of the metric, however rough that is.
+    for (std::size_t measure = 0; measure < surrogates_.size(); ++measure)
+        surrogates_[measure].fit(tamed(outcomes, measure), steps,
+                                 leaders_.size() > 3 ? 2 * deviation(measure) : Range::unbounded);
 }
 
 }  // namespace pucksim::detail::searching

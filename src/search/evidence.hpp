@@ -43,7 +43,7 @@ public:
 
 private:
     std::vector<const Outcome*> window(const Candidate& leader) const;
-    std::vector<double> tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const;
+    std::vector<Reading> tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const;
 
     const Space& space_;
     std::vector<Outcome> outcomes_;

@@ -134,6 +134,7 @@ void Guide::fill_pool(double progress) {
              progress < 1 ? std::vector{-1.0, 1.0} : std::vector{-1.0, -0.5, 0.5, 1.0, 1.5, 2.0, 3.0, 4.5, 7.0})
             optima.push_back(climb(optima.front(), reach / 2, caution, steps / 2));
     for (const Candidate& optimum : optima) add_to_pool(optimum);
+    challenger_ = optima.front();
     scouts_.clear();
     if (progress < 0.7) send_scouts(tried, reach, steps / 3);
 
@@ -163,18 +164,35 @@ void Guide::elect_leader() {
             values[i] +=
                 0.3 * unit * std::sqrt(std::max(covariance(i, i) + covariance(0, 0) - 2 * covariance(i, 0), 0.0));
     }
-    const std::size_t best = index_of_least(pool_.size(), [&](std::size_t i) { return merit_in(cautious, i); });
+    const std::size_t best = index_of_least(pool_.size(), [&](std::size_t i) {
+        return std::pair{!evidence_.has_tried(pool_[i]), merit_in(cautious, i)};
+    });
     leader_ = pool_[best];
     for (std::size_t measure = 0; measure < beliefs_.size(); ++measure)
         doubts_[measure] = beliefs_[measure].unit * std::sqrt(std::max(beliefs_[measure].covariance(best, best), 0.0));
 }
 
 bool Guide::reconsider(double progress) {
+    fit();
+    fill_pool(progress);
+    return judge_pool();
+}
+
+bool Guide::reconsider_the_tried() {
+    fit();
+    pool_ = evidence_.in_view();
+    add_to_pool(leader_);
+    return judge_pool();
+}
+
+void Guide::fit() {
     evidence_.fit(leader_);
     deviations_.clear();
     for (std::size_t measure = 0; measure < doubts_.size(); ++measure)
         deviations_.push_back(evidence_.deviation(measure));
-    fill_pool(progress);
+}
+
+bool Guide::judge_pool() {
     if (pool_.empty()) return false;
     std::vector<std::vector<double>> places;
     for (const Candidate& candidate : pool_) places.push_back(space_.coordinates_of(candidate));
@@ -200,7 +218,10 @@ Guide::Figures Guide::draw(double boldness) {
 
 Guide::Choice Guide::choose(std::size_t count) {
     Choice choice{{leader_}, scouts_};
+    if (challenger_ != leader_ && count > 1 && !evidence_.is_spoilt(challenger_))
+        choice.promising.push_back(challenger_);
     std::erase(choice.long_shots, leader_);
+    std::erase(choice.long_shots, challenger_);
     choice.long_shots.resize(std::min(choice.long_shots.size(), count / 3));
     const auto has_room = [&] { return choice.promising.size() + choice.long_shots.size() < count; };
     const auto is_chosen = [&](const Candidate& candidate) {

@@ -21,9 +21,12 @@ public:
 
     /// Takes in the latest outcomes, and makes a new pool. `progress` goes from 0 to 1. False if nothing can be run.
     bool reconsider(double progress);
+    /// The same, with a pool of only those that have been run.
+    bool reconsider_the_tried();
 
     struct Choice {
-        /// The leader first, and then by Thompson sampling: each is the best in one draw from the surrogates.
+        /// The leader and the challenger, and then by Thompson sampling: each is the best in one draw from the
+        /// surrogates.
         std::vector<Candidate> promising;
         /// New ones for a quick look: in other valleys, or anywhere if too few are promising.
         std::vector<Candidate> long_shots;
@@ -47,13 +50,18 @@ private:
     void add_to_pool(const std::optional<Candidate>& candidate);
     Figures draw(double boldness);
     Merit merit_in(const Figures& figures, std::size_t member) const;
+    void fit();
+    bool judge_pool();
     void elect_leader();
 
     const Space& space_;
     Evidence& evidence_;
     FinalTest test_;
     Generator& generator_;
+    /// It has been run, since a surrogate may be far out near a cliff.
     Candidate leader_;
+    /// The optimum of the surrogates near the leader.
+    Candidate challenger_;
     std::vector<Candidate> pool_;
     std::vector<Candidate> scouts_;
     /// These have one for each measure.

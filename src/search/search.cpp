@@ -91,7 +91,7 @@ public:
             const std::vector<Candidate> shortlist =
                 guide.shortlist(std::clamp<std::size_t>(left, 1, 2 * budget_.finalists));
             if (left > 0) run_round(shortlist, evidence_.is_noisy() ? left / shortlist.size() : 1);
-            if (guide.reconsider(1)) finalists = guide.shortlist(budget_.finalists);
+            if (guide.reconsider_the_tried()) finalists = guide.shortlist(budget_.finalists);
         }
         return select_among(finalists.empty() ? std::vector(1, design_.front()) : finalists);
     }

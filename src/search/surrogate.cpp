@@ -86,7 +86,7 @@ void Surrogate::factor() {
         for (std::size_t b = a; b < count; ++b)
             covariance(b, a) = signal(likeness, b) +
                                overlap(a, b) * (scales_[shared_noise] + scales_[smooth_noise] * likeness.matern[b]);
-        covariance(a, a) += scales_[own_noise] / readings_[a].runs;
+        covariance(a, a) += scales_[own_noise] / readings_[a].runs + std::pow(readings_[a].slack / spread_, 2);
         values.push_back((readings_[a].value - centre_) / spread_);
     }
     covariance_ = Cholesky{covariance};
@@ -134,7 +134,7 @@ std::vector<double> Surrogate::gradient() const {
     return slopes;
 }
 
-void Surrogate::step() {
+void Surrogate::step(double most_noise) {
     std::vector<double> slopes = gradient();
     // Weak priors, for when there are few readings: the lengths are alike, and about as long as the ranges.
     const std::span<const double> all_lengths = std::span{logarithms_}.subspan(lengths);
@@ -152,9 +152,11 @@ void Surrogate::step() {
         strides_[i] = std::copysign(std::clamp(stride, 0.04, is_variance ? 1.0 : 0.3), slopes[i]);
         logarithms_[i] = std::clamp(logarithms_[i] + strides_[i], is_variance ? -18.0 : -6.0, is_variance ? 8.0 : 4.0);
     }
+    for (const Scale noise : {shared_noise, smooth_noise, own_noise})
+        logarithms_[noise] = std::min(logarithms_[noise], std::max(2 * std::log(most_noise / spread_), -18.0));
 }
 
-void Surrogate::fit(std::vector<Reading> readings, int steps) {
+void Surrogate::fit(std::vector<Reading> readings, int steps, double most_noise) {
     readings_ = std::move(readings);
     std::vector<std::vector<double>> places;
     const auto count = static_cast<double>(readings_.size());
@@ -166,7 +168,7 @@ void Surrogate::fit(std::vector<Reading> readings, int steps) {
     for (const Reading& reading : readings_) spread_ = std::hypot(spread_, reading.value - centre_);
     spread_ = std::max({spread_ / std::sqrt(count), 1e-9 * std::abs(centre_), 1e-100});
     places_ = rows_of(places);
-    for (factor(); steps-- > 0; factor()) step();
+    for (factor(); steps-- > 0; factor()) step(most_noise);
 }
 
 double Surrogate::mean_at(std::span<const double> place) const {

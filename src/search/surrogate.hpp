@@ -15,6 +15,8 @@ struct Reading {
     std::size_t block;
     double runs;
     double value;
+    /// A deviation besides that of the runs, for a value that is to be followed only loosely.
+    double slack;
 };
 
 /// A Gaussian process for the mean of one metric. Its covariance has Matérn's 5/2 kernel, a sum of effects of single
@@ -25,7 +27,8 @@ public:
     explicit Surrogate(std::size_t variables);
 
     /// Takes that many steps towards the likeliest scales, by Rprop (Blum and Riedmiller), from where they were.
-    void fit(std::vector<Reading> readings, int steps);
+    /// No part of the noise of one run may have a deviation above `most_noise`.
+    void fit(std::vector<Reading> readings, int steps, double most_noise);
 
     /// The deviation of the readings.
     double unit() const { return spread_; }
@@ -60,7 +63,7 @@ private:
     double overlap(std::size_t a, std::size_t b) const;
     void factor();
     std::vector<double> gradient() const;
-    void step();
+    void step(double most_noise);
 
     std::vector<double> logarithms_;
     std::vector<double> scales_;

@@ -1,8 +1,10 @@
 // Answers the questions of compare_search, a line for each:
 //   list                            a line for each problem, with its limit and its ranges, and an empty one
-//   solve PROBLEM BUDGET SEED       the gap that our search leaves, and the processor seconds that it took
-//   run PROBLEM RUNS SEED X...      the mean cost and risk of the first runs, or "no" if a rule forbids them
-//   gap PROBLEM 0 0 X...            the gap of an answer, even if it breaks the limit
+//   solve PROBLEM BUDGET SEED       the same as gap for the answer of our search, and the processor seconds that it
+//   took run PROBLEM RUNS SEED X...      the mean cost and risk of the first runs, or "no" if a rule forbids them gap
+//   PROBLEM 0 0 X...            how far an answer is from the optimum, and 1 if it breaks the limit
+
+#include <fmt/format.h>
 
 #include <ctime>
 #include <iostream>
@@ -15,6 +17,11 @@ using namespace problems;
 
 namespace {
 
+std::string judgement(const Problem& problem, const Numbers& x) {
+    const auto [cost, risk] = problem.exact(x);
+    return fmt::format("{} {:d}", std::abs(cost / problem.optimum - 1), risk > problem.limit.value_or(risk));
+}
+
 void answer(const Problem& problem, const std::string& question, std::istream& words) {
     std::uint64_t runs = 0;
     std::uint64_t seed = 0;
@@ -24,9 +31,9 @@ void answer(const Problem& problem, const std::string& question, std::istream& w
         const std::clock_t start = std::clock();
         const std::optional<Numbers> best = solve(problem, runs, seed);
         const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-        std::cout << (best ? problem.gap(*best) : Range::unbounded) << ' ' << seconds;
+        std::cout << (best ? judgement(problem, *best) : "inf 0") << ' ' << seconds;
     } else if (question == "gap") {
-        std::cout << std::abs(problem.exact(x).cost / problem.optimum - 1);
+        std::cout << judgement(problem, x);
     } else if (problem.allows(x)) {
         Figures mean{0};
         for (std::uint64_t replication = 1; replication <= runs; ++replication) {
