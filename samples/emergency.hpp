@@ -101,12 +101,14 @@ inline void emergency(Simulation& sim, const Emergency& p) {
 }
 
 inline Model emergency_model(const std::string& name, const Study& study) {
-    return {name,
-            "An emergency department with a weekly roster of doctors. A replication is four weeks.",
-            emergency,
-            {{"fit", &Emergency::fitted, "A log of class, arrived, seen and left, to fit the demand to", fit_demand},
-             {"replay", &Emergency::replay, "Such a log, whose very patients come", read_log}},
-            study};
+    return {
+        name,
+        "An emergency department with a weekly roster of doctors. A replication is four weeks.",
+        emergency,
+        {{"fit", &Emergency::fitted, "A log of class, arrived, seen and left, to fit the demand to", fit_demand},
+         {"replay", &Emergency::replay, "Such a log, whose very patients come", read_log},
+         {"doctors", &Emergency::doctors, "From 7, 11, 15 and 23 on weekdays, and then on other days", between(0, 20)}},
+        study};
 }
 
 }  // namespace hospital

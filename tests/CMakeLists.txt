@@ -84,11 +84,11 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
     set_tests_properties(suspended_stacks PROPERTIES LABELS core TIMEOUT 600)
 endif()
 
-# Each sample runs with its defaults, which is how the sanitizers see it.
+# Each sample runs with its defaults, which is how the sanitizers see it. The search has the least budget.
 get_directory_property(samples DIRECTORY ../samples BUILDSYSTEM_TARGETS)
 list(REMOVE_ITEM samples pucksim_samples)
 foreach(sample IN LISTS samples)
-    add_test(NAME sample.${sample} COMMAND ${sample})
+    add_test(NAME sample.${sample} COMMAND ${sample} $<$<STREQUAL:${sample},cheapest_roster>:20> COMMAND_EXPAND_LISTS)
     set_tests_properties(sample.${sample} PROPERTIES LABELS sample TIMEOUT 600)
     if(PUCKSIM_QUICK_TESTS)
         target_compile_options(${sample} PRIVATE -O0)

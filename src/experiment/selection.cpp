@@ -19,13 +19,14 @@ bool is_yes_or_no(const std::vector<detail::Columns>& scenarios, const std::stri
     return varies;
 }
 
-/// Student's, with the side of a long tail moved out by Johnson's correction.
+/// Student's, with the side of a long tail moved out by twice Johnson's correction. Once is too little, since the
+/// runs that flatter a mean have missed its tail, and so understate its skew too.
 Bounds bounds_of_mean(const Estimate& estimate, double skew) {
     if (!(estimate.half_width > 0)) return {estimate.low(), estimate.high()};
     const double root = std::sqrt(static_cast<double>(estimate.count));
     const double standard_error = estimate.deviation / root;
     const double t = estimate.half_width / standard_error;
-    const double shift = standard_error * skew * (2 * t * t + 1) / (6 * root);
+    const double shift = standard_error * skew * (2 * t * t + 1) / (3 * root);
     return {estimate.low() + std::min(shift, 0.0), estimate.high() + std::max(shift, 0.0)};
 }
 

@@ -10,7 +10,7 @@ namespace {
 /// A fit costs the cube of its readings, so it has only so many of the latest and so many others.
 constexpr std::size_t latest_in_view = 130;
 constexpr std::size_t earlier_in_view = 60;
-constexpr std::size_t freedom_of_deviation = 30;
+constexpr double freedom_of_deviation = 30;
 
 double value_at_share(std::vector<double> values, double share) {
     const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
@@ -35,18 +35,17 @@ void Evidence::add(std::vector<Outcome> round) {
 }
 
 double Evidence::deviation(std::size_t measure) const {
-    std::vector<double> variances;
-    // The first round had no leader. A variance is there once for each of its degrees of freedom.
+    double squares = 0;
+    double freedom = 0;
+    // The last third of the rounds, and more if they are few. The first had no leader.
     for (std::size_t i = leaders_.size();
-         i-- > 1 && (variances.size() < freedom_of_deviation || i + 5 >= leaders_.size());)
-        if (const Estimate& estimate = outcomes_[leaders_[i]].measures[measure]; std::isfinite(estimate.deviation))
-            variances.insert(variances.end(), std::min(estimate.count - 1, freedom_of_deviation / 3),
-                             estimate.deviation * estimate.deviation);
-    if (variances.empty()) return 0;
-    // A leader that was a mistake, with a queue that overflows, says nothing of the others.
-    const double usual = value_at_share(variances, 0.6);
-    std::erase_if(variances, [&](double variance) { return usual > 0 && variance > 12 * usual; });
-    return std::sqrt(estimate_mean(variances).mean);
+         i-- > 1 && (freedom < freedom_of_deviation || 3 * i >= 2 * leaders_.size());) {
+        const Estimate& estimate = outcomes_[leaders_[i]].measures[measure];
+        if (!std::isfinite(estimate.deviation)) continue;
+        freedom += static_cast<double>(estimate.count - 1);
+        squares += static_cast<double>(estimate.count - 1) * estimate.deviation * estimate.deviation;
+    }
+    return std::sqrt(squares / std::max(freedom, 1.0));
 }
 
 bool Evidence::is_noisy() const {

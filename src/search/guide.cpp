@@ -131,7 +131,7 @@ void Guide::fill_pool(double progress) {
     // A last selection needs some that are bolder than the leader, and some that are sure to meet the limits.
     if (deviations_.size() > 1)
         for (const double caution :
-             progress < 1 ? std::vector{-1.0, 1.0} : std::vector{-1.0, -0.5, 0.5, 1.0, 1.5, 2.0, 3.0, 4.5, 7.0})
+             progress < 1 ? std::vector{-1.0, 1.0} : std::vector{-1.0, -0.5, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 9.0})
             optima.push_back(climb(optima.front(), reach / 2, caution, steps / 2));
     for (const Candidate& optimum : optima) add_to_pool(optimum);
     challenger_ = optima.front();
@@ -254,8 +254,10 @@ std::vector<Candidate> Guide::shortlist(std::size_t count) {
     for (std::size_t i = 0; i < draws_for_shortlist; ++i) {
         Figures figures = draw(1);
         for (std::size_t measure = 1; measure < figures.size(); ++measure) {
-            // The luck of the test itself. Now and then it is far worse, which earns a safe candidate its place.
-            const double luck = (i % 30 == 0 ? 3.5 : 1.1) * error_of_test(measure) * Normal{0, 1}(generator_);
+            // The luck of the test itself. Now and then it is far worse, as a long tail can make it, which earns a safe
+            // candidate its place.
+            const double luck = error_of_test(measure) *
+                                (Normal{0.3, 1.2}(generator_) + (i % 30 == 0 ? static_cast<double>(i) / 30 : 0));
             for (double& value : figures[measure]) value += luck;
         }
         std::vector<double>& worth = worths.emplace_back();

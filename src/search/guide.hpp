@@ -24,6 +24,8 @@ public:
     /// The same, with a pool of only those that have been run.
     bool reconsider_the_tried();
 
+    const Candidate& leader() const { return leader_; }
+
     struct Choice {
         /// The leader and the challenger, and then by Thompson sampling: each is the best in one draw from the
         /// surrogates.

@@ -88,8 +88,8 @@ public:
         if (guide.reconsider(1)) {
             const std::uint64_t left =
                 std::min(budget_.before_final - trials_.used(), 2 * budget_.finalists * budget_.final_runs);
-            const std::vector<Candidate> shortlist =
-                guide.shortlist(std::clamp<std::size_t>(left, 1, 2 * budget_.finalists));
+            std::vector<Candidate> shortlist = guide.shortlist(std::clamp<std::size_t>(left, 1, 2 * budget_.finalists));
+            std::iter_swap(shortlist.begin(), std::ranges::find(shortlist, guide.leader()));
             if (left > 0) run_round(shortlist, evidence_.is_noisy() ? left / shortlist.size() : 1);
             if (guide.reconsider_the_tried()) finalists = guide.shortlist(budget_.finalists);
         }

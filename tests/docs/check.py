@@ -3,8 +3,8 @@
 cpp      A whole program, which must exit with 0. A text block directly after it is its exact standard output.
 console  Commands after "$ ", each followed by what it prints, where a line "..." stands for any lines. A command may
          fail only if its message is shown in full, or `echo $?` follows. A page's commands share a folder, in which
-         they find the samples on PATH, samples/data, and each cpp or toml block whose first line names a file, such as
-         "// bank.cpp". Only these commands run such a named program.
+         they find the samples on PATH, samples/data, and each cpp, toml or python block whose first line names a file,
+         such as "// bank.cpp". Only these commands run such a named program.
 """
 import difflib
 import os

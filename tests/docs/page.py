@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Optional
 
 FENCE = re.compile(r"^ *(?P<fence>`{3,})(?P<language>\w*)[^`\n]*\n(?P<text>.*?)^ *(?P=fence) *$", re.M | re.S)
-FILE_COMMENTS = {"cpp": r"// *([\w-]+\.cpp) *\n", "toml": r"# *([\w.-]+\.toml) *\n"}
+FILE_COMMENTS = {"cpp": r"// *([\w-]+\.cpp) *\n", "toml": r"# *([\w.-]+\.toml) *\n",
+                 "python": r"# *([\w-]+\.py) *\n"}
 
 
 @dataclass

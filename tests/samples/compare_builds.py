@@ -10,7 +10,8 @@ def results(build: str, sample: str) -> bytes:
 
 
 def main(first: str, second: str) -> int:
-    samples = sorted(source.stem for source in (Path(__file__).parents[2] / "samples").glob("*.cpp"))
+    samples = sorted(source.stem for source in (Path(__file__).parents[2] / "samples").glob("*.cpp")
+                     if "run_program" in source.read_text())
     differing = [sample for sample in samples if results(first, sample) != results(second, sample)]
     for sample in differing:
         print(f"{sample} gives other results in {first} than in {second}")

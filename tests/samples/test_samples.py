@@ -151,6 +151,8 @@ class Ordering(ProgramTest):
 class Every(ProgramTest):
     def test_every_sample_runs_on_its_defaults_and_writes_only_csv(self):
         for source in sorted((SOURCE / "samples").glob("*.cpp")):
+            if "run_program" not in source.read_text():
+                continue
             self.assertNotEqual(self.out(source.stem, "--replications", 1), "")
             table = rows(self.out(source.stem, "--replications", 1, "--csv", "-"))
             self.assertEqual({tuple(row) for row in table}, {("scenario", "replication", "metric", "value")})

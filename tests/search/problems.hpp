@@ -154,12 +154,13 @@ inline double run_losses(const Numbers& servers, Generator& generator) {
         return lost / 200;
     });
 }
+inline double erlang_loss(double load, double servers) {
+    double share = 1;
+    for (int count = 1; count <= servers; ++count) share = load * share / (count + load * share);
+    return share;
+}
 inline double exact_losses(const Numbers& servers) {
-    return lost_share(servers, [&](std::size_t i) {
-        double share = 1;
-        for (int count = 1; count <= servers[i]; ++count) share = loads[i] * share / (count + loads[i] * share);
-        return share;
-    });
+    return lost_share(servers, [&](std::size_t i) { return erlang_loss(loads[i], servers[i]); });
 }
 /// Erlang's formula is convex, so it is best to add each server where it saves most.
 inline Numbers best_servers(std::size_t groups, const std::function<bool(const Numbers&)>& is_enough) {
@@ -173,6 +174,33 @@ inline Numbers best_servers(std::size_t groups, const std::function<bool(const N
         }
     }
     return best;
+}
+
+// Eight groups of servers with lines. A server costs 1 and each who waits 2, so too few servers cost hundreds.
+inline Figures run_queues(const Numbers& x, Generator& generator) {
+    double waiting = 0;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+        Numbers free_at(whole(x[i]));
+        double now = 0;
+        for (int job = -100; job < 500; ++job) {
+            now += Exponential{1 / loads[i]}(generator);
+            double& first = *std::min_element(free_at.begin(), free_at.end());
+            const double start = std::max(first, now);
+            if (job >= 0) waiting += loads[i] * (start - now) / 500;
+            first = start + Exponential{1}(generator);
+        }
+    }
+    return {total(x) + 2 * waiting};
+}
+/// By Erlang's formula for delay.
+inline double cost_of_queue(double load, double servers) {
+    if (load >= servers) return Range::unbounded;
+    const double lost = erlang_loss(load, servers);
+    return servers + 2 * servers * lost / (servers - load * (1 - lost)) * load / (servers - load);
+}
+inline Figures exact_queues(const Numbers& x) {
+    return {std::inner_product(x.begin(), x.end(), loads.begin(), 0.0, std::plus{},
+                               [](double servers, double load) { return cost_of_queue(load, servers); })};
 }
 
 // The rates of five single servers with arrivals at 1. The risk is the sum of their mean stays.
@@ -245,6 +273,9 @@ inline std::vector<Problem> all() {
         for (double met = poisson_chance(demand, 0); met < 5.0 / 6;) met += poisson_chance(demand, ++level);
         levels.push_back(level);
     }
+    Numbers servers(8, 20);
+    for (std::size_t i = 0; i < servers.size(); ++i)
+        while (cost_of_queue(loads[i], servers[i] - 1) < cost_of_queue(loads[i], servers[i])) --servers[i];
     return {
         {"line",
          {"1..18", "1..18", "1..18", "1..19", "1..19"},
@@ -272,6 +303,7 @@ inline std::vector<Problem> all() {
              });
              return least;
          }()},
+        {"queues", Ranges(8, "1..20"), run_queues, exact_queues, exact_queues(servers).cost},
         {"roster", Ranges(12, "1..20"),
          [](const Numbers& x, Generator& generator) {
              return Figures{total(x), run_losses(x, generator)};
