@@ -63,7 +63,8 @@ DispatchRules rules_of(Rule rule) {
         const Schedule& schedule = *lot.puck.data<Schedule*>();
         return {-lot.priority, lot.type != tool.setup(), double{schedule.due - now()} / schedule.steps_left};
     };
-    return {.rank_waiters = hot_then_least_setup, .by_group = rule == Rule::fifo, .unit_order = UnitOrder::longest_idle};
+    return {
+        .rank_waiters = hot_then_least_setup, .by_group = rule == Rule::fifo, .unit_order = UnitOrder::longest_idle};
 }
 
 void fab(Simulation& sim, const Fab& fab) {
@@ -105,22 +106,25 @@ void fab(Simulation& sim, const Fab& fab) {
                 lot, area.minutes * chance(Uniform{0.95, 1.05}),
                 {.server = area.dedicates ? steppers[family] : 0,
                  .pieces = wafers,
-                 .batch = {.key = layer, .least = std::max(1, area.batch - 1), .most = area.batch, .longest_wait = day / 4}});
+                 .batch = {
+                     .key = layer, .least = std::max(1, area.batch - 1), .most = area.batch, .longest_wait = day / 4}});
             if (area.dedicates) steppers[family] = steppers[family] == 0 ? lot.server() : 0;
             lot.leave();
             ++moves;
             wait_for(chance(Uniform{6, 9}));  // on the way to the next tool
         }
         work_in_progress -= 1;
-        if (first_step == 0) cycle_days[static_cast<std::size_t>(&product - products)].record(double{now() - start} / day);
+        if (first_step == 0)
+            cycle_days[static_cast<std::size_t>(&product - products)].record(double{now() - start} / day);
     };
 
     std::deque<Source> releases;
     for (const Product& product : products) {
         cycle_days.emplace_back(sim, fmt::format("{} cycle days", product.name));
         const double gap = day / product.lots_per_day / fab.scale;
-        releases.emplace_back(sim, fmt::format("{} lot", product.name), gap, [&] { flow(product, 0); },
-                              SourceOptions{.priority = product.priority});
+        releases.emplace_back(
+            sim, fmt::format("{} lot", product.name), gap, [&] { flow(product, 0); },
+            SourceOptions{.priority = product.priority});
         // The fab starts full.
         for (double age = gap; age < product.layers * minutes_per_layer; age += gap)
             sim.spawn({.name = "first lot", .priority = product.priority}, flow, std::cref(product),
@@ -140,7 +144,9 @@ int main(int argc, char** argv) {
                       "A wafer fab of 27 families of tools, with batches, set-ups, dedication and failures.",
                       fab,
                       {{"scale", &Fab::scale, "Multiplies the tools and the lots", between(1, 100)},
-                       {"rule", &Fab::rule, "Which lot goes first, after hot lots and those that need no set-up",
+                       {"rule",
+                        &Fab::rule,
+                        "Which lot goes first, after hot lots and those that need no set-up",
                         {{"fifo", Rule::fifo}, {"critical-ratio", Rule::critical_ratio}}}},
                       {.unit = 1min, .warmup = 15 * day, .until = 45 * day}};
     return run_program(model, argc, argv);

@@ -81,13 +81,7 @@ struct Station::Entry final : LineWait {
 }
 
 [[gnu::always_inline]] inline detail::OwnedStay<Station::Visit> Station::State::begin_visit(Puck puck) {
-    if (spare_visits.empty()) [[unlikely]] {
-        spare_visits.push_back(*new Visit);
-        ++spare_count;
-    }
-    detail::OwnedStay<Visit> visit{&static_cast<Visit&>(spare_visits.front())};
-    visit->unlink();
-    --spare_count;
+    detail::OwnedStay<Visit> visit{spare_count > 0 ? spare_visits[--spare_count] : new Visit};
     visit->puck = puck;
     visit->at_rest = visit->is_lost = visit->shares = false;
     detail::assume(visit->phase == Visit::outside);
@@ -99,9 +93,8 @@ void Station::Visit::end() {
     State& state = *static_cast<Station*>(element)->state_;
     state.vacate(*this);
     server.release();
-    if (state.spare_count >= State::most_spare_visits) return Stay::end();
-    state.spare_visits.push_back(*this);
-    ++state.spare_count;
+    if (state.spare_count == state.spare_visits.size()) return Stay::end();
+    state.spare_visits[state.spare_count++] = this;
 }
 
 void Station::Visit::Server::on_preemption_change() {
@@ -136,7 +129,8 @@ Station::~Station() {
     state_->entrance.report_dismissed(visitor ? visitor : booker);
 }
 
-[[gnu::always_inline]] inline bool Station::visit(Delay patience, Load& load, const detail::Work& work, const ProcessOptions* options) {
+[[gnu::always_inline]] inline bool Station::visit(Delay patience, Load& load, const detail::Work& work,
+                                                  const ProcessOptions* options) {
     const Puck puck = simulation().begin_wait(patience.site(), patience.time());
     Station* pull = options != nullptr ? options->pull : nullptr;
     if (pull == this) reject("it cannot pull from itself. Name the next station", work.site);
@@ -196,7 +190,8 @@ Station::~Station() {
 
     state.completed.add();
     if (visit.server.unit_number() != 0) load.server_ = visit.server.unit_number();
-    if (options != nullptr && visit.shares) state.finish_batch(visit);
+    detail::assume(options != nullptr || !visit.shares);
+    if (visit.shares) state.finish_batch(visit);
     state.finish(visit);
     load.booking_ = std::move(booking);
     load.rest_at(std::move(stay));
@@ -229,10 +224,11 @@ Station::State::State(Station& owner, StationOptions settings)
       setup(std::move(settings.setup)),
       entrance(owner, std::move(settings.discipline), LineKind::entry),
       contents(owner),
-      tells_types(setup || settings.dispatch.may_take || settings.dispatch.rank_waiters || settings.dispatch.rank_units) {}
+      tells_types(setup || settings.dispatch.may_take || settings.dispatch.rank_waiters ||
+                  settings.dispatch.rank_units) {}
 
 Station::State::~State() {
-    for (detail::Stay& visit : spare_visits) delete &visit;
+    while (spare_count > 0) delete spare_visits[--spare_count];
 }
 
 bool Station::State::has_room() const {

@@ -78,8 +78,6 @@ struct Station::Share final : detail::BatchClaim {
 
 /// As an action, it looks at the servers once something else has finished changing them.
 struct Station::State final : detail::Attachment, Action {
-    static constexpr std::size_t most_spare_visits = 16;
-
     State(Station& owner, StationOptions settings);
     ~State() override;
 
@@ -130,8 +128,9 @@ struct Station::State final : detail::Attachment, Action {
     /// Those for whom room is kept, and those who have come in.
     detail::Stays bookings;
     detail::Contents contents;
-    /// Those that have ended, which spare the next loads an allocation.
-    detail::List<detail::Stay> spare_visits;
+    /// Those that have ended, which spare the next loads an allocation. The latest is taken first, as it is still in
+    /// the cache.
+    std::array<Visit*, 16> spare_visits{};
     std::size_t spare_count = 0;
     std::array<int, Visit::phases> in_phase{};
     int impatient_in_buffer = 0;

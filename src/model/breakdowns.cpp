@@ -28,7 +28,6 @@ public:
             next_repair_time_ = owner.repair_time_->start(host(), owner.repair_stream_ + suffix, site());
         wear_.failure = pieces_.failure = this;
         begin_uptime(owner.next_first_ ? owner.next_first_() : next_uptime_());
-        if (owner.options_.wear == Wear::count) counters().push_back(&pieces_);
     }
 
     /// For when the Breakdowns is destroyed.
@@ -36,15 +35,13 @@ public:
         Resource* resource = owner_.resource;
         const bool is_running = resource != nullptr && !resource->ended();
         if (wear_.clock != nullptr) is_running ? wear_.clock->remove(wear_) : wear_.clock->forget(wear_);
-        if (resource != nullptr && owner_.options_.wear == Wear::count) std::erase(counters(), &pieces_);
+        if (resource != nullptr && owner_.options_.wear == Wear::count) counter().remove(pieces_);
     }
 
     void add_to(detail::Outlook& outlook) const;
 
 private:
-    std::vector<detail::PieceCounter*>& counters() const {
-        return unit_ != nullptr ? unit_->counters : owner_.resource->units().counters;
-    }
+    detail::PieceCounter& counter() const { return unit_ != nullptr ? unit_->pieces : owner_.resource->units().pieces; }
     detail::WearClock& wear_clock() const;
     void begin_uptime(Time uptime);
     void begin_repair();
@@ -61,7 +58,7 @@ private:
     detail::Durations::Next next_uptime_;
     detail::Durations::Next next_repair_time_;
     detail::WearLimit wear_;
-    detail::PieceCounter pieces_;
+    detail::PieceLimit pieces_;
     /// Of the latest failure by the calendar.
     Time due_;
     bool is_under_repair_ = false;
@@ -104,7 +101,8 @@ Breakdowns::~Breakdowns() {
 void Breakdowns::on_more_units() {
     if (!options_.each_unit) return;
     const auto& units = resource->units().all();
-    while (cycles_.size() < units.size()) cycles_.push_back(std::make_unique<Cycle>(*this, units[cycles_.size()].get()));
+    while (cycles_.size() < units.size())
+        cycles_.push_back(std::make_unique<Cycle>(*this, units[cycles_.size()].get()));
 }
 
 void Breakdowns::add_to(detail::Outlook& outlook) const {
@@ -113,8 +111,7 @@ void Breakdowns::add_to(detail::Outlook& outlook) const {
 
 detail::WearClock& Breakdowns::Cycle::wear_clock() const {
     if (unit_ == nullptr) return owner_.resource->features().wear;
-    if (!unit_->wear)
-        unit_->wear = std::make_unique<detail::WearClock>(host(), unit_->is_in_use() ? 1 : 0);
+    if (!unit_->wear) unit_->wear = std::make_unique<detail::WearClock>(host(), unit_->is_in_use() ? 1 : 0);
     return *unit_->wear;
 }
 
@@ -124,7 +121,7 @@ void Breakdowns::Cycle::begin_uptime(Time uptime) {
         case Wear::clock: return schedule_in_background({uptime, site()});
         case Wear::busy: return wear_clock().add(wear_, uptime);
         case Wear::calendar: return schedule_in_background({std::max(due_ += uptime, present()) - present(), site()});
-        case Wear::count: pieces_.left = std::max<std::int64_t>(1, static_cast<std::int64_t>(std::ceil(double{uptime})));
+        case Wear::count: return counter().add(pieces_, uptime);
     }
 }
 

@@ -15,7 +15,8 @@ std::uint64_t height(const Waiter& node) {
 Waiter* updated(Waiter* node) {
     node->fit.least_amount_below = node->amount;
     for (const Waiter* child : {node->fit.earlier, node->fit.later})
-        if (child != nullptr) node->fit.least_amount_below = std::min(node->fit.least_amount_below, child->fit.least_amount_below);
+        if (child != nullptr)
+            node->fit.least_amount_below = std::min(node->fit.least_amount_below, child->fit.least_amount_below);
     return node;
 }
 

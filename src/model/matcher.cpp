@@ -55,9 +55,9 @@ void Matcher::on_free(PooledUnit& unit) {
 void Matcher::insert(Hold& waiter) {
     if (!waiter.has_terms_) waiter.set_terms({});
     const UnitTerms& terms = waiter.terms;
-    const auto asking = terms.wants_batch ? GroupKind::batch
-                        : waiter.preempts_     ? GroupKind::preempting
-                                               : GroupKind::plain;
+    const auto asking = terms.wants_batch  ? GroupKind::batch
+                        : waiter.preempts_ ? GroupKind::preempting
+                                           : GroupKind::plain;
     const WaiterGroup::Key key{terms.type, terms.unit, waiter.wanted_, terms.wants_batch ? batch_of(waiter).key : 0,
                                waiter.state_ == Hold::State::evicted ? GroupKind::victim : asking};
     auto entry = groups_.lower_bound(key);
@@ -138,8 +138,8 @@ Hold* Matcher::best_for(const PooledUnit& unit) {
         if (is_victim) return waiter.before(*best);
         if (!best_rank) best_rank = pool_.rank(rules_.rank_waiters, unit, *best);
         const DispatchRank its_rank = pool_.rank(rules_.rank_waiters, unit, waiter);
-        const bool wins = its_rank.numbers < best_rank->numbers ||
-                          (its_rank.numbers == best_rank->numbers && waiter.before(*best));
+        const bool wins =
+            its_rank.numbers < best_rank->numbers || (its_rank.numbers == best_rank->numbers && waiter.before(*best));
         if (wins) best_rank = its_rank;
         return wins;
     };
@@ -290,7 +290,8 @@ bool Matcher::will_serve(const Hold& waiter, const Outlook& outlook, bool with_p
     int later = 0;
     ask([&] {
         for (const auto& unit : pool_.all()) {
-            if (!will_be_vacant(unit->hold) || unit->number() > most_on_shift || !pool_.may_take(*unit, waiter)) continue;
+            if (!will_be_vacant(unit->hold) || unit->number() > most_on_shift || !pool_.may_take(*unit, waiter))
+                continue;
             now += unit->is_free ? 1 : 0;
             later += !unit->is_down || outlook.mends(*unit, with_pucks) ? 1 : 0;
         }

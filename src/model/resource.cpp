@@ -29,7 +29,8 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
     const DispatchRules& rules = options.dispatch;
     const bool matches = rules.may_take || rules.rank_waiters;
     const bool has_rules = matches || rules.rank_units || rules.unit_order != UnitOrder::lowest_number;
-    if (options.numbered || has_rules || options.push_out || options.discipline.choose || !options.shifts.changes.empty() || !options.roster.empty() ||
+    if (options.numbered || has_rules || options.push_out || options.discipline.choose ||
+        !options.shifts.changes.empty() || !options.roster.empty() ||
         options.rules.head_of_line == HeadOfLine::takes_part || options.on_seize || options.on_release ||
         options.on_preempt || options.on_failure || options.on_repair || options.on_shift_change) {
         features().options = std::move(options);
@@ -135,7 +136,8 @@ bool Resource::push_out_for(Hold& claim) {
     line_.rank(claim, claim.puck_, claim.priority_);
     Hold* last = nullptr;
     const auto consider = [&](Hold& waiter) {
-        if (waiter.state_ == Hold::State::queued && waiter.may_fail_ && (last != nullptr ? *last : claim).before(waiter))
+        if (waiter.state_ == Hold::State::queued && waiter.may_fail_ &&
+            (last != nullptr ? *last : claim).before(waiter))
             last = &waiter;
     };
     if (features_->matcher) each_in_order(consider);

@@ -67,8 +67,10 @@ void Resource::apply_capacity() {
 
 void Resource::record_capacity() {
     const int staffed = std::max(capacity_, in_use_);
-    features_->staffed.set_count(staffed);
-    features_->broken.set_count(staffed - in_use_ - std::max(0, free_));
+    const int broken_units = staffed - in_use_ - std::max(0, free_);
+    // These seldom change, and in a large model their tables are not in the cache.
+    if (staffed != features_->staffed.count()) features_->staffed.set_count(staffed);
+    if (broken_units != features_->broken.count()) features_->broken.set_count(broken_units);
     if (features_->overtime) {
         const int of_old_crew = features_->crews ? features_->crews->on_overtime() : 0;
         features_->overtime->set_count(std::min(in_use_, staffed - capacity_ + of_old_crew));

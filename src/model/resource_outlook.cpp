@@ -63,10 +63,12 @@ std::int64_t Outlook::units_for(const Hold* claim, int capacity, bool with_pucks
     if (!evicts && capacity - out >= resource.in_use_) out -= postponed;
     // A holder that is evicted has its units back, unless it loses them or the claim goes ahead of it.
     const Hold* victim = evicts && !resource.holders_.empty() ? &resource.holders_.back() : nullptr;
-    const bool takes_over =
-        victim != nullptr &&
-        (victim->outcome_ == Preempted::drop ||
-         (claim->priority_ > victim->priority_ && resource.line_.discipline().order == Discipline::Order::priority));
+    const auto goes_ahead = [&] {
+        if (claim->state_ == Hold::State::evicted)
+            return std::pair{claim->priority_, victim->seniority_} > std::pair{victim->priority_, claim->seniority_};
+        return claim->priority_ > victim->priority_ && resource.line_.discipline().order == Discipline::Order::priority;
+    };
+    const bool takes_over = victim != nullptr && (victim->outcome_ == Preempted::drop || goes_ahead());
     if (takes_over) return capacity - out;
     if (claim->preempts_) {
         std::int64_t kept = 0;

@@ -110,11 +110,11 @@ namespace pucksim {
 }
 
 [[gnu::always_inline]] inline void Resource::put_in_order(Hold& claim, bool plain) {
-    !plain && features_ && features_->matcher ? features_->matcher->insert(claim) : line_.insert(claim);
+    !plain&& features_ && features_->matcher ? features_->matcher->insert(claim) : line_.insert(claim);
 }
 
 [[gnu::always_inline]] inline void Resource::take_from_order(Hold& claim, bool plain) {
-    !plain && features_ && features_->matcher ? features_->matcher->erase(claim) : line_.erase(claim);
+    !plain&& features_ && features_->matcher ? features_->matcher->erase(claim) : line_.erase(claim);
 }
 
 template <class Visit>

@@ -91,9 +91,11 @@ void UnitPool::record(PooledUnit& unit, bool on_shift) {
 void UnitPool::shelve(PooledUnit& unit) {
     unit.rank = 0;
     unit.order = unit.number_;
-    if (rules_.unit_order == UnitOrder::longest_idle) unit.order = unit.hold_count == 0 ? unit.order : most_units + ++shelvings_;
+    if (rules_.unit_order == UnitOrder::longest_idle)
+        unit.order = unit.hold_count == 0 ? unit.order : most_units + ++shelvings_;
     if (rules_.unit_order == UnitOrder::round_robin) unit.rank = round_ + (unit.number_ <= last_taken_ ? 1 : 0);
-    if (rules_.unit_order == UnitOrder::least_used) unit.rank = unit.ticks_before_reset + unit.ticks_in[PooledUnit::working];
+    if (rules_.unit_order == UnitOrder::least_used)
+        unit.rank = unit.ticks_before_reset + unit.ticks_in[PooledUnit::working];
     unit.shelf->free.insert(unit);
     if (Matcher* matcher = resource_.features_->matcher.get()) matcher->on_free(unit);
 }
@@ -124,10 +126,10 @@ void UnitPool::take_back(Hold& hold, int count, bool is_job_done) {
         update(unit);
         if (ended()) continue;
         if (is_job_done) {
-            const int pieces = hold.has_terms_ ? hold.terms.pieces : 1;
+            const int done = hold.has_terms_ ? hold.terms.pieces : 1;
             ++unit.jobs_since_setup_;
-            count_pieces(unit.counters, pieces);
-            count_pieces(counters, pieces);
+            unit.pieces.count(done, worn_);
+            pieces.count(done, worn_);
         }
         if (!unit.outages.empty()) advance(unit);
     }
@@ -138,13 +140,8 @@ void UnitPool::follow_move(Hold& hold) {
         (*this)[number].hold = &hold;
 }
 
-void UnitPool::count_pieces(const std::vector<PieceCounter*>& list, int pieces) {
-    for (PieceCounter* counter : list)
-        if (counter->left > 0 && (counter->left -= pieces) <= 0) worn_.push_back(counter);
-}
-
 void UnitPool::fail_worn() {
-    for (PieceCounter* counter : std::exchange(worn_, {})) counter->failure->fire();
+    for (PieceLimit* limit : std::exchange(worn_, {})) limit->failure->fire();
 }
 
 void UnitPool::set_setup(PooledUnit& unit, int type) {
@@ -167,8 +164,8 @@ Usage UnitPool::usage_of(const PooledUnit& unit) const {
         return static_cast<double>(unit.ticks_in[state] + (unit.state == state ? now - unit.state_since.ticks() : 0)) /
                static_cast<double>(now - resource_.use_.start().ticks());
     };
-    return {share(PooledUnit::working), share(PooledUnit::idle) + share(PooledUnit::held_up), share(PooledUnit::out_of_order),
-            share(PooledUnit::away)};
+    return {share(PooledUnit::working), share(PooledUnit::idle) + share(PooledUnit::held_up),
+            share(PooledUnit::out_of_order), share(PooledUnit::away)};
 }
 
 void UnitPool::reset() {

@@ -61,8 +61,8 @@ struct PooledUnit final : Ranked, ResourceUnit {
     std::int64_t ticks_before_reset = 0;
     /// In order of coming. At most one has begun.
     std::vector<Outage*> outages;
-    std::vector<PieceCounter*> counters;
     std::unique_ptr<WearClock> wear;
+    PieceCounter pieces;
     /// Those that wait for this unit alone.
     RankedList<WaiterGroup> groups;
 };
@@ -133,7 +133,7 @@ public:
     /// The unit that the next claim must be given.
     PooledUnit* promised = nullptr;
     /// Those of the whole resource.
-    std::vector<PieceCounter*> counters;
+    PieceCounter pieces;
 
 private:
     void make_up_to(int count);
@@ -141,7 +141,6 @@ private:
     void update(PooledUnit& unit);
     void record(PooledUnit& unit, bool on_shift);
     void shelve(PooledUnit& unit);
-    void count_pieces(const std::vector<PieceCounter*>& list, int pieces);
     void fail_worn();
     PooledUnit& choose(const Hold& claim);
     PooledUnit* best_for(const Hold& claim);
@@ -168,7 +167,7 @@ private:
     /// For round robin: the round and the number of the unit that was taken last.
     std::int64_t round_ = 0;
     int last_taken_ = 0;
-    std::vector<PieceCounter*> worn_;
+    std::vector<PieceLimit*> worn_;
     /// Units that failed while their holders were due to move. As an action, the pool stalls those that stayed.
     std::vector<PooledUnit*> spared_;
 };

@@ -1,6 +1,25 @@
 #include "wear_clock.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace pucksim::detail {
+
+void PieceCounter::add(PieceLimit& limit, double pieces) {
+    limit.due = done_ + std::max<std::int64_t>(1, static_cast<std::int64_t>(std::ceil(pieces)));
+    next_due_ = std::min(next_due_, limit.due);
+    limits_.push_back(&limit);
+}
+
+void PieceCounter::take_reached(std::vector<PieceLimit*>& reached) {
+    next_due_ = std::numeric_limits<std::int64_t>::max();
+    for (PieceLimit* limit : limits_)
+        if (limit->due <= done_)
+            reached.push_back(limit);
+        else
+            next_due_ = std::min(next_due_, limit->due);
+    std::erase_if(limits_, [this](const PieceLimit* limit) { return limit->due <= done_; });
+}
 
 void WearClock::catch_up() {
     const std::int64_t now = present().ticks();

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <limits>
+#include <vector>
+
 #include <pucksim/kernel/action.hpp>
 
 namespace pucksim::detail {
@@ -13,10 +16,29 @@ struct WearLimit : Ranked {
     WearClock* clock = nullptr;
 };
 
-/// The pieces that are left until a failure, if any are being counted.
-struct PieceCounter {
+/// The count of pieces at which a failure is due.
+struct PieceLimit {
     Action* failure = nullptr;
-    std::int64_t left = 0;
+    std::int64_t due = 0;
+};
+
+/// Counts the pieces of a unit, or of all of a resource's, for all the failures that go by those.
+class PieceCounter {
+public:
+    void add(PieceLimit& limit, double pieces);
+    void remove(PieceLimit& limit) { std::erase(limits_, &limit); }
+    /// Moves the limits that it reaches to `reached`.
+    void count(int pieces, std::vector<PieceLimit*>& reached) {
+        if ((done_ += pieces) >= next_due_) take_reached(reached);
+    }
+
+private:
+    void take_reached(std::vector<PieceLimit*>& reached);
+
+    std::int64_t done_ = 0;
+    /// No limit is earlier.
+    std::int64_t next_due_ = std::numeric_limits<std::int64_t>::max();
+    std::vector<PieceLimit*> limits_;
 };
 
 /// Counts the busy time of a unit, or of all of a resource's, for all the failures that go by that. A seize or a

@@ -31,7 +31,8 @@ TEST_CASE("two servers with two alternating types need two set-ups") {
 
 TEST_CASE("a load takes the free server with the shortest set-up, or the one that it names") {
     Bench b;
-    Station lathes{b.sim, "lathes", {.servers = 3, .setup = [](int from, int to) { return Time{std::abs(to - from)}; }}};
+    Station lathes{
+        b.sim, "lathes", {.servers = 3, .setup = [](int from, int to) { return Time{std::abs(to - from)}; }}};
     lathes.unit(2).set_setup(8);
     lathes.unit(3).set_setup(20);
     const auto turn = [&](Load& load) {

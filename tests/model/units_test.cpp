@@ -33,7 +33,8 @@ TEST_CASE("a waiter that no free unit may take holds up nobody") {
 
 TEST_CASE("the critical ratio is worked out at the moment of dispatch") {
     // A is due at 30 with 10 to do, and B at 14 with 1: at time 1 A has 2.9 and B 13, but at 13 A has 1.7 and B 1.
-    for (const auto& [first_ends, order] : {std::pair{2, "A on 1 2-3, B on 1 3-4"}, {13, "B on 1 13-14, A on 1 14-15"}}) {
+    for (const auto& [first_ends, order] :
+         {std::pair{2, "A on 1 2-3, B on 1 3-4"}, {13, "B on 1 13-14, A on 1 14-15"}}) {
         Bench b;
         const auto ratio = [](const ResourceUnit&, const UnitRequest& job) {
             return job.type == 1 ? (30.0 - double{now()}) / 10 : 14.0 - double{now()};
@@ -85,7 +86,8 @@ TEST_CASE("each order of units") {
     CHECK(taken({.unit_order = UnitOrder::longest_idle}) == "123231");
     CHECK(taken({.unit_order = UnitOrder::round_robin}) == "123123");
     CHECK(taken({.unit_order = UnitOrder::least_used}) == "123223");
-    CHECK(taken({.rank_units = [](const ResourceUnit& unit, const UnitRequest&) { return -unit.number(); }}) == "321333");
+    CHECK(taken({.rank_units = [](const ResourceUnit& unit, const UnitRequest&) { return -unit.number(); }}) ==
+          "321333");
 }
 
 TEST_CASE("ten tools that fail on their own clocks are broken 10% of the time, and delay 20% of jobs") {
@@ -321,12 +323,15 @@ TEST_CASE("an event says whether its puck was dropped") {
         b.job("C", bed, 2, 1, {.priority = 1, .patience = 1});
         b.job("D", bed, 4, 1, {.priority = 1, .preempts = true});
         b.run();
-        CHECK(drops.log == std::string{"give up dropped, give up, evict"} + (outcome == Preempted::drop ? " dropped, " : ", "));
+        CHECK(drops.log ==
+              std::string{"give up dropped, give up, evict"} + (outcome == Preempted::drop ? " dropped, " : ", "));
     }
 }
 
 TEST_CASE("misuse of units is named") {
-    check_error("it has no unit 3", [](Simulation& sim) { const Hold hold = Resource{sim, "r", 2}.seize({.unit = 3}); });
+    check_error("it has no unit 3", [](Simulation& sim) {
+        const Hold hold = Resource{sim, "r", 2}.seize({.unit = 3});
+    });
     check_error("has no data", [](Simulation& sim) { Resource{sim, "r"}.unit(1).data<int>(); });
     check_error("at most 1000000 units", [](Simulation& sim) { Resource{sim, "r", 1'000'001}.unit(1); });
     check_error("needs a queue_limit", [](Simulation& sim) { const Resource r{sim, "r", 1, {.push_out = true}}; });

@@ -199,8 +199,8 @@ TEST_CASE("random models keep every rule, however they are run") {
 
 TEST_CASE("rare models keep every rule too") {
     // Long runs found these. Most are of a run that only a later shift or failure can carry on.
-    for (const std::uint64_t seed :
-         {3260U, 301916U, 104278U, 1689U, 201470U, 602612U, 300184U, 718278U, 720446U, 724671U, 825286U, 835863U})
+    for (const std::uint64_t seed : {3260U, 301916U, 104278U, 1689U, 201470U, 602612U, 300184U, 718278U, 720446U,
+                                     724671U, 825286U, 835863U, 802588U, 712008U})
         CHECK_MESSAGE(!fault_of({seed}), seed);
 }
 

@@ -59,8 +59,7 @@ private:
 
     DispatchRules rules(Dice& dice) {
         DispatchRules rules{.by_group = dice.one_in(2), .unit_order = static_cast<UnitOrder>(dice.between(0, 3))};
-        if (has_skills_)
-            rules.may_take = [this](auto& unit, auto& job) { return is_able(unit.number(), job.type); };
+        if (has_skills_) rules.may_take = [this](auto& unit, auto& job) { return is_able(unit.number(), job.type); };
         if (dice.one_in(2))
             rules.rank_waiters = [](auto& unit, auto& job) { return DispatchRank{unit.setup() != job.type}; };
         if (dice.one_in(4)) rules.rank_units = [](auto& unit, auto&) { return DispatchRank{-unit.number()}; };
@@ -85,7 +84,8 @@ private:
         model_.note("{} fails after {} for {}: wear {}, cut {}, each {}, by a puck {}", resource.name(), uptime, repair,
                     static_cast<int>(options.wear), static_cast<int>(options.cut), options.each_unit, by_puck);
         if (by_puck)
-            model_.add<Breakdowns>(resource, uptime, [repair] { wait_for(repair); }, options);
+            model_.add<Breakdowns>(
+                resource, uptime, [repair] { wait_for(repair); }, options);
         else
             model_.add<Breakdowns>(resource, uptime, repair, options);
     }

@@ -120,7 +120,8 @@ private:
     enum class Doubt : std::uint8_t { none, settled, owner_waited, owner_finished };
 
     void set_terms(const SeizeOptions& options, bool wants_batch = false) {
-        terms = {options.type.value_or(0), options.unit, options.pieces, options.type.has_value(), wants_batch, nullptr};
+        terms = {options.type.value_or(0), options.unit, options.pieces,
+                 options.type.has_value(), wants_batch,  nullptr};
         has_terms_ = true;
     }
     /// It keeps a unit that has failed, and waits for the repair.
