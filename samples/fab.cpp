@@ -102,7 +102,8 @@ void fab(Simulation& sim, const Fab& fab) {
             const int family = layer % families_per_area;
             schedule.steps_left = steps - step;
             lot.set_type(area.setup_minutes > 0 ? layer : 0);
-            families[static_cast<std::size_t>(step % area_count * families_per_area + family)].process(
+            const int place = step % area_count * families_per_area + family;
+            families[static_cast<std::size_t>(place)].process(
                 lot, area.minutes * chance(Uniform{0.95, 1.05}),
                 {.server = area.dedicates ? steppers[family] : 0,
                  .pieces = wafers,

@@ -20,7 +20,7 @@ struct WaiterGroup : Ranked {
         int batch;
         Kind kind;
 
-        auto operator<=>(const Key&) const = default;
+        auto operator<=>(const Key&) const = default;  // NOLINT(modernize-use-nullptr): of the 0 that it compares with.
     };
 
     Key key{};

@@ -14,11 +14,13 @@ Puck bake(Bench& b, Station& oven, const std::string& name, Time time, BatchOpti
 }  // namespace
 
 TEST_CASE("two servers with two alternating types need two set-ups") {
-    for (const bool waits_for_a_fitter : {false, true}) {
+    enum Setup { is_fixed, waits, is_random };
+    for (const Setup kind : {is_fixed, waits, is_random}) {
         Bench b;
+        Random length{b.sim, "length", Uniform{1, 2}};
         const auto setup = [&](int, int) {
-            if (waits_for_a_fitter) wait_for(1);
-            return Time{1};
+            if (kind == waits) wait_for(1);
+            return Time{kind == is_random ? length() : 1};
         };
         Station lathes{b.sim, "lathes", {.servers = 2, .setup = setup}};
         for (int i = 0; i < 102; ++i)
@@ -86,7 +88,7 @@ TEST_CASE("a failure holds up a whole batch, and one whose leader is cancelled b
 }
 
 TEST_CASE("misuse of batches and servers is named") {
-    const auto process = [](StationOptions layout, ProcessOptions options) {
+    const auto process = [](const StationOptions& layout, ProcessOptions options) {
         return [=](Simulation& sim) {
             Station oven{sim, "oven", layout};
             Load load;
