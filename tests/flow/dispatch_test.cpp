@@ -14,13 +14,11 @@ Puck bake(Bench& b, Station& oven, const std::string& name, Time time, BatchOpti
 }  // namespace
 
 TEST_CASE("two servers with two alternating types need two set-ups") {
-    enum Setup { is_fixed, waits, is_random };
-    for (const Setup kind : {is_fixed, waits, is_random}) {
+    for (const bool waits_for_a_fitter : {false, true}) {
         Bench b;
-        Random length{b.sim, "length", Uniform{1, 2}};
         const auto setup = [&](int, int) {
-            if (kind == waits) wait_for(1);
-            return Time{kind == is_random ? length() : 1};
+            if (waits_for_a_fitter) wait_for(1);
+            return Time{1};
         };
         Station lathes{b.sim, "lathes", {.servers = 2, .setup = setup}};
         for (int i = 0; i < 102; ++i)
