@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <unordered_map>
 
 #include <pucksim/input/file_text.hpp>
@@ -10,19 +11,25 @@
 namespace pucksim {
 namespace {
 
-/// The places of a plan by their names, whatever the case of those.
+/// Case does not matter, and nor does the ".0" that programs add to a code such as 1001.
+std::string key_of(std::string_view name) {
+    if (name.ends_with(".0") && detail::parse_whole(name.substr(0, name.size() - 2))) name.remove_suffix(2);
+    return detail::plain_name(name);
+}
+
+/// The places of a plan by their names.
 class Places {
 public:
     explicit Places(NetworkPlan& plan) : plan_(plan) {}
 
     /// False if it has the name already.
     bool add(const std::string& name, LocationOptions options = {}) {
-        const bool is_new = numbers_.try_emplace(detail::plain_name(name), plan_.places.size()).second;
+        const bool is_new = numbers_.try_emplace(key_of(name), plan_.places.size()).second;
         if (is_new) plan_.places.push_back({name, options});
         return is_new;
     }
     std::size_t named_in(const Table::Row& row, std::string_view column, std::string_view or_else) const {
-        const auto found = numbers_.find(detail::plain_name(row.text(column)));
+        const auto found = numbers_.find(key_of(row.text(column)));
         if (found == numbers_.end()) row.reject(column, or_else);
         return found->second;
     }
@@ -97,6 +104,7 @@ NetworkPlan ReadNetwork::operator()(const std::string& paths, const std::string&
                                           : read_table(paths, {"from", "to"}, options);
     refuse_near_headings(table, paths);
     if (table.empty()) throw InputError{paths + ": has no paths"};
+    std::map<std::pair<std::size_t, std::size_t>, std::optional<double>> two_way_lengths;
     const std::string unlisted = "is not in " + locations;
     for (const Table::Row& row : table) {
         const auto has = [&](const char* column) { return table.has_column(column) && !row.blank(column); };
@@ -115,6 +123,13 @@ NetworkPlan ReadNetwork::operator()(const std::string& paths, const std::string&
         if (path.options.capacity.value_or(1) < 1)
             row.reject("capacity", "must be above 0. Leave it blank for no limit");
         path.options.one_way = has("one_way") && row.is_yes("one_way");
+        if (!path.options.one_way) {
+            two_way_lengths.emplace(std::pair{path.from, path.to}, path.length);
+            const auto back = two_way_lengths.find({path.to, path.from});
+            if (back != two_way_lengths.end() && back->second != path.length)
+                row.reject("to",
+                           "has a path back of another length. If each is for one direction, say yes under one_way");
+        }
         plan.paths.push_back(std::move(path));
     }
     return plan;
@@ -124,8 +139,12 @@ NetworkPlan ReadDistances::operator()(const std::string& path, const TableOption
     constexpr double none = std::numeric_limits<double>::infinity();
     const Table table = read_matrix(path, options);
     std::vector<std::string> names = table.columns();
-    // The corner may be blank.
-    const std::string corner = names.size() == table.size() && table.has_column("") ? "" : names.front();
+    const bool has_blank_corner = !table.empty() && table.has_column("") && !table[0].blank("");
+    const std::string corner = has_blank_corner || names.empty() ? "" : names.front();
+    // Without names, the first row and column of a symmetric matrix would pass for them.
+    if (key_of(corner) == "0")
+        throw InputError{path +
+                         ": starts with a distance. Give it a header and a first column that name the locations"};
     if (!corner.empty()) names.erase(names.begin());
     if (table.empty() || names.size() != table.size())
         throw InputError{

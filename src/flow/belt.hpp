@@ -14,7 +14,7 @@ class Gearing {
 public:
     Gearing() = default;
     /// The ratio is held as a fraction, which is exact for the speeds that are exact as times.
-    Gearing(double speed, double first_speed) {
+    Gearing(double speed, double first_speed) : is_direct_(speed == first_speed) {
         int exponent = 0;
         std::frexp(std::max(speed, first_speed) * Time::ticks_per_unit, &exponent);
         const auto whole = [&](double of) {
@@ -24,22 +24,26 @@ public:
         ticks_ = whole(first_speed);
     }
 
-    std::int64_t distance_in(std::int64_t ticks) const {
-        if (distance_ == ticks_) return ticks;
+    std::int64_t distance_in(std::int64_t ticks) const { return is_direct_ ? ticks : geared_distance_in(ticks); }
+    std::int64_t ticks_for(std::int64_t distance) const { return is_direct_ ? distance : geared_ticks_for(distance); }
+    /// As `distance_in`, but keeps the fraction that is left over, so that many short runs go as far as one long one.
+    std::int64_t run_for(std::int64_t ticks) { return is_direct_ ? ticks : geared_run_for(ticks); }
+
+private:
+    [[gnu::cold]] std::int64_t geared_distance_in(std::int64_t ticks) const {
         const Wide distance = (Wide{ticks} * distance_ + remainder_) / ticks_;
         return static_cast<std::int64_t>(std::min<Wide>(distance, Time::never().ticks()));
     }
-    std::int64_t ticks_for(std::int64_t distance) const {
-        if (distance_ == ticks_) return distance;
+    [[gnu::cold]] std::int64_t geared_ticks_for(std::int64_t distance) const {
         return static_cast<std::int64_t>((Wide{distance} * ticks_ - remainder_ + distance_ - 1) / distance_);
     }
-    /// Keeps the fraction that `distance_in` leaves over, so that many short runs go as far as one long one.
-    void run_for(std::int64_t ticks) {
-        if (distance_ != ticks_)
-            remainder_ = static_cast<std::int64_t>((Wide{ticks} * distance_ + remainder_) % ticks_);
+    [[gnu::cold]] std::int64_t geared_run_for(std::int64_t ticks) {
+        const std::int64_t distance = geared_distance_in(ticks);
+        remainder_ = static_cast<std::int64_t>((Wide{ticks} * distance_ + remainder_) % ticks_);
+        return distance;
     }
 
-private:
+    bool is_direct_ = true;
     std::int64_t distance_ = 1;
     std::int64_t ticks_ = 1;
     std::int64_t remainder_ = 0;

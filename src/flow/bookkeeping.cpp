@@ -30,7 +30,8 @@ void Contents::summarize(Summary& summary) const {
 
 TimeSplit::TimeSplit(Element& owner, std::vector<Metric::Kind> metrics, int units)
     : metrics_(std::move(metrics)), units_(units) {
-    while (states_.size() < metrics_.size()) states_.emplace_back(owner, states_.empty() ? units : 0);
+    while (states_.size() < metrics_.size())
+        states_.push_back(std::make_unique<LevelAccumulator>(owner, states_.empty() ? units : 0));
 }
 
 void TimeSplit::summarize(Summary& summary) const {

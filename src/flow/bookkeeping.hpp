@@ -4,7 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -101,19 +101,19 @@ public:
 
     void move(std::size_t from, std::size_t to) {
         if (from == to) return;
-        states_[from].add(-1);
-        states_[to].add(1);
+        states_[from]->add(-1);
+        states_[to]->add(1);
     }
-    double share(std::size_t state) const { return states_[state].mean() / units_; }
-    Time start() const { return states_.front().start(); }
+    double share(std::size_t state) const { return states_[state]->mean() / units_; }
+    Time start() const { return states_.front()->start(); }
     /// Added up over the units.
-    double time_in(std::size_t state) const { return states_[state].area(); }
+    double time_in(std::size_t state) const { return states_[state]->area(); }
     void summarize(Summary& summary) const;
 
 private:
     std::vector<Metric::Kind> metrics_;
     int units_;
-    std::deque<LevelAccumulator> states_;
+    std::vector<std::unique_ptr<LevelAccumulator>> states_;
 };
 
 [[noreturn]] void reject_as_not_positive(std::string_view owner, std::string_view what, double value, Site site);

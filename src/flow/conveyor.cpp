@@ -125,8 +125,7 @@ Conveyor::Item::~Item() {
 
 void Conveyor::State::catch_up() {
     conveyor.note_change();
-    belt.advance(unrecorded_run());
-    gearing.run_for(unrecorded_ticks());
+    belt.advance(gearing.run_for(unrecorded_ticks()));
     moved_at = conveyor.clock();
 }
 

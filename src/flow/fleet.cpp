@@ -17,6 +17,7 @@ Fleet::State::State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetO
       load_time(options.load_time.same_for_all.start(owner.simulation(), owner.name() + " loading", owner.site())),
       unload_time(
           options.unload_time.same_for_all.start(owner.simulation(), owner.name() + " unloading", owner.site())),
+      is_stop(map->size(), map->is_matrix() ? 1 : 0),  // A matrix needs only the trips that are made.
       nearest_parking(options.parking.empty() ? 0 : map->size()),
       pickups(owner, options.discipline),
       riders(owner),
@@ -79,17 +80,18 @@ detail::Car& Fleet::State::car_numbered(int number, Site site) {
 void Fleet::State::check_route(std::size_t from, std::size_t to, const char* whose, Site site) const {
     const std::int64_t length =
         from == home ? map->routes_from(from).distances[to] : map->routes_to(to).distances[from];
-    if (length == detail::RoadMap::no_route && !map->is_matrix())
+    if (length == detail::RoadMap::no_route)
         fleet.reject(fmt::format("no route leads from '{}' to '{}'{}. Add a path, or look at those that are one-way",
                                  map->name_of(from), map->name_of(to), whose),
                      site);
 }
 
-std::size_t Fleet::State::stop_at(Location location, Site site) const {
+std::size_t Fleet::State::stop_at(Location location, Site site) {
     const std::size_t stop = map->index_of(location, site);
-    if (map->is_matrix()) return stop;  // It needs only the trips that are made.
+    if (is_stop[stop] != 0) return stop;
     check_route(home, stop, ", so no vehicle can get there from home", site);
     check_route(stop, home, ", so a vehicle would be stranded", site);
+    is_stop[stop] = 1;
     return stop;
 }
 
@@ -166,9 +168,12 @@ bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to
                            "capacity",
                            trip->size, state.sizes.back()->capacity),
                site);
-    state.check_route(state.map->index_of(from, site), state.map->index_of(to, site), "", site);
-    const std::size_t origin = state.stop_at(from, site);
-    trip->to = state.stop_at(to, site);
+    const std::size_t origin = state.map->index_of(from, site);
+    trip->to = state.map->index_of(to, site);
+    if (state.is_stop[origin] == 0 || state.is_stop[trip->to] == 0) {
+        state.check_route(origin, trip->to, "", site);
+        for (const Location end : {from, to}) state.stop_at(end, site);
+    }
     if (ended()) return false;
     load.leave_if_at(*this);
 
@@ -207,11 +212,16 @@ VehicleHold Fleet::try_seize_for(Delay patience, int number) {
     return hold;
 }
 
-Resource& Fleet::units() {
+Resource& Fleet::units(Site site) {
     State& state = *state_;
-    if (!state.duty) {
-        state.duty = std::make_unique<Duty>(state);
-        for (detail::Car& car : state.cars) car.review();
+    if (state.duty) return state.duty->units();
+    const auto is_at_work = [](const detail::Car& car) { return car.is_in_step && car.driver; };
+    if (!ended() && !simulation().in_puck() && std::ranges::any_of(state.cars, is_at_work))
+        reject("its vehicles are at work already. Call units() first before the run, or in a puck", site);
+    state.duty = std::make_unique<Duty>(state);
+    for (detail::Car& car : state.cars) {
+        if (ended()) break;
+        is_at_work(car) ? static_cast<void>(car.clock_on(true, site)) : car.review();
     }
     return state.duty->units();
 }

@@ -121,18 +121,29 @@ struct Car {
 
     // Moving and stopping: vehicle_motion.cpp.
     void hand_holds_to_driver();
-    void finish_broken_step(Site site);
+    /// After its puck was interrupted or cancelled on a path, before one, or in handling a load.
+    void finish_broken_step(Site site) {
+        if (is_in_step || next_leg != nullptr) [[unlikely]]
+            take_up_step(site);
+    }
+    void take_up_step(Site site);
     void travel_towards(std::size_t destination, VehicleState purpose, Site site);
     void cover_next_leg(Site site);
-    double speed_on(const Leg& road, double length) const;
+    double ask_for_speed(double length, double speed) const;
     bool enter_zone_here(Site site);
     void move_into(Resource* next_zone, Resource* next_lane, Site site);
     Hold wait_for_room(Resource* place, Site site);
     void handle(bool is_loading, Site site);
-    void end_step(Site site);
+    inline void begin_step(Time length);
+    inline void end_step(Site site);
+    void check_tank(Site site) const;
     void stop_for(VehicleState reason);
-    void set_activity(VehicleState next);
-    void set_under_way(bool now_under_way);
+    inline void set_activity(VehicleState next);
+    void set_under_way(bool now_under_way) {
+        is_under_way = now_under_way;
+        if (is_moving != (is_under_way && !stalled_since)) start_or_stop();
+    }
+    void start_or_stop();
     inline void tell(ElementEvent::Kind kind, double amount = 1, std::string_view word = {}) const;
     Time time_left() const;
 
@@ -161,6 +172,8 @@ struct Car {
     bool at_stop = false;
     bool has_worked = false;
     bool on_errand = false;
+    /// A step is one path, or one loading or unloading.
+    bool is_in_step = false;
     Time busy_until;
     /// The path that it has chosen until it is on it, and then until it is at its end.
     const Leg* next_leg = nullptr;
@@ -249,7 +262,7 @@ struct Fleet::State {
 
     Car& car_numbered(int number, Site site);
     /// Throws unless a vehicle can get there from home and back, which puts every stop in reach of every other.
-    std::size_t stop_at(Location location, Site site) const;
+    std::size_t stop_at(Location location, Site site);
     void check_route(std::size_t from, std::size_t to, const char* whose, Site site) const;
     std::size_t parking_near(std::size_t location);
 
@@ -276,6 +289,8 @@ struct Fleet::State {
     std::size_t home;
     detail::Durations::Next load_time;
     detail::Durations::Next unload_time;
+    /// By location: whether `stop_at` has approved it.
+    std::vector<char> is_stop;
     std::vector<std::size_t> parking;
     /// By location, once it has been needed.
     std::vector<std::optional<std::size_t>> nearest_parking;
@@ -309,7 +324,17 @@ T detail::Car::read(T value) const {
 
 [[gnu::always_inline]] inline void detail::Car::tell(ElementEvent::Kind kind, double amount,
                                                      std::string_view word) const {
-    state.fleet.announce({.kind = kind, .puck = driver, .amount = amount, .unit = number, .word = word});
+    if (!state.fleet.is_quiet())
+        state.fleet.announce({.kind = kind, .puck = driver, .amount = amount, .unit = number, .word = word});
+}
+
+[[gnu::always_inline]] inline void detail::Car::set_activity(VehicleState next) {
+    state.fleet.note_change();
+    activity = next;
+    if (absence.value_or(next) == shown) return;
+    const VehicleState before = std::exchange(shown, absence.value_or(next));
+    state.split.move(static_cast<std::size_t>(before), static_cast<std::size_t>(shown));
+    tell(ElementEvent::Kind::other, 1, state_names[static_cast<std::size_t>(shown)]);
 }
 
 }  // namespace pucksim

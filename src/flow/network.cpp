@@ -185,7 +185,7 @@ RoadMap::Routes RoadMap::find_routes(std::size_t end, bool inward) {
     std::unique_ptr<Graph>& graph = inward ? inward_graph_ : outward_graph_;
     if (!graph) graph = std::make_unique<Graph>(junctions_, inward);
 
-    struct Recorder : boost::default_dijkstra_visitor {
+    struct OrderKeeper : boost::default_dijkstra_visitor {
         void examine_vertex(std::size_t location, const Graph::Edges&) const {
             order->push_back(static_cast<std::uint32_t>(location));
         }
@@ -197,7 +197,7 @@ RoadMap::Routes RoadMap::find_routes(std::size_t end, bool inward) {
     boost::dijkstra_shortest_paths_no_color_map(graph->edges, end,
                                                 boost::weight_map(get(&Graph::Edge::length, graph->edges))
                                                     .distance_map(found.distances.data())
-                                                    .visitor(Recorder{{}, &found.nearest_first}));
+                                                    .visitor(OrderKeeper{{}, &found.nearest_first}));
     return found;
 }
 

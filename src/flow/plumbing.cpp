@@ -232,10 +232,10 @@ void RateLevel::Region::store() {
         RateLevel& level = member.level;
         level.plumbing_->member = Plumbing::outside;
         level.note_change();
-        level.past_ = level.history();
+        const Amount old_slope = level.start_.slope;
+        level.close_course();
         // What is below the smallest step of a level is rounding.
         if (member.cut / Time::ticks_per_unit != 0) level.past_.cut_off(member.cut, 1, level.slope_ > 0);
-        const Amount old_slope = level.start_.slope;
         level.set_course(member.value, member.slope + member.cut_slope);
         if (level.start_.slope != old_slope) level.announce(Happened::set, level.start_number_);
     }

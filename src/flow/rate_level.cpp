@@ -63,7 +63,7 @@ RateLevel::~RateLevel() {
 RateLevel::Amount RateLevel::slope_of(double number, const char* what, Site site) const {
     if (std::isnan(number) || std::abs(number) > largest_level)
         reject(fmt::format("{} must be from -1e12 to 1e12, not {}", what, number), site);
-    return detail::slope_of_rate(number);
+    return number == 0 ? 0 : detail::slope_of_rate(number);
 }
 
 RateLevel::Amount RateLevel::amount_of(double number, const char* what, Site site) const {
@@ -86,8 +86,8 @@ void RateLevel::catch_up() {
 void RateLevel::set_course(Amount value, Amount net_slope) {
     const Amount way = (net_slope > 0 ? high_ : low_) - value;
     net_slope_ = net_slope;
+    if (value != start_.value) start_number_ = number_of_amount(value);
     start_ = net_slope == 0 || way == 0 ? Course{value} : Course{value, net_slope, ticks_to_cover(way, net_slope)};
-    start_number_ = number_of_amount(value);
     since_ = clock();
     if (plumbing_ && start_.ticks < Time::never().ticks() - since_.ticks())
         plumbing_->schedule_in({Time::from_ticks(static_cast<std::int64_t>(start_.ticks)), site()});
@@ -95,7 +95,7 @@ void RateLevel::set_course(Amount value, Amount net_slope) {
         plumbing_->cancel();
 }
 
-RateLevel::Course RateLevel::course() const {
+[[gnu::always_inline]] inline RateLevel::Course RateLevel::course() const {
     if (start_.slope == 0) return start_;
     const std::int64_t elapsed = (clock() - since_).ticks();
     if (elapsed >= start_.ticks) return {net_slope_ > 0 ? high_ : low_};
@@ -159,7 +159,7 @@ double RateLevel::shortfall(Site site) const {
 void RateLevel::change(Amount value, Amount slope, Site site) {
     if (!may_record(site)) return;
     note_change();
-    past_ = history();
+    close_course();
     const Amount kept = std::clamp(value, low_, high_);
     if (kept != value) past_.cut_off(value - kept, 1, value > kept);
     slope_ = slope;
@@ -189,25 +189,38 @@ void RateLevel::add(double amount, Site site) {
     change(course().value + amount_of(amount, "an amount", site), slope_, site);
 }
 
-RateLevel::History RateLevel::history() const {
+/// Adds the time since its course was set, in which it has come to the value `end`. Gives that as a number.
+double RateLevel::extend(History& all, Amount end) const {
     enum State : std::size_t { rising, falling, steady, at_high, at_low };
     const std::int64_t elapsed = (clock() - since_).ticks();
-    const Amount end = course().value;
     const auto moving = static_cast<std::int64_t>(start_.slope == 0 ? 0 : std::min<Amount>(elapsed, start_.ticks));
     const double first = start_number_;
     const double last = moving == 0 ? first : number_of_amount(end);
 
-    History all = past_;
     all.area += (first + last) / 2 * static_cast<double>(moving) + last * static_cast<double>(elapsed - moving);
     all.min = std::min({all.min, first, last});
     all.max = std::max({all.max, first, last});
     all.ticks[net_slope_ > 0 ? rising : falling] += moving;
     const State unless_high = end == low_ ? at_low : steady;
     all.ticks[end == high_ ? at_high : unless_high] += elapsed - moving;
-    if (net_slope_ != 0) all.cut_off(net_slope_, elapsed - moving, net_slope_ > 0);
+    if (net_slope_ == 0 || end != (net_slope_ > 0 ? high_ : low_)) return last;
+    all.cut_off(net_slope_, elapsed - moving, net_slope_ > 0);
     // In the tick in which it reaches a bound, flows give back what they have moved too much.
     if (!plumbing_) all.cut_off(start_.value + start_.slope * moving - end, 1, net_slope_ > 0);
+    return last;
+}
+
+RateLevel::History RateLevel::history() const {
+    History all = past_;
+    extend(all, course().value);
     return all;
+}
+
+/// A `set_course` must follow.
+void RateLevel::close_course() {
+    const Amount end = course().value;
+    start_number_ = extend(past_, end);
+    start_.value = end;
 }
 
 double RateLevel::mean() const {

@@ -42,9 +42,7 @@ void Car::come_back() {
     if (std::exchange(cargo, 0) > 0) tell(ElementEvent::Kind::other, 0, "cargo");
     if (has_own_driver) return;
     driver = {};
-    if (leg != nullptr || next_leg != nullptr || time_left() > Time{} || stalled_since ||
-        (has_worked && state.options.between_jobs))
-        return wake();
+    if (is_in_step || next_leg != nullptr || stalled_since || (has_worked && state.options.between_jobs)) return wake();
     has_worked = false;
     if (state.duty) clock_off();
     stop_for(idle);

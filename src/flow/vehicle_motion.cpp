@@ -19,12 +19,33 @@ void Car::hand_holds_to_driver() {
         if (*place) place->hand_to(driver);
 }
 
-/// After its puck was interrupted or cancelled on a path, before one, or in handling a load.
-void Car::finish_broken_step(Site site) {
-    if (const Time left = time_left(); left > Time{} || leg != nullptr) {
-        if (left > Time{}) wait_for({left, site});
-        end_step(site);
+[[gnu::always_inline]] inline void Car::begin_step(Time length) {
+    is_in_step = true;
+    busy_until = stalled_since.value_or(state.fleet.clock()) + length;
+}
+
+[[gnu::always_inline]] inline void Car::end_step(Site site) {
+    is_in_step = false;
+    if (std::exchange(leg, nullptr) != nullptr) {
+        tell(ElementEvent::Kind::stop);
+        if (tank) check_tank(site);
     }
+    if (state.duty) review();
+}
+
+void Car::check_tank(Site site) const {
+    if (!tank->empty()) return;
+    // The rounding of a time may overdraw a tank that was just enough.
+    if (tank->shortfall() > 1e-9 * std::max(tank->high(), type.use[1]))
+        reject(fmt::format("ran dry on its way from '{}' to '{}', and lacks {:g}. Fill its tank() sooner, or give it a "
+                           "larger one",
+                           state.map->name_of(left_from), state.map->name_of(at), tank->shortfall()),
+               site);
+}
+
+void Car::take_up_step(Site site) {
+    if (const Time left = time_left(); left > Time{}) wait_for({left, site});
+    if (is_in_step) end_step(site);
     if (next_leg != nullptr) cover_next_leg(site);
 }
 
@@ -49,10 +70,11 @@ void Car::cover_next_leg(Site site) {
         if (!is_hold_on(zone, road.zone) || !is_hold_on(lane, road.lane)) move_into(road.zone, road.lane, site);
     } while (state.duty && clock_on(false, site));
     const double length = Time::from_ticks(road.length);
-    const Delay time{length / speed_on(road, length), site};
+    const double speed = std::min(type.speed[cargo > 0 ? 1 : 0], road.speed_limit);
+    const Delay time{length / (state.options.speed_on ? ask_for_speed(length, speed) : speed), site};
     leg = std::exchange(next_leg, nullptr);
     leg_time = time.time();
-    busy_until = stalled_since.value_or(state.fleet.clock()) + leg_time;
+    begin_step(leg_time);
     state.distance.add(length);
     set_activity(leg_purpose);
     set_under_way(true);
@@ -61,9 +83,7 @@ void Car::cover_next_leg(Site site) {
     end_step(site);
 }
 
-double Car::speed_on(const Leg& road, double length) const {
-    double speed = std::min(type.speed[cargo > 0 ? 1 : 0], road.speed_limit);
-    if (!state.options.speed_on) return speed;
+double Car::ask_for_speed(double length, double speed) const {
     const RoadAhead ahead{state.map->location(left_from), state.map->location(at), length, speed};
     state.fleet.call_hook([&] {
         const double given = state.options.speed_on(vehicle, ahead);
@@ -107,22 +127,9 @@ void Car::handle(bool is_loading, Site site) {
     const auto& by_vehicle = (is_loading ? state.options.load_time : state.options.unload_time).by_vehicle;
     const Delay time{by_vehicle ? by_vehicle(vehicle, site) : (is_loading ? state.load_time : state.unload_time)(),
                      site};
-    busy_until = stalled_since.value_or(state.fleet.clock()) + time.time();
+    begin_step(time.time());
     wait_for(time);
     end_step(site);
-}
-
-void Car::end_step(Site site) {
-    if (std::exchange(leg, nullptr) != nullptr) {
-        tell(ElementEvent::Kind::stop);
-        // The rounding of a time may overdraw a tank that was just enough.
-        if (tank && tank->empty() && tank->shortfall() > 1e-9 * std::max(tank->high(), type.use[1]))
-            reject(fmt::format("ran dry on its way from '{}' to '{}', and lacks {:g}. Fill its tank() sooner, or give "
-                               "it a larger one",
-                               state.map->name_of(left_from), state.map->name_of(at), tank->shortfall()),
-                   site);
-    }
-    if (state.duty) review();
 }
 
 Time Car::time_left() const {
@@ -138,18 +145,7 @@ void Car::stop_for(VehicleState reason) {
     set_under_way(false);
 }
 
-void Car::set_activity(VehicleState next) {
-    state.fleet.note_change();
-    activity = next;
-    if (absence.value_or(next) == shown) return;
-    const VehicleState before = std::exchange(shown, absence.value_or(next));
-    state.split.move(static_cast<std::size_t>(before), static_cast<std::size_t>(shown));
-    tell(ElementEvent::Kind::other, 1, state_names[static_cast<std::size_t>(shown)]);
-}
-
-void Car::set_under_way(bool now_under_way) {
-    is_under_way = now_under_way;
-    if (is_moving == (is_under_way && !stalled_since)) return;
+void Car::start_or_stop() {
     is_moving = !is_moving;
     if (tank) tank->set_rate(is_moving ? -type.use[cargo > 0 ? 1 : 0] : 0, state.fleet.site());
     if (state.options.on_motion) state.fleet.call_hook([this] { state.options.on_motion(vehicle); });

@@ -65,7 +65,7 @@ TEST_CASE("a roster needs only its hours") {
 TEST_CASE("a from-to matrix is read as it stands, however it was saved") {
     for (const char* text : {"postal code,1001,1002,1003\n1001,0.0,4.5,16.25\n1002,4.5,0.0,5.5\n1003,16.25,5.5,0.0\n",
                              "Kilometres, by road\n\n;1001;1002;1003\n1003;;;-\n1001;-;4,5;16,25\n1002;;-;5,5\n;;;\n",
-                             "from,1001,1002,1003\n1001,0,4.5,16.25\n1002,,0,5.5\n\"1003\",,,0"}) {
+                             "from,1001,1002,1003\n1001.0,0,4.5,16.25\n1002,,0,5.5\n\"1003\",,,0"}) {
         Simulation sim;
         const Network town{sim, "town", read_distances(SavedTable{text}.path)};
         CHECK(town.plan().distances ==
@@ -77,6 +77,7 @@ TEST_CASE("a from-to matrix is read as it stands, however it was saved") {
                                           {",a,b\na,0,1\na,1,0\n", "is the name of another row"},
                                           {",a,b\na,0,-1\nb,1,0\n", "cannot be negative"},
                                           {",a,b\na,2,1\nb,1,0\n", "to itself"},
+                                          {"0,4,6\n4,0,5\n6,5,0\n", "starts with a distance"},
                                           {",a,b\na,0,1\nb,0,0\n", "Leave a cell blank"}})
         CHECK_THROWS_WITH_AS(read_distances(SavedTable{text}.path), doctest::Contains(complaint), InputError);
 }
@@ -93,6 +94,7 @@ TEST_CASE("a network is read from its paths and its locations") {
     CHECK(read_network(SavedTable{"from,to,length\na,b,1\nb,c,2\n"}.path).places.size() == 3);
     for (const auto& [text, complaint] : {std::pair{"from,to\ndock,stroe\n", R"("stroe" is not in)"},
                                           {"from,to\ndock,line\n", "needs a length"},
+                                          {"from,to,length\ndock,line,3\nline,dock,4\n", "one_way"},
                                           {"from,to,distance\ndock,store,70\n", R"(Call "distance" that)"},
                                           {"from,to,length\ndock,store,0\n", "must be above 0"}})
         CHECK_THROWS_WITH_AS(read(text), doctest::Contains(complaint), InputError);

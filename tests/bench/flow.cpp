@@ -73,6 +73,52 @@ double spurs(int locations, std::int64_t loads) {
     });
 }
 
+/// Pucks drive trucks of two sizes that have tanks, shifts and failures, between places of a from-to matrix.
+double haul(int trucks, std::size_t places, std::int64_t loads) {
+    Simulation sim{{.unit = 1min}};
+    NetworkPlan plan{.distances = {places, std::vector<double>(places, 20)}};
+    for (std::size_t i = 0; i < places; ++i) {
+        plan.places.push_back({std::to_string(i)});
+        plan.distances[i][i] = 0;
+    }
+    const Network pit{sim, "pit", plan};
+    std::vector<Location> faces;
+    for (const NetworkPlan::Place& place : plan.places) faces.push_back(pit.location(place.name));
+    Fleet fleet{sim,
+                "trucks",
+                pit,
+                {.types = {{"small", trucks / 2, 40}, {"large", trucks - trucks / 2, 90}},
+                 .home = faces[0],
+                 .load_time = Uniform{2, 4},
+                 .tank = TankOptions{100, 1},
+                 .roster = {.duties = {{6h, 22h, trucks}}}}};
+    const Breakdowns faults{fleet.units(), Exponential{.mean = 900}, 60, {.wear = Wear::busy, .each_unit = true}};
+    const Random face{sim, "face", Uniform{0, static_cast<double>(places)}};
+    return repeat(sim, trucks, loads, [&] {
+        VehicleHold truck = fleet.seize();
+        truck.drive_to(faces[static_cast<std::size_t>(face()) % places]);
+        truck.load();
+        truck.drive_to(faces[0]);
+        truck.unload();
+        truck.tank().set(100);
+    });
+}
+
+/// A chain of small tanks that fill and empty, as one pump after another is changed. Each change counts as a load.
+double pumps(int count, std::int64_t loads) {
+    Simulation sim;
+    std::deque<RateLevel> tanks;
+    std::deque<RateFlow> flows;
+    while (std::ssize(tanks) < count) tanks.emplace_back(sim, "tank", RateLevelOptions{.value = 1, .high = 2});
+    for (std::size_t i = 0; i < tanks.size(); ++i)
+        flows.emplace_back(sim, "pump", tanks[i], tanks[(i + 1) % tanks.size()], 1);
+    const Random share{sim, "share", Uniform{0, 1}};
+    return repeat(sim, count, loads, [&] {
+        flows[static_cast<std::size_t>(share() * count) % flows.size()].set_max_rate(2 * share());
+        wait_for(2 * share());
+    });
+}
+
 /// Stations in a row with one place between each two, and as many loads as stations. Each step counts as a load.
 double line(int length, std::int64_t loads) {
     Simulation sim;
@@ -144,6 +190,9 @@ const std::vector<Case> cases = {
     {"spurs", 1'000, spurs},
     {"grid", 1'000,
      [](int size, std::int64_t loads) { return fleet(4, 8, loads, static_cast<std::size_t>(std::sqrt(size))); }},
+    {"haul", 1'000, [](int size, std::int64_t loads) { return haul(size, 10, loads); }},
+    {"matrix", 1'000, [](int size, std::int64_t loads) { return haul(10, static_cast<std::size_t>(size), loads); }},
+    {"pumps", 1'000, pumps},
     {"accumulating", 10'000, [](int size, std::int64_t loads) { return conveyor(size, true, loads); }},
     {"rigid", 10'000, [](int size, std::int64_t loads) { return conveyor(size, false, loads); }},
 };

@@ -167,7 +167,6 @@ TEST_CASE("a vehicle that breaks down stands where it is, and leaves its load to
             wait_for(repair);
         });
     };
-    fleet.units();
     order(b, fleet, "A", 0, r.b, r.d);
     fail(4, 1, 100);
     fail(20, 2, 7);
@@ -317,4 +316,37 @@ TEST_CASE("misuse of vehicles") {
         Fleet fleet{sim, "f", r.network, {.home = r.a, .speed_on = [](auto&, auto&) { return 0; }}};
         fleet.seize().drive_to(r.b);
     });
+}
+
+TEST_CASE("a fleet that is destroyed lets go of the pucks that hold its vehicles") {
+    for (const bool is_driving : {false, true}) {
+        Bench b;
+        const Road r{b.sim};
+        std::optional<Fleet> fleet{std::in_place, b.sim, "fleet", r.network, FleetOptions{.vehicles = 2, .home = r.a}};
+        fleet->units();
+        b.at(0, [&] {
+            VehicleHold truck = fleet->seize();
+            truck.drive_to(r.b);
+            is_driving ? truck.drive_to(r.c) : wait_for(10);
+            b.note(truck ? "has it" : "lost it");
+        });
+        b.sim.schedule(15, [&] { fleet.reset(); });
+        if (is_driving)
+            CHECK_THROWS_AS(b.run(), ModelError);
+        else
+            CHECK(b.run() == "lost it 20");
+    }
+}
+
+TEST_CASE("a fleet's utilisation by the hour leaves out the time off shift") {
+    Bench b{{.unit = 1h, .until = 24}};
+    const Road r{b.sim};
+    Fleet fleet{
+        b.sim, "fleet", r.network, {.vehicles = 4, .home = r.a, .roster = {.duties = {{0h, 24h}, {12h, 24h, 3}}}}};
+    const Tabulation halves{fleet, RowsBy::period(12h)};
+    order(b, fleet, "A", 6, r.a, r.b);
+    b.run();
+    const auto rows = halves.summary().rows;
+    REQUIRE(rows.size() == 2);
+    CHECK((rows[0]["utilisation"] == Approx(6.0 / 12) && rows[1]["utilisation"] == Approx(4.0 / 48)));
 }

@@ -148,7 +148,7 @@ public:
     VehicleHold try_seize_for(Delay patience, int number = 0);
 
     /// The vehicles as the units of a resource, for a `Breakdowns`, an `Outage` or `set_capacity`. Do not seize it.
-    Resource& units();
+    Resource& units(Site site = Site::here());
 
     const NetworkPlan& network() const;
     int size() const;

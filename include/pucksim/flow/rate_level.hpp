@@ -88,7 +88,9 @@ private:
     Amount amount_of(double number, const char* what, Site site) const;
     Course course() const;
     std::strong_ordering compare(const Course& other) const;
+    double extend(History& all, Amount end) const;
     History history() const;
+    void close_course();
     Plumbing& plumbing();
     void catch_up();
     void set_course(Amount value, Amount net_slope);
