@@ -208,8 +208,8 @@ void RateLevel::Region::pass_on_surpluses(Usable usable, Move move) {
         const std::size_t number = nearest_first[next].first;
         for (Pipe* pipe : pipes_at[number]) reach(pipe->from == number ? pipe->to : pipe->from, pipe);
     }
-    for (auto step = nearest_first.rbegin(); step != nearest_first.rend(); ++step) {
-        const auto [number, pipe] = *step;
+    for (; !nearest_first.empty(); nearest_first.pop_back()) {
+        const auto [number, pipe] = nearest_first.back();
         const Amount surplus = std::exchange(members_[number].surplus, 0);
         if (pipe == nullptr) continue;
         move(*pipe, pipe->from == number ? surplus : -surplus);

@@ -29,7 +29,7 @@ inline std::vector<Puck> group(const Element& element, const std::string& name) 
 
 /// a - b - c - d, 10 apart.
 struct Road {
-    explicit Road(Simulation& sim, PathOptions options = {}) : network(sim, "road") {
+    explicit Road(Simulation& sim, const PathOptions& options = {}) : network(sim, "road") {
         network.add_path(a, b, 10, options);
         network.add_path(b, c, 10, options);
         network.add_path(c, d, 10, options);
