@@ -72,6 +72,7 @@ void fab(Simulation& sim, const Fab& fab) {
     std::deque<Station> families;
     std::deque<Breakdowns> outages;
     for (const Area& area : areas) {
+        sim.group(area.name, fmt::format("{} *", area.name));
         for (int number = 1; number <= families_per_area; ++number) {
             StationOptions options{.servers = area.tools * fab.scale, .dispatch = rules_of(fab.rule)};
             if (area.setup_minutes > 0) options.setup = [&area](int, int) { return Time{area.setup_minutes}; };

@@ -290,10 +290,15 @@ private:
         option("--html", "FILE", "Write one page with the results and a replay of one run",
                [&](auto& text) { request_.html = text; });
         flag("--html-source", "Put the text of the model's lines in the page, and not only their numbers", page.source);
+        option("--map-picture", "FILE,W,S,E,N",
+               "Draw the map over this PNG or JPEG, whose edges have those coordinates",
+               [&](auto& text) { page.picture = parse_map_picture(text); });
         option("--replay-scenario", "NAME", "Of the run to replay [the first]",
                [&](auto& text) { page.scenario = text; });
         option("--replay-replication", "K", "Of the run to replay [the first]",
                [&](auto& text) { page.replication = count_in("replay-replication", text, 1, Study::most_runs); });
+        repeatable("--replay-follow", "NAME", "Record only this element or group, so that the replay lasts longer",
+                   [&](auto& text) { page.follow.push_back(text); });
         option("--replay-from", "TIME", "Begin the replay then [0]",
                [&](auto& text) { page.from = parse_time(text, request_.study.unit); });
         option("--replay-until", "TIME", "End it then [when the page is full]",

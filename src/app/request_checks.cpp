@@ -37,9 +37,10 @@ void check_combination(const Request& request) {
                               !trace.pucks.empty() || !trace.elements.empty()),
            "the options of a trace need --trace FILE");
     const HtmlOptions& page = request.html_options;
-    forbid(!request.html && (page.scenario || page.replication || page.from > 0 || page.until != Time::never()),
+    forbid(!request.html && (page.scenario || page.replication || page.from > 0 || page.until != Time::never() ||
+                             !page.follow.empty()),
            "the options of a replay need --html FILE");
-    forbid(!request.html && page.source, "--html-source needs --html FILE");
+    forbid(!request.html && (page.source || page.picture), "--html-source and --map-picture need --html FILE");
     forbid(request.html && (request.debug || request.suggest_warmup),
            "--html does not go with --debug or --suggest-warmup");
     forbid(!request.records && !request.record_tables.empty(), "--records-table needs --records");

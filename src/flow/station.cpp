@@ -28,8 +28,11 @@ struct Station::Entry final : LineWait {
 [[gnu::always_inline]] inline void Station::State::count_server(const Visit& visit, Visit::Phase phase, int change) {
     if (phase == Visit::setting_up) setting_up.add(change);
     if (Visit::is_stuck(phase)) blocked.add(change);
-    if ((phase == Visit::setting_up || Visit::is_stuck(phase)) && visit.server.unit_number() != 0) [[unlikely]]
+    if (phase != Visit::setting_up && !Visit::is_stuck(phase)) return;
+    if (visit.server.unit_number() != 0) [[unlikely]]
         station.hold_up(visit.server, change > 0);
+    const Happened delay = phase == Visit::setting_up ? Happened::set_up : Happened::block;
+    station.announce(change > 0 ? delay : Happened::work, visit.puck);
 }
 
 [[gnu::always_inline]] inline void Station::State::count(const Visit& visit, Visit::Phase phase, int change) {

@@ -30,6 +30,9 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
 /// The verdict of a search or a ranking, and the sensitivity to uncertain inputs.
 Json findings_data(const StudyResult& result, const Findings& findings);
 
+/// With the file as a data URL. Throws StudyError if it cannot be read, is too large or is no picture.
+Json picture_data(const MapPicture& picture);
+
 /// The replication that a run is, or that it is a batch of.
 inline std::uint64_t number_of(const StudyResult& result, const Replication& run) {
     return result.batches ? result.study.only_replication.value_or(1) : run.number;

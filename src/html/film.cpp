@@ -73,6 +73,7 @@ std::size_t Film::event_list(const std::vector<SimulationView::Pending>& events)
 std::size_t Film::variable_list() {
     std::vector<Element*> elements = simulation_.elements();
     work_ += elements.size();
+    std::erase_if(elements, [&](const Element* element) { return !focus_.has(*element); });
     std::stable_partition(elements.begin(), elements.end(),
                           [](const Element* element) { return !element->value_text().empty(); });
     std::vector<TextRow> rows;
@@ -83,8 +84,17 @@ std::size_t Film::variable_list() {
     return list(rows.size() + static_cast<std::size_t>(elements.end() - element), rows);
 }
 
+void Film::note_earlier(const Happening& happening) {
+    if (happening.kind == Happening::Kind::wait)
+        earlier_waits_[happening.puck.id()] = SimulationView{simulation_}.now();
+    if (happening.kind == Happening::Kind::finish) earlier_waits_.erase(happening.puck.id());
+}
+
 void Film::narrate(const Happening& happening) {
     states_.follow(happening);
+    if (happening.element != nullptr ? !focus_.has(*happening.element)
+                                     : focus_.is_narrow() && !traffic_.has(happening.puck))
+        return;
     if (happening.kind == Happening::Kind::run)
         if (const auto actor = actors_.find(happening.puck.id()); actor != actors_.end()) actor->second.has_run = true;
     if (said_count_++ < most_rows_in_a_list)
@@ -96,6 +106,8 @@ Film::Doing Film::doing(Puck puck) const {
     const PuckState state = puck.state();
     if (state == PuckState::ready || state == PuckState::active) return Doing::ready;
     if (traffic_.is(puck, Role::preempted)) return Doing::preempted;
+    if (traffic_.is(puck, Role::blocked)) return Doing::blocked;
+    if (traffic_.is(puck, Role::setting_up)) return Doing::setting_up;
     if (state == PuckState::time_delayed) return traffic_.is(puck, Role::served) ? Doing::served : Doing::delayed;
     if (traffic_.is(puck, Role::waiting) || traffic_.is(puck, Role::counted)) return Doing::in_line;
     return state == PuckState::dormant ? Doing::dormant : Doing::on_condition;
@@ -103,37 +115,47 @@ Film::Doing Film::doing(Puck puck) const {
 
 void Film::shoot_pucks() {
     const std::size_t frame = frames_.size();
-    std::vector<Puck> pucks = simulation_.pucks();
+    std::vector<Puck> pucks = focus_.is_narrow() ? traffic_.visitors() : simulation_.pucks();
     work_ += pucks.size();
     left_out_pucks_ = left_out_pucks_ || pucks.size() > most_pucks_at_once;
     pucks.resize(std::min(pucks.size(), most_pucks_at_once));
     for (const Puck puck : pucks) {
         const auto [place, is_new] = actors_.try_emplace(puck.id());
-        if (is_new) pucks_.push_back({puck.id(), text(std::string{puck.name()})});
+        if (is_new) {
+            const std::string* group = simulation_.group_of(puck.name());
+            pucks_.push_back({puck.id(), text(std::string{puck.name()}), group != nullptr && group->empty() ? 1 : 0});
+        }
         Actor& actor = place->second;
         const Doing now = doing(puck);
-        if (std::exchange(actor.has_run, false) || now != spans_[actor.span].doing) {
+        if (std::exchange(actor.has_run, false) || now != spans_[actor.span].doing || spans_[actor.span].to < frame) {
             actor.span = spans_.size();
             const std::string words = puck.description();
             const std::string reason = puck.waiting_for() + (words.empty() ? "" : " (" + words + ")");
             spans_.push_back({puck.id(), now, text(reason), site(puck.site()), frame, frame});
+            if (const auto wait = earlier_waits_.find(puck.id()); wait != earlier_waits_.end())
+                spans_.back().began = wait->second;
         }
         spans_[actor.span].to = frame + 1;
     }
 }
 
-void Film::shoot() {
+void Film::shoot(Time time) {
     shoot_pucks();
-    std::vector<TextRow> delays =
-        delay_rows(simulation_, "", [this](const Element& element) { return states_.of(element); });
-    const std::size_t delay_count = delays.size();
-    work_ += 20 * delay_count;
-    delays.resize(std::min(delay_count, most_rows_in_a_list));
+    if (frames_.empty()) earlier_waits_ = {};
     const SimulationView view{simulation_};
-    frames_.push_back({double{view.now()}, view.activations(),
-                       list(std::exchange(said_count_, 0), std::exchange(said_, {})), event_list(view.current_events()),
-                       event_list(view.future_events()), list(delay_count, delays), variable_list()});
-    traffic_.film(frames_.size());
+    Json& frame =
+        frames_.emplace_back(Json{double{time}, view.activations(),
+                                  list(std::exchange(said_count_, 0), std::exchange(said_, {})), variable_list()});
+    // These take most of the room, and are of the whole model.
+    if (!focus_.is_narrow()) {
+        std::vector<TextRow> delays =
+            delay_rows(simulation_, "", [this](const Element& element) { return states_.of(element); });
+        const std::size_t delay_count = delays.size();
+        work_ += 20 * delay_count;
+        delays.resize(std::min(delay_count, most_rows_in_a_list));
+        frame.insert(frame.end(),
+                     {event_list(view.current_events()), event_list(view.future_events()), list(delay_count, delays)});
+    }
     states_.next_frame();
 }
 
@@ -144,8 +166,10 @@ void Film::write(Json& replay) {
     replay["texts"] = texts_.take_values();
     replay["tuples"] = tuples_.take_values();
     Json& spans = replay["spans"] = Json::array();
-    for (const Span& span : spans_)
+    for (const Span& span : spans_) {
         spans.push_back({span.puck, span.doing, span.reason, span.site, span.from, span.to});
+        if (span.began) spans.back().push_back(double{*span.began});
+    }
 }
 
 }  // namespace pucksim::detail

@@ -35,19 +35,24 @@ private:
 /// The state of a simulation after each event and each move of the clock, for as long as a page has room.
 class Film {
 public:
-    Film(Simulation& simulation, Traffic& traffic, bool with_source)
-        : simulation_(simulation), traffic_(traffic), with_source_(with_source) {}
+    Film(Simulation& simulation, Traffic& traffic, const HtmlOptions& options)
+        : simulation_(simulation), traffic_(traffic), focus_(options.follow), with_source_(options.source) {}
 
+    /// Before the window, so that a wait which reaches into it has its true start.
+    void note_earlier(const Happening& happening);
     void narrate(const Happening& happening);
     void reset_statistics() { states_.stir_all(); }
-    void shoot();
+    /// Whether anything that is followed has happened since the last frame.
+    bool has_news() const { return !focus_.is_narrow() || said_count_ > 0; }
+    void shoot(Time time);
+    std::size_t size() const { return frames_.size(); }
     bool is_full() const;
     /// For the end of the run.
     void write(Json& replay);
 
 private:
     /// In the order of the page's names for them.
-    enum class Doing { ready, served, delayed, in_line, on_condition, dormant, preempted };
+    enum class Doing { ready, served, delayed, in_line, on_condition, dormant, preempted, setting_up, blocked };
     struct Span {
         std::uint64_t puck;
         Doing doing;
@@ -55,6 +60,7 @@ private:
         std::size_t site;
         std::size_t from;
         std::size_t to;
+        std::optional<Time> began{};
     };
     struct Actor {
         std::size_t span = 0;
@@ -73,6 +79,7 @@ private:
 
     Simulation& simulation_;
     Traffic& traffic_;
+    Focus focus_;
     bool with_source_;
     Json frames_ = Json::array();
     std::vector<TextRow> said_;
@@ -80,6 +87,7 @@ private:
     /// How many pucks and elements have been looked at, over all frames.
     std::size_t work_ = 0;
 
+    HashMap<std::uint64_t, Time> earlier_waits_;
     HashMap<std::uint64_t, Actor> actors_;
     Json pucks_ = Json::array();
     bool left_out_pucks_ = false;

@@ -12,8 +12,8 @@ Json bounded_data(const BoundedFigure& bounded) {
 Json search_data(const SearchResult& search, const std::string& command) {
     Json progress = Json::array();
     for (const SearchStep& step : search.progress)
-        progress.push_back(
-            {step.runs, step.leader, figure(step.estimate.mean), figure(step.estimate.half_width), step.is_within_limits});
+        progress.push_back({step.runs, step.leader, figure(step.estimate.mean), figure(step.estimate.half_width),
+                            step.is_within_limits});
     return {{"candidates", search.tried.scenarios.size()},
             {"runs", search.runs()},
             {"ranges", search.options.ranges},
@@ -32,10 +32,11 @@ Json sensitivity_data(const std::vector<ScenarioSensitivity>& scenarios) {
             for (const InputEffect& effect : spread.effects)
                 effects.push_back({effect.input, bounded_data(effect.share), figure(effect.rank_correlation)});
             count += 1 + effects.size();
-            metrics.push_back({{"metric", spread.metric},
-                               {"varies", spread.estimate.deviation > 0},
-                               {"quantiles", {bounded_data(spread.p5), bounded_data(spread.p50), bounded_data(spread.p95)}},
-                               {"effects", effects}});
+            metrics.push_back(
+                {{"metric", spread.metric},
+                 {"varies", spread.estimate.deviation > 0},
+                 {"quantiles", {bounded_data(spread.p5), bounded_data(spread.p50), bounded_data(spread.p95)}},
+                 {"effects", effects}});
         }
         Json chances = Json::array();
         for (const BoundedFigure& chance : scenario.chances_of_failing) chances.push_back(bounded_data(chance));
@@ -55,8 +56,8 @@ Json findings_data(const StudyResult& result, const Findings& findings) {
     for (const MetricLimit& limit : result.study.require)
         data["requirements"].push_back({{"metric", limit.metric}, {"text", limit.text()}});
     for (const LimitVerdict verdict : findings.verdicts)
-        data["verdicts"].push_back(Json::array({result.scenarios[data["verdicts"].size()].scenario.name,
-                                                limit_verdict_words[static_cast<int>(verdict)]}));
+        data["verdicts"].push_back(Json::array(
+            {result.scenarios[data["verdicts"].size()].scenario.name, limit_verdict_words[static_cast<int>(verdict)]}));
     if (const std::optional<Findings::Ranking>& ranking = findings.ranking)
         data["ranking"] = {{"metric", ranking->metric},
                            {"goal", ranking->goal == Best::lowest ? "lowest" : "highest"},

@@ -41,7 +41,8 @@ private:
              slash = text.find('/', slash + 1))
             found = slash;
         const bool is_rooted = text.starts_with('/') || text.starts_with("~/") || text.starts_with("../");
-        const std::string_view path = is_quoted && is_rooted ? text : text.substr(0, text.find_first_of(separators, found));
+        const std::string_view path =
+            is_quoted && is_rooted ? text : text.substr(0, text.find_first_of(separators, found));
         const std::size_t last_slash = path.rfind('/');
         const bool is_file = std::ranges::any_of(file_endings, [&](auto ending) { return path.ends_with(ending); });
         if (last_slash == none || last_slash == 0 || (found == 0 && !is_rooted && !is_file)) return 0;

@@ -7,6 +7,8 @@
 #include <ostream>
 
 #include <pucksim/experiment/plan.hpp>
+#include <pucksim/text/one_line.hpp>
+#include <pucksim/text/spelling.hpp>
 
 #include "data.hpp"
 #include "shell.hpp"
@@ -45,6 +47,7 @@ std::string detail::embedded(const Json& data) {
 void detail::check_html(const Model& model, const Study* study, const HtmlOptions& options) {
     page_shell();
     if (options.from >= options.until) throw StudyError("the replay must begin before it ends");
+    if (options.picture) picture_data(*options.picture);
     if (study == nullptr) return;
     if (options.from > 0 && options.from >= study->until_time())
         throw StudyError(fmt::format("the replay would begin at {}, but the run ends at {}", to_string(options.from),
@@ -57,9 +60,15 @@ void detail::check_html(const Model& model, const Study* study, const HtmlOption
 }
 
 std::string detail::replay_warning(const StudyResult& result, const HtmlOptions& options) {
-    if (options.from == 0 || result.batches) return {};
     const Replication* run = choose_run(result, options).run;
-    if (run == nullptr || !((*run)["end_time"] < double{options.from})) return {};
+    if (run == nullptr || run->failed()) return {};
+    for (const std::string& pattern : options.follow)
+        if (std::ranges::none_of(*run->metrics, [&](const MetricName& one) { return matches(pattern, one.element()); }))
+            return fmt::format(
+                "Warning: the replay was to follow '{}', but no element or group with figures has that "
+                "name.\n",
+                one_line(pattern));
+    if (result.batches || !((*run)["end_time"] < double{options.from})) return {};
     return fmt::format("Warning: the page has no replay. It would begin at {}, but the run ended at {:.10g}.\n",
                        to_string(options.from), (*run)["end_time"]);
 }
@@ -76,6 +85,7 @@ void write_html(std::ostream& out, const Model& model, const StudyResult& result
         data["noReplay"] = problem.what();
     }
     detail::hide_folders(data);
+    data["picture"] = options.picture ? detail::picture_data(*options.picture) : detail::Json{};
     constexpr std::string_view marker = "{{data}}";
     const std::string_view shell = detail::page_shell();
     const std::size_t place = shell.find(marker);

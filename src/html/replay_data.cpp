@@ -4,6 +4,7 @@
 
 #include "../experiment/repeats.hpp"
 #include "film.hpp"
+#include "scenery.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -39,7 +40,12 @@ Json wall_clock_data(const Simulation& simulation, Time end) {
 class ReplayRecorder final : public Narrator {
 public:
     ReplayRecorder(Simulation& simulation, const HtmlOptions& options, Json& replay)
-        : Narrator(simulation), options_(options), replay_(replay), traffic_(simulation), film_(simulation, traffic_, options.source) {}
+        : Narrator(simulation),
+          options_(options),
+          replay_(replay),
+          traffic_(simulation, Focus{options.follow}),
+          scenery_(simulation, Focus{options.follow}),
+          film_(simulation, traffic_, options) {}
 
 private:
     enum class Phase { unstarted, before, filming, after };
@@ -57,20 +63,36 @@ private:
 
     void on_element(const ElementEvent& event) override {
         traffic_.follow(event);
+        scenery_.follow(event);
         if (phase_ == Phase::filming) Narrator::on_element(event);
     }
 
     void on_happening(const Happening& happening) override {
-        if (happening.kind == Kind::run)
-            traffic_.run(happening.puck);
-        else if (happening.kind == Kind::finish)
-            traffic_.finish(happening.puck);
+        if (happening.kind == Kind::spawn) traffic_.spawn(happening.puck);
+        if (happening.kind == Kind::run) traffic_.run(happening.puck);
+        if (phase_ == Phase::before) film_.note_earlier(happening);
         if (phase_ == Phase::filming) film_.narrate(happening);
+        if (happening.kind != Kind::finish) return;
+        traffic_.finish(happening.puck);
+        scenery_.finish(happening.puck);
+    }
+
+    /// Nothing more will happen before the window opens.
+    bool has_reached_window() const {
+        if (clock() >= options_.from) return true;
+        return view().head_of_chain() == nullptr && view().next_future_time() > options_.from;
     }
 
     bool wants_pause() override {
-        if (phase_ == Phase::before) return clock() >= options_.from;
-        return phase_ == Phase::unstarted || (phase_ == Phase::filming && shot_ != moment());
+        if (phase_ == Phase::before) return has_reached_window();
+        if (phase_ != Phase::filming) return phase_ == Phase::unstarted;
+        return clock() >= options_.until || (shot_ != moment() && film_.has_news());
+    }
+
+    /// What happens from now on belongs to this frame, or to none.
+    void begin_frame(std::optional<std::size_t> frame) {
+        traffic_.film(frame);
+        scenery_.film(frame);
     }
 
     void on_pause() override {
@@ -79,21 +101,29 @@ private:
             phase_ = Phase::before;
         }
         if (!wants_pause()) return;
-        if (clock() >= options_.until || film_.is_full()) {
-            cut_by_ = film_.is_full() ? "room" : "until";
+        if (phase_ == Phase::filming && (clock() >= options_.until || film_.is_full() || scenery_.is_out_of_film())) {
+            cut_by_ = clock() >= options_.until ? "until" : "room";
+            window_end_ = std::min(clock(), options_.until);
             phase_ = Phase::after;
-            return traffic_.film({});
+            return begin_frame({});
         }
-        if (std::exchange(phase_, Phase::filming) == Phase::before) traffic_.film(0);
-        film_.shoot();
+        const bool is_first = std::exchange(phase_, Phase::filming) == Phase::before;
+        if (is_first) begin_frame(0);
+        // A condition that is polled may run after the first frame, and before the time that was asked for.
+        film_.shoot(is_first ? options_.from : std::max(clock(), options_.from));
+        begin_frame(film_.size());
         shot_ = moment();
     }
 
     void on_end() override {
         on_pause();
         traffic_.write(replay_);
+        scenery_.write(replay_);
         film_.write(replay_);
+        if (clock() < options_.from) replay_["frames"].clear();
         replay_["cutBy"] = cut_by_;
+        replay_["windowEnd"] = double{window_end_.value_or(clock())};
+        replay_["follows"] = options_.follow;
         replay_["endTime"] = double{clock()};
         replay_["wallClock"] = wall_clock_data(simulation(), clock());
         replay_["events"] = event();
@@ -106,10 +136,12 @@ private:
     const HtmlOptions& options_;
     Json& replay_;
     Traffic traffic_;
+    Scenery scenery_;
     Film film_;
     Phase phase_ = Phase::unstarted;
     Moment shot_{};
     std::string cut_by_;
+    std::optional<Time> window_end_;
 };
 
 Study study_of_one_run(const Model& model, Study study, const Scenario& scenario, std::uint64_t replication) {

@@ -53,7 +53,8 @@ Json scenario_data(const Columns& columns, const std::vector<MetricName>& metric
     for (const MetricName& metric : metrics) {
         const std::vector<double> values = columns[metric.name];
         const Estimate own = columns.estimate(metric.name, result.study.confidence, result.batches);
-        estimates.push_back({own.count, figure(values.size() == 1 ? values.front() : own.mean), figure(own.half_width)});
+        estimates.push_back(
+            {own.count, figure(values.size() == 1 ? values.front() : own.mean), figure(own.half_width)});
         if (result.batches) withheld.push_back(own.withheld);
     }
     Json values = Json::array();
@@ -77,7 +78,8 @@ void add_differences(Json& scenarios, const std::vector<const Columns*>& columns
     const std::unordered_set<std::string_view> is_chosen{chosen.begin(), chosen.end()};
     std::vector<std::size_t> order(metrics.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_partition(order.begin(), order.end(), [&](std::size_t place) { return is_chosen.contains(metrics[place].name); });
+    std::stable_partition(order.begin(), order.end(),
+                          [&](std::size_t place) { return is_chosen.contains(metrics[place].name); });
     std::size_t pairs = 0;
     for (const std::size_t place : order) {
         pairs += columns.size() * (columns.size() - 1) / 2;
@@ -103,9 +105,9 @@ void keep_busiest(std::vector<MetricName>& metrics, const Columns& columns) {
     std::vector<std::pair<double, std::size_t>> order;
     order.reserve(metrics.size());
     for (const MetricName& metric : metrics)
-        order.emplace_back(metric.element().empty() ? -Range::unbounded
-                                                    : (metric.hidden ? 2 : 0) - utilisations[metric.element()],
-                           order.size());
+        order.emplace_back(
+            metric.element().empty() ? -Range::unbounded : (metric.hidden ? 2 : 0) - utilisations[metric.element()],
+            order.size());
     std::partial_sort(order.begin(), order.begin() + most_metrics + 1, order.end());
     // A part of an element's shares would make a false bar.
     const std::string_view divided = metrics[order[most_metrics].second].element();

@@ -15,12 +15,13 @@ constexpr std::size_t most_origins = 8;
 void Traffic::take_stock() {
     using enum Metric::Role;
     for (const Element* element : simulation_.elements()) {
+        if (left_out_nodes_ || !focus_.has(*element)) continue;
         for (const Metric& metric : element->summary().metrics) {
             const bool is_stock = metric.role == contents || metric.role == in_use;
             if (!is_stock && metric.role != capacity && metric.role != waiting) continue;
             const std::optional<std::size_t> at = node_of(*element);
-            if (!at) return;
-            if (metric.role == capacity) nodes_[*at].capacity = metric.value;
+            if (!at) break;
+            if (metric.role == capacity) nodes_[*at].largest_capacity = nodes_[*at].capacity = metric.value;
             if (metric.role == waiting) nodes_[*at].has_line = true;
             if (is_stock) nodes_[*at].use.set(clock(), metric.value);
         }
@@ -31,9 +32,11 @@ std::optional<std::size_t> Traffic::node_of(const Element& element) {
     // The name tells it from an earlier element at the same address.
     const auto known = node_numbers_.find(&element);
     if (known != node_numbers_.end() && nodes_[known->second].name == element.name()) return known->second;
+    // A fleet tells of its vehicles itself, and not through the resource that keeps their shifts.
+    if (!focus_.has(element) || element.kind() == std::string_view{"vehicles"}) return {};
     left_out_nodes_ = nodes_.size() >= most_nodes;
     if (left_out_nodes_) return {};
-    nodes_.push_back({element.name(), element.kind()});
+    nodes_.push_back({element.name(), element.kind(), focus_.box_of(element)});
     return node_numbers_[&element] = nodes_.size() - 1;
 }
 
@@ -49,7 +52,8 @@ Traffic::Journey* Traffic::journey_of(Puck puck) {
         origins_.size() < most_origins || origins_.contains(puck.name()) ? puck.name() : "others";
     auto origin = origins_.find(name);
     if (origin == origins_.end()) origin = origins_.emplace(name, terminal("(origin)", name)).first;
-    return &journeys_.emplace(puck.id(), Journey{origin->second}).first->second;
+    const auto birth = births_.extract(puck.id());
+    return &journeys_.emplace(puck.id(), Journey{origin->second, birth ? birth.mapped() : clock()}).first->second;
 }
 
 bool Traffic::is(Puck puck, Role role) const {
@@ -57,31 +61,52 @@ bool Traffic::is(Puck puck, Role role) const {
     return visit != visits_.end() && visit->second.puck == puck && std::get<Role>(visit->first) == role;
 }
 
+bool Traffic::has(Puck puck) const {
+    const auto visit = visits_.lower_bound({puck.id(), Role::served, 0});
+    return puck && visit != visits_.end() && visit->second.puck == puck;
+}
+
+std::vector<Puck> Traffic::visitors() const {
+    std::vector<Puck> pucks;
+    for (const auto& [place, visit] : visits_)
+        if (visit.puck && !visit.puck.finished() && (pucks.empty() || pucks.back() != visit.puck))
+            pucks.push_back(visit.puck);
+    return pucks;
+}
+
 void Traffic::follow(const ElementEvent& event) {
-    if (event.kind >= Happened::set) return;  // These move no puck and no unit.
+    if (event.kind == Happened::set || event.kind >= Happened::start) return;  // These move no puck and no unit.
     const std::optional<std::size_t> at = node_of(*event.element);
     if (!at) return;
     Node& node = nodes_[*at];
-    const double use = node.use.value();
+    note_change(*at);
     switch (event.kind) {
-        case Happened::capacity: node.capacity = event.amount; break;
+        case Happened::capacity:
+            node.capacity = event.amount;
+            node.largest_capacity = std::max(node.largest_capacity, node.capacity);
+            break;
+        case Happened::set_up: return begin(Role::setting_up, *at, event, 1);
+        case Happened::block: return begin(Role::blocked, *at, event, 1);
+        case Happened::work:
+            if (!take(Role::blocked, *at, event)) take(Role::setting_up, *at, event);
+            break;
+        case Happened::insert: return node.use.add(clock(), 1);
+        case Happened::remove: return node.use.add(clock(), -1);
         case Happened::available: node.closed = false; break;
         case Happened::unavailable: node.closed = true; break;
         case Happened::fail:
+            if (event.unit != 0) return void(node.broken_units.insert(event.unit));
             ++node.outages;
             node.broken += event.amount;
             break;
         case Happened::repair:
+            if (event.unit != 0) return void(node.broken_units.erase(event.unit));
             // After a change of shift, a repair may name fewer units than its failure did.
             node.outages = std::max(0, node.outages - 1);
             node.broken = node.outages > 0 ? std::max(0.0, node.broken - event.amount) : 0;
             break;
-        default:
-            node.visited = true;
-            move(*at, event);
-            if (node.use.value() == use) return;
+        default: node.visited = true; move(*at, event);
     }
-    film_change(*at);
 }
 
 void Traffic::move(std::size_t at, const ElementEvent& event) {
@@ -131,7 +156,8 @@ void Traffic::move(std::size_t at, const ElementEvent& event) {
         ElementEvent giver = event;
         giver.puck = event.from;
         const bool is_lost = !take(Role::served, at, giver) && take_lost(giver);
-        arrive(event.puck, at);
+        if (take(Role::blocked, at, giver)) begin(Role::blocked, at, event, 1);
+        if (find(Role::served, at, event) == visits_.end()) arrive(event.puck, at);
         is_lost&& event.puck ? begin(Role::preempted, at, event, event.amount) : hold(at, event, event.amount);
     }
 }
@@ -161,12 +187,22 @@ bool Traffic::admit(std::size_t at, const ElementEvent& event, bool calls) {
 void Traffic::arrive(Puck puck, std::size_t at) {
     Journey* journey = journey_of(puck);
     if (journey == nullptr) return;
-    ++paths_[{std::exchange(journey->last_node, at), at}];
     const auto last = visits_.lower_bound({puck.id(), Role::waiting, 0});
     for (auto visit = visits_.lower_bound({puck.id(), Role::served, 0}); visit != last;) {
-        const bool is_over = visit->second.amount == 0 && !nodes_[std::get<2>(visit->first)].is_released;
+        // One that shares another's unit, as in a batch, has nothing to release.
+        const Visit& own = visit->second;
+        const bool is_over = own.amount == 0 && (own.unit != 0 || !nodes_[std::get<2>(visit->first)].is_released);
         visit = is_over ? end(visit) : std::next(visit);
     }
+    travel(puck, *journey, at);
+}
+
+void Traffic::travel(Puck puck, Journey& journey, std::size_t to) {
+    ++paths_[{journey.last_node, to}];
+    if (journey.since < clock() && is_in_window(journey))
+        moves_.push_back({puck.id(), journey.last_node, to, double{journey.since}, double{clock()}});
+    journey.last_node = to;
+    journey.since = clock();
 }
 
 /// Adds to what the puck has of the event's unit.
@@ -204,20 +240,32 @@ Traffic::Visits::iterator Traffic::find(Role role, std::size_t at, const Element
 }
 
 void Traffic::begin(Visits::iterator before, const Visits::value_type& visit) {
-    count_in_line(visit, 1);
+    count(visit, 1);
     film_stay(*visits_.insert(before, visit));
 }
 
-void Traffic::count_in_line(const Visits::value_type& visit, double sign) {
+void Traffic::count(const Visits::value_type& visit, double sign) {
     const auto& [puck, role, at] = visit.first;
+    const double change = role == Role::counted ? sign * visit.second.amount : sign;
+    nodes_[at].visitors[static_cast<std::size_t>(role)] += change;
+    note_change(at);
     if (role != Role::waiting && role != Role::counted) return;
-    nodes_[at].lines[visit.second.line].length.add(clock(), role == Role::counted ? sign * visit.second.amount : sign);
+    nodes_[at].lines[visit.second.line].length.add(clock(), change);
 }
 
 Traffic::Visits::iterator Traffic::end(Visits::iterator visit) {
-    count_in_line(*visit, -1);
-    if (visit->second.stay != nullptr && frame_) visit->second.stay->back() = *frame_;
+    count(*visit, -1);
+    if (Json* stay = visit->second.stay; stay != nullptr && frame_) {
+        (*stay)[6] = *frame_;
+        if (stay == &stays_.back() && (*stay)[5] == *frame_) stays_.pop_back();  // No frame has it.
+    }
+    if (const auto journey = journeys_.find(visit->second.puck.id()); journey != journeys_.end())
+        journey->second.since = clock();
     return visits_.erase(visit);
+}
+
+void Traffic::spawn(Puck puck) {
+    if (window_end_ == 0) births_.emplace(puck.id(), clock());
 }
 
 void Traffic::run(Puck puck) {
@@ -230,13 +278,13 @@ void Traffic::run(Puck puck) {
 
 void Traffic::finish(Puck puck) {
     const auto journey = journeys_.find(puck.id());
-    if (journey == journeys_.end()) return;
-    if (!exit_) exit_ = terminal("(exit)", "finished");
-    ++paths_[{journey->second.last_node, *exit_}];
-    journeys_.erase(journey);
+    if (journey == journeys_.end()) return void(births_.erase(puck.id()));
     // It stays counted for as long as another has its ticket.
     const auto last = visits_.lower_bound({puck.id(), Role::counted, 0});
     for (auto visit = visits_.lower_bound({puck.id(), Role::served, 0}); visit != last;) visit = end(visit);
+    if (!exit_) exit_ = terminal("(exit)", "finished");
+    travel(puck, journey->second, *exit_);
+    journeys_.erase(journey);
 }
 
 void Traffic::reset_statistics() {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "traffic.hpp"
 
@@ -26,10 +27,15 @@ Json waits_data(const Statistics& waits) {
 }  // namespace
 
 void Traffic::film(std::optional<std::size_t> frame) {
+    if (frame_ && frame) film_changes();
+    if (frame_ && !frame) window_end_ = clock();
     frame_ = frame;
     if (frame != 0) return;
-    for (std::size_t at = 0; at < nodes_.size(); ++at) film_change(at);
-    for (Visits::value_type* visit : oldest_first()) film_stay(*visit);
+    for (std::size_t at = 0; at < nodes_.size(); ++at) note_change(at);
+    for (Visits::value_type* visit : oldest_first()) {
+        film_stay(*visit);
+        if (visit->second.stay != nullptr) visit->second.stay->push_back(double{visit->second.since});
+    }
 }
 
 void Traffic::film_stay(Visits::value_type& visit) {
@@ -41,11 +47,28 @@ void Traffic::film_stay(Visits::value_type& visit) {
         Json::array({at, puck, role == Role::counted ? Role::waiting : role, own.amount, own.unit, *frame_, -1}));
 }
 
-void Traffic::film_change(std::size_t at) {
-    const Node& node = nodes_[at];
-    if (!frame_ || is_out_of_film()) return;
-    const double down = node.closed || (node.capacity > 0 && node.broken > node.capacity) ? node.capacity : node.broken;
-    changes_.push_back({at, *frame_, node.capacity, down, node.use.value()});
+void Traffic::film_changes() {
+    for (const std::size_t at : std::exchange(changed_, {})) {
+        const Node& node = nodes_[at];
+        double down = node.broken;
+        for (const int unit : node.broken_units) down += unit <= node.capacity ? 1 : 0;
+        if (node.closed || (node.capacity > 0 && down > node.capacity)) down = node.capacity;
+        const auto number = [&](Role role) { return std::llround(node.visitors[static_cast<std::size_t>(role)]); };
+        const auto entry = node.lines.find(LineKind::entry);
+        Json change{at,
+                    *frame_,
+                    node.capacity,
+                    down,
+                    node.use.value(),
+                    number(Role::served),
+                    number(Role::waiting) + number(Role::counted),
+                    number(Role::preempted),
+                    number(Role::setting_up),
+                    number(Role::blocked),
+                    entry != node.lines.end() ? std::llround(entry->second.length.value()) : 0};
+        for (const int unit : node.broken_units) change.push_back(unit);
+        changes_.push_back(std::move(change));
+    }
 }
 
 std::vector<Traffic::Visits::value_type*> Traffic::oldest_first() {
@@ -82,6 +105,8 @@ void Traffic::write(Json& replay) {
                              {"waits", waits_data(line.waits)}});
         nodes.push_back({{"name", reported_names.try_emplace(at, node.name).first->second},
                          {"kind", node.kind},
+                         {"group", node.group},
+                         {"largestCapacity", node.largest_capacity},
                          {"visited", node.visited},
                          {"onlyCounts", node.only_counts},
                          {"stillWaiting", {{"count", 0}, {"oldest", Json::array()}}},
@@ -104,6 +129,10 @@ void Traffic::write(Json& replay) {
     paths.resize(std::min(paths.size(), most_paths));
     replay["paths"] = paths;
 
+    // Where these were going will never be known.
+    for (const auto& [puck, journey] : journeys_)
+        if (is_in_window(journey)) moves_.push_back({puck, journey.last_node, -1, double{journey.since}, nullptr});
+    replay["moves"] = std::move(moves_);
     replay["stays"] = stays_;
     replay["changes"] = std::move(changes_);
     replay["warmup"] = double{statistics_from_};

@@ -9,9 +9,9 @@ namespace {
 
 /// In the order of ElementEvent::Kind.
 constexpr std::string_view event_words[] = {
-    "queue",  "serve",       "",          "give up", "leave line", "balk",   "seize", "release",  "hand over",
-    "evict",  "resume",      "enter",     "leave",   "put",        "get",    "join",  "capacity", "fail",
-    "repair", "unavailable", "available", "set",     "insert",     "remove", "start", "stop",     ""};
+    "queue",     "serve", "",      "give up", "leave line", "balk",   "seize",    "release", "hand over", "evict",
+    "resume",    "enter", "leave", "put",     "get",        "join",   "capacity", "fail",    "repair",    "unavailable",
+    "available", "",      "",      "",        "set",        "insert", "remove",   "start",   "stop",      ""};
 static_assert(std::size(event_words) == static_cast<std::size_t>(ElementEvent::Kind::other) + 1);
 
 }  // namespace

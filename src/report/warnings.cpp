@@ -151,8 +151,9 @@ std::vector<std::string> detail::withheld_intervals(const StudyResult& result, c
     }
     std::vector<std::string> sentences;
     for (const auto& [why, affected] : scenarios_by_reason)
-        sentences.push_back(fmt::format("The interval of {}{}{} is withheld: {}.", why.first ? "the difference in " : "",
-                                        metric, in_scenarios(result, *affected.front(), affected.size()), why.second));
+        sentences.push_back(fmt::format("The interval of {}{}{} is withheld: {}.",
+                                        why.first ? "the difference in " : "", metric,
+                                        in_scenarios(result, *affected.front(), affected.size()), why.second));
     return sentences;
 }
 

@@ -169,7 +169,7 @@ TEST_CASE("the frames follow each change of an element's state") {
     };
     std::vector<std::string> states;
     for (const auto& frame : replay["frames"])
-        states.push_back(part("texts", part("tuples", part("tuples", frame[6])[1])[1]));
+        states.push_back(part("texts", part("tuples", part("tuples", frame[3])[1])[1]));
     states.erase(std::unique(states.begin(), states.end()), states.end());
     std::vector<std::string> expected;
     for (const auto& [capacity, in_use] : {std::pair{3, 0}, {3, 1}, {2, 1}, {2, 2}, {2, 0}})

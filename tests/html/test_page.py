@@ -1,4 +1,5 @@
 """The page that --html writes, in a browser."""
+import base64
 import json
 import math
 import re
@@ -9,6 +10,7 @@ from browser import Browser
 from programs import SOURCE, ProgramTest, rows
 
 SWEEP = ("--sweep", "extra-agents=-1..1", "--replications", 3, "--until", 7200)
+ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
 STUDENT_2 = 4.302652729911275  # For 95% and two degrees of freedom.
 
 
@@ -42,6 +44,9 @@ class PageTest(ProgramTest):
     def cells(self, table):
         """Numbers are exact, as in their tooltips."""
         return self.browser.each(f"#{table} tbody tr", "[...e.cells].map(cell => cell.title || cell.textContent)")
+
+    def click_first_lane(self, x=0.5):
+        self.browser.click("#lanes canvas", x, y=35 / self.browser.each("#lanes canvas", "e.clientHeight")[0])
 
     def assert_close(self, shown, expected):
         self.assertTrue(math.isclose(float(shown), expected, rel_tol=1e-9, abs_tol=1e-9)
@@ -304,9 +309,6 @@ class Manager(PageTest):
 
 
 class Replay(PageTest):
-    def click_first_lane(self):
-        self.browser.click("#lanes canvas", y=35 / self.browser.each("#lanes canvas", "e.clientHeight")[0])
-
     def test_stepping_shows_the_scheduler_s_lists(self):
         self.show("trucks", tab="replay")
         self.assertEqual(self.browser.each("#chain b"), ["truck#1", "truck#2", "truck#3"])
@@ -383,7 +385,7 @@ class Replay(PageTest):
         self.show("study", "--sweep", "tellers=1,2", "--replications", 3, "--chatty", "--replay-scenario", "tellers=2",
                   "--replay-replication", 3, "--replay-from", 20, "--replay-until", "0.5h", tab="replay")
         self.assertRegex(self.browser.text("#coverage"),
-                         r"Replication 3 of tellers=2. The replay covers 2\d\S* min to 2\d\S* min of a run of 50 min")
+                         r"Replication 3 of tellers=2. The replay covers 20 min to 30 min of a run of 50 min")
         self.assertEqual(len(re.findall("in process", self.done.stdout + self.done.stderr)), 6)
         self.show("trucks", "--replay-from", 7000, tab="replay")
         # The last truck unloads at 6,310, and takes an hour to drive back.
@@ -394,6 +396,117 @@ class Replay(PageTest):
         self.show("study", "--until", 100_000, tab="replay")
         self.assertLess(self.page.stat().st_size, 6_000_000)
         self.assertIn("no room for more", self.browser.text("#coverage"))
+
+
+class Whereabouts(PageTest):
+    def captions(self):
+        return dict(self.browser.each(".station", "[e.firstChild.textContent, [...e.querySelectorAll('text')].slice(1)"
+                                                  ".map(text => text.textContent).filter(Boolean).join('; ')]"))
+
+    def explain(self, lane, time):
+        """Clicks on the lane at this time."""
+        self.browser.enter("#search", lane)
+        start, length, width = self.browser.each("#lanes", "[+e.dataset.start, +e.dataset.length, e.clientWidth]")[0]
+        self.click_first_lane((130 + (time - start) / length * (width - 138)) / width)
+        return self.browser.text("#detail")
+
+    def test_each_caption_has_the_element_s_own_count(self):
+        self.show("department_store", tab="replay")
+        frames = self.browser.value(f"""Array.from({{length: {len(self.data["replay"]["frames"])}}}, () => {{
+            document.getElementById('step').click();
+            return ['.station', '#variables div'].map(selector => [...document.querySelectorAll(selector)]
+                .map(e => [...e.children].map(child => child.textContent).filter(Boolean).join('|')));
+        }})""")
+        for boxes, variables in frames:
+            own = {row.split("|")[0]: dict(re.findall(r"(\w+) (\d+)", row.split("|")[1])) for row in variables}
+            for name, _, status, *rest in (box.split("|") for box in boxes):
+                waiting = own[name].get("still_waiting") or own[name]["contents"]
+                self.assertEqual(rest or ["0 waiting"], [f"{waiting} waiting"])
+                if "in_use" in own[name]:
+                    self.assertEqual(status, f"{own[name]['in_use']} of 1 in use")
+        self.browser.enter("#go-to", "8.67")
+        self.assertEqual(self.captions()["lift queue"], "queue; 1 waiting")
+
+    def test_a_late_window_is_as_asked_and_has_everyone(self):
+        self.show("trucks", "--replay-from", 1870, "--replay-until", 1920, tab="replay")
+        self.assertIn("covers 1,870 min to 1,920 min", self.browser.text("#coverage"))
+        self.browser.enter("#go-to", "1,903")
+        self.assertEqual(len(set(self.browser.each(".token", "e.dataset.puck"))), 3)
+        # The foreman has waited since 0.
+        self.show("showcase", "--until", 200_000, "--mean-gap", 1000, "--replay-from", 199_000, "--replay-until",
+                  199_020, tab="replay")
+        self.assertIn("is otherwise waiting from 0 min to the end", self.explain("foreman", 199_010))
+        self.browser.enter("#go-to", "199000.25")
+        self.assertEqual(self.browser.text("#clock"), "199,000.25 min")
+
+    def test_a_wait_names_the_holder_at_the_cursor(self):
+        self.show("trucks", tab="replay")
+        # The first two trucks load for an hour each.
+        self.assertRegex(self.explain("truck#3", 90), r"in a queue from 0 min to 120 min.*held by truck#2\.")
+        self.browser.enter("#go-to", "30")
+        self.assertIn("held by truck#1.", self.browser.text("#detail"))
+
+    def test_a_blocked_station_looks_so_and_a_belt_carries_its_items(self):
+        self.show("production_line", "--replay-from", 3180, "--replay-until", 3330, tab="replay")
+        self.browser.enter("#go-to", "3287")
+        self.assertIn("1 of 1 in use; 1 blocked", self.captions()["saw"])
+        self.assertEqual(len(self.browser.each(".token.blocked")), 1)
+        # Twelve items of half a metre fill the six metres.
+        self.assertEqual(self.browser.text(".belt small"), "12 items, blocked")
+        for place, left in enumerate(self.browser.each(".belt i", "parseFloat(e.style.left)")):
+            self.assertAlmostEqual(left, 100 * (11 - place) / 12, places=2)
+        self.browser.enter("#lane-kind", "resource units")
+        self.assertIn("saw is blocked", self.explain("saw", 3287))
+
+    def test_vehicles_are_where_they_are_and_one_can_be_followed(self):
+        (self.folder / "plan.png").write_bytes(base64.b64decode(ONE_PIXEL))
+        self.show("quarry", "--until", 500, "--warmup", 0, "--map-picture", "plan.png,0,-400,1800,450", tab="replay")
+        self.assertIn("6 off shift", self.browser.text(".map .legend"))
+        self.assertEqual(self.browser.each(".map image", "e.getAttribute('href')"), ["data:image/png;base64," + ONE_PIXEL])
+        # The shift begins at 360, and they drive the 400 metres south from the yard at 250 metres a minute.
+        self.browser.enter("#go-to", "360.4")
+        down = "new DOMMatrix(getComputedStyle(e).transform).f"
+        places = dict(self.browser.each(".place", f"[e.firstChild.textContent, {down}]"))
+        for y in self.browser.each(".vehicle", down):
+            self.assertAlmostEqual(y, 0.75 * places["yard"] + 0.25 * places["crusher"], places=1)
+        self.assertEqual(self.browser.each(".tank small")[0], "499.8 of 500")
+
+        self.browser.enter("#go-to", "400")
+        view = self.browser.each(".map svg", "e.viewBox.baseVal.width")[0]
+        self.browser.click(".vehicle:last-child .cab")
+        self.assertRegex(self.browser.text("#followed"), r"^driver#\d+: ")
+        for _ in range(3):
+            self.browser.click("section:has(.map) [aria-label='Zoom in']")
+        self.browser.enter("#go-to", "405")
+        box, window = (self.browser.each(one, "e.getBoundingClientRect().toJSON()")[0]
+                       for one in (".vehicle.followed", ".map .viewport"))
+        self.assertTrue(window["left"] < box["x"] < window["right"] and window["top"] < box["y"] < window["bottom"])
+        self.assertAlmostEqual(self.browser.each(".map svg", "e.viewBox.baseVal.width")[0], view / 1.5 ** 3, places=2)
+        self.browser.click("section:has(.map) .fit")
+        self.assertAlmostEqual(self.browser.each(".map svg", "e.viewBox.baseVal.width")[0], view, delta=2)
+
+    def test_a_vehicle_s_lane_has_its_own_work_and_every_load_is_somewhere(self):
+        self.show("warehouse", "--until", 200, "--replay-until", 100, tab="replay")
+        replay = self.data["replay"]
+        fleet = next(number for number, node in enumerate(replay["nodes"]) if node["name"] == "AGVs")
+        _, puck, _, _, _, start, end = next(stay for stay in replay["stays"] if (stay[0], stay[2], stay[4]) == (fleet, 0, 3))
+        time = (replay["frames"][start][0] + replay["frames"][end][0]) / 2
+        self.browser.enter("#lane-kind", "resource units")
+        self.assertRegex(self.explain("AGVs 3", time), rf"^AGVs 3 is driving loaded .* pallet#{puck} waits for")
+        self.browser.enter("#go-to", "90")
+        last = max(number for number, frame in enumerate(replay["frames"]) if frame[0] <= 90)
+        pallets = {puck for puck, name, _ in replay["pucks"] if replay["texts"][name] == "pallet"}
+        alive = {f"pallet#{span[0]}" for span in replay["spans"] if span[0] in pallets and span[4] <= last < span[5]}
+        self.assertEqual(sorted(re.findall(r"pallet#\d+", self.browser.text(".map title"))), sorted(alive))
+
+    def test_groups_share_a_box_and_times_are_dates(self):
+        self.show("surgery", "--until", 1200, tab="replay")
+        self.browser.enter("#go-to", "2027-03-28 02:30")
+        self.assertEqual(self.browser.text("#clock"), "Sun 28 Mar 2027 02:30")
+        self.assertAlmostEqual(self.browser.each("#scrub", "e.valueAsNumber")[0], 1e5 * 17.5 / 20, delta=1)
+        self.assertEqual(sorted(self.captions()), ["doctors", "rooms", "tap"])
+        self.assertRegex(self.captions()["rooms"], "^[012] of 2 in use")
+        self.assertNotIn("kettle", self.browser.text("#variables"))
 
 
 class Studies(PageTest):
@@ -435,6 +548,10 @@ class Studies(PageTest):
                                (("--html", "p", "--replay-scenario", "bass"), "Did you mean"),
                                (("--html", "p", "--replay-replication", 2), "no replication 2"),
                                (("--html", "p", "--replay-from", 5, "--replay-until", 5), "begin before it ends"),
+                               (("--html", "p", "--map-picture", "a.png,0,0,1"), "west, south, east and north"),
+                               (("--html", "p", "--map-picture", "a.png,0,0,1,1"), "cannot be read"),
+                               (("--html", "p", "--map-picture", "a.png,1,0,1,1"), "east edge beyond"),
+                               (("--html", "p", "--map-picture", f"{__file__},0,0,1,1"), "neither PNG nor JPEG"),
                                (("--html", "p", "--debug"), "does not go with"),
                                (("--html", "p", "--csv", "p"), "overwritten")):
             self.assertIn(message, self.refusal("study", "--chatty", *words))

@@ -21,7 +21,7 @@ ARROWS = {
     "observe": ["kernel"],
     "debug": ["observe"],
     "report": ["experiment"],
-    "html": ["search", "observe"],
+    "html": ["flow", "search", "observe"],
 }
 ARROWS["app"] = list(ARROWS)
 ARROWS["command"] = ["app"]

@@ -11,6 +11,16 @@
 
 namespace pucksim {
 
+/// A plan or a photograph to draw under the map, with the coordinates of its edges.
+struct MapPicture {
+    /// PNG or JPEG.
+    std::string file;
+    double west;
+    double south;
+    double east;
+    double north;
+};
+
 struct HtmlOptions {
     /// The run to replay. By default it is the first that the result has.
     std::optional<std::string> scenario{};
@@ -18,6 +28,9 @@ struct HtmlOptions {
     /// The window of the replay, which ends sooner if the page is full.
     Time from{};
     Time until = Time::never();
+    /// The elements or groups that it follows, by names that may have wildcards. By default, all that are not hidden.
+    std::vector<std::string> follow{};
+    std::optional<MapPicture> picture{};
     /// Those to show first, in place of the main metrics.
     std::vector<std::string> metrics{};
     /// Shown as the way to repeat the study.
@@ -34,10 +47,13 @@ void write_html(std::ostream& out, const Model& model, const StudyResult& result
 
 namespace detail {
 
+/// From "FILE,WEST,SOUTH,EAST,NORTH". Throws StudyError.
+MapPicture parse_map_picture(std::string text);
+
 /// Throws what `write_html` would, as far as can be known before the study has run. `study` may be null.
 void check_html(const Model& model, const Study* study, const HtmlOptions& options);
 
-/// A line to print if the replay would begin after its run ended, and otherwise nothing.
+/// A line to print if the replay would begin after its run ended or follow what is not there, and otherwise nothing.
 std::string replay_warning(const StudyResult& result, const HtmlOptions& options);
 
 }  // namespace detail

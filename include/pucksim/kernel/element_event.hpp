@@ -45,6 +45,11 @@ struct ElementEvent {
         repair,
         unavailable,
         available,
+        /// The unit that the puck holds does no work: it is being set up, or its load has nowhere to go. `work` ends
+        /// either. Logs and traces leave these out.
+        set_up,
+        block,
+        work,
         /// A variable has the amount as its value. That is NaN if it is no number.
         set,
         insert,

@@ -52,6 +52,12 @@ public:
     /// The current-event chain, and the later events, each in the order in which they will run.
     std::vector<Pending> current_events() const;
     std::vector<Pending> future_events() const;
+    /// The time of the first of the later events, or never.
+    Time next_future_time() const {
+        const std::int64_t next = scheduler_.future.earliest_time();
+        return Time::from_ticks(scheduler_.background.empty() ? next
+                                                              : std::min(next, scheduler_.background.front().rank));
+    }
     /// Differs whenever another event is at the head of the chain.
     const void* head_of_chain() const { return scheduler_.chain.empty() ? nullptr : &scheduler_.chain.front(); }
 

@@ -39,15 +39,9 @@ export class Clock {
     return since + (shown - first) / this.millisecondsInUnit;
   }
 
-  /**
-   * In the model's unit. A late time keeps its fraction.
-   * @param {number} time
-   */
-  number(time) { return timeText(this.study, time, Math.max(6, Math.floor(Math.log10(time)) + 4)); }
-
   /** @param {number} time */
   text(time) {
-    if (!this.hasDates) return this.number(time);
+    if (!this.hasDates) return timeText(this.study, time);
     const {date, year, time: hour} = partsOf(this.shownAt(time));
     return `${date} ${year} ${hour}`;
   }

@@ -87,7 +87,7 @@ export class Estimates {
   formatOf(metric) {
     const {role, unit, element} = this.metric(metric) || {};
     if (role === 'utilisation' || unit === 'share') return percent;
-    return unit === 'time' && element ? time => timeText(this.study, time, 4) : readable;
+    return unit === 'time' && element ? time => timeText(this.study, time, readable) : readable;
   }
 
   /**

@@ -1,97 +1,167 @@
-// Moves a token for each puck through the flow.
+// Moves a token for each puck through the flow, and shows how each element stands.
 
-import {html, legend, note, svg} from './dom.js';
+import {html, legend, note, picker, section, svg} from './dom.js';
 import {drawFlow, PITCH, PLACES_IN_A_ROW} from './flow_layout.js';
 import {readable} from './format.js';
-import {lastPlace} from './sorted.js';
+import {covering} from './recording.js';
+import {STATES, unusedState, VEHICLE_STATES} from './states.js';
+import {fitOf, Viewport} from './viewport.js';
 
 /** @typedef {import('./recording.js').Recording} Recording */
 /** @typedef {import('./recording.js').Stay} Stay */
-/** @typedef {ReturnType<typeof drawFlow>} Drawing */
-/** @typedef {Point & {key: string, puck: number, look: string}} Token */
+/** @typedef {import('./flow_layout.js').Station} Station */
+/** @typedef {Point & {key: string, puck: number, colour: string, look: string}} Token */
 
 const MOST_TRAVELLERS = 200;
+const SMALLEST_LEGIBLE = 0.8;
+const SMALLEST_FIT = 0.65;
+const FEW_BOXES = 6;
+/** dagre takes seconds for more. */
+const MOST_PATHS_AT_FIRST = 150;
+const MARGINS = 100;
+const LETTERS_THAT_FIT = 22;
+const ON_ITS_WAY = {label: 'on its way', colour: 'delayed'};
 
-/**
- * Fills in a station's captions, and gives the places of its tokens.
- * @param {Recording} recording @param {number} node @param {import('./flow_layout.js').Station} station
- * @param {Stay[]} stays @param {Map<number, Stay>} latest @returns {Token[]}
- */
-function tokensAt(recording, node, {box, status, waiting, frame}, stays, latest) {
-  const [served, queue] = [false, true].map(inLine => stays.filter(stay => stay.waiting === inLine));
-  const {capacity, broken, inUse} = recording.stateOf(node);
-  const {lines, kind, onlyCounts} = recording.replay.nodes[node];
-  const use = capacity > 0 ? `${readable(inUse)} of ${readable(capacity)}` : `${readable(inUse)} inside`;
-  const hasServed = lines.some(({prefix, waits}) => !prefix && waits.count > 0);
-  status.textContent = broken > 0 ? `${use}, ${readable(broken)} down` : onlyCounts ? kind
-    : capacity === 0 && inUse === 0 ? `${readable(served.length)} inside`
-      : capacity > 0 && hasServed ? `${use} in use` : use;
-  const preempted = queue.filter(stay => stay.preempted).length;
+/** @param {Recording} recording @param {Station} station */
+function describe(recording, {nodes, status, troubles, waiting, frame, bar}) {
+  const counts = recording.countsOf(nodes);
+  const {capacity, broken, inUse, settingUp, blocked} = counts;
+  const members = nodes.map(node => recording.replay.nodes[node]);
+  const lines = members.flatMap(member => member.lines);
+  const isServer = capacity + counts.offShift > 0 && lines.some(({prefix, waits}) => !prefix && waits.count > 0);
+  const vehicles = recording.replay.scenery.vehicles.filter(({fleet}) => members.some(({name}) => name === fleet));
+  const atWork = vehicles.filter(({track}) => VEHICLE_STATES[recording.courseOf(track)?.[2] || 0].isWork);
+  status.textContent = members.every(({onlyCounts}) => onlyCounts) ? members[0].kind : vehicles.length > 0
+    ? `${readable(atWork.length)} of ${readable(vehicles.length)} at work`
+    : capacity > 0 || isServer ? `${readable(inUse)} of ${readable(capacity)}${isServer ? ' in use' : ''}`
+      : `${readable(inUse || counts.served)} inside`;
   waiting.textContent = [
-    lines.some(({length}) => length.peaks.some(peak => peak > 0)) && `${readable(queue.length - preempted)} waiting`,
-    preempted > 0 && `${readable(preempted)} preempted`,
+    lines.some(({length}) => length.peaks.some(peak => peak > 0)) && `${readable(counts.waiting)} waiting`,
+    counts.outside > 0 && `${readable(counts.outside)} outside`,
+    counts.preempted > 0 && `${readable(counts.preempted)} preempted`,
   ].filter(Boolean).join(', ');
-  frame.setAttribute('class', broken > 0 ? 'down' : '');
-  return [served, queue].flatMap((row, line) => row.slice(0, PLACES_IN_A_ROW).map((stay, place) => {
-    const isHere = latest.get(stay.puck) === stay;
-    return {key: isHere ? `${stay.puck}` : `${stay.puck} holds ${node}`, puck: stay.puck,
-      look: stay.preempted ? 'broken' : stay.waiting ? 'queued' : isHere ? 'busy' : 'held',
-      x: box.x + 17 + PITCH * place, y: box.y + 48 + 32 * line};
+
+  const parts = [
+    {count: inUse - settingUp - blocked, ...STATES.busy}, {count: broken, ...STATES.broken, label: 'down'},
+    {count: blocked, ...STATES.blocked}, {count: settingUp, ...STATES.settingUp},
+    {count: capacity - inUse - broken, ...unusedState(members[0])},
+    {count: isServer ? counts.offShift - Math.max(0, inUse - capacity) : 0, ...STATES.offShift},
+  ].filter(({count}) => count > 0 && (capacity > 0 || isServer));
+  const named = parts.filter(({label}) => label !== STATES.busy.label && label !== STATES.idle.label);
+  troubles.textContent = named.map(({count, label}) => `${readable(count)} ${label}`).join(', ');
+  for (const caption of [troubles, waiting]) {
+    const letters = String(caption.textContent).length;
+    caption.style.fontSize = letters > LETTERS_THAT_FIT ? `${11 * LETTERS_THAT_FIT / letters}px` : '';
+  }
+  frame.style.stroke = named.length > 0 ? `var(--${named[0].colour})` : '';
+  const whole = parts.reduce((sum, {count}) => sum + count, 0);
+  let x = 0;
+  bar.replaceChildren(...parts.map(({count, colour}) =>
+    svg('rect', {x: (x += count / whole) - count / whole, width: count / whole, height: 1, fill: `var(--${colour})`})));
+}
+
+/** @param {Station} station @param {Stay[]} stays @param {Map<number, Stay>} latest @returns {Token[]} */
+function tokensAt({nodes, box}, stays, latest) {
+  const here = stays.filter(({node}) => nodes.includes(node));
+  const holdUps = new Map(here.filter(isHoldUp).map(({puck, state}) => [puck, state]));
+  const rows = [[STATES.served], [STATES.waiting, STATES.preempted]]
+    .map(states => here.filter(({state}) => states.includes(state)).slice(0, PLACES_IN_A_ROW));
+  return rows.flatMap((row, line) => row.map((stay, place) => {
+    const {puck, state} = stay;
+    const isHere = latest.get(puck) === stay;
+    return {key: isHere ? `${puck}` : `${puck} ${stay.node} ${line} ${stay.unit}`, puck, look: isHere ? '' : 'held',
+      colour: ((line === 0 && holdUps.get(puck)) || state).colour,
+      x: box.x + 17 + PITCH * place, y: box.y + 57 + 43 * line};
   }));
 }
 
+/** @param {Stay} stay */
+const isHoldUp = ({state}) => state === STATES.settingUp || state === STATES.blocked;
+
 /**
- * Those between two elements, each as far along the path as it is through the time between them.
- * @param {Recording} recording @param {Drawing['roads']} roads @param {Map<number, Stay>} latest
+ * Those between two elements, each as far along the path as it is through the time between them. One whose path is
+ * not known or not drawn stays at the corner of the element that it has left.
+ * @param {Recording} recording @param {ReturnType<typeof drawFlow>} drawing @param {Map<number, Stay>} latest
+ * @returns {Token[]}
  */
-function travellers(recording, roads, latest) {
-  const {frame, time, replay: {nodes}} = recording;
-  /** @type {Token[]} */
-  const tokens = [];
-  for (const [id, puck] of recording.pucks) {
-    if (tokens.length >= MOST_TRAVELLERS) break;
-    if (latest.has(id) || !recording.spanAt(puck, frame)) continue;
-    const place = lastPlace(puck.stays, ({from}) => from <= frame);
-    const [before, next] = [puck.stays[place], puck.stays[place + 1]];
-    const lastFrame = puck.spans[puck.spans.length - 1].to;
-    if (!next && (!before || lastFrame >= recording.replay.frames.length)) continue;
-    const from = before ? before.node : nodes.findIndex(({kind, name}) => kind === '(origin)' && name === puck.name);
-    const road = roads.get(`${from} ${next ? next.node : nodes.findIndex(({kind}) => kind === '(exit)')}`);
-    if (!road) continue;
-    // Stays nest, so the last to begin need not be the last to end.
-    const leftAt = puck.stays.slice(0, place + 1).reduce((last, {to}) => Math.max(last, to), puck.spans[0].from);
-    const [start, end] = [leftAt, next ? next.from : lastFrame].map(edge => recording.timeOf(edge));
-    const {x, y} = road.getPointAtLength(road.getTotalLength() * (end > start ? (time - start) / (end - start) : 0));
-    tokens.push({key: `${id}`, puck: id, look: 'delayed', x, y});
+function travellers(recording, {roadBetween, boxOf}, latest) {
+  const {time, frame, followed} = recording;
+  const moves = recording.replay.moves.filter(([puck, , , start, end]) => start <= time && time < (end ?? Infinity) &&
+    !latest.has(puck) && recording.spanAt(recording.puck(puck), frame));
+  const shown = moves.filter(([puck], i) => i < MOST_TRAVELLERS || puck === followed);
+  return shown.flatMap(([puck, from, to, start, end]) => {
+    const [road, box] = [roadBetween(from, to), boxOf(from)];
+    if (!box) return [];
+    const {x, y} = road && end !== null ? road.getPointAtLength(road.getTotalLength() * (time - start) / (end - start))
+      : {x: box.x + box.width / 2, y: box.y + box.height / 2 - 6 * (puck % 8)};
+    return {key: `${puck}`, puck, colour: ON_ITS_WAY.colour, look: 'moving', x, y};
+  });
+}
+
+/** @param {Recording} recording @param {ReturnType<typeof drawFlow>} drawing */
+function animate(recording, drawing) {
+  const {picture, stations} = drawing;
+  const viewport = new Viewport(picture, drawing.size, recording, {smallest: SMALLEST_LEGIBLE, centre: drawing.focus});
+  /** @type {Map<string, SVGCircleElement>} */
+  let circles = new Map();
+  function show() {
+    const stays = recording.stays.filter(covering(recording.frame));
+    const latest = new Map(stays.filter(stay => !isHoldUp(stay)).map(stay => [stay.puck, stay]));
+    for (const station of stations) describe(recording, station);
+    const tokens = stations.flatMap(one => tokensAt(one, stays, latest)).concat(travellers(recording, drawing, latest));
+    const before = circles;
+    circles = new Map([...new Map(tokens.map(token => [token.key, token]))].map(([key, {puck, colour, look, x, y}]) => {
+      const circle = before.get(key) ||
+        picture.appendChild(svg('circle', {r: 5.5, 'data-puck': puck}, svg('title', {}, recording.puck(puck).label)));
+      circle.setAttribute('class', `token ${colour} ${look}${puck === recording.followed ? ' followed' : ''}`);
+      circle.setAttribute('style', `color: var(--${colour}); transform: translate(${x}px, ${y}px)`);
+      return [key, circle];
+    }));
+    for (const [key, circle] of before) if (!circles.has(key)) circle.remove();
+    const stay = latest.get(recording.followed);
+    const followed = stay ? drawing.boxOf(stay.node) : tokens.find(({puck}) => puck === recording.followed);
+    if (followed) viewport.keepInSight(followed);
   }
-  return tokens;
+  return {viewport, show};
+}
+
+/** @param {Recording} recording */
+function keyOf(recording) {
+  const {replay} = recording;
+  const occurs = (/** @type {import('./states.js').State} */ state) => recording.stays.some(one => one.state === state);
+  return [
+    STATES.waiting, STATES.served, ON_ITS_WAY, ...[STATES.settingUp, STATES.blocked].filter(occurs),
+    ...replay.nodes.some(({kind}) => kind === 'station') ? [STATES.starved] : [],
+    ...occurs(STATES.preempted) || replay.changes.some(([, , , broken]) => broken > 0)
+      ? [{...STATES.broken, label: 'down or preempted'}] : [],
+    ...replay.changes.some(([node, , now]) => now < replay.nodes[node].largestCapacity) ? [STATES.offShift] : [],
+  ];
 }
 
 /** @param {Recording} recording */
 export function flowView(recording) {
-  if (recording.replay.paths.length === 0)
-    return html('div', {class: 'card'}, note('No puck visited a resource, a queue or a store in this run.'));
-  const {picture, roads, stations} = drawFlow(recording.replay, document.body.clientWidth);
-  /** @type {Map<string, SVGCircleElement>} */
-  let circles = new Map();
-  recording.listeners.push(() => {
-    const stays = recording.stays.filter(({from, to}) => from <= recording.frame && recording.frame < to);
-    const latest = new Map(stays.map(stay => [stay.puck, stay]));
-    const tokens = [...stations].flatMap(([node, station]) =>
-      tokensAt(recording, node, station, stays.filter(stay => stay.node === node), latest));
-    const before = circles;
-    circles = new Map([...tokens, ...travellers(recording, roads, latest)].map(({key, puck, look, x, y}) => {
-      const circle = before.get(key) ||
-        picture.appendChild(svg('circle', {r: 5.5}, svg('title', {}, recording.puck(puck).label)));
-      circle.setAttribute('class', `token ${look}`);
-      circle.style.transform = `translate(${x}px, ${y}px)`;
-      return [key, circle];
-    }));
-    for (const [key, circle] of before) if (!circles.has(key)) circle.remove();
-  });
-  return html('div', {id: 'flow', class: 'card'}, html('div', {class: 'scroll'}, picture),
-    legend([{label: 'in a queue', colour: 'queued'}, {label: 'in service', colour: 'busy'},
-      {label: 'on its way', colour: 'delayed'},
-      ...recording.stays.some(stay => stay.preempted) ? [{label: 'preempted', colour: 'broken'}] : []]),
-    note('A ring is a unit kept by a puck that has moved on. The numbers count the moves of the whole run.'));
+  const {replay} = recording;
+  if (replay.paths.length === 0) return section('Flow', [], note('No puck visited an element in this replay.'));
+  const room = document.body.clientWidth - MARGINS;
+  const [holder, tools] = [html('div'), html('div')];
+  /** @param {ReturnType<typeof drawFlow>} drawing */
+  function install(drawing) {
+    const {viewport, show} = animate(recording, drawing);
+    holder.replaceChildren(viewport.element);
+    tools.replaceChildren(viewport.buttons());
+    return show;
+  }
+  // A diagram that is far too large to read whole would hide most of the model.
+  const diagram = replay.paths.length <= MOST_PATHS_AT_FIRST && drawFlow(replay, room, true);
+  const hasPaths = diagram && (diagram.stations.length <= FEW_BOXES || fitOf(diagram.size, room) > SMALLEST_FIT);
+  let show = install(hasPaths ? diagram : drawFlow(replay, room, false));
+  recording.listeners.push(() => show());
+  return section('Flow', [
+    picker('layout', 'Layout', ['with paths', 'side by side'], hasPaths ? 0 : 1, index => {
+      show = install(drawFlow(replay, room, index === 0));
+      show();
+    }), tools,
+  ], html('div', {id: 'flow', class: 'card'}, holder, legend(keyOf(recording)),
+    note('Click a puck to follow it, and drag to move the picture. A ring is a unit kept by a puck that has moved on. ',
+      'The numbers on paths count the moves of the whole run.')));
 }

@@ -14,6 +14,12 @@ export function readable(value, digits = 4) {
   return format.format(value).replace('-', '−');
 }
 
+/**
+ * For a time, which keeps its fraction however late it is.
+ * @param {number} value
+ */
+export const precise = value => readable(value, Math.max(6, Math.floor(Math.log10(Math.abs(value))) + 4));
+
 /** @param {number} share */
 export const percent = share => Number.isFinite(share) ? `${(100 * share).toFixed(1)}%` : '–';
 
@@ -30,6 +36,6 @@ export function unitName({unitSeconds}) {
   return names[unitSeconds] || `× ${readable(unitSeconds)} s`;
 }
 
-/** @param {Study} study @param {number} time @param {number} digits */
-export const timeText = (study, time, digits = 6) =>
-  readable(time, digits) + (study.unitSeconds && !Number.isNaN(time) ? ` ${unitName(study)}` : '');
+/** @param {Study} study @param {number} time @param {(value: number) => string} format */
+export const timeText = (study, time, format = precise) =>
+  format(time) + (study.unitSeconds && !Number.isNaN(time) ? ` ${unitName(study)}` : '');

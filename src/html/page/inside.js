@@ -1,35 +1,36 @@
 // The scheduler's lists at the cursor.
 
 import {html, note} from './dom.js';
-import {readable} from './format.js';
+import {precise, readable} from './format.js';
 
 /** @typedef {(row: string[]) => [lead: string, text: string, aside: string]} Layout */
 
 /**
- * In the order of a frame's lists.
- * @type {{id: string, title: string, help: string, layout: Layout}[]}
+ * `list` is its place in a frame.
+ * @type {{id: string, list: number, title: string, help: string, layout: Layout}[]}
  */
 const PANELS = [
-  {id: 'said', title: 'Last event', help: 'Only the clock or the scheduler has moved.',
+  {id: 'said', list: 2, title: 'Last event', help: 'Only the clock or the scheduler has moved.',
     layout: ([puck, sentence]) => [puck, sentence, '']},
-  {id: 'chain', title: 'Current-event chain', help: 'Nobody is ready, so the clock moves next.',
+  {id: 'chain', list: 4, title: 'Current-event chain', help: 'Nobody is ready, so the clock moves next.',
     layout: ([, who, priority, line]) => [who, `priority ${priority}`, line]},
-  {id: 'future', title: 'Future events', help: 'Nothing is scheduled.',
-    layout: ([time, who, , line]) => [readable(Number(time), 6), who, line]},
-  {id: 'delays', title: 'Delay lists', help: 'Nobody waits in a line or on a condition.',
+  {id: 'future', list: 5, title: 'Future events', help: 'Nothing is scheduled.',
+    layout: ([time, who, , line]) => [precise(Number(time)), who, line]},
+  {id: 'delays', list: 6, title: 'Delay lists', help: 'Nobody waits in a line or on a condition.',
     layout: ([list, state, pucks]) => [list, pucks, state]},
-  {id: 'variables', title: 'Control variables and elements', help: 'The model has none with a name.',
+  {id: 'variables', list: 3, title: 'Control variables and elements', help: 'The model has none with a name.',
     layout: ([name, state]) => [name, state.replace(/\d+\.\d{8,}(?![\de])/g, all => readable(Number(all), 6)), '']},
 ];
 
 /** @param {import('./recording.js').Recording} recording */
 export function insideView(recording) {
-  return html('div', {class: 'card inside'}, ...PANELS.map(({id, title, help, layout}, place) => {
+  const panels = PANELS.filter(({list}) => list < recording.replay.frames[0].length);
+  return html('div', {class: 'card inside'}, ...panels.map(({id, list: place, title, help, layout}) => {
     const count = html('small');
     const body = html('div', {id, class: 'rows'});
     let shown = -1;
     recording.listeners.push(() => {
-      const list = recording.replay.frames[recording.frame][2 + place];
+      const list = recording.replay.frames[recording.frame][place];
       if (list === shown) return;
       shown = list;
       const {total, rows} = recording.list(list);

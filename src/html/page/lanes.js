@@ -1,65 +1,95 @@
 // The lanes of the timeline: one for each puck, or one for each unit of each resource.
 
-import {DOINGS} from './recording.js';
+import {STATES, unusedState, VEHICLE_STATES} from './states.js';
 
 /** @typedef {import('./recording.js').Recording} Recording */
-/** @typedef {import('./recording.js').Frames} Frames */
-/** @typedef {Frames & {colour: string, text: string, state: string, puck?: number, reason?: string}} Bar */
-/** @typedef {{label: string, bars: Bar[]}} Lane */
+/** @typedef {import('./recording.js').Stay} Stay */
+/** @typedef {import('./recording.js').Stretch & {text: string, puck?: number, reason?: string}} Bar */
+/** @typedef {{label: string, bars: Bar[], puck?: number}} Lane Later bars are painted over earlier ones. */
 
 const MOST_UNITS = 100;
 
-export const UNIT_STATES = [
-  {label: 'busy', colour: 'busy'}, {label: 'off shift', colour: 'off'}, {label: 'broken or closed', colour: 'broken'},
-];
-
 /** @param {Recording} recording @returns {Lane[]} */
-export const puckLanes = recording => [...recording.pucks.values()].map(({label, spans, stays}) => {
-  /** @type {import('./recording.js').Stay[]} */
-  let open = [];
-  let next = 0;
-  const bars = spans.map(({puck, doing, reason, from, to}) => {
-    while (next < stays.length && stays[next].from <= from) open.push(stays[next++]);
-    open = open.filter(stay => stay.to > from);
-    const {colour, label: state} = DOINGS[doing];
-    const place = open.length > 0 ? recording.replay.nodes[open[open.length - 1].node].name : '';
-    return {from, to, puck, colour, state, reason, text: colour === 'condition' ? reason : place};
+export const puckLanes = recording =>
+  [...recording.pucks].filter(([, {isHidden}]) => !isHidden).map(([puck, {label, spans, stays}]) => {
+    /** @type {Stay[]} */
+    let open = [];
+    let next = 0;
+    const bars = spans.map(span => {
+      while (next < stays.length && stays[next].from <= span.from) open.push(stays[next++]);
+      open = open.filter(stay => stay.to > span.from);
+      const stay = open.find(({state}) => state === STATES.blocked) || open[open.length - 1];
+      const place = stay ? recording.replay.nodes[stay.node].name : '';
+      return {...span, text: span.state === STATES.onCondition ? span.reason : place};
+    });
+    return {label, bars, puck};
   });
-  return {label, bars};
-});
+
+/**
+ * Each lasts until the next begins.
+ * @param {Recording} recording @param {Omit<Bar, 'to'>[]} bars
+ */
+const oneAfterAnother = (recording, bars) =>
+  bars.map((bar, i) => ({...bar, to: bars[i + 1]?.from ?? recording.replay.frames.length}));
+
+/**
+ * Where units are alike, those that are down are the last ones on shift.
+ * @param {Recording} recording @param {number} node @param {number} unit From 1.
+ * @returns {Bar[]}
+ */
+function background(recording, node, unit) {
+  const changes = recording.changes[node].map(([, from, capacity, broken, , , , , , , , ...known]) => {
+    const others = broken - known.filter(number => number <= capacity).length;
+    const isDown = known.includes(unit) || unit > capacity - others;
+    return {from, text: '', state: unit > capacity ? STATES.offShift
+      : isDown ? STATES.broken : unusedState(recording.replay.nodes[node])};
+  }).filter(({state}, i, all) => i === 0 || state !== all[i - 1].state);
+  return oneAfterAnother(recording, changes).filter(({state}) => state !== STATES.idle);
+}
 
 /**
  * A holder is shown on the unit that it was given, or if units are alike, on the lowest that are free.
- * @param {Recording} recording @param {number} node @returns {Lane[]}
+ * @param {Recording} recording @param {number} node @param {Stay[]} stays @returns {Lane[]}
  */
-function unitLanesOf(recording, node) {
-  const changes = recording.changes[node]
-    .filter(([, , capacity, broken], i, all) => i === 0 || capacity !== all[i - 1][2] || broken !== all[i - 1][3]);
-  const stays = recording.stays.filter(stay => stay.node === node && !stay.waiting && stay.to > stay.from);
-  const largest = changes.reduce((most, change) => Math.max(most, change[2]), 0);
+function unitLanesOf(recording, node, stays) {
+  const {name, largestCapacity: largest} = recording.replay.nodes[node];
   const hasUnits = Number.isInteger(largest) && largest > 0 && largest <= MOST_UNITS;
   /** @type {Bar[][]} */
   const units = Array.from({length: hasUnits ? largest : 0}, () => []);
-  for (const {from, to, puck, amount, unit: number} of stays) {
-    let wanted = hasUnits ? Math.max(1, Math.ceil(amount)) : 1;
-    const lowest = hasUnits && number > 0 && number <= largest && amount === 1 ? number - 1 : 0;
-    for (let unit = lowest; wanted > 0 && unit < MOST_UNITS; ++unit) {
-      const bars = units[unit] = units[unit] || [];
-      if (bars.length > 0 && bars[bars.length - 1].to > from) continue;
-      bars.push({from, to, puck, colour: 'busy', state: 'busy', text: recording.puck(puck).label});
+  for (const stay of stays.filter(({state}) => state === STATES.served)) {
+    const {label, stays: own} = recording.puck(stay.puck);
+    const holdUps = own.filter(one => one.node === node && one.from < stay.to && one.to > stay.from &&
+      (one.state === STATES.blocked || one.state === STATES.settingUp));
+    const bars = [...holdUps.map(one => ({...one, text: label})), {...stay, state: STATES.busy, text: label}];
+    let wanted = hasUnits ? Math.max(1, Math.ceil(stay.amount)) : 1;
+    for (let unit = Math.max(0, stay.unit - 1); wanted > 0 && unit < MOST_UNITS; ++unit) {
+      const lane = units[unit] = units[unit] || [];
+      if (unit !== stay.unit - 1 && lane.length > 0 && lane[lane.length - 1].to > stay.from) continue;
+      lane.push(...bars);
       --wanted;
     }
   }
-  return units.map((bars, unit) => {
-    const outages = !hasUnits ? [] : changes.flatMap(([, from, capacity, broken], i) => {
-      const {label, colour} = UNIT_STATES[unit >= capacity ? 1 : 2];
-      const to = i + 1 < changes.length ? changes[i + 1][1] : recording.replay.frames.length;
-      return unit >= capacity - broken ? [{from, to, colour, state: label, text: ''}] : [];
-    });
-    const {name} = recording.replay.nodes[node];
-    return {label: units.length > 1 ? `${name} ${unit + 1}` : name, bars: [...outages, ...bars]};
-  });
+  return Array.from(units, (bars = [], unit) => ({
+    label: units.length > 1 ? `${name} ${unit + 1}` : name,
+    bars: [...hasUnits ? background(recording, node, unit + 1) : [],
+      ...bars.filter(({state}) => state === STATES.busy), ...bars.filter(({state}) => state !== STATES.busy)],
+  }));
+}
+
+/** @param {Recording} recording @param {Vehicle} vehicle @returns {Lane} */
+function vehicleLane(recording, {fleet, number, track}) {
+  const bars = track.map(([from, , state, , , , , , , driver, ...loads]) => ({from, state: VEHICLE_STATES[state],
+    puck: loads[0] || driver, text: loads.map(load => recording.puck(load).label).join(', ')}))
+    .filter(({state, text}, i, all) => i === 0 || state !== all[i - 1].state || text !== all[i - 1].text);
+  return {label: `${fleet} ${number}`, bars: oneAfterAnother(recording, bars)};
 }
 
 /** @param {Recording} recording */
-export const unitLanes = recording => recording.replay.nodes.flatMap((_, node) => unitLanesOf(recording, node));
+export function unitLanes(recording) {
+  /** @type {Stay[][]} */
+  const stays = recording.replay.nodes.map(() => []);
+  for (const stay of recording.stays) stays[stay.node].push(stay);
+  const {nodes, scenery: {vehicles}} = recording.replay;
+  return [...vehicles.map(vehicle => vehicleLane(recording, vehicle)), ...stays.flatMap((own, node) =>
+    nodes[node].kind === 'fleet' && vehicles.length > 0 ? [] : unitLanesOf(recording, node, own))];
+}

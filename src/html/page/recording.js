@@ -1,25 +1,20 @@
 // The recorded window, unpacked for the views, with the cursor that they share.
 
 import {Clock} from './clock.js';
-import {readable} from './format.js';
+import {precise} from './format.js';
 import {lastPlace} from './sorted.js';
+import {DOINGS, ROLES, STATES} from './states.js';
 
-/** @typedef {{from: number, to: number}} Frames */
-/** @typedef {Frames & {puck: number, doing: number, reason: string, line: string, source: string}} Span */
-/** @typedef {Frames & {node: number, puck: number, waiting: boolean, preempted: boolean}} Visit */
-/** @typedef {Visit & {amount: number, unit: number}} Stay */
-/** @typedef {{name: string, label: string, spans: Span[], stays: Stay[]}} Puck */
+/**
+ * It lasts from one frame to before another. One that began before the window has the time at which it did.
+ * @typedef {{from: number, to: number, began?: number, state: import('./states.js').State}} Stretch
+ */
+/** @typedef {Stretch & {puck: number, reason: string, line: string, source: string}} Span */
+/** @typedef {Stretch & {node: number, puck: number, amount: number, unit: number}} Stay */
+/** @typedef {{name: string, label: string, isHidden: boolean, spans: Span[], stays: Stay[]}} Puck */
 
-/** By a span's `doing`. */
-export const DOINGS = [
-  {label: 'ready', colour: 'ready'},
-  {label: 'in service', colour: 'busy'},
-  {label: 'delayed', colour: 'delayed'},
-  {label: 'in a queue', colour: 'queued'},
-  {label: 'otherwise waiting', colour: 'condition'},
-  {label: 'dormant', colour: 'off'},
-  {label: 'preempted', colour: 'broken'},
-];
+/** @param {number} frame @returns {(stretch: Stretch) => boolean} */
+export const covering = frame => ({from, to}) => from <= frame && frame < to;
 
 export class Recording {
   /** @param {Study} study @param {Replay} replay */
@@ -27,36 +22,41 @@ export class Recording {
     const {frames} = replay;
     // The kernel gives times to the last tick.
     const texts = replay.texts.map(text =>
-      text.replace(/\btime (\d+\.\d{5,})$/, (_, time) => `time ${readable(Number(time), 6)}`));
+      text.replace(/\btime (\d+\.\d{5,})$/, (_, time) => `time ${precise(Number(time))}`));
     this.texts = texts;
     this.study = study;
     this.replay = replay;
     this.clock = new Clock(study, replay);
     this.start = frames[0][0];
-    this.end = frames[frames.length - 1][0];
+    this.end = replay.windowEnd;
     /** @type {Map<number, Puck>} */
-    this.pucks = new Map(replay.pucks.map(([id, name]) =>
-      [id, {name: texts[name], label: `${texts[name]}#${id}`, spans: [], stays: []}]));
-    for (const [puck, doing, reason, site, from, to] of replay.spans) {
+    this.pucks = new Map(replay.pucks.map(([id, name, isHidden]) =>
+      [id, {name: texts[name], label: `${texts[name]}#${id}`, isHidden: isHidden > 0, spans: [], stays: []}]));
+    for (const [puck, doing, text, site, from, to, began] of replay.spans) {
       const [line, source] = this.row(site);
-      this.puck(puck).spans.push({puck, doing, reason: texts[reason], line, source, from, to});
+      // The holder at the start of a wait may have gone by the cursor.
+      const reason = texts[text].replace(/ \(held by .*?#\d+( and others)?\)/g, '');
+      this.puck(puck).spans.push({puck, state: DOINGS[doing], reason, line, source, from, to, began});
     }
     /** @type {Stay[]} */
-    this.stays = replay.stays.map(([node, puck, role, amount, unit, from, to]) =>
-      ({node, puck, waiting: role > 0, preempted: role === 2, amount, unit, from, to: to < 0 ? frames.length : to}));
+    this.stays = replay.stays.filter(([, , , , , from, to]) => from !== to)
+      .map(([node, puck, role, amount, unit, from, to, began]) =>
+        ({node, puck, state: ROLES[role], amount, unit, from, to: to < 0 ? frames.length : to, began}));
     for (const stay of this.stays) this.puck(stay.puck).stays.push(stay);
-    /** @type {Replay['changes'][]} */
+    /** @type {Change[][]} */
     this.changes = replay.nodes.map(() => []);
     for (const change of replay.changes) this.changes[change[0]].push(change);
 
     this.frame = 0;
     this.time = this.start;
+    /** The id of the puck that the views keep in sight, or 0. */
+    this.followed = 0;
     /** @type {(() => void)[]} */
     this.listeners = [];
   }
 
   /** @param {number} id @returns {Puck} */
-  puck(id) { return this.pucks.get(id) || {name: '', label: `#${id}`, spans: [], stays: []}; }
+  puck(id) { return this.pucks.get(id) || {name: '', label: `#${id}`, isHidden: false, spans: [], stays: []}; }
 
   /** @param {number} tuple */
   row(tuple) { return this.replay.tuples[tuple].map(text => this.texts[text]); }
@@ -82,11 +82,43 @@ export class Recording {
     return span && frame < span.to ? span : undefined;
   }
 
-  /** @param {number} node */
-  stateOf(node) {
-    const changes = this.changes[node];
-    const [, , capacity, broken, inUse] = changes[lastPlace(changes, ([, from]) => from <= this.frame)] || [];
-    return {capacity: capacity || 0, broken: broken || 0, inUse: inUse || 0};
+  /**
+   * The part of a track that holds at the cursor, if the track has begun.
+   * @template {[number, ...unknown[]]} Course @param {Course[]} track @returns {Course | undefined}
+   */
+  courseOf(track) { return track[lastPlace(track, ([frame]) => frame <= this.frame)]; }
+
+  /** @param {Stretch} stretch */
+  startOf({from, began}) { return began ?? this.timeOf(from); }
+
+  /**
+   * Of these elements together, at the cursor.
+   * @param {number[]} nodes
+   */
+  countsOf(nodes) {
+    const now = nodes.map(node => this.changes[node][lastPlace(this.changes[node], ([, from]) => from <= this.frame)]);
+    const [capacity, broken, inUse, served, waiting, preempted, settingUp, blocked, outside] =
+      [2, 3, 4, 5, 6, 7, 8, 9, 10].map(place => now.reduce((sum, change) => sum + (change?.[place] || 0), 0));
+    const largest = nodes.reduce((sum, node) => sum + this.replay.nodes[node].largestCapacity, 0);
+    return {capacity, broken, inUse, served, waiting: waiting - outside, outside, preempted, settingUp, blocked,
+      offShift: largest - capacity};
+  }
+
+  /**
+   * Those who hold the elements for which a puck waits.
+   * @param {Puck} puck @param {number} frame
+   */
+  holdersFor({stays}, frame) {
+    const nodes = stays.filter(covering(frame)).filter(({state}) => state === STATES.waiting).map(({node}) => node);
+    const held = this.stays.filter(covering(frame))
+      .filter(({node, state, amount}) => state === STATES.served && amount > 0 && nodes.includes(node));
+    return [...new Set(held.map(({puck}) => this.puck(puck).label))];
+  }
+
+  /** @param {number} puck Its id, or 0 for none. */
+  follow(puck) {
+    this.followed = puck;
+    this.moveCursor(this.frame, this.time);
   }
 
   /** @param {number} time */
@@ -98,7 +130,7 @@ export class Recording {
   /** @param {number} frame */
   goToFrame(frame) {
     const within = Math.min(Math.max(frame, 0), this.replay.frames.length - 1);
-    this.moveCursor(within, this.timeOf(within));
+    this.moveCursor(within, frame > within ? this.end : this.timeOf(within));
   }
 
   /** @param {number} frame @param {number} time */

@@ -3,7 +3,9 @@
 import {button, html, note, picker, section} from './dom.js';
 import {flowView} from './flow.js';
 import {counted, readable, timeText} from './format.js';
+import {gaugeView, vehicleList} from './gauges.js';
 import {insideView} from './inside.js';
+import {mapViews} from './map.js';
 import {Recording} from './recording.js';
 import {timelineView} from './timeline.js';
 
@@ -55,10 +57,29 @@ function controls(recording) {
     event.preventDefault();
     goTo(recording.frame + (event.key === 'ArrowLeft' ? -1 : 1));
   });
+  const wanted = html('input', {id: 'go-to', type: 'text', placeholder: 'Go to time', 'aria-label': 'Go to a time'});
+  wanted.addEventListener('change', () => {
+    const time = recording.clock.parse(wanted.value, recording.time);
+    const [first, last] = [recording.start, recording.end].map(edge => recording.clock.text(edge));
+    wanted.setCustomValidity('');
+    if (wanted.value === '') return;
+    if (Number.isNaN(time))
+      wanted.setCustomValidity(`Type a number${recording.clock.hasDates ? ', 08:30 or 2027-01-04 08:30' : ''}.`);
+    else if (time < recording.start || time > recording.end)
+      wanted.setCustomValidity(`The replay covers ${first} to ${last}.`);
+    if (!wanted.reportValidity()) return;
+    pause();
+    recording.seek(time);
+  });
+  const followed = button('', () => recording.follow(0), {id: 'followed', title: 'Stop following'});
   const clock = html('b', {id: 'clock'});
   const eventNumber = html('small', {id: 'event'});
   recording.listeners.push(() => {
     scrub.valueAsNumber = length > 0 ? SCRUB_STEPS * (recording.time - recording.start) / length : 0;
+    const puck = recording.puck(recording.followed);
+    const doing = recording.spanAt(puck, recording.frame)?.state.label || 'not in sight';
+    followed.hidden = recording.followed === 0;
+    followed.textContent = `${puck.label}: ${doing} ×`;
     clock.textContent = recording.clock.text(recording.time);
     eventNumber.textContent = `event ${readable(frames[recording.frame][1])}`;
   });
@@ -66,39 +87,44 @@ function controls(recording) {
     button('‹ Back', () => goTo(recording.frame - 1), {id: 'back'}),
     button('Step ›', () => goTo(recording.frame + 1), {id: 'step'}),
     picker('speed', 'Speed', SPEEDS.map(one => `${one}×`), SPEEDS.indexOf(speed), index => { speed = SPEEDS[index]; }),
-    scrub, html('div', {class: 'clock'}, clock, eventNumber));
+    scrub, followed, wanted, html('div', {class: 'clock'}, clock, eventNumber));
 }
 
 /** @param {Recording} recording */
-function coverage({study, replay, start, end}) {
+function coverage({study, replay, start, end, clock}) {
   const [first, last] = [replay.frames[0][1], replay.frames[replay.frames.length - 1][1]];
-  const time = (/** @type {number} */ value) => timeText(study, value);
+  const time = (/** @type {number} */ value) => clock.text(value);
   return [
     `Replication ${replay.replication}${study.scenarios.length > 1 ? ` of ${replay.scenario}` : ''}.`,
-    first === 0 && replay.cutBy === ''
+    start === 0 && replay.cutBy === ''
       ? `The replay covers the whole run: ${counted(replay.events, 'event')}, from ${time(start)} to ${time(end)}.`
-      : `The replay covers ${time(start)} to ${time(end)} of a run of ${time(replay.endTime)}: ` +
+      : `The replay covers ${time(start)} to ${time(end)} of a run of ${timeText(study, replay.endTime)}: ` +
         `${readable(last - first)} of its ${counted(replay.events, 'event')}.`,
-    replay.cutBy === 'room' && 'The page has no room for more; --replay-from chooses another window.',
+    replay.follows.length > 0 && `It follows only ${replay.follows.join(', ')}.`,
+    replay.cutBy === 'room' && 'The page has no room for more. --replay-from chooses another window, and ' +
+      '--replay-follow with the name of an element or a group makes it longer.',
     replay.leftOutPucks && 'So many pucks were alive that only the oldest are shown.',
+    replay.scenery.leftOut && 'Some vehicles, belts or tanks are left out.',
     replay.simplified && 'Some elements or rare paths are left out.',
   ].filter(Boolean).join(' ');
 }
 
 /** @param {PageData} data */
-export function replayView({study, replay, noReplay}) {
+export function replayView({study, replay, noReplay, picture}) {
   if (replay === null || replay.frames.length === 0) {
     const reason = replay === null ? noReplay
       : `nothing happened in the chosen window of a run that ended at ${timeText(study, replay.endTime)}`;
     return html('p', {class: 'warning'}, `There is no replay: ${reason}.`);
   }
   const recording = new Recording(study, replay);
+  const maps = mapViews(recording, picture);
+  const gauges = html('div', {}, vehicleList(recording), gaugeView(recording));
   const view = html('div', {},
     replay.error !== '' && html('p', {class: 'warning'}, `This run failed: ${replay.error}`),
     html('div', {id: 'coverage'}, note(coverage(recording))), controls(recording),
-    html('div', {class: 'stage'},
-      html('div', {}, section('Flow', [], flowView(recording)), timelineView(recording)),
-      section('Inside the simulator', [], insideView(recording))));
+    html('div', {class: maps.some(Boolean) && gauges.hasChildNodes() ? 'stage' : ''}, html('div', {}, ...maps), gauges),
+    flowView(recording),
+    html('div', {class: 'stage'}, timelineView(recording), section('Inside the simulator', [], insideView(recording))));
   recording.goToFrame(0);
   return view;
 }

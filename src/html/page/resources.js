@@ -11,7 +11,7 @@ import {table} from './table.js';
 /** @typedef {Metric & {label: string, mean: number}} Figure */
 /** @typedef {{name: string, figures: Figure[], mean: (role: string) => number, queue: number}} Reported */
 
-/** A model with more elements gets a ranked table, and cards for only the first few. */
+/** A model with more elements, or with groups, gets a ranked table, and cards for only the first few. */
 const MOST_CARDS = 12;
 const CARDS_UNDER_A_TABLE = 3;
 const MOST_NAMED = 5;
@@ -28,7 +28,7 @@ const RANKING_COLUMNS =
 /** @type {Record<string, string>} */
 const SHARE_COLOURS = {
   busy: 'busy', idle: 'idle', broken: 'broken', off_shift: 'off',
-  starved: 'idle', blocked: 'blocked', setup: 'setup', filled: 'busy', free: 'idle',
+  starved: 'idle', blocked: 'blocked', setup: 'setup', filled: 'busy', free: 'idle', the_rest: 'idle',
 };
 const OTHER_COLOURS = ['busy', 'delayed', 'condition', 'blocked', 'ready', 'off', 'queued', 'broken'];
 
@@ -52,6 +52,9 @@ function elementsOf(estimates, scenario, withHidden) {
         (figures.find(({role, line}) => role === wanted && line === 'main') || {mean: NaN}).mean,
     }));
 }
+
+/** @param {Figure[]} figures */
+const isGroup = figures => figures.some(({label}) => label === 'members');
 
 /**
  * A belt that is full because it is blocked is not at work.
@@ -87,9 +90,12 @@ function bottleneckOf(elements) {
 function timeSplit({figures, mean}) {
   let shares = figures.filter(({role}) => SHARE_ROLES.includes(role))
     .map(figure => ({state: figure.label.replace(/_share$/, ''), share: figure.mean}));
-  if (shares.length === 0) {
-    const [used, unused] = figures.some(({role}) => role === 'contents') ? ['filled', 'free'] : ['busy', 'idle'];
-    shares = [{state: used, share: mean('utilisation')}, {state: unused, share: 1 - mean('utilisation')}];
+  // A group has only its utilisation and its broken share.
+  if (!figures.some(({role}) => role === 'share')) {
+    const [used, unused] = figures.some(({role}) => role === 'contents') ? ['filled', 'free']
+      : ['busy', isGroup(figures) ? 'the_rest' : 'idle'];
+    const rest = shares.reduce((left, {share}) => left - (share || 0), 1 - mean('utilisation'));
+    shares = [{state: used, share: mean('utilisation')}, ...shares, {state: unused, share: rest}];
   }
   const spare = OTHER_COLOURS.filter(colour => !shares.some(({state}) => SHARE_COLOURS[state] === colour));
   const segments = shares.filter(({share}) => share > 1e-12).map(({state, share}, i) => ({
@@ -117,7 +123,8 @@ function headlines(estimates, scenario, {figures, mean}) {
 /** @param {Study} study @param {Replay} replay @param {FlowNode} node */
 function history(study, replay, {use, lines, stillWaiting}) {
   const clock = new Clock(study, replay);
-  const waiters = stillWaiting.oldest.map(({puck, waited}) => `${puck} (${timeText(study, waited, 4)})`).join(', ');
+  const waiters = stillWaiting.oldest
+    .map(({puck, waited}) => `${puck} (${timeText(study, waited, readable)})`).join(', ');
   const unnamed = stillWaiting.count - stillWaiting.oldest.length;
   const ending = note(stillWaiting.count === 0 ? 'Nobody was waiting at the end.'
     : `Still waiting at the end: ${waiters}${unnamed > 0 ? ` and ${readable(unnamed)} more` : ''}.`);
@@ -167,7 +174,7 @@ export function resources(estimates, replay) {
     const scenario = study.scenarios[index];
     const elements = elementsOf(estimates, scenario, withHidden);
     const {bottleneck, doubt} = bottleneckOf(elements);
-    const isLarge = elements.length > MOST_CARDS;
+    const isLarge = elements.length > MOST_CARDS || elements.filter(({figures}) => isGroup(figures)).length > 1;
     elements.sort((a, b) => Number(b === bottleneck) - Number(a === bottleneck) || (isLarge && b.queue - a.queue) ||
       (b.mean('utilisation') || 0) - (a.mean('utilisation') || 0));
     /** @param {Reported} element */

@@ -1,60 +1,52 @@
 // The timeline's controls: zooming, searching, and a click that explains a wait.
 
 import {button, html, legend, note, onThemeChange, picker, section} from './dom.js';
-import {timeText} from './format.js';
-import {puckLanes, UNIT_STATES, unitLanes} from './lanes.js';
-import {DOINGS} from './recording.js';
+import {readable, timeText} from './format.js';
+import {puckLanes, unitLanes} from './lanes.js';
+import {onPointer} from './pointer.js';
 import {lastPlace} from './sorted.js';
+import {STATES} from './states.js';
 import {AXIS_HEIGHT, LANE_HEIGHT, TimelineCanvas} from './timeline_canvas.js';
 
 /** @typedef {import('./recording.js').Recording} Recording */
 
 const MOST_LANES_IN_VIEW = 16;
 const FRAMES_AT_FIRST = 240;
-const HINT = 'Click a bar for its reason and source line. Drag to pan; Ctrl and the wheel zoom.';
+const MOST_HOLDERS_NAMED = 4;
+const HINT = 'Click a bar for its reason and its line in the model, or a name to follow that puck. Drag to pan; ' +
+  'Ctrl and the wheel zoom.';
 
 /** @param {Recording} recording @param {import('./lanes.js').Lane} lane @param {import('./lanes.js').Bar} bar */
 function explanation(recording, lane, bar) {
-  const time = (/** @type {number} */ value) => recording.clock.text(value);
-  const [start, end] = [recording.timeOf(bar.from), recording.timeOf(bar.to)];
+  const {clock, study} = recording;
+  const [start, end] = [recording.startOf(bar), recording.timeOf(bar.to)];
   const puck = recording.puck(bar.puck || 0);
-  const span = recording.spanAt(puck, Math.min(Math.max(recording.frame, bar.from), bar.to - 1));
+  const frame = Math.min(Math.max(recording.frame, bar.from), bar.to - 1);
+  const span = recording.spanAt(puck, frame);
+  // Only pucks are traced back from the window.
+  const since = bar.from === 0 && bar.began === undefined && start > 0 ? 'the start of the replay' : clock.text(start);
   const extent = bar.to >= recording.replay.frames.length ? 'to the end of the replay'
-    : `to ${time(end)} (${timeText(recording.study, end - start, 4)})`;
+    : `to ${clock.text(end)} (${timeText(study, end - start, readable)})`;
+  const holders = recording.holdersFor(puck, frame);
+  const unnamed = holders.splice(MOST_HOLDERS_NAMED).length;
+  const held = holders.length > 0 ? `, held by ${holders.join(', ')}${unnamed ? ` and ${unnamed} more` : ''}` : '';
   return html('div', {},
-    html('p', {}, html('b', {}, lane.label), ` is ${bar.state} from ${time(start)} ${extent}. `,
-      span && span.reason ? `${puck.label === lane.label ? 'It' : puck.label} waits for ${span.reason}.` : false),
+    html('p', {}, html('b', {}, lane.label), ` is ${bar.state.label} from ${since} ${extent}. `,
+      span && span.reason ? `${lane.puck ? 'It' : puck.label} waits for ${span.reason}${held}.` : false),
     span ? html('pre', {}, html('b', {}, span.line), span.source && `  ${span.source}`) : false);
-}
-
-/**
- * Tells a drag from a click.
- * @param {HTMLElement} element @param {(pixels: number) => void} drag @param {(event: MouseEvent) => void} click
- */
-function onPointer(element, drag, click) {
-  let [lastX, travelled] = [0, 0];
-  element.addEventListener('pointerdown', event => {
-    [lastX, travelled] = [event.clientX, 0];
-    element.setPointerCapture(event.pointerId);
-  });
-  element.addEventListener('pointermove', event => {
-    if (!element.hasPointerCapture(event.pointerId)) return;
-    travelled += Math.abs(event.clientX - lastX);
-    drag(event.clientX - lastX);
-    lastX = event.clientX;
-  });
-  element.addEventListener('click', event => { if (travelled < 4) click(event); });
 }
 
 /** @param {Recording} recording */
 export function timelineView(recording) {
   const canvas = new TimelineCanvas(recording);
   const kinds = [
-    {name: 'pucks', lanes: puckLanes(recording), states: DOINGS},
-    {name: 'resource units', lanes: unitLanes(recording), states: UNIT_STATES},
+    {name: 'pucks', lanes: puckLanes(recording)},
+    {name: 'resource units', lanes: unitLanes(recording)},
   ];
   let [kind] = kinds;
   let isClicking = false;
+  /** @type {ReturnType<TimelineCanvas['barAt']>} */
+  let hit;
   const search = html('input', {id: 'search', type: 'search', placeholder: 'Search', 'aria-label': 'Search the lanes'});
   const sheet = html('div', {}, canvas.element);
   const scroller = html('div', {id: 'lanes'}, sheet);
@@ -84,16 +76,20 @@ export function timelineView(recording) {
   }
   /** @param {number} factor @param {number} about A time that stays where it is. */
   const zoom = (factor, about) => show(about - (about - canvas.start) * factor, canvas.length * factor);
-  function scrollToNewest() {
-    const top = LANE_HEIGHT * lastPlace(canvas.lanes, ({bars}) => bars[0].from <= recording.frame);
+  /** To the puck that is followed, or else to the newest. */
+  function scrollToPuck() {
+    const own = canvas.lanes.findIndex(({puck}) => puck === recording.followed);
+    const top = LANE_HEIGHT * (own >= 0 ? own : lastPlace(canvas.lanes, ({bars}) => bars[0].from <= recording.frame));
     const room = LANE_HEIGHT * (MOST_LANES_IN_VIEW - 1);
     if (top < scroller.scrollTop || top > scroller.scrollTop + room) scroller.scrollTop = top - room + 4 * LANE_HEIGHT;
   }
   function choose(/** @type {number} */ index) {
     kind = kinds[index];
-    const used = new Set(kind.lanes.flatMap(({bars}) => bars.map(bar => bar.colour)));
-    key.replaceChildren(legend(kind.states.filter(({colour}) => used.has(colour) && colour !== 'ready')),
-      kind === kinds[0] ? '' : note('A holder is drawn on the lowest free lane, whichever unit it has.'));
+    hit = undefined;
+    scroller.scrollTop = 0;
+    const used = new Set(kind.lanes.flatMap(({bars}) => bars.map(({state}) => state)));
+    key.replaceChildren(legend([...used].filter(state => state !== STATES.ready)),
+      kind === kinds[1] ? note('Where units have no numbers, a holder is drawn on the lowest free lane.') : '');
     detail.replaceChildren(note(kind.lanes.length > 0 ? HINT : `There are no ${kind.name} in this window.`));
     refresh();
   }
@@ -115,18 +111,20 @@ export function timelineView(recording) {
     zoom(Math.exp(event.deltaY / 300), canvas.timeAt(event.offsetX));
   }, {passive: false});
   onPointer(canvas.element, pixels => show(canvas.timeAt(canvas.gutter - pixels), canvas.length), event => {
-    const hit = canvas.barAt(event.offsetX, event.offsetY);
+    hit = canvas.barAt(event.offsetX, event.offsetY);
     canvas.selected = hit && hit.bar;
+    detail.replaceChildren(note(HINT));
     isClicking = true;
     if (event.offsetX >= canvas.gutter) recording.seek(canvas.timeAt(event.offsetX));
+    else recording.follow(canvas.laneAt(event.offsetY)?.puck || 0);
     isClicking = false;
-    detail.replaceChildren(hit ? explanation(recording, hit.lane, hit.bar) : note(HINT));
   });
   recording.listeners.push(() => {
     const isInView = recording.time >= canvas.start && recording.time <= canvas.start + canvas.length;
     if (isInView) canvas.paint();
     else show(recording.time - canvas.length / 4, canvas.length);
-    if (kind === kinds[0] && !isClicking) scrollToNewest();
+    if (kind === kinds[0] && !isClicking) scrollToPuck();
+    if (hit) detail.replaceChildren(explanation(recording, hit.lane, hit.bar));
   });
   new ResizeObserver(() => canvas.paint()).observe(scroller);
   onThemeChange(() => canvas.paint());

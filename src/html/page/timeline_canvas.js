@@ -48,10 +48,15 @@ export class TimelineCanvas {
     return [left, right > left ? Math.max(right, left + 1) : left];
   }
 
+  /** @param {number} y */
+  laneAt(y) {
+    return y < AXIS_HEIGHT ? undefined : this.lanes[Math.floor((y - AXIS_HEIGHT + this.scrolled) / LANE_HEIGHT)];
+  }
+
   /** @param {number} x @param {number} y */
   barAt(x, y) {
-    const lane = this.lanes[Math.floor((y - AXIS_HEIGHT + this.scrolled) / LANE_HEIGHT)];
-    if (!lane || y < AXIS_HEIGHT || x < this.gutter) return undefined;
+    const lane = this.laneAt(y);
+    if (!lane || x < this.gutter) return undefined;
     const bar = lane.bars.filter(one => {
       const [left, right] = this.edgesOf(one);
       return left <= x && x < right;
@@ -99,9 +104,11 @@ export class TimelineCanvas {
 
   /** @param {CanvasRenderingContext2D} pen @param {(colour: string) => void} use @param {Lane} lane
    * @param {number} top */
-  paintLane(pen, use, {label, bars}, top) {
+  paintLane(pen, use, {label, bars, puck}, top) {
     const {gutter, plotWidth} = this;
     const middle = top + LANE_HEIGHT / 2;
+    use('caution');
+    if (puck === this.recording.followed) pen.fillRect(0, top, gutter + plotWidth, LANE_HEIGHT);
     use('ink');
     pen.fillText(label.length > 22 ? `${label.slice(0, 13)}…${label.slice(-8)}` : label, 0, middle, gutter - 8);
     for (const bar of bars) {
@@ -109,7 +116,7 @@ export class TimelineCanvas {
       const left = Math.max(edges[0], gutter);
       const width = Math.min(edges[1], gutter + plotWidth) - left;
       if (width <= 0) continue;
-      use(bar.colour);
+      use(bar.state.colour);
       pen.fillRect(left, top + 3, width > 4 ? width - 1 : width, LANE_HEIGHT - 6);
       use('on-colour');
       if (width > 40 && pen.measureText(bar.text).width < width - 8) pen.fillText(bar.text, left + 4, middle);

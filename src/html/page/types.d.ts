@@ -106,6 +106,9 @@ interface FlowNode {
   name: string;
   /** That of an element, or "(origin)" or "(exit)". */
   kind: string;
+  /** That in whose box it is drawn, or nothing. */
+  group: string;
+  largestCapacity: number;
   visited: boolean;
   /** Whether it counts pucks that wait for something else. */
   onlyCounts: boolean;
@@ -114,8 +117,21 @@ interface FlowNode {
   stillWaiting: {count: number, oldest: {puck: string, waited: number}[]};
 }
 
-/** The last five are lists: places in `tuples` of a total and then rows, which are tuples of places in `texts`. */
-type Frame = [time: number, event: number, said: number, chain: number, future: number, delays: number, state: number];
+/**
+ * Each list is a place in `tuples` of a total and then rows, which are tuples of places in `texts`. They are what was
+ * said and the variables, and then, unless the replay follows only some elements, the chain, the future and the delays.
+ */
+type Frame = [time: number, event: number, ...lists: number[]];
+
+/**
+ * How an element stands from a frame on. The five after `inUse` count its visitors, by the role of their stay. Of those
+ * that are waiting, `outside` have yet to enter.
+ */
+type Change = [
+  node: number, frame: number, capacity: number, broken: number, inUse: number,
+  served: number, waiting: number, preempted: number, settingUp: number, blocked: number, outside: number,
+  ...brokenUnits: number[],
+];
 
 /** `from` and `to` count frames, and `to` is the first frame after. */
 interface Replay {
@@ -128,6 +144,8 @@ interface Replay {
   events: number;
   warmup: number;
   cutBy: '' | 'until' | 'room';
+  windowEnd: number;
+  follows: string[];
   simplified: boolean;
   leftOutPucks: boolean;
   waitingCount: number;
@@ -137,14 +155,54 @@ interface Replay {
   frames: Frame[];
   texts: string[];
   tuples: number[][];
-  pucks: [id: number, name: number][];
-  spans: [puck: number, doing: number, reason: number, site: number, from: number, to: number][];
-  /** `role` is 0 in service, 1 in line and 2 preempted. `to` is -1 for one that outlasts the window. */
-  stays: [node: number, puck: number, role: number, amount: number, unit: number, from: number, to: number][];
-  changes: [node: number, frame: number, capacity: number, broken: number, inUse: number][];
+  pucks: [id: number, name: number, isHidden: number][];
+  /** A span or a stay that began before the window has the time at which it did. */
+  spans: [puck: number, doing: number, reason: number, site: number, from: number, to: number, began?: number][];
+  /** `to` is -1 for one that outlasts the window. */
+  stays: [node: number, puck: number, role: number, amount: number, unit: number, from: number, to: number,
+    began?: number][];
+  /** From one element to the next. One that the run did not finish goes to -1, and has no end. */
+  moves: [puck: number, from: number, to: number, start: number, end: number | null][];
+  changes: Change[];
+  scenery: Scenery;
 }
 
-interface PageData { study: Study, replay: Replay | null, noReplay: string }
+interface Network {
+  name: string;
+  places: {name: string, at: [x: number, y: number] | null}[];
+  paths: {from: number, to: number, oneWay: boolean, capacity: number, via: [x: number, y: number][]}[];
+}
+
+/** It has `share` of its way behind it, and drives the rest in `timeLeft`, unless that is 0. */
+type VehicleCourse = [
+  frame: number, time: number, state: number, from: number, to: number, path: number, share: number, timeLeft: number,
+  cargo: number, driver: number, ...loads: number[],
+];
+interface Vehicle {
+  fleet: string, number: number, type: string, capacity: number, network: number, track: VehicleCourse[],
+}
+
+interface Belt {
+  name: string, length: number, accumulating: boolean,
+  track: [frame: number, time: number, speed: number, items: [puck: number, front: number, length: number][]][],
+}
+
+interface Tank {
+  name: string, low: number, high: number, track: [frame: number, time: number, value: number, rate: number][],
+}
+
+interface Scenery {
+  networks: Network[];
+  vehicles: Vehicle[];
+  belts: Belt[];
+  tanks: Tank[];
+  loads: [puck: number, network: number, place: number, start: number, end: number | null][];
+  leftOut: boolean;
+}
+
+interface MapPicture { url: string, edges: [west: number, south: number, east: number, north: number] }
+
+interface PageData { study: Study, replay: Replay | null, noReplay: string, picture: MapPicture | null }
 
 interface Point { x: number, y: number }
 interface Box extends Point { width: number, height: number }
