@@ -11,13 +11,13 @@ namespace {
 
 constexpr double blank = std::numeric_limits<double>::quiet_NaN();
 
+}  // namespace
+
 /// The puck may have finished by the time that its row is written, and the element may be gone.
 struct StayNames {
     std::string puck;
     std::string element;
 };
-
-}  // namespace
 
 bool is_past_warmup(const Simulation& simulation, Time time) {
     return time >= simulation.options().warmup.in(simulation.options().unit, {});

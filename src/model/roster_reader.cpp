@@ -64,7 +64,8 @@ void RosterReader::read_day() {
 
 std::size_t RosterReader::extend(std::vector<Shift>& changes, std::size_t next) {
     const auto is_enough = [&] {
-        if (settled_ >= week_.until()) return true;
+        // One change past `until` shows that those who wait then are not stuck.
+        if (settled_ == Time::never() || (!changes.empty() && changes.back().start >= week_.until())) return true;
         const Week::Day from = next < changes.size() ? week_.day_at(changes[next].start) : first_plain_day_;
         return next_day_ >
                (week_.until() == Time::never() || next == changes.size() ? std::max(from, first_plain_day_) : from) +

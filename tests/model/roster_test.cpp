@@ -277,3 +277,11 @@ TEST_SUITE("arrivals") {
         CHECK(run() == "1 8, 0 10");
     }
 }
+
+TEST_CASE("a run whose until falls off shift has not stalled") {
+    Bench b{{.unit = 1h, .until = 23}};
+    Facility clerk{b.sim, "clerk", {.roster = {.duties = {{8h, 16h}}}}};
+    b.job("late", clerk, 20, 1);
+    b.run();
+    CHECK(b.result.ending == Ending::until);
+}

@@ -12,6 +12,8 @@ namespace pucksim {
 
 namespace detail {
 
+class TabulationCells;
+
 /// A number, or a duration in the simulation's unit.
 class Threshold {
 public:
@@ -99,7 +101,7 @@ public:
     std::vector<Bin> histogram() const { return read(samples_.histogram()); }
 
 private:
-    friend class Tabulation;
+    friend class detail::TabulationCells;
 
     void observe(double value, std::optional<Time> since, Site site) {
         if (!may_record(site)) return;
@@ -145,7 +147,7 @@ public:
     void reset_statistics() override;
 
 private:
-    friend class Tabulation;
+    friend class detail::TabulationCells;
 
     void summarize(Summary& summary) const override;
 

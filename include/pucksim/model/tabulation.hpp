@@ -12,7 +12,8 @@ namespace pucksim {
 
 namespace detail {
 class Periods;
-}
+class TabulationCells;
+}  // namespace detail
 
 /// What the rows of a Tabulation are. Join several with `&`, of which at most one is a period.
 class RowsBy {
@@ -44,6 +45,7 @@ public:
 
 private:
     friend class Tabulation;
+    friend class detail::TabulationCells;
     friend class detail::Periods;
 
     enum class Period : std::uint8_t { none, hour_of_day, hour_of_week, weekday, fixed, use };
@@ -58,9 +60,7 @@ private:
             return value ? "true" : "false";
         else if constexpr (std::is_enum_v<Value>)
             return static_cast<double>(static_cast<std::underlying_type_t<Value>>(value));
-        else if constexpr (std::same_as<Value, char>)
-            return std::string{value};
-        else if constexpr (std::convertible_to<Value, double>)
+        else if constexpr (std::convertible_to<Value, double> && !std::same_as<Value, char>)
             return static_cast<double>(value);
         else
             return std::string{value};
@@ -92,11 +92,11 @@ public:
     void reset_statistics() override;
 
 private:
-    class Cells;
+    friend class detail::TabulationCells;
 
     void summarize(Summary& summary) const override;
 
-    std::unique_ptr<Cells> cells_;
+    std::unique_ptr<detail::TabulationCells> cells_;
 };
 
 }  // namespace pucksim

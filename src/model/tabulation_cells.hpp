@@ -1,0 +1,120 @@
+#pragma once
+
+#include <map>
+
+#include <pucksim/kernel/action.hpp>
+#include <pucksim/model/tabulation.hpp>
+
+#include "periods.hpp"
+#include "stays.hpp"
+
+namespace pucksim::detail {
+
+inline constexpr double no_figure = std::numeric_limits<double>::quiet_NaN();
+inline constexpr std::size_t line_kinds = static_cast<std::size_t>(LineKind::entry) + 1;
+
+/// Where a stay is counted.
+struct CellPlace {
+    std::size_t key;
+    std::size_t period;
+};
+
+/// Observations, or the waits in one line.
+struct Observations {
+    void add(double value, double threshold) {
+        values.add(value);
+        above += value > threshold ? 1 : 0;
+    }
+
+    Statistics values;
+    double above = 0;
+    double arrivals = 0;
+    double gave_up = 0;
+};
+
+/// The quantities that are weighted by time. The lengths of the lines come first.
+enum Weighted : std::uint8_t { units_held = line_kinds, level_value, level_above, weighted_kinds };
+
+struct RowFigures {
+    std::map<LineKind, Observations> lines;
+    Moments holding_times;
+    std::array<double, weighted_kinds> areas{};
+};
+
+/// A quantity that has had its value since then.
+struct Standing {
+    double value = 0;
+    Time since;
+};
+
+/// What a Tabulation keeps. As an action, it is the end of a period, at which it reads the subject's own means over
+/// time.
+class TabulationCells final : ElementListener, StayTracker<CellPlace>, Action {
+public:
+    TabulationCells(Tabulation& owner, Element& subject, RowsBy rows, const TabulationOptions& options);
+
+    void clear();
+    void summarize(Summary& summary);
+    /// With the figures of a row in which nothing has happened.
+    Summary blank_row() { return row_of({}, {}, 0, {}); }
+
+private:
+    enum class Subject : std::uint8_t { tally, counter, level, other };
+    struct OfKey {
+        std::array<Standing, weighted_kinds> standing{};
+        std::vector<std::unique_ptr<RowFigures>> rows{};
+    };
+
+    void on_event(const ElementEvent& event) override;
+    void on_record(double value, Time since) override;
+    void on_reset() override;
+    CellPlace on_arrival(const TrackedStay& stay) override;
+    void on_end_of_wait(const NotedStay& stay) override;
+    void on_hold(const NotedStay& stay, double more_units) override;
+    void on_end_of_stay(const NotedStay& stay, StayOutcome outcome) override;
+    void fire() override;
+    bool needed() const override { return false; }
+    std::string describe() const override { return "the end of a period of " + owner_.label(); }
+
+    std::size_t key_of(Puck puck);
+    Periods::Period period_at(Time time);
+    RowFigures& row(CellPlace where);
+    void check_size(std::size_t keys, std::size_t periods) const;
+    template <class Add>
+    void spread(Standing& standing, bool up_to_now, Add add);
+    void spread(std::size_t key, std::size_t weighted, bool up_to_now);
+    void spread_time(bool up_to_now);
+    void change(std::size_t key, std::size_t weighted, double by);
+    void set_use(double units);
+    void add_ratios_since_last(std::vector<TimeRatio>& sums, const std::vector<TimeRatio>& present) const;
+    Summary row_of(std::string label, const RowFigures& figures, double time,
+                   const std::vector<TimeRatio>& ratios) const;
+    void add_waits(Summary& row, const RowFigures& figures, LineKind line, double time) const;
+
+    Tabulation& owner_;
+    RowsBy rows_;
+    Periods periods_;
+    Subject subject_ = Subject::other;
+    double threshold_;
+    bool has_own_threshold_;
+    std::map<std::vector<RowsBy::Key>, std::size_t> key_places_;
+    std::vector<RowsBy::Key> key_;
+    std::vector<OfKey> keys_;
+    /// How much time each period has had.
+    std::vector<double> lengths_;
+    Standing passing_{1, {}};
+    Observations all_;
+    std::array<bool, line_kinds> has_line_{};
+    bool has_holders_ = false;
+    double level_ = 0;
+    double units_in_use_ = 0;
+    /// A resource tells of each change in those, before the event that it belongs to.
+    bool is_told_use_ = false;
+    std::size_t units_just_seized_ = 0;
+    /// For each period, what the subject's ratios have gained in it, up to the last reading.
+    std::vector<std::vector<TimeRatio>> ratios_;
+    std::vector<TimeRatio> last_reading_;
+    std::optional<std::size_t> period_of_reading_;
+};
+
+}  // namespace pucksim::detail
