@@ -58,6 +58,7 @@ Contents contents_of(const StoreFile& file) {
 void keep_what_was_planned(Contents& contents) {
     std::vector<detail::StoredScenario>& scenarios = contents.identity.scenarios;
     std::vector<std::size_t> places;
+    places.reserve(scenarios.size());
     std::size_t kept = 0;
     for (const detail::StoredScenario& scenario : scenarios) places.push_back(scenario.planned > 0 ? kept++ : 0);
     if (kept == 0) throw StudyError("the store has a search that has not finished. Its own command carries it on");

@@ -168,10 +168,10 @@ std::string usual_tables(const StudyResult& result, const std::vector<Columns>& 
 
 /// A figure of a table that is named in full stands alone, so that it has its differences.
 std::string chosen_tables(const StudyResult& result, const std::vector<Columns>& scenarios,
-                          const std::vector<std::string>& patterns, const std::vector<std::string>& metrics) {
+                          const std::vector<std::string>& patterns, const std::vector<std::string>& shown) {
     std::vector<std::string> plain;
     std::vector<std::string> tabled;
-    for (const std::string& metric : metrics) {
+    for (const std::string& metric : shown) {
         const auto has_it =
             std::ranges::find_if(scenarios, [&](const Columns& scenario) { return scenario.has(metric); });
         (has_it->find(metric)->row_size == 0 || std::ranges::find(patterns, metric) != patterns.end() ? plain : tabled)

@@ -58,14 +58,13 @@ std::vector<const Outcome*> Evidence::window(const Candidate& leader) const {
     std::vector<const Outcome*> chosen;
     std::set<Candidate> seen;
     std::vector<std::pair<double, const Outcome*>> earlier;
-    for (auto outcome = outcomes_.rbegin(); outcome != outcomes_.rend(); ++outcome) {
-        const bool is_new = seen.insert(outcome->candidate).second;
-        if (chosen.size() < latest_in_view) {
-            chosen.push_back(&*outcome);
-            continue;
-        }
-        // A candidate that is in view already comes after all that are not.
-        earlier.emplace_back(space_.distance(outcome->candidate, leader) + (is_new ? 0 : 1), &*outcome);
+    for (std::size_t i = outcomes_.size(); i-- > 0;) {
+        const Outcome& outcome = outcomes_[i];
+        const bool is_new = seen.insert(outcome.candidate).second;
+        if (chosen.size() < latest_in_view)
+            chosen.push_back(&outcome);
+        else  // A candidate that is in view already comes after all that are not.
+            earlier.emplace_back(space_.distance(outcome.candidate, leader) + (is_new ? 0 : 1), &outcome);
     }
     std::ranges::stable_sort(earlier, {}, [](const auto& entry) { return entry.first; });
     for (std::size_t i = 0; i < std::min(earlier.size(), earlier_in_view); ++i) chosen.push_back(earlier[i].second);

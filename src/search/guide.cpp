@@ -284,6 +284,7 @@ std::vector<Candidate> Guide::shortlist(std::size_t count) {
     if (beliefs_.size() > 1)
         std::ranges::stable_sort(members, {}, [&](std::size_t member) { return costs.means[member]; });
     std::vector<Candidate> chosen;
+    chosen.reserve(members.size());
     for (const std::size_t member : members) chosen.push_back(pool_[member]);
     return chosen;
 }

@@ -43,7 +43,9 @@ inline std::size_t whole(double number) { return static_cast<std::size_t>(number
 
 // Pichitlamken and Nelson's line: three rates, and the places at stations 2 and 3. The cost is minus the throughput.
 inline Figures run_line(const Numbers& x, Generator& generator) {
-    constexpr std::size_t lead = 20, warmup = 200, jobs = 1200;
+    constexpr std::size_t lead = 20;
+    constexpr std::size_t warmup = 200;
+    constexpr std::size_t jobs = 1200;
     std::vector<std::array<double, 3>> leaves(lead + jobs + 1);
     for (std::size_t job = lead + 1; job <= lead + jobs; ++job)
         for (std::size_t at = 0; at < 3; ++at)
@@ -55,7 +57,8 @@ inline Figures run_line(const Numbers& x, Generator& generator) {
 
 /// The Markov chain of how many jobs have been finished by station 1 and not by 2, and by 2 and not by 3.
 inline Figures exact_line(const Numbers& x) {
-    const std::size_t second = whole(x[3]), third = whole(x[4]);
+    const std::size_t second = whole(x[3]);
+    const std::size_t third = whole(x[4]);
     std::array<std::array<double, 22>, 22> chance{{{1}}};
     double throughput = 0;
     for (int step = 0; step < 20'000; ++step) {

@@ -36,8 +36,8 @@ class Decisions(ProgramTest):
                          (found["best"]["parameters"], found["best"]["estimates"]))
         self.assertIn(f"The best is {found['best']['name']}\n", self.out("study", *SEARCH))
 
-        with subprocess.Popen([program("study"), *SEARCH, "--store", "s.db"], cwd=self.folder, stdout=subprocess.DEVNULL,
-                              env={**os.environ, "PAUSE_MS": "100"}, start_new_session=True) as slow:
+        with subprocess.Popen([program("study"), *SEARCH, "--store", "s.db"], cwd=self.folder, start_new_session=True,
+                              env={**os.environ, "PAUSE_MS": "100"}, stdout=subprocess.DEVNULL) as slow:
             while self.stored_runs() < 15 and slow.poll() is None:
                 time.sleep(0.02)
             os.killpg(slow.pid, signal.SIGKILL)
