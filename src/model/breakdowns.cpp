@@ -181,9 +181,12 @@ void Breakdowns::Cycle::add_to(detail::Outlook& outlook) const {
     } else {
         outlook.next_failure = std::min(outlook.next_failure, time);
     }
-    // A unit that fails by itself stays with its holder, unless that drops it.
-    const bool frees_holder = unit_ == nullptr || (unit_->hold != nullptr && unit_->hold->outcome_ == Preempted::drop);
-    outlook.evicts = outlook.evicts || (options.cut == Cut::evict && frees_holder);
+    // A unit that fails by itself stays with its holder, unless that drops it or the repair finds it off shift.
+    const auto frees_holder = [&] {
+        return unit_->hold != nullptr &&
+               (unit_->hold->outcome_ == Preempted::drop || unit_->number() > *outlook.capacities().begin());
+    };
+    outlook.evicts = outlook.evicts || (options.cut == Cut::evict && (unit_ == nullptr || frees_holder()));
     outlook.may_fail += options.units;
 }
 

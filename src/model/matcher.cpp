@@ -283,8 +283,9 @@ bool Matcher::will_serve(const Hold& waiter, const Outlook& outlook, bool with_p
     const bool any_is_vacant = std::ranges::any_of(pool_.all(), [](const auto& unit) { return unit->hold == nullptr; });
     // A holder that is evicted takes its unit again, unless it is dropped, finds another or is passed.
     const auto will_be_vacant = [&](const Hold* holder) {
-        return holder == nullptr || (outlook.evicts && (holder->outcome_ == Preempted::drop || any_is_vacant ||
-                                                        waiter.priority_ > holder->priority_));
+        return holder == nullptr ||
+               (outlook.evicts && (holder->outcome_ == Preempted::drop || any_is_vacant ||
+                                   waiter.priority_ > holder->priority_ || outlook.has_shift_too_small_for(*holder)));
     };
     int now = 0;
     int later = 0;

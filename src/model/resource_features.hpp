@@ -81,6 +81,8 @@ struct Outlook {
     int capacity_after_breaks() const;
     /// The present one, and those of the shifts to come.
     std::set<int> capacities() const;
+    /// One with some units, in which others can pass the hold if it has been evicted.
+    bool has_shift_too_small_for(const Hold& hold) const;
     std::int64_t out_for_good() const;
     int least_working() const;
 

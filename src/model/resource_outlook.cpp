@@ -39,6 +39,11 @@ std::set<int> Outlook::capacities() const {
     return all;
 }
 
+bool Outlook::has_shift_too_small_for(const Hold& hold) const {
+    if (hold.wanted_ == 1) return false;
+    return std::ranges::any_of(capacities(), [&](int capacity) { return capacity > 0 && capacity < hold.wanted_; });
+}
+
 std::int64_t Outlook::out_for_good() const { return resource.features_->units_out - back_by_clock - back_by_pucks; }
 
 int Outlook::least_working() const {
@@ -64,6 +69,7 @@ std::int64_t Outlook::units_for(const Hold* claim, int capacity, bool with_pucks
     // A holder that is evicted has its units back, unless it loses them or the claim goes ahead of it.
     const Hold* victim = evicts && !resource.holders_.empty() ? &resource.holders_.back() : nullptr;
     const auto goes_ahead = [&] {
+        if (resource.features_->matcher && has_shift_too_small_for(*victim)) return true;
         if (claim->state_ == Hold::State::evicted)
             return std::pair{claim->priority_, victim->seniority_} > std::pair{victim->priority_, claim->seniority_};
         return claim->priority_ > victim->priority_ && resource.line_.discipline().order == Discipline::Order::priority;
