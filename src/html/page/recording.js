@@ -22,7 +22,7 @@ export class Recording {
     const {frames} = replay;
     // The kernel gives times to the last tick.
     const texts = replay.texts.map(text =>
-      text.replace(/\btime (\d+\.\d{5,})$/, (_, time) => `time ${precise(Number(time))}`));
+      text.replace(/\btime (\d+\.\d{5,})(?=$|, )/, (_, time) => `time ${precise(Number(time))}`));
     this.texts = texts;
     this.study = study;
     this.replay = replay;

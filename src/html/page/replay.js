@@ -87,7 +87,8 @@ function controls(recording) {
     button('‹ Back', () => goTo(recording.frame - 1), {id: 'back'}),
     button('Step ›', () => goTo(recording.frame + 1), {id: 'step'}),
     picker('speed', 'Speed', SPEEDS.map(one => `${one}×`), SPEEDS.indexOf(speed), index => { speed = SPEEDS[index]; }),
-    scrub, followed, wanted, html('div', {class: 'clock'}, clock, eventNumber));
+    scrub, followed, wanted,
+    html('div', {class: recording.clock.hasDates ? 'clock dated' : 'clock'}, clock, eventNumber));
 }
 
 /** @param {Recording} recording */
