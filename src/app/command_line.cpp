@@ -297,7 +297,7 @@ private:
                [&](auto& text) { page.scenario = text; });
         option("--replay-replication", "K", "Of the run to replay [the first]",
                [&](auto& text) { page.replication = count_in("replay-replication", text, 1, Study::most_runs); });
-        repeatable("--replay-follow", "NAME", "Record only this element or group, so that the replay lasts longer",
+        repeatable("--replay-follow", "NAME", "Follow only this element or group, so that the replay lasts longer",
                    [&](auto& text) { page.follow.push_back(text); });
         option("--replay-from", "TIME", "Begin the replay then [0]",
                [&](auto& text) { page.from = parse_time(text, request_.study.unit); });

@@ -150,6 +150,7 @@ std::vector<std::string> detail::withheld_intervals(const StudyResult& result, c
             scenarios_by_reason[{of_difference, reason}].push_back(&scenario);
     }
     std::vector<std::string> sentences;
+    sentences.reserve(scenarios_by_reason.size());
     for (const auto& [why, affected] : scenarios_by_reason)
         sentences.push_back(fmt::format("The interval of {}{}{} is withheld: {}.",
                                         why.first ? "the difference in " : "", metric,

@@ -15,7 +15,7 @@ struct Ledger : Observer {
 
     void on_element(const ElementEvent& event) override {
         if (std::string_view{event.element->kind()} == "combiner" || event.line != LineKind::main ||
-            event.word.empty())
+            event.kind == Kind::pass)
             return;
         // A vehicle keeps its path if its puck is replaced, so another may release it. These paths have room for one.
         const bool is_path = std::string_view{event.element->kind()} == "resource";

@@ -21,7 +21,8 @@ LISTENER = "<script>const errors = []; addEventListener('error', event => errors
 TOUR = """<script>(async () => {
   const settle = async () => { for (let i = 0; i < 5; ++i) await new Promise(requestAnimationFrame); };
   const all = selector => [...document.querySelectorAll(selector)];
-  const isPainted = canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+  const isPainted = canvas =>
+    canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
   const seen = {errors};
   try {
     await settle();

@@ -288,8 +288,8 @@ class Manager(PageTest):
         self.assertEqual(self.curves("#progress canvas")[0]["data"][-1]["y"], 2)
 
     def test_uncertain_inputs_are_ranked(self):
-        self.show("surgery", "--sample", "speed=Uniform(0.5,3)", "--sample", "rooms=UniformInteger(3,4)", "--samples", 40,
-                  "--until", 600)
+        self.show("surgery", "--sample", "speed=Uniform(0.5,3)", "--sample", "rooms=UniformInteger(3,4)",
+                  "--samples", 40, "--until", 600)
         (first, share, correlation), second = self.cells("effects")
         self.assertEqual([first, second[0]], ["speed", "rooms"])
         self.assertGreater(float(share), float(second[1]))
@@ -462,7 +462,8 @@ class Whereabouts(PageTest):
         (self.folder / "plan.png").write_bytes(base64.b64decode(ONE_PIXEL))
         self.show("quarry", "--until", 500, "--warmup", 0, "--map-picture", "plan.png,0,-400,1800,450", tab="replay")
         self.assertIn("6 off shift", self.browser.text(".map .legend"))
-        self.assertEqual(self.browser.each(".map image", "e.getAttribute('href')"), ["data:image/png;base64," + ONE_PIXEL])
+        self.assertEqual(self.browser.each(".map image", "e.getAttribute('href')"),
+                         ["data:image/png;base64," + ONE_PIXEL])
         # The shift begins at 360, and they drive the 400 metres south from the yard at 250 metres a minute.
         self.browser.enter("#go-to", "360.4")
         down = "new DOMMatrix(getComputedStyle(e).transform).f"
@@ -489,7 +490,8 @@ class Whereabouts(PageTest):
         self.show("warehouse", "--until", 200, "--replay-until", 100, tab="replay")
         replay = self.data["replay"]
         fleet = next(number for number, node in enumerate(replay["nodes"]) if node["name"] == "AGVs")
-        _, puck, _, _, _, start, end = next(stay for stay in replay["stays"] if (stay[0], stay[2], stay[4]) == (fleet, 0, 3))
+        _, puck, _, _, _, start, end = next(stay for stay in replay["stays"]
+                                            if (stay[0], stay[2], stay[4]) == (fleet, 0, 3))
         time = (replay["frames"][start][0] + replay["frames"][end][0]) / 2
         self.browser.enter("#lane-kind", "resource units")
         self.assertRegex(self.explain("AGVs 3", time), rf"^AGVs 3 is driving loaded .* pallet#{puck} waits for")
