@@ -7,9 +7,9 @@ import {percent, readable} from './format.js';
 /** @typedef {import('chart.js').Plugin<'scatter'>} Plugin */
 /** @typedef {Point & {halfWidth: number, flaw?: string}} Measured */
 
-// With the six colours, these tell thirty series apart.
+// With the six colours, the points tell 24 series apart, and the lines 30.
 /** @type {import('chart.js').PointStyle[]} */
-const POINT_STYLES = ['circle', 'rect', 'triangle', 'rectRot', 'star'];
+const POINT_STYLES = ['circle', 'rect', 'triangle', 'rectRot'];
 const DASHES = [[], [7, 4], [2, 3], [10, 3, 2, 3], [14, 6]];
 const MOST_IN_A_LEGEND = 30;
 const MOST_PLACES_NAMED = 16;
@@ -176,7 +176,7 @@ const whiskers = {
 function datasetOf({label, points}, index, isJoined, shift) {
   const data = points.filter(({y}) => Number.isFinite(y)).map(point => ({...point, x: point.x + shift}));
   const colour = colourOf(seriesColour(index));
-  const style = POINT_STYLES[index % POINT_STYLES.length];
+  const style = POINT_STYLES[(index % 6 + Math.floor(index / 6)) % POINT_STYLES.length];
   const radius = data.length > 60 ? 1.5 : style === 'circle' ? 3 : 4;
   /** @template T @param {T} flawed @param {T} sound */
   const each = (flawed, sound) => data.some(({flaw}) => flaw) ? data.map(({flaw}) => flaw ? flawed : sound) : sound;

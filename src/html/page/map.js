@@ -15,6 +15,8 @@ const QUEUE_PITCH = 36;
 const LANE_OFFSET = 6;
 const PARKED_IN_A_ROW = 4;
 const MOST_LOADS_DRAWN = 24;
+/** On a map that is smaller than this, as on a phone, vehicles and names shrink with it. */
+const SHRINKS_BELOW = 0.85;
 
 /** A vehicle on the map. */
 class Marker {
@@ -130,12 +132,13 @@ function mapOf(recording, index, backdrop) {
   const loads = svg('g');
   drawing.picture.append(loads, ...markers.map(({element}) => element));
   const viewport = new Viewport(drawing.picture, drawing.size, recording);
+  const pixel = () => 1 / Math.max(viewport.scale, SHRINKS_BELOW);
   const ruler = viewport.element.appendChild(html('div'));
   const key = html('div');
   const states = [...new Set(vehicles.flatMap(({track}) => track.map(([, , state]) => state)))].sort((a, b) => a - b);
   /** Gives the position of the vehicle that is followed, if any. */
   function show() {
-    const placed = positions(recording, network, drawing, markers, 1 / viewport.scale);
+    const placed = positions(recording, network, drawing, markers, pixel());
     loads.replaceChildren(...piles(recording, index, drawing));
     key.replaceChildren(legend(states.map(state => ({colour: VEHICLE_STATES[state].colour,
       label: `${placed.filter(({course}) => course[2] === state).length} ${VEHICLE_STATES[state].label}`}))));
@@ -147,7 +150,7 @@ function mapOf(recording, index, backdrop) {
     if (followed) viewport.keepInSight(followed);
   });
   viewport.listeners.push(scale => {
-    drawing.picture.style.setProperty('--pixel', String(1 / scale));
+    drawing.picture.style.setProperty('--pixel', String(pixel()));
     if (drawing.scale > 0) ruler.replaceChildren(scaleBar(scale * drawing.scale));
     show();
   });
