@@ -1,5 +1,6 @@
 """Records reach their files whole and in order, however the runs were shared out."""
 import contextlib
+import json
 import sqlite3
 import statistics
 from collections import defaultdict
@@ -14,6 +15,10 @@ class Records(ProgramTest):
     def query(self, sql, store="s.db"):
         with contextlib.closing(sqlite3.connect(self.folder / store)) as database:
             return database.execute(sql).fetchall()
+
+    def load(self, script, store):
+        with contextlib.closing(sqlite3.connect(self.folder / store)) as database:
+            database.executescript((SOURCE / "tests" / "app" / script).read_text())
 
     def test_the_order_is_the_same_for_any_number_of_jobs(self):
         long = [*STUDY, "--until", 3000, "--mean-gap", 2, "--records", "-"]
@@ -84,11 +89,21 @@ class Records(ProgramTest):
         self.assertIn("Did you mean 'visits'?", typo.stderr)
 
     def test_a_store_of_format_1_is_migrated_when_it_is_added_to(self):
-        for name in "s.db", "old.db":
-            with contextlib.closing(sqlite3.connect(self.folder / name)) as database:
-                database.executescript((SOURCE / "tests" / "app" / "store_format_1.sql").read_text())
+        self.load("store_format_1.sql", "s.db")
+        self.load("store_format_1.sql", "old.db")
         before = self.call("trucks", "--merge", "s.db", "--csv", "-", status=1).stdout
         self.assertEqual(self.query("PRAGMA user_version"), [(1,)])
         self.call("trucks", "--merge", "old.db", "--store", "s.db", status=1)
         self.assertEqual(self.query("PRAGMA user_version"), [(2,)])
         self.assertEqual(self.call("trucks", "--merge", "s.db", "--csv", "-", status=1).stdout, before)
+
+    def test_format_2_opens(self):
+        self.load("store_format_2.sql", "s.db")
+        done = self.call("trucks", "--merge", "s.db", "--records", "r.csv", "--json", "-", status=1)
+        self.assertEqual((self.folder / "r.csv").read_text(),
+                         "scenario,replication,finished,class,stay\ntwo,1,1,minor,2.5\nthree,1,0,major,\n")
+        three = json.loads(done.stdout)["scenarios"][1]
+        self.assertEqual([three["estimates"]["profit"][key] for key in ("mean", "label", "unit", "target")],
+                         [-7, "Profit", "pounds", "missed"])
+        self.assertEqual(three["tables"], [{"name": "stay_by_hour",
+                                            "rows": [{"row": "08", "mean": {"mean": 12.5, "half_width": None}}]}])
