@@ -68,5 +68,7 @@ Request parse_command_line(const Model& model, int argc, const char* const* argv
 
 /// Throws unless the options go together, and every output can be written without replacing anything else of theirs.
 void check_request(const Model& model, const Request& request);
+/// For an output whose name is known only after the runs.
+void check_not_an_input(const Model& model, const Request& request, const std::string& path);
 
 }  // namespace pucksim::detail

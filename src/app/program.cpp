@@ -197,14 +197,14 @@ private:
         if (path.empty()) return;
         std::vector<std::string> tables;
         attempt([&] {
-            if (!has_nothing_new_) tables = records_->tables(result);
             for (std::size_t i = 0; i < result.scenarios.size(); ++i)
                 for (const Replication& run : result.scenarios[i].replications)
                     if (!run.failed() && !records_->has(i, run.number))
                         throw std::runtime_error(fmt::format(
-                            "the records lack runs that were made without --records, such as replication {} of "
-                            "scenario '{}'. Run the study again with --records",
-                            run.number, result.scenarios[i].scenario.name));
+                            "{} is not written, as runs were made without --records or with other tables, such as "
+                            "replication {} of scenario '{}'. Run the study again with --records",
+                            path, run.number, result.scenarios[i].scenario.name));
+            if (!has_nothing_new_) tables = records_->tables(result);
             if (tables.empty()) throw std::runtime_error("no run has records to write");
             if (tables.size() > 1 && (path == "-" || detail::is_stream(path)))
                 throw std::runtime_error(
@@ -219,7 +219,10 @@ private:
                 file.replace_filename(file.stem().string() + '.' + name + file.extension().string());
                 fmt::print(stderr, "The table '{}' is in {}.\n", one_line(table), one_line(file.string()));
             }
-            write(file.string(), [&](std::ostream& out) { records_->write_csv(out, result, table); });
+            write(file.string(), [&](std::ostream& out) {
+                detail::check_not_an_input(model_, request_, file.string());
+                records_->write_csv(out, result, table);
+            });
         }
     }
 

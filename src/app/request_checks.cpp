@@ -150,6 +150,11 @@ bool Request::is_one_run() const {
            (study.only_replication || study.replications == 1) && study.precision.empty();
 }
 
+void check_not_an_input(const Model& model, const Request& request, const std::string& path) {
+    if (is_among(path, files_in_use(model, request)))
+        throw std::runtime_error(path + " is left as it was, since this command reads it");
+}
+
 void check_request(const Model& model, const Request& request) {
     check_combination(request);
     check_samples(model, request.study);

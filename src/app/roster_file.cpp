@@ -8,21 +8,29 @@
 namespace pucksim {
 namespace {
 
-/// Numbers or days under another heading would silently give one unit on every day.
+/// The column of ours that this one seems to be, or null.
+const char* meaning_of(const Table& table, const std::string& column) {
+    const std::string name = detail::plain_name(column);
+    if (name == "start" || name == "end" || name == "kind" || name == "id") return nullptr;
+    if (name.starts_with("fresh")) return "fresh_crew";
+    if (name == "type") return "kind";
+    const char* meaning = nullptr;
+    for (const Table::Row& row : table) {
+        if (row.blank(column)) continue;
+        const std::string text = detail::plain_name(row.text(column));
+        if (text == "break" || text == "extra") return "kind";
+        if (meaning == nullptr)
+            meaning = detail::parse_whole(text) ? "units" : detail::parse_days(row.text(column)) ? "days" : "";
+    }
+    return meaning != nullptr && *meaning != 0 ? meaning : nullptr;
+}
+
+/// Under another heading, numbers, days or breaks would silently give one unit on duty every day.
 void refuse_other_headings(const Table& table, const std::string& path) {
-    for (const std::string& column : table.columns()) {
-        const std::string name = detail::plain_name(column);
-        if (name == "start" || name == "end" || name == "kind" || name.starts_with("fresh") || name == "id") continue;
-        const auto filled =
-            std::find_if(table.begin(), table.end(), [&](const Table::Row& row) { return !row.blank(column); });
-        if (filled == table.end()) continue;
-        const std::string text = (*filled).text(column);
-        const char* ours = detail::parse_whole(text) ? "units" : detail::parse_days(text) ? "days" : nullptr;
-        if (detail::plain_name(text) == "break" || name == "type") ours = "kind";
-        if (ours != nullptr && !table.has_column(ours))
+    for (const std::string& column : table.columns())
+        if (const char* ours = meaning_of(table, column); ours != nullptr && !table.has_column(ours))
             throw InputError{
                 fmt::format(R"({0}: has no column "{1}". Call "{2}" that, or add one)", path, ours, column)};
-    }
 }
 
 class Entry {
@@ -32,10 +40,12 @@ public:
     void add_to(DutyRoster& roster) const {
         const std::string kind = word("kind");
         if (kind.empty() || kind == "duty" || kind == "shift") {
+            if (table_.has_column("units") && !has("units")) row_.reject("units", "must say how many are on duty");
             roster.duties.emplace_back(weekly<DutyRoster::Duty>()).fresh_crew =
                 has("fresh_crew") && row_.is_yes("fresh_crew");
         } else if (kind == "break") {
-            roster.breaks.push_back(weekly<DutyRoster::Break>());
+            const DutyRoster::Break& rest = roster.breaks.emplace_back(weekly<DutyRoster::Break>());
+            if ((rest.to - rest.from + 24h) % 24h > 12h) row_.reject("end", "makes a break of over 12 hours");
         } else if (kind == "holiday") {
             refuse_cells({"units", "days"}, "a holiday");
             add_holidays(roster.holidays);

@@ -214,13 +214,15 @@ void read_records(const std::string& path, const StudyResult& result, StudyRecor
     for (const ScenarioResult& scenario : result.scenarios) indices.emplace(scenario.scenario.name, indices.size());
     const std::vector<detail::StoredScenario> stored = file.identity().scenarios;
     detail::load_rows(
-        file.database, records, [&](std::size_t scenario, std::uint64_t replication) -> std::optional<std::size_t> {
+        file.database, records,
+        [&](std::size_t scenario, std::uint64_t replication) -> std::optional<std::size_t> {
             const auto index = indices.find(stored.at(scenario).name);
             if (index == indices.end() || !std::ranges::binary_search(result.scenarios[index->second].replications,
                                                                       replication, {}, &Replication::number))
                 return std::nullopt;
             return index->second;
-        });
+        },
+        true);
 }
 
 StudyResult read_stores(const std::vector<std::string>& paths) {

@@ -266,7 +266,8 @@ void StoreFile::note_recorded(std::size_t scenario, std::uint64_t replication, c
 void StoreFile::copy_rows(const StoreFile& source, const std::vector<std::size_t>& scenarios) const {
     if (source.is_format_1() || source.database.whole("SELECT count(*) FROM record_tables") == 0) return;
     StudyRecords copied{{.folder = std::filesystem::absolute(database.path()).parent_path()}};
-    load_rows(source.database, copied, [](std::size_t scenario, std::uint64_t) { return scenario; });
+    load_rows(
+        source.database, copied, [](std::size_t scenario, std::uint64_t) { return scenario; }, false);
     RowWriter rows{database, copied};
     for (auto row = source.database.prepare("SELECT scenario_id, replication, choice FROM recorded_runs");
          row.step();) {

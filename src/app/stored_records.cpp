@@ -6,6 +6,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <set>
 
+#include "../model/recorder.hpp"
+
 namespace pucksim::detail {
 namespace {
 
@@ -18,20 +20,48 @@ RecordLayout stored_layout(const Database& database, std::int64_t id, std::strin
     return layout;
 }
 
+/// Tells from the tables that a run was asked to record, a line each, whether it has all that are wanted.
+class WantedTables {
+public:
+    WantedTables(const Database& database, std::vector<std::string> names) : names_(std::move(names)) {
+        for (auto row = database.prepare("SELECT name FROM record_tables"); row.step();) usual_.insert(row.text(0));
+        if (usual_.size() > 1) usual_.erase(std::string{stays_table});
+        if (names_.empty()) names_.assign(usual_.begin(), usual_.end());
+    }
+
+    bool are_among(const std::string& choices) const {
+        const auto has = [&](const std::string& name) { return choices.find('\n' + name + '\n') != std::string::npos; };
+        // A name that is no table at all is refused later, with a hint.
+        const auto is_usual = [&](const std::string& name) { return name != stays_table || usual_.contains(name); };
+        return std::ranges::all_of(names_,
+                                   [&](const std::string& name) { return has(name) || (has("") && is_usual(name)); });
+    }
+
+private:
+    std::vector<std::string> names_;
+    /// Those that a run records if none is named.
+    std::set<std::string> usual_;
+};
+
 }  // namespace
 
 std::string choice_text(const RecordOptions& options) {
     return fmt::to_string(fmt::join(std::set(options.tables.begin(), options.tables.end()), "\n"));
 }
 
-void load_rows(const Database& database, StudyRecords& records, const RunChooser& choose) {
+void load_rows(const Database& database, StudyRecords& records, const RunChooser& choose, bool only_whole) {
     struct Run {
         std::size_t scenario;
         std::uint64_t replication;
         std::size_t index;
     };
     std::vector<Run> runs;
-    for (auto row = database.prepare("SELECT DISTINCT scenario_id, replication FROM recorded_runs"); row.step();) {
+    const WantedTables wanted{database, records.options().tables};
+    for (auto row =
+             database.prepare("SELECT scenario_id, replication, char(10) || group_concat(choice, char(10)) || char(10) "
+                              "FROM recorded_runs GROUP BY replication, scenario_id");
+         row.step();) {
+        if (only_whole && !wanted.are_among(row.text(2))) continue;
         const auto scenario = static_cast<std::size_t>(row.whole(0));
         const auto replication = static_cast<std::uint64_t>(row.whole(1));
         if (const auto index = choose(scenario, replication); index && !records.has(*index, replication))

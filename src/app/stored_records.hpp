@@ -17,8 +17,9 @@ std::string choice_text(const RecordOptions& options);
 /// Gives the index among the records of a run that is wanted, by the id of its scenario in the store.
 using RunChooser = std::function<std::optional<std::size_t>(std::size_t scenario, std::uint64_t replication)>;
 
-/// Adds the rows of the chosen runs, unless the records have such a run already.
-void load_rows(const Database& database, StudyRecords& records, const RunChooser& choose);
+/// Adds the rows of the chosen runs, unless the records have such a run already. With `only_whole`, a run is left out
+/// if it was not asked to record all the tables that are now wanted.
+void load_rows(const Database& database, StudyRecords& records, const RunChooser& choose, bool only_whole);
 
 class RowWriter {
 public:

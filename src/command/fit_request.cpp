@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <pucksim/text/spelling.hpp>
 
@@ -82,6 +83,10 @@ std::optional<FitRequest> read_fit_request(const Words& arguments) {
         const auto minutes = parse_whole(word);
         if (!minutes) throw std::invalid_argument(fmt::format("--period is '{}', but must be whole minutes", word));
         request.arrivals.period = std::chrono::minutes{*minutes};
+    });
+    option("--holidays", "DATE,...", "Leave these days out, written as 2027-12-25", [&](const std::string& word) {
+        const Table dates = parse_table("date\n" + boost::replace_all_copy(word, ",", "\n"), "--holidays", {"date"});
+        for (const DateTime& day : dates.date_times("date")) request.arrivals.holidays.push_back(day.date());
     });
 
     group = "Reading";

@@ -49,6 +49,11 @@ public:
 
     void close(std::vector<Summary> elements) {
         std::erase_if(elements, std::not_fn(wanted_.elements));
+        // A row of a period that some windows have only a sliver of would weigh too much in their mean.
+        const double length = double{end_ - start_} / count_;
+        for (Summary& element : elements)
+            if (element.cycle > 0 && std::abs(std::remainder(length, element.cycle)) > 1e-9 * length)
+                element.rows.clear();
         Delivery window{.replication = {++closed_}};
         collector_.collect(elements, window.replication);
         packer_.add(windows_, window);

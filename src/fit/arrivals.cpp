@@ -96,6 +96,12 @@ public:
             if (one.hours < 1e-9) one.hours = one.arrivals > 0 ? Hours{period_}.count() : 0;
     }
 
+    void leave_out(chrono::year_month_day date) {
+        const LocalTime day{chrono::local_days{date}};
+        if (day < monday_ || index_of(day) >= periods.size()) return;
+        std::fill_n(periods.begin() + static_cast<std::ptrdiff_t>(index_of(day)), per_day, Period{});
+    }
+
     /// The periods that are at this place in a cycle of that many.
     std::vector<Period> at(std::size_t place, std::size_t cycle) const {
         std::vector<Period> set;
@@ -235,6 +241,7 @@ ArrivalFit fit_arrivals(std::span<const LocalTime> times, const ArrivalFitOption
 
     Log log{times, options};
     log.allow_for_clock_changes(times, options.instants);
+    for (const chrono::year_month_day holiday : options.holidays) log.leave_out(holiday);
     ArrivalFit fit{.count = times.size(), .days = log.days, .period = options.period};
     fit.is_weekly =
         options.cycle ? options.cycle == ArrivalFitOptions::Cycle::week : log.days >= 14 && log.weekdays_differ();

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include <pucksim/kernel/view.hpp>
+#include <pucksim/text/spelling.hpp>
 
 #include "internals.hpp"
 
@@ -229,8 +230,9 @@ std::vector<Summary> Simulation::summaries(MetricFilter wanted) const {
         Summary summary = element.summary();
         if (summary.metrics.empty() && summary.rows.empty()) continue;
         if (const std::string* group = groups != nullptr ? groups->find(element.name()) : nullptr) {
-            summary.hidden = true;
-            if (!group->empty()) totals.add(*group, element, summary);
+            // A table such as lathe_by_hour is no member of the group "lathe*".
+            summary.hidden = group->empty() || summary.rows.empty();
+            if (!group->empty() && summary.hidden) totals.add(*group, element, summary);
         }
         if (wanted != nullptr) summary.keep_only(wanted);
         summaries.push_back(std::move(summary));
@@ -245,6 +247,8 @@ std::vector<Summary> Simulation::summaries(MetricFilter wanted) const {
 
 void Simulation::group(std::string name, std::string pattern) {
     if (scheduler_.ended) throw ModelError("the run is over and its Result is made. Group and hide before run()");
+    if (detail::has_wildcards(name))
+        throw ModelError("give a group its name first, and then the pattern '" + name + "'");
     std::unique_ptr<detail::Groups>& groups = scheduler_.rare->groups;
     if (!groups) groups = std::make_unique<detail::Groups>();
     groups->add(std::move(name), std::move(pattern));

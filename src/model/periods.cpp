@@ -23,6 +23,11 @@ std::size_t Periods::cycle() const {
     }
 }
 
+double Periods::length_of_cycle() const {
+    if (!divides_time()) return 0;
+    return week_ ? week_->length_of(kind_ == RowsBy::Period::hour_of_day ? 24h : 168h) : Time::never();
+}
+
 const Periods::Day& Periods::day_at(Time time) {
     for (const Day& day : recent_)
         if (day.hours.front() <= time && time < day.hours.back()) return day;

@@ -23,6 +23,8 @@ public:
     Period at(Time time);
     /// How many indices there are, or 0 if they go on for ever.
     std::size_t cycle() const;
+    /// As in Summary.
+    double length_of_cycle() const;
     bool divides_time() const { return week_ || length_ > 0; }
     std::string label(std::size_t index) const;
 

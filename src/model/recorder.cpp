@@ -136,7 +136,8 @@ std::shared_ptr<PieceWriter> Recorder::add_table(std::string_view table, const s
     const auto send = [to = std::weak_ptr{send_}](std::string_view piece) {
         if (const auto receiver = to.lock()) (*receiver)(piece);
     };
-    return writers_.emplace_back(std::make_shared<PieceWriter>(layout, send));
+    writers_.emplace_back(std::make_shared<PieceWriter>(layout, send))->flush();  // So that tables keep their order.
+    return writers_.back();
 }
 
 }  // namespace pucksim::detail

@@ -67,6 +67,13 @@ protected:
             if (const auto one = next++; one->second.puck && one->second.puck.finished()) forget(one);
         next_sweep_ = 2 * pucks_.size() + 64;
     }
+    /// In no particular order.
+    template <class Visit>
+    void each_waiting(Visit visit) const {
+        for (const auto& [id, own] : pucks_)
+            for (const NotedStay& stay : own.calls)
+                if (!stay.is_served()) visit(stay);
+    }
     /// Ends them all, in order of arrival.
     void end_all(Time now);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <pucksim/model/resource.hpp>
+
 namespace pucksim::detail {
 
 TabulationCells::TabulationCells(Tabulation& owner, Element& subject, RowsBy rows, const TabulationOptions& options)
@@ -28,8 +30,8 @@ TabulationCells::TabulationCells(Tabulation& owner, Element& subject, RowsBy row
                                  subject.label()),
                      owner.site());
     }
-    if (subject_ != Subject::other && rows_.period_ == RowsBy::Period::use)
-        owner.reject(subject.label() + " has no units", owner.site());
+    if (rows_.period_ == RowsBy::Period::use && dynamic_cast<const Resource*>(&subject) == nullptr)
+        owner.reject("units_in_use is for a resource or a station, and not for " + subject.label(), owner.site());
     const auto is_occupied = [](const Metric& metric) {
         return (metric.role == Metric::Role::in_use || metric.role == Metric::Role::waiting) && metric.value > 0;
     };
@@ -134,8 +136,7 @@ void TabulationCells::change(std::size_t key, std::size_t weighted, double by) {
 
 void TabulationCells::on_event(const ElementEvent& event) {
     if (subject_ == Subject::other) {
-        const bool is_counted = is_told_use_ && event.kind == ElementEvent::Kind::seize;
-        units_just_seized_ = is_counted ? static_cast<std::size_t>(event.amount) : 0;
+        units_just_seized_ = event.kind == ElementEvent::Kind::seize ? static_cast<std::size_t>(event.amount) : 0;
         follow(event, present());
         return forget_the_finished();
     }
@@ -146,18 +147,16 @@ void TabulationCells::on_event(const ElementEvent& event) {
 }
 
 void TabulationCells::on_record(double value, Time since) {
-    if (subject_ == Subject::other) {
-        is_told_use_ = true;
-        return set_use(value);
-    }
+    if (subject_ == Subject::other) return set_use(value);
     const std::size_t key = key_of(host().active_puck());
     Observations& observations = row({key, period_at(since).index}).lines[LineKind::main];
     if (subject_ == Subject::counter) {
         observations.arrivals += value;
         return;
     }
-    observations.add(value, threshold_);
-    if (has_own_threshold_) all_.add(value, threshold_);
+    observations.values.add(value);
+    observations.exceedances.add(value > threshold_);
+    all_.add(value > threshold_);
 }
 
 CellPlace TabulationCells::on_arrival(const TrackedStay& stay) {
@@ -173,8 +172,15 @@ CellPlace TabulationCells::on_arrival(const TrackedStay& stay) {
 void TabulationCells::on_end_of_wait(const NotedStay& stay) {
     change(stay.note.key, static_cast<std::size_t>(stay.line), -1);
     if (!stay.is_served()) return;
-    row(stay.note).lines[stay.line].add(stay.served - stay.arrived, threshold_);
-    if (has_own_threshold_ && stay.line != LineKind::entry) all_.add(stay.served - stay.arrived, threshold_);
+    row(stay.note).lines[stay.line].values.add(stay.served - stay.arrived);
+    compare_wait(stay);
+}
+
+void TabulationCells::compare_wait(const NotedStay& stay) {
+    if (!has_own_threshold_) return;
+    const bool is_above = double{present() - stay.arrived} > threshold_;
+    row(stay.note).lines[stay.line].exceedances.add(is_above);
+    if (stay.line != LineKind::entry) all_.add(is_above);
 }
 
 void TabulationCells::set_use(double units) {
@@ -186,15 +192,16 @@ void TabulationCells::set_use(double units) {
 }
 
 void TabulationCells::on_hold(const NotedStay& stay, double more_units) {
-    if (!is_told_use_) set_use(units_in_use_ + more_units);
-    has_holders_ = has_holders_ || !stay.is_in_stock;
+    if (stay.is_in_stock) return;
+    has_holders_ = has_held_units_ = true;
     change(stay.note.key, units_held, more_units);
 }
 
 void TabulationCells::on_end_of_stay(const NotedStay& stay, StayOutcome outcome) {
     using enum StayOutcome;
-    if (outcome == gave_up || outcome == balked || (outcome == dropped && !stay.is_served()))
-        ++row(stay.note).lines[stay.line].gave_up;
+    const bool waited_in_vain = outcome == gave_up || (outcome == dropped && !stay.is_served());
+    if (waited_in_vain || outcome == balked) ++row(stay.note).lines[stay.line].gave_up;
+    if (waited_in_vain) compare_wait(stay);
     if (stay.left == Time::never()) return;
     has_holders_ = true;
     row(stay.note).holding_times.add(stay.left - stay.served - stay.time_preempted);

@@ -19,15 +19,22 @@ struct CellPlace {
     std::size_t period;
 };
 
+/// How many values were compared with the threshold, and how many were above it.
+struct Exceedances {
+    void add(bool is_above, double count = 1) {
+        all += count;
+        above += is_above ? count : 0;
+    }
+    double share() const { return above / all; }
+
+    double all = 0;
+    double above = 0;
+};
+
 /// Observations, or the waits in one line.
 struct Observations {
-    void add(double value, double threshold) {
-        values.add(value);
-        above += value > threshold ? 1 : 0;
-    }
-
     Statistics values;
-    double above = 0;
+    Exceedances exceedances;
     double arrivals = 0;
     double gave_up = 0;
 };
@@ -55,6 +62,8 @@ public:
 
     void clear();
     void summarize(Summary& summary);
+    /// Whether its rows are the same whatever happens.
+    bool has_fixed_rows() const { return rows_.keys_.empty() && periods_.cycle() > 0; }
     /// With the figures of a row in which nothing has happened.
     Summary blank_row() { return row_of({}, {}, 0, {}); }
 
@@ -85,6 +94,7 @@ private:
     void spread(std::size_t key, std::size_t weighted, bool up_to_now);
     void spread_time(bool up_to_now);
     void change(std::size_t key, std::size_t weighted, double by);
+    void compare_wait(const NotedStay& stay);
     void set_use(double units);
     void add_ratios_since_last(std::vector<TimeRatio>& sums, const std::vector<TimeRatio>& present) const;
     Summary row_of(std::string label, const RowFigures& figures, double time,
@@ -103,13 +113,14 @@ private:
     /// How much time each period has had.
     std::vector<double> lengths_;
     Standing passing_{1, {}};
-    Observations all_;
+    Exceedances all_;
     std::array<bool, line_kinds> has_line_{};
     bool has_holders_ = false;
+    /// Unlike the contents of a stock, which any puck may take.
+    bool has_held_units_ = false;
     double level_ = 0;
     double units_in_use_ = 0;
-    /// A resource tells of each change in those, before the event that it belongs to.
-    bool is_told_use_ = false;
+    /// A resource tells of each change in its units in use before the event that it belongs to.
     std::size_t units_just_seized_ = 0;
     /// For each period, what the subject's ratios have gained in it, up to the last reading.
     std::vector<std::vector<TimeRatio>> ratios_;

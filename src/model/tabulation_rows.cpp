@@ -18,7 +18,7 @@ void TabulationCells::add_waits(Summary& row, const RowFigures& figures, LineKin
     row.add({"gave_up", total, Unit::count}, waits.gave_up);
     row.add({"mean_wait", other, Unit::time}, waits.values.mean());
     row.add({"p95_wait", other, Unit::time}, waits.values.quantile(0.95));
-    if (!std::isinf(threshold_)) row.add({"share_above", other, Unit::share}, waits.above / waits.values.count());
+    if (!std::isinf(threshold_)) row.add({"share_above", other, Unit::share}, waits.exceedances.share());
     row.add({"mean_queue", total, Unit::count}, figures.areas[static_cast<std::size_t>(line)] / time);
     for (Metric& metric : std::span{row.metrics}.subspan(first)) metric.move_to(line);
 }
@@ -38,7 +38,7 @@ Summary TabulationCells::row_of(std::string label, const RowFigures& figures, do
         row.add({"mean", other}, own.values.mean());
         row.add({"p95", other}, own.values.quantile(0.95));
         row.add({"max", other}, own.values.max());
-        if (!std::isinf(threshold_)) row.add({"share_above", other, Unit::share}, own.above / own.values.count());
+        if (!std::isinf(threshold_)) row.add({"share_above", other, Unit::share}, own.exceedances.share());
     } else if (subject_ == Subject::level) {
         row.add({"mean", total}, figures.areas[level_value] / time);
         if (!std::isinf(threshold_)) row.add({"share_above", total, Unit::share}, figures.areas[level_above] / time);
@@ -48,10 +48,12 @@ Summary TabulationCells::row_of(std::string label, const RowFigures& figures, do
         for (std::size_t line = 0; line < line_kinds; ++line)
             if (has_line_[line]) add_waits(row, figures, static_cast<LineKind>(line), time);
         if (has_holders_) row.add({"mean_time", other, Unit::time}, figures.holding_times.mean());
-        if (has_holders_) row.add({"mean_in_use", total, Unit::count}, figures.areas[units_held] / time);
+        if (has_held_units_) row.add({"mean_in_use", total, Unit::count}, figures.areas[units_held] / time);
         for (std::size_t i = 0; i < last_reading_.size() || i < ratios.size(); ++i) {
             const Metric::Kind& metric = (i < ratios.size() ? ratios : last_reading_)[i].metric;
-            row.add(metric, i < ratios.size() ? ratios[i].part / ratios[i].whole : no_figure).role = other;
+            const double ratio = i < ratios.size() ? ratios[i].part / ratios[i].whole : no_figure;
+            // The parts are differences of large sums, so one that should be 0 may be off in its last bits.
+            row.add(metric, std::abs(ratio) < 1e-9 ? 0 : ratio).role = other;
         }
     }
     // A run that lacks such a row did not last so long, or never had so many in use.
@@ -62,8 +64,17 @@ Summary TabulationCells::row_of(std::string label, const RowFigures& figures, do
 }
 
 void TabulationCells::summarize(Summary& summary) {
+    // A wait that is already too long counts although it has not ended.
+    Exceedances all = all_;
+    std::map<std::pair<std::size_t, std::size_t>, std::map<LineKind, double>> too_long;
+    each_waiting([&](const NotedStay& stay) {
+        if (double{present() - stay.arrived} <= threshold_) return;
+        ++too_long[{stay.note.key, stay.note.period}][stay.line];
+        if (stay.line != LineKind::entry) all.add(true);
+    });
     if (has_own_threshold_ && subject_ != Subject::counter && subject_ != Subject::level)
-        summary.add({"share_above", Metric::Role::mean, Metric::Unit::share}, all_.above / all_.values.count());
+        summary.add({"share_above", Metric::Role::mean, Metric::Unit::share}, all.share());
+    summary.cycle = periods_.length_of_cycle();
     spread_time(false);
     std::size_t periods = std::max(periods_.cycle(), lengths_.size());
     for (std::size_t key = 0; key < keys_.size(); ++key) {
@@ -88,11 +99,14 @@ void TabulationCells::summarize(Summary& summary) {
             RowFigures figures = has_figures ? *key.rows[period] : RowFigures{};
             for (std::size_t weighted = 0; weighted < weighted_kinds; ++weighted)
                 figures.areas[weighted] += so_far(key.standing[weighted]);
+            if (const auto waiting = too_long.find({where, period}); waiting != too_long.end())
+                for (const auto& [line, count] : waiting->second) figures.lines[line].exceedances.add(true, count);
             std::string label = periods_.label(period);
-            for (const RowsBy::Key& value : values)
-                std::visit([&](const auto& one) { label += fmt::format("{}{}", label.empty() ? "" : "/", one); },
-                           value);
-            summary.rows.push_back(row_of(label.empty() ? "none" : std::move(label), figures, time, ratios));
+            for (const RowsBy::Key& value : values) {
+                const std::string text = std::visit([](const auto& one) { return fmt::to_string(one); }, value);
+                label += (label.empty() ? "" : "/") + (text.empty() ? R"("")" : text);
+            }
+            summary.rows.push_back(row_of(std::move(label), figures, time, ratios));
         }
     }
 }

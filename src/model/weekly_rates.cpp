@@ -36,7 +36,7 @@ public:
         const Time now = simulation_.now();
         double amount = Exponential{.mean = 1}(stream_.generator());
         for (Time time = now;; time = step_ends_) {
-            if (time >= week_.until()) return Time::never();
+            if (time >= week_.until()) return time - now;  // It never comes, but shows that the run has not stalled.
             while (step_ends_ <= time)
                 if (!begin_step()) return Time::never();
             const double expected = rate_ * double{step_ends_ - time};

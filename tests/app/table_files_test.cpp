@@ -55,6 +55,10 @@ TEST_CASE("a roster needs only its hours") {
     CHECK(capacities(roster_in("Start;End\n6;18\n18;1\n"), {0.5, 3, 18, 23}) == std::vector{1, 0, 1, 1});
     CHECK_THROWS_WITH(roster_in("start,end,nurses\n6,18,3\n"),
                       doctest::Contains(R"(no column "units". Call "nurses")"));
+    CHECK_THROWS_WITH(roster_in("Art,start,end\nduty,6,18\nbreak,12,13\n"), doctest::Contains(R"(no column "kind")"));
+    CHECK_THROWS_WITH(roster_in("start,end,fresh\n6,18,yes\n"), doctest::Contains(R"(no column "fresh_crew")"));
+    CHECK_THROWS_WITH(roster_in("start,end,units\n6,18,\n"), doctest::Contains("how many are on duty"));
+    CHECK_THROWS_WITH(roster_in("kind,start,end\nbreak,12:30,12:00\n"), doctest::Contains("over 12 hours"));
     CHECK_THROWS_WITH(roster_in("start,end,when\n6,18,Sat-Sun\n"), doctest::Contains(R"(no column "days")"));
     CHECK_THROWS_WITH(roster_in("kind,start,end\nholiday,2027-07-05 12:00,\n"), doctest::Contains("a whole day"));
     CHECK(capacities(roster_in("kind,start,end\nextra,2027-12-25,2027-12-26\n"), {23, 25, 71, 73}) ==

@@ -65,6 +65,19 @@ class Records(ProgramTest):
         self.out("study", "--merge", "0.db", "1.db", "--store", "both.db")
         self.assertEqual(self.out("study", "--merge", "both.db", "--records", "-"), whole)
 
+    def test_the_first_table_is_the_one_that_was_declared_first(self):
+        self.out("study", "--note", NOTE, "--until", 20000, "--mean-gap", 2, "--records", "r.csv")
+        self.assertEqual(rows((self.folder / "r.csv").read_text())[0]["tellers"], "2")
+
+    def test_a_table_that_some_stored_runs_lack_is_not_exported(self):
+        self.out("study", "--note", NOTE, "--records", "s.db", "--records-table", "visits")
+        whole = self.out("study", "--merge", "s.db", "--records", "-")
+        self.out("study", "--note", NOTE, "--replications", 2, "--records", "s.db", "--records-table", "puck_stays")
+        self.write("r.csv", whole)
+        refused = self.call("study", "--merge", "s.db", "--records", "r.csv", "--records-table", "visits", status=1)
+        self.assertIn("such as replication 2", refused.stderr)
+        self.assertEqual((self.folder / "r.csv").read_text(), whole)
+
     def test_a_failed_run_has_no_rows(self):
         done = self.call("study", "--replications", 3, "--fail-at", 2, "--records", "-", status=1)
         self.assertEqual({row["replication"] for row in rows(done.stdout)}, {"1", "3"})

@@ -109,3 +109,10 @@ TEST_CASE("arrivals that cannot give rates are refused") {
     CHECK_THROWS_WITH(fit_arrivals(Times{monday + 1h, monday + days{400'000}}), doctest::Contains("too many periods"));
     CHECK_FALSE(fit_arrivals(every(70min, 0h, 9h)).poisson_is_fair().has_value());
 }
+
+TEST_CASE("a holiday takes no part in the rates") {
+    Times times = every(10min, 0h, 72h);
+    std::erase_if(times, [](LocalTime time) { return floor<days>(time) == monday + days{1}; });
+    CHECK(fit_arrivals(times).per_hour().at(8) == Approx(4));
+    CHECK(fit_arrivals(times, {.holidays = {2024y / March / 5, 2030y / March / 5}}).per_hour().at(8) == Approx(6));
+}

@@ -83,6 +83,36 @@ TEST_CASE("utilisation by hour is of those on duty, and tabulating changes no ev
     CHECK(run(true) == run(false));
 }
 
+TEST_CASE("a wait is above the threshold also if it was given up, or has not ended") {
+    Bench b{{.until = 20}};
+    Facility desk{b.sim, "desk"};
+    const Tabulation waits{desk, RowsBy::key("k", [] { return ""; }), {.threshold = 5}};
+    b.job("served", desk, 0, 100);
+    b.job("leaves soon", desk, 1, 1, {.patience = 2});
+    b.job("leaves late", desk, 1, 1, {.patience = 6});
+    b.job("waits long", desk, 2, 1);
+    b.job("may yet be in time", desk, 19, 1);
+    b.run();
+    CHECK(waits.figure("\"\"", "share_above") == 0.5);
+    CHECK(b.result["desk_by_k"]["share_above"] == 0.5);
+}
+
+TEST_CASE("batches give a table by the hour only if they last whole days") {
+    const auto model = [](Simulation& sim) {
+        Counter calls{sim, "calls"};
+        const Tabulation hours{calls, RowsBy::hour_of_day()};
+        const Tabulation weeks{calls, RowsBy::period(168h)};
+        const Source callers{sim, "caller", 1, [&] { ++calls; }, {.first = 0.5}};
+        sim.run();
+    };
+    const auto rows_in = [&](int batches) {
+        return std::ranges::count_if(run_batches({"m", "", model}, {.unit = 1h, .until = 240}, batches).metrics(),
+                                     [](const MetricName& metric) { return metric.row_size > 0; });
+    };
+    CHECK(rows_in(5) == 2 * 24);
+    CHECK(rows_in(7) == 0);
+}
+
 TEST_CASE("a row that a run lacks counts as 0 in a total, and not at all in a mean") {
     const auto model = [](Simulation& sim) {
         Tally size{sim, "size", Bins{.low = 0, .width = 5, .count = 2}};
@@ -105,6 +135,7 @@ TEST_CASE("a group has the totals of its members, which the report leaves out wi
     Resource small{b.sim, "lathe B", 1};
     const Counter dummy{b.sim, "dummy 1"};
     b.sim.group("lathes", "lathe *");
+    const Tabulation table{big, RowsBy::puck_name()};
     b.sim.hide("dummy ?");
     b.job("A", big, 0, 10);
     b.job("B", small, 0, 6);
@@ -115,7 +146,8 @@ TEST_CASE("a group has the totals of its members, which the report leaves out wi
     CHECK(b.result["lathes"]["mean_wait"] == Approx(2));
     const std::string text = (std::ostringstream{} << b.result).str();
     check_contains(text, "lathes");
-    CHECK(text.find("lathe A") == std::string::npos);
+    CHECK(b.result["lathes"]["members"] == 2);
+    CHECK(text.find("lathe B") == std::string::npos);
     CHECK(text.find("dummy") == std::string::npos);
     check_contains(element_tables(b.result, "lathe ?"), "lathe A");
 }
@@ -130,6 +162,11 @@ TEST_CASE("slips with tabulations are errors that name the remedy") {
         Counter calls{sim, "calls"};
         const Tabulation each{calls, RowsBy::key("n", [&] { return calls.count(); })};
         for (int i = 0; i <= 10'000; ++i) ++calls;
+    });
+    check_error("it has no row '8'. Its rows go from '00' to '23'", [](Simulation&) {
+        Simulation hourly{{.unit = 1h}};
+        Counter calls{hourly, "calls"};
+        Tabulation{calls, RowsBy::hour_of_day()}.figure("8", "count");
     });
     check_error("unit", [](Simulation& sim) {
         Counter calls{sim, "calls"};

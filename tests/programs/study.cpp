@@ -53,6 +53,7 @@ void bank(Simulation& sim, const Bank& bank) {
     }
     const auto customer = [&] {
         if (visits) visits->add({now(), bank.tellers});
+        if (notes && now() > 100) notes->add({bank.note});
         auto teller = tellers.seize();
         wait_for(std::cmp_equal(sim.options().replication, bank.fail_at) ? -1 : service());
     };

@@ -23,6 +23,8 @@ struct ArrivalFitOptions {
     std::span<const DateTime> instants{};
     /// The first and the last time of the log, if these arrivals are only a part of it.
     std::optional<std::array<LocalTime, 2>> covers{};
+    /// Days that are out of the ordinary, and take no part in the rates.
+    std::vector<std::chrono::year_month_day> holidays{};
 };
 
 /// Rates of arrival by the clock. The cycle starts at midnight, and if it is a week then on Monday.

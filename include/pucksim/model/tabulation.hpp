@@ -88,7 +88,7 @@ public:
     ~Tabulation() override;
 
     /// As in `by_class.figure("minor", "mean")`. It is NaN, or 0 for a count, if there is no such row so far.
-    double figure(std::string_view row, std::string_view metric) const;
+    double figure(std::string_view row, std::string_view metric, Site site = Site::here()) const;
     void reset_statistics() override;
 
 private:

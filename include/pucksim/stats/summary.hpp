@@ -44,6 +44,8 @@ struct Summary {
     std::vector<Summary> rows{};
     /// The model has hidden it, or put it in a group. It is shown only when asked for by name.
     bool hidden = false;
+    /// If the rows are periods, the time after which they repeat, which is infinite if they never do. Otherwise 0.
+    double cycle = 0;
 };
 
 }  // namespace pucksim
