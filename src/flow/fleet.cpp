@@ -192,16 +192,16 @@ bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to
     return true;
 }
 
-VehicleHold Fleet::try_seize_for(Delay patience, int number) {
+VehicleHold Fleet::try_seize_for(Delay patience, std::optional<int> number) {
     const Site site = patience.site();
     State& state = *state_;
     const Puck puck = simulation().begin_wait(site, patience.time());
-    detail::Car* wanted = number != 0 ? &state.car_numbered(number, site) : nullptr;
+    detail::Car* wanted = number ? &state.car_numbered(*number, site) : nullptr;
     VehicleHold hold;
     if (ended()) return hold;
     if (detail::Car* car = wanted != nullptr ? wanted : state.longest_free(); car != nullptr && car->listing.listed) {
         state.pickups.pass(puck);
-        car->lend_to(hold);
+        car->lend_to(hold, puck);
     } else {
         Hire hire{state, wanted, hold};
         hire.join();
@@ -302,6 +302,8 @@ void Fleet::summarize(Summary& summary) const {
     summary.add("cargo_delivered", cargo_delivered(),
                 cargo_delivered() == static_cast<double>(delivered()) ? Metric::Shown::never : Metric::Shown::always);
     summary.add("distance", state_->distance.value());
+    if (!state_->options.roster.empty())
+        summary.add_minor({"overtime", Metric::Unit::time}, state_->duty->units().overtime());
     state_->split.summarize(summary);
     const std::size_t first_of_loads = summary.metrics.size();
     state_->contents.summarize(summary);

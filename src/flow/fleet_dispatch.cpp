@@ -119,8 +119,8 @@ void Fleet::State::find_work_for(Car& car) {
     if (Hire* hire = hiring > 0 ? first_hire_for(car) : nullptr;
         hire != nullptr && (pickup == nullptr || hire->before(*pickup))) {
         --hiring;
-        car.lend_to(hire->hold);
-        return hire->serve();
+        hire->serve();
+        return car.lend_to(hire->hold, hire->puck());
     }
     pickup != nullptr ? match(car, *pickup) : list_of(car).add(car, car.at, 0, ++times_freed);
 }

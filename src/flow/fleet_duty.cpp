@@ -1,5 +1,7 @@
 // Rosters and failures of vehicles.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "fleet_state.hpp"
@@ -29,7 +31,18 @@ Fleet::Duty::Duty(State& state, std::unique_ptr<Units> units)
       Action(state.fleet.simulation(), Stage::early),
       state_(state),
       units_(std::move(units)),
-      on_shift_(units_->capacity()) {}
+      on_shift_(units_->capacity()) {
+    check_on_duty(on_shift_);
+    for (const DutyRoster::Duty& duty : state.options.roster.duties) check_on_duty(duty.units);
+}
+
+void Fleet::Duty::check_on_duty(int vehicles) const {
+    if (vehicles > state_.options.vehicles)
+        state_.fleet.reject(fmt::format("{} vehicles are to be on duty, but it has only {}. Give it more vehicles, or "
+                                        "its duties fewer units. Those that overlap add up",
+                                        vehicles, state_.options.vehicles),
+                            site());
+}
 
 Fleet::Duty::~Duty() = default;
 
@@ -57,10 +70,12 @@ void Fleet::Duty::on_event(const ElementEvent& event) {
     } else if (event.kind == fail || event.kind == repair || event.kind == evict || event.kind == resume) {
         event.unit != 0 ? note(event.unit, event.unit) : note(1, state_.options.vehicles);
     }
-    if (!changed_.empty() && !pending()) schedule_in(Time{});
+    if ((!changed_.empty() || on_shift_ > state_.options.vehicles) && !pending()) schedule_in(Time{});
 }
 
 void Fleet::Duty::fire() {
+    // A fresh crew adds to the units for as long as the old one finishes its jobs.
+    if (std::ranges::none_of(state_.options.roster.duties, &DutyRoster::Duty::fresh_crew)) check_on_duty(on_shift_);
     for (const int number : std::exchange(changed_, {})) state_.car_numbered(number, site()).review();
 }
 
@@ -86,6 +101,20 @@ bool Car::clock_on(bool for_job, Site site) {
 void Car::clock_off() {
     unit.release();
     review();
+}
+
+bool Car::is_on_overtime_empty() const {
+    return unit && hold != nullptr && cargo == 0 && !state.duty->units().unit(number).on_shift();
+}
+
+/// One that queues for a shovel, or has it, is in the middle of a job, and would hold up others all night.
+bool Car::has_driver_at_rest() const {
+    if (driver.state() == PuckState::condition_delayed || driver.state() == PuckState::ready) return false;
+    return std::ranges::none_of(state.fleet.simulation().elements(), [this](const Element* element) {
+        const auto* resource = dynamic_cast<const Resource*>(element);
+        return resource != nullptr && resource != unit.resource() && !(zone && resource == zone.resource()) &&
+               std::ranges::count(resource->holders(), driver) > 0;
+    });
 }
 
 /// Brings the vehicle into line with its unit.
@@ -116,6 +145,7 @@ void Car::review() {
     set_under_way(is_under_way && absence != off_shift);
     if (stops_or_starts && leg != nullptr)
         is_moving ? tell(ElementEvent::Kind::start, time_left()) : tell(ElementEvent::Kind::stop);
+    if (stops_or_starts || (is_left_alone() && is_on_overtime_empty())) set_alarm();
     if (absence == off_shift) {
         lane.release();
         zone.release();

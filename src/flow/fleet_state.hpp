@@ -90,6 +90,17 @@ struct Car {
     using enum VehicleState;
     using Leg = RoadMap::Leg;
 
+    /// For what no puck waits for: a tank that runs dry, and the end of a step that its driver has left.
+    struct Alarm final : Action {
+        explicit Alarm(Car& owner);
+        void fire() override { car.on_alarm(); }
+        std::string describe() const override;
+        Puck puck() const override { return car.driver; }
+        Site site() const override { return car.driver.site(); }
+
+        Car& car;
+    };
+
     Car(Fleet::State& owner, const CarType& of_type, int ordinal, std::size_t home)
         : state(owner), type(of_type), number(ordinal), at(home), left_from(home) {}
 
@@ -104,10 +115,14 @@ struct Car {
     bool wants_work() const { return !listing.listed && !is_away && hold == nullptr; }
 
     // In the hands of a model's puck: vehicle.cpp.
-    void lend_to(VehicleHold& borrower);
+    void lend_to(VehicleHold& borrower, Puck puck);
     void take_wheel(Site site);
     void come_back();
     void cut_loose();
+    void tell_of_holder(ElementEvent::Kind kind, Puck from = {}) const;
+    void break_off();
+    /// Its driver does something else than drive it.
+    bool is_left_alone() const { return !caller && (on_errand || (hold != nullptr && !has_own_driver)); }
     template <class Order>
     void obey(Order order, bool may_be_errand, Site site);
     void drive_to(Location destination, Site site);
@@ -136,7 +151,10 @@ struct Car {
     void handle(bool is_loading, Site site);
     inline void begin_step(Time length);
     inline void end_step(Site site);
+    double least_lack() const;
     void check_tank(Site site) const;
+    void set_alarm(bool watches_tank = true);
+    void on_alarm();
     void stop_for(VehicleState reason);
     inline void set_activity(VehicleState next);
     void set_under_way(bool now_under_way) {
@@ -151,6 +169,8 @@ struct Car {
     bool clock_on(bool for_job, Site site);
     void clock_off();
     void review();
+    bool is_on_overtime_empty() const;
+    bool has_driver_at_rest() const;
 
     Vehicle vehicle{this};
     Fleet::State& state;
@@ -184,6 +204,7 @@ struct Car {
     Hold zone;
     Hold lane;
     std::unique_ptr<RateLevel> tank;
+    Alarm alarm{*this};
 
     Fleet::Pickup* claim = nullptr;
     /// In order of loading, and the same by destination.
@@ -197,6 +218,7 @@ struct Car {
 
     /// Null unless a model's puck has it. That becomes its driver once the fleet's own has finished.
     VehicleHold* hold = nullptr;
+    Puck holder;
     bool has_own_driver = false;
     /// The puck that is inside one of its calls, if any.
     Puck caller;
@@ -230,6 +252,7 @@ public:
 
 private:
     Duty(State& state, std::unique_ptr<Units> units);
+    void check_on_duty(int vehicles) const;
     void on_event(const ElementEvent& event) override;
     void on_record(double, Time) override {}
     void on_reset() override {}

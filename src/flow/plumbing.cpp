@@ -1,6 +1,7 @@
 #include "plumbing.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "amounts.hpp"
 #include "throttles.hpp"
@@ -64,6 +65,22 @@ void RateLevel::Plumbing::rebalance(std::initializer_list<RateLevel*> levels) {
     Region region;
     for (RateLevel* level : levels) region.add(*level);
     region.rebalance();
+}
+
+bool RateLevel::Plumbing::expects_change(Prospects& prospects) const {
+    std::vector<const Plumbing*> joined{this};
+    std::unordered_set<const Plumbing*> seen{this};
+    for (std::size_t number = 0; number < joined.size(); ++number) {
+        if (joined[number]->pending()) {
+            prospects.expect(present() + joined[number]->remaining());
+            return true;
+        }
+        for (const RateFlow* flow : joined[number]->flows)
+            for (const RateLevel* end : {flow->from_, flow->to_})
+                if (flow->max_slope_ > 0 && seen.insert(end->plumbing_.get()).second)
+                    joined.push_back(end->plumbing_.get());
+    }
+    return false;
 }
 
 std::size_t RateLevel::Region::add(RateLevel& level) {

@@ -17,6 +17,10 @@ struct RateLevel::Plumbing final : Action {
     /// Gives the flows near these levels their new rates, after any change.
     static void rebalance(std::initializer_list<RateLevel*> levels);
 
+    /// Whether this level, or one that open flows join it to, has yet to reach a bound.
+    bool expects_change(Prospects& prospects) const;
+
+    bool needed() const override { return false; }
     void fire() override { rebalance({&level}); }
     std::string describe() const override { return level.label() + " reaching a bound"; }
     Site site() const override { return level.site(); }

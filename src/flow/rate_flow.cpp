@@ -82,6 +82,10 @@ double RateFlow::utilisation() const {
     return all.moved.number() / all.most.number();
 }
 
+bool RateFlow::imagine(Prospects& prospects, const std::function<bool()>& helps) {
+    return from_->imagine(prospects, helps);
+}
+
 void RateFlow::reset_statistics() {
     for (RateLevel* level : {from_, to_})
         if (level != nullptr) level->catch_up();

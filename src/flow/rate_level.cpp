@@ -90,7 +90,7 @@ void RateLevel::set_course(Amount value, Amount net_slope) {
     start_ = net_slope == 0 || way == 0 ? Course{value} : Course{value, net_slope, ticks_to_cover(way, net_slope)};
     since_ = clock();
     if (plumbing_ && start_.ticks < Time::never().ticks() - since_.ticks())
-        plumbing_->schedule_in({Time::from_ticks(static_cast<std::int64_t>(start_.ticks)), site()});
+        plumbing_->schedule_in_background({Time::from_ticks(static_cast<std::int64_t>(start_.ticks)), site()});
     else if (plumbing_)
         plumbing_->cancel();
 }
@@ -226,6 +226,10 @@ void RateLevel::close_course() {
 double RateLevel::mean() const {
     const History all = read(history());
     return all.area / std::accumulate(all.ticks.begin(), all.ticks.end(), 0.0);
+}
+
+bool RateLevel::imagine(Prospects& prospects, const std::function<bool()>& helps) {
+    return plumbing_->expects_change(prospects) || helps();
 }
 
 void RateLevel::reset_statistics() {

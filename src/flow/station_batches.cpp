@@ -69,6 +69,7 @@ void Station::State::leave_batch(Visit& visit) {
     Share& heir = share.next_mate();
     if (share.is_rider || station.ended()) {
         --riders;
+        station.announce(Happened::release, visit.puck, 0);
     } else if (heir.visit.phase == Visit::blocking) {
         // The server stays blocked until the last of them has gone.
         --riders;
@@ -81,6 +82,7 @@ void Station::State::leave_batch(Visit& visit) {
             Share& mate = share.next_mate();
             mate.leave_ring();
             --riders;
+            station.announce(Happened::release, mate.visit.puck, 0);
             change_phase(mate.visit, Visit::queued);
             mate.visit.is_lost = false;
             if (mate.ride != nullptr && mate.ride->pending()) mate.ride->grant();

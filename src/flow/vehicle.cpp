@@ -13,11 +13,17 @@ void Car::reject(std::string_view problem, Site site) const {
     state.fleet.reject(fmt::format("vehicle {} {}", number, problem), site);
 }
 
-void Car::lend_to(VehicleHold& borrower) {
+void Car::lend_to(VehicleHold& borrower, Puck puck) {
     state.fleet.note_change();
     state.list_of(*this).remove(*this);
     hold = &borrower;
     borrower.car_ = this;
+    holder = puck;
+    tell_of_holder(ElementEvent::Kind::seize);
+}
+
+void Car::tell_of_holder(ElementEvent::Kind kind, Puck from) const {
+    state.fleet.announce({.kind = kind, .puck = holder, .unit = number, .from = from, .is_of_driver = true});
 }
 
 /// Makes the active puck its driver. One that was on its way to park first gets to the next location.
@@ -25,6 +31,7 @@ void Car::take_wheel(Site site) {
     const Restore calling{caller, state.fleet.simulation().active_puck()};
     if (has_own_driver) Puck{driver}.join(site);
     driver = caller;
+    if (holder != driver) tell_of_holder(ElementEvent::Kind::hand_over, std::exchange(holder, driver));
     hand_holds_to_driver();
     finish_broken_step(site);
     stop_for(standing);
@@ -39,6 +46,7 @@ void Car::come_back() {
     if (state.fleet.ended()) return;
     if (caller) return state.fleet.call_hook([&] { reject("was released while " + caller.label() + " drove it", {}); });
     state.fleet.note_change();
+    tell_of_holder(ElementEvent::Kind::release);
     if (std::exchange(cargo, 0) > 0) tell(ElementEvent::Kind::other, 0, "cargo");
     if (has_own_driver) return;
     driver = {};
@@ -48,6 +56,14 @@ void Car::come_back() {
     stop_for(idle);
     if (wants_work()) state.find_work_for(*this);
     if (listing.listed && state.parking_near(at) != at) wake();
+}
+
+/// After a call that an exception has ended. It finishes the step that it is on, and begins no other.
+void Car::break_off() {
+    if (state.closing || state.fleet.ended() || !is_left_alone()) return;
+    state.fleet.note_change();
+    if (std::exchange(next_leg, nullptr) != nullptr) at = left_from;
+    set_alarm();
 }
 
 template <class Order>
@@ -61,10 +77,18 @@ void Car::obey(Order order, bool may_be_errand, Site site) {
                                : "load and unload are only for a vehicle from seize()",
                            site);
     if (caller) reject("is being driven by " + caller.label(), site);
+    struct Call {
+        ~Call() {
+            if (car != nullptr) car->break_off();
+        }
+        /// Null once it has returned.
+        Car* car;
+    } call{this};
     if (puck != driver) take_wheel(site);
     const Restore calling{caller, puck};
     finish_broken_step(site);
     order();
+    call.car = nullptr;
 }
 
 void Car::drive_to(Location destination, Site site) {
@@ -77,6 +101,7 @@ void Car::drive_to(Location destination, Site site) {
     enter_zone_here(site);
     stop_for(is_errand ? between_jobs : standing);
     if (is_errand && unit) clock_off();
+    if (is_on_overtime_empty()) alarm.schedule_in(Time{});
 }
 
 void Car::get_ready_to_handle(Site site) {

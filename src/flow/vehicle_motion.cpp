@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include <pucksim/kernel/this_puck.hpp>
 
 #include "fleet_state.hpp"
@@ -33,14 +35,43 @@ void Car::hand_holds_to_driver() {
     if (state.duty) review();
 }
 
+/// The rounding of a time may overdraw a tank that was just enough.
+double Car::least_lack() const { return 1e-9 * std::max(tank->high(), type.use[1]); }
+
 void Car::check_tank(Site site) const {
-    if (!tank->empty()) return;
-    // The rounding of a time may overdraw a tank that was just enough.
-    if (tank->shortfall() > 1e-9 * std::max(tank->high(), type.use[1]))
+    if (tank->empty() && tank->shortfall() > least_lack())
         reject(fmt::format("ran dry on its way from '{}' to '{}', and lacks {:g}. Fill its tank() sooner, or give it a "
                            "larger one",
-                           state.map->name_of(left_from), state.map->name_of(at), tank->shortfall()),
+                           state.map->name_of(left_from), state.map->name_of(at),
+                           tank->shortfall() - tank->rate() * double{time_left()}),
                site);
+}
+
+Car::Alarm::Alarm(Car& owner) : Action(owner.state.fleet.simulation()), car(owner) {}
+
+std::string Car::Alarm::describe() const {
+    return fmt::format("a look at vehicle {} of {}", car.number, car.state.fleet.label());
+}
+
+void Car::set_alarm(bool watches_tank) {
+    if (stalled_since) return;
+    const Time left = time_left();
+    Time due = is_left_alone() ? left : Time::never();
+    if (watches_tank && tank && leg != nullptr && tank->value() < -tank->rate() * double{left}) {
+        const double drain = -(tank->empty() ? tank->rate() : tank->net_rate());
+        if (const double lasts = (tank->value() + 2 * least_lack()) / drain; drain > 0 && lasts < double{left})
+            due = std::min(left, Time::from_ticks(std::llround(lasts * Time::ticks_per_unit) + 1));
+    }
+    if (due != Time::never()) alarm.schedule_in(due);
+}
+
+void Car::on_alarm() {
+    if (tank && leg != nullptr) check_tank(alarm.site());
+    if (stalled_since || time_left() > Time{}) return set_alarm(tank && !tank->empty());
+    if (!is_left_alone()) return;
+    if (is_in_step) end_step(alarm.site());
+    stop_for(on_errand ? between_jobs : standing);
+    if (is_on_overtime_empty() && has_driver_at_rest()) clock_off();
 }
 
 void Car::take_up_step(Site site) {
@@ -79,6 +110,7 @@ void Car::cover_next_leg(Site site) {
     set_activity(leg_purpose);
     set_under_way(true);
     if (is_moving) tell(ElementEvent::Kind::start, leg_time);
+    if (tank) set_alarm();
     wait_for(time);
     end_step(site);
 }

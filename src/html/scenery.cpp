@@ -38,7 +38,7 @@ std::size_t Scenery::network_of(const Fleet& fleet) {
 void Scenery::follow(const ElementEvent& event) {
     using enum ElementEvent::Kind;
     const bool may_move_load = event.kind == queue || event.kind == seize || event.kind == release;
-    if (may_move_load && (window_end_ == 0 || !lying_.empty()))
+    if (may_move_load && !event.is_of_driver && (window_end_ == 0 || !lying_.empty()))
         if (const auto* fleet = dynamic_cast<const Fleet*>(event.element); fleet != nullptr && focus_.has(*fleet))
             move_load(*fleet, event);
     if (frame_) look_at(*event.element, event.unit);

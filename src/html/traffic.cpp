@@ -76,6 +76,7 @@ std::vector<Puck> Traffic::visitors() const {
 
 void Traffic::follow(const ElementEvent& event) {
     if (event.kind == Happened::set || event.kind >= Happened::start) return;  // These move no puck and no unit.
+    if (event.is_of_driver) return;                                            // What a fleet has in use is its loads.
     const std::optional<std::size_t> at = node_of(*event.element);
     if (!at) return;
     Node& node = nodes_[*at];

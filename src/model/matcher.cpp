@@ -255,6 +255,7 @@ void Matcher::serve_batch(Hold& leader, PooledUnit& unit, bool first) {
     resource_.serve_one(leader, first);
     for (const auto& mate : mates) {
         resource_.announce(ElementEvent::Kind::serve, mate.second->puck_, 1, LineKind::main, leader.first_number_);
+        resource_.announce(ElementEvent::Kind::seize, mate.second->puck_, 0, LineKind::main, leader.first_number_);
         mate.second->presence.wait->grant();
     }
 }

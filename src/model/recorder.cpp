@@ -43,7 +43,10 @@ public:
     explicit Stays(Recorder& owner) : Observer(owner.simulation_), owner_(owner) {}
 
 private:
-    void on_element(const ElementEvent& event) override { follow(event, clock()); }
+    void on_element(const ElementEvent& event) override {
+        // A fleet tells of its vehicles itself, and not through the resource that keeps their shifts.
+        if (event.element->kind() != std::string_view{"vehicles"}) follow(event, clock());
+    }
     void on_finish(Puck puck) override { forget(puck); }
     void on_end() override {
         writer();

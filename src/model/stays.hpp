@@ -34,6 +34,8 @@ struct TrackedStay {
     bool is_counted = false;
     /// It has entered a storage, which anyone may leave.
     bool is_in_stock = false;
+    /// It has seized an amount of 0, as a mate in a batch does.
+    bool is_sharing = false;
     /// An element may tell of one service twice: as the end of a wait, and as a change in its units or contents.
     bool told_by_line = false;
     bool told_by_contents = false;
@@ -197,7 +199,14 @@ void StayTracker<Note>::apply(OfPuck& own, const ElementEvent& event) {
         if (kind == hand_over) {
             OfPuck& heir = pucks_[event.puck.id()];
             heir.puck = event.puck;
-            return heir.holdings.splice(heir.holdings.end(), own.holdings, stay);
+            const auto mate = find_holding(heir, event);
+            if (mate == heir.holdings.end() || !mate->is_sharing)
+                return heir.holdings.splice(heir.holdings.end(), own.holdings, stay);
+            // The leader of a batch leaves its unit to a mate, whose own stay goes on.
+            mate->is_sharing = false;
+            mate->amount_held = event.amount;
+            stay->is_evicted() ? void(mate->evicted = now_) : on_hold(*mate, event.amount);
+            return give_back(own, event);
         }
         if (!stay->is_evicted()) on_hold(*stay, -stay->amount_held);
         (event.is_dropped ? stay->left : stay->evicted) = now_;
@@ -229,7 +238,7 @@ auto StayTracker<Note>::admit(OfPuck& own, const ElementEvent& event, bool by_li
         stay = find(own.calls, event, is_half_told, is_half_told);
     if (stay == own.calls.end()) stay = arrive(own, event);
     (by_line ? stay->told_by_line : stay->told_by_contents) = true;
-    if (!by_line) stay->amount = event.amount;
+    if (!by_line && event.amount != 0) stay->amount = event.amount;
     if (stay->is_served()) return stay;
     stay->served = now_;
     if (just_served_.empty() || just_served_.back() != own.puck.id()) just_served_.push_back(own.puck.id());
@@ -243,6 +252,7 @@ void StayTracker<Note>::hold(OfPuck& own, Place stay, const ElementEvent& event)
     auto holding = event.kind == ElementEvent::Kind::enter ? find_holding(own, event) : own.holdings.end();
     if (holding == own.holdings.end()) own.holdings.splice(own.holdings.end(), own.calls, holding = stay);
     holding->is_in_stock = event.kind == ElementEvent::Kind::enter;
+    holding->is_sharing = event.kind == ElementEvent::Kind::seize && event.amount == 0;
     holding->unit = event.unit;
     holding->amount_held += event.amount;
     on_hold(*holding, event.amount);
@@ -258,7 +268,7 @@ void StayTracker<Note>::give_back(OfPuck& own, const ElementEvent& event) {
         on_end_of_wait(*ticket);
         return end(own.calls, ticket, StayOutcome::served);
     }
-    for (double rest = event.amount; rest > 0;) {
+    for (double rest = event.amount;;) {
         const auto stay = find_holding(own, event);
         if (stay == own.holdings.end()) return;
         const double part = std::min(rest, stay->amount_held);
@@ -267,6 +277,7 @@ void StayTracker<Note>::give_back(OfPuck& own, const ElementEvent& event) {
         if ((stay->amount_held -= part) > 1e-9 * stay->amount) return;
         stay->left = now_;
         end(own.holdings, stay, StayOutcome::served);
+        if (rest <= 0) return;
     }
 }
 
@@ -303,9 +314,9 @@ void StayTracker<Note>::end_all(Time now) {
     while (!open.empty()) {
         const TrackedStay& stay = open.front();
         end(open, open.begin(),
-            !stay.is_served()      ? StayOutcome::waiting
-            : stay.amount_held > 0 ? StayOutcome::inside
-                                   : StayOutcome::served);
+            !stay.is_served()                         ? StayOutcome::waiting
+            : stay.amount_held > 0 || stay.is_sharing ? StayOutcome::inside
+                                                      : StayOutcome::served);
     }
 }
 

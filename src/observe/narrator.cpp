@@ -46,7 +46,8 @@ void Narrator::on_message(std::string_view text) {
 }
 
 void Narrator::on_element(const ElementEvent& event) {
-    if (event.word.empty()) return;
+    const bool moves_units = event.kind == ElementEvent::Kind::seize || event.kind == ElementEvent::Kind::release;
+    if (event.word.empty() || (moves_units && event.amount == 0)) return;
     const std::string text = std::isnan(event.amount) ? event.element->value_text() : "";
     on_happening({Kind::element,
                   event.word,

@@ -78,6 +78,11 @@ class Records(ProgramTest):
         self.assertIn("such as replication 2", refused.stderr)
         self.assertEqual((self.folder / "r.csv").read_text(), whole)
 
+    def test_a_driver_stays_at_the_fleet_and_not_at_the_resource_inside_it(self) -> None:
+        stays = rows(self.out("quarry", "--until", 1000, "--records", "-", "--records-table", "puck_stays"))
+        self.assertEqual({(row["element"], row["outcome"], row["stay"]) for row in stays if "trucks" in row["element"]},
+                         {("trucks", "inside", str(1000 - 6 * 60))})
+
     def test_a_failed_run_has_no_rows(self):
         done = self.call("study", "--replications", 3, "--fail-at", 2, "--records", "-", status=1)
         self.assertEqual({row["replication"] for row in rows(done.stdout)}, {"1", "3"})

@@ -50,6 +50,92 @@ TEST_CASE("a vehicle changes hands only at a location, whatever becomes of its d
     CHECK(fleet.vehicle(1).location() == r.a);
 }
 
+TEST_CASE("a vehicle whose driver is interrupted finishes its step, and stands") {
+    for (const int repair : {0, 4}) {
+        Bench b;
+        const Road r{b.sim, {.capacity = 1}};
+        Fleet fleet{b.sim, "fleet", r.network, {.vehicles = 2, .home = r.a, .tank = TankOptions{100, 1}}};
+        fleet.units();
+        const auto drive = [&](int number) {
+            VehicleHold truck = fleet.seize(number);
+            CHECK_THROWS_AS(truck.drive_to(r.d), Interrupt);
+            wait_for(200);
+            CHECK((truck.state() == VehicleState::standing && truck.tank().value() == (number == 1 ? 90 : 100)));
+            CHECK(truck.location() == (number == 1 ? r.b : r.a));  // The second was still waiting for the path.
+            truck.drive_to(r.a);
+        };
+        for (const int number : {1, 2})
+            b.sim.schedule(5, [driver = b.at(number - 1, [&, number] { drive(number); })] { driver.interrupt(); });
+        b.at(7, [&] {
+            const Outage outage{fleet.units().unit(1)};
+            wait_for(repair);
+        });
+        b.at(8, [&] {
+            wait_until([&] { return fleet.vehicle(1).state() == VehicleState::standing; });
+            b.note(fleet.vehicle(1).moving() ? "moves" : "stands");
+        });
+        CHECK(b.run() == "stands " + std::to_string(10 + repair));
+    }
+}
+
+TEST_CASE("a tank that runs dry ends the run then, unless it is filled on the way") {
+    for (const double refill : {2, 3}) {
+        Bench b{{.until = 9.5}};
+        const Road r{b.sim};
+        Fleet fleet{b.sim, "fleet", r.network, {.home = r.a, .tank = TankOptions{7, 1}}};
+        order(b, fleet, "A", 0, r.a, r.b);
+        b.sim.schedule(5, [&] { fleet.vehicle(1).tank().add(refill); });
+        if (refill == 3)
+            CHECK_NOTHROW(b.run());
+        else
+            CHECK_THROWS_WITH(b.run(), doctest::Contains("vehicle 1 ran dry on its way from 'a' to 'b', and lacks 1."));
+    }
+}
+
+TEST_CASE("a driver's stay lasts until the vehicle is given back, by whichever puck") {
+    Bench b;
+    const Road r{b.sim};
+    Fleet fleet{b.sim, "fleet", r.network, {.home = r.a}};
+    const Tabulation stays{fleet, RowsBy::puck_name()};
+    b.sim.spawn("first", [&] { fleet.seize().drive_to(r.c); });
+    b.sim.spawn("second", [&] {
+        VehicleHold truck = fleet.seize();
+        truck.drive_to(r.b);
+        spawn("relief", [&r, own = std::move(truck)]() mutable { own.drive_to(r.d); });
+    });
+    b.run();
+    CHECK((stays.figure("first", "mean_time") == 20 && stays.figure("second", "mean_time") == 30));
+    CHECK((stays.figure("second", "arrivals") == 1 && stays.figure("second", "mean_wait") == 20));
+}
+
+TEST_CASE("a held vehicle that stands empty goes off shift, unless it is at a shovel") {
+    for (const auto& [start, digs] : {std::pair{0, false}, {7, false}, {0, true}, {7, true}}) {
+        Bench b{{.unit = 1h, .until = 20}};
+        Resource zone{b.sim, "zone"};
+        Facility shovel{b.sim, "shovel"};
+        Network pit{b.sim, "pit"};
+        const Location tip = pit.add_location("tip");
+        const Location face = pit.add_location("face", {.zone = &zone});
+        pit.add_path(tip, face, 2);
+        Fleet fleet{b.sim, "fleet", pit, {.home = tip, .roster = {.duties = {{0h, 8h}}}}};
+        b.at(0, [&, start = start] {
+            const Hold turn = shovel.seize();
+            wait_for(start == 0 ? 0 : 12);
+        });
+        b.at(start, [&, digs = digs] {
+            VehicleHold truck = fleet.seize();
+            truck.drive_to(face);
+            const Hold turn = digs ? shovel.seize() : Hold{};
+            wait_for(50);
+        });
+        b.sim.step_until(19);
+        CHECK(fleet.vehicle(1).state() == (digs ? VehicleState::standing : VehicleState::off_shift));
+        CHECK(zone.idle() == !digs);
+        b.run();
+        CHECK(b.result["fleet"]["overtime"] == (digs ? 12 : start == 7 ? 1 : 0));
+    }
+}
+
 TEST_CASE("in a mixed fleet a load gets the nearest vehicle that can carry it") {
     Bench b;
     const Road r{b.sim};
@@ -264,7 +350,7 @@ TEST_CASE("with shifts, failures, zones and cancellations all at once, every loa
                 if (Load load{{.size = kind % 3 + 1}}; kind > 3) {
                     fleet.carry(load, from, to);
                 } else {
-                    VehicleHold truck = fleet.seize(kind);
+                    VehicleHold truck = kind == 0 ? fleet.seize() : fleet.seize(kind);
                     truck.drive_to(from), truck.load(), truck.drive_to(to), truck.unload();
                 }
                 unfinished -= is_cancelled ? 0 : 1;
@@ -297,10 +383,18 @@ TEST_CASE("misuse of vehicles") {
             misuse(fleet, road);
         });
     };
-    check("vehicle 1 ran dry on its way from 'c' to 'd', and lacks 10",
-          [](Fleet& fleet, const Road& r) { fleet.seize().drive_to(r.d); });
     check("cannot load 2, as it has room for 1", [](Fleet& fleet, auto&) { fleet.seize().load(2); });
     check("no vehicle 2", [](Fleet& fleet, auto&) { fleet.seize(2).load(); });
+    check("no vehicle 0. They are numbered from 1", [](Fleet& fleet, auto&) { fleet.seize(0).load(); });
+    for (const DutyRoster& roster : {DutyRoster{{{8h, 16h, 3}}}, DutyRoster{{{0h, 16h, 2}, {15h, 20h}}}}) {
+        Bench b{{.unit = 1h, .until = 24}};
+        const Road r{b.sim};
+        const auto run = [&] {
+            const Fleet fleet{b.sim, "f", r.network, {.vehicles = 2, .home = r.a, .roster = roster}};
+            b.run();
+        };
+        CHECK_THROWS_WITH(run(), doctest::Contains("3 vehicles are to be on duty, but it has only 2"));
+    }
     check("this hold has no vehicle", [](auto&, const Road& r) { VehicleHold{}.drive_to(r.a); });
     check("Did you mean 'b'", [](auto&, const Road& r) { r.network.location("B"); });
     check_error("'a' has no coordinates", [](Simulation& sim) {

@@ -23,7 +23,7 @@ TEST_CASE("a pump delivers what the tank had, and no more") {
 
 TEST_CASE("every last drop arrives, though the tank runs dry between two ticks") {
     for (const double rate : {13.0, 7.123456789123, 1e6 / 17}) {
-        Bench b;
+        Bench b{{.until = 20}};
         RateLevel tank{b.sim, "tank", {.value = 100}};
         RateLevel middle{b.sim, "middle"};
         RateLevel pond{b.sim, "pond", {.high = 100}};
@@ -32,6 +32,25 @@ TEST_CASE("every last drop arrives, though the tank runs dry between two ticks")
         const RateFlow narrow{b.sim, "narrow", middle, pond, 3e8};
         b.run();
         CHECK((tank.empty() && middle.empty() && pond.full() && pond.spilled() == 0));
+    }
+}
+
+TEST_CASE("flows keep a run going only for a puck that waits for them") {
+    for (const bool waits : {false, true}) {
+        Bench b;
+        RateLevel well{b.sim, "well", {.value = 1e12}};
+        RateLevel town{b.sim, "town"};
+        const RateFlow supply{b.sim, "supply", well, town, 1000};
+        RateLevel tank{b.sim, "tank", {.value = 1000}};
+        RateLevel ditch{b.sim, "ditch"};
+        RateLevel pond{b.sim, "pond", {.rate = -2}};
+        const RateFlow pump{b.sim, "pump", tank, ditch, 5};
+        const RateFlow valve{b.sim, "valve", ditch, pond, 4};
+        b.at(100, [] {});
+        // The tank is empty at 200, and the ditch at 250, when the pond has 500.
+        if (waits) b.at(1, [&] { wait_until([&] { return valve.rate() == 0 && pond <= 400; }), b.note("ebb"); });
+        CHECK(b.run() == (waits ? "ebb 300" : ""));
+        CHECK(supply.moved() == (waits ? 300'000 : 100'000));
     }
 }
 

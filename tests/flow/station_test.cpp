@@ -199,3 +199,20 @@ TEST_CASE("misuse of stations") {
     check_error("its size must be above 0", [](Simulation&) { Load load{{.size = 0}}; });
     check_error("its length must be above 0", [](Simulation&) { Load load{{.length = -1}}; });
 }
+
+TEST_CASE("each load of a batch stays until it leaves the server, and the server is counted once") {
+    Bench b{{.until = 20}};
+    Station oven{b.sim, "oven"};
+    const Tabulation stays{oven, RowsBy::puck_name()};
+    for (const auto& [name, cooling] : {std::pair{"leader", 2}, {"quick", 1}, {"slow", 5}})
+        b.sim.spawn(std::string{name}, [&, cooling = cooling] {
+            Load cake;
+            oven.process(cake, 10, {.batch = {.least = 3}});
+            wait_for(cooling);
+        });
+    b.run();
+    for (const auto& [name, time, holding] : {std::tuple{"leader", 12, 12}, {"quick", 11, 0}, {"slow", 15, 3}}) {
+        CHECK((stays.figure(name, "arrivals") == 1 && stays.figure(name, "mean_time") == time));
+        CHECK(stays.figure(name, "mean_in_use") == Approx(holding / 20.0));
+    }
+}

@@ -142,10 +142,12 @@ public:
     /// False if the loading did not begin in time.
     [[nodiscard]] bool try_carry_for(Delay patience, Load& load, Location from, Location to);
 
-    /// Waits for a vehicle that the puck is to drive itself: the one with this number, or for 0 any.
-    VehicleHold seize(int number = 0, Site site = Site::here()) { return try_seize_for({Time::never(), site}, number); }
+    /// Waits for a vehicle that the puck is to drive itself: any, or the one with this number, from 1.
+    VehicleHold seize(std::optional<int> number = {}, Site site = Site::here()) {
+        return try_seize_for({Time::never(), site}, number);
+    }
     /// The hold tests false if the patience ran out.
-    VehicleHold try_seize_for(Delay patience, int number = 0);
+    VehicleHold try_seize_for(Delay patience, std::optional<int> number = {});
 
     /// The vehicles as the units of a resource, for a `Breakdowns`, an `Outage` or `set_capacity`. Do not seize it.
     Resource& units(Site site = Site::here());

@@ -57,6 +57,8 @@ public:
 
     void reset_statistics() override;
     std::string value_text() const override;
+    bool changes_by_itself() const override { return plumbing_ != nullptr; }
+    bool imagine(Prospects& prospects, const std::function<bool()>& helps) override;
 
 private:
     friend class RateFlow;
@@ -135,6 +137,8 @@ public:
 
     void reset_statistics() override;
     std::string value_text() const override;
+    bool changes_by_itself() const override { return from_ != nullptr; }
+    bool imagine(Prospects& prospects, const std::function<bool()>& helps) override;
 
 private:
     friend class RateLevel;

@@ -24,7 +24,7 @@ struct ElementEvent {
         leave_line,
         /// It does not join a line that is full.
         balk,
-        /// It is served with units, which it holds until it releases them.
+        /// It is served with units, which it holds until it releases them. A mate in a batch has 0.
         seize,
         release,
         /// It now holds the units that `from` held, or has lost to a preemption.
@@ -70,6 +70,8 @@ struct ElementEvent {
     Puck from{};
     /// For `evict`: the puck will not get them back. For `give_up`: it was pushed out of the line.
     bool is_dropped = false;
+    /// At a fleet: the puck holds the vehicle to drive it, and is not one of its loads.
+    bool is_of_driver = false;
     /// `announce` fills in these two.
     const Element* element = nullptr;
     std::string_view word{};
