@@ -52,7 +52,8 @@ class Records(ProgramTest):
     def test_a_store_keeps_them_for_resuming_and_merging(self):
         whole = self.out("study", *STUDY, "--records", "-")
         self.out("study", *STUDY[:3], 2, "--store", "s.db")
-        self.assertIn("made without --records", self.call("study", "--merge", "s.db", "--records", "-", status=1).stderr)
+        refused = self.call("study", "--merge", "s.db", "--records", "-", status=1)
+        self.assertIn("made without --records", refused.stderr)
         self.out("study", *STUDY[:3], 4, "--records", "s.db")
         resumed = self.call("study", *STUDY, "--store", "s.db", "--records", "-")
         self.assertEqual(resumed.stdout, whole)
