@@ -100,7 +100,7 @@ public:
         if (request_.records && request_.records == request_.store) request_.records = "";
         // Without the program's folder, since the page goes to other people.
         std::string& command = request_.html_options.command;
-        command = shell_word(std::filesystem::path{request_.program}.filename());
+        command = program_words(std::filesystem::path{request_.program}.filename());
         for (int i = 1; i < argc; ++i) command += ' ' + shell_word(argv[i]);
         request_.html_options.metrics = request_.metrics;
         // The model's own number of replications should not stand in the way of looking at one.
@@ -367,6 +367,8 @@ private:
     void lay_out_samples() {
         Study& study = request_.study;
         InputSamples& samples = study.samples;
+        if (!inputs_.empty() && !request_.merge.empty())
+            throw StudyError("--merge runs nothing, so it does not go with --sample. A store has its own samples");
         if (!inputs_.empty()) samples.inputs = inputs_;
         if (samples_ && samples.inputs.empty()) throw StudyError("--samples needs --sample NAME=DISTRIBUTION");
         if (samples.inputs.empty()) return;

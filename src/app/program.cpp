@@ -113,7 +113,7 @@ private:
             merged.study.confidence = request_.study.confidence;
             merged.study.require = request_.study.require;
             merged.study.baseline = request_.study.baseline;
-            merged.baseline();
+            detail::settle_baseline(model_, merged);
             if (exports_records)
                 for (const std::string& path : store ? std::vector{*request_.store} : request_.merge)
                     read_records(path, merged, *records_);

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 
+#include <pucksim/platform/launch.hpp>
 #include <pucksim/text/one_line.hpp>
 
 namespace pucksim::detail {
@@ -20,6 +21,10 @@ std::string shell_word(const std::string& text) {
     return "$'" + one_line(boost::replace_all_copy(boost::replace_all_copy(text, "\\", R"(\\)"), "'", R"(\')")) + "'";
 }
 
+std::string program_words(const std::string& program) {
+    return (is_source(program) ? "pucksim run " : "") + shell_word(program);
+}
+
 bool is_sampled(const Model& model, const Study& study, const ParameterInfo& parameter) {
     return std::ranges::any_of(study.samples.inputs, [&](const UncertainInput& input) {
         return &model.parameter(input.parameter) == &parameter;
@@ -32,7 +37,7 @@ std::string RepeatCommand::of_first(std::uint64_t count) const {
 
 RepeatCommand::RepeatCommand(const Model& model, const std::string& program, const Study& study,
                              const Scenario& scenario)
-    : before(fmt::format("{} --seed {} --replication ", shell_word(program), study.seed)) {
+    : before(fmt::format("{} --seed {} --replication ", program_words(program), study.seed)) {
     for (const UncertainInput& input : study.samples.inputs) after += " --sample " + shell_word(input.text());
     if (!after.empty()) after += fmt::format(" --samples {}", study.samples.count);
     if (!after.empty() && study.samples.runs_each > 1)

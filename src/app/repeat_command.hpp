@@ -10,6 +10,9 @@ namespace pucksim::detail {
 /// Quoted for a shell, if it needs to be.
 std::string shell_word(const std::string& text);
 
+/// What starts the program of that name. `pucksim run` names a program after its source file.
+std::string program_words(const std::string& program);
+
 /// Whether the study samples this parameter of the model, or any of its items.
 bool is_sampled(const Model& model, const Study& study, const ParameterInfo& parameter);
 

@@ -63,7 +63,7 @@ int open_in_gdb(Words arguments) {
                               python_text(scripts), serves_editor ? "adapter" : "prompt", words)};
     // Whatever a .gdbinit printed would be taken for the protocol.
     if (serves_editor) command.insert(command.end(), {"-nx", "-batch"});
-    become(command);
+    become(command.front(), command);
 }
 
 }  // namespace pucksim::detail

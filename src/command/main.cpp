@@ -16,8 +16,8 @@ namespace pucksim::detail {
 namespace {
 
 int run(Words arguments) {
-    arguments.front() = built_model(arguments.front(), {{"-O2", "-g"}});
-    become(arguments);
+    // The source stays as its name, for the commands that it prints.
+    become(built_model(arguments.front(), {{"-O2", "-g"}}), arguments);
 }
 
 struct Subcommand {

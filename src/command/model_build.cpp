@@ -152,11 +152,6 @@ private:
 
 }  // namespace
 
-bool is_source(const fs::path& file) {
-    const fs::path ending = file.extension();
-    return ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".C";
-}
-
 fs::path built_model(const fs::path& source, const BuildOptions& options) {
     if (!std::ifstream{source})
         throw std::invalid_argument(

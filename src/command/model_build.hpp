@@ -14,9 +14,6 @@ struct BuildOptions {
     Words link{};
 };
 
-/// Whether it is named as a C++ source file is.
-bool is_source(const std::filesystem::path& file);
-
 /// The program made from one source file, with these options besides those that the library needs. It is compiled
 /// unless the user's cache has it up to date. Throws std::invalid_argument if `source` is no such file.
 std::filesystem::path built_model(const std::filesystem::path& source, const BuildOptions& options);

@@ -1,7 +1,10 @@
 #include <pucksim/experiment/plan.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 #include <set>
 
@@ -55,18 +58,6 @@ void check_warmup(const Study& study, const Study& usual) {
                                  with_origin(study.until_time(), usual.until_time())));
 }
 
-Value checked_in_sweep(const ParameterInfo& parameter, const Value& value) try {
-    return parameter.checked(value);
-} catch (const StudyError& problem) {
-    const std::string& text = value.text;
-    const std::size_t dash = text.find('-', 1);
-    const auto has_digit_at = [&](std::size_t place) { return text.find_first_of("0123456789", place) == place; };
-    if (dash == std::string::npos || !has_digit_at(0) || !has_digit_at(dash + 1) || !std::isnan(parse_number(text)))
-        throw;
-    throw StudyError(
-        fmt::format("{}. For a range, write {}..{}", problem.what(), text.substr(0, dash), text.substr(dash + 1)));
-}
-
 std::vector<Scenario> swept(const Model& model, const std::vector<Scenario>& scenarios, const Sweep& sweep) {
     const Setting setting = model.setting(sweep.parameter);
     const ParameterInfo parameter = setting.info();
@@ -88,6 +79,44 @@ std::vector<Scenario> swept(const Model& model, const std::vector<Scenario>& sce
 }
 
 }  // namespace
+
+Value checked_in_sweep(const ParameterInfo& parameter, const Value& value) try {
+    return parameter.checked(value);
+} catch (const StudyError& problem) {
+    using Kind = ParameterInfo::Kind;
+    const bool is_time = parameter.kind == Kind::time;
+    if (parameter.is_list || !(is_time || parameter.kind == Kind::whole || parameter.kind == Kind::real) ||
+        !std::isnan(parse_number(value.text)))
+        throw;
+    const std::string text = boost::trim_copy_if(value.text, boost::is_any_of("[]{}() "));
+    const std::size_t middle = std::min(text.find_first_of(is_time ? "-," : "-,:", 1), text.size());
+    const std::string low = boost::trim_copy(text.substr(0, middle));
+    const std::string high = boost::trim_copy(text.substr(std::min(middle + 1, text.size())));
+    const auto is_an_end = [](const std::string& end) {
+        return end.find_first_of("0123456789") == (end.starts_with('-') ? 1U : 0U);
+    };
+    if (is_an_end(low) && is_an_end(high))
+        throw StudyError(fmt::format("{}. For a range, write {}..{}", problem.what(), low, high));
+    // The comma of [1,8] has cut it in two.
+    if (value.text.starts_with('['))
+        throw StudyError(fmt::format("{}. For a range, write 1..8 in place of [1,8]", problem.what()));
+    throw;
+}
+
+void settle_baseline(const Model& model, StudyResult& result) {
+    std::optional<std::string>& name = result.study.baseline;
+    const auto has_it = [&](const ScenarioResult& scenario) { return scenario.scenario.name == name; };
+    if (!name || std::ranges::any_of(result.scenarios, has_it)) return;
+    std::vector<std::string> words;
+    for (std::string& word : boost::split(words, *name, boost::is_any_of(" "))) {
+        const std::size_t equals = word.find('=');
+        if (equals == std::string::npos) continue;
+        const ParameterInfo parameter = model.setting(word.substr(0, equals)).info();
+        word = parameter.name + '=' + parameter.checked(word.substr(equals + 1)).text;
+    }
+    name = fmt::to_string(fmt::join(words, " "));
+    result.baseline();
+}
 
 void add_to_name(Scenario& scenario, const std::string& name, const Value& value) {
     scenario.name = (scenario.name == Scenario{}.name ? "" : scenario.name + " ") + name + "=" + value.text;
@@ -120,6 +149,14 @@ Plan::Plan(const Model& of_model, Study of_study, bool will_change)
             throw StudyError(fmt::format("scenario '{}': {}", scenario.name, problem.what()));
         }
     }
+    for (const UncertainInput& input : study.samples.inputs)
+        for (const Scenario& scenario : scenarios)
+            if (model.settings(input.parameter, scenario).size() !=
+                model.settings(input.parameter, scenarios.front()).size())
+                throw StudyError(fmt::format(
+                    "{} cannot be sampled, since its length differs between the scenarios '{}' and '{}'. Sample the "
+                    "items that they share one by one",
+                    input.parameter, scenarios.front().name, scenario.name));
     if (is_sampled) samples = Hypercube{model, study, scenarios.front()};
     for (const Hypercube::Input& input : samples.inputs())
         for (const Sweep& sweep : study.sweeps)
@@ -149,6 +186,7 @@ void Plan::keep_to_rules() {
         problem = fmt::format("{}scenario '{}' breaks the model's rule: {}", samples.empty() ? "" : "a sample of ",
                               scenario.name, *rule);
         if (study.sweeps.empty()) throw StudyError(problem);
+        ++left_out_[*rule];
         return true;
     });
     if (scenarios.empty()) throw StudyError("the sweeps leave nothing to run. For one, " + problem);
@@ -186,7 +224,8 @@ StudyResult Plan::empty_result() const {
     StudyResult result{model.name(), study};
     for (const Scenario& scenario : scenarios)
         result.scenarios.push_back({scenario, {}, samples.empty() ? 1 : study.samples.runs_each});
-    result.baseline();
+    result.left_out = left_out_;
+    settle_baseline(model, result);
     return result;
 }
 

@@ -8,15 +8,9 @@ namespace {
 
 using Bounds = std::pair<double, double>;
 
-/// Whether the metric tells if something happened. Student's interval is far too narrow for a rare event.
-bool is_yes_or_no(const std::vector<detail::Columns>& scenarios, const std::string& metric) {
-    bool varies = false;
-    for (const detail::Columns& scenario : scenarios) {
-        for (const double value : scenario[metric])
-            if (value != 0 && value != 1 && !std::isnan(value)) return false;
-        varies = varies || std::fmod(scenario.mean(metric), 1) > 0;
-    }
-    return varies;
+/// Bonferroni's share for each scenario. Its limits need no shares, since all of them must be shown to hold.
+double error_of_each(double confidence, std::size_t scenarios) {
+    return (1 - confidence) / static_cast<double>(std::max<std::size_t>(scenarios, 2));
 }
 
 /// Student's, with the side of a long tail moved out by twice Johnson's correction. Once is too little, since the
@@ -37,23 +31,30 @@ Bounds detail::bounds_of_chance(double events, double tries, double error) {
             events < tries ? boost::math::ibetac_inv(events + 1, tries - events, error) : 1};
 }
 
+bool detail::is_on_a_chance(const MetricLimit& required, std::span<const double> values) {
+    return required.limit > 0 && required.limit < 1 &&
+           std::ranges::all_of(values, [](double value) { return value == 0 || value == 1 || std::isnan(value); });
+}
+
+double detail::least_runs_to_show(const MetricLimit& required, double confidence, std::size_t scenarios) {
+    return std::ceil(std::log(error_of_each(confidence, scenarios)) /
+                     (required.is_upper() ? std::log1p(-required.limit) : std::log(required.limit)));
+}
+
 std::vector<LimitVerdict> check_requirements(const StudyResult& result) {
     std::vector<LimitVerdict> verdicts(result.scenarios.size(), LimitVerdict::met);
     if (result.study.require.empty()) return verdicts;
     const std::vector<detail::Columns> scenarios = detail::columns_of(result.scenarios);
-    // Bonferroni's share for each scenario. Its limits need no shares, since all of them must be shown to hold.
-    const double error =
-        (1 - result.study.confidence) / static_cast<double>(std::max<std::size_t>(scenarios.size(), 2));
+    const double error = error_of_each(result.study.confidence, scenarios.size());
     for (const MetricLimit& required : result.study.require) {
         result.require_metric(required.metric);
-        const bool is_chance = required.limit > 0 && required.limit < 1 && result.scenarios.at(0).runs_each == 1 &&
-                               is_yes_or_no(scenarios, required.metric);
         for (std::size_t i = 0; i < scenarios.size(); ++i) {
             const Estimate estimate = scenarios[i].estimate(required.metric, 1 - 2 * error, result.batches);
             const auto runs = static_cast<double>(estimate.count);
-            auto [near, far] =
-                is_chance ? detail::bounds_of_chance(std::round(estimate.mean * runs), runs, error)
-                          : bounds_of_mean(estimate, skewness(scenarios[i].independent_values(required.metric)));
+            const std::vector<double> values = scenarios[i].independent_values(required.metric);
+            auto [near, far] = detail::is_on_a_chance(required, values)
+                                   ? detail::bounds_of_chance(std::round(estimate.mean * runs), runs, error)
+                                   : bounds_of_mean(estimate, skewness(values));
             if (!required.is_upper()) std::swap(near, far);
             if (!required.admits(far))
                 verdicts[i] = std::max(verdicts[i], std::isnan(near) || required.admits(near) ? LimitVerdict::undecided

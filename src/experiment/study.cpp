@@ -126,16 +126,27 @@ MetricLimit detail::parse_limit(const std::string& text, std::chrono::nanosecond
     const std::size_t sign = std::min(plain.find_last_of("<>"), plain.size());
     const std::size_t end = std::min(plain.find_first_not_of('=', sign + 1), plain.size());
     MetricLimit required{boost::trim_copy(plain.substr(0, sign)), plain.substr(sign, end - sign)};
-    const std::string number = boost::trim_copy(plain.substr(end));
-    // By its exponent, since 7 / 100 need not be the number that 0.07 is.
-    required.limit =
-        parse_number(number.ends_with('%') ? boost::trim_copy(number.substr(0, number.size() - 1)) + "e-2" : number);
-    try {
-        if (std::isnan(required.limit)) required.limit = read_time(number, unit);
-    } catch (const std::invalid_argument&) {
-        required.relation.clear();
-    }
-    if (required.metric.empty() || required.relation.empty() || required.relation.size() > 2)
+    const auto limit_in = [&](std::string number) {
+        boost::trim(number);
+        // By its exponent, since 7 / 100 need not be the number that 0.07 is.
+        const double limit = parse_number(
+            number.ends_with('%') ? boost::trim_copy(number.substr(0, number.size() - 1)) + "e-2" : number);
+        try {
+            return std::isnan(limit) ? double{read_time(number, unit)} : limit;
+        } catch (const std::invalid_argument&) {
+            return limit;
+        }
+    };
+    required.limit = limit_in(plain.substr(end));
+    if (required.metric.ends_with('=') && !required.relation.empty())
+        throw StudyError(fmt::format("the requirement '{}' must have {}=, with the = last", text, plain[sign]));
+    if (const std::size_t first = plain.find_first_of("<>");
+        first < sign && !std::isnan(limit_in(plain.substr(0, first))))
+        throw StudyError(fmt::format(
+            "the requirement '{}' has two limits. Give each its own, as in --require 'METRIC>=1' --require 'METRIC<=2'",
+            text));
+    if (required.metric.empty() || required.relation.empty() || required.relation.size() > 2 ||
+        std::isnan(required.limit))
         throw StudyError(fmt::format(
             "the requirement '{}' must be such as 'METRIC<=0.05' or 'METRIC>=95%', in quotes for the shell", text));
     return required;
@@ -146,6 +157,10 @@ UncertainInput detail::parse_uncertain_input(const std::string& text, std::chron
     if (equals == std::string::npos || text.find('(') < equals)
         throw StudyError(fmt::format("the sample '{}' must be such as 'NAME=Uniform(0.95, 1.1)'", text));
     const ParameterInfo input{.name = boost::trim_copy(text.substr(0, equals)), .is_distribution = true, .unit = unit};
+    if (const auto range = as_range(text.substr(equals + 1)); range && text.find('(') == std::string::npos)
+        throw StudyError(
+            fmt::format("the sample '{}' needs a distribution in place of a range, such as '{}=Uniform({}, {})'", text,
+                        input.name, range->low, range->high));
     return {input.name, AnyDistribution::parse(input.checked(text.substr(equals + 1)).text)};
 }
 

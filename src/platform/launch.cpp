@@ -27,6 +27,11 @@ std::vector<char*> argv_of(std::vector<std::string>& command) {
 
 std::filesystem::path own_program() { return std::filesystem::read_symlink(own_program_as_started); }
 
+bool is_source(const std::filesystem::path& file) {
+    const std::filesystem::path ending = file.extension();
+    return ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".C";
+}
+
 std::string found_on_path(const std::string& name) {
     const char* path = std::getenv("PATH");
     std::istringstream folders{path != nullptr && name.find('/') == std::string::npos ? path : ""};
@@ -51,9 +56,9 @@ bool run_tool(std::vector<std::string> command) {
     return waitpid(child, &status, 0) == child && status == 0;
 }
 
-void become(std::vector<std::string> command) {
-    execv(command.front().c_str(), argv_of(command).data());
-    fail_to_launch(command.front(), errno);
+void become(const std::string& program, std::vector<std::string> words) {
+    execv(program.c_str(), argv_of(words).data());
+    fail_to_launch(program, errno);
 }
 
 FileLock::FileLock(const std::filesystem::path& file) : file_(open(file.c_str(), O_RDWR | O_CREAT, 0666)) {

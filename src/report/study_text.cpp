@@ -221,7 +221,31 @@ std::string detail::requirements_text(const StudyResult& result) {
                         std::string{limit_verdict_words[static_cast<int>(verdicts[i])]}});
     return fmt::format("Required: {}\n", requirements_in_words(result.study)) + aligned(rows, 2) +
            (std::ranges::count(verdicts, LimitVerdict::undecided) > 0 ? "More runs may settle what is undecided.\n"
-                                                                      : "");
+                                                                      : "") +
+           runs_needed_text(result);
+}
+
+std::string detail::runs_needed_text(const StudyResult& result) {
+    const std::vector<Columns> scenarios = columns_of(result.scenarios);
+    std::string text;
+    for (const MetricLimit& required : result.study.require) {
+        const double needed = least_runs_to_show(required, result.study.confidence, scenarios.size());
+        const double best = required.is_upper() ? 0 : 1;
+        const auto is_short = [&](const Columns& scenario) {
+            const std::vector<double> values = scenario.independent_values(required.metric);
+            const Estimate estimate = estimate_mean(values);
+            return is_on_a_chance(required, values) && estimate.mean == best &&
+                   static_cast<double>(estimate.count) < needed;
+        };
+        if (std::ranges::any_of(scenarios, is_short))
+            text += fmt::format("Even where {} is always {}, it takes {} {} of each to show that {}.\n",
+                                one_line(required.metric), best, needed,
+                                result.batches                        ? "batches"
+                                : result.study.samples.inputs.empty() ? "runs"
+                                                                      : "samples",
+                                one_line(required.text()));
+    }
+    return text;
 }
 
 std::string detail::ranking_text(const StudyResult& result, const std::string& metric, Best best) {

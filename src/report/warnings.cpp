@@ -171,6 +171,9 @@ std::vector<std::string> detail::warnings(const StudyResult& result, const std::
     if (result.missing > 0)
         found.push_back(counted(result.missing, "planned run is", "planned runs are") +
                         " missing. Run the rest, or merge every shard.");
+    for (const auto& [rule, count] : result.left_out)
+        found.push_back(fmt::format("The sweep leaves out {} the model's rule: {}.",
+                                    counted(count, "combination that breaks", "combinations that break"), rule));
     warn_of_faults(result, scenarios, found);
     if (!result.precise_enough())
         found.push_back(fmt::format("The precision was not reached in {} replications.", result.study.replications));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace pucksim::detail::searching {
 namespace {
@@ -24,7 +23,7 @@ double bent(double value, double knee) { return value <= knee || knee <= 0 ? val
 }  // namespace
 
 Evidence::Evidence(const Space& space, std::size_t measures)
-    : space_(space), surrogates_(measures, Surrogate{space.size()}) {}
+    : least_deviations(measures), space_(space), surrogates_(measures, Surrogate{space.size()}) {}
 
 void Evidence::add(std::vector<Outcome> round) {
     leaders_.push_back(outcomes_.size());
@@ -45,7 +44,7 @@ double Evidence::deviation(std::size_t measure) const {
         freedom += static_cast<double>(estimate.count - 1);
         squares += static_cast<double>(estimate.count - 1) * estimate.deviation * estimate.deviation;
     }
-    return std::sqrt(squares / std::max(freedom, 1.0));
+    return std::max(std::sqrt(squares / std::max(freedom, 1.0)), least_deviations[measure]);
 }
 
 bool Evidence::is_noisy() const {
@@ -71,14 +70,37 @@ std::vector<const Outcome*> Evidence::window(const Candidate& leader) const {
     return chosen;
 }
 
+/// Those for which the measure was never defined, in more runs than the gaps of the other candidates can explain.
+std::set<Candidate> Evidence::without_value(std::size_t measure) const {
+    std::map<Candidate, std::pair<double, double>> counts;
+    for (const Outcome& outcome : outcomes_) {
+        auto& [runs, values] = counts[outcome.candidate];
+        runs += static_cast<double>(outcome.runs);
+        values += static_cast<double>(outcome.measures[measure].count);
+    }
+    double gaps = 0;
+    double tries = 0;
+    for (const auto& [candidate, count] : counts) {
+        if (count.second == 0) continue;
+        gaps += count.first - count.second;
+        tries += count.first - 1;  // One run is bound to have a value.
+    }
+    std::set<Candidate> found;
+    for (const auto& [candidate, count] : counts)
+        if (count.second == 0 && std::pow(gaps / std::max(tries, 1.0), count.first) < 0.01) found.insert(candidate);
+    return found;
+}
+
 /// A queue that overflows gives values a thousand times the rest, which would swamp a fit. So they are drawn in and
 /// followed loosely, though not within reach of the noise of good candidates, whose means must stay as they are.
 std::vector<Reading> Evidence::tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const {
     std::vector<double> sound;
     for (const Outcome* outcome : outcomes)
-        if (const double mean = outcome->measures[measure].mean; !outcome->is_spoilt)
+        if (const double mean = outcome->measures[measure].mean; !outcome->is_spoilt && !std::isnan(mean))
             sound.push_back(measure == 0 ? mean : std::abs(mean));
-    if (sound.empty()) sound.push_back(1);
+    const bool has_values = !sound.empty();
+    const std::set<Candidate> blank = sound.size() < outcomes.size() ? without_value(measure) : std::set<Candidate>{};
+    if (!has_values) sound.push_back(1);
     const double origin = measure == 0 ? value_at_share(sound, 0.5) : 0;
     const double usual = measure == 0 ? 3 * (origin - value_at_share(sound, 0.05)) : value_at_share(sound, 0.3);
     const double knee = std::max(usual, 3 * deviation(measure));
@@ -87,13 +109,17 @@ std::vector<Reading> Evidence::tamed(const std::vector<const Outcome*>& outcomes
     std::vector<Reading> readings;
     for (const Outcome* outcome : outcomes) {
         const Estimate& estimate = outcome->measures[measure];
+        // An undefined value says nothing, unless its candidate never has one. That counts as the worst.
+        if (estimate.count == 0 && has_values && !outcome->is_spoilt && !blank.contains(outcome->candidate)) continue;
         const double raw = estimate.mean - origin;
-        const double value = outcome->is_spoilt       ? (worst > 0 ? worst : 1)
-                             : measure > 0 && raw < 0 ? -bent(-raw, knee)
-                                                      : bent(raw, knee);
-        readings.push_back({space_.coordinates_of(outcome->candidate), outcome->round,
-                            std::max(static_cast<double>(estimate.count), 1.0), value,
-                            knee > 0 ? 0.15 * std::max(value - knee / 2, 0.0) : 0});
+        const double value = outcome->is_spoilt || estimate.count == 0 ? (worst > 0 ? worst : 1)
+                             : measure > 0 && raw < 0                  ? -bent(-raw, knee)
+                                                                       : bent(raw, knee);
+        const double runs = std::max(static_cast<double>(estimate.count), 1.0);
+        // Runs that all missed a rare event must not pass for exact.
+        const double slack =
+            std::max(knee > 0 ? 0.15 * (value - knee / 2) : 0, 0.4 * least_deviations[measure] / std::sqrt(runs));
+        readings.push_back({space_.coordinates_of(outcome->candidate), outcome->round, runs, value, slack});
     }
     return readings;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include <pucksim/stats/estimate.hpp>
@@ -15,9 +16,10 @@ namespace pucksim::detail::searching {
 struct Outcome {
     Candidate candidate;
     std::size_t round;
+    std::size_t runs;
     /// Each is of the runs in which the measure is defined.
     std::vector<Estimate> measures;
-    /// Whether a run failed or had a deadlock, or a measure has no mean.
+    /// Whether a run failed or had a deadlock, or a measure is infinite.
     bool is_spoilt;
 };
 
@@ -37,12 +39,16 @@ public:
     /// Those that the surrogates know.
     const std::vector<Candidate>& in_view() const { return in_view_; }
     const std::vector<Surrogate>& surrogates() const { return surrogates_; }
-    /// Of one run of the latest leaders.
+    /// Of one run of the latest leaders, and at least what is in `least_deviations`.
     double deviation(std::size_t measure) const;
     bool is_noisy() const;
 
+    /// For each measure. The few runs of a leader would seldom show the noise of a rare event.
+    std::vector<double> least_deviations;
+
 private:
     std::vector<const Outcome*> window(const Candidate& leader) const;
+    std::set<Candidate> without_value(std::size_t measure) const;
     std::vector<Reading> tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const;
 
     const Space& space_;

@@ -70,12 +70,13 @@ std::string search_table(const SearchResult& search, const std::vector<std::stri
                     counted(search.tried.scenarios.size(), "candidate", "candidates"),
                     counted(search.runs(), "run", "runs")) +
         study_table(finalists, shown) + '\n';
-    if (!search.best && (lacks_some || finalists.study.require.empty()))
+    if (!search.best && (lacks_some || std::ranges::count(check_requirements(finalists), LimitVerdict::met) > 0))
         return text + "No answer was found, since every finalist failed, had a deadlock or lacks a metric.\n";
     if (!search.best)
         return text +
                fmt::format("No answer was found that meets {}.\n", detail::requirements_in_words(finalists.study)) +
-               lines_of("A larger budget might show that these do", search.undecided);
+               lines_of("A larger budget might show that these do", search.undecided) +
+               detail::runs_needed_text(finalists);
 
     std::vector<TextRow> rows;
     std::vector<std::string> remarks;

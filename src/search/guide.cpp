@@ -31,7 +31,7 @@ bool is_among(const std::vector<Candidate>& candidates, const Candidate& candida
 
 }  // namespace
 
-Guide::Guide(const Space& space, Evidence& evidence, FinalTest test, Generator& generator, Candidate start)
+Guide::Guide(const Space& space, Evidence& evidence, const FinalTest& test, Generator& generator, Candidate start)
     : space_(space),
       evidence_(evidence),
       test_(test),

@@ -17,7 +17,8 @@ public:
         double margin;
     };
 
-    Guide(const Space& space, Evidence& evidence, FinalTest test, Generator& generator, Candidate start);
+    /// The test may change between rounds.
+    Guide(const Space& space, Evidence& evidence, const FinalTest& test, Generator& generator, Candidate start);
 
     /// Takes in the latest outcomes, and makes a new pool. `progress` goes from 0 to 1. False if nothing can be run.
     bool reconsider(double progress);
@@ -58,7 +59,7 @@ private:
 
     const Space& space_;
     Evidence& evidence_;
-    FinalTest test_;
+    const FinalTest& test_;
     Generator& generator_;
     /// It has been run, since a surrogate may be far out near a cliff.
     Candidate leader_;

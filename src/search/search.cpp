@@ -21,28 +21,68 @@ constexpr std::uint64_t first_search_replication = 1'000'001;
 /// outcomes then hold most of what is known, and the number of rounds grows only as the logarithm of the budget.
 constexpr std::uint64_t runs_per_repeat = 250;
 
+/// A limit on a chance can then be shown in spite of a few events.
+constexpr double times_the_least_runs = 2.5;
+
 /// How the runs are shared out.
 struct Budget {
-    Budget(std::uint64_t runs, std::size_t variables, bool has_limits)
+    /// `chances` are those of the study's limits that are on the chance of an event.
+    Budget(std::uint64_t runs, std::size_t variables, const Study& study, const std::vector<MetricLimit>& chances)
         : total(runs),
-          finalists(std::clamp<std::size_t>(runs / 50, 2, has_limits ? 5 : 4)),
-          // A limit is shown by the size of a mean, which common random numbers do not sharpen.
-          final_runs(std::max<std::uint64_t>(runs * (has_limits ? 33 : 12) / 100 / finalists, 3)),
-          before_final(runs - finalists * final_runs),
-          before_shortlist(before_final - before_final / 10),
-          first_round(
-              std::min(before_shortlist / 3, std::max(2 * variables + 2, std::min<std::uint64_t>(runs / 12, 80)))),
-          round(std::clamp<std::size_t>(runs / 40, 4, std::clamp<std::size_t>(variables + 4, 8, 16))) {}
+          confidence(study.confidence),
+          finalists(std::clamp<std::size_t>(runs / 50, 2, study.require.empty() ? 4 : 5)),
+          round(std::clamp<std::size_t>(runs / 40, 4, std::clamp<std::size_t>(variables + 4, 8, 16))) {
+        // A limit is shown by the size of a mean, which common random numbers do not sharpen.
+        const double for_chances =
+            std::min(std::ceil(3 * times_the_least_runs * least_runs(chances, 3)), 0.6 * static_cast<double>(runs));
+        const std::uint64_t last =
+            std::max(runs * (study.require.empty() ? 12 : 33) / 100, static_cast<std::uint64_t>(for_chances));
+        finalists = finalists_for(last, chances);
+        final_runs = std::max<std::uint64_t>(last / finalists, 3);
+        before_final = runs - finalists * final_runs;
+        before_shortlist = before_final - before_final / 10;
+        first_round =
+            std::min(before_shortlist / 3, std::max(2 * variables + 2, std::min<std::uint64_t>(runs / 12, 80)));
+        if (!chances.empty()) {
+            // A rare event shows only in many replications, so the rounds are narrow and long.
+            round = std::min(round, variables + 3);
+            least_repeats = std::min(static_cast<std::uint64_t>(std::min(least_runs(chances, 3) / 4, 1e6)),
+                                     before_shortlist / round / (2 * variables + 3));
+        }
+        const auto each = static_cast<double>(final_runs);
+        const double error = (1 - confidence) / static_cast<double>(std::max<std::size_t>(finalists, 2));
+        test = {each, quantile(complement(boost::math::students_t{each - 1}, error))};
+    }
+
+    double least_runs(const std::vector<MetricLimit>& chances, std::size_t count) const {
+        double least = 0;
+        for (const MetricLimit& required : chances)
+            least = std::max(least, detail::least_runs_to_show(required, confidence, count));
+        return least;
+    }
+
+    /// As many as can share those runs and still show the limits. A bold and a safe one stay while they have any hope.
+    std::size_t finalists_for(std::uint64_t runs, const std::vector<MetricLimit>& chances) const {
+        std::size_t count = finalists;
+        while (count > 1 && static_cast<double>(runs) < (count > 2 ? times_the_least_runs : 1) *
+                                                            least_runs(chances, count) * static_cast<double>(count))
+            --count;
+        return count;
+    }
 
     std::uint64_t total;
+    double confidence;
+    /// These are numbers of candidates.
     std::size_t finalists;
+    std::size_t round;
+    std::size_t first_round;
+    /// For each promising candidate of a round.
+    std::uint64_t least_repeats = 1;
     /// For each finalist.
     std::uint64_t final_runs;
     std::uint64_t before_final;
     std::uint64_t before_shortlist;
-    /// These are numbers of candidates.
-    std::size_t first_round;
-    std::size_t round;
+    Guide::FinalTest test;
 };
 
 Study checked_for_search(const SearchOptions& search, Study study) {
@@ -69,19 +109,24 @@ public:
           plan_(model, checked_for_search(search, study), true),
           space_(model, search.ranges, study.scenarios.front(), plan_.scenarios.front()),
           budget_(search.budget > 0 ? search.budget : std::max<std::uint64_t>(1000, 250 * space_.size()), space_.size(),
-                  !study.require.empty()),
+                  study, {}),
           generator_(study.seed, 0, "search"),
           design_(space_.spread(budget_.first_round, generator_)),
           evidence_(space_, 1 + study.require.size()),
           trials_(plan_, space_, options, budget_.total),
-          named_metrics_(options.metrics) {
+          named_metrics_(options.metrics),
+          chances_(study.require) {
         search_.budget = budget_.total;
     }
 
     SearchResult run() {
         run_round(design_, 1);
         require_metrics();
-        Guide guide{space_, evidence_, final_test(), generator_, design_.front()};
+        // The candidates share their random numbers, so one replication may leave them all without a value.
+        while (std::ranges::all_of(evidence_.outcomes(), lacks_a_value) &&
+               trials_.used() + design_.size() <= budget_.before_shortlist / 2)
+            run_round(design_, 1);
+        Guide guide{space_, evidence_, budget_.test, generator_, design_.front()};
         while (trials_.used() + 2 <= budget_.before_shortlist && explore(guide)) {
         }
         std::vector<Candidate> finalists;
@@ -91,16 +136,35 @@ public:
             std::vector<Candidate> shortlist = guide.shortlist(std::clamp<std::size_t>(left, 1, 2 * budget_.finalists));
             std::iter_swap(shortlist.begin(), std::ranges::find(shortlist, guide.leader()));
             if (left > 0) run_round(shortlist, evidence_.is_noisy() ? left / shortlist.size() : 1);
-            if (guide.reconsider_the_tried()) finalists = guide.shortlist(budget_.finalists);
+            if (guide.reconsider_the_tried()) {
+                std::vector<MetricLimit> chances = plan_.study.require;
+                keep_chances(chances, detail::Columns{trials_.runs_of(guide.leader())});
+                finalists = guide.shortlist(budget_.finalists_for(budget_.total - trials_.used(), chances));
+                needs_all_runs_ = evidence_.is_noisy() || !chances.empty();
+            }
         }
-        return select_among(finalists.empty() ? std::vector(1, design_.front()) : finalists);
+        return select_among(std::move(finalists));
     }
 
 private:
-    Guide::FinalTest final_test() const {
-        const auto runs = static_cast<double>(budget_.final_runs);
-        const double error = (1 - plan_.study.confidence) / static_cast<double>(budget_.finalists);
-        return {runs, quantile(complement(boost::math::students_t{runs - 1}, error))};
+    static bool lacks_a_value(const Outcome& outcome) {
+        return !outcome.is_spoilt && std::ranges::count(outcome.measures, 0U, &Estimate::count) > 0;
+    }
+
+    static void keep_chances(std::vector<MetricLimit>& limits, const detail::Columns& runs) {
+        std::erase_if(limits, [&](const MetricLimit& required) {
+            return !detail::is_on_a_chance(required, runs[required.metric]);
+        });
+    }
+
+    /// A limit on a chance takes more runs to show, and has the noise of a chance that lies just on it.
+    void allow_for_chances() {
+        budget_ = Budget{budget_.total, space_.size(), plan_.study, chances_};
+        std::size_t measure = 0;
+        for (const MetricLimit& required : plan_.study.require) {
+            const bool is_chance = std::ranges::count(chances_, required.text(), &MetricLimit::text) > 0;
+            evidence_.least_deviations[++measure] = is_chance ? std::sqrt(required.limit * (1 - required.limit)) : 0;
+        }
     }
 
     /// One round. False if there is nothing more to learn.
@@ -108,7 +172,7 @@ private:
         if (!guide.reconsider(static_cast<double>(trials_.used()) / static_cast<double>(budget_.before_shortlist)))
             return false;
         const std::uint64_t left = budget_.before_shortlist - trials_.used();
-        const std::uint64_t repeats = 1 + trials_.used() / runs_per_repeat;
+        const std::uint64_t repeats = std::max(1 + trials_.used() / runs_per_repeat, budget_.least_repeats);
         // Without noise, further candidates are worth more than further runs, as long as the rounds stay few.
         const std::uint64_t widening = evidence_.is_noisy() ? 1 : std::min<std::uint64_t>(repeats, 4);
         auto [candidates, long_shots] = guide.choose(std::min(budget_.round * widening, left - 1));
@@ -132,8 +196,11 @@ private:
     void run_round(const std::vector<Candidate>& candidates, const std::vector<std::uint64_t>& runs) {
         const std::vector<ScenarioResult> results = trials_.run(candidates, runs, next_replication_);
         std::vector<Outcome> outcomes;
-        for (const detail::Columns& columns : detail::columns_of(results))
+        for (const detail::Columns& columns : detail::columns_of(results)) {
             outcomes.push_back(outcome_of(candidates[outcomes.size()], columns));
+            keep_chances(chances_, columns);
+        }
+        allow_for_chances();
         evidence_.add(std::move(outcomes));
         next_replication_ += std::ranges::max(runs);
     }
@@ -142,13 +209,14 @@ private:
         const ScenarioResult& runs = columns.scenario();
         Outcome outcome{candidate,
                         next_replication_,
+                        runs.replications.size(),
                         {},
                         std::ranges::any_of(runs.replications, &Replication::failed) ||
                             (search_.metric != "deadlock" && runs.deadlocks() > 0)};
         const auto add = [&](const std::string& metric, bool is_to_be_low, double limit) {
             Estimate& estimate = outcome.measures.emplace_back(estimate_mean(columns[metric]));
             estimate.mean = is_to_be_low ? estimate.mean - limit : limit - estimate.mean;
-            outcome.is_spoilt = outcome.is_spoilt || !std::isfinite(estimate.mean);
+            outcome.is_spoilt = outcome.is_spoilt || (estimate.count > 0 && !std::isfinite(estimate.mean));
         };
         add(search_.metric, search_.goal == Best::lowest, 0);
         for (const MetricLimit& required : plan_.study.require)
@@ -165,13 +233,17 @@ private:
         for (const MetricLimit& required : plan_.study.require) so_far.require_metric(required.metric);
     }
 
-    SearchResult select_among(const std::vector<Candidate>& finalists) {
-        const std::uint64_t runs = budget_.final_runs * budget_.finalists / finalists.size();
-        StudyResult last = trials_.run_last(finalists, runs);
+    SearchResult select_among(std::vector<Candidate> finalists) {
+        // If every candidate is ruled out, one stands in to show what goes wrong. It is no answer.
+        const bool has_any = !finalists.empty();
+        if (!has_any) finalists.push_back(design_.front());
+        const std::uint64_t left = budget_.total - trials_.used();
+        const std::uint64_t runs = needs_all_runs_ ? left : std::min(left, budget_.final_runs * budget_.finalists);
+        StudyResult last = trials_.run_last(finalists, runs / finalists.size());
         // The search's favourite stands unless it is beaten, so the luck of these runs has next to no say in the
         // choice.
         const BestScenarios chosen =
-            has_metrics(last) ? select_best(last, search_.metric, search_.goal, true) : BestScenarios{};
+            has_any && has_metrics(last) ? select_best(last, search_.metric, search_.goal, true) : BestScenarios{};
         last.study.baseline = chosen.best;
         if (chosen.best) leaders_.emplace_back(trials_.used(), finalists[last.baseline()]);
         std::vector<SearchStep> progress;
@@ -208,10 +280,14 @@ private:
     Evidence evidence_;
     Trials trials_;
     std::vector<std::string> named_metrics_;
+    /// The limits whose metrics have only been 0 or 1 so far.
+    std::vector<MetricLimit> chances_;
     /// After each round, with the runs that had been made.
     std::vector<std::pair<std::uint64_t, Candidate>> leaders_;
     std::uint64_t next_replication_ = first_search_replication;
     int idle_rounds_ = 0;
+    /// Whether the last selection would gain by the runs that the rounds have left.
+    bool needs_all_runs_ = false;
 };
 
 }  // namespace

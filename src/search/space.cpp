@@ -44,9 +44,12 @@ Variable::Variable(const Model& model, Setting of, const std::optional<std::stri
 void Variable::list(const std::vector<Value>& values) {
     std::set<std::string> seen;
     for (const Value& value : values)
-        if (Value checked = info_.checked(value); seen.insert(checked.text).second) listed_.push_back(checked);
+        if (Value checked = checked_in_sweep(info_, value); seen.insert(checked.text).second)
+            listed_.push_back(checked);
     if (!is_unordered_) std::ranges::stable_sort(listed_, {}, [](const Value& one) { return parse_number(one.text); });
     last_ = std::ssize(listed_) - 1;
+    if (!is_unordered_ && last_ > 0)
+        step_ = (parse_number(listed_.back().text) - parse_number(listed_.front().text)) / static_cast<double>(last_);
 }
 
 void Variable::span(const RangeText& range) {
@@ -61,10 +64,10 @@ void Variable::span(const RangeText& range) {
     if (low == high) return list({ends_.first});
     if (info_.kind != ParameterInfo::Kind::whole)
         exponent_ = static_cast<int>(std::floor(std::log10(high - low) + 1e-9)) - digits_of_grid;
-    const double step = std::pow(10.0, exponent_);
-    if (!(std::max(-low, high) / step <= 1e15)) throw refuse("has ends of more than 15 digits");
-    low_ = std::llround(low / step);
-    last_ = std::llround(high / step) - low_;
+    step_ = std::pow(10.0, exponent_);
+    if (!(std::max(-low, high) / step_ <= 1e15)) throw refuse("has ends of more than 15 digits");
+    low_ = std::llround(low / step_);
+    last_ = std::llround(high / step_) - low_;
 }
 
 Value Variable::value(std::int64_t level) const {
@@ -77,7 +80,7 @@ Value Variable::value(std::int64_t level) const {
 std::int64_t Variable::level_of(const std::string& text) const {
     if (!listed_.empty())
         return std::min<std::int64_t>(std::ranges::find(listed_, Value{text}) - listed_.begin(), last_);
-    const double level = parse_number(text) / std::pow(10.0, exponent_) - static_cast<double>(low_);
+    const double level = parse_number(text) / step_ - static_cast<double>(low_);
     return level > 0 ? std::llround(std::min(level, static_cast<double>(last_))) : 0;
 }
 
@@ -202,13 +205,22 @@ Candidate Space::moved(Candidate candidate, double reach, Generator& generator) 
     const auto step_one = [&] {
         const std::size_t i = generator() % size();
         const double steps = steps_for(i);
-        return shift(i, std::llround(std::copysign(std::max(std::abs(steps), 1.0), steps)));
+        return std::pair{i, shift(i, std::llround(std::copysign(std::max(std::abs(steps), 1.0), steps)))};
     };
     const double kind = generator.uniform();
     if (kind < 0.3) {
         // From one variable to another, which keeps a total and follows the edge of a requirement.
-        const std::int64_t steps = step_one();
-        shift(generator() % size(), -steps);
+        const auto [from, steps] = step_one();
+        const std::size_t to = generator() % size();
+        const double ratio = variables_[from].step() / variables_[to].step();
+        if (rule_check_ && std::isnormal(ratio) && ratio != 1) {
+            // On different grids the same amount must move, so the first takes back what the second cannot take.
+            const double wanted = std::clamp(-static_cast<double>(steps) * ratio, -1e16, 1e16);
+            const auto taken = static_cast<double>(shift(to, std::llround(wanted)));
+            shift(from, -std::llround(taken / ratio) - steps);
+        } else {
+            shift(to, -steps);
+        }
         if (kind < 0.05) step_one();
     } else if (kind < 0.7) {
         do step_one();

@@ -21,6 +21,8 @@ public:
     /// Whether its values are names, of which none lies between two others.
     bool is_unordered() const { return is_unordered_; }
     Value value(std::int64_t level) const;
+    /// The mean gap between its values. It is 0 if they are names, or if there is only one.
+    double step() const { return step_; }
     /// The level of that value, or of the nearest.
     std::int64_t level_of(const std::string& text) const;
 
@@ -38,6 +40,7 @@ private:
     int exponent_ = 0;
     std::pair<Value, Value> ends_;
     std::int64_t last_ = 0;
+    double step_ = 0;
 };
 
 /// All the candidates of a search, and the ways to move among those that keep the model's rules.

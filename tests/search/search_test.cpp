@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include <pucksim/report/csv.hpp>
+#include <pucksim/report/study_text.hpp>
 #include <pucksim/search/sensitivity.hpp>
 
 #include "problems.hpp"
@@ -83,11 +84,65 @@ TEST_CASE("a search keeps to the rules, takes times and text, and avoids what fa
                       doctest::Contains("six staff"));
 }
 
+TEST_CASE("a search passes over undefined values, and never offers what it has ruled out") {
+    // Three runs in ten have no value, whatever the candidate, and none has one below -5.
+    const Model patchy = shop([](const Shop& p, Generator& generator) {
+        const bool is_undefined = generator.uniform() < 0.3 || p.x[0] < -5;
+        return is_undefined ? std::nan("") : std::pow(p.x[0] - 3, 2) + generator.uniform();
+    });
+    for (std::uint64_t seed = 1; seed <= 6; ++seed)
+        CHECK(run_search(patchy, {{"x[0]=-10..10:1"}, "cost", Best::lowest, 100}, quick({.seed = seed})).best ==
+              "x=3,0,0");
+
+    const auto fails_early = [](Simulation& sim, const Shop&) {
+        if (sim.options().replication > 1000) throw std::runtime_error("not in the last selection");
+        sim.run();
+        sim.output("cost", 1);
+    };
+    const SearchResult none = run_search({"shop", "", fails_early, {{"staff", &Shop::staff, ""}}},
+                                         {{"staff[0]=1..3"}, "cost", Best::lowest, 50}, quick({}));
+    CHECK(!none.best);
+    CHECK(search_table(none).find("every finalist failed") != std::string::npos);
+}
+
+TEST_CASE("a search shows a limit of 5% on a chance with its usual budget") {
+    const auto guarded = [](Simulation& sim, const Shop& p) {
+        Generator luck{sim.options().seed, sim.options().replication, "luck"};
+        sim.run();
+        sim.output("cost", p.staff[0]);
+        sim.output("risk", luck.uniform() < 0.1 / p.staff[0] ? 1 : 0);
+    };
+    const SearchResult found = run_search({"shop", "", guarded, {{"staff", &Shop::staff, ""}}},
+                                          {{"staff[0]=1..100"}, "cost"}, quick({.require = {{"risk", "<=", 0.05}}}));
+    REQUIRE(found.best);
+    const double guards = found.finalists.estimate("cost", *found.best).mean;
+    CHECK((guards >= 2 && guards <= 50));
+    CHECK((found.runs() > 990 && found.runs() <= 1000));
+}
+
+TEST_CASE("a fixed total moves between ranges of different widths") {
+    const auto yield = [](Simulation& sim, const Shop& p) {
+        sim.run();
+        sim.output("yield", std::sqrt(p.x[0]) + 2 * std::sqrt(p.x[1]) + 6 * std::sqrt(p.x[2]));
+    };
+    const auto adds_up = [](const Shop& p) { return std::abs(p.x[0] + p.x[1] + p.x[2] - 1) < 1e-9; };
+    const SearchResult found =
+        run_search({"shop", "", yield, {{"x", &Shop::x, ""}, {"all is shared", adds_up}}},
+                   {{"x[0]=0..0.5", "x[1]=0..0.5", "x[2]=0..1"}, "yield", Best::highest, 150}, quick({}));
+    // By Cauchy and Schwarz's inequality.
+    CHECK(found.finalists.estimate("yield", found.best.value()).mean > 0.9995 * std::sqrt(1 + 4 + 36));
+}
+
 TEST_CASE("a list is one parameter, and a rule thins out a sweep") {
     const Model model = shop(first_of_staff, true);
     const StudyResult result =
         run_study(model, quick({.sweeps = {parse_sweep("staff[0]=0..6"), parse_sweep("staff[1]=0..6")}}));
     CHECK(result.scenarios.size() == 5);
+    CHECK(warnings(result) ==
+          std::vector<std::string>{"The sweep leaves out 44 combinations that break the model's rule: six staff."});
+    CHECK_THROWS_WITH(run_study(model, quick({.sweeps = {parse_sweep("x=[1],[1,2]", model)},
+                                              .samples = {{{"x[*]", Uniform{0, 1}}}}})),
+                      doctest::Contains("its length differs"));
     CHECK(result["staff[0]=3 staff[1]=1"].scenario.values.at("staff") == std::array{3, 1, 2});
     CHECK(run_study(model, quick({.sweeps = {parse_sweep("staff=[1,2,3],[4 1 1]", model)}}))
               .estimate("cost", "staff=4,1,1")
@@ -127,6 +182,23 @@ TEST_CASE("a limit that the mean just breaks is seldom said to be met") {
     CHECK(times_met(Exponential{1}, 0.999) <= 30);
     CHECK(times_met(Bernoulli{0.05}, 0.0499) <= 30);
     CHECK(times_met(Exponential{1}, 2) == 400);
+}
+
+TEST_CASE("an event that was never seen takes enough runs, whatever the other scenarios have") {
+    const auto metrics = std::make_shared<const std::vector<MetricName>>(1, MetricName{"late"});
+    for (const auto& [required, always] :
+         {std::pair{MetricLimit{"late", "<=", 0.01}, 0.0}, {{"late", ">=", 0.99}, 1.0}})
+        for (const double other : {0.0, 0.5, 1.0}) {
+            // 0.99 to the power of 368 is the first to be below 2.5%.
+            StudyResult result{"", {.require = {required}}, std::vector<ScenarioResult>(2)};
+            result.scenarios[1].replications = {{1, 0, metrics, {0}}, {2, 0, metrics, {other}}};
+            std::vector<Replication>& runs = result.scenarios[0].replications;
+            while (runs.size() < 367) runs.push_back({runs.size() + 1, 0, metrics, {always}});
+            CHECK(check_requirements(result).front() == LimitVerdict::undecided);
+            CHECK(detail::requirements_text(result).find("it takes 368 runs") != std::string::npos);
+            runs.push_back({368, 0, metrics, {always}});
+            CHECK(check_requirements(result).front() == LimitVerdict::met);
+        }
 }
 
 TEST_CASE("samples have the quantiles of their distribution") {

@@ -62,6 +62,9 @@ class Decisions(ProgramTest):
         text = self.out("study", *sweep, "--require", "opening>9")
         self.assertRegex(text, r"minus the baseline\n +opening=1 .* -2")
         self.assertIn("No scenario was found that meets the requirements", text)
+        hours = self.json("--sweep", "opening=30min,1h", "--baseline", "opening=1h", "--store", "s.db")
+        self.assertEqual(hours["baseline"], "opening=60")
+        self.assertEqual(self.json("--merge", "s.db", "--baseline", "opening=1h")["baseline"], "opening=60")
 
     def test_scenarios_and_shards_face_the_same_samples(self) -> None:
         study = [*SAMPLES, "--replications", "2", "--sweep", "tellers=1,2", "--require", "opening<=2.5h"]
@@ -86,6 +89,11 @@ class Decisions(ProgramTest):
         [again] = rows(self.call("study", *command[1:], "--wide-csv", "-", status=1).stdout)
         self.assertLessEqual(again.items(), rows(done.stdout)[6].items())
 
+    def test_the_command_names_the_source_that_pucksim_ran(self) -> None:
+        done = subprocess.run(["my model.cpp", *SEARCH], executable=program("study"), cwd=self.folder, text=True,
+                              capture_output=True, check=True)
+        self.assertIn("To run it: pucksim run 'my model.cpp' --seed 1 ", done.stdout)
+
     def test_misuse_is_refused(self) -> None:
         for words, cause in {
             "--search tellers=1..8": "needs one --lowest",
@@ -103,6 +111,13 @@ class Decisions(ProgramTest):
             "--sample mood=Uniform(0,1)": "cannot be sampled",
             "--sample mean-gap=Normal(1,1)": "Choose a distribution that keeps to that",
             "--sample tellers=Uniform(1,3) --tellers 2": "cannot be given a value",
+            "--sample mean-gap=1..2": "'mean-gap=Uniform(1, 2)'",
+            "--sample mean-gap=Uniform(1,2) --merge s.db": "does not go with --sample",
+            "--require weight=<40": "must have <=",
+            "--require 30<=weight<=40": "has two limits",
+            "--search tellers=1-8 --lowest weight": "write 1..8",
+            "--search tellers=1:8 --lowest weight": "write 1..8",
+            "--search tellers=[1,8] --lowest weight": "write 1..8",
             "--samples 10": "needs --sample",
         }.items():
             with self.subTest(words):

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include <pucksim/experiment/hypercube.hpp>
@@ -14,6 +15,12 @@ struct Task {
     std::uint64_t replication;
     std::uint64_t shuffle_ties = 0;
 };
+
+/// As ParameterInfo::checked, with advice for a range that is written in some other way.
+Value checked_in_sweep(const ParameterInfo& parameter, const Value& value);
+
+/// Spells the values in the name of the baseline as a sweep's names do. Throws StudyError if it is no scenario.
+void settle_baseline(const Model& model, StudyResult& result);
 
 /// Adds "NAME=VALUE" to the name of a scenario.
 void add_to_name(Scenario& scenario, const std::string& name, const Value& value);
@@ -47,6 +54,7 @@ private:
     std::function<void(Simulation&)> bind(const Scenario& scenario) const;
 
     SimulationOptions options_;
+    std::map<std::string, std::size_t> left_out_;
 };
 
 }  // namespace pucksim::detail

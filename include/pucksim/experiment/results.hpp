@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -145,6 +146,8 @@ struct StudyResult {
     bool batches = false;
     /// For a result read from stores: the runs that were planned and are not there.
     std::uint64_t missing = 0;
+    /// For each of the model's rules that the sweeps ran into, the combinations that were left out for it.
+    std::map<std::string, std::size_t> left_out{};
 
     /// Throws StudyError if there is no such scenario.
     const ScenarioResult& operator[](std::string_view scenario) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,12 @@ inline constexpr std::string_view limit_verdict_words[] = {"met", "undecided", "
 
 /// Clopper and Pearson's bounds for the chance of an event. Each is wrong with at most the chance `error`.
 std::pair<double, double> bounds_of_chance(double events, double tries, double error);
+
+/// Whether the limit is between 0 and 1, and each value that is defined is 0 or 1. Student's interval is then far too
+/// narrow for a rare event, and has no width at all for one that was never seen.
+bool is_on_a_chance(const MetricLimit& required, std::span<const double> values);
+/// The runs in which such a limit is shown for one of so many scenarios, if none of them goes against it.
+double least_runs_to_show(const MetricLimit& required, double confidence, std::size_t scenarios);
 
 }  // namespace detail
 }  // namespace pucksim

@@ -20,8 +20,11 @@ std::string found_on_path(const std::string& name);
 /// Runs a tool to its end, and tells whether it succeeded. It gets no input, and its output goes to standard error.
 bool run_tool(std::vector<std::string> command);
 
-/// Replaces this process with another program.
-[[noreturn]] void become(std::vector<std::string> command);
+/// Whether it is named as a C++ source file is.
+bool is_source(const std::filesystem::path& file);
+
+/// Replaces this process with another program. The first of the words is the name that it sees as its own.
+[[noreturn]] void become(const std::string& program, std::vector<std::string> words);
 
 /// Waits until no other process has the lock. If this one is killed, the tools that it began keep it until they end.
 class FileLock {

@@ -38,6 +38,8 @@ std::vector<std::string> withheld_intervals(const StudyResult& result, const std
 std::string requirements_in_words(const Study& study);
 /// What `check_requirements` finds.
 std::string requirements_text(const StudyResult& result);
+/// A line for each limit on a chance that the runs were too few to show, with the number that it takes.
+std::string runs_needed_text(const StudyResult& result);
 
 /// What `could_be_best` finds, and which scenarios it left out.
 std::string ranking_text(const StudyResult& result, const std::string& metric, Best best);
