@@ -245,6 +245,7 @@ std::vector<Summary> Simulation::summaries(MetricFilter wanted) const {
     return summaries;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes what the simulation reports
 void Simulation::group(std::string name, std::string pattern) {
     if (scheduler_.ended) throw ModelError("the run is over and its Result is made. Group and hide before run()");
     if (detail::has_wildcards(name))

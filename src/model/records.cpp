@@ -95,7 +95,7 @@ void RecordTable::set(detail::OpenRow& row, std::size_t column, const RecordCell
     own.number = cell.kind_ == time      ? double{cell.time_}
                  : cell.kind_ == seconds ? std::chrono::duration<double>{cell.number_} / unit(site)
                                          : cell.number_;
-    if (type == ColumnType::text) own.text = fmt::to_string(own.number);
+    if (type == ColumnType::text) own.text = fmt::format("{}", own.number);
     if (type == ColumnType::time) own.time = cell.kind_ == time ? cell.time_ : Time{own.number, site};
 }
 

@@ -17,7 +17,7 @@ RowsBy operator&(RowsBy first, RowsBy second) {
     return first;
 }
 
-Tabulation::Tabulation(Element& subject, RowsBy rows, TabulationOptions options, Site site)
+Tabulation::Tabulation(Element& subject, RowsBy rows, const TabulationOptions& options, Site site)
     : Element(subject.simulation(), "tabulation",
               options.name.empty() ? subject.name() + "_by_" + rows.name_ : options.name, site),
       cells_(std::make_unique<detail::TabulationCells>(*this, subject, std::move(rows), options)) {}

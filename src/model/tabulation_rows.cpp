@@ -103,7 +103,7 @@ void TabulationCells::summarize(Summary& summary) {
                 for (const auto& [line, count] : waiting->second) figures.lines[line].exceedances.add(true, count);
             std::string label = periods_.label(period);
             for (const RowsBy::Key& value : values) {
-                const std::string text = std::visit([](const auto& one) { return fmt::to_string(one); }, value);
+                const std::string text = std::visit([](const auto& one) { return fmt::format("{}", one); }, value);
                 label += (label.empty() ? "" : "/") + (text.empty() ? R"("")" : text);
             }
             summary.rows.push_back(row_of(std::move(label), figures, time, ratios));

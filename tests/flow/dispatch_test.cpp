@@ -1,7 +1,9 @@
 // Stations that choose their servers, and that form batches.
 #include "support.hpp"
 
-namespace pucksim::testing {
+using namespace pucksim;
+using namespace pucksim::testing;
+
 namespace {
 
 Puck bake(Bench& b, Station& oven, const std::string& name, Time time, BatchOptions batch, Time stay = 0) {
@@ -98,5 +100,3 @@ TEST_CASE("misuse of batches and servers is named") {
     check_error("cannot gather", process({.input = 1}, {.batch = {.least = 3}}));
     check_error("no server with a number", process({}, {}));
 }
-
-}  // namespace pucksim::testing

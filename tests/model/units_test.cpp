@@ -1,7 +1,9 @@
 // Units that are told apart, and the ways in which a wait in a line can end.
 #include "support.hpp"
 
-namespace pucksim::testing {
+using namespace pucksim;
+using namespace pucksim::testing;
+
 namespace {
 
 /// Writes "name on unit start-end" when the job is done.
@@ -339,5 +341,3 @@ TEST_CASE("misuse of units is named") {
     b.at(0, [] { wait_for(give_up_when([] { return false; })); });
     CHECK_THROWS_WITH(b.run(), doctest::Contains("only a patience can end"));
 }
-
-}  // namespace pucksim::testing

@@ -9,8 +9,13 @@ std::uint64_t order_of_ties(std::uint64_t seed) { return seed % 4 == 0 ? seed : 
 
 }  // namespace
 
+// Steps nest deeply, and a sanitizer makes their frames large.
 Model::Model(const Plan& plan)
-    : sim({.seed = plan.seed, .warmup = plan.warmup, .until = plan.until, .shuffle_ties = order_of_ties(plan.seed)}),
+    : sim({.seed = plan.seed,
+           .warmup = plan.warmup,
+           .until = plan.until,
+           .shuffle_ties = order_of_ties(plan.seed),
+           .stack_size = std::size_t{512} * 1024}),
       has_end(plan.until != Time::never()),
       left_out_(plan.left_out) {
     Dice dice = Dice{plan.seed}.split();

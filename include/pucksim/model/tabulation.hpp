@@ -84,7 +84,8 @@ class Tabulation final : public Element {
 public:
     static constexpr std::size_t most_rows = 10'000;
 
-    [[nodiscard]] Tabulation(Element& subject, RowsBy rows, TabulationOptions options = {}, Site site = Site::here());
+    [[nodiscard]] Tabulation(Element& subject, RowsBy rows, const TabulationOptions& options = {},
+                             Site site = Site::here());
     ~Tabulation() override;
 
     /// As in `by_class.figure("minor", "mean")`. It is NaN, or 0 for a count, if there is no such row so far.
