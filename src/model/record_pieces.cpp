@@ -1,8 +1,7 @@
 #include "record_pieces.hpp"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -57,9 +56,9 @@ void append_csv(std::string& lines, std::string_view piece, RecordLayout& whole,
             if (!text.empty())
                 append_csv_cell(lines, text);
             else if (std::abs(number) < 1e15 && number == static_cast<double>(static_cast<std::int64_t>(number)))
-                lines.append(digits, fmt::format_to(digits, FMT_COMPILE("{}"), static_cast<std::int64_t>(number)));
+                lines.append(digits, std::to_chars(digits, std::end(digits), static_cast<std::int64_t>(number)).ptr);
             else if (!std::isnan(number))
-                lines.append(digits, fmt::format_to(digits, FMT_COMPILE("{}"), number));
+                lines.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
             lines += ',';
         }
     }
