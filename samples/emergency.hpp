@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <pucksim/app.hpp>
 
@@ -32,7 +33,7 @@ struct Emergency {
 inline Table read_log(const std::string& path) { return read_table(path, {"class", "arrived", "seen", "left"}); }
 
 inline bool is_major(const Table::Row& visit) {
-    const std::string kind = visit.text("class");
+    const std::string kind = boost::to_lower_copy(visit.text("class"));
     if (kind != "major" && kind != "minor") visit.reject("class", "must be major or minor");
     return kind == "major";
 }

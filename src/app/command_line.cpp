@@ -4,14 +4,13 @@
 
 #include <CLI/CLI.hpp>
 #include <boost/algorithm/string/replace.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <filesystem>
-#include <set>
 
 #include <pucksim/app/files.hpp>
 
 #include "../debug/gdb_link.hpp"
 #include "repeat_command.hpp"
+#include "study_layout.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -86,11 +85,9 @@ public:
         }
         if (!request_.answer.empty()) return request_;
         if (!app_.remaining().empty()) refuse_unknown(app_.remaining().front());
-        if (request_.batches && replications_given_)
+        if (request_.batches && given_.has_replications)
             throw StudyError("--batches cuts up one run, so it does not go with --replications");
-        lay_out_search();
-        lay_out_samples();
-        lay_out_scenarios();
+        lay_out_study(model_, given_, request_);
         if (unrepeatable_) request_.study.check_repeats = false;
         for (std::optional<std::string>* path :
              {&request_.csv, &request_.wide_csv, &request_.json, &request_.html, &request_.trace, &request_.records})
@@ -104,7 +101,7 @@ public:
         for (int i = 1; i < argc; ++i) command += ' ' + shell_word(argv[i]);
         request_.html_options.metrics = request_.metrics;
         // The model's own number of replications should not stand in the way of looking at one.
-        if (request_.follows_one_run() && !request_.study.only_replication && !replications_given_) {
+        if (request_.follows_one_run() && !request_.study.only_replication && !given_.has_replications) {
             request_.study.only_replication = 1;
             request_.study.precision.clear();
         }
@@ -125,7 +122,7 @@ private:
             help += " [" + parameter.default_value.text + "]";
         if (parameter.required && !model_.defaults_set(parameter)) help += " [required]";
         const Take take = [this, &parameter](const std::string& text) {
-            values_[parameter.name] = parameter.checked(text);
+            given_.values[parameter.name] = parameter.checked(text);
         };
         constexpr const char* placeholders[] = {"", "N", "X", "TEXT", "NAME", "FILE", "TIME"};
         CLI::Option* option =
@@ -188,7 +185,7 @@ private:
                [&](auto& text) { study.seed = seed_in(text); });
         option("--replications", "N", fmt::format("Runs of each scenario [{}]", study.replications), [&](auto& text) {
             study.replications = count_in("replications", text, 1, Study::most_runs);
-            replications_given_ = true;
+            given_.has_replications = true;
         });
         option("--replication", "K", "Run just this one", [&](auto& text) {
             study.only_replication = count_in("replication", text, 1, Study::most_runs);
@@ -199,12 +196,12 @@ private:
         option("--until", "TIME", "End each run then" + until,
                [&](auto& text) { study.until = parse_time(text, study.unit); });
         repeatable("--sweep", "NAME=VALUES", "Such as x=1,2,5 or x=1..8 or x=0.5..2:0.25; several make a grid",
-                   [&](auto& text) { sweeps_.push_back(parse_sweep(text, model_)); });
+                   [&](auto& text) { given_.sweeps.push_back(parse_sweep(text, model_)); });
         option("--scenarios", "FILE", "TOML, with a table of parameter values for each",
                [&](auto& text) { request_.scenario_file = text; });
         option("--scenarios-encoding", "NAME", "Of that file, such as windows-1252 [UTF-8]",
-               [&](auto& text) { scenario_encoding_ = text; });
-        option("--scenario", "NAME", "Run just this one of them", [&](auto& text) { only_scenario_ = text; });
+               [&](auto& text) { given_.scenario_encoding = text; });
+        option("--scenario", "NAME", "Run just this one of them", [&](auto& text) { given_.only_scenario = text; });
         option("--jobs", "N", "Runs to make at once [one on each core]",
                [&](auto& text) { study.jobs = static_cast<unsigned>(count_in("jobs", text, 1, 4096)); });
         option("--time-limit", "TIME", "Fail a run that takes longer on the wall clock, such as 90s or 2h",
@@ -230,7 +227,7 @@ private:
                    [&](auto& text) { study.require.push_back(parse_limit(text, study.unit)); });
         option("--baseline", "NAME", "The scenario that the others are compared with [the first]", [&](auto& text) {
             study.baseline = text;
-            baseline_given_ = true;
+            given_.has_baseline = true;
         });
         option("--confidence", "X", fmt::format("Of the intervals [{}]", study.confidence),
                [&](auto& text) { study.confidence = confidence_in(text); });
@@ -258,10 +255,10 @@ private:
                    search.budget = count_in("budget", text, SearchOptions::least_budget, SearchOptions::most_budget);
                });
         repeatable("--sample", "NAME=DISTRIBUTION", "Draw an uncertain input, as in 'x=Uniform(0.9, 1.1)'",
-                   [&](auto& text) { inputs_.push_back(parse_uncertain_input(text, request_.study.unit)); });
+                   [&](auto& text) { given_.inputs.push_back(parse_uncertain_input(text, request_.study.unit)); });
         option("--samples", "N",
                fmt::format("How many to draw; --replications is the runs of each [{}]", request_.study.samples.count),
-               [&](auto& text) { samples_ = count_in("samples", text, 2, Study::most_scenarios); });
+               [&](auto& text) { given_.samples = count_in("samples", text, 2, Study::most_scenarios); });
     }
 
     void add_output_options() {
@@ -339,91 +336,14 @@ private:
             fmt::format("there is no option {}. {}", name, advice.starts_with("Did") ? advice : "See --help."));
     }
 
-    void keep_only(const std::string& name) {
-        std::vector<std::string> names;
-        for (const Scenario& scenario : request_.study.scenarios) names.push_back(scenario.name);
-        std::erase_if(request_.study.scenarios, [&](const Scenario& scenario) { return scenario.name != name; });
-        if (request_.study.scenarios.empty())
-            throw StudyError(fmt::format("there is no scenario '{}'. {}", name, hint(name, names)));
-    }
-
-    /// A search takes the place of the runs that the model's own study would make.
-    void lay_out_search() {
-        if (request_.search.budget > 0 && !request_.is_search()) throw StudyError("--budget needs --search");
-        if (!request_.is_search()) return;
-        if (replications_given_)
-            throw StudyError(
-                "a search chooses its own replications. Give it a --budget of runs in place of --replications");
-        if (request_.rankings.size() != 1)
-            throw StudyError(
-                "--search needs one --lowest METRIC or --highest METRIC. Put limits on others with --require");
-        std::tie(request_.search.metric, request_.search.goal) = request_.rankings.front();
-        Study& study = request_.study;
-        study.sweeps.clear();
-        study.samples.inputs.clear();
-        if (study.precision.size() == model_.defaults().precision.size()) study.precision.clear();
-    }
-
-    void lay_out_samples() {
-        Study& study = request_.study;
-        InputSamples& samples = study.samples;
-        if (!inputs_.empty() && !request_.merge.empty())
-            throw StudyError("--merge runs nothing, so it does not go with --sample. A store has its own samples");
-        if (!inputs_.empty()) samples.inputs = inputs_;
-        if (samples_ && samples.inputs.empty()) throw StudyError("--samples needs --sample NAME=DISTRIBUTION");
-        if (samples.inputs.empty()) return;
-        if (study.precision.size() == model_.defaults().precision.size()) study.precision.clear();
-        samples.count = samples_.value_or(samples.count);
-        if (replications_given_) samples.runs_each = study.replications;
-        study.replications = samples.count * samples.runs_each;
-    }
-
-    /// What the command says about a parameter replaces what the model's own study says.
-    void lay_out_scenarios() {
-        Study& study = request_.study;
-        if (request_.scenario_file) {
-            study.scenarios = read_scenarios(*request_.scenario_file, model_, scenario_encoding_);
-            study.sweeps.clear();
-        }
-        if (only_scenario_) keep_only(*only_scenario_);
-        std::set<const ParameterInfo*> given;
-        for (const auto& [name, value] : values_) given.insert(&model_.parameter(name));
-        for (const Sweep& sweep : sweeps_) given.insert(&model_.parameter(sweep.parameter));
-        for (const UncertainInput& input : inputs_) given.insert(&model_.parameter(input.parameter));
-        for (const std::string& range : request_.search.ranges)
-            given.insert(&model_.parameter(boost::trim_copy(range.substr(0, range.find('=')))));
-        const auto is_given = [&](const std::string& name) { return given.contains(&model_.parameter(name)); };
-        std::erase_if(study.sweeps, [&](const Sweep& sweep) { return is_given(sweep.parameter); });
-        study.sweeps.insert(study.sweeps.end(), sweeps_.begin(), sweeps_.end());
-
-        const auto sets_a_given = [&](const Scenario& scenario) {
-            return std::any_of(scenario.values.begin(), scenario.values.end(),
-                               [&](const auto& value) { return is_given(value.first); });
-        };
-        if (!request_.scenario_file && std::any_of(study.scenarios.begin(), study.scenarios.end(), sets_a_given))
-            study.scenarios = {Scenario{}};
-        for (Scenario& scenario : study.scenarios) scenario.values.insert(values_.begin(), values_.end());
-        // The model's own baseline may be none of the scenarios that the command leaves.
-        if (!baseline_given_ &&
-            (study.scenarios != model_.defaults().scenarios || !sweeps_.empty() || request_.is_search()))
-            study.baseline.reset();
-    }
-
     const Model& model_;
     Request request_;
     CLI::App app_;
     CLI::App shadowed_;
     std::string group_;
-    std::optional<std::string> only_scenario_;
-    std::string scenario_encoding_ = "UTF-8";
     bool unrepeatable_ = false;
-    bool replications_given_ = false;
-    bool baseline_given_ = false;
     std::vector<std::string> names_;
-    std::map<std::string, Value> values_;
-    std::vector<Sweep> sweeps_;
-    std::vector<UncertainInput> inputs_;
-    std::optional<std::uint64_t> samples_;
+    GivenStudy given_;
 };
 
 }  // namespace

@@ -34,6 +34,11 @@ class Emergency(ProgramTest):
                                     timedelta(seconds=round(60 * float(row["stay"]))))
                                    for row in rows((self.folder / "visits.csv").read_text())], stays_in(log))
 
+    def test_the_letter_case_of_a_class_does_not_matter(self):
+        typed = self.write("typed.csv", LOG.read_text().replace("major", "Major").replace("minor", "MINOR"))
+        self.assertEqual(*(self.results("emergency", "--replay", log, "--replications", 1)["breaches"]
+                           for log in (LOG, typed)))
+
     def test_the_log_is_a_usual_run_of_the_model_that_is_fitted_to_it(self):
         for words in [], ["--fit", LOG]:
             estimates = json.loads(self.out("emergency", *words, "--json", "-"))["scenarios"][0]["estimates"]
