@@ -180,6 +180,7 @@ void Breakdowns::Cycle::add_to(detail::Outlook& outlook) const {
         if (unit_ != nullptr) outlook.mended.emplace(unit_, false);
     } else {
         outlook.next_failure = std::min(outlook.next_failure, time);
+        if (unit_ != nullptr && options.cut == Cut::evict && unit_->is_in_use()) outlook.may_stall.insert(unit_);
     }
     // A unit that fails by itself stays with its holder, unless that drops it or the repair finds it off shift.
     const auto frees_holder = [&] {

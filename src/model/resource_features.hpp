@@ -93,6 +93,8 @@ struct Outlook {
     std::int64_t postponed = 0;
     /// Of all the failures that are under way or to come.
     std::int64_t may_fail = 0;
+    /// The units in use that a failure of their own will stop. They count as idle until it is repaired.
+    std::set<const PooledUnit*> may_stall;
     bool evicts = false;
     Time next_repair = Time::never();
     Time next_failure = Time::never();

@@ -64,8 +64,9 @@ std::pair<int, Time> Outlook::shift_at(Time time) const {
 
 std::int64_t Outlook::units_for(const Hold* claim, int capacity, bool with_pucks) const {
     std::int64_t out = resource.features_->units_out - back_by_clock - (with_pucks ? back_by_pucks : 0);
-    // A repair that waits for idle units begins once the shift has them.
-    if (!evicts && capacity - out >= resource.in_use_) out -= postponed;
+    // A repair that waits for idle units begins once the shift has them, or once their own failures have stopped them.
+    if (!evicts && std::max<std::int64_t>(0, capacity - out) >= resource.in_use_ - std::ssize(may_stall))
+        out -= postponed;
     // A holder that is evicted has its units back, unless it loses them or the claim goes ahead of it.
     const Hold* victim = evicts && !resource.holders_.empty() ? &resource.holders_.back() : nullptr;
     const auto goes_ahead = [&] {
