@@ -25,12 +25,13 @@ DateTime TimeZone::resolve(DateTime moment) const {
 DateTime TimeZone::moment_of(LocalTime shown) const {
     const chrono::sys_time<chrono::microseconds> in_utc{shown.time_since_epoch()};
     if (is_utc()) return in_utc;
-    // No zone is a day from UTC, or changes its clocks twice in two days.
+    // No zone is a whole day away from UTC, and none changes its clocks twice in two days.
     const auto second = chrono::floor<chrono::seconds>(in_utc);
     const chrono::seconds before = offset_(second - chrono::days{1});
     if (offset_(second - before) == before) return {in_utc - before, before};
     const chrono::seconds after = offset_(second + chrono::days{1});
     if (offset_(second - after) == after) return {in_utc - after, after};
+    // The clocks skipped this time, so a binary search finds the moment at which they changed.
     chrono::sys_seconds unchanged = second - after;
     chrono::sys_seconds changed = second - before;
     while (changed - unchanged > chrono::seconds{1}) {

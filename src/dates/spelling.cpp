@@ -15,7 +15,7 @@ std::string lower_case(std::string_view text) {
     return boost::to_lower_copy(std::string{text}, std::locale::classic());
 }
 
-/// Removes the first characters that are among these, or with `wanted` false, that are not.
+/// Removes and returns the leading characters that are among `characters`, or, if `wanted` is false, that are not.
 std::string_view take_run(std::string_view& text, std::string_view characters, bool wanted = true) {
     const std::size_t end = wanted ? text.find_first_not_of(characters) : text.find_first_of(characters);
     const std::string_view run = text.substr(0, end);
@@ -23,7 +23,7 @@ std::string_view take_run(std::string_view& text, std::string_view characters, b
     return run;
 }
 
-/// Hours and minutes, and perhaps seconds.
+/// Reads hours and minutes, and perhaps seconds, separated by colons.
 std::optional<Length> length_by_clock(std::string_view text) {
     constexpr std::string_view digits = "0123456789";
     Length sum = Length{1h} * parse_number(take_run(text, digits));
@@ -73,7 +73,7 @@ std::optional<Length> parse_length(std::string_view text) {
         const double number = parse_number(take_run(text, "0123456789.eE+-"));
         take_run(text, " ");
         const std::string_view word = take_run(text, is_iso ? "0123456789T" : "0123456789., ", false);
-        // Alone, an m may be metres or months.
+        // An "m" on its own could mean metres or months, so it means minutes only beside other units.
         const bool means_minutes = lower_case(word) == "m" && (is_iso || previous == 1h || !text.empty());
         const std::optional<Length> unit = means_minutes ? 1min : parse_time_unit(word);
         if (!(number >= 0) || !unit || *unit >= previous) return {};

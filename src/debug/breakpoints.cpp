@@ -25,7 +25,7 @@ Breakpoint on_element(const Element& element) {
     return {Breakpoint::Kind::element, "when anything happens to " + element.label(), element.name()};
 }
 
-/// With no name it is the element's value. The length of a line is "waiting", as in the model's own code.
+/// An empty name means the element's value. The name "waiting" means the length of its line, as in a model's code.
 std::optional<double> metric_of(const Element& element, std::string_view name) {
     if (const std::string value = element.value_text(); name.empty() && !value.empty()) return parse_number(value);
     for (const Metric& metric : element.summary().metrics)

@@ -11,7 +11,7 @@
 
 namespace pucksim::detail {
 
-/// A text that needs no heap, so that processes can share it.
+/// A text that needs no heap, so that it can lie in memory that processes share.
 class ShortText {
 public:
     ShortText() = default;
@@ -26,7 +26,7 @@ private:
     std::size_t size_ = 0;
 };
 
-/// It goes by names and not by addresses, so it holds in every replay.
+/// A breakpoint refers to things by name and not by address, so that it stays valid in every replay.
 struct Breakpoint {
     enum class Kind { time, puck, line, element, watch, condition };
     /// The outcomes of comparing a figure with a bound that make a condition true.
@@ -39,15 +39,15 @@ struct Breakpoint {
         bool greater = false;
     };
 
-    /// What to tell the user when it stops the run, with or without a happening.
+    /// Returns what to tell the user when the breakpoint stops the run. `happening` may be null.
     std::string announcement(const Happening* happening) const;
     bool is_hit_by(const Happening& happening);
-    /// For a condition: whether it is true with this figure, and was not before.
+    /// For a condition, returns whether it is true with this figure and was false before.
     bool becomes_true(double figure);
 
     Kind kind;
     ShortText description;
-    /// Of the puck, the element, or the end of the file's path.
+    /// The name of the puck or the element, or the end of the file's path.
     ShortText name{};
     /// The metric of a condition, or the value of a watch, if either has one.
     ShortText detail{};
@@ -58,7 +58,8 @@ struct Breakpoint {
 
     std::int64_t id = 0;
     bool was_true = false;
-    /// Its element has changed. A metric is read only when the event is over, as it may be wrong in between.
+    /// The condition's element has changed. The metric is read only once the event is over, as it may be wrong until
+    /// then.
     bool is_untested = false;
 };
 
@@ -74,7 +75,7 @@ public:
     auto end() { return all_.end(); }
     bool empty() const { return all_.empty(); }
     Time next_time_after(Time time) const;
-    /// Notes which conditions are true already, for a run that goes on from here.
+    /// Notes which conditions are true already, so that they do not stop a run that goes on from here.
     void prime(const Inspector& inspector);
 
 private:
@@ -88,7 +89,7 @@ private:
     std::int64_t last_id_ = 0;
 };
 
-/// The figure that a condition is about. It is NaN while there is no such element or metric.
+/// Returns the figure that a condition tests. It is NaN while there is no such element or metric.
 double figure_of(const Breakpoint& condition, const Inspector& inspector);
 
 }  // namespace pucksim::detail

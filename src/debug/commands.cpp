@@ -36,11 +36,11 @@ struct Call {
 
 struct Command {
     std::string_view name;
-    /// Empty if it takes none, and in brackets if it can do without.
+    /// This is empty if the command takes no argument, and in square brackets if the argument is optional.
     std::string_view argument;
     std::string_view help;
     void (*run)(const Call&);
-    /// On a terminal, an empty line does it again.
+    /// On a terminal, an empty line repeats the command.
     bool repeats = false;
 };
 
@@ -57,7 +57,7 @@ void add_or_list_breakpoints(const Call& call) {
                                    : call.breakpoints().add_break(call.argument, call.inspector));
 }
 
-// A start that several share, such as "s", means the first of them.
+// An abbreviation that fits several commands, such as "s", means the first of them.
 constexpr Command commands[] = {
     {"step", "[N]", "run one puck to its next wait, or N of them", [](const Call& c) { c.debugger.step(c.number(1)); },
      true},

@@ -28,7 +28,7 @@ void Console::stop(const std::string& reason) {
 }
 
 void Console::on_hit(const Breakpoint& breakpoint, const Happening* happening) {
-    // Of a million that a search passes, none needs its words.
+    // A search may pass a million hits, so their messages are not formatted.
     const bool is_passed = session_.search && !session_.search->is_over;
     if (hit_.empty()) hit_ = is_passed ? "-" : breakpoint.announcement(happening);
 }
@@ -71,7 +71,7 @@ bool Console::wants_pause() {
     return goal.is_reached;
 }
 
-/// Starts the second replay of a search, unless the first was broken off.
+/// Starts the second replay of a search, unless the first was interrupted.
 void Console::end_search() {
     std::optional<Search>& search = session_.search;
     if (search && !search->is_over && reason_.empty()) {
@@ -117,7 +117,7 @@ void Console::take_commands() {
 }
 
 void Console::go_back_in_replica() {
-    // Another debugger's breakpoints would not follow into a copy.
+    // The breakpoints of another debugger, such as gdb, would not work in a forked copy.
     while (session_.is_going_back() && !session_.replica && !is_under_debugger() && sandbox::is_complete()) {
         const bool went_well = Replica::branch(session_, is_over_ ? Goal{}.event : event(), clock());
         if (session_.replica) return;

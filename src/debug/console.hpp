@@ -9,17 +9,17 @@
 
 namespace pucksim::detail {
 
-/// The event and the time at which a run stands between two events.
+/// A position between two events, given by the number of the last event and the time.
 using Moment = std::pair<std::uint64_t, Time>;
 
-/// Going back to a breakpoint takes two replays: one to find its last stop, and one to make that stop.
+/// Going back to a breakpoint takes two replays. The first finds the breakpoint's last hit, and the second stops there.
 struct Search {
     Moment limit;
     std::optional<Moment> found{};
     bool is_over = false;
 };
 
-/// What lasts from one replay to the next.
+/// The debugger's state that lasts from one replay to the next.
 struct Session {
     Session(std::istream& in, std::ostream& answers) : prompt(in), out(answers) { orders->goal.event = 0; }
 
@@ -32,17 +32,17 @@ struct Session {
     History history;
     std::string last_move;
     std::optional<Search> search;
-    /// A replay may run unobserved to shortly before this event. That holds for its first attempt only.
+    /// The next replay may run without observers until shortly before this event. If that fails, it is not tried again.
     std::uint64_t may_skip_to = 0;
-    /// Set in the copy of the process that goes back.
+    /// This is set in the forked copy of the process that goes back.
     std::unique_ptr<Replica> replica;
     std::optional<Muting> muting;
 };
 
-/// Thrown through the model function to give up a run. It is no std::exception, so that the model lets it pass.
+/// Is thrown through the model's function to abandon a run. It is not a std::exception, so the model lets it pass.
 struct LeaveRun {};
 
-/// The front end of `--debug`, for one run from its start or from a milestone. It takes commands between events.
+/// The front end of `--debug` for one run or replay. It takes commands between events.
 class Console final : public Debugger {
 public:
     Console(Simulation& simulation, Session& session);
@@ -67,7 +67,7 @@ private:
 
     Session& session_;
     bool replaying_;
-    /// The first breakpoint of the event in hand, and why the run is stopping.
+    /// The message of the first breakpoint that the current event has hit, and the reason why the run is stopping.
     std::string hit_;
     std::string reason_;
 };

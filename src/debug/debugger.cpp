@@ -29,7 +29,7 @@ void Debugger::reach_goal_if(bool is_reached) {
 }
 
 void Debugger::on_happening(const Happening& happening) {
-    // Those that run inside a cancellation belong to the event of the puck that cancelled them.
+    // Pucks that run inside a cancellation belong to the event of the puck that cancelled them.
     const bool begins = happening.kind == Kind::run || happening.kind == Kind::callback;
     if (begins && event() == last_event_ + 1) {
         last_puck_ = happening.puck;
@@ -40,7 +40,7 @@ void Debugger::on_happening(const Happening& happening) {
         last_name_ = last_puck_.name();
         last_site_ = last_puck_.site();
     }
-    // A front end may stop in `on_hit`, and the user delete breakpoints there.
+    // A front end may stop inside `on_hit`, where the user may delete breakpoints.
     for (auto next = breakpoints().begin(); next < breakpoints().end() && heeds_breakpoints_; ++next)
         if (next->is_hit_by(happening)) on_hit(*next, &happening);
 }
@@ -55,7 +55,7 @@ void Debugger::end_event() {
 
 bool Debugger::wants_pause() {
     end_event();
-    // The clock is where it should stop, but the reason has yet to be given.
+    // The clock has reached the time to stop at, but the alarm has yet to fire and give the reason.
     if (is_alarm_due()) return false;
     reach_goal_if(event() >= orders_.goal.event);
     for (Breakpoint& condition : breakpoints())
@@ -132,7 +132,7 @@ void Debugger::run_until(Time time) {
 }
 
 void Debugger::go_to(std::uint64_t target) {
-    // Inside an event, its end is still to come.
+    // If the run has stopped inside an event, the end of that event still lies ahead.
     target > last_event_ ? move({.event = target}) : order(Orders::Move::back, {.event = target});
 }
 

@@ -19,28 +19,28 @@ struct Goal {
     std::uint64_t puck = 0;
     bool next_time = false;
     Time time = Time::never();
-    /// The user has seen the clock get this far already.
+    /// The user has already seen the clock reach this time.
     Time after{};
-    /// The run stops as soon as the event in hand is over.
+    /// The run stops as soon as the current event is over.
     bool is_reached = false;
 };
 
-/// What the user has asked for. It lies in memory that every copy of the process shares.
+/// Holds what the user has asked for. It lies in memory that every forked copy of the process shares.
 struct Orders {
     enum class Move : char { none = ' ', on = '>', back = '<', back_to_breakpoint = '^', quit = '.' };
 
-    /// What the last command has left the front end to do.
+    /// The move that the last command has asked the front end to make.
     Move move = Move::none;
     Goal goal;
     Breakpoints breakpoints;
 };
 
-/// Attends one run and decides where it stops. A front end, which is the console or gdb, derives from it.
+/// Observes one run and decides where it stops. Each front end, the console and the link to gdb, derives from it.
 class Debugger : public Narrator {
 public:
     Debugger(Simulation& simulation, Orders& orders, History& history);
 
-    // The commands that move. Each throws BadCommand, or leaves its orders.
+    // These are the commands that move the run. Each one either throws BadCommand or writes its request to the Orders.
     void step(std::uint64_t count) { move({.event = event() + count}); }
     void follow(Puck puck) { move({.puck = puck.id()}); }
     void advance() { move({.next_time = true, .after = clock()}); }
@@ -58,11 +58,11 @@ public:
     Site last_site() const { return last_puck_.finished() ? last_site_ : last_puck_.site(); }
 
 protected:
-    /// With no happening, it is between two events.
+    /// Is called when a breakpoint is hit. `happening` is null if the run is between two events.
     virtual void on_hit(const Breakpoint& breakpoint, const Happening* happening) = 0;
-    /// `has_strayed` if an earlier run had another fingerprint here.
+    /// `has_diverged` is true if an earlier run had a different fingerprint after this event.
     virtual void after_event(bool has_strayed) = 0;
-    /// The run is over, and the model is still there.
+    /// Is called when the run is over, while the model still exists.
     virtual void on_over(const std::exception_ptr& error) = 0;
 
     void on_happening(const Happening& happening) override;
@@ -70,13 +70,13 @@ protected:
     bool wants_pause() override;
     void end_event();
     void order(Orders::Move move, const Goal& goal = {});
-    /// Between events: the last has left a line of the model's to show.
+    /// Between events, returns whether the last event stopped at a line of the model that can be shown.
     bool has_just_waited() const {
         return event() > 0 && clock() == last_event_time_ && (!last_puck_ || !last_puck_.finished());
     }
     bool is_alarm_due() const { return alarm_time_ == clock(); }
 
-    /// The event and the time, with which the other two begin.
+    /// Returns the event and the time. The texts of `whereabouts` and `ending` begin with these.
     std::string moment() const;
     std::string whereabouts() const;
     std::string ending() const;
@@ -88,7 +88,7 @@ protected:
     bool is_over_ = false;
 
 private:
-    /// Stops the clock at a time when nothing of the model's may be due.
+    /// Stops the clock at a given time, even if the model has no event then.
     struct Alarm final : Action {
         explicit Alarm(Debugger& owner);
         void fire() override;
@@ -114,7 +114,7 @@ private:
     std::string last_name_;
 };
 
-/// Carries out one line that the user typed, and tells whether it is one to repeat. Throws BadCommand.
+/// Carries out one line that the user typed. Returns whether an empty line should repeat it. Throws BadCommand.
 bool obey(Debugger& debugger, const std::string& line, std::ostream& out);
 std::vector<std::string> completions(const Debugger& debugger, const std::string& before);
 

@@ -7,8 +7,9 @@
 
 namespace pucksim::detail {
 
-/// Lets a replay run unobserved, and so at full speed, from milestone to milestone. It starts the debugger at the last
-/// of them, or sooner after Ctrl-C. A run that misses one never gets a debugger, and must be made again with one.
+/// Lets a replay run without observers, and so at full speed, from one milestone of the History to the next. It starts
+/// the debugger at the last milestone, or sooner after Ctrl-C. A replay that differs at a milestone is abandoned, and
+/// must be made again with a debugger from the start.
 class FastForward final : private Action {
 public:
     FastForward(Simulation& simulation, Session& session, std::span<const History::Milestone> milestones)

@@ -1,9 +1,11 @@
-// The model's side of `pucksim debug`. Its other side is gdb/link.py.
+// The model's side of `pucksim debug`. The other side is gdb/pucksim_debug/link.py.
 //
-// A run is cut into ticks, which are the same in every replay: one for each happening, one for the end of each event,
-// and one for each long stretch of computing, if the compiler reports those. gdb says at which tick to stop, and the
-// run gets there at its own speed. A replay must also have the same addresses on the heap, for the sake of watchpoints.
-// So whatever is done only because the user asked for it, and allocates, is done in a copy of the process.
+// A run is cut into "ticks", which have nothing to do with the ticks of Time and are the same in every replay. There is
+// a tick for each Happening, for the end of each event, and for each long stretch of computing if the compiler reports
+// those. gdb says at which tick to stop, and the run gets there at full speed.
+//
+// A replay must also get the same addresses on the heap, so that watchpoints work. So anything that allocates, and is
+// done only because the user asked for it, is done in a forked copy of the process.
 
 #include "gdb_link.hpp"
 
@@ -30,13 +32,14 @@ enum class Trap : std::int64_t { none, tick, breakpoint, awake, disturbed, finis
 
 /// gdb reads and writes this as a row of 64-bit numbers.
 struct LinkState {
-    // Set by gdb. An actor is a puck by its id, or a callback by minus its event.
+    // gdb sets the first five members. An "actor" is a puck, given by its id, or a callback, given by minus its event
+    // number.
     std::int64_t stop_tick = 0;
     /// While a puck is followed, only what it does itself hits a breakpoint.
     std::int64_t followed_actor = 0;
     std::int64_t stops_when_awake = 0;
     std::int64_t heeds_goal = 1;
-    /// At 2, `stop_tick` is put off until the conditions that have changed have been tested.
+    /// If this is 2, the stop at `stop_tick` is put off until the conditions that have changed have been tested.
     std::int64_t heeds_breakpoints = 0;
 
     Trap trap = Trap::none;
@@ -44,15 +47,16 @@ struct LinkState {
     std::uint64_t event = 0;
     std::int64_t clock = 0;
     std::uint64_t fingerprint = 0;
-    /// The one that is running, or 0, and the last that was.
+    /// The actor that is running, or 0, and the last actor that ran.
     std::int64_t actor = 0;
     std::int64_t last_actor = 0;
     std::int64_t first_tick_of_event = 0;
     std::int64_t breakpoint = 0;
     const char* puck_name = "";
-    /// Of the exception that has ended the run, if that is known.
+    /// The type of the exception that has ended the run, if that is known.
     const std::type_info* thrown = nullptr;
-    /// A request after a '?', and then its answer after an Orders::Move, or after a '!' for a refusal.
+    /// The buffer for requests and answers. A request begins with '?'. An answer begins with an Orders::Move, or with
+    /// '!' if the request was refused.
     char* text = nullptr;
 };
 
@@ -65,13 +69,13 @@ constinit pucksim::detail::LinkState pucksim_link;
 namespace pucksim::detail {
 namespace {
 
-/// gdb keeps copies of the process only at the first tick, and at every so many after it.
+/// gdb takes snapshots of the process only at the first tick, and at multiples of this many ticks after it.
 constexpr std::int64_t ticks_between_milestones = 4096;
 constexpr int blocks_in_a_tick = 1024;
 constexpr std::size_t most_text_bytes = std::size_t{1} << 28;
 constexpr std::size_t most_threads = 50;
 
-/// Blocks of the model's code that may still run in this tick, or 0 while they are not counted.
+/// The number of basic blocks of the model's code that may still run in this tick, or 0 while they are not counted.
 constinit int blocks_left = 0;
 
 class GdbLink final : public Debugger {
@@ -93,7 +97,8 @@ public:
         heed();
         work();
         if (state_.tick >= state_.stop_tick && !awaits_test()) trap(Trap::tick);
-        // This does to the heap what entering the sandbox does.
+        // Entering the sandbox lists the descriptors too. Doing so here keeps the heap the same in a run and in its
+        // replay.
         if (state_.tick % ticks_between_milestones == 1 && !std::exchange(is_new_copy_, false)) open_descriptors();
         blocks_left = state_.actor != 0 || !has_started_ ? blocks_in_a_tick : 0;
     }
@@ -214,7 +219,7 @@ private:
         return static_cast<char>(orders_.move) + out.str();
     }
 
-    /// What gdb's side asks for itself.
+    /// Answers the requests that the Python side makes for its own use, which begin with '!'.
     void tell_gdb(const std::string& topic, const std::string& argument, std::ostream& out) {
         const Inspector looking = inspector(out);
         if (topic == "where") out << one_line(situation());
@@ -277,7 +282,8 @@ private:
 constinit GdbLink* gdb_link = nullptr;
 
 void link_to_gdb(Simulation& simulation) {
-    if (simulation.options().most_pucks == 0) return;  // It only lends its unit to a model's parameters.
+    // Such a simulation only provides the unit for reading parameters.
+    if (simulation.options().most_pucks == 0) return;
     on_new_simulation = nullptr;
     static const auto orders = make_shared_with_children<Orders>();
     gdb_link = new GdbLink{simulation, *orders, *new History};
@@ -285,7 +291,7 @@ void link_to_gdb(Simulation& simulation) {
 }
 
 const bool was_started_by_gdb = [] {
-    // It is taken away, or the programs that the model runs would have it too.
+    // The variable is removed, since other programs that the model runs would inherit it.
     if (take_variable("PUCKSIM_UNDER_GDB")) on_new_simulation = link_to_gdb;
     return on_new_simulation != nullptr;
 }();

@@ -10,7 +10,8 @@
 
 namespace pucksim::detail {
 
-/// The fingerprints of the furthest run so far, in little memory: all the latest, and ever fewer of the earlier.
+/// Keeps the fingerprints of the furthest run so far, to check that a replay takes the same course. To save memory, it
+/// keeps every recent fingerprint but ever fewer of the older ones.
 class History {
 public:
     /// The start of an instant, before anything has run in it.
@@ -20,7 +21,7 @@ public:
         std::uint64_t fingerprint;
     };
 
-    /// False if a run has had another fingerprint after this event. A replay calls `rewind` first.
+    /// Returns false if an earlier run had a different fingerprint after this event. A replay calls `rewind` first.
     bool agrees(std::uint64_t event, std::uint64_t fingerprint) {
         if (event > furthest()) {
             add({event, fingerprint});
@@ -31,7 +32,7 @@ public:
         if (mark != nullptr && mark->event == event && mark->fingerprint == fingerprint) last_agreed_ = event;
         return last_agreed_ == event || (!is_recent && (mark == nullptr || mark->event != event));
     }
-    /// To an event at which the replay is known to agree.
+    /// Restarts the comparison at an event at which the replay is known to agree.
     void rewind(std::uint64_t event) {
         next_recent_ = count_before(recent_, event);
         next_sparse_ = count_before(sparse_, event);
@@ -43,12 +44,13 @@ public:
         if (instant.event >= (milestones_.empty() ? 0 : milestones_.back().event) + events_between_milestones)
             milestones_.push_back(instant);
     }
-    /// All but the nearest, so that a debugger that starts at the last has seen the events that lead up to this one.
+    /// Returns the milestones before an event, except the nearest. A debugger that starts at the last of them then sees
+    /// the events that lead up to that event.
     std::span<const Milestone> milestones_before(std::uint64_t event) const {
         return {milestones_.data(), std::max<std::size_t>(count_before(milestones_, event), 1) - 1};
     }
 
-    /// The event `count` stops before this one. A cancellation takes several events, with no stop between them.
+    /// Returns the event that lies `count` stops before this one. A cancellation takes several events but is one stop.
     std::uint64_t before(std::uint64_t event, std::uint64_t count) const {
         const std::size_t earlier = count_before(recent_, event);
         if (count > 0 && earlier >= count) return recent_[earlier - count].event;

@@ -160,7 +160,7 @@ const Element* Inspector::element_called(const std::string& name) const {
 }
 
 std::pair<const Element*, std::string> Inspector::element_at_start_of(const std::string& words) const {
-    // Names may have spaces, so it is the longest start of the text that is one.
+    // A name may contain spaces, so the longest prefix of the text that names an element wins.
     for (std::size_t end = words.size(); end != std::string::npos && end > 0; end = words.find_last_of(" =", end - 1))
         if (const Element* element = element_called(words.substr(0, end)))
             return {element, boost::trim_copy(words.substr(end))};

@@ -17,8 +17,8 @@ struct BadCommand : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// The debugger's ways of looking at a simulation that stands still. A `filter` keeps the rows that contain it, and
-/// "all" keeps every row, however many.
+/// The debugger's commands that look at a paused simulation. A `filter` keeps the rows that contain it, and the filter
+/// "all" keeps every row, however many there are.
 class Inspector {
 public:
     Inspector(Simulation& simulation, std::ostream& out) : simulation_(simulation), view_(simulation), out_(out) {}
@@ -34,17 +34,18 @@ public:
     void why(Puck puck) const;
     void list(Site site, int lines_around) const;
 
-    /// By "name#id", "#id", an id, or the name of just one. Throws BadCommand.
+    /// Finds a puck by "name#id", "#id", an id, or a name that only one puck has. Throws BadCommand.
     Puck puck_called(const std::string& name) const;
-    /// Null if there is none. Letter case matters only where it tells two apart.
+    /// Finds an element, or returns null. Letter case matters only if it tells two elements apart.
     const Element* element_called(const std::string& name) const;
-    /// With the words that follow its name.
+    /// Finds the element whose name begins the text, and returns it with the rest of the text.
     std::pair<const Element*, std::string> element_at_start_of(const std::string& words) const;
     std::vector<std::string> element_names() const;
     std::vector<std::string> puck_names() const;
-    /// Throws BadCommand.
+    /// Reads a time as the user typed it. Throws BadCommand.
     Time time_in(const std::string& text) const;
-    /// This puck, those in its way, any in a deadlock, those that run next, and then the oldest.
+    /// Returns up to `most` pucks: `first`, those that it waits for, any in a deadlock, those that run next, then the
+    /// oldest.
     std::vector<Puck> most_relevant(Puck first, std::size_t most) const;
     const Simulation& simulation() const { return simulation_; }
 

@@ -5,9 +5,9 @@
 
 namespace pucksim::detail {
 
-/// A JSON string, in ASCII. Bytes that are not UTF-8 become U+FFFD.
+/// Formats a text as a JSON string in ASCII. Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(std::string_view text);
-/// At full precision, and null if it is not finite.
+/// Formats a number at full precision, or as null if it is not finite.
 std::string json_number(double value);
 
 }  // namespace pucksim::detail

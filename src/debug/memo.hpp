@@ -9,12 +9,12 @@
 
 namespace pucksim::detail {
 
-/// Remembers the latest value in each of a few slots, so that an observer need not work the same out for every event.
+/// A small direct-mapped cache, so that an observer need not work out the same value for every event.
 template <class Value, class... Key>
 class Memo {
 public:
-    /// Calls `make` on a value to overwrite, unless the slot for `hash` has this key. The value lasts until the next
-    /// call.
+    /// Returns the value for `key`. If the slot for `hash` has another key, `make` is first called to overwrite its
+    /// value. The reference is valid until the next call.
     template <class Make, class... Parts>
     const Value& get(std::uint64_t hash, const std::tuple<Parts...>& key, const Make& make) {
         Slot& slot = slots_[hash * 0x9e3779b97f4a7c15 >> (64 - slot_bits)];

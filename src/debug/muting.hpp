@@ -5,7 +5,7 @@
 
 namespace pucksim::detail {
 
-/// While it exists, whatever the model prints is lost, as it should be in a replay.
+/// While this object exists, whatever the model prints is discarded, so that a replay prints nothing twice.
 struct Muting {
     Redirect output{Descriptor::standard_output, Redirect::nowhere};
     Redirect errors{Descriptor::standard_error, Redirect::nowhere};

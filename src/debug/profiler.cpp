@@ -34,7 +34,8 @@ std::string table_of(std::vector<detail::TextRow> rows) {
 struct Profiler::Counts {
     using Clock = std::chrono::steady_clock;
 
-    /// A file that several objects include may have its name at several addresses.
+    /// The key is the file's name as text, since a header that several files include may have its name at several
+    /// addresses.
     static std::pair<long, std::string_view> key_of(Site site) {
         return {site.line, site.file != nullptr ? site.file : ""};
     }

@@ -21,7 +21,7 @@ char* next_match(const char*, int index) {
 }
 
 char** complete(const char* word, int start, int) {
-    rl_attempted_completion_over = 1;  // No file names in place of ours.
+    rl_attempted_completion_over = 1;  // This stops libedit from offering file names.
     // libedit completes the last word, but a name may have several, and begins after the command.
     const std::string before(rl_line_buffer, static_cast<std::size_t>(start));
     const std::size_t name_at =
@@ -33,7 +33,7 @@ char** complete(const char* word, int start, int) {
     return rl_completion_matches(word, next_match);
 }
 
-/// libedit drops every letter that the locale lacks. The model keeps its own locale.
+/// libedit drops every character that the locale lacks, so it reads in the user's locale. The model keeps its own.
 char* read_in_users_locale() {
     static const locale_t users = newlocale(LC_CTYPE_MASK, "", locale_t{});
     const locale_t models = uselocale(users);

@@ -13,13 +13,13 @@ namespace pucksim::detail {
 /// Where the debugger's commands come from.
 class Prompt {
 public:
-    /// Given the command, or nothing while that is being typed, returns what may follow.
+    /// Returns the words that may follow the command `before`, which is empty while the command itself is being typed.
     using Completer = std::function<std::vector<std::string>(const std::string& before)>;
 
     /// Standard input gets editing, history and completion if it is a terminal.
     explicit Prompt(std::istream& in);
 
-    /// Nothing at the end of the input.
+    /// Reads a line. Returns nothing at the end of the input.
     std::optional<std::string> read(const Completer& completer);
     bool on_terminal() const { return on_terminal_; }
 

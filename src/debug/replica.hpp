@@ -13,18 +13,18 @@ namespace pucksim::detail {
 
 struct Session;
 
-/// A copy of the process that goes back, and can change no file. The real run waits where it is, and takes over again
-/// when the copy is about to pass it. So each event has its effect on the model's files once.
+/// A forked copy of the process that goes back in the run, and that cannot change any file. The real run waits where it
+/// is, and takes over again when the copy is about to pass it. So each event affects the model's files only once.
 class Replica {
 public:
-    /// Makes the copy, in which this returns at once, with the session's `replica` set. In the real process it serves
-    /// the copy, and then tells whether that handed back rather than died.
+    /// Forks the copy. In the copy, this returns at once with the session's `replica` set. The real process serves the
+    /// copy's requests, and then returns true if the copy handed control back and false if it died.
     static bool branch(Session& session, std::uint64_t event, Time clock);
 
     Replica(Session& session, std::uint64_t event, Time clock) : session_(session), event_(event), clock_(clock) {}
 
     bool has_caught_up(std::uint64_t event, Time clock) const { return event >= event_ && clock >= clock_; }
-    /// Has the real process read a command.
+    /// Asks the real process to read a command.
     std::optional<std::string> read(const Prompt::Completer& completer);
     [[noreturn]] void hand_back();
 
@@ -37,7 +37,7 @@ private:
     void pass_on_a_line();
 
     Session& session_;
-    /// Where the real run is.
+    /// The position of the real run.
     std::uint64_t event_;
     Time clock_;
     Channel channel_;

@@ -47,7 +47,7 @@ std::string warning_about(const std::string& file, long line, const Simulation& 
     const std::string path = path_of(file, simulation);
     std::ifstream source{path.empty() ? file : path};
     if (!source) return path.empty() ? "\nWarning: no puck or element is in a file of that name so far." : "";
-    // A compiler may give a call that is spread over several lines any of them.
+    // A compiler may attribute a call that is spread over several lines to any of those lines.
     std::string statement;
     long number = 0;
     for (std::string text; number < line && std::getline(source, text); ++number) {

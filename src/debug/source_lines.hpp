@@ -7,10 +7,10 @@
 
 namespace pucksim::detail {
 
-/// Whether the path ends with these whole parts.
+/// Returns whether the last components of the path are exactly `ending`.
 bool is_file(std::string_view path, std::string_view ending);
 
-/// A line to add to an answer if, by the look of the model's source, no puck can wait there. Otherwise it is empty.
+/// Returns a warning if the model's source suggests that no puck can wait at that line, and otherwise an empty text.
 std::string warning_about(const std::string& file, long line, const Simulation& simulation);
 
 }  // namespace pucksim::detail

@@ -8,7 +8,8 @@
 namespace pucksim {
 namespace {
 
-/// Empty at the end. Line ends and blank lines, which an editor may have changed, count for nothing.
+/// Returns the next line, or an empty text at the end. Line endings and blank lines are ignored, as an editor may
+/// change them.
 std::string next_line(std::istream& in, std::uint64_t& count) {
     for (std::string line; std::getline(in, line);) {
         ++count;

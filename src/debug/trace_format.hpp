@@ -4,7 +4,8 @@
 
 namespace pucksim::detail {
 
-/// How each format begins, and what stands before the event, and before the source line, which is last in all of them.
+/// Describes a trace format: its first line, and the texts that precede the event's number and the source line. The
+/// source line comes last in every format.
 struct TraceLayout {
     std::string_view first_line;
     std::string_view before_event;

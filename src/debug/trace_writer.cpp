@@ -21,8 +21,8 @@ namespace {
 
 using Kind = Happening::Kind;
 
-/// Whether the text is printable ASCII with none of a format's special letters, and so needs no escaping. Nearly all
-/// is.
+/// Returns whether the text is printable ASCII without a format's special characters, and so needs no escaping. Nearly
+/// all text is plain.
 template <char... specials>
 bool is_plain(std::string_view text) {
     static constexpr auto is_special = [] {
@@ -39,15 +39,15 @@ void append_number(std::string& text, std::uint64_t number) {
     text.append(digits.data(), digits.size());
 }
 
-/// Remembers what a format makes of a happening without its puck, time and site.
+/// Caches the formatted "content" of a happening, which is everything except its puck, its time and its source line.
 class MemoByDeed {
 public:
-    /// `append_new` adds it to a string.
+    /// Appends the content to `lines`. If it is not cached, `append_new` is called to append it to a string.
     template <class Append>
     void append(std::string& lines, const Happening& happening, const Append& append_new) {
         if (happening.kind == Kind::wait || !happening.text.empty()) return append_new(lines, happening);
         const Element* element = happening.element;
-        // Another element may come to have the same address, so that is no part of the key.
+        // The element's address is not part of the key, since a later element may get the same address.
         const std::tuple key{happening.what, element != nullptr ? element->kind() : nullptr,
                              element != nullptr ? element->name() : std::string_view{},
                              std::bit_cast<std::uint64_t>(happening.amount.value_or(NAN))};
@@ -61,7 +61,8 @@ private:
     Memo<std::string, std::string, const char*, std::string, std::uint64_t> memo_;
 };
 
-/// A line is a start, a deed and a site. The start is made again only when its event, time or puck changes.
+/// Writes text or CSV. A line has three parts: its start, the happening's content and the source line. The start is
+/// formatted again only when the event, the time or the puck changes.
 template <class Format>
 class RowWriter final : public TraceWriter {
     void write(const Happening& happening, std::uint64_t event, Time now, std::string& lines) override {
@@ -145,7 +146,8 @@ struct CsvFormat {
     static std::string site(Site site) { return ',' + csv_cell(one_line(site.text())) + '\n'; }
 };
 
-/// Each puck has a track, on which a wait is a slice and anything else a mark. A named control is a counter as well.
+/// Writes Chrome's trace format. Each puck has a track, on which a wait is a slice and anything else is a mark. A named
+/// Control also gets a counter.
 class JsonWriter final : public TraceWriter {
 public:
     /// The format counts microseconds. A model with no unit is shown as if it were seconds.
@@ -154,7 +156,7 @@ public:
 
 private:
     struct Track {
-        /// Of each of its records, but for the phase.
+        /// The text with which each record of this track begins. Only the phase has to be filled in.
         std::string start;
         bool is_named = false;
         bool is_in_a_slice = false;

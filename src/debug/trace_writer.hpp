@@ -7,15 +7,15 @@
 
 namespace pucksim::detail {
 
-/// Puts happenings into the lines of one format.
+/// Formats happenings as the lines of one trace format.
 class TraceWriter {
 public:
     static std::unique_ptr<TraceWriter> make(const Simulation& simulation, const TraceOptions& options);
     virtual ~TraceWriter() = default;
 
-    /// Adds none or more whole lines.
+    /// Appends any number of whole lines, which may be none.
     virtual void write(const Happening& happening, std::uint64_t event, Time now, std::string& lines) = 0;
-    /// The puck has finished, whether or not the trace shows that.
+    /// Is called when a puck has finished, whether or not the trace shows that.
     virtual void forget(Puck) {}
     /// Adds the lines for the end of the run.
     virtual void end_run(Time /*now*/, std::string& /*lines*/) {}

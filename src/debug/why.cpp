@@ -13,7 +13,7 @@ constexpr std::size_t most_holders_followed = 5;
 constexpr std::size_t most_pucks_explained = 40;
 constexpr std::size_t most_values_shown = 10;
 
-/// The elements that a puck waits on, and the pucks in its way.
+/// Returns the elements that a puck waits on, and the pucks that are in its way.
 std::pair<std::vector<const Element*>, std::vector<Puck>> hindrances_of(Puck puck) {
     std::vector<const Element*> elements = puck.paused_by();
     const std::vector<SimulationView::Watched> read = SimulationView::read_by(puck);

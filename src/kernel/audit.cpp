@@ -1,7 +1,7 @@
-// Finds conditions that have become true with nobody to wake them, as through a plain variable.
+// Finds conditions that have become true without being woken, which happens when they read a plain variable.
 //
-// An audit tests every sleeping condition, at the end of an instant. It is no event: it only lowers the scheduler's
-// limit. Its cost is reckoned in activations, and kept below 2% of those that the run has made.
+// An audit tests every waiting condition at the end of an instant. It is not an event: it only lowers the scheduler's
+// `limit`. Its cost is estimated in activations, and is kept below 2% of the activations that the run has made.
 
 #include <pucksim/kernel/condition.hpp>
 
@@ -10,13 +10,13 @@
 namespace pucksim::detail {
 namespace {
 
-// Fifty times what each takes.
+// Each cost is fifty times the real one, which is what gives the 2%.
 constexpr std::int64_t cost_of_audit = 200;
 constexpr std::int64_t cost_of_watch = 4;
 constexpr std::int64_t cost_of_test = 30;
 constexpr std::int64_t cost_of_read = 8;
 
-/// So that a small model is audited at every instant, for a few milliseconds in a whole study.
+/// This starting allowance lets a small model be audited at every instant. It costs a whole study a few milliseconds.
 std::int64_t credit_of(std::uint64_t replication) {
     if (replication == 1) return 1'000'000;
     return replication <= 100 ? 100'000 : 0;
@@ -54,7 +54,7 @@ bool Scheduler::audit() noexcept {
         fail(std::current_exception());
     }
 
-    // The next is due when the debt is paid, if events go on at their recent rate.
+    // The next audit is due when the run has made up for the cost so far, if events go on at their recent rate.
     const auto events = static_cast<std::int64_t>(activations);
     const std::int64_t debt = (audits.spent += cost) - events - credit_of(options.replication);
     const auto elapsed = static_cast<double>(now + 1 - std::exchange(audits.last_time, now));
@@ -65,7 +65,7 @@ bool Scheduler::audit() noexcept {
 }
 
 void Scheduler::audit_at_end(bool instant_is_over) {
-    // What the last instant changed cannot have kept anyone waiting, and its wake-up may have been yet to come.
+    // A change in the last instant cannot have kept a puck waiting, and the wake-up for it may have been still to come.
     const bool only_last_instant_is_new = rare->audits.gap == 0 && audit_at == now + 1;
     if (audit_at != never && (instant_is_over || !only_last_instant_is_new)) audit();
 }

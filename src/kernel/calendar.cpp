@@ -47,7 +47,7 @@ Time SimulationCalendar::time_of(DateTime moment, Site site) const {
 }
 
 DateTime SimulationCalendar::date_time_at(Time time) const {
-    // Rounded up by half a tick, so that the time of a date never gives the moment before it.
+    // Half a tick is added, so that converting a date to a time and back never gives the moment before the date.
     const detail::Wide halves = (2 * detail::Wide{time.ticks()} + 1) * simulation_->options().unit.count();
     const detail::Wide microseconds = halves / (detail::Wide{Time::ticks_per_unit} * 2000) - (halves < 0 ? 1 : 0);
     constexpr std::chrono::microseconds range = std::chrono::years{25'000};

@@ -16,7 +16,7 @@ void Reads::grow() {
 }
 
 void Reader::follow(Scheduler& scheduler, Event& event, bool keeps_earlier) {
-    // A condition mostly reads the same as last time.
+    // A condition mostly reads the same things as last time.
     Watch* watch = watches_;
     bool same = true;
     for (DelayList* list : scheduler.reads) {
@@ -28,7 +28,7 @@ void Reader::follow(Scheduler& scheduler, Event& event, bool keeps_earlier) {
     tested_at_ = scheduler.now;
 }
 
-/// It keeps its place in each list that it still reads, and joins the new ones at the back.
+/// The reader keeps its place in each list that it still reads, and joins the new lists at the back.
 void Reader::follow_others(Scheduler& scheduler, Event& event, bool keeps_earlier) {
     using Mark = DelayList::Mark;
     for (DelayList* list : scheduler.reads) list->mark_ = Mark::read;
@@ -111,7 +111,7 @@ bool ConditionWait::retest() {
         return true;
     }
     follow_reads();
-    // A follower's look counts as a move, which would bring on the next poll for ever.
+    // Waking a Reminder counts as a move, which would start another poll, and so on for ever.
     if (record_.disturbed && !is_polled(record_)) [[unlikely]]
         tell_followers(record_);
     scheduler.tell([&](Observer& observer) { observer.on_false_alarm(puck()); });
@@ -142,7 +142,7 @@ std::string ConditionWait::describe() const {
 
 void ConditionWait::list_obstacles(Obstacles& obstacles) const {
     const std::vector<const DelayList*> lists = delay_lists();
-    // Any puck might write a plain variable, so then nobody in particular is in the way.
+    // Any puck might write an unnamed Control, so such a condition waits for no puck in particular.
     if (std::any_of(lists.begin(), lists.end(), [](const DelayList* list) { return list->owner() == nullptr; })) return;
     for (const DelayList* list : lists) obstacles.elements.push_back(list->owner());
 }

@@ -19,7 +19,7 @@ public:
         if (ended()) return;
         if (value.text != nullptr) text_ = '"' + *value.text + '"';
         value_ = value.number.value_or(std::numeric_limits<double>::quiet_NaN());
-        // Such a value has no mean, so the control is left out of the report.
+        // A value that is not a finite number has no mean, so the control is left out of the report.
         measurable_ = measurable_ && std::isfinite(value_);
         if (measurable_) history_.set(value_);
         announce(Happened::set, value_);
@@ -44,7 +44,7 @@ private:
 
 template <class T>
 std::string text_of(const DelayList& list) {
-    // Only this kind of cast reaches through a private base.
+    // Only a C-style cast can convert from a private base class.
     const T& value = ((const Control<T>&)list).get();
     if constexpr (std::same_as<T, Time>)
         return to_string(value);

@@ -8,8 +8,8 @@
 namespace pucksim::detail {
 namespace {
 
-/// Pucks point to what they wait for, and elements to their holders. Nodes are numbered as they are found, so no
-/// address decides which cycle is named.
+/// A graph in which pucks point to what they wait for, and elements point to their holders. Nodes are numbered as they
+/// are found, so that memory addresses do not decide which cycle is reported.
 class WaitGraph {
 public:
     explicit WaitGraph(std::span<const Puck> waiters) {
@@ -17,7 +17,7 @@ public:
         for (std::size_t next = 0; next < nodes_.size(); ++next) expand(next);
     }
 
-    /// A node is free if nothing known is in its way, or if anything in its way is free.
+    /// A node can move if it has no known obstacle, or if any of its obstacles can move.
     void rule_out_those_that_can_move() {
         std::vector<std::size_t> freed;
         for (std::size_t i = 0; i < nodes_.size(); ++i)
@@ -105,7 +105,7 @@ private:
     std::unordered_map<const void*, std::size_t> numbers_;
 };
 
-/// Mostly none does, which is far quicker to see than a cycle.
+/// A quick test before the search for a cycle. In most runs no waiting puck waits for another waiting puck.
 bool any_waits_for_a_waiter(std::span<const Puck> waiters) {
     Obstacles all;
     for (const Puck puck : waiters) {
@@ -130,7 +130,7 @@ bool any_waits_for_a_waiter(std::span<const Puck> waiters) {
 std::vector<Puck> Scheduler::deadlock_among(std::span<const Puck> waiters) {
     if (!any_waits_for_a_waiter(waiters)) return {};
     WaitGraph graph{waiters};
-    // Once nothing can move, every cycle is one.
+    // Once nothing can move, every cycle is a deadlock, so there is nothing to rule out.
     if (halted || !future.empty() || can_move()) graph.rule_out_those_that_can_move();
     std::vector<Puck> cycle;
     for (Record* record : graph.find_cycle()) cycle.push_back(record->handle());

@@ -27,7 +27,8 @@ std::string Puck::description() const {
     const PuckDescription& latest = *extras.description;
     detail::Scheduler& scheduler = *record_->scheduler;
     const detail::RunningScope scope{scheduler};
-    // As for a rule, it may read anything and change nothing. An error in it describes the puck in its turn.
+    // The function runs like the rule of a Reminder: it may read anything and change nothing. The description is hidden
+    // meanwhile, since the message of an error in the function would call the function again.
     const bool is_in_condition = scheduler.mode == detail::Mode::condition;
     bool has_read_now = false;
     const detail::Restore hidden{extras.description, static_cast<PuckDescription*>(nullptr)};

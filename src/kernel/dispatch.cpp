@@ -8,12 +8,13 @@ namespace {
 using Kind = Event::Kind;
 using Place = Event::Place;
 
-/// Up to here the stacks stay in the cache, and prefetching them would only cost.
+/// Up to this many pucks the stacks stay in the cache, and prefetching them would only cost time.
 constexpr std::size_t pucks_that_fit_the_cache = 128;
 
 }  // namespace
 
-/// An event that only watches the model draws no place among its ties, or it would change how they are shuffled.
+/// An event that only observes the model takes no number from `back_order`, since that would change how ties are
+/// shuffled.
 void Scheduler::bring_from_background(Event& event) {
     event.is_foremost() ? make_first(event, event.chain_rank()) : make_ready(event);
 }
@@ -60,7 +61,7 @@ void Scheduler::update_limit() {
     while (due != nullptr) make_ready(*std::exchange(due, static_cast<Event*>(due->next)));
 }
 
-/// All that are due join the chain before any runs, unless there is only one.
+/// All the events that are due join the chain before any of them runs. A single event skips the chain.
 [[gnu::always_inline]] inline Event* Scheduler::begin_instant(Event* due) {
     if (due == nullptr) [[unlikely]]
         return event_at_limit();
@@ -84,7 +85,8 @@ void Scheduler::update_limit() {
     return future.has_many() ? next_event_of_many() : begin_instant(future.take_earliest(limit, [](Event&) {}));
 }
 
-/// Makes a check that is due between two instants, and moves it past the next.
+/// Makes the audit or the end-of-run check that is due between two instants. Returns the first event of the next
+/// instant, and moves `checkpoint` beyond that instant.
 Event* Scheduler::event_past(std::int64_t& checkpoint) {
     const bool is_audit = &checkpoint == &audit_at;
     const bool recurs = is_audit ? audit() : background_pucks > 0;
@@ -101,7 +103,7 @@ Event* Scheduler::event_at_limit() {
     if (limit != never && limit == audit_at) return event_past(audit_at);
     if (limit != never && limit == rare->review_at) return event_past(rare->review_at);
     if (limit == pause_at || (pause_at == never && !can_move())) return nullptr;
-    // A run that is made in legs must find the same start of a lull.
+    // A run that is made in steps must find the same start of an idle period as a run that is made in one call.
     if (pause_at != never && rare->until == Time::never() && (background_pucks == 0 || now >= rare->foreground_until))
         look_for_lull();
     move_clock_to(limit);
@@ -116,7 +118,8 @@ void Scheduler::move_clock_to(std::int64_t time) {
         bring_from_background(event);
     }
     Event* due = future.take_earliest(time + 1, [](Event&) {});
-    // As in begin_instant, a lone event uses up no order, or a pause would change how later ties are shuffled.
+    // As in begin_instant, a single event takes no number from `back_order`. Otherwise a pause would change how later
+    // ties are shuffled.
     if (due != nullptr && due->next == nullptr && (chain.empty() || chain.back().is_foremost()))
         return enqueue(*due, due->chain_rank(), static_cast<std::int64_t>(back_order));
     enqueue_due(due);
@@ -146,9 +149,9 @@ Event* Scheduler::next_event_carefully() noexcept {
         moved_since_poll = false;
         const std::uint64_t order = back_order;
         rare->polled.wake();
-        if (order_step != 1) back_order = order;  // Each leg starts with a poll, which must not change the shuffle.
+        if (order_step != 1) back_order = order;  // Each step begins with a poll, which must not change the shuffle.
     }
-    // A library that was built without the model's sanitizer announces only its careful switches.
+    // If only the model was built with a sanitizer, just the careful path tells the sanitizer of a switch of stacks.
     careful = observed || (!is_built_with_sanitizer && Context::sanitized()) || rare->stop_condition ||
               !rare->polled.empty() || rare->lull || pause_after != std::numeric_limits<std::uint64_t>::max();
 
@@ -162,7 +165,7 @@ Event* Scheduler::next_event_carefully() noexcept {
     return nullptr;
 }
 
-/// True if the event is a puck that may now run.
+/// Runs an action, or tests a puck's condition again. Returns true if the event is a puck that may now run.
 [[gnu::always_inline]] inline bool Scheduler::run_in_place(Event& event) noexcept {
     try {
         if (event.kind == Kind::retest) {
@@ -181,7 +184,7 @@ Event* Scheduler::next_event_carefully() noexcept {
     return false;
 }
 
-/// Runs `event`, and those after it, until one is a puck that can move or it is the turn of the caller of `run()`.
+/// Runs `event` and the events after it, until one is a puck that can move or control must return to `run()`.
 [[gnu::always_inline]] inline Record& Scheduler::choose_from(Event* event) noexcept {
     for (;; event = careful ? next_event_carefully() : next_event()) {
         if (event == nullptr || event->kind == Kind::callback) [[unlikely]] {
@@ -225,7 +228,7 @@ void Scheduler::switch_carefully(Record& waiter) {
     return {&waiter, &waiter};
 }
 
-// Leaves all but the commonest case to tail calls, so that it has few registers to save.
+// All but the commonest case are left to tail calls, so that this function has few registers to save.
 [[gnu::noinline]] Turn Scheduler::hand_over(Record& waiter) {
     end_solitude();
     if (careful || !exceptions->empty()) [[unlikely]]
@@ -233,7 +236,7 @@ void Scheduler::switch_carefully(Record& waiter) {
     Event* event = next_event();
     if (event == nullptr || event->kind != Kind::resume) return hand_over_to(waiter, event);
     Record& next = activate(static_cast<Record&>(*event));
-    // Only where it is nearly free: with more events, the next wait would seldom gain by it.
+    // This is tried only where it is nearly free. With more events, the next wait would seldom gain from it.
     if (future.few.size() <= 1 && !future.has_many() && chain.empty() && !next.disturbed) find_how_long_alone();
     return {&waiter, &next};
 }

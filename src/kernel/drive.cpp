@@ -16,7 +16,7 @@ Scheduler::Scheduler(Simulation& owner, const SimulationOptions& settings, Site 
     if (options.shuffle_ties != 0) order_step = options.shuffle_ties * 0x9e3779b97f4a7c15 | 1;
     host.kind = Event::Kind::callback;
 
-    // The simulations of a thread form a ring, so that `running` is never left pointing at a dead one.
+    // The simulations of a thread form a ring, so that `running` can be moved to another when this one is destroyed.
     if (running == nullptr)
         rare->make_empty_list();
     else
@@ -41,7 +41,7 @@ Scheduler::~Scheduler() {
 
     each_record([&](Record& record) {
         if (record.closure_on_stack == nullptr) return;
-        // ASan frees what it keeps for a context only if that context makes a last jump.
+        // ASan frees its data for a context only if that context makes a final jump.
         if (Context::sanitized() && record.body != nullptr && record.pool != nullptr) {
             const RunningScope scope{*this};
             record.body = nullptr;
@@ -90,7 +90,7 @@ std::int64_t Scheduler::time_of_next_event() {
 }
 
 void Scheduler::stop_shuffling() {
-    // A shuffled order is the plain one times an odd step, whose inverse modulo 2^64 Newton's method finds.
+    // A shuffled order is the plain order times an odd step. Newton's method finds the step's inverse modulo 2^64.
     std::uint64_t inverse = order_step;
     while (inverse * order_step != 1) inverse *= 2 - inverse * order_step;
     order_step = 1;
@@ -130,7 +130,7 @@ void Scheduler::unwind_all() {
     ended = true;
     update_attention();
     halt();
-    // Newest first, since a child may use the locals of its parent. Destructors may spawn more.
+    // The newest puck goes first, since a child may use the locals of its parent. Destructors may spawn more pucks.
     while (live_count > 0) {
         const std::vector<Record*> live = live_records();
         std::for_each(live.rbegin(), live.rend(), [&](Record* record) {

@@ -7,7 +7,7 @@
 namespace pucksim {
 namespace {
 
-/// In the order of ElementEvent::Kind.
+/// The word that logs and traces show for each ElementEvent::Kind, in order. Kinds with no word are not shown.
 constexpr std::string_view event_words[] = {
     "queue",     "serve", "",      "give up", "leave line", "balk",   "seize",    "release", "hand over", "evict",
     "resume",    "enter", "leave", "put",     "get",        "join",   "capacity", "fail",    "repair",    "unavailable",
@@ -32,7 +32,7 @@ Element::~Element() {
     if (simulation_ == nullptr) return;
     const detail::DelayList readers{std::move(readers_)};  // Reports any waiters while the name still exists.
     unlink();
-    // Whatever is set to happen may refer to it.
+    // Any puck or scheduled event may refer to this element.
     if (!ended() && (scheduler().live_count > 0 || !scheduler().future.empty())) report_gone_too_soon("", site_);
 }
 
@@ -41,7 +41,8 @@ std::string Element::label() const { return std::string{kind_}.append(" '").appe
 Summary Element::summary() const {
     if (simulation_ == nullptr) throw ModelError(label() + " has outlived its Simulation. Keep the Result of run()");
     note_read();
-    // Made in a list that has the room, and then copied, since a model may have very many.
+    // The metrics are collected in a reused vector and then copied at their exact size, since a model may have very
+    // many elements.
     std::vector<Metric>& room = scheduler().rare->metrics;
     Summary summary{kind_, name_, std::move(room)};
     summary.metrics.clear();
@@ -82,6 +83,7 @@ std::vector<TimeRatio> Element::time_ratios() const {
 
 void Element::announce(std::string_view word, Puck puck, double amount) const {
     if (attention_ != detail::Attention::observed) return;
+    // "preempt" is another word for "evict". A word that is not in the table becomes Kind::other.
     const auto* known =
         std::find(std::begin(event_words), std::end(event_words) - 1, word == "preempt" ? "evict" : word);
     tell_observers({.kind = static_cast<Happened>(known - event_words), .puck = puck, .amount = amount, .word = word});

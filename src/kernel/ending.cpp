@@ -1,5 +1,5 @@
-// Decides whether a run with no `until` is over. Shifts, failures and repairs go on for ever, so they keep it going
-// only while they can still let one of the model's own pucks get somewhere.
+// Decides whether a run with no `until` is over. Shifts, failures and repairs go on for ever in the "background". They
+// keep the run going only while they can still help one of the model's own pucks, which are the "foreground".
 
 #include <fmt/format.h>
 
@@ -15,12 +15,12 @@ namespace {
 constexpr std::uint64_t most_vain_hopes = 100'000;
 constexpr int most_states_imagined = 200;
 
-/// Follows waits to the next shift, failure or repair that may help.
+/// Follows the chain of waits from a puck to the next shift, failure or repair that may help it.
 class HopeSearch {
 public:
     explicit HopeSearch(Scheduler& scheduler) : scheduler_(scheduler) {}
 
-    /// The time of that event, or never. What one call has ruled out, the next does not look at again.
+    /// Returns the time of that event, or never. A later call skips whatever an earlier call has ruled out.
     Time hope_of(Record& waiter) {
         prospects_ = {};
         visit(waiter);
@@ -69,7 +69,7 @@ private:
         element.list_prospects(prospects_);
     }
 
-    /// It needs back all that was taken from it.
+    /// A preempted puck can go on only if every element that has paused it may give its units back.
     void visit_paused(Record& record) {
         const std::vector<const Element*> pausers = record.handle().paused_by();
         const auto may_give_back = [&](const Element* pauser) {
@@ -84,7 +84,7 @@ private:
         if (std::all_of(pausers.begin() + 1, pausers.end(), may_give_back)) visit(*pausers.front());
     }
 
-    /// Tries the condition in each state that the elements which it reads can come to by themselves.
+    /// Tests the condition in each state that the elements which it reads can reach by themselves.
     bool could_come_true(Reader& condition) {
         if (--states_left_ < 0 || condition.would_go_on(scheduler_)) return true;
         const auto* next = std::find_if(scheduler_.reads.begin(), scheduler_.reads.end(), [&](const DelayList* list) {
@@ -98,7 +98,8 @@ private:
         return could;
     }
 
-    /// A repair function or a hook may do anything, so the repairs that were under way and have one are let finish.
+    /// A repair function or a hook of the model may do anything. So repairs that call one, and that were under way when
+    /// the idle period began, are allowed to finish.
     void add_old_repairs() {
         const Lull& lull = *scheduler_.rare->lull;
         scheduler_.each_record([&](Record& record) {
@@ -113,7 +114,7 @@ private:
     Scheduler& scheduler_;
     Prospects prospects_;
     std::set<const void*> seen_;
-    /// The pucks on whose behalf this search is made apart.
+    /// The preempted pucks for which this nested search is made.
     std::set<const void*> paused_;
     std::set<const Element*> imagined_;
     int states_left_ = 0;
@@ -139,7 +140,8 @@ void Scheduler::move_to_background(Record& record) {
 
 std::int64_t Scheduler::last_foreground_event() const {
     if (background_pucks == 0) return future.empty() ? -1 : never - 1;
-    // A search says for how long there will be one. Counting only says that there is, but is quick for many machines.
+    // A search finds the time of the last foreground event. Counting only shows that there is one, but is quick when
+    // there are many machines.
     const std::size_t most_of_background = background_pucks * (rare->background_has_two_events ? 2 : 1);
     if (future.size() > most_of_background && activations - rare->activations_at_search < future.size()) return now;
     rare->activations_at_search = activations;
@@ -183,7 +185,7 @@ bool Scheduler::can_move() noexcept {
     if (!chain.empty()) return true;
     std::optional<Lull>& lull = rare->lull;
     try {
-        // The puck that had hope last time mostly still has, which spares a search through all.
+        // The puck that could be helped last time mostly still can, which saves a search through all the pucks.
         Record* hopeful = lull ? alive(lull->hopeful) : nullptr;
         Time hope = hopeful != nullptr && hopeful->place == Event::Place::nowhere ? HopeSearch{*this}.hope_of(*hopeful)
                                                                                   : Time::never();

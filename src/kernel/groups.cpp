@@ -50,7 +50,7 @@ void GroupTotals::add(const std::string& group, const Element& member, const Sum
         if (ratio.metric.role == utilisation || ratio.metric.role == broken_share)
             totals.add(ratio.metric, ratio.part, ratio.whole);
 
-    double observations = 0;  // Elements give the number of them ahead of their mean.
+    double observations = 0;  // Elements list the number of observations before their mean.
     for (const Metric& metric : summary.metrics) {
         if (metric.line != LineKind::main) continue;
         const Metric::Role role = metric.role;
@@ -61,7 +61,7 @@ void GroupTotals::add(const std::string& group, const Element& member, const Sum
             totals.add({metric.name, role, metric.unit}, metric.value * observations, observations);
         else if (is_number || role == mean_queue || role == mean_contents || role == gave_up)
             totals.add({metric.name, role, metric.unit}, metric.value, no_whole);
-        else if (role == waiting)  // With no role, since any warning is for the member.
+        else if (role == waiting)  // It gets no role, so that only the member is warned about.
             totals.add({metric.name, other, metric.unit}, metric.value, no_whole);
     }
 }

@@ -8,11 +8,12 @@
 
 namespace pucksim::detail {
 
-/// Which names belong to which group. The group with no name is that of the hidden.
+/// Says which names belong to which group. Hidden names belong to the group whose name is empty.
 class Groups {
 public:
     void add(std::string group, std::string pattern);
-    /// A whole name goes before a pattern, and an earlier pattern before a later one.
+    /// Returns the group of a name, or null. An exact name wins over a pattern, and an earlier pattern over a later
+    /// one.
     const std::string* find(std::string_view name) const;
     /// Throws ModelError if a group has the name of an element, which would make its metrics ambiguous.
     void require_own_names(const std::vector<Element*>& elements) const;
@@ -22,7 +23,7 @@ private:
     std::vector<std::pair<std::string, std::string>> by_pattern_;
 };
 
-/// The figures of groups, from those of their members.
+/// Works out the figures of groups from those of their members.
 class GroupTotals {
 public:
     void add(const std::string& group, const Element& member, const Summary& summary);
@@ -34,7 +35,7 @@ private:
 
         std::string name;
         double members = 0;
-        /// A plain sum has no whole.
+        /// For a figure that is a plain sum, `whole` is NaN.
         std::vector<TimeRatio> figures{};
         double max_utilisation = std::numeric_limits<double>::quiet_NaN();
     };

@@ -45,7 +45,8 @@ void tell_of_crash(const Record& puck, fmt::format_string<Values...> problem, Va
 bool explain_overflow(const void* address) {
     if (running == nullptr) return false;
     const Record* culprit = nullptr;
-    // A nested simulation runs its callbacks on a stack of the outer one, so all on this thread are searched.
+    // A nested simulation runs its callbacks on a stack of the outer one, so every simulation of this thread is
+    // searched.
     const Link* link = running->rare.get();
     do {
         static_cast<const RareState*>(link)->scheduler.each_record([&](const Record& record) {
@@ -133,7 +134,7 @@ void Scheduler::check_caller(Site site) {
 
 void Scheduler::check_progress(Site site) {
     fuel = full_tank;
-    // A clock that only creeps will never get anywhere either.
+    // A clock that moves by only a few ticks per event counts as standing still.
     constexpr std::int64_t ticks_of_creeping = 32 * std::int64_t{full_tank};
     if (now - std::exchange(rare->time_of_refuelling, now) > ticks_of_creeping || ended)
         rare->refuellings_this_instant = 0;
@@ -146,7 +147,7 @@ void Scheduler::check_progress(Site site) {
                                        "is meant to do this, raise the option most_events_per_instant",
                                        options.most_events_per_instant)};
     if (mode != Mode::puck) throw ModelError{stuck};
-    // Cancelled rather than thrown, since the loop may catch errors.
+    // The puck is cancelled, since its loop might catch an exception and go on.
     fail(std::make_exception_ptr(stuck));
     active->cancelled = active->disturbed = true;
 }
@@ -158,7 +159,7 @@ void Scheduler::destroyed_in_use(const std::string& what, Puck user) {
         "or spawn those in a Scope declared after it",
         what, user.label(), user.site().text());
     if (mode == Mode::outside) {
-        // A stepped model is going out of scope, and its pucks have to unwind before more of it does.
+        // A stepped model is going out of scope. Its pucks must be unwound before any more of the model is destroyed.
         rare->why_ended = problem;
         return unwind_all();
     }

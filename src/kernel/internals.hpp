@@ -25,7 +25,7 @@ struct PendingInterrupt {
     PendingInterrupt(std::string&& why, std::optional<std::int64_t> left) : cause(std::move(why)), remaining(left) {}
 
     std::string cause;
-    /// Known only for the interrupt that ends a wait already begun.
+    /// The time that was left of the wait. It is known only for an interrupt that ends a wait which had begun.
     std::optional<std::int64_t> remaining;
 };
 
@@ -33,7 +33,7 @@ struct alignas(64) CacheLine {
     std::byte bytes[64];
 };
 
-/// What most pucks never need. It stays with the record, so its memory is reused too.
+/// The state that most pucks never need. It stays with the record, so its memory is reused too.
 struct Extras {
     std::string name;
     std::vector<CacheLine> large_closure;
@@ -45,9 +45,9 @@ struct Extras {
     std::any data;
     PuckDescription* description = nullptr;
     std::vector<const Element*> pausers;
-    /// What is left of a `wait_for` whose clock stands still.
+    /// What is left of a `wait_for` that is paused.
     std::optional<std::int64_t> paused_delay;
-    /// A rule has to know when it next waits for something other than time.
+    /// The rule of a Reminder must be woken when the puck next waits for something other than time.
     bool is_followed = false;
 };
 
@@ -87,27 +87,28 @@ public:
 
 struct Audits {
     std::vector<Event*> sleepers;
-    /// In activations.
+    /// The estimated cost of all audits so far, in activations.
     std::int64_t spent = 0;
     std::int64_t last_events = 0;
     std::int64_t last_time = 0;
-    /// The ticks to leave before the next.
+    /// The ticks to let pass before the next audit.
     std::int64_t gap = 0;
 };
 
-/// A time in which none of the model's own pucks has an event, and only the background can change that.
+/// A period in which none of the model's own pucks has an event, so that only a background event can wake one.
 struct Lull {
     Lull(std::uint64_t spawned, std::int64_t background_events) : last_puck(spawned), last_event(background_events) {}
 
+    /// The last puck that was spawned, and the last background event that was scheduled, before the period began.
     std::uint64_t last_puck;
     std::int64_t last_event;
-    /// A waiter, the event in which it has hope, and how many such there have been.
+    /// A waiting puck, the time of the background event that may help it, and the number of such events so far.
     Puck hopeful;
     Time hope;
     std::uint64_t hopes = 0;
 };
 
-/// The scheduler's state that no usual event touches.
+/// The part of the scheduler's state that ordinary events do not touch.
 struct RareState : Link {
     explicit RareState(Scheduler& owner) : scheduler(owner), own_stacks(owner.options.stack_guard) {}
 
@@ -115,7 +116,7 @@ struct RareState : Link {
     std::thread::id thread = std::this_thread::get_id();
     Site site;
     bool started = false;
-    /// For a nested simulation: the outer one, and the id of its puck.
+    /// For a nested simulation, these are the outer simulation and the id of the puck that made the nested one.
     const Scheduler* made_in = nullptr;
     std::uint64_t made_by = 0;
     Time until = Time::never();
@@ -139,13 +140,14 @@ struct RareState : Link {
     std::map<std::string, std::size_t, std::less<>> output_places;
     bool keeps_result = false;
     std::optional<Result> kept_result;
-    /// Such as "Joe.utilisation", once an output has had a dot in its name.
+    /// The full names of all metrics, such as "Joe.utilisation". They are collected once an output's name has a dot.
     std::optional<std::set<std::string, std::less<>>> metric_names;
 
     DelayList polled;
-    /// Never changes. It is there so that the audit finds a condition that has read nothing but the clock.
+    /// This list is never woken. A condition that has read only the clock joins it, so that the audit finds the
+    /// condition.
     DelayList clock;
-    /// Null unless a rule is being asked.
+    /// This is null unless the rule of a Reminder is being called.
     bool* rule_has_read_now = nullptr;
     Audits audits;
     std::function<bool()> stop_condition;
@@ -153,11 +155,12 @@ struct RareState : Link {
     Event* due_callback = nullptr;
     bool paused_by_observer = false;
     std::int64_t background_events = 0;
-    /// While there are pucks in the background: before the clock reaches this, ask whether the run is over.
+    /// While there are background pucks, the scheduler checks whether the run is over before the clock reaches this
+    /// time.
     std::int64_t review_at = Scheduler::never;
     std::int64_t foreground_until = 0;
     std::uint64_t activations_at_search = 0;
-    /// A puck in the background has had a condition, which may set an alarm, together with a time-out.
+    /// A background puck has waited for a condition with a time-out, so it may have two future events.
     bool background_has_two_events = false;
     std::optional<Lull> lull;
     std::string why_ended;
@@ -170,7 +173,8 @@ struct RareState : Link {
 
 constexpr std::int32_t full_tank = 1024;
 
-/// Makes a scheduler this thread's running one, and afterwards gives the thread back to any that it interrupted.
+/// Makes a scheduler the running one of this thread. If another was running, the destructor makes that one current
+/// again.
 class RunningScope {
 public:
     explicit RunningScope(Scheduler& scheduler)

@@ -78,8 +78,8 @@ void Scheduler::give_stack(Record& record, Pool<Record>& pool, std::size_t size,
         record.pool->give_back(record);
         throw_model_error(fmt::format("with {} pucks alive, {}", live_count, shortage.what()), site);
     }
-    // Staggered, or the busy ends of all stacks would compete for the same few cache sets. A shallow puck still
-    // touches only one page.
+    // The tops of the stacks are staggered, since they would otherwise compete for the same few cache sets. A puck that
+    // uses little stack still touches only one page.
     std::byte* top = stack.top() - rare->stacks_taken++ * 5 % 32 * sizeof(CacheLine) - Record::closure_room;
     record.scheduler = this;
     record.closure_on_stack = top;
@@ -102,7 +102,7 @@ void Scheduler::give_stack(Record& record, Pool<Record>& pool, std::size_t size,
 }
 
 void Scheduler::take_exception_of_puck() noexcept {
-    // A second throw would double the time to unwind the pucks at the end of a run.
+    // Rethrowing to find the type would double the time that unwinding takes at the end of a run.
     const std::type_info* type = type_of_caught_exception();
     if (type != nullptr && *type == typeid(Cancelled)) return;
     try {
@@ -150,7 +150,7 @@ void Scheduler::cancel(Record& record, bool insist) {
     flag(record);
     if (&record == &caller || (under_way && !insist)) return;
 
-    // An action may be running on the very stack that has to unwind, so it cannot wait for that.
+    // An action may be running on the very stack that has to unwind, so it cannot wait for the unwinding.
     const bool caller_waits = caller_mode != Mode::action;
     const RunningScope scope{*this};
     disturb(record);
@@ -165,7 +165,7 @@ void Scheduler::cancel(Record& record, bool insist) {
 
 std::optional<Puck> Scheduler::owner_of(const void* place) const {
     if (recipient || mode != Mode::puck) return recipient;
-    // Not a place on the heap, or a puck that grows a shared vector would take over all that is in it.
+    // Only a local variable takes ownership. Otherwise a puck that grows a shared vector would own every hold in it.
     return is_local(place, active->context.stack()) ? std::optional{active->handle()} : std::nullopt;
 }
 

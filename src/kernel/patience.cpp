@@ -7,7 +7,7 @@
 namespace pucksim::detail {
 namespace {
 
-/// A deadline that never comes, but that marks its wait as one with a patience.
+/// A deadline that never comes. Unlike `never`, it marks the wait as having a patience.
 constexpr Time open_end = Time::from_ticks(Scheduler::never - 1);
 
 }  // namespace
@@ -26,7 +26,8 @@ ConditionalPatience::operator Delay() && {
     return {deadline_ - present(), most_.site()};
 }
 
-/// A call may go on to other waits, as for a station's work. Only those that have its deadline are this one's to end.
+/// Returns the puck's wait if it has this patience's deadline. The call may have gone on to another wait, such as a
+/// station's work, which the patience must not end.
 Wait* ConditionalPatience::limited_wait() const {
     const Record* record = Scheduler::alive(puck_);
     Wait* wait = record != nullptr ? record->pending_wait() : nullptr;

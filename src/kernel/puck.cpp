@@ -153,7 +153,7 @@ void Puck::cancel(Site site) const {
     detail::Scheduler& scheduler = *record_->scheduler;
     const bool caller_was_cancelled = scheduler.active->cancelled;
     scheduler.cancel(*record_, false);
-    // The caller cancelled itself, or a puck whose Scope it is in.
+    // The caller has cancelled itself, or has cancelled the puck that owns the caller's Scope.
     if (scheduler.mode == detail::Mode::puck && scheduler.active->cancelled && !caller_was_cancelled)
         scheduler.deliver(*scheduler.active, 0);
 }

@@ -30,7 +30,7 @@ Ranked& ranked(Link* link) { return static_cast<Ranked&>(*link); }
 }  // namespace
 
 void RankedLinks::insert_out_of_order(Ranked& node) {
-    // The nodes in the tree are always a front part of the list, so a plain insertion is possible only behind them.
+    // The nodes in the tree are always a front part of the list, so only a place behind them can do without the tree.
     if (!ranked(head_.next).indexed && node.before(ranked(head_.next))) return node.link_before(*head_.next);
     Ranked* successor = &ranked(head_.previous);
     for (int steps = 0; !successor->indexed; ++steps) {

@@ -30,7 +30,7 @@ Time read_time(const std::string& text, std::chrono::nanoseconds unit) {
 
 Time time_from_string(const std::string& text) {
     if (text == "never") return Time::never();
-    // In two parts, since a double cannot hold all the digits of a late time.
+    // The two parts are read separately, since a double cannot hold all the digits of a late time.
     const std::size_t point = std::min(text.find('.'), text.size());
     return Time{parse_number(text.substr(0, point))} + Time{parse_number("0" + text.substr(point))};
 }

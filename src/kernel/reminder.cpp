@@ -42,7 +42,7 @@ bool is_on_its_way(Puck puck, std::span<const Element* const> closed, Puck stopp
     for (std::size_t next = 0; next < found.pucks.size(); ++next) {
         detail::Record* record = detail::Scheduler::alive(found.pucks[next]);
         if (!seen.insert(record).second) continue;
-        // Others in the way may move, but they need not ever release.
+        // The other pucks in the way may move, but nothing says that they will ever release what they hold.
         if (found.pucks[next] == stopping) return false;
         record->scheduler->follow_waits_of(*record);
         found.elements = record->handle().paused_by();

@@ -18,7 +18,8 @@ void Scope::cancel(Site site) {
         detail::forbid_in_condition("a cancellation", site);
         detail::Record& child = *members_.back().record;
         detail::Scheduler& scheduler = *child.scheduler;
-        // Any other child stays a member until it has finished, since its destructors may hand the turn back early.
+        // Any other child stays a member until it has finished, since a destructor of the child may resume this puck
+        // early.
         if (&child == scheduler.active || scheduler.mode == detail::Mode::action) drop(child.handle());
         scheduler.cancel(child, true);
     }

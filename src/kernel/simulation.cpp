@@ -14,7 +14,7 @@ namespace {
 
 using detail::Mode;
 
-/// Numbers the names that repeat.
+/// Adds a number to each name that repeats.
 void tell_apart(std::vector<Summary>& summaries) {
     std::vector<std::size_t> hashes;
     hashes.reserve(summaries.size());
@@ -41,7 +41,7 @@ Simulation::Simulation(const SimulationOptions& options, Site site) : scheduler_
 Simulation::~Simulation() {
     detail::Scheduler* const current = detail::running;
     scheduler_.unwind_all();
-    // The pucks may have owned the current one, so it is looked for among those that are left.
+    // The unwound pucks may have owned the simulation that was current, so it is restored only if it still exists.
     for (detail::Link* link = scheduler_.rare->next; link != scheduler_.rare.get(); link = link->next)
         if (&static_cast<detail::RareState*>(link)->scheduler == current) detail::running = current;
     for (Observer* observer : scheduler_.observers) observer->simulation_ = nullptr;
@@ -124,7 +124,7 @@ Result Simulation::conclude(Ending ending) {
     try {
         scheduler_.audit_at_end(ending == Ending::until || ending == Ending::exhausted);
         const detail::RareState& state = *scheduler_.rare;
-        // Statistics from inside the warm-up must not pass for results.
+        // If the run has ended inside the warm-up, its statistics must not be taken for results.
         if (state.warmup_event && state.warmup_event->pending()) reset_statistics();
         result.ending = ending;
         result.end_time = now();

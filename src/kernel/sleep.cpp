@@ -18,7 +18,7 @@ void throw_beyond_range(std::int64_t delay, Site site) {
     return {&sleeper, &sleeper};
 }
 
-// Leaves all but the commonest case to tail calls, so that it has few registers to save.
+// All but the commonest case are left to tail calls, so that this function has few registers to save.
 Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     Record& sleeper = *active;
     if (mode != Mode::puck || sleeper.disturbed ||
@@ -29,7 +29,8 @@ Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     const std::int64_t due = now + ticks;
     if (rarely(!chain.empty()) || rarely(future.has_many()) || rarely(careful))
         return sleep_behind_others(sleeper, due);
-    // All this is known before `due` is, so the branch that follows, which cannot be predicted, is settled early.
+    // These tests do not depend on `due`, so the processor can resolve the unpredictable branch below as soon as it has
+    // `due`.
     if (rarely(future.few.size() == 0)) return pass_time_alone(sleeper, due);
     if (rarely(future.few.earliest_is_close_to_another()) || rarely(!exceptions->empty()))
         return sleep_behind_others(sleeper, due);
@@ -87,7 +88,7 @@ Turn Scheduler::step_back(Stage stage, Site site) {
     Record& waiter = enter(site);
     if (waiter.cancelled) return {&waiter, &waiter};
     waiter.stage = stage;
-    // Going last is what the model asked for, so it is no tie to shuffle.
+    // The model has asked to go last, so shuffling ties must not move this puck.
     enqueue(waiter, waiter.chain_rank(), order_step == 1 ? next_order() : never);
     waiter.stage = Stage::normal;
     return hand_over(waiter);

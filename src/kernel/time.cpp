@@ -14,13 +14,13 @@ namespace {
 
 bool is_in_range(double units) { return std::abs(units) < Time::most_units; }
 
-/// In whole numbers, so that every processor gives the same. Halves go away from 0.
+/// Divides in whole numbers, so that every processor gives the same result. Halves are rounded away from 0.
 Time nearest_time(Wide dividend, Wide divisor) {
     const Wide half = (dividend < 0) == (divisor < 0) ? divisor / 2 : -(divisor / 2);
     return Time::from_ticks(static_cast<std::int64_t>((dividend + half) / divisor));
 }
 
-/// A double as `digits` over 2 to the power of `places`.
+/// Holds a double exactly, as `digits` divided by 2 to the power of `places`.
 struct Binary {
     explicit Binary(double number) {
         digits = static_cast<std::int64_t>(std::frexp(number, &places) * 0x1p53);
@@ -32,7 +32,7 @@ struct Binary {
     Wide digits = 0;
 };
 
-/// Null unless the result is so large or so small that it needs no exact arithmetic.
+/// Returns the result if it is so large or so small that it needs no exact arithmetic, and otherwise nothing.
 std::optional<Time> extreme_scaling(double units) {
     if (!is_in_range(units)) return time_beyond_range(units, {});
     return std::abs(units) * Time::ticks_per_unit < 0.25 ? std::optional{Time{units}} : std::nullopt;
@@ -143,8 +143,8 @@ std::int64_t unusual_delay(double units, Site site) {
     return ticks < 0.5 ? 0 : Time{units, site}.ticks();
 }
 
-/// What a Time was made from is no longer known. So a short one counts as rounded, unless it is a multiple of 1e-7, and
-/// so does 0 if the model was set up with a time that became 0.
+/// The number that a Time was made from is no longer known. So a short Time is assumed to have been rounded, unless it
+/// is a multiple of 1e-7. So is a Time of 0, if some time was rounded to 0 while the model was set up.
 void check_short_delay(Time delay, Site site) {
     if (delay.ticks() < 0) refuse_delay(delay, site);
     constexpr std::int64_t shortest_exact = Time::ticks_per_unit / 10'000'000;
@@ -159,7 +159,8 @@ void check_short_delay(Time delay, Site site) {
 std::string to_string(Time time) {
     if (time == Time::never()) return "never";
     if (time < Time{}) return '-' + to_string(-time);
-    // Ten decimals tell all ticks apart. In whole numbers, since a trace does this for every line.
+    // Ten decimals tell all ticks apart. Whole-number arithmetic is used for speed, since a trace does this for every
+    // line.
     const std::int64_t whole = time.ticks() / Time::ticks_per_unit;
     const std::int64_t ticks = time.ticks() % Time::ticks_per_unit;
     if (ticks == 0) return fmt::to_string(whole);

@@ -61,7 +61,7 @@ std::vector<Puck> SimulationView::held_up() const {
         pucks.push_back(record->handle());
         all_are_in_background = all_are_in_background && record->in_background;
     }
-    // Repairs that wait for each other, and that nobody wants, are no stall.
+    // Repairs that wait for each other do not count as a stall if no puck of the model is waiting.
     if (all_are_in_background && !scheduler_.future.empty()) pucks.clear();
     return pucks;
 }

@@ -29,7 +29,7 @@ template <class Make>
     return made;
 }
 
-/// Apart from the throw, which is a jump only from a function that has no locals in memory.
+/// This is a separate function because the throw is compiled to a jump only if its caller has no locals in memory.
 [[gnu::noinline]] void* make_interrupt(Record& record, std::int64_t remaining) noexcept {
     return with_next_interrupt(record, remaining, [](std::string&& cause, Time left) {
         return Unthrown<Interrupt>::make(std::move(cause), left);
@@ -47,7 +47,7 @@ Turn Scheduler::await_disturbed(Record& waiter) {
     return {&waiter, &waiter};
 }
 
-/// Ends whatever wait the puck is in, so that an exception can come out of it.
+/// Ends whatever wait the puck is in, so that the wait can throw.
 void Scheduler::disturb(Record& record) {
     if (Wait* wait = record.wait) {
         if (wait->pending()) return end_wait(*wait, Outcome::disturbed);

@@ -12,7 +12,7 @@ void* allocate_block(std::size_t bytes, std::size_t alignment) {
     bytes = (bytes + alignment - 1) / alignment * alignment;
     void* block = std::aligned_alloc(alignment, bytes);
     if (block == nullptr) throw std::bad_alloc{};
-    // A large model walks lists of these, and would otherwise miss the TLB at every step.
+    // A large model walks lists of nodes in these blocks, and would otherwise miss the TLB at every step.
     if (alignment == largest_block) madvise(block, bytes, MADV_HUGEPAGE);
     return block;
 }

@@ -12,7 +12,7 @@ extern "C" struct __cxa_eh_globals* __cxa_get_globals();  // libc++abi has it, b
 }
 #endif
 
-// Weak, so that a model built with a sanitizer works against a library built without.
+// These symbols are weak, so that a model built with a sanitizer works with a library built without one.
 extern "C" {
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void** fake_stack, const void* bottom, std::size_t size);
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* fake_stack, const void** old_bottom, std::size_t* old_size);
@@ -23,7 +23,7 @@ extern "C" {
 [[gnu::weak]] void __tsan_switch_to_fiber(void* fiber, unsigned flags);
 }
 
-/// For the gdb extension: where a suspended x86-64 context has its registers. Boost 1.81 put a stack canary first.
+/// Tells the gdb extension where a suspended x86-64 context has its registers. Boost 1.81 put a stack canary first.
 extern "C" [[gnu::used, gnu::retain]] const int pucksim_saved_registers_offset = BOOST_VERSION >= 108100 ? 0x10 : 0x08;
 
 namespace pucksim::detail {

@@ -12,7 +12,8 @@ namespace {
 
 bool lists_cpu(const std::string& controllers) { return (',' + controllers + ',').find(",cpu,") != std::string::npos; }
 
-/// The process's place in the hierarchy of version 2, or in that of version 1 which has the CPU controller.
+/// Returns the process's cgroup in the hierarchy of version 2, or in the version 1 hierarchy that has the CPU
+/// controller.
 std::string own_cgroup(const std::string& root, bool version_2) {
     std::ifstream groups{root + "/proc/self/cgroup"};
     for (std::string id, controllers, path;
@@ -21,7 +22,7 @@ std::string own_cgroup(const std::string& root, bool version_2) {
     return {};
 }
 
-/// Not above 0 if there is none, which the files give as "max" or -1.
+/// Returns 0 or less if there is no quota, which the files give as "max" or -1.
 double quota_in(const std::string& folder, bool version_2) {
     double quota = 0;
     double period = 0;

@@ -14,7 +14,7 @@ std::array<struct sigaction, NSIG> earlier_crash_handlers;
 void on_crash(int number, siginfo_t* info, void*) {
     sigaction(number, &earlier_crash_handlers[static_cast<std::size_t>(number)], nullptr);
     if (std::exchange(has_crashed, true))
-        std::signal(number, SIG_DFL);  // The earlier handler may be the kernel's, which passes faults on to this one.
+        std::signal(number, SIG_DFL);  // The earlier handler may be overflow.cpp's, which passes faults back here.
     else
         crash_notice();
     if (info->si_code <= 0) std::raise(number);  // A real fault repeats itself on return; one that was sent does not.

@@ -13,7 +13,7 @@ std::atomic<bool>& ctrl_c_flag() {
 }
 
 void on_ctrl_c(int number) {
-    // If the last has not been taken, the program is in a loop that will never look at the flag.
+    // If the flag is still set from the last Ctrl-C, the program is in a loop that will never look at it.
     if (!ctrl_c_flag().exchange(true)) return;
     std::signal(number, SIG_DFL);
     std::raise(number);

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 extern "C" {
-/// By this gdb tells the library's frames from the model's.
+/// gdb uses this path to tell the library's frames from the model's.
 extern const char pucksim_source_file[];
 [[gnu::used, gnu::retain]] const char pucksim_source_file[] = __FILE__;
 

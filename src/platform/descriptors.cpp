@@ -13,7 +13,7 @@
 namespace pucksim::detail {
 namespace {
 
-/// Taken before the program's own globals are made, since these may open files.
+/// This list is made before the program's own globals are constructed, since those may open files.
 [[gnu::init_priority(101)]] const std::vector<Descriptor> inherited_descriptors = open_descriptors();
 
 std::string link_to(int number) { return "/proc/self/fd/" + std::to_string(number); }
@@ -30,7 +30,7 @@ bool is_terminal(int descriptor) { return isatty(descriptor) != 0; }
 
 std::vector<Descriptor> open_descriptors() {
     std::vector<Descriptor> files;
-    files.reserve(64);  // So that it leaves the heap the same in each of the debugger's replays.
+    files.reserve(64);  // A fixed size leaves the heap the same in each of the debugger's replays.
     const std::unique_ptr<DIR, int (*)(DIR*)> folder{opendir("/proc/self/fd"), closedir};
     while (const dirent* entry = folder ? readdir(folder.get()) : nullptr) {
         const int number = std::atoi(entry->d_name);
@@ -52,7 +52,7 @@ std::vector<int> opened_for_writing_since(const std::vector<Descriptor>& earlier
 
 std::optional<std::string> file_being_written() {
     for (const int number : opened_for_writing_since(inherited_descriptors, true))
-        // One that has no name is nobody's output. MPI keeps such files.
+        // A file that has been unlinked is not an output of the model. MPI keeps such files open.
         if (struct stat status{}; fstat(number, &status) == 0 && status.st_nlink > 0)
             return std::filesystem::read_symlink(link_to(number));
     return std::nullopt;

@@ -13,7 +13,8 @@ bool is_reachable(const std::filesystem::path& path) { return access(path.c_str(
 bool is_writable(const std::filesystem::path& path) { return access(path.c_str(), W_OK) == 0; }
 void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
 
-// A thread's id alone may be in use: by an outer call, or on another machine that shares the folder.
+// A name with only the thread's id may be taken, by another draft of this thread or by another machine that shares the
+// folder.
 Draft::Draft(const std::filesystem::path& folder) {
     for (int attempt = 0; attempt == 0 || (file_ < 0 && errno == EEXIST); ++attempt) {
         path_ = folder / fmt::format(".pucksim-{}-{}.tmp", gettid(), attempt);

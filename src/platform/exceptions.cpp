@@ -7,7 +7,8 @@ namespace {
 
 struct Trial {};
 
-/// Every runtime runs destructors, so this stops an exception that has gone past its handler.
+/// Every runtime runs destructors while it unwinds, so this destructor can stop an exception that has missed its
+/// handler.
 struct SafetyNet {
     ~SafetyNet() {
         if (!was_caught) std::longjmp(way_out, 1);
@@ -33,7 +34,7 @@ struct SafetyNet {
     net.was_caught = true;
 }
 
-/// It has to be tried, as the runtime may be newer than the compiler.
+/// This has to be tried at run time, because the runtime may be newer than the compiler.
 bool try_one_phase() {
     void* const volatile trial = Unthrown<Trial>::make();
     std::jmp_buf way_out;

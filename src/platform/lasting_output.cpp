@@ -23,7 +23,7 @@ bool write_whole(int file, std::string_view text) {
     return true;
 }
 
-/// These are streams even if the shell has opened a plain file for them, which may hold a log.
+/// These paths must not be truncated, even if the shell has redirected them to a plain file such as a log.
 bool names_a_stream(const std::string& path) { return path.starts_with("/dev/std") || path.starts_with("/dev/fd/"); }
 
 }  // namespace

@@ -69,7 +69,7 @@ FileLock::FileLock(const std::filesystem::path& file) : file_(open(file.c_str(),
 }
 
 FileLock::~FileLock() {
-    flock(file_, LOCK_UN);  // A compiler's cache may have left a server running, which shares the descriptor.
+    flock(file_, LOCK_UN);  // A compiler cache may have left a server running that shares the descriptor.
     close(file_);
 }
 

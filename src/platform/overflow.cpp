@@ -50,8 +50,8 @@ private:
     std::unique_ptr<char[]> memory_ = std::make_unique_for_overwrite<char[]>(size);
 };
 
-/// Test frameworks replace the handler, and its stack, for each of their cases, so it has to be looked at again and
-/// again. But that is a system call, which a loop of short simulations should not have to pay for.
+/// Test frameworks replace the signal handler and its stack for each test case, so every simulation should check them.
+/// But the check is a system call, which a long loop of short simulations makes only once in 100 times.
 bool is_called_in_a_long_loop(const void* frame) {
     static constinit thread_local const void* last_frame = nullptr;
     static constinit thread_local std::uint64_t repeats = 0;
@@ -68,8 +68,8 @@ void watch_for_overflow(bool (*explain)(const void*)) {
     if (sigaction(SIGSEGV, nullptr, &handler) == 0 && handler.sa_sigaction == on_fault) return;
     if (signal_stack != nullptr) signal_stack->install_if_missing();
 
-    // A fork could copy a lock while it is held. Of threads that race here, only one replaces a handler that is not
-    // ours.
+    // There is no lock here, since a fork could copy one while it is held. If threads race, only one of them replaces a
+    // handler that is not ours.
     explain_fault = explain;
     handler.sa_sigaction = on_fault;
     handler.sa_flags = SA_SIGINFO | SA_ONSTACK;

@@ -2,7 +2,8 @@
 
 namespace pucksim::detail {
 
-/// This thread's T, or null once the end of the thread has destroyed it. Static objects are destroyed later than that.
+/// Returns this thread's T, or null once the end of the thread has destroyed it. The destructors of static objects run
+/// later than that, and may still call this.
 template <class T>
 T* of_this_thread() {
     static constinit thread_local bool is_gone = false;

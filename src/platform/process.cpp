@@ -20,12 +20,13 @@
 namespace pucksim::detail {
 namespace {
 
-/// Stands for SIGABRT after a stack overflow. It too leaves a core file, and nothing else sends it.
+/// A child dies of this signal after a stack overflow, so that its parent can tell that from another abort. Like
+/// SIGABRT it leaves a core file.
 constexpr int overflow_signal = SIGXFSZ;
 
 bool is_child = false;
 
-/// The handler of a stack overflow aborts while the fault's own signal is blocked.
+/// A stack overflow is recognised by its handler calling abort while SIGSEGV is still blocked.
 void tell_overflow_from_abort() {
     struct sigaction handler {};
     handler.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
@@ -38,13 +39,14 @@ void tell_overflow_from_abort() {
     sigaction(SIGABRT, &handler, nullptr);
 }
 
-/// `exit` calls the latest handlers first, so this one comes after the child's own and before those of its parent.
+/// `exit` calls the latest handlers first, so this handler runs after the child's own and before those of its parent.
 void spare_parents_statics(int status, void* inherited) {
     flush_streams();
     const auto& earlier = *static_cast<const std::vector<Descriptor>*>(inherited);
     const std::vector<int> own_files = opened_for_writing_since(earlier, true);
     if (own_files.empty()) _exit(status);
-    // Only its destructor can flush a global stream that the child opened. The other destructors must do nothing.
+    // A global stream that the child opened is flushed only by its destructor. So the destructors run, but in a sandbox
+    // that lets them write to no other file.
     sandbox::enter(own_files);
 }
 
@@ -70,12 +72,12 @@ long status_of_process(const std::string& field) {
 }  // namespace
 
 ChildProcess::ChildProcess() {
-    flush_streams();  // Or both would write what these hold.
+    flush_streams();  // Otherwise both processes would write what the buffers hold.
     const pid_t parent = getpid();
     id_ = fork();
     if (id_ < 0) throw std::system_error(errno, std::generic_category());
     if (id_ > 0) return;
-    status_ = 0;  // So that the child's own copy of this waits for nobody.
+    status_ = 0;  // The child's copy of this object has no process to wait for.
     begin_as_child(parent);
 }
 
@@ -87,7 +89,7 @@ ChildProcess::ChildProcess(const std::function<void()>& work) : ChildProcess() {
 
 bool ChildProcess::reap(bool wait) {
     while (!status_) {
-        int status = W_EXITCODE(0, SIGKILL);  // A program that ignores SIGCHLD is not told.
+        int status = W_EXITCODE(0, SIGKILL);  // A program that ignores SIGCHLD gets no status.
         const pid_t ended = waitpid(id_, &status, wait ? 0 : WNOHANG);
         if (ended == 0) return false;
         if (ended > 0 || errno != EINTR) status_ = status;

@@ -20,7 +20,8 @@
 
 #include <pucksim/platform/descriptors.hpp>
 
-// A seccomp filter answers some system calls itself, and turns others into SIGSYS, whose handler stands in for them.
+// A seccomp filter answers some system calls itself. It turns others into SIGSYS, whose handler imitates them
+// harmlessly.
 namespace pucksim::detail::sandbox {
 namespace {
 
@@ -39,7 +40,7 @@ constexpr long trapped_calls[] = {SYS_socket, SYS_renameat, SYS_renameat2,
 };
 constexpr long missing_calls[] = {SYS_openat2, SYS_io_uring_setup};
 
-/// As the last argument of a call, this lets it through the filters.
+/// A system call with this as its sixth argument passes the filters.
 constexpr std::uint32_t password = 0x7075636b;
 constexpr std::uint32_t writing_flags = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
 
@@ -48,7 +49,7 @@ public:
     Filter() { answer_if(offsetof(seccomp_data, args[5]), password, SECCOMP_RET_ALLOW); }
 
     void answer(long call, std::uint32_t action) { answer_if(offsetof(seccomp_data, nr), call, action); }
-    /// Traps the call if that argument has any of these bits, or else if it has none of them.
+    /// Traps the call if that argument has any of these bits, or, if `if_any` is false, if it has none of them.
     void trap(long call, std::size_t argument, std::uint32_t bits, bool if_any) {
         load(offsetof(seccomp_data, nr));
         add(BPF_JMP | BPF_JEQ, static_cast<std::uint32_t>(call), 0, 3);
@@ -83,7 +84,8 @@ private:
     std::uint16_t size_ = 0;
 };
 
-/// By a hash of the last part of the path. Files that are taken for each other only make a run more doubtful.
+/// Marks the files that were written, by a hash of the file name. A collision only makes `may_have_misled` more
+/// cautious.
 std::array<std::atomic<bool>, 4096> written_names;
 std::atomic<bool> misled;
 std::atomic<bool> watches_reading;
@@ -98,7 +100,7 @@ const char* path_at(long address) { return reinterpret_cast<const char*>(address
 
 long note_writing(const char* path) {
     was_written(path) = true;
-    // Not sooner, since a trap kills any program that the model runs.
+    // Reads are not trapped until now, because a trap kills any other program that the model runs.
     if (!watches_reading.exchange(true)) {
         Filter filter;
         filter.trap_opening(false);

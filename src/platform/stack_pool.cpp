@@ -17,7 +17,7 @@
 namespace pucksim {
 namespace {
 
-// Not in the headers of every system whose kernel has them.
+// These constants are missing from the headers of some systems whose kernels support them.
 constexpr int madvise_populate_read = 22;
 constexpr int madvise_guard_install = 102;
 
@@ -33,7 +33,7 @@ std::size_t page_size() {
     return size;
 }
 
-/// As wide as -fstack-clash-protection assumes, since a frame may step over anything narrower.
+/// The guard is as wide as -fstack-clash-protection assumes, since a frame may step over anything narrower.
 std::size_t guard_size() {
 #if defined(__aarch64__)
     return std::max(page_size(), std::size_t{64} << 10);
@@ -50,7 +50,7 @@ std::span<std::byte> map_for_stacks(std::size_t size) {
     return {static_cast<std::byte*>(address), size};
 }
 
-/// An emulator may report success and guard nothing, so the kernel is asked to read a guard, and has to fail.
+/// An emulator may report success without guarding anything. So the kernel is asked to read a guard, which must fail.
 bool madvise_really_guards() {
     const std::span<std::byte> page = map_for_stacks(page_size());
     const bool guards = madvise(page.data(), page.size(), madvise_guard_install) == 0 &&
@@ -59,7 +59,7 @@ bool madvise_really_guards() {
     return guards;
 }
 
-/// For gdb's gcore, which loses the stacks that madvise guards.
+/// This setting is for gdb's gcore, which loses the stacks that madvise guards.
 bool environment_wants_mprotect() {
     const char* wanted = std::getenv("PUCKSIM_STACK_GUARD");
     return wanted != nullptr && wanted == std::string_view{"mprotect"};
@@ -81,7 +81,7 @@ void install_guard(std::byte* guard, StackGuard kind) {
             "vm.max_map_count), or use Linux 6.13 or later, whose guards take none");
 }
 
-/// For work on the part of a stack that no frame owns.
+/// Keeps valgrind from reporting accesses to the unused part of a stack.
 struct UnseenByValgrind {
     UnseenByValgrind() { detail::ask_valgrind(detail::ValgrindRequest::mute_errors, 1); }
     ~UnseenByValgrind() { detail::ask_valgrind(detail::ValgrindRequest::mute_errors, -1); }
@@ -113,7 +113,7 @@ bool Stack::is_guarded_by(const void* address) const {
     for (volatile std::byte* rest = bottom + whole_pages; rest != address; ++rest) *rest = std::byte{0};
 }
 
-/// The stacks of one size and one kind of guard.
+/// Holds the stacks of one size and one kind of guard.
 class StackShelf {
 public:
     StackShelf(std::size_t size, StackGuard guard) : size_(size), guard_(guard) {}
@@ -150,7 +150,7 @@ private:
         if (unused_.empty()) {
             const std::size_t count =
                 std::max<std::size_t>(1, std::min(capacity_ + 8, most_bytes_a_mapping / stride()));
-            // Reserved first, so that neither recording the mapping nor giving a stack back can fail.
+            // The room is reserved first, so that neither recording the mapping nor giving a stack back can fail.
             mappings_.reserve(mappings_.size() + 1);
             if (spare_.capacity() < capacity_ + count) spare_.reserve(2 * (capacity_ + count));
             unused_ = mappings_.emplace_back(map_for_stacks(count * stride()));
@@ -171,7 +171,7 @@ private:
 
 }  // namespace detail
 
-/// What the earlier pools of a thread have left, the latest first.
+/// The stacks that the earlier pools of a thread have left behind, the latest first.
 using LeftShelves = std::list<detail::StackShelf>;
 
 StackPool::StackPool(StackGuard guard) : guard_(guard) {}

@@ -39,7 +39,7 @@ template <class D, class Member>
 Form::Field field_of(std::string_view name, Member D::*member) {
     if constexpr (std::integral<Member>) return {name, Form::Kind::whole};
     Form::Field field{name, std::same_as<Member, double> ? Form::Kind::real : Form::Kind::measure};
-    // The others hold an AnyDistribution, which cannot be made until the forms are.
+    // Shifted and WithZeros hold an AnyDistribution, which cannot be constructed until the list of forms is complete.
     if constexpr (detail::BuiltIn<D>) field.usual = static_cast<double>(D{}.*member);
     return field;
 }
@@ -58,7 +58,7 @@ Form form_of(std::string_view name, Names... field_names) {
         });
 }
 
-/// A table of values and probabilities.
+/// Makes the form of a distribution that is a table of values and probabilities.
 template <class D>
 Form form_of_pairs(std::string_view name, decltype(Form::make) make) {
     const auto numbers_of = [](const void* held) {
@@ -83,7 +83,7 @@ AnyDistribution cumulative_from(const Numbers& numbers, const AnyDistribution&) 
     return Empirical::cumulative(points);
 }
 
-/// The numbers as words, without the last fields if they are as usual.
+/// Formats the numbers, and leaves out trailing fields that have their default values.
 std::vector<std::string> spelt(const Form& form, Numbers numbers, int digits) {
     while (!form.is_table && numbers.back() == form.fields[numbers.size() - 1].usual) numbers.pop_back();
     std::vector<std::string> words;
@@ -95,7 +95,8 @@ std::vector<std::string> spelt(const Form& form, Numbers numbers, int digits) {
     return words;
 }
 
-/// Six, or enough to keep three of the width in Uniform{1000000.2, 1000000.4} or Normal{1000000.2, 0.1}.
+/// Returns 6, or enough digits to keep three digits of the spread in Uniform{1000000.2, 1000000.4} or Normal{1000000.2,
+/// 0.1}.
 int digits_for(const Form& form, const Numbers& numbers) {
     double first = 0;
     double last = 0;
@@ -108,7 +109,7 @@ int digits_for(const Form& form, const Numbers& numbers) {
     return std::isfinite(ratio) && ratio > 1000 ? std::min(4 + static_cast<int>(std::log10(ratio)), 15) : 6;
 }
 
-/// With the rows of a table in braces.
+/// Joins the words with commas, and puts each row of a table in braces.
 std::string listed(const Form& form, const std::vector<std::string>& words) {
     const bool in_pairs = form.is_table && form.fields.size() == 2;
     std::string list;
@@ -144,7 +145,7 @@ const std::vector<Form>& Form::all() {
         form_of<Shifted, &Shifted::by>("Shifted", "by"),
         form_of<WithZeros, &WithZeros::probability>("WithZeros", "probability"),
         form_of_pairs<Discrete>("Discrete", discrete_from),
-        // Of the two forms of this type, the first is that of one which was made in C++.
+        // Empirical has two forms. A distribution that was constructed in C++ gets the first.
         form_of_pairs<Empirical>("Empirical::cumulative", cumulative_from),
         form_with<Empirical>(
             "Empirical", {{"value", Kind::measure}}, true, nullptr,

@@ -77,7 +77,7 @@ void Uniform::validate() const { ParameterCheck{"Uniform"}.interval(low, high); 
 [[gnu::flatten]] void detail::draw_many(const Exponential& distribution, Generator& generator,
                                         std::span<double> numbers) {
     if (generator.is_lehmer()) return draw_many<Exponential>(distribution, generator, numbers);
-    // A copy that nothing else can see, so that the state stays in registers.
+    // The generator is copied to a local variable, so that its state stays in registers.
     Xoshiro engine{generator};
     const double mean = distribution.mean;
     for (double& number : numbers) number = mean * unit_exponential(engine);

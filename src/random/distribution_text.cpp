@@ -24,7 +24,7 @@ std::string without_spaces_around(std::string_view text) {
     return std::string{text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()))};
 }
 
-/// What is in the round or curly brackets that enclose the text, if any do.
+/// Returns the text without its enclosing round or curly brackets, or nothing if it has none.
 std::optional<std::string_view> inside_brackets(std::string_view text) {
     if (!(text.starts_with('(') && text.ends_with(')')) && !(text.starts_with('{') && text.ends_with('}'))) return {};
     return text.substr(1, text.size() - 2);

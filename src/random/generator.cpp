@@ -23,7 +23,8 @@ std::uint64_t splitmix(std::uint64_t seed, std::uint64_t position) {
     return bits ^ (bits >> 31);
 }
 
-// Feistel rounds can be undone, so keys that differ stay different, as do the results of different words.
+// Mixes a word into the key. Feistel rounds are reversible, so different keys, or different words, give different
+// results.
 Words absorb(Words key, std::uint64_t word) {
     key[0] ^= splitmix(key[1], 1);
     key[1] ^= splitmix(key[0], 2) ^ word;

@@ -7,7 +7,7 @@
 
 namespace pucksim::detail {
 
-/// A generator that is known not to be a Lehmer one.
+/// Wraps a generator that is known not to be a Lehmer generator, so that draws need not test for that.
 struct Xoshiro {
     using result_type = std::uint64_t;
     static constexpr result_type min() { return Generator::min(); }

@@ -20,10 +20,10 @@ public:
 
     bool is_constant() const { return student_.deviation <= rounding(); }
 
-    /// What is wrong with them as a sample of anything, or else empty.
+    /// Returns why the batches cannot be taken as an independent sample, or an empty text if they can.
     std::string_view doubt_of_order() const {
         if (values_.size() < 5) return "fewer than 5 batches have a value, which is too few to check. Use 20";
-        // Independent batches fail this once in twenty times.
+        // Independent batches fail this test once in twenty times.
         if (!(correlation() > 1.645 * std::sqrt((count() - 2) / (count() * count() - 1)))) return {};
         const auto third = std::ssize(values_) / 3;
         if (*std::min_element(values_.end() - third, values_.end()) >
@@ -32,8 +32,9 @@ public:
         return "the batches are correlated. Make the run longer, or use replications";
     }
 
-    /// The same as a sample of a metric. A run that happens to miss the long queues has a low mean and a narrow
-    /// interval at once, and shows no correlation, so batches that could come from such a run are not trusted.
+    /// Returns why the batches cannot give an interval for a metric, or an empty text if they can. A run that happens
+    /// to miss the long queues has both a low mean and a narrow interval, and shows no correlation. So batches that
+    /// could come from such a run are not trusted.
     std::string_view doubt() const {
         if (const std::string_view order = doubt_of_order(); !order.empty()) return order;
         const auto share_at = [&](double end) {
@@ -42,20 +43,21 @@ public:
         };
         if (std::max(share_at(std::ranges::min(values_)), share_at(std::ranges::max(values_))) > 0.5)
             return "it was the same in most batches, which says too little of rarer events. Make the run longer";
-        // Among hundreds of small batches, the bias of each one's own mean outgrows the error of them all.
+        // With hundreds of small batches, the bias in each batch's mean outgrows the standard error of the overall
+        // mean.
         if (relative_error() > std::min(0.12, 7 / count()))
             return "the batches are too uneven for their length. Make the run longer, or use fewer batches";
         return {};
     }
 
-    /// The standard error as a share of the mean, which measures skew only for values of one sign.
+    /// Returns the standard error as a fraction of the mean. That indicates skew only if the values have one sign.
     double relative_error() const {
         if (is_constant() || (std::ranges::min(values_) < 0 && std::ranges::max(values_) > 0)) return 0;
         return student_.deviation / std::sqrt(count()) / std::abs(student_.mean);
     }
 
     Estimate widened(double relative_error) const {
-        // The measured correlation is too low on the whole, and the more so the fewer the batches are.
+        // The measured correlation tends to be too low, and more so with fewer batches.
         const double feared = std::clamp(2 * correlation() + 50 / (count() * count()), 0.0, 0.95);
         Estimate estimate = student_;
         estimate.half_width *= std::sqrt((1 + feared) / (1 - feared)) * (1 + 4 * relative_error);
@@ -70,7 +72,7 @@ private:
     double count() const { return static_cast<double>(values_.size()); }
     double rounding() const { return 1e-9 * std::abs(student_.mean); }
 
-    /// Of each with the next, by von Neumann's ratio, which also notices a trend.
+    /// Returns the correlation of each batch with the next. It uses von Neumann's ratio, which also detects a trend.
     double correlation() const {
         if (is_constant()) return 0;
         double steps = 0;

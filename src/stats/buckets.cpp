@@ -45,7 +45,7 @@ void Buckets::reach(std::size_t key) {
 }
 
 void Buckets::merge(const Buckets& other) {
-    // A copy, as the other may be this one.
+    // The list is copied, because `other` may be this object.
     for (const Listed& one : std::vector{other.listed_}) add(one.magnitude, one.weight);
     for (std::size_t i = 0; i < other.table_.size(); ++i) {
         if (other.table_[i].weight == 0) continue;

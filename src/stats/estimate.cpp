@@ -16,7 +16,8 @@ double mean_of(std::span<const double> values) {
     return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-/// A report asks for the same one for each metric, and it costs more than all the rest of an estimate.
+/// The last result is cached. A report asks for the same quantile for each metric, and it costs more than the rest of
+/// an estimate.
 double student_quantile(double freedom, double confidence) {
     static constinit thread_local struct { double freedom, confidence, value; } last{};
     if (last.freedom != freedom || last.confidence != confidence)
@@ -68,7 +69,7 @@ Truncation mser5(std::span<const double> series) {
     const std::size_t count = means.size();
     if (count < 8) throw std::invalid_argument("MSER-5 needs a series of at least 40 values");
 
-    // The last few are left alone, as their error can be small by chance.
+    // The last few batches are not candidates, since their error can be small by chance.
     std::vector<double> errors(count - std::max<std::size_t>(count / 10, 2));
     Moments rest;
     for (std::size_t first = count; first-- > 0;) {
@@ -78,7 +79,8 @@ Truncation mser5(std::span<const double> series) {
     const auto half = errors.begin() + static_cast<std::ptrdiff_t>(count / 2 + 1);
     const auto best = std::min_element(errors.begin(), half);
     const bool least_is_late = *std::min_element(half, errors.end()) < *best;
-    // Noise alone can put the least in the second half. A queue that grows even as the root of time shows 1.5 here.
+    // Noise alone can put the minimum in the second half, so the series must also be rising. A queue that grows only as
+    // the square root of time already gives a ratio of 1.5 here.
     const std::span<const double> all{means};
     const bool rising =
         std::abs(mean_of(all.last(count / 4))) > 1.3 * std::abs(mean_of(all.subspan(count / 4, count / 4)));

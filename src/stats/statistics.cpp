@@ -29,7 +29,7 @@ void Moments::merge(const Moments& other) {
 }
 
 void Statistics::add_all(std::span<const double> values) {
-    // A copy, since the compiler cannot know that no bucket overlaps the sums.
+    // The sums are copied, since the compiler cannot know that no bucket overlaps them.
     Moments sums = *this;
     for (const double value : values) sums.add(value);
     static_cast<Moments&>(*this) = sums;
@@ -79,7 +79,7 @@ double Statistics::quantile(double share) const {
     if (share == 0) return min();
     if (share == 1) return max();
     const double wanted = share * total_weight() * (1 - 1e-14);  // 0.07 * 100 is a little above 7.
-    // From the top, where the quantiles that are reported lie.
+    // The walk starts from the top, because reports ask for high quantiles.
     double below = total_weight();
     double result = undefined;
     each_descending([&](double value, double weight) {

@@ -15,7 +15,7 @@ std::string_view prefix_of(LineKind line) {
 }
 
 std::string_view Metric::Kind::lasting(std::string_view text) {
-    // So that runs seldom take the lock, which a fork would copy as it is.
+    // This cache lets runs seldom take the lock, which a fork could copy while it is held.
     thread_local std::set<std::string_view> seen;
     if (const auto known = seen.find(text); known != seen.end()) return *known;
     static std::mutex adding;
@@ -27,7 +27,7 @@ std::string_view Metric::Kind::lasting(std::string_view text) {
 void Metric::move_to(LineKind kind) {
     line = kind;
     if (kind == LineKind::main) return;
-    // Each line of each run asks for the same few.
+    // The prefixed names are cached, since each line of each run asks for the same few.
     struct Prefixed {
         const char* plain;
         std::string_view name;

@@ -56,7 +56,7 @@ std::string plain_name(std::string_view name) {
 
 bool matches(std::string_view pattern, std::string_view text) {
     const auto after_character = [&](std::size_t at) { return at + start_of(text.substr(at), 1).size(); };
-    // After a mismatch, the latest star takes one more character.
+    // After a mismatch, the latest star matches one more character and the search resumes behind it.
     std::size_t after_star = std::string_view::npos;
     std::size_t starred_until = 0;
     std::size_t next = 0;

@@ -11,7 +11,7 @@ namespace pucksim::detail {
 namespace {
 
 std::size_t width_of(const std::string& text) {
-    // fmt knows how wide UTF-8 text is, and shows it in how much it pads.
+    // fmt has no public function for the display width of UTF-8 text, but the width can be deduced from its padding.
     return 2 * text.size() - (fmt::formatted_size("{:{}}", text, 2 * text.size() + 1) - 1 - text.size());
 }
 

@@ -13,7 +13,7 @@ using LocalTime = std::chrono::local_time<std::chrono::microseconds>;
 
 namespace detail {
 
-/// Any duration, and no plain number, which would leave its unit open.
+/// Converts from any duration but not from a plain number, whose unit would be unclear.
 struct TimeOfDay : std::chrono::microseconds {
     template <class Rep, class Period>
     TimeOfDay(std::chrono::duration<Rep, Period> length) : duration(std::chrono::round<duration>(length)) {}
@@ -21,9 +21,11 @@ struct TimeOfDay : std::chrono::microseconds {
 
 }  // namespace detail
 
-/// A `std::chrono::sys_time` that also knows what the clock showed. One that is made from a date or a local time knows
-/// only that, and counts as if it were in UTC: a SimulationCalendar reads it in its own zone, and it is compared with
-/// another by the clock.
+/// A `std::chrono::sys_time` that also knows what the local clock showed.
+///
+/// A DateTime that is made from a date or a local time has no offset from UTC, and knows only what the clock showed. A
+/// SimulationCalendar reads it in the calendar's own zone, and comparisons use the clock's reading. As a `sys_time`, it
+/// counts as UTC.
 struct DateTime : std::chrono::sys_time<std::chrono::microseconds> {
     DateTime() = default;
     template <class Duration>
@@ -36,6 +38,7 @@ struct DateTime : std::chrono::sys_time<std::chrono::microseconds> {
     DateTime(std::chrono::year_month_day date, detail::TimeOfDay time_of_day = duration{});
     DateTime(std::chrono::sys_days date) : DateTime(std::chrono::year_month_day{date}) {}
 
+    /// Returns what the local clock showed.
     LocalTime clock() const { return LocalTime{time_since_epoch() + offset.value_or(std::chrono::seconds{})}; }
     std::chrono::year_month_day date() const {
         return std::chrono::year_month_day{std::chrono::floor<std::chrono::days>(clock())};
@@ -50,7 +53,7 @@ struct DateTime : std::chrono::sys_time<std::chrono::microseconds> {
     friend DateTime operator-(DateTime moment, std::chrono::duration<Rep, Period> length) {
         return moment + -length;
     }
-    // Templates, so that a plain time point is left to the operators of std::chrono.
+    // These operators are templates, so that plain time points still use the operators of std::chrono.
     template <std::same_as<DateTime> Both>
     friend duration operator-(const Both& a, const Both& b) {
         return a.offset && b.offset ? a.time_since_epoch() - b.time_since_epoch() : a.clock() - b.clock();
@@ -68,27 +71,27 @@ struct DateTime : std::chrono::sys_time<std::chrono::microseconds> {
     std::optional<std::chrono::seconds> offset;
 };
 
-/// The rules by which the clocks of a place are set. `find_time_zone("Europe/London")`, in pucksim::app, finds them.
+/// The rules by which the clocks of a place are set. With pucksim::app, `find_time_zone("Europe/London")` makes one.
 class TimeZone {
 public:
     using Offset = std::function<std::chrono::seconds(std::chrono::sys_seconds)>;
 
-    /// UTC, whose clocks never change.
+    /// Makes UTC, whose clocks never change.
     TimeZone() = default;
-    /// `offset` gives how far its clocks are ahead of UTC at a moment.
+    /// `offset` returns how far the zone's clocks are ahead of UTC at a given moment.
     explicit TimeZone(Offset offset) : offset_(std::move(offset)) {}
 
     bool is_utc() const { return offset_ == nullptr; }
-    /// The first moment at which its clocks show this or a later time.
+    /// Returns the first moment at which the zone's clocks show this time or a later one.
     DateTime moment_of(LocalTime shown) const;
-    /// The same moment with this zone's offset. One that has no offset is taken for what these clocks showed.
+    /// Returns the same moment with this zone's offset. A DateTime without an offset is read as this zone's local time.
     DateTime resolve(DateTime moment) const;
 
 private:
     Offset offset_;
 };
 
-/// Such as "Mon 2027-01-04 08:30", with the seconds unless they are 0.
+/// Formats a time as "Mon 2027-01-04 08:30", with the seconds added unless they are 0.
 std::string to_string(LocalTime shown);
 inline std::string to_string(const DateTime& moment) { return to_string(moment.clock()); }
 std::ostream& operator<<(std::ostream& out, const DateTime& moment);

@@ -5,7 +5,7 @@
 
 namespace pucksim {
 
-/// Some days of the week, and perhaps holidays. A holiday does not count as its day of the week.
+/// A set of days of the week, which may also include holidays. A holiday does not count as its day of the week.
 class DaySet {
 public:
     constexpr DaySet(std::chrono::weekday day) : bits_(1U << day.c_encoding()) {}
@@ -13,7 +13,7 @@ public:
         for (const DaySet days : several) bits_ |= days.bits_;
     }
 
-    /// From the first to the last, which may go round the end of the week.
+    /// Returns the days from `first` to `last`, both included. The range may wrap around the end of the week.
     static constexpr DaySet between(std::chrono::weekday first, std::chrono::weekday last) {
         DaySet days{last};
         for (; first != last; ++first) days = {days, first};

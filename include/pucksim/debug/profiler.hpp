@@ -11,7 +11,7 @@
 namespace pucksim {
 
 struct Profile {
-    /// The pucks of one name.
+    /// The figures of all the pucks that have one name.
     struct Process {
         std::string name;
         std::uint64_t pucks = 0;
@@ -20,20 +20,20 @@ struct Profile {
         /// The most bytes of stack in use at a wait.
         std::size_t stack_at_wait = 0;
     };
-    /// A line from which pucks carry on, after a wait or a spawn, or at which a callback was scheduled.
+    /// The figures of one source line, at which pucks wait or are spawned, or at which a callback was scheduled.
     struct Line {
         Site site;
-        /// As GPSS's block counts: how many have stopped here, and how many are here now.
+        /// Like GPSS's block counts, these say how many pucks have stopped here and how many are here now.
         std::uint64_t total = 0;
         std::uint64_t current = 0;
         std::uint64_t activations = 0;
-        /// Of the code from here to the next wait.
+        /// The time spent in the code from this line to the next wait.
         double seconds = 0;
-        /// How often the condition here was woken, and found false.
+        /// How often the condition on this line was tested again and was still false.
         std::uint64_t false_alarms = 0;
     };
 
-    /// Both have the most time first.
+    /// Both lists are sorted by time, with the longest first.
     std::vector<Process> processes;
     std::vector<Line> lines;
     /// The most bytes that any stack has had in use at any moment, and that stack's size.
@@ -43,10 +43,11 @@ struct Profile {
 
 std::ostream& operator<<(std::ostream& out, const Profile& profile);
 
-/// While it exists, counts and times what the pucks do.
+/// While this object exists, it counts and times what the pucks do.
 class Profiler : public Observer {
 public:
-    /// Pucks in a group count as one process. Given patterns, it lists those that match, and the others as one.
+    /// The pucks of a group count as one process. If `pucks` has patterns, the pucks that match are listed by name, and
+    /// all others count as one process.
     explicit Profiler(Simulation& simulation, std::vector<std::string> pucks = {});
     ~Profiler() override;
 

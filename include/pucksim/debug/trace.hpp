@@ -20,22 +20,22 @@ enum class TraceFormat { text, csv, json };
 struct TraceOptions {
     /// `json` is Chrome's trace format, which Perfetto opens.
     TraceFormat format = TraceFormat::text;
-    /// From this time, up to but not including that.
+    /// The trace covers the times from `from` up to, but not including, `until`.
     Time from{};
     Time until = Time::never();
-    /// If any are given, only what involves one of these pucks: "truck", "truck#3" or "#3".
+    /// If this is not empty, the trace has only what involves one of these pucks: "truck", "truck#3" or "#3".
     std::vector<std::string> pucks{};
-    /// If any are given, only what happens to an element of one of these names.
+    /// If this is not empty, the trace has only what happens to an element with one of these names.
     std::vector<std::string> elements{};
 };
 
-/// While it exists, writes a line for each change of state. It keeps none of them in memory.
+/// While this object exists, it writes a line for each change of state. It keeps no lines in memory.
 class Trace : public detail::Narrator {
 public:
     Trace(Simulation& simulation, std::ostream& out, TraceOptions options = {});
     ~Trace() override;
 
-    /// The names in the filters that have matched nothing.
+    /// Returns the names in the filters that have matched nothing so far.
     std::vector<std::string> unmatched() const { return {unmatched_.begin(), unmatched_.end()}; }
 
 private:
@@ -52,18 +52,18 @@ private:
 };
 
 struct TraceDifference {
-    /// From 1.
+    /// The number of the first line that differs, counted from 1.
     std::uint64_t line;
-    /// The last line that they share, and then that of each, which is empty if its trace has ended.
+    /// The last line that the traces share, and the next line of each. A line is empty if its trace has ended.
     std::string common;
     std::string first;
     std::string second;
-    /// The earlier of those two lines' events, as the debugger's `goto` takes it. Not every line of JSON has one.
+    /// The earlier of those two lines' event numbers, which the debugger's `goto` takes. Some lines of JSON have none.
     std::optional<std::uint64_t> event;
 };
 
-/// Where two traces of one format first differ, if they do. Source lines are left out of the comparison, since editing
-/// a model moves them. Throws std::runtime_error if one is no trace, or their formats differ.
+/// Finds where two traces first differ, if they do. Source lines are not compared, since editing a model moves them.
+/// Throws std::runtime_error if a stream is not a trace, or if the two formats differ.
 std::optional<TraceDifference> first_difference(std::istream& first, std::istream& second);
 
 }  // namespace pucksim

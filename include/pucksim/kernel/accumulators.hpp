@@ -1,7 +1,7 @@
 #pragma once
 
-// The statistics of an element. Make them its members: they start again at the end of the warm-up, and freeze at the
-// end of the run, so that nothing which pucks do while they are unwound is counted.
+// Accumulators hold the statistics of an element. Make them members of the element. They are reset at the end of the
+// warm-up and frozen at the end of the run, so that nothing is counted while the remaining pucks are unwound.
 
 #include <array>
 #include <memory>
@@ -13,7 +13,7 @@
 
 namespace pucksim {
 
-/// How often something has happened, or how much of it.
+/// Counts how often something has happened, or sums how much of it there has been.
 template <class Number = std::int64_t>
 class CountAccumulator final : ElementPart {
 public:
@@ -30,10 +30,10 @@ private:
     Number at_end_ = 0;
 };
 
-/// Observations, such as waits. It takes next to no memory until there is one.
+/// Collects observations, such as waiting times. It takes almost no memory until the first observation.
 class SampleAccumulator final : ElementPart {
 public:
-    /// With `bins`, it also keeps an exact histogram.
+    /// If `bins` is given, the accumulator also keeps an exact histogram.
     explicit SampleAccumulator(Element& owner, const std::optional<Bins>& bins = {});
 
     [[gnu::always_inline]] void add(double value, double weight = 1) {
@@ -41,22 +41,23 @@ public:
             return add_with_checks(value, weight);
         plain_->add(value, weight);
     }
-    /// For a length of time. These are worked into the statistics a batch at a time, which overlaps their divisions
-    /// and their misses of the cache. A reference from `statistics()` does not see them.
+    /// Adds a length of time. These observations enter the statistics in batches, which lets the processor overlap
+    /// their divisions and cache misses. A reference that was taken from `statistics()` earlier does not see the
+    /// current batch.
     [[gnu::always_inline]] void add_soon(Time length) {
         if (room_ == 0) [[unlikely]]
             return add_after_batch(length);
         samples_->batch[--room_] = length.ticks();
     }
-    /// Quicker than `add(0)`.
+    /// Does the same as `add(0)`, but more quickly.
     void add_zero() { ++zeros_; }
 
     const Statistics& statistics() const;
-    /// Empty unless it was given bins.
+    /// Returns the histogram in the constructor's bins, or nothing if no bins were given.
     std::vector<Bin> exact_histogram() const;
-    /// In the bins that it was given, or else in 20 from the least to the greatest.
+    /// Returns the exact histogram if there is one, and otherwise 20 equal bins from the minimum to the maximum.
     std::vector<Bin> histogram() const;
-    /// Makes `statistics()` the same object from now on.
+    /// Allocates the statistics now, so that `statistics()` returns the same object from then on.
     void reserve() const;
     void reset() override;
 
@@ -64,7 +65,7 @@ private:
     struct Samples {
         Statistics statistics;
         std::optional<Histogram> histogram;
-        /// Filled from the end.
+        /// The batch is filled from its end, and `room_` counts the free places.
         std::array<std::int64_t, 32> batch;
         std::size_t batch_end = 0;
     };
@@ -74,20 +75,23 @@ private:
     void catch_up() const;
     void freeze() override;
 
-    /// Null if there are no samples yet, if they go into a histogram too, and after the run.
+    /// Points to the statistics while `add` needs no checks. It is null before the first observation, if there is a
+    /// histogram, and after the run.
     mutable Statistics* plain_ = nullptr;
     mutable std::int64_t zeros_ = 0;
     mutable std::size_t room_ = 0;
     mutable std::unique_ptr<Samples> samples_;
 };
 
-/// A quantity that keeps its value between changes, weighted by time.
+/// Follows a quantity that keeps its value between changes, such as a queue's length. Its statistics are weighted by
+/// time.
 class LevelAccumulator final : ElementPart {
 public:
     explicit LevelAccumulator(Element& owner, double value = 0) : LevelAccumulator(owner, value, {}) {}
-    /// For one that is made late, and has had that value since then.
+    /// For an accumulator that is made late, when the quantity has had `value` ever since the time `since`.
     LevelAccumulator(Element& owner, double value, std::optional<Time> since);
 
+    /// Does the same as `set` for a whole number, but more quickly.
     [[gnu::always_inline]] void set_count(std::int64_t count) {
         if (!history_.try_set_count(clock_, count)) [[unlikely]]
             set(static_cast<double>(count));
@@ -99,8 +103,9 @@ public:
     std::int64_t count() const { return history_.count(); }
     double mean() const { return history_.mean(*clock_); }
     double max() const { return history_.max(); }
-    /// The integral over time.
+    /// Returns the integral of the quantity over time.
     double area() const { return history_.area(*clock_, Time::ticks_per_unit); }
+    /// Returns the time at which the statistics began.
     Time start() const { return Time::from_ticks(history_.start()); }
     Statistics statistics() const { return history_.statistics(*clock_, Time::ticks_per_unit); }
     void reset() override { history_.reset(*clock_); }
@@ -114,7 +119,7 @@ private:
 
 namespace detail {
 
-/// Gives a complaint about the bins the line of the element that was to have them.
+/// Makes a histogram if there are bins. Invalid bins give a ModelError with the name and the line of `owner`.
 std::optional<Histogram> make_histogram(const std::optional<Bins>& bins, const Element& owner);
 
 }  // namespace detail

@@ -6,35 +6,39 @@
 
 namespace pucksim {
 
-/// Gives a simulation the date and the time at which it starts. Errors, reports and tools then show dates too. It is a
-/// handle that can be copied, and is good for as long as the simulation exists, which must have a `unit`.
+/// Gives a simulation the date and time of day at which it starts. Errors, reports and tools then show dates too. The
+/// simulation must have a `unit`. A calendar can be copied, and is valid for as long as its simulation exists.
 class SimulationCalendar {
 public:
-    /// As in `SimulationCalendar{sim, {2027y / 1 / 4, 8h}, find_time_zone("Europe/London")}`. Without a zone, the
-    /// clocks never change.
+    /// An example is `SimulationCalendar{sim, {2027y / 1 / 4, 8h}, find_time_zone("Europe/London")}`. Without a zone,
+    /// there is no daylight saving time.
     SimulationCalendar(Simulation& simulation, DateTime start, std::optional<TimeZone> zone = {},
                        Site site = Site::here());
-    /// The one that the simulation was given, if any.
+    /// Returns the calendar of that simulation, or null if it has none.
     static const SimulationCalendar* of(const Simulation& simulation);
 
-    /// What a clock on the wall shows now. As with `now()`, a condition cannot read these.
+    /// These return the current local time, date and day of the week. Like `now()`, they cannot be called in a
+    /// condition.
     LocalTime clock(Site site = Site::here()) const { return clock_at(simulation_->now(site)); }
     std::chrono::year_month_day date(Site site = Site::here()) const { return std::chrono::year_month_day{day(site)}; }
     std::chrono::weekday weekday(Site site = Site::here()) const { return std::chrono::weekday{day(site)}; }
-    /// From 0 to 23.
+    /// Returns the current hour of the day, from 0 to 23.
     int hour(Site site = Site::here()) const;
 
-    /// The first time from now on at which the clock shows this, on any day or on one of these. No day is a holiday.
+    /// Returns the first simulated time, from now on, at which it is that time of day.
     Time next(detail::TimeOfDay time_of_day, Site site = Site::here()) const {
         return next(DaySet::daily(), time_of_day, site);
     }
+    /// Does the same for the given days only. No day counts as a holiday.
     Time next(DaySet on, detail::TimeOfDay time_of_day = 0h, Site site = Site::here()) const;
-    /// The same, but later than now.
+    /// Like `next`, but never returns the current time.
     Time next_after(DaySet on, detail::TimeOfDay time_of_day = 0h, Site site = Site::here()) const;
 
-    /// From a date to the simulated time, which is negative before the start, and back.
+    /// Converts a date to simulated time, which is negative before the start of the run.
     Time time_of(DateTime moment, Site site = Site::here()) const;
+    /// Converts a simulated time to a date.
     DateTime date_time_at(Time time) const;
+    /// Converts a simulated time to what a local clock shows.
     LocalTime clock_at(Time time) const { return date_time_at(time).clock(); }
     const TimeZone& zone() const { return zone_; }
 
@@ -47,11 +51,12 @@ private:
     DateTime start_;
 };
 
-/// Such as "480", or with a SimulationCalendar "480, Mon 2027-01-04 08:00".
+/// Formats a time as "480", or as "480, Mon 2027-01-04 08:00" if the simulation has a SimulationCalendar.
 std::string time_and_date(const Simulation& simulation, Time time);
 
 namespace detail {
-/// A text that a simulation keeps once something has taken its time 0 for the start of a Monday.
+/// A simulation keeps this text (see `keep_text`) once an element has taken time 0 to be the start of a Monday. It is
+/// then too late to make a SimulationCalendar.
 inline constexpr const char* week_without_calendar = "week without a calendar";
 }  // namespace detail
 

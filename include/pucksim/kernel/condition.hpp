@@ -3,15 +3,15 @@
 #include <pucksim/kernel/detail/condition_wait.hpp>
 
 namespace pucksim {
-/// Returns once `condition` is true, and at once if it already is. The condition is tested again whenever a Control or
-/// an element that it read changes, and at each time that it passed to `reached`.
+/// Waits until `condition` is true, and returns at once if it is true already. The condition is tested again whenever a
+/// Control or an element that it read changes, and at each time that it passed to `reached`.
 template <class Condition>
 requires(!detail::TimeLike<Condition>)
     [[gnu::always_inline]] inline void wait_until(Condition condition, Site site = Site::here()) {
     if constexpr (detail::check_condition<Condition>()) detail::wait_for_condition(std::move(condition), site);
 }
 
-/// False if `patience` ran out first.
+/// Waits for the condition for at most `patience`. Returns false if the time ran out first.
 template <class Condition>
 [[nodiscard, gnu::always_inline]] inline bool wait_until(Condition condition, Delay patience) {
     if constexpr (detail::check_condition<Condition>())
@@ -19,12 +19,13 @@ template <class Condition>
     return false;
 }
 
-/// For a condition on plain variables. It is tested again at the end of each instant, before time-outs.
+/// Waits for a condition that reads plain variables. It is tested again at the end of each instant, before time-outs.
 template <class Condition>
 void wait_until_polled(Condition condition, Site site = Site::here()) {
     if constexpr (detail::check_condition<Condition>()) detail::wait_for_condition(detail::polled(condition), site);
 }
 
+/// Does the same for at most `patience`. Returns false if the time ran out first.
 template <class Condition>
 [[nodiscard]] bool wait_until_polled(Condition condition, Delay patience) {
     if constexpr (detail::check_condition<Condition>())
@@ -32,7 +33,7 @@ template <class Condition>
     return false;
 }
 
-/// Whether the clock has reached `time`. In a condition, it also wakes the puck at exactly that time.
+/// Returns whether the clock has reached `time`. Inside a condition, it also wakes the puck at exactly that time.
 inline bool reached(Time time, Site site = Site::here()) {
     detail::Scheduler& scheduler = detail::current_scheduler(site);
     if (scheduler.mode == detail::Mode::condition && scheduler.reads.empty()) detail::depend_on_clock();

@@ -17,16 +17,17 @@ class Control : detail::ControlBase {
 public:
     Control() : ControlBase(detail::ShownTypes::place_of<T>()) {}
     explicit Control(T value) : ControlBase(detail::ShownTypes::place_of<T>()), value_(std::move(value)) {}
-    /// A named control is seen by observers, and the report gives its statistics over time.
+    /// Makes a named control. Logs and traces show its changes, and the report gives its statistics over time.
     Control(Simulation& simulation, std::string name, T value = {}, Site site = Site::here())
         : ControlBase(simulation, std::move(name), measure(value), site), value_(std::move(value)) {}
     Control(Control&&) noexcept = default;
     ~Control() {
-        // Here rather than in the base, because this may unwind pucks whose destructors still use the value.
+        // This is not left to the base class, because it may unwind pucks whose destructors still use the value.
         if (!empty()) [[unlikely]]
             destroyed_under_waiters();
     }
 
+    /// Returns the value. A condition that calls this is tested again when the value changes.
     const T& get() const {
         note_read();
         return value_;
@@ -34,6 +35,7 @@ public:
     operator const T&() const { return get(); }
     const T* operator->() const { return &get(); }
 
+    /// Changes the value and wakes the conditions that read it. Setting an equal value does nothing.
     void set(T value) {
         detail::forbid_in_condition("a write");
         if (value == value_) return;
@@ -46,7 +48,7 @@ public:
         set(std::move(value));
         return *this;
     }
-    /// Assigns the value alone.
+    /// Copies only the value, and not the name or the waiting pucks.
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): an equal value is no change.
     Control& operator=(const Control& other) {
         set(other.get());
@@ -85,7 +87,8 @@ public:
         return before;
     }
 
-    // Built-in types compare through the conversion. Classes mostly compare by templates, which ignore conversions.
+    // Built-in types are compared through the conversion to `T`. Most classes are compared by templates, which ignore
+    // conversions, so they need these operators.
     template <class Other>
     requires std::is_class_v<T>
     bool operator==(const Other& other) const { return get() == detail::plain(other); }
@@ -103,7 +106,7 @@ private:
     T value_{};
 };
 
-// As with comparisons, the conversion does not reach the operators of Time or std::string.
+// The arithmetic operators of Time and std::string are templates too, so they would ignore the conversion.
 template <class A, detail::ControlOperands<A> B>
 auto operator+(const A& a, const B& b) {
     return detail::plain(a) + detail::plain(b);

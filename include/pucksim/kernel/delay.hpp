@@ -4,8 +4,9 @@
 
 namespace pucksim {
 
-/// What every timed call takes: a number, a Time, a `std::chrono` duration or a Control of one. It is checked, and has
-/// the line that it was written on, so a function of your own that waits can take one too.
+/// The parameter type of every call that takes a length of time. It converts from a number, a Time, a `std::chrono`
+/// duration or a Control of one of these. It checks the value and remembers the line of the call for error messages, so
+/// it also suits a waiting function of your own.
 class Delay {
 public:
     template <detail::Number Units>
@@ -28,7 +29,7 @@ public:
         static_assert(!std::invocable<Function>,
                       "a delay is a number, and this is a function or a Random. Call it: wait_for(service())");
     }
-    /// From a Control.
+    /// Takes the current value of a Control.
     template <class Variable>
     requires detail::TimeLike<std::remove_cvref_t<decltype(std::declval<const Variable&>().get())>> Delay(
         const Variable& variable, Site site = Site::here())
@@ -37,9 +38,9 @@ public:
     Time time() const { return Time::from_ticks(ticks_); }
     Site site() const { return site_; }
 
-    /// Shorter delays are watched for distortion by rounding.
+    /// A delay of fewer ticks than this is checked for distortion by rounding.
     static constexpr std::uint64_t shortest_usual = 100'000;
-    /// From here on, rounding cannot have changed a Time by more than 0.1%.
+    /// Rounding cannot have changed a Time of at least this many ticks by more than 0.1%.
     static constexpr std::int64_t shortest_sure = 500;
 
 private:

@@ -7,8 +7,8 @@
 
 namespace pucksim {
 
-/// Describes the puck that makes it, in the model's own words, for as long as it exists. The function is called only
-/// when a message or a tool shows the puck, so it may read locals that change. A later one hides an earlier.
+/// While this object exists, messages and tools show its text beside the puck that made it. The function is called only
+/// when the puck is shown, so it may read local variables that change. A later description hides an earlier one.
 class PuckDescription {
 public:
     [[nodiscard]] explicit PuckDescription(std::function<std::string()> words, Site site = Site::here());
@@ -18,7 +18,7 @@ public:
     PuckDescription& operator=(const PuckDescription&) = delete;
     ~PuckDescription();
 
-    /// For the kernel, when a puck finishes before its descriptions do.
+    /// The kernel calls this when a puck finishes before its descriptions have been destroyed.
     static void disown(PuckDescription* latest) {
         for (; latest != nullptr; latest = latest->hidden_) latest->puck_ = {};
     }

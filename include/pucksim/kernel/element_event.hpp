@@ -9,35 +9,36 @@ namespace pucksim {
 
 class Element;
 
-/// Something that has happened at an element. Logs, traces, the debugger and the page all go by these.
+/// Describes something that has happened at an element. Logs, traces, the debugger and the HTML page all use these.
 struct ElementEvent {
     enum class Kind : std::uint8_t {
-        /// A puck joins a line.
+        /// The puck joins a waiting line.
         queue,
-        /// It is served, and so leaves the line if it was in it.
+        /// The puck is served, and leaves the line if it was waiting.
         serve,
-        /// It is served at once, as the next event says in words. Logs and traces leave this out.
+        /// The puck is served without waiting. Logs and traces leave this out, since the next event says what it got.
         pass,
-        /// It leaves a line unserved.
+        /// The puck leaves a line without being served.
         give_up,
-        /// It leaves a line, as it was served in another.
+        /// The puck leaves a line because it was served in another.
         leave_line,
-        /// It does not join a line that is full.
+        /// The puck does not join a line, because the line is full.
         balk,
-        /// It is served with units, which it holds until it releases them. A mate in a batch has 0.
+        /// The puck gets units, which it holds until it releases them. In a batch, pucks that share another's units get
+        /// 0.
         seize,
         release,
-        /// It now holds the units that `from` held, or has lost to a preemption.
+        /// The puck takes over the units that the puck `from` held, or that `from` has lost to a preemption.
         hand_over,
-        /// It loses its units, and may get them back.
+        /// The puck loses its units to a preemption or a failure. `resume` says that it has them back.
         evict,
         resume,
-        /// The contents rise or fall by the amount. Any wait of the puck here is over.
+        /// The contents rise or fall by the amount. If the puck was waiting here, its wait is over.
         enter,
         leave,
         put,
         get,
-        /// It begins a stay that `leave` ends, or is served if it was in a line here.
+        /// The puck begins a stay that `leave` ends. If it was waiting in a line here, it is served.
         join,
         /// The amount is the new capacity.
         capacity,
@@ -45,32 +46,32 @@ struct ElementEvent {
         repair,
         unavailable,
         available,
-        /// The unit that the puck holds does no work: it is being set up, or its load has nowhere to go. `work` ends
-        /// either. Logs and traces leave these out.
+        /// The unit that the puck holds does no work, because it is being set up or because its load has nowhere to go.
+        /// `work` ends either state. Logs and traces leave these three out.
         set_up,
         block,
         work,
-        /// A variable has the amount as its value. That is NaN if it is no number.
+        /// A variable takes the amount as its value. The amount is NaN if the value is not a number.
         set,
         insert,
         remove,
         start,
         stop,
-        /// Only its word says what.
+        /// An event of the element's own, which only `word` describes.
         other,
     };
 
     Kind kind = Kind::other;
-    /// A default handle if no puck was involved.
+    /// This is a default handle if no puck was involved.
     Puck puck{};
     double amount = 1;
     LineKind line = LineKind::main;
-    /// The number of the unit, the server or the vehicle, from 1, if those have numbers.
+    /// The number of the unit, the server or the vehicle, counted from 1, or 0 if these have no numbers.
     int unit = 0;
     Puck from{};
-    /// For `evict`: the puck will not get them back. For `give_up`: it was pushed out of the line.
+    /// With `evict`, the puck will not get its units back. With `give_up`, it was pushed out of the line.
     bool is_dropped = false;
-    /// At a fleet: the puck holds the vehicle to drive it, and is not one of its loads.
+    /// At a fleet, the puck holds the vehicle in order to drive it, and is not one of its loads.
     bool is_of_driver = false;
     /// `announce` fills in these two.
     const Element* element = nullptr;

@@ -15,11 +15,11 @@ struct Site {
     static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
         return {file, line};
     }
-    /// "model.cpp:12", without the folders.
+    /// Returns the file and the line without the folders, such as "model.cpp:12".
     std::string text() const;
 };
 
-/// The model misused the library. The message gives the puck, the simulated time, the line and the remedy.
+/// Is thrown when a model misuses the library. The message gives the puck, the simulated time, the line and the remedy.
 class ModelError : public std::logic_error {
 public:
     using std::logic_error::logic_error;
@@ -28,13 +28,13 @@ public:
 /// Throws a ModelError that puts the running puck, the simulated time and `site` before `problem`.
 [[noreturn]] void throw_model_error(std::string_view problem, Site site = Site::here());
 
-/// Unwinds a puck that is cancelled, or unfinished when the run ends. It is not a std::exception, so ordinary handlers
-/// let it pass. If `catch (...)` swallows it, the next wait throws it again.
+/// Is thrown to unwind a puck that is cancelled, or that is unfinished when the run ends. It is not a std::exception,
+/// so ordinary handlers let it pass. If `catch (...)` swallows it, the next wait throws it again.
 struct Cancelled {};
 
 namespace detail {
 
-/// For a signal handler: prints the puck that is running, if any, with the time and its line.
+/// Prints the running puck, if there is one, with the time and its line. It is safe in a signal handler.
 void name_crashed_puck();
 
 }  // namespace detail

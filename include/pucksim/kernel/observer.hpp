@@ -10,8 +10,8 @@ namespace pucksim {
 
 class Simulation;
 
-/// Is told what a simulation does, from its construction to its destruction. It may look at the model but must not
-/// change it. An exception from a hook ends the run.
+/// While an observer exists, the simulation tells it what happens. Derive from this class and override the hooks that
+/// you need. A hook may look at the model but must not change it. An exception from a hook ends the run.
 class Observer {
 public:
     explicit Observer(Simulation& simulation);
@@ -19,6 +19,7 @@ public:
     Observer& operator=(const Observer&) = delete;
     virtual ~Observer();
 
+    /// The clock has moved.
     virtual void on_advance(Time /*now*/) {}
     virtual void on_spawn(Puck) {}
     /// The puck is about to run.
@@ -28,6 +29,7 @@ public:
     /// The puck's condition was tested again, and is still false.
     virtual void on_false_alarm(Puck) {}
     virtual void on_interrupt(Puck, std::string_view /*cause*/) {}
+    /// The puck's priority has changed.
     virtual void on_priority(Puck) {}
     virtual void on_cancel(Puck) {}
     virtual void on_finish(Puck) {}
@@ -38,18 +40,18 @@ public:
     virtual void on_reset() {}
     /// The model called `log_line`.
     virtual void on_message(std::string_view /*text*/) {}
-    /// Asked between events, and when the clock has moved. If any observer says yes, all get `on_pause`, on the stack
-    /// of the call to `run()`, and are then asked again.
+    /// This is asked between events, and when the clock has moved. If any observer returns true, every observer gets
+    /// `on_pause` on the stack of the call to `run()`, and is then asked again.
     virtual bool wants_pause() { return false; }
     virtual void on_pause() {}
     /// The run has failed. The other pucks have not been unwound yet.
     virtual void on_error(const std::exception_ptr&) {}
-    /// The run is over. Nothing is reported of the unwinding that follows.
+    /// The run is over. Observers are not told of the unwinding that follows.
     virtual void on_end() {}
 
 protected:
     Simulation& simulation() const { return *simulation_; }
-    /// For finding which tie matters. Between events: ties are first in, first out from now on.
+    /// Makes ties first in, first out from now on, which helps to find the tie that matters. Call it between events.
     void stop_shuffling() const;
 
 private:
@@ -58,7 +60,7 @@ private:
     Simulation* simulation_;
 };
 
-/// Gives all observers a line of the model's own. `make_text` is called only if there are any.
+/// Sends a line of the model's own to every observer. `make_text` is called only if there are observers.
 void tell_message(const std::function<std::string()>& make_text);
 
 }  // namespace pucksim

@@ -7,7 +7,7 @@
 namespace pucksim {
 namespace detail {
 
-/// Stands for a Delay in one call, and ends that call's wait once its condition is true.
+/// Takes the place of a Delay in one call, and ends that call's wait once its condition is true.
 class [[nodiscard]] ConditionalPatience final : Reminder {
 public:
     ConditionalPatience(std::function<bool()> condition, Delay most, bool moves_on);
@@ -33,8 +33,9 @@ private:
 
 }  // namespace detail
 
-/// A patience for any call that takes one: `till.try_seize_for(give_up_when([&] { return closed; }, 10))`. It runs
-/// out at the end of an instant in which the condition is true, or else after `most`.
+/// Makes a time-out that depends on a condition, for any call that takes a `patience`. An example is
+/// `till.try_seize_for(give_up_when([&] { return closed; }, 10))`. The wait ends at the end of an instant in which the
+/// condition is true, or after `most` at the latest.
 inline detail::ConditionalPatience give_up_when(std::function<bool()> condition, Delay most) {
     return {std::move(condition), most, false};
 }
@@ -42,7 +43,8 @@ inline detail::ConditionalPatience give_up_when(std::function<bool()> condition,
     return {std::move(condition), {Time::never(), site}, false};
 }
 
-/// The same for a puck that will go to another line. If the condition ends its wait, it has not given up.
+/// Like `give_up_when`, for a puck that will change to another line. If the condition ends the wait, the statistics do
+/// not count the puck as having given up.
 inline detail::ConditionalPatience move_on_when(std::function<bool()> condition, Delay most) {
     return {std::move(condition), most, true};
 }

@@ -11,25 +11,27 @@ namespace pucksim {
 
 enum class SetOrder { first_in, last_in };
 
-/// An ordered set of pucks, in which dormant ones can be found and reactivated. A puck may be in many sets, and leaves
-/// them all when it finishes. Everything here can be read in a condition.
+/// An ordered set of pucks, in which dormant pucks can be found and reactivated. A puck may be in many sets, and leaves
+/// them all when it finishes. A condition may call any const function of a set.
 class PuckSet : public Element, detail::PuckList {
 public:
     PuckSet(Simulation& simulation, std::string name, SetOrder order = SetOrder::first_in, Site site = Site::here());
 
-    /// Lower ranks come first, and equal ranks in the set's order. It is an error if the puck is already a member.
+    /// Adds a puck. Lower ranks come first, and equal ranks follow the set's order. It is an error to add a member
+    /// again.
     void insert(Puck puck, double rank = 0, Site site = Site::here());
-    /// False if the puck was not a member.
+    /// Removes a puck. Returns false if it was not a member.
     bool remove(Puck puck, Site site = Site::here());
     /// Removes the first puck and returns it. It is an error if the set is empty.
     Puck take_first(Site site = Site::here());
 
-    /// A statistic, so it stays as it was at the end of the run, although the members then finish and leave.
+    /// Returns the number of members. After the run it keeps its final value, although the members have been unwound.
     std::int64_t size() const;
     bool empty() const { return !first(); }
     bool contains(Puck puck) const;
-    /// A default handle, which tests false, if there is none.
+    /// Returns the first member. If the set is empty it returns a default handle, which converts to false.
     Puck first() const;
+    /// Returns the first member that passes the test, or a default handle.
     template <std::predicate<Puck> Test>
     Puck find(Test test) const {
         note_read();
@@ -37,7 +39,7 @@ public:
             if (test(puck_of(member))) return puck_of(member);
         return {};
     }
-    /// A copy, so a loop over it may change the set or wait.
+    /// Returns a copy of the members, so a loop over them may change the set or wait.
     std::vector<Puck> members() const;
 
     std::vector<PuckGroup> groups() const override { return {{"members", members()}}; }

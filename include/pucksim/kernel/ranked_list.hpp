@@ -8,11 +8,11 @@
 
 namespace pucksim {
 
-/// The base of whatever stands in a RankedList. Lower ranks come first, and within a rank, lower orders.
+/// The base class of the nodes of a RankedList. Lower ranks come first, and within a rank lower orders come first.
 struct Ranked : detail::Link {
     Ranked() {}  // NOLINT(modernize-use-equals-default): a defaulted constructor would let `{}` zero the links.
 
-    /// A rank that sorts as `key` does.
+    /// Converts a number to a rank that sorts in the same way.
     static std::int64_t rank_of(double key) {
         const auto bits = std::bit_cast<std::int64_t>(key + 0.0);  // The addition makes -0 equal to 0.
         return bits < 0 ? bits ^ std::numeric_limits<std::int64_t>::max() : bits;
@@ -32,8 +32,8 @@ struct Ranked : detail::Link {
 
 namespace detail {
 
-/// A sorted list, with a search tree over its front part that is only built when an insertion would have to walk far.
-/// Work at either end is O(1), and anything else O(log n) amortised.
+/// A sorted list, with a search tree over its front part. The tree is built only when an insertion would have to walk
+/// far. Work at either end is O(1), and anything else is O(log n) amortised.
 class RankedLinks {
 public:
     RankedLinks() {
@@ -69,19 +69,19 @@ private:
 
 }  // namespace detail
 
-/// The one ordered list under the current-event chain, sets and every waiting line. It owns none of its nodes.
+/// The ordered list on which the current-event chain, sets and all waiting lines are built. It does not own its nodes.
 template <class Node>
 class RankedList : public detail::RankedLinks {
 public:
-    /// By the node's `rank` and `order`, behind any equal.
+    /// Inserts the node by its `rank` and `order`, behind any equal nodes.
     [[gnu::always_inline]] void insert(Node& node) { RankedLinks::insert(node); }
-    /// For a node that is known to belong last.
+    /// Inserts a node that is known to belong at the end.
     void append(Node& node) { node.link_before(head_); }
     [[gnu::always_inline]] void remove(Node& node) { RankedLinks::remove(node); }
 
     Node& front() const { return static_cast<Node&>(*head_.next); }
     Node& back() const { return static_cast<Node&>(*head_.previous); }
-    /// The neighbours of a node, or null at the ends.
+    /// These return the neighbours of a node, or null at the ends.
     Node* after(const Node& node) const { return node_or_null(node.next); }
     Node* before(const Node& node) const { return node_or_null(node.previous); }
 

@@ -6,8 +6,8 @@
 
 namespace pucksim {
 
-/// For an element that holds pucks back by a rule, such as the model's choice of a waiter. It notes what the rule
-/// reads, as for a condition, and calls `look_again` once any of that has changed.
+/// For an element that holds waiting pucks back by a rule, such as the model's function that chooses whom to serve. A
+/// reminder notes what the rule reads, as for a condition, and calls `look_again` once any of that has changed.
 class Reminder : public Action, public detail::Reader {
 public:
     using Action::Action;
@@ -15,7 +15,8 @@ public:
         if (is_set()) leave_lists(scheduler_);
     }
 
-    /// Whether `rule` lets anyone go on. Unlike a condition it may read `now()`. An exception from it ends the run.
+    /// Calls `rule`, which returns whether any puck may go on. If none may, the reminder is set. Unlike a condition, a
+    /// rule may read `now()`. An exception from the rule ends the run.
     template <class Rule>
     bool ask(Rule rule) noexcept {
         return ask(&rule, [](void* erased) -> bool { return (*static_cast<Rule*>(erased))(); });
@@ -35,8 +36,9 @@ private:
     bool has_read_now_ = false;
 };
 
-/// For a rule: whether a puck is on its way, or waits only for others that are. Those who wait for one of the `closed`
-/// elements are not, and nor is `stopping`. It counts as a read of all that the answer depends on.
+/// For use in a rule. Returns whether `puck` is making progress, or waits only for pucks that are. A puck that waits
+/// for one of the `closed` elements makes no progress, and nor does the puck `stopping`. The call counts as a read of
+/// everything that the answer depends on.
 bool is_on_its_way(Puck puck, std::span<const Element* const> closed, Puck stopping);
 
 }  // namespace pucksim

@@ -18,7 +18,7 @@ enum class Ending {
     exhausted,  ///< Nothing was left that could move. If a time was set, the clock went on to it.
 };
 
-/// A puck that was waiting, other than for a time, when the run ended.
+/// Describes a puck that was waiting for something other than a time when the run ended.
 struct WaitingPuck {
     std::string puck;
     std::string waiting_for;
@@ -26,9 +26,9 @@ struct WaitingPuck {
     std::string description{};
 };
 
-/// How a run ended, and the statistics of its elements. It prints as a report.
+/// Says how a run ended, and holds the statistics of its elements. Writing it to a stream prints a report.
 struct Result {
-    /// A result of the model's own.
+    /// A figure that the model gave to `Simulation::output`.
     struct Output {
         std::string name;
         double value;
@@ -40,30 +40,32 @@ struct Result {
     Ending ending = Ending::exhausted;
     Time end_time;
     Time warmup;
-    /// What the clock showed at those two times, if the simulation has a SimulationCalendar.
+    /// The dates of those two times, if the simulation has a SimulationCalendar.
     std::string end_date;
     std::string warmup_date;
-    /// How often a puck or a callback ran.
+    /// The number of times that a puck or a callback ran.
     std::uint64_t activations = 0;
-    /// A hash of who ran at what time, in order.
+    /// A hash of which puck ran at what time, in order. Two runs with the same course have the same fingerprint.
     std::uint64_t fingerprint = 0;
 
+    /// The number of pucks that were waiting for something other than a time.
     std::size_t waiting_count = 0;
-    /// If the run has stalled, how many of them are preempted, or wait in a line for more than their next item.
+    /// If the run has stalled, the number of those pucks that are preempted or stand in a waiting line. Servers that
+    /// only wait for their next item are not counted.
     std::size_t stranded_count = 0;
-    /// If the run has stalled, the oldest `most_listed` of them.
+    /// If the run has stalled, the oldest waiting pucks, up to `most_listed`.
     std::vector<WaitingPuck> waiting;
-    /// Pucks that each wait for the next, and the last for the first. Empty if there is no deadlock.
+    /// A cycle of pucks, each of which waits for the next. It is empty if there is no deadlock.
     std::vector<WaitingPuck> deadlock;
 
     /// What the model had given to `Simulation::output` when the run ended.
     std::vector<Output> outputs;
-    /// In order of construction. Repeated names get a number: "inbox", "inbox (2)". Any groups come last.
+    /// The elements in order of construction, followed by any groups. Repeated names get a number, as in "inbox (2)".
     std::vector<Summary> elements;
 
-    /// Nothing could move, though pucks still waited. That may be only an idle server.
+    /// Returns true if nothing could move although pucks still waited. That may mean no more than an idle server.
     bool stalled() const { return ending == Ending::exhausted && waiting_count > 0; }
-    /// As in `result["Joe"]["utilisation"]`. Throws std::out_of_range, listing the names that there are.
+    /// Finds an element, as in `result["Joe"]["utilisation"]`. Throws std::out_of_range, which lists the valid names.
     const Summary& operator[](std::string_view name) const;
 };
 

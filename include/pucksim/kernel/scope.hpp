@@ -5,13 +5,14 @@
 
 namespace pucksim {
 
-/// Owns pucks. When it ends it cancels those that have not finished, newest first, so they cannot outlive the locals or
-/// the object that they use. Declare it after those.
+/// Owns the pucks that it spawns. Its destructor cancels those that have not finished, newest first, so that they
+/// cannot outlive the variables that they use. Declare the scope after those variables.
 class Scope : detail::PuckList {
 public:
     Scope() = default;
     ~Scope() override { cancel({}); }
 
+    /// Spawns a puck, as `Simulation::spawn` does, and takes ownership of it.
     template <class Function, class... Arguments>
     Puck spawn(const SpawnOptions& options, Function&& function, Arguments&&... arguments) {
         return adopt(pucksim::spawn(options, std::forward<Function>(function), std::forward<Arguments>(arguments)...));
@@ -25,8 +26,9 @@ public:
         detail::demand_name<Function>();
     }
 
-    /// Waits until all its pucks have finished.
+    /// Waits until all the scope's pucks have finished.
     void join(Site site = Site::here());
+    /// Cancels all the scope's pucks now.
     void cancel(Site site = Site::here());
 
 private:

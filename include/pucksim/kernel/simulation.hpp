@@ -22,14 +22,15 @@ class Recorder;
 inline Scheduler& scheduler_of(Simulation& simulation);
 }  // namespace detail
 
-/// A handle to a scheduled callback, good for as long as the simulation exists. Letting it go does not cancel the
-/// callback.
+/// A handle to a scheduled callback, which is valid for as long as the simulation exists. Destroying the handle does
+/// not cancel the callback.
 class Timer {
 public:
     Timer() = default;
 
+    /// Returns true until the callback has run or been cancelled.
     bool pending() const;
-    /// False if the callback has already run or been cancelled.
+    /// Cancels the callback. Returns false if it has already run or been cancelled.
     bool cancel() const;
 
 private:
@@ -41,7 +42,7 @@ private:
     std::uint64_t id_ = 0;
 };
 
-/// One run of one model, on the thread that made it.
+/// One run of one model. A simulation must be run on the thread that made it.
 class Simulation {
 public:
     explicit Simulation(const SimulationOptions& options = {}, Site site = Site::here());
@@ -49,8 +50,8 @@ public:
     Simulation& operator=(const Simulation&) = delete;
     ~Simulation();
 
-    /// Makes a puck that will call `function(arguments...)`, and puts it on the chain. The caller carries on. The
-    /// arguments are copied, as by std::thread: pass `std::ref(x)` for a reference.
+    /// Makes a puck that will call `function(arguments...)`. The new puck is ready to run, but the caller carries on.
+    /// The arguments are copied, as by std::thread, so pass `std::ref(x)` for a reference.
     template <class Function, class... Arguments>
     Puck spawn(const SpawnOptions& options, Function&& function, Arguments&&... arguments) {
         constexpr bool callable = std::is_invocable_v<std::decay_t<Function>, std::decay_t<Arguments>...>;
@@ -74,80 +75,87 @@ public:
         detail::demand_name<Function>();
     }
 
-    /// Calls `callback` after `delay`, in turn with the pucks of that priority. It has no stack, so it cannot wait.
+    /// Calls `callback` after `delay`, in turn with the pucks of its priority. A callback has no stack, so it cannot
+    /// wait.
     Timer schedule(Delay delay, std::function<void()> callback, CallbackOptions options = {});
     template <detail::Duration Length>
     Timer schedule(Length delay, std::function<void()> callback, CallbackOptions timing = {},
                    Site site = Site::here()) {
         return schedule({delay, options().unit, site}, std::move(callback), timing);
     }
+    /// Like `schedule`, at an absolute time.
     Timer schedule_at(detail::TimeOption at, std::function<void()> callback, CallbackOptions options = {},
                       Site site = Site::here());
 
-    /// Runs to `until`, to `stop()`, or until nothing can move. Then it freezes the statistics and unwinds every
-    /// unfinished puck, as it also does before it throws.
+    /// Runs until the option `until`, until `stop()` is called, or until nothing can move. It then freezes the
+    /// statistics and unwinds every unfinished puck. It also unwinds the pucks before it throws.
     Result run(Site site = Site::here());
-    /// As `run`, but to this time at the latest.
+    /// Like `run`, but ends at this time at the latest.
     Result run_until(detail::TimeOption time, Site site = Site::here());
-    /// As `run`, but only until `condition` is true. That is tested after every event, and may read anything.
+    /// Like `run`, but ends once `condition` is true. The condition is tested after every event, and may read anything.
     template <std::predicate Condition>
     Result run_until(Condition condition, Site site = Site::here()) {
         return conclude(advance(Time::never(), no_limit, std::ref(condition), site));
     }
 
-    /// Runs one puck to its next wait, or one callback. False if there was none. Stepping leaves the pucks alive.
+    /// Runs one puck to its next wait, or runs one callback. Returns false if there was nothing to run. Unlike `run`,
+    /// stepping leaves the pucks alive, so that the run can go on.
     bool step(Site site = Site::here());
+    /// Runs up to this time, and pauses there.
     void step_until(detail::TimeOption time, Site site = Site::here());
-    /// False if the run came to its end first.
+    /// Runs until the condition is true, and pauses there. Returns false if the run came to its end first.
     template <std::predicate Condition>
     bool step_until(Condition condition, Site site = Site::here()) {
         return advance(Time::never(), no_limit, std::ref(condition), site) == Ending::condition;
     }
-    /// Between steps: when something is next due, which may be now. It is never if the run would end instead.
+    /// Between steps, returns the time of the next event, which may be now. Returns `Time::never()` if the run would
+    /// end first.
     Time next_event_time();
-    /// Ends a stepped run where it stands.
+    /// Ends a stepped run where it stands, and returns its result.
     Result finish(Site site = Site::here());
 
     /// Ends the run as soon as the active puck waits or finishes.
     void stop() { scheduler_.halt(); }
+    /// Returns whether the run has been stopped, by `stop()` or by an error.
     bool stopping() const { return scheduler_.halted; }
 
     Time now(Site site = Site::here()) const { return scheduler_.time(site); }
-    /// Says what the number 1 means as a time, if the options did not.
+    /// Sets the length of one unit of simulated time, if the options did not.
     void declare_unit(std::chrono::nanoseconds unit, Site site = Site::here());
     const SimulationOptions& options() const { return scheduler_.options; }
     /// Forgets all statistics so far, as the end of a warm-up does.
     void reset_statistics();
 
-    /// Gives the run a result of the model's own, before or after `run()`. A second value replaces the first.
+    /// Adds a figure of the model's own to the results, before or after `run()`. A second value replaces the first.
     void output(std::string_view name, double value, OutputOptions presentation = {});
     const std::vector<Result::Output>& outputs() const;
-    /// Reports the elements whose names match `pattern` as one, under that name. In a pattern `*` is any text and `?`
-    /// any one character. Call it again to add more to the group.
+    /// Reports the elements whose names match `pattern` as one group with this name. In a pattern, `*` stands for any
+    /// text and `?` for any one character. Call it again to add more elements to the group.
     void group(std::string name, std::string pattern);
-    /// Leaves them out of what reports show by default. Files still have their figures.
+    /// Leaves the matching elements out of what reports show by default. Output files still have their figures.
     void hide(std::string pattern) { group({}, std::move(pattern)); }
-    /// For the name of an element or a puck: its group, an empty text if it is hidden, or else null.
+    /// Returns the group of the element or puck with this name, an empty text if it is hidden, and otherwise null.
     const std::string* group_of(std::string_view name) const;
-    /// The statistics so far, as a Result has them, or only the `wanted` metrics.
+    /// Returns the statistics so far, in the form that a Result has them. A filter keeps only the `wanted` metrics.
     std::vector<Summary> summaries(MetricFilter wanted = nullptr) const;
 
-    /// The unfinished pucks, oldest first.
+    /// Returns the unfinished pucks, oldest first.
     std::vector<Puck> pucks() const;
-    /// The named parts of the model, in order of construction.
+    /// Returns the named parts of the model, in order of construction.
     std::vector<Element*> elements() const;
-    /// The puck that is running, or a default handle.
+    /// Returns the puck that is running, or a default handle if none is.
     Puck active_puck() const { return scheduler_.active == &scheduler_.host ? Puck{} : scheduler_.active->handle(); }
 
-    /// Its priority, or 0.
+    /// Returns the priority of the puck that is running, or 0 if none is.
     int active_priority() const { return scheduler_.active->priority; }
-    /// Whether the caller is a puck that may wait, rather than a callback, a hook or a condition.
+    /// Returns whether the caller is a puck that may wait, rather than a callback, a hook or a condition.
     bool in_puck() const { return scheduler_.mode == detail::Mode::puck; }
 
-    /// For writing elements: a copy of the text that lasts as long as the simulation, and whether it is the first.
+    /// For authors of elements. Returns a copy of the text that lasts as long as the simulation, and whether this is
+    /// the first time that the text was kept.
     std::pair<const char*, bool> keep_text(std::string text) const;
-    /// The start of every call that may wait, even if it turns out not to. It checks that the
-    /// caller is a puck, and throws an interrupt that is due.
+    /// For authors of elements. Call this at the start of every call that may wait, even if it turns out not to. It
+    /// checks that the caller is a puck, and throws any interrupt that is due.
     [[gnu::always_inline]] Puck begin_wait(Site site, Time patience = {}) {
         return scheduler_.enter(site, patience == Time::never() ? 0 : patience.ticks()).handle();
     }
@@ -170,8 +178,8 @@ private:
         record.body = &live<Closure>;
         return scheduler_.launch(record, options);
     }
-    /// The lives of as many pucks in a row as bring this type of closure to the record. Returning after a switch of
-    /// stacks would cost a mispredicted branch for each.
+    /// Runs one puck after another, for as long as the record is reused with this type of closure. Returning from this
+    /// function after a switch of stacks would cost a mispredicted branch for each puck.
     template <class Closure>
     static void live(detail::Record& record) noexcept {
         do {
@@ -198,11 +206,11 @@ namespace detail {
 
 inline Scheduler& scheduler_of(Simulation& simulation) { return simulation.scheduler_; }
 
-/// Has the end of the run keep a copy of its Result, for a caller that does not call `run()` itself.
+/// Makes the simulation keep a copy of its Result, for a caller that does not call `run()` itself.
 void keep_result(Simulation& simulation);
-/// Null until then.
+/// Returns that copy, or null if the run has not ended.
 Result* kept_result(Simulation& simulation);
-/// Where the model's tables of records find out whether they are wanted. Null if they are not.
+/// Returns the slot for the object that receives the model's tables of records. It is null if no records are wanted.
 Recorder*& recorder_of(Simulation& simulation);
 
 }  // namespace detail

@@ -20,7 +20,8 @@ class Delay;
 /// are in the model's unit. `std::chrono` durations need that unit to be declared.
 class Time {
 public:
-    /// Tenths down to 1e-7, thirds, sevenths, 1/60, 1/3,600 and 1/86,400 are all whole numbers of ticks.
+    /// With this number, powers of ten down to 1e-7, thirds, sevenths, 1/60, 1/3,600 and 1/86,400 are all whole numbers
+    /// of ticks.
     static constexpr std::int64_t ticks_per_unit = 3'780'000'000;
     static constexpr std::int64_t most_units = std::numeric_limits<std::int64_t>::max() / ticks_per_unit;
 
@@ -33,7 +34,7 @@ public:
             if (ticks_ == 0 && real != 0 && !std::is_constant_evaluated()) [[unlikely]]
                 detail::note_vanished_time(real);
         } else if (real > -most_units && real < most_units) {
-            // The whole part is converted apart, because a double cannot hold the ticks of a late time.
+            // The whole part is converted separately, because a double cannot hold the ticks of a late time.
             const auto whole = static_cast<std::int64_t>(real);
             const double part = (real - static_cast<double>(whole)) * ticks_per_unit;
             ticks_ = whole * ticks_per_unit + static_cast<std::int64_t>(detail::nearest_whole(part));
@@ -50,7 +51,7 @@ public:
         time.ticks_ = ticks;
         return time;
     }
-    /// Later than every time. Infinity converts to it, and back.
+    /// Returns a time that is later than every other. It converts to and from infinity.
     static constexpr Time never() { return from_ticks(std::numeric_limits<std::int64_t>::max()); }
 
     constexpr std::int64_t ticks() const { return ticks_; }
@@ -84,10 +85,10 @@ public:
 private:
     friend class Delay;
 
-    /// Up to here a double resolves a small fraction of a tick.
+    /// Up to this many units, a double resolves a small fraction of a tick.
     static constexpr std::int64_t early_units = 1 << 16;
 
-    /// One test that rules out both `never` and overflow.
+    /// Rules out both `never` and overflow with a single test.
     static constexpr bool are_usual(Time a, Time b) {
         return static_cast<std::uint64_t>(a.ticks_ | b.ticks_) >> 62 == 0;
     }
@@ -104,7 +105,7 @@ constexpr Time as_time(T value, Site site = {}) {
     return {value, site};
 }
 
-/// Any number can be compared with a time, even one beyond the range.
+/// Converts a value for comparison with a time. Unlike `as_time`, it accepts numbers beyond the range of Time.
 template <class T>
 constexpr std::int64_t comparable_ticks(T value) {
     if constexpr (Number<T>) {
@@ -117,7 +118,7 @@ constexpr std::int64_t comparable_ticks(T value) {
 
 }  // namespace detail
 
-// Templates, because with conversions both ways a plain operator would be ambiguous with the one for doubles.
+// These operators are templates because Time converts to and from double, so plain operators would be ambiguous.
 template <class A, detail::TimeOperands<A> B>
 constexpr std::strong_ordering operator<=>(A a, B b) {
     return detail::comparable_ticks(a) <=> detail::comparable_ticks(b);
@@ -134,7 +135,7 @@ template <class A, detail::TimeOperands<A> B>
 constexpr Time operator-(A a, B b) {
     return detail::as_time(a) -= detail::as_time(b);
 }
-/// The time into a cycle, as in `now() % 24h`.
+/// Returns how far a time is into a cycle, as in `now() % 24h`.
 template <class A, detail::TimeOperands<A> B>
 constexpr Time operator%(A a, B b) {
     const std::int64_t cycle = detail::as_time(b).ticks();
@@ -153,19 +154,19 @@ template <std::same_as<Time> T, detail::Number Divisor>
 Time operator/(T time, Divisor divisor) {
     return time /= static_cast<double>(divisor);
 }
-/// A plain ratio, as in `now() / 1h`.
+/// Returns the ratio as a plain number, as in `now() / 1h`.
 template <class A, detail::TimeOperands<A> B>
 requires detail::Duration<A> || detail::Duration<B>
 double operator/(A a, B b) { return double{detail::as_time(a)} / double{detail::as_time(b)}; }
 
-/// In the model's unit, with the fewest digits that tell it from every other time.
+/// Formats a time in the model's unit, with the fewest digits that tell it from every other time.
 std::string to_string(Time time);
-/// Prints as the `double` would.
+/// Prints a time as it would print a `double`.
 std::ostream& operator<<(std::ostream& out, Time time);
 
 namespace detail {
 
-/// A time for one simulation, which reads a duration in its own unit.
+/// A time that is given to one particular simulation. A duration is converted later, with that simulation's unit.
 class TimeOption {
 public:
     TimeOption(Time time) : time_(time) {}
@@ -173,7 +174,7 @@ public:
     TimeOption(Units units, Site site = Site::here()) : time_(units, site) {}
     template <Duration Length>
     TimeOption(Length duration) : duration_(duration), is_duration_(true) {}
-    /// From a Control.
+    /// Takes the current value of a Control.
     template <class Variable>
     requires std::same_as<decltype(std::declval<const Variable&>().get()), const Time&> TimeOption(
         const Variable& variable)

@@ -8,13 +8,13 @@
 
 namespace pucksim {
 
-/// What a tool can see of a simulation beyond its pucks and elements. It changes nothing. The lists are for when the
-/// simulation stands still between two events, as in `Observer::on_pause`.
+/// A read-only view of a simulation's clock and lists, for tools. Read the lists only while the simulation is paused
+/// between two events, as in `Observer::on_pause`.
 class SimulationView {
 public:
-    /// An event that has yet to run: a puck, or else a callback or an action of the library's.
+    /// An event that has yet to run. It is a puck, a callback or an action of the library.
     struct Pending {
-        /// Such as "truck#3" or "a callback".
+        /// Returns a text such as "truck#3" or "a callback".
         std::string describe() const;
 
         Time time;
@@ -25,10 +25,10 @@ public:
         /// The puck goes on only if its condition is true.
         bool is_retest;
     };
-    /// Something that sleeping conditions have read: an element, or else a Control with no name.
+    /// Something that waiting conditions have read, which is an element or an unnamed Control.
     struct Watched {
         const Element* element;
-        /// Of such a Control, if it is of a simple type.
+        /// The value of an unnamed Control, if it has a simple type.
         std::string value;
         std::vector<Puck> waiters;
     };
@@ -40,50 +40,52 @@ public:
     explicit SimulationView(Simulation& simulation) : scheduler_(detail::scheduler_of(simulation)) {}
 
     Time now() const { return Time::from_ticks(scheduler_.now); }
-    /// Where the clock's ticks are, for a signal handler.
+    /// Returns the address of the clock's ticks, which a signal handler or another process can read.
     const std::int64_t* clock() const { return &scheduler_.now; }
-    /// How many pucks and callbacks have run, and a hash of who ran when.
+    /// These return how many pucks and callbacks have run, and a hash of which ran when.
     std::uint64_t activations() const { return scheduler_.activations; }
     std::uint64_t fingerprint() const { return scheduler_.fingerprint; }
     bool has_failed() const { return scheduler_.error != nullptr; }
-    /// Nothing can move, though pucks are alive.
+    /// Returns true if nothing can move although pucks are waiting.
     bool has_stalled() const { return !scheduler_.halted && !scheduler_.can_move() && !held_up().empty(); }
 
-    /// The current-event chain, and the later events, each in the order in which they will run.
+    /// These return the events that are ready now and the later events, each in the order in which they will run.
     std::vector<Pending> current_events() const;
     std::vector<Pending> future_events() const;
-    /// The time of the first of the later events, or never.
+    /// Returns the time of the first of the later events, or `Time::never()`.
     Time next_future_time() const {
         const std::int64_t next = scheduler_.future.earliest_time();
         return Time::from_ticks(scheduler_.background.empty() ? next
                                                               : std::min(next, scheduler_.background.front().rank));
     }
-    /// Differs whenever another event is at the head of the chain.
+    /// Returns an address that identifies the first ready event, so that a tool can see when that changes.
     const void* head_of_chain() const { return scheduler_.chain.empty() ? nullptr : &scheduler_.chain.front(); }
 
-    /// The pucks that wait for anything but a time or their turn, oldest first.
+    /// Returns the pucks that wait for anything other than a time or their turn to run, oldest first.
     std::vector<Puck> held_up() const;
     static WaitingPuck describe(Puck puck) {
         return {puck.label(), puck.waiting_for(), puck.site(), puck.description()};
     }
-    /// Null unless the puck is in a wait for something other than time.
+    /// Returns the puck's wait, or null unless the puck waits for something other than time.
     static const Wait* wait_of(Puck puck);
-    /// What the condition of that puck has read, with no waiters listed, and what those of all have.
+    /// Returns what the puck's condition has read. The lists of waiters are left empty.
     static std::vector<Watched> read_by(Puck puck);
+    /// Returns what all the waiting conditions have read.
     std::vector<Watched> delay_lists() const;
-    /// A cycle of pucks that can never move, among those in the way of `puck`, or of any puck for a default handle.
+    /// Returns a cycle of pucks that can never move, found among those that `puck` waits for. With a default handle, it
+    /// searches from every waiting puck.
     std::vector<Puck> deadlock_from(Puck puck) const {
         return scheduler_.deadlock_among(puck ? std::vector{puck} : held_up());
     }
 
-    /// The bytes of its stack that a puck has in use, for an observer that runs on that stack.
+    /// Returns the bytes of stack that a puck has in use. The caller must be running on that stack, as `on_wait` does.
     static std::size_t stack_in_use(Puck puck);
-    /// Wipes the traces that earlier pucks have left on the stacks, for `deepest_stack`.
+    /// Clears the unused parts of all stacks, so that `deepest_stack` measures from now on.
     void measure_stacks() const;
-    /// The most that any stack has had in use since then.
+    /// Returns the most that any stack has had in use since `measure_stacks`.
     StackUse deepest_stack() const;
-    /// Where the registers of a puck are saved, or for a default handle those of the caller of `run()`. Null if this is
-    /// called on that very stack.
+    /// Returns where a suspended puck's registers are saved. A default handle stands for the caller of `run()`. Returns
+    /// null if the caller is running on that very stack.
     const void* saved_registers(Puck puck) const;
 
 private:
@@ -94,7 +96,7 @@ private:
 
 namespace detail {
 
-/// Set only under `pucksim debug`, which so finds the simulation of a program that has a `main` of its own.
+/// This hook is set only under `pucksim debug`, which uses it to find the simulation in a program with its own `main`.
 extern void (*on_new_simulation)(Simulation&);
 
 }  // namespace detail

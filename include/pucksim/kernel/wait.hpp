@@ -9,14 +9,15 @@ namespace pucksim {
 
 class Element;
 
-/// What stands between a wait and its end, for finding deadlocks.
+/// Lists the elements and pucks that a wait depends on, for finding deadlocks.
 struct Obstacles {
     std::vector<const Element*> elements{};
     std::vector<Puck> pucks{};
 };
 
-/// One blocking call, for writing elements. It lives on the waiting puck's stack: call `Simulation::begin_wait`, put
-/// the wait in the element's line, and `block`. It ends exactly once: by `grant`, or else through `withdraw`.
+/// One blocking call, for authors of elements. The object lives on the waiting puck's stack. Call
+/// `Simulation::begin_wait`, put the wait in the element's line, and call `block`. A wait ends exactly once: either the
+/// element calls `grant`, or the scheduler calls `withdraw`.
 class Wait {
 public:
     explicit Wait(Simulation& simulation) : record_(*detail::scheduler_of(simulation).active) {}
@@ -27,7 +28,7 @@ public:
     int priority() const { return record_.priority; }
     bool pending() const { return outcome_ == detail::Outcome::pending; }
 
-    /// True if granted. Throws Interrupt or Cancelled.
+    /// Suspends the puck until the wait ends. Returns true if the wait was granted. Throws Interrupt or Cancelled.
     [[gnu::always_inline]] bool block() {
         detail::Scheduler& scheduler = *record_.scheduler;
         record_.wait = this;
@@ -37,39 +38,40 @@ public:
             scheduler.deliver(record_, 0);
         return outcome_ == detail::Outcome::granted;
     }
-    /// False if the time ran out. A patience of 0 lasts to the end of this instant.
+    /// Like `block`, but returns false if the time runs out. A patience of 0 lasts to the end of the current instant.
     [[gnu::always_inline]] bool block_for(Time patience) {
         TimeOut time_out{*this, patience};
         return block();
     }
-    /// For a call that cannot return without its grant.
+    /// Like `block`, for a call that has no way to return without its grant.
     [[gnu::always_inline]] void block_until_granted() {
         if (!block()) [[unlikely]]
             cannot_return();
     }
 
-    /// Makes the puck ready. The element has taken the wait out of its line, and committed what it asked for.
+    /// Ends the wait and makes the puck ready. The element must first take the wait out of its line, and set aside what
+    /// the puck asked for.
     [[gnu::always_inline]] inline void grant();
-    /// As `grant`, to the front of the chain.
+    /// Like `grant`, but the puck runs before the other ready pucks.
     void grant_first();
-    /// Ends a pending wait as its time-out would. One that `moves_on` is not counted as having given up.
+    /// Ends a pending wait as its time-out would. With `moves_on`, the puck is not counted as having given up.
     void end_early(bool moves_on = false);
-    /// The element is being destroyed: `withdraw` and `pass_on` will not be called.
+    /// Call this when the element is being destroyed. `withdraw` and `pass_on` will then not be called.
     void orphan() { orphaned_ = true; }
 
-    /// Completes "waits for ...".
+    /// Returns the words that complete "waits for ..." in messages.
     virtual std::string describe() const = 0;
     virtual void list_obstacles(Obstacles&) const {}
-    /// For the debugger: the lines in which it stands.
+    /// Returns each element in whose line the puck stands, with its entry in that line. The debugger uses this.
     virtual std::vector<std::pair<const Element*, const Ranked*>> places() const { return {}; }
     virtual bool is_dormant() const { return false; }
-    /// Whether it is under way, as a ride on a running belt is, and needs no puck to act.
+    /// Returns whether the wait will end without any puck acting, as a ride on a running belt does.
     virtual bool ends_by_itself() const { return false; }
-    /// Whether the puck is only idle, as a server is that waits for its next item.
+    /// Returns whether the puck is merely idle, like a server that waits for its next item.
     virtual bool awaits_work() const { return false; }
     virtual void on_priority_change() {}
     const Action* time_out() const { return time_out_; }
-    /// It has a patience, but no time at which that runs out.
+    /// Returns whether the wait has a patience that never runs out, such as `give_up_when` without a limit.
     bool is_open_ended() const { return is_open_ended_; }
 
 protected:
@@ -78,12 +80,13 @@ protected:
     bool timed_out() const { return outcome_ == detail::Outcome::timed_out; }
     bool moves_on() const { return moves_on_; }
     bool orphaned() const { return orphaned_; }
-    /// The wait has ended without a grant: leave the line, and look again at those behind.
+    /// Is called when the wait has ended without a grant. Leave the line, and check whether those behind can be served.
     virtual void withdraw() = 0;
-    /// The wait was granted, but an interrupt or a cancellation came before the puck ran: give the grant to another.
+    /// Is called if the wait was granted but the puck was interrupted or cancelled before it ran. Give what was granted
+    /// to another puck.
     virtual void pass_on() {}
 
-    /// The run is over, and its pucks are being unwound.
+    /// Returns true while the pucks are unwound at the end of the run.
     bool run_has_ended() const { return record_.scheduler->ended; }
 
 private:
@@ -116,13 +119,13 @@ private:
     bool is_open_ended_ = false;
 };
 
-/// The one routine that ends a wait.
+/// Every wait ends here, whether by a grant, a time-out, an interrupt or a cancellation.
 [[gnu::always_inline]] inline void detail::Scheduler::end_wait(Wait& wait, Outcome outcome) {
     Record& waiter = wait.record_;
     wait.outcome_ = outcome;
     if (wait.time_out_ != nullptr) wait.time_out_->cancel();
     const bool is_condition = std::exchange(waiter.kind, Event::Kind::resume) == Event::Kind::retest;
-    // A condition that has been found true is at the head of the chain, and runs straight away.
+    // A condition that has been found true has just been taken from the head of the chain, and runs straight away.
     if (!is_condition || outcome != Outcome::granted) {
         unschedule(waiter);
         make_ready(waiter);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The scheduler's lists, read from a simulation that stands still between two events.
+// Formats the scheduler's lists as text. The simulation must be paused between two events.
 
 #include <functional>
 #include <map>
@@ -12,21 +12,23 @@
 
 namespace pucksim::detail {
 
-/// Its time, what it is, its priority and its line.
+/// Returns the event's time, description, priority and source line.
 TextRow event_row(const SimulationView::Pending& event);
 
-/// Its label, and in brackets its description if it has one.
+/// Returns the puck's label, followed by its description in brackets if it has one.
 std::string described(Puck puck);
 
-/// The present state of an element, such as "in_use 2, capacity 2".
+/// Returns the current state of an element, such as "in_use 2, capacity 2".
 std::string state_of(const Element& element);
-/// Those in each element's line, in its order.
+/// Returns the pucks in each element's waiting line, in order.
 std::map<const Element*, std::vector<Puck>> lines_of(const Simulation& simulation);
-/// For each line and each delay list that has pucks: what it is, the state that they wait on, and the pucks.
+/// Returns a row for each waiting line and each delay list that has pucks: its name, the state waited on, and the
+/// pucks.
 std::vector<TextRow> delay_rows(Simulation& simulation, const std::string& filter,
                                 const std::function<std::string(const Element&)>& state = state_of);
 
-/// The first few, and how many more there are. Those that mention the filter come first, and "all" shows all.
+/// Returns the labels of the first few pucks, and how many more there are. Labels that contain the filter come first,
+/// and the filter "all" shows every label.
 std::string labels_of(std::vector<Puck> pucks, const std::string& filter = "");
 bool mentions(const std::string& text, const std::string& filter);
 

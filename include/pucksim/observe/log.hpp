@@ -18,11 +18,11 @@ namespace pucksim {
 struct LogOptions {
     /// Whether to log what the scheduler and the elements do, besides the model's own lines.
     bool events = true;
-    /// Where the lines go, by default to standard output. Events have the level debug, and the model's lines info.
+    /// The logger, which by default writes to standard output. Events have the level debug, and the model's lines info.
     std::shared_ptr<spdlog::logger> logger{};
 };
 
-/// While it exists, logs one line for each thing that happens, with the simulated time and the puck.
+/// While this object exists, it logs one line for each thing that happens, with the simulated time and the puck.
 class Log : public detail::Narrator {
 public:
     explicit Log(Simulation& simulation, LogOptions options = {});

@@ -9,34 +9,35 @@
 
 namespace pucksim::detail {
 
-/// One change of state.
+/// Describes any one thing that happens in a run, in a single form for logs, traces and the debugger.
 struct Happening {
     enum class Kind { spawn, run, wait, false_alarm, interrupt, priority, cancel, finish, callback, log, element };
 
     Kind kind;
-    /// The name of the kind, or the word that an element announced, which may be any.
+    /// The name of the kind, or the word that an element announced.
     std::string_view what;
-    /// A default handle if no puck was involved.
+    /// This is a default handle if no puck was involved.
     Puck puck{};
     Site site{};
-    /// Null unless the kind is `element`.
+    /// This is null unless the kind is `element`.
     const Element* element = nullptr;
     std::optional<double> amount{};
     /// The cause of an interrupt, the model's line for the log, or the value of a control that is not a number.
     std::string_view text{};
-    /// All of what happened, if the kind is `element`.
+    /// The element's full event, if the kind is `element`.
     const ElementEvent* at_element = nullptr;
 
     bool is(ElementEvent::Kind event) const { return at_element != nullptr && at_element->kind == event; }
-    /// `text`, or for a wait what it is for.
+    /// Returns `text`, or for a wait what the puck waits for.
     std::string detail() const { return kind == Kind::wait ? puck.waiting_for() : std::string{text}; }
-    /// All but the puck and the site, in words.
+    /// Says in words what happened, without the puck and the source line.
     std::string sentence() const;
     /// How the sentence of a wait begins.
     static constexpr std::string_view waits_for = "waits for ";
 };
 
-/// An observer that is told of everything but false alarms through one function.
+/// An observer that receives everything through the one function `on_happening`. The exception is a false alarm, which
+/// is a condition that was tested again and is still false.
 class Narrator : public Observer {
 public:
     using Observer::Observer;
@@ -45,11 +46,11 @@ protected:
     using Kind = Happening::Kind;
 
     virtual void on_happening(const Happening& happening) = 0;
-    /// Unlike `on_happening`, this is also told of events that have no word.
+    /// Unlike `on_happening`, this function also receives the events that logs and traces leave out.
     void on_element(const ElementEvent& event) override;
     SimulationView view() const { return SimulationView{simulation()}; }
     Time clock() const { return view().now(); }
-    /// The number of the activation in progress, or else of the last. The debugger's `goto` takes it.
+    /// Returns the number of the current activation, or else of the last. The debugger's `goto` takes this number.
     std::uint64_t event() const { return view().activations(); }
 
 private:
@@ -64,7 +65,7 @@ private:
     void on_message(std::string_view text) final;
 };
 
-/// Whether `pattern` is the puck's name, its "name#id", or "#id".
+/// Returns whether `pattern` is the puck's name, its "name#id" or its "#id".
 bool is_called(Puck puck, std::string_view pattern);
 
 }  // namespace pucksim::detail

@@ -6,7 +6,7 @@
 
 namespace pucksim::detail {
 
-/// Carries messages both ways between a parent and a child that it starts later.
+/// Carries messages both ways between a parent process and a child that it starts later.
 class Channel {
 public:
     Channel();
@@ -14,10 +14,10 @@ public:
     Channel& operator=(const Channel&) = delete;
     ~Channel();
 
-    /// Each calls this once, after the child has started. It returns the descriptor of its own end.
+    /// Each process calls this once, after the child has started. Returns the descriptor of the caller's end.
     int take_end(bool as_child);
     void send(std::string_view message) const;
-    /// Nothing if the other has ended.
+    /// Waits for a message. Returns nothing if the other process has ended.
     std::optional<std::string> receive() const;
 
 private:

@@ -21,18 +21,20 @@ class Context {
 public:
     using Arrival = boost::context::detail::transfer_t;
 
-    /// True if the program runs under ASan or TSan, which only `announced_jump` keeps informed.
+    /// Returns true if the program runs under ASan or TSan. Only `announced_jump` tells them of a switch of stacks.
     static bool sanitized();
 
-    /// The first jump here calls `entry` with its frames below `top`. It must call `arrive` first, and never return.
+    /// The first jump to this context calls `entry`, with its frames below `top`. `entry` must call `arrive` first, and
+    /// must never return.
     void create(Stack stack, std::byte* top, void (*entry)(Arrival));
     static void arrive(Arrival arrival);
-    /// Makes the stack fit for another use. Nothing on it is unwound.
+    /// Returns the stack, ready for another use. Nothing on the stack is unwound.
     Stack destroy();
     /// Makes the stack's `deepest_use` count from now. The context must be suspended.
     void wipe_unused_stack() const { stack_.wipe_below(frame_); }
 
-    /// Inlined into the model's code: each function that returns after a jump costs a mispredicted branch.
+    /// Switches to `target`. It is inlined into the model's code, because each function that returns after a jump costs
+    /// a mispredicted branch.
     [[gnu::always_inline]] void jump(Context& target) {
         suspended(boost::context::detail::jump_fcontext(target.frame_, this));
     }
@@ -40,7 +42,7 @@ public:
 
     [[gnu::always_inline, gnu::no_sanitize_address]] void prefetch() const {
         const auto* frame = static_cast<const char*>(frame_);
-        // A real load first, because some processors drop a prefetch that misses the TLB.
+        // A real load comes first, because some processors drop a prefetch that misses the TLB.
         static_cast<void>(*static_cast<const volatile char*>(frame));
 #pragma GCC unroll 8
         for (int offset = -64; offset <= 256; offset += 64) __builtin_prefetch(frame + offset);

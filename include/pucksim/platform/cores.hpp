@@ -5,10 +5,10 @@
 
 namespace pucksim::detail {
 
-/// The cores that this process may use, which in a container or a batch system are not all that the machine has.
+/// Returns the number of cores that this process may use. A container or a batch system may allow fewer than all.
 unsigned usable_cores();
 
-/// The tightest CPU quota of this process's cgroups, in cores. The system's files are sought below `root`.
+/// Returns the tightest CPU quota of this process's cgroups, in cores. The system's files are looked for below `root`.
 std::optional<double> cpu_quota(const std::string& root = "");
 
 }  // namespace pucksim::detail

@@ -2,9 +2,9 @@
 
 namespace pucksim::detail {
 
-/// Has `notice` called, in a signal handler, when a thread crashes. The crash then takes its course. Call it once.
+/// Arranges for a signal handler to call `notice` when a thread crashes. The crash then goes on. Call this only once.
 void call_on_crash(void (*notice)());
-/// For another handler that ends the process.
+/// Calls that `notice` from another signal handler that is about to end the process.
 void give_crash_notice();
 
 }  // namespace pucksim::detail

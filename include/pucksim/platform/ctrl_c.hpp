@@ -4,8 +4,8 @@
 
 namespace pucksim::detail {
 
-/// While it exists, Ctrl-C sets a flag in place of ending the program, unless the flag is still set. Copies of the
-/// process see the flag too.
+/// While this object exists, Ctrl-C sets a flag instead of ending the program. A second Ctrl-C ends the program if the
+/// flag is still set. Forked copies of the process share the flag.
 class CtrlC {
 public:
     CtrlC();
@@ -14,11 +14,11 @@ public:
     ~CtrlC();
 
     static bool is_pressed();
-    /// The same, and clears the flag.
+    /// Returns the flag and clears it.
     static bool take();
-    /// Whether it also makes a read that is waiting fail.
+    /// Sets whether Ctrl-C also makes a blocked read fail.
     static void break_off_reads(bool breaks);
-    /// For a copy of the process, whose parent sets the flag for both.
+    /// Call this in a forked copy of the process, since the parent sets the flag for both.
     static void ignore();
 
 private:

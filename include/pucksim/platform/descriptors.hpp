@@ -15,20 +15,20 @@ struct Descriptor {
     int number;
     bool reads;
     bool writes;
-    /// As opposed to a pipe, a socket or a device.
+    /// This is false for a pipe, a socket or a device.
     bool is_plain_file;
 };
 
 bool is_terminal(int descriptor);
 std::vector<Descriptor> open_descriptors();
-/// The numbers of those that are open for writing now, and are not among `earlier`.
+/// Returns the numbers of the descriptors that are open for writing now and are not among `earlier`.
 std::vector<int> opened_for_writing_since(const std::vector<Descriptor>& earlier, bool plain_files_only);
-/// The path of a plain file that the program has opened for writing, and has yet to close.
+/// Returns the path of a plain file that the program has opened for writing and has not closed, if there is one.
 std::optional<std::string> file_being_written();
 
-/// Makes it read-only, with a position that no other process shares.
+/// Replaces the descriptor by a read-only one, whose position is not shared with any other process.
 void reopen_for_reading(const Descriptor& file);
-/// Makes it empty to read, and makes it lose whatever is written.
+/// Points the descriptor at /dev/null.
 void disconnect(const Descriptor& file);
 
 /// Writes out what the standard streams and every C `FILE` hold.

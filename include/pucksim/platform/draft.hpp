@@ -2,16 +2,16 @@
 
 #include <filesystem>
 
-// Writing files safely. A failure leaves its cause in errno.
+// Helpers for writing files safely. A failure leaves its cause in errno.
 
 namespace pucksim::detail {
 
 bool is_reachable(const std::filesystem::path& path);
 bool is_writable(const std::filesystem::path& path);
-/// Makes a limit on the size of files an error like a full disk, where it would end the process.
+/// Makes exceeding the limit on file size (ulimit -f) an ordinary write error. By default it would end the process.
 void survive_file_size_limit();
 
-/// A new, empty file under a name of its own, which is removed with this object unless it is kept.
+/// A new, empty file with a unique name. The destructor removes the file unless `keep_as` has succeeded.
 class Draft {
 public:
     explicit Draft(const std::filesystem::path& folder);
@@ -21,7 +21,7 @@ public:
 
     bool exists() const { return file_ >= 0; }
     const std::filesystem::path& path() const { return path_; }
-    /// Waits until it is on the disk, and then gives it that name, which may be its own.
+    /// Flushes the file to disk and then renames it. `name` may be the draft's own path.
     bool keep_as(const std::filesystem::path& name);
 
 private:

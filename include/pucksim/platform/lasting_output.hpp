@@ -6,13 +6,13 @@
 
 namespace pucksim::detail {
 
-/// A buffered file that loses nothing when a child process dies while it writes: the buffer is shared with the parent,
-/// whose next flush writes the rest. In the process that opened it, nothing is held back.
+/// A buffered file that loses nothing when a child process dies while writing. The buffer is shared with the parent,
+/// whose next flush writes the rest. The process that opened the file writes without buffering.
 class LastingOutput final : public std::streambuf {
 public:
-    /// Empties a plain file. Throws std::runtime_error.
+    /// Opens the file, and truncates it if it is a plain file. Throws std::runtime_error.
     explicit LastingOutput(const std::string& path);
-    /// For a descriptor that is open already.
+    /// Writes to a descriptor that is open already.
     explicit LastingOutput(int stream);
     LastingOutput(const LastingOutput&) = delete;
     LastingOutput& operator=(const LastingOutput&) = delete;

@@ -4,29 +4,30 @@
 #include <string>
 #include <vector>
 
-// Starting other programs. Failures are std::system_error, and name the file.
+// Helpers for starting other programs. A failure throws a std::system_error that names the file.
 
 namespace pucksim::detail {
 
-/// The file of this program, whatever link it was started through.
+/// Returns the path of this program's file, with symbolic links resolved.
 std::filesystem::path own_program();
 
-/// Opens this program's file, even if that has been replaced since it started.
+/// This path opens the running program's file, even if that has been replaced since the program started.
 inline constexpr const char* own_program_as_started = "/proc/self/exe";
 
-/// The program of that name on PATH, or else the name as it is.
+/// Returns the path of the program with that name on PATH, or the name unchanged if there is none.
 std::string found_on_path(const std::string& name);
 
-/// Runs a tool to its end, and tells whether it succeeded. It gets no input, and its output goes to standard error.
+/// Runs a tool to its end, and returns whether it succeeded. The tool gets no input, and writes to standard error.
 bool run_tool(std::vector<std::string> command);
 
-/// Whether it is named as a C++ source file is.
+/// Returns whether the file has the extension of a C++ source file.
 bool is_source(const std::filesystem::path& file);
 
-/// Replaces this process with another program. The first of the words is the name that it sees as its own.
+/// Replaces this process with another program. `words` becomes its argv, including argv[0].
 [[noreturn]] void become(const std::string& program, std::vector<std::string> words);
 
-/// Waits until no other process has the lock. If this one is killed, the tools that it began keep it until they end.
+/// An exclusive lock on a file, for which the constructor waits. If this process is killed, the tools that it started
+/// keep the lock until they end.
 class FileLock {
 public:
     explicit FileLock(const std::filesystem::path& file);

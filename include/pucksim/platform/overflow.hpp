@@ -2,8 +2,8 @@
 
 namespace pucksim::detail {
 
-/// Has `explain` called, on a spare stack of this thread, with the address of any segmentation fault. If it returns
-/// true the process aborts; otherwise the fault goes to whoever handled it before.
+/// Arranges for `explain` to be called with the address of any segmentation fault, on this thread's signal stack. If it
+/// returns true, the process aborts. Otherwise the fault goes to the handler that was installed before.
 void watch_for_overflow(bool (*explain)(const void* address));
 
 }  // namespace pucksim::detail

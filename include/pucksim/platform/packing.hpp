@@ -5,21 +5,21 @@
 #include <string_view>
 #include <type_traits>
 
-// For messages between processes of one build of one program, in which values travel as they lie in memory.
+// Packs values into messages byte for byte. The sender and the receiver must be the same build of the same program.
 namespace pucksim::detail {
 
 template <class T>
 requires std::is_trivially_copyable_v<T>
 void pack(std::string& bytes, const T& value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof value); }
 
-/// A string or a vector.
+/// Packs a string or a vector.
 template <class Items>
 void pack_all(std::string& bytes, const Items& items) {
     pack(bytes, items.size());
     bytes.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(typename Items::value_type));
 }
 
-/// These take from the front of `bytes`.
+/// `unpack` and `unpack_all` remove what they read from the front of `bytes`.
 template <class T>
 T unpack(std::string_view& bytes) {
     T value;

@@ -8,13 +8,13 @@
 
 namespace pucksim::detail {
 
-/// A copy of this process that ends with this object, or with its parent. However it exits, it destroys only the
-/// static objects that it made itself.
+/// A forked copy of this process, which is killed when this object is destroyed or its parent ends. However the child
+/// exits, it destroys only the static objects that it constructed itself.
 class ChildProcess {
 public:
-    /// Returns in the child too, where `id` is 0. Throws std::system_error.
+    /// Forks. The constructor returns in both processes, and `id()` is 0 in the child. Throws std::system_error.
     ChildProcess();
-    /// The child calls this and exits.
+    /// Forks a child that calls `work` and then exits.
     explicit ChildProcess(const std::function<void()>& work);
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
@@ -23,9 +23,9 @@ public:
     bool has_ended() { return reap(false); }
     void wait() { reap(true); }
     void kill();
-    /// How it ended, in words such as "it called exit(3)".
+    /// Says how the child ended, in words such as "it called exit(3)".
     std::string ending() const;
-    /// Ends this process too if the child died because nobody reads their standard output.
+    /// Ends this process too if the child died because the standard output that they share has no reader.
     void share_broken_pipe() const;
     int id() const { return id_; }
     std::chrono::duration<double> processor_time() const;
@@ -37,13 +37,13 @@ private:
     std::optional<int> status_;
 };
 
-/// Reads a number that another process or thread may be changing. The process 0 is this one.
+/// Reads a number that another process or thread may be changing. A `process` of 0 means this process.
 std::optional<std::int64_t> peek(int process, const std::int64_t* address);
 
-/// Has standard output written in whole lines, which those of other processes cannot cut up.
+/// Makes standard output line-buffered, so that the lines of several processes do not get mixed up.
 void print_whole_lines();
 
-/// Of this process, and of its children that have ended.
+/// Returns the processor time of this process and of its children that have ended.
 std::chrono::duration<double> processor_time();
 
 bool is_child_process();

@@ -12,14 +12,14 @@
 
 namespace pucksim::detail {
 
-/// Of the file that includes this, which may be a model's or the library's.
+/// This describes the source file that includes the header, which may belong to a model or to the library.
 #ifdef PUCKSIM_SANITIZED
 constexpr bool is_built_with_sanitizer = true;
 #else
 constexpr bool is_built_with_sanitizer = false;
 #endif
 
-/// Whether a variable is a local of the code that is running on this stack. ASan keeps some of those elsewhere.
+/// Returns whether a variable is a local of the code that runs on this stack. ASan keeps some locals elsewhere.
 bool is_local(const void* variable, const Stack& stack);
 
 }  // namespace pucksim::detail

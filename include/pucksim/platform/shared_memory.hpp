@@ -9,7 +9,7 @@
 
 namespace pucksim::detail {
 
-/// Throws std::bad_alloc. Only the pages that are touched take memory.
+/// Maps memory that later children share. Only the pages that are touched take memory. Throws std::bad_alloc.
 std::shared_ptr<void> map_shared_memory(std::size_t size);
 
 /// An object that this process shares with the children that it starts later. Its destructor is never called.
@@ -19,14 +19,15 @@ std::shared_ptr<T> make_shared_with_children() {
     return {memory, new (memory.get()) T};
 }
 
-/// Wakes a thread, or in shared memory another process. A ring that nobody waits for ends a later wait.
+/// A semaphore that wakes a thread, or another process if it is in shared memory. If nobody is waiting when the bell
+/// rings, the next wait returns at once.
 class Bell {
 public:
     Bell();
     Bell(const Bell&) = delete;
     Bell& operator=(const Bell&) = delete;
 
-    /// Ends this many waits.
+    /// Wakes this many waiters.
     void ring(std::size_t sleepers = 1);
     void wait();
     void wait_for(std::chrono::microseconds patience);

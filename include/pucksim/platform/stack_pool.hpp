@@ -5,11 +5,11 @@
 
 namespace pucksim {
 
-/// How the guard, which is the memory just below each stack, is made to fault.
+/// Says how the guard, which is the memory just below each stack, is made to fault when a stack overflows.
 enum class StackGuard {
     automatic,  ///< `madvise` where that works, unless the environment has PUCKSIM_STACK_GUARD=mprotect.
-    madvise,    ///< Linux 6.13 and later. No limit on the number of stacks.
-    mprotect,   ///< Two mappings a stack, so about 32,000 stacks a process.
+    madvise,    ///< Needs Linux 6.13 or later. The number of stacks is not limited.
+    mprotect,   ///< Takes two mappings per stack, which limits a process to about 32,000 stacks.
 };
 
 namespace detail {
@@ -20,7 +20,7 @@ struct Stack {
 
     std::byte* top() const { return bottom + size; }
     bool is_guarded_by(const void* address) const;
-    /// Bytes from the top to the lowest that is not 0. A stack that has been used before must be wiped first.
+    /// Returns the distance from the top to the lowest byte that is not 0. A reused stack must have been wiped first.
     std::size_t deepest_use() const;
     void wipe_below(void* address) const;
 };
@@ -29,9 +29,9 @@ class StackShelf;
 
 }  // namespace detail
 
-/// Guarded stacks. A simulation has its own pool unless it is lent one. A pool that is destroyed leaves up to 256 MiB
-/// of stacks, of which only the pages used take memory, to the later pools of its thread. So a loop of short
-/// simulations asks the system for stacks only once.
+/// A pool of guarded stacks. A simulation has its own pool unless its options name another. A pool that is destroyed
+/// leaves up to 256 MiB of stacks to the later pools of its thread, so a loop of short simulations asks the system for
+/// stacks only once. Only the pages that were used take memory.
 class StackPool {
 public:
     explicit StackPool(StackGuard guard = StackGuard::automatic);
@@ -39,10 +39,10 @@ public:
     StackPool& operator=(const StackPool&) = delete;
     ~StackPool();
 
-    /// Throws std::runtime_error, with the remedy, when the system has no more.
+    /// Returns a stack. If the system has no more, it throws a std::runtime_error that gives the remedy.
     detail::Stack take(std::size_t size);
     void give_back(detail::Stack stack);
-    /// From now on `take` wipes each stack, so that its `deepest_use` tells of the taker alone.
+    /// Makes `take` wipe each stack from now on, so that `deepest_use` measures only the new user.
     void wipe_when_taken() { wipes_ = true; }
 
 private:

@@ -2,7 +2,8 @@
 
 namespace pucksim::detail {
 
-/// While it exists, a first Ctrl-C, SIGTERM or SIGHUP is only noted, unless the program has its own use for it.
+/// While this object exists, a first Ctrl-C, SIGTERM or SIGHUP is noted instead of ending the process. A signal that
+/// the program already handles or ignores is left alone.
 class StopSignals {
 public:
     StopSignals();

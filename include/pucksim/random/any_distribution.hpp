@@ -19,32 +19,33 @@ namespace detail {
 struct DistributionForm;
 }
 
-/// One of the library's distributions, chosen as the program runs, say by a parameter or a table's cell. It draws the
-/// same numbers as the one that it holds. It never changes, so copies are cheap and threads may share one.
+/// Holds any of the library's distributions, chosen at run time, such as by a parameter or a table's cell. It draws the
+/// same numbers as the distribution that it holds. It never changes, so copies are cheap and threads may share one.
 class AnyDistribution {
 public:
-    /// Always 0.
+    /// Makes a distribution that always draws 0.
     AnyDistribution() : AnyDistribution(Constant{0}) {}
     template <class D>
     requires(detail::BuiltIn<D> || detail::OneOf<D, Shifted, WithZeros>) AnyDistribution(D distribution)
         : AnyDistribution(typeid(D), std::make_shared<const D>(std::move(distribution))) {}
 
-    /// Reads a measure that is not a plain number, such as "2h". It throws std::invalid_argument if it cannot.
+    /// A function that reads a parameter with a unit, such as "2h". It throws std::invalid_argument if it cannot.
     using ReadMeasure = std::function<double(const std::string&)>;
-    /// From `Lognormal(30, 16)`, `lognormal(mean=30, deviation=16)`, what `code()` gives, or a number for a Constant.
-    /// Throws std::invalid_argument with the cause, also for parameters that are not allowed.
+    /// Reads `Lognormal(30, 16)`, `lognormal(mean=30, deviation=16)`, the output of `code()`, or a number for a
+    /// Constant. Throws std::invalid_argument with the cause if the text or a parameter is not valid.
     static AnyDistribution parse(std::string_view text, const ReadMeasure& read_measure = {});
 
     double operator()(Generator& generator) const;
     void validate() const;
 
-    /// Of the type that it holds.
+    /// Returns the name of the type that is held, such as "Lognormal".
     std::string_view name() const;
-    /// The fields of that type which are numbers, in order. A table has none.
+    /// Returns the numeric parameters with their names, in order. A distribution given by a table has none.
     std::vector<std::pair<std::string_view, double>> parameters() const;
-    /// Such as `Lognormal(30, 16)`, with every digit.
+    /// Returns a text that `parse` reads, such as `Lognormal(30, 16)`, with every digit.
     std::string text() const;
-    /// C++, such as `Lognormal{.mean = 30, .deviation = 16}`. It has six digits, or more if the numbers are close.
+    /// Returns C++, such as `Lognormal{.mean = 30, .deviation = 16}`. Numbers have six digits, or more if they are
+    /// close.
     std::string code() const;
 
 private:
@@ -76,7 +77,7 @@ struct WithZeros {
 
 namespace detail {
 
-/// The parts between the commas that are in no brackets, trimmed.
+/// Splits the text at the commas that are outside all brackets, and trims each part.
 std::vector<std::string> split_outside_brackets(std::string_view text);
 
 }  // namespace detail

@@ -16,14 +16,15 @@ public:
         double rate;
     };
 
-    /// Periods in order of time. Nothing arrives before the first, or from `end` on, which may be infinity.
+    /// Takes periods in order of time. Nothing arrives before the first period, or from `end` on. `end` may be
+    /// infinity.
     ArrivalRates(const std::vector<Period>& periods, detail::Quantity end);
 
-    /// The same periods in every `cycle` units of time, for ever. The first starts at 0.
+    /// Repeats the periods every `cycle` units of time, for ever. The first period starts at 0.
     static ArrivalRates repeating(const std::vector<Period>& periods, detail::Quantity cycle);
 
-    /// The time of the first arrival after `time`, or infinity if there is none. It inverts the cumulative rate, with
-    /// one exponential draw and in O(log periods) time.
+    /// Returns the time of the first arrival after `time`, or infinity if there is none. It inverts the cumulative
+    /// rate, which takes one exponential draw and O(log periods) time.
     double next_after(double time, Generator& generator) const;
 
 private:

@@ -187,7 +187,7 @@ concept BuiltIn =
     OneOf<T, Constant, Uniform, UniformInteger, Exponential, Normal, TruncatedNormal, Lognormal, Gamma, Erlang, Weibull,
           Beta, Triangular, Pert, Poisson, Binomial, Geometric, Bernoulli, Discrete, Empirical>;
 
-/// The same numbers as that many single draws.
+/// Fills `numbers` with the same values as that many single draws would give.
 template <class Distribution>
 void draw_many(const Distribution& distribution, Generator& generator, std::span<double> numbers) {
     for (double& number : numbers) number = distribution(generator);

@@ -16,37 +16,39 @@ class Generator {
 public:
     using result_type = std::uint64_t;
 
-    /// Blackman and Vigna's xoshiro256++. Each (seed, replication, name) has its own stream, the same on any platform.
+    /// Makes a stream of Blackman and Vigna's xoshiro256++. Each combination of seed, replication and name has its own
+    /// stream, which is the same on every platform.
     Generator(std::uint64_t seed, std::uint64_t replication, std::string_view name);
 
-    /// xoshiro256++ from a given state, to compare with another program. The state must not be all zeros.
+    /// Makes xoshiro256++ with a given state, for comparing with another program. The state must not be all zeros.
     static Generator xoshiro(const std::array<std::uint64_t, 4>& state);
 
-    /// GPSS/H's Lehmer generator, 100,000 steps further on for each stream. Its RN1 is stream 1.
+    /// Makes GPSS/H's Lehmer generator. Each stream starts 100,000 steps after the one before, and RN1 is stream 1.
     static Generator gpssh(int stream);
 
     /// The Lehmer generator of Law's simlib, from a seed of 1 to 2,147,483,646.
     static Generator simlib(std::int64_t seed);
 
-    /// An independent stream, say for one entity. It depends on how this generator was made and on the index, not on
-    /// the draws so far. It is always xoshiro256++, and has substreams of its own.
+    /// Returns an independent stream, such as for one entity. It depends on the index and on how this generator was
+    /// made, but not on the draws so far. It is always xoshiro256++, and has substreams of its own.
     Generator substream(std::uint64_t index) const;
 
-    /// 64 random bits. A Lehmer generator takes three steps for them.
+    /// Returns 64 random bits. A Lehmer generator takes three steps to make them.
     result_type operator()() {
         if (is_lehmer()) [[unlikely]]
             return lehmer_bits();
         return xoshiro_bits();
     }
 
-    /// A number strictly between 0 and 1, in one step.
+    /// Returns a number strictly between 0 and 1, and takes one step.
     double uniform() {
         if (is_lehmer()) [[unlikely]]
             return lehmer_uniform();
         return (static_cast<double>(xoshiro_bits() >> 12) + 0.5) * 0x1p-52;
     }
 
-    /// True for gpssh() and simlib(), on which distributions keep to the textbook formulas of published runs.
+    /// Returns true for gpssh() and simlib(). With these, distributions use the textbook formulas, to match published
+    /// runs.
     bool is_lehmer() const { return engine_ != Engine::xoshiro; }
 
     static constexpr result_type min() { return 0; }

@@ -4,14 +4,15 @@
 
 namespace pucksim::detail {
 
-/// Turns a `std::chrono` duration into the model's unit. It is defined where simulations are known.
+/// Converts a `std::chrono` duration to the model's unit. A higher layer, which knows simulations, defines it.
 template <class Duration>
 struct InUnits;
 
-/// A parameter that is measured as the draws are. It takes any number, a Time or a duration, and converts to a double.
+/// A parameter that has the same unit as the draws. It takes any number, a Time or a duration, and converts to a
+/// double.
 class Quantity {
 public:
-    /// So that Time takes it as it would a double.
+    /// This marker makes Time accept a Quantity as it accepts a double.
     using is_plain_number = void;
 
     constexpr Quantity() = default;

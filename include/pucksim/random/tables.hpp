@@ -23,12 +23,12 @@ public:
     Discrete(std::initializer_list<Outcome> outcomes);
     Discrete(std::vector<double> values, const std::vector<double>& probabilities);
 
-    /// Each value in proportion to its weight, whatever the weights sum to.
+    /// Draws each value in proportion to its weight, whatever the weights sum to.
     static Discrete weighted(std::vector<double> values, const std::vector<double>& weights);
 
     double operator()(Generator& generator) const;
     void validate() const {}
-    /// With the probabilities as they were scaled, to 14 decimals.
+    /// Returns the values with their scaled probabilities, to 14 decimals.
     std::vector<Outcome> rows() const;
 
 private:
@@ -46,14 +46,15 @@ public:
         double cumulative_probability;
     };
 
-    /// From observations in any order. Each gap between neighbours in sorted order is equally likely, so no draw is
-    /// below the least or above the greatest.
+    /// Takes observations in any order. Each gap between neighbours in sorted order is equally likely, so no draw is
+    /// below the least observation or above the greatest.
     explicit Empirical(std::vector<double> observations);
     Empirical(std::initializer_list<detail::Quantity> observations)
         : Empirical(std::vector<double>(observations.begin(), observations.end())) {}
 
-    /// From points in rising order, like a continuous GPSS function: `cumulative({{0, 0}, {5, 0.8}, {20, 1}})`. The
-    /// last probability is from 0.99 to 1. Any probability before the first point or after the last goes to its value.
+    /// Takes points in rising order, like a continuous GPSS function: `cumulative({{0, 0}, {5, 0.8}, {20, 1}})`. The
+    /// last probability must be from 0.99 to 1. Any probability that is left before the first point or after the last
+    /// goes to that point's value.
     static Empirical cumulative(const std::vector<Point>& points);
 
     double operator()(Generator& generator) const;

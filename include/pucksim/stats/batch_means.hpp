@@ -6,11 +6,12 @@
 
 namespace pucksim {
 
-/// The mean of a run's consecutive batches. Student's interval is widened for as much correlation and skew as the
-/// batches may hide, and is withheld where they show that it cannot be trusted. Values that are NaN are left out.
+/// Estimates a mean from the consecutive batches of one run. Student's interval is widened to allow for correlation and
+/// skew that the batches may hide. It is withheld if the batches show that it cannot be trusted. NaNs are left out.
 Estimate estimate_from_batches(std::span<const double> batches, double confidence = 0.95);
 
-/// The same for the differences of two equally long series of batches. It is withheld if either series is in doubt.
+/// Estimates the mean difference of two equally long series of batches in the same way. The interval is withheld if
+/// either series cannot be trusted.
 Estimate difference_from_batches(std::span<const double> batches, std::span<const double> baseline,
                                  double confidence = 0.95);
 

@@ -7,13 +7,13 @@
 
 namespace pucksim {
 
-/// A mean with its confidence interval. Whatever there are too few values for is NaN.
+/// A mean with its confidence interval. A figure for which there are too few values is NaN.
 struct Estimate {
     std::size_t count = 0;
     double mean = std::numeric_limits<double>::quiet_NaN();
     double deviation = std::numeric_limits<double>::quiet_NaN();
     double half_width = std::numeric_limits<double>::quiet_NaN();
-    /// Why there is no interval, if the batches of a run cannot be trusted to give one. `half_width` is then NaN.
+    /// The reason why there is no interval, if a run's batches cannot be trusted to give one. `half_width` is then NaN.
     std::string_view withheld{};
 
     double low() const { return mean - half_width; }
@@ -21,20 +21,21 @@ struct Estimate {
     bool covers(double value) const { return low() <= value && value <= high(); }
 };
 
-/// Student's interval, for independent values. Those that are NaN are left out.
+/// Estimates the mean of independent values, with Student's confidence interval. NaNs are left out.
 Estimate estimate_mean(std::span<const double> values, double confidence = 0.95);
 
-/// The third moment about the mean, in deviations, without the values that are NaN. It is 0 if they are all the same.
+/// Returns the standardised third moment of the values, leaving out NaNs. It is 0 if the values are all the same.
 double skewness(std::span<const double> values);
 
 struct Truncation {
     /// How many of the first values to leave out.
     std::size_t count = 0;
-    /// False if the series is still rising in its second half, so that no warm-up will do.
+    /// This is false if the series is still rising in its second half, so that no warm-up is long enough.
     bool settles = true;
 };
 
-/// White's MSER-5 rule: the truncation, in fives, that gives the mean of the rest the least standard error.
+/// Finds the warm-up by White's MSER-5 rule. It drops the multiple of five values that gives the mean of the rest the
+/// least standard error.
 Truncation mser5(std::span<const double> series);
 
 }  // namespace pucksim

@@ -20,7 +20,7 @@ public:
     explicit Histogram(Bins bins);
 
     void add(double value, double weight = 1);
-    /// Throws std::invalid_argument unless it has the same bins.
+    /// Adds the counts of another histogram. Throws std::invalid_argument unless both have the same bins.
     void merge(const Histogram& other);
     void clear();
     const std::vector<Bin>& bins() const { return bins_; }

@@ -9,59 +9,59 @@ namespace pucksim {
 
 /// Which of an element's waiting lines a metric or an event belongs to.
 enum class LineKind : std::uint8_t { main, get, put, draw, entry };
-/// What the names of its metrics begin with, such as "get_".
+/// Returns the prefix of the names of that line's metrics, such as "get_".
 std::string_view prefix_of(LineKind line);
 
-/// One figure of an element. Its role tells reports, warnings and the page what to do with it.
+/// One figure of an element. Its role tells reports, warnings and the HTML page how to treat it.
 struct Metric {
     enum class Role : std::uint8_t {
         other,
         /// A puck's id, which has no mean.
         identity,
-        /// Anything else that says how the element stands now.
+        /// Any other figure that describes the element's current state.
         state,
         capacity,
         in_use,
         utilisation,
-        /// A part of the element's time. Its shares add up to 1.
+        /// The fraction of the time that the element spent in one state. An element's shares add up to 1.
         share,
         broken_share,
-        /// What is inside now, and its mean and its peak over time.
+        /// What is inside the element now, and its mean and its peak over time.
         contents,
         mean_contents,
         max_contents,
         mean_stay,
-        /// A variable now, and its mean over time.
+        /// The current value of a variable, and its mean over time.
         level,
         mean_level,
-        /// The length of a line now, and its mean and its peak over time.
+        /// The current length of a waiting line, and its mean and its peak over time.
         waiting,
         mean_queue,
         max_queue,
         mean_wait,
         gave_up,
-        /// How often something has happened, where that is what the element is for.
+        /// The main count of an element whose purpose is counting, such as a Counter.
         count,
-        /// Of observations, where they are what the element is for.
+        /// The mean of an element whose purpose is collecting observations, such as a Tally.
         mean,
-        /// In a row of a table: a figure that is 0 in a run which lacks the row, as a count is.
+        /// A figure in a table's row that counts as 0 in a run which lacks the row.
         total,
         /// The weight of one bin of a histogram.
         bin,
     };
     /// A `time` is in the model's unit, and a `rate` is per that unit. A `share` is from 0 to 1.
     enum class Unit : std::uint8_t { none, count, time, share, rate };
-    /// Whether the text report has it. An element has the same metrics in every run, but many are about features
-    /// that a model does not use.
+    /// Says whether the text report shows the metric. An element has the same metrics in every run, but many of them
+    /// describe features that a given model does not use.
     enum class Shown : std::uint8_t { always, unless_zero, never };
     struct Kind;
-    /// A text that lasts as long as the program, so that making a report copies none.
+    /// A text that lasts as long as the program, so that making a report copies no names.
     struct Name : std::string_view {
         operator std::string() const { return {begin(), end()}; }
         friend std::string operator+(std::string before, const Name& after) { return before.append(after); }
     };
 
-    /// Makes it a metric of that line, whose prefix its name gets.
+    /// Assigns the metric to that waiting line, and puts the line's prefix before its name.
     void move_to(LineKind kind);
 
     bool is_shown() const {
@@ -76,7 +76,8 @@ struct Metric {
     Shown shown;
 };
 
-/// A name with its role and unit. A name alone has those that it has in the library's own elements.
+/// A metric's name with its role and unit. A name given alone gets the role and unit that the library's own elements
+/// use.
 struct Metric::Kind {
     template <std::size_t size>
     consteval Kind(const char (&literal)[size]) : Kind(usual(literal)) {}
@@ -85,7 +86,7 @@ struct Metric::Kind {
         : name(literal), role(its_role), unit(its_unit) {}
     template <std::size_t size>
     consteval Kind(const char (&literal)[size], Unit its_unit) : Kind(literal, Role::other, its_unit) {}
-    /// For a name that is made as the program runs.
+    /// These two constructors take a name that is made at run time.
     template <std::convertible_to<std::string_view> Text>
     requires(!std::is_array_v<Text>) Kind(const Text& text) : Kind(usual(lasting(text))) {}
     template <std::convertible_to<std::string_view> Text>

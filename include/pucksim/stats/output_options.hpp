@@ -10,7 +10,7 @@ struct OutputOptions {
     std::string label{};
     /// Text that follows the value, such as "minutes".
     std::string unit{};
-    /// Its target. Reports say whether that is met.
+    /// The output's target. Reports say whether the target is met.
     std::optional<double> at_least{};
     std::optional<double> at_most{};
 

@@ -11,15 +11,14 @@
 
 namespace pucksim {
 
-/// One bar of a histogram: the observations, or the time, with low < value <= high, as in GPSS's tables.
+/// One bar of a histogram. Its weight is the number of observations, or the time, with low < value <= high, as in GPSS.
 struct Bin {
     double low;
     double high;
     double weight;
 };
 
-/// The count, mean, variance and extremes of finite numbers. Whatever is undefined, such as the mean of nothing, is
-/// NaN.
+/// The count, mean, variance and extremes of finite numbers. An undefined figure, such as the mean of nothing, is NaN.
 class Moments {
 public:
     void add(double value, double weight = 1) {
@@ -35,15 +34,17 @@ public:
         squared_offsets_ += weight * offset * offset;
         include_extreme(value);
     }
-    /// Adds all that another has, as for periods or groups. Throws std::invalid_argument if only one is of a level.
+    /// Adds all the data of `other`. Throws std::invalid_argument if only one of the two is weighted by time.
     void merge(const Moments& other);
 
-    /// The number of observations, or the length of time for a level.
+    /// Returns the number of observations, or the length of time for statistics that are weighted by time.
     double count() const { return total_weight() / weight_per_count_; }
+    /// Returns how much of the count had the value 0.
     double zeros() const { return zero_weight_ / weight_per_count_; }
     double sum() const { return weighted_sum() / weight_per_count_; }
     double mean() const { return weighted_sum() / total_weight(); }
-    /// Divides by n - 1 for observations, and by the length of time for a level.
+    /// The variance divides by n - 1 for observations, and by the length of time for statistics that are weighted by
+    /// time.
     double variance() const;
     double deviation() const { return std::sqrt(variance()); }
     double min() const;
@@ -72,24 +73,24 @@ protected:
     bool weighted_by_time_ = false;
 };
 
-/// The same with quantiles and a histogram, in bounded memory.
+/// Adds quantiles and a histogram to Moments, and still takes bounded memory.
 class Statistics : public Moments {
 public:
     void add(double value, double weight = 1) {
         Moments::add(value, weight);
         if (value != 0) (value > 0 ? positive_ : negative_).add(std::abs(value), weight);
     }
-    /// The same as adding each, but quicker.
+    /// Does the same as adding each value, but more quickly.
     void add_all(std::span<const double> values);
     void merge(const Statistics& other);
 
-    /// The smallest value with at least `share` (0 to 1) of the weight at or below it, to within 1.6%.
+    /// Returns the smallest value that has at least `share` (0 to 1) of the weight at or below it, to within 1.6%.
     double quantile(double share) const;
-    /// Equal bins from the minimum to the maximum. A value within 1.6% of an edge may fall on its other side.
+    /// Returns equal bins from the minimum to the maximum. A value within 1.6% of an edge may fall on its other side.
     std::vector<Bin> histogram(int bins = 20) const;
 
 private:
-    /// Until `visit` gives false.
+    /// Visits the values from the greatest down, until `visit` returns false.
     template <class Visit>
     void each_descending(Visit visit) const;
 

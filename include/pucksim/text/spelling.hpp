@@ -8,19 +8,20 @@
 
 namespace pucksim::detail {
 
-/// NaN unless all of the text is a number. It does not depend on the locale.
+/// Returns NaN unless all of the text is a number. The locale makes no difference.
 double parse_number(std::string_view text);
 std::optional<std::int64_t> parse_whole(std::string_view text);
 std::optional<std::uint64_t> parse_unsigned(std::string_view text);
 
-/// Lower case, with hyphens for underscores and spaces, so that names match however they are typed.
+/// Returns the name in lower case, with hyphens for underscores and spaces, so that names match however they are typed.
 std::string plain_name(std::string_view name);
 
-/// In a pattern, `*` stands for any text and `?` for any one character. Brackets are plain, as metrics have them.
+/// In a pattern, `*` stands for any text and `?` for any one character. Brackets are literal, since metrics' names have
+/// them.
 bool matches(std::string_view pattern, std::string_view text);
 inline bool has_wildcards(std::string_view pattern) { return pattern.find_first_of("*?") != std::string_view::npos; }
 
-/// "Did you mean ...?" if one of the known names is close, and otherwise a list of them.
+/// Returns "Did you mean ...?" if one of the known names is close to the wrong one, and otherwise a list of the names.
 std::string hint(std::string_view wrong, const std::vector<std::string>& known);
 
 }  // namespace pucksim::detail

@@ -19,10 +19,10 @@ from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
 TICKS_PER_UNIT = 3_780_000_000
 NEVER = 2**63 - 1
 MOST_LISTED = 100
-# What Boost.Context saves, in order, and the stack pointer, which is just above that when the context goes on.
+# The registers that Boost.Context saves, in order, and the stack pointer, which is just above them on resuming.
 SAVED_REGISTERS = {"i386:x86-64": (["r12", "r13", "r14", "r15", "rbx", "rbp", "rip"], "rsp"),
                    "aarch64": ([*(f"x{number}" for number in range(19, 31)), "pc", ""], "sp")}
-# The registers of a suspended puck are only pretended, so these would go astray or damage the running one.
+# A suspended puck's registers are only simulated, so these commands would fail or damage the running puck.
 MOVING = re.compile(r"(n|ni|next|nexti|s|si|step|stepi|c|cont|continue|fin\w*|u|until|adv\w*|ret\w*|j|jump)(\s|$)")
 # These print as their names, where gdb would show screens of internals. `print/r` still does.
 OTHER_ELEMENTS = ("Buffer", "Combiner", "Conveyor", "Counter", "Fleet", "Gate", "KeyedBuffer", "Latch", "Level",
@@ -84,7 +84,7 @@ def line_of(record: Any) -> str:
 
 
 def is_on_its_stack(record: Any) -> bool:
-    """A puck that has begun to wait goes on running the scheduler, so this is not the same as being active."""
+    """Differs from being active, since a puck that has begun to wait still runs the scheduler on its own stack."""
     stack = record["context"]["stack_"]
     return 0 <= int(gdb.newest_frame().read_register("sp")) - int(stack["bottom"]) <= int(stack["size"])
 
@@ -137,7 +137,7 @@ class SuspendedStack(gdb.unwinder.Unwinder):  # type: ignore[name-defined, misc]
         self.bottom = gdb.Value(0)
 
     def choose(self, context: int) -> None:
-        """Given where a suspended context has saved its registers, or 0 for the stack that is running."""
+        """Shows the stack whose registers are saved at the address `context`, or the running stack for 0."""
         if self.enabled:
             self.enabled = False
             gdb.invalidate_cached_frames()
@@ -169,14 +169,14 @@ STACK = SuspendedStack()
 
 
 def is_beyond_model(frame: gdb.Frame) -> bool:
-    """It starts a puck, or calls a Model. Further out, gdb would only spend seconds on the library's symbols."""
+    """Whether the frame starts a puck or calls a Model. Further out, gdb would spend seconds loading symbols."""
     symtab, name = frame.find_sal().symtab, frame.name() or ""
     return "run_pucks" in name or "make_fcontext" in name or (
         symtab is not None and symtab.fullname().endswith("/pucksim/experiment/model.hpp"))
 
 
 def model_frames() -> list[gdb.Frame]:
-    """Of the chosen stack, innermost first, without the library's."""
+    """Returns the model's frames on the chosen stack, innermost first, without the library's frames."""
     frame: gdb.Frame | None = gdb.newest_frame()
     is_pretended = STACK.enabled
     while is_pretended and frame is not None:
@@ -212,7 +212,7 @@ class WithoutLibrary:
 
 
 def look_into(label: str, command: str) -> None:
-    """Runs a command in a frame of the chosen stack, which is that of this puck."""
+    """Runs a command in a frame of the chosen stack. `label` names its puck in messages."""
     frames = model_frames()
     if not frames:
         raise gdb.GdbError(f"{label} has not started, or the model was built without -g.")
@@ -377,6 +377,6 @@ def register() -> None:
         gdb.execute("skip -gfile */include/pucksim/*/*.hpp", to_string=True)
 
 
-# Under `pucksim debug`, the copy that the program carries gives way to the one that has been imported.
+# Under `pucksim debug` this file has been imported already, so the copy inside the program does not register.
 if __name__ == "pucksim_gdb" or "pucksim_gdb" not in sys.modules:
     register()

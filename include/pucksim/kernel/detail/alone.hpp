@@ -1,12 +1,15 @@
 #pragma once
 
-// The two quickest ways to let time pass, which are inlined into the model's code. They help models with only one or
-// two pucks in time, such as a producer and a consumer, and cost any other one comparison a wait.
+// The two quickest ways to let time pass, which are inlined into the model's code. They help models in which only one
+// or two pucks wait for a time, such as a producer and a consumer. They cost any other model one comparison per wait.
 //
-// Before `alone_until`, nothing but the active puck can move and nothing needs checking. Whatever could make that
-// untrue calls `end_solitude`, which sets it to 0: a new event, a new mode, a disturbance, the need for care.
-// Unless it is 0, a `partner` is the only future event, a puck that is due exactly then. No other file knows the two,
-// and a debug build checks both against the lists at every use.
+// The active puck is "alone" until the time `alone_until`: before then nothing else can run and nothing needs checking,
+// so a shorter wait only moves the clock. Whatever could make that untrue calls `stop_running_alone`, which sets
+// `alone_until` to 0. Examples are a new event, a change of mode, an interrupt and a new observer.
+//
+// If `alone_until` is not 0 and there is a `partner`, the partner is a puck that is due at exactly that time and is the
+// only future event. A longer wait then simply swaps the two pucks. No other file reads these two members, and a debug
+// build checks both against the lists at every use.
 
 #include <pucksim/kernel/detail/scheduler.hpp>
 
@@ -35,7 +38,7 @@ inline bool Scheduler::may_change_places(std::uint64_t due) const {
            !rarely(due >= static_cast<std::uint64_t>(limit)) && !rarely(!exceptions->empty());
 }
 
-/// The active puck becomes the only future event, in place of its partner.
+/// Makes the active puck the only future event, and its partner the active puck.
 inline Turn Scheduler::change_places(std::int64_t ticks, Site site) {
     if (is_debug_build)
         assume(is_really_alone(alone_until) && !future.has_many() && &future.few.earliest() == partner &&
@@ -63,7 +66,7 @@ inline void Scheduler::wait_for(std::int64_t ticks, Site site, Deliver if_distur
         count_activation(active->id);
         return;
     }
-    // One jump for both, so that the processor can predict where a puck resumes.
+    // Both cases share one jump, so that the processor can predict where a puck resumes.
     const Turn turn = partner != nullptr && may_change_places(due) ? change_places(ticks, site) : sleep(ticks, site);
     jump(turn);
     if (turn.waiter->disturbed) [[unlikely]]

@@ -8,7 +8,7 @@
 
 namespace pucksim::detail {
 
-/// While this lives, reads are recorded, and writes and waits are errors.
+/// While this object exists, reads of Controls and elements are noted, and writes and waits are errors.
 class TestingCondition {
 public:
     explicit TestingCondition(Scheduler& scheduler) : scheduler_(scheduler) {
@@ -25,20 +25,22 @@ private:
     Scheduler& scheduler_;
 };
 
-/// An event that is made ready when something that it has read changes, or at a time that it gave to `reached`.
+/// The common part of a waiting condition and a Reminder. Its event is made ready when something that its test has read
+/// changes, or at a time that the test passed to `reached`.
 class Reader {
 public:
-    /// Runs its test apart from any event, and changes no list. True if it would go on.
+    /// Runs the test outside any event and without changing any list. Returns the test's result.
     bool would_go_on(Scheduler& scheduler);
-    /// For one that would go on although nothing woke it: whether that is more than time moving a mean.
+    /// For a reader whose test is true although nothing woke it. Returns false if the passing of time explains that, as
+    /// when the test reads a mean over time, and true if a wake-up was missed.
     bool was_missed(Scheduler& scheduler);
-    /// Takes its places in the delay lists of what has just been read, and leaves any others unless it `keeps_earlier`.
+    /// Joins the delay lists of whatever the test has just read. Leaves all other delay lists, unless `keeps_earlier`.
     void follow(Scheduler& scheduler, Event& event, bool keeps_earlier = false);
     void leave_lists(Scheduler& scheduler);
     bool starts_with(const Watch& watch) const { return watches_ == &watch; }
     static Reader& of(Event& event);
 
-    /// These two are for the audit.
+    /// The audit (see audit.cpp) uses these two. `complaint` is the error message for a missed wake-up.
     virtual std::string complaint() const = 0;
     virtual bool has_read_now() const { return false; }
 
@@ -57,7 +59,7 @@ private:
 
 class ConditionWait : public Wait, public Reader {
 public:
-    /// Joins the delay lists of what `condition` has just read.
+    /// Joins the delay lists of whatever `condition` has just read.
     template <class Condition>
     ConditionWait(Scheduler& scheduler, Condition& condition)
         : Wait(scheduler.simulation),
@@ -107,6 +109,7 @@ template <class Condition>
     return is_true_now(scheduler, condition) || ConditionWait{scheduler, condition}.block_for(patience.time());
 }
 
+/// These make the condition under test depend on the polling at the end of each instant, or on the clock alone.
 void depend_on_polling();
 void depend_on_clock();
 

@@ -14,6 +14,7 @@ class Control;
 
 namespace pucksim::detail {
 
+/// Returns the value of a Control, and any other value unchanged.
 template <class T>
 const T& plain(const T& value) {
     return value;
@@ -41,12 +42,12 @@ struct TypeList {
         return ((++place, std::same_as<T, Types>) || ...) ? place : 0;
     }
 };
-/// The types whose values the debugger can show in a Control that has no name.
+/// The debugger can show the value of an unnamed Control only if it has one of these types.
 using ShownTypes = TypeList<bool, int, long, long long, unsigned, unsigned long, float, double, Time, std::string>;
-/// Empty unless the list is that of such a Control.
+/// Returns the value of the unnamed Control that owns the list, as text. It is empty for any other list or type.
 std::string unnamed_value(const DelayList& list);
 
-/// A named control's value: a number, a text, or neither.
+/// The value of a named Control, which is a number, a text or neither.
 struct Reading {
     std::optional<double> number{};
     const std::string* text = nullptr;

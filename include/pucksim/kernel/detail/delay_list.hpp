@@ -6,13 +6,13 @@
 
 namespace pucksim::detail {
 
-/// The pucks whose conditions read one piece of state. Every Control and every Element has one: it calls `note_read`
-/// whenever the state is read, and `note_change` just before it changes.
+/// Lists the pucks whose conditions read one piece of state. Every Control and every Element has a delay list. The
+/// owner calls `note_read` whenever the state is read, and `note_change` just before the state changes.
 class DelayList {
 public:
     explicit DelayList(Element* owner = nullptr, std::uint8_t value_type = 0)
         : owner_(owner), value_type_(value_type) {}
-    /// The waiters go with it.
+    /// The waiting pucks move to the new list.
     DelayList(DelayList&& other) noexcept;
     DelayList& operator=(const DelayList&) = delete;
     ~DelayList() {
@@ -28,19 +28,20 @@ public:
         forbid_in_condition("a write");
         wake();
     }
-    /// Moves the waiters to the chain, where each is tested again. They keep their places here until their waits end.
+    /// Puts the waiting pucks on the current-event chain, where each condition is tested again. The pucks keep their
+    /// places in this list until their waits end.
     void wake() {
         if (armed_) wake_all();
     }
-    /// For a change that must not disturb the order of events: list those who would not go on before it, and
-    /// afterwards wake only those to whom it has made a difference.
+    /// These two are for a change that must not disturb the order of events, such as a reset of statistics. Before the
+    /// change, list the readers whose tests are false. After it, wake only those for which it has made a difference.
     void list_unmoved(std::vector<Event*>& readers) const;
     static void wake_if_affected(const std::vector<Event*>& readers);
 
     bool armed() const { return armed_; }
     bool empty() const { return watches_.empty(); }
     std::vector<Puck> waiters() const;
-    /// For a Control, the place of its type in ShownTypes, from 1. Otherwise 0.
+    /// For a Control, returns the position of its type in ShownTypes, counted from 1. Otherwise returns 0.
     std::uint8_t value_type() const { return value_type_; }
     Element* owner() const { return owner_; }
 
@@ -56,7 +57,7 @@ private:
 
     List<Watch> watches_;
     Element* owner_;
-    /// False once all waiters are on the chain, so that a run of writes walks the list only once.
+    /// This is false once all the waiters are on the chain, so that a series of writes walks the list only once.
     bool armed_ = false;
     enum class Mark : std::uint8_t { none, read } mark_ = Mark::none;
     std::uint8_t value_type_;

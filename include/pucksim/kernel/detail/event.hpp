@@ -8,7 +8,8 @@
 
 namespace pucksim::detail {
 
-/// A puck or an action, which the scheduler moves between its lists. Until it is due, `rank` holds its time.
+/// A puck or an action, which the scheduler moves between its lists. Until the event is due, `rank` holds its time. On
+/// the current-event chain, `rank` encodes its stage and priority.
 struct Event : Ranked {
     enum class Kind : std::uint8_t {
         resume,    ///< A puck that carries on.
@@ -18,7 +19,7 @@ struct Event : Ranked {
     };
     enum class Place : std::uint8_t { nowhere, chain, future, background };
 
-    /// Places on the chain outside the priority classes: a cancellation is over before anything else moves.
+    /// This rank comes before every stage and priority, so that a cancellation is over before anything else runs.
     static constexpr std::int64_t cancelling_rank = -(std::int64_t{1} << 40);
     static constexpr std::int64_t rank_step = std::int64_t{1} << 34;
     static constexpr std::int64_t first_rank(Stage stage) {
@@ -26,7 +27,8 @@ struct Event : Ranked {
     }
     std::int64_t chain_rank() const { return static_cast<int>(stage) * rank_step - priority; }
 
-    /// For the end of the warm-up, and for what only watches, such as the debugger's alarm: before all of a model.
+    /// Makes the event run before all of the model's events at the same time. This is for the end of the warm-up, and
+    /// for events that only observe, such as the debugger's alarm.
     void make_foremost() {
         stage = Stage::early;
         priority = std::numeric_limits<int>::max();

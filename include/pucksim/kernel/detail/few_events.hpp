@@ -8,12 +8,12 @@
 
 namespace pucksim::detail {
 
-/// A sorted array for a few events, kept in order without a branch: where a random time belongs cannot be predicted,
-/// and one wrong guess costs more than passing the whole array through vector minima and maxima.
+/// A sorted array for a few events, which is kept in order without branches. The processor cannot predict where a
+/// random time belongs, and one misprediction costs more than passing the whole array through vector minima and maxima.
 ///
-/// A key is an event's time without its last 6 bits, and then its slot. Keys are compared as doubles, whose order is
-/// that of their bits. They descend, so taking the earliest moves nothing. Times that the keys cannot tell apart are
-/// "close", and are sorted out from the events themselves.
+/// A key is an event's time without its last 6 bits, followed by the event's slot in `events_`. Keys are compared as
+/// doubles, which have the same order as their bits. The keys descend, so taking the earliest event moves nothing.
+/// Times that the keys cannot tell apart are called "close", and are ordered by looking at the events themselves.
 class FewEvents {
 public:
     static constexpr std::size_t capacity = 23;
@@ -21,9 +21,9 @@ public:
     FewEvents() { keys_[0] = as_key(last_bits); }
 
     std::size_t size() const { return size_; }
-    /// No event is earlier than this.
+    /// Returns a time that no event is earlier than.
     std::uint64_t bound() const { return (bits_at(size_) - first_bits) >> 5 << 6; }
-    /// These two need an event.
+    /// These two require that the array is not empty.
     Event& earliest() const { return *events_[bits_at(size_) & slot_mask]; }
     bool earliest_is_close_to_another() const { return (bits_at(size_) ^ bits_at(size_ - 1)) <= slot_mask; }
 
@@ -35,26 +35,27 @@ public:
             return sort_in_before_taken(event, bits);
         sort_in(event, bits);
     }
-    /// By a later event, if it is close to no other. The slot is the same, so the key does not fall.
+    /// Replaces the earliest event, which must not be close to another, by a later event. The slot stays the same, so
+    /// the key cannot decrease.
     [[gnu::always_inline]] void replace_earliest(Event& event) {
         sort_in(event, bits_of(event.rank) | (bits_at(size_) & slot_mask));
     }
-    /// The same, if there is no other.
+    /// Does the same when the array has exactly one event.
     [[gnu::always_inline]] void replace_only(Event& event) {
         assume(size_ == 1);
         replace_earliest(event);
     }
-    /// If it is close to no other.
+    /// Removes the earliest event, which must not be close to another.
     void take_earliest() { free_slots_ |= 1U << (bits_at(size_--) & slot_mask); }
     void remove(const Event& event);
 
-    /// As FutureEvents::take_earliest, for when the earliest are close.
+    /// Does the work of FutureEvents::take_earliest when the earliest events are close.
     Event* take_earliest_of_close(std::int64_t limit);
     template <class Visit>
     void each(Visit visit) const {
         for (std::size_t index = 1; index <= size_; ++index) visit(*events_[bits_at(index) & slot_mask]);
     }
-    /// In the order in which they fall due, and then nulls.
+    /// Returns the events in the order in which they fall due, followed by nulls.
     std::array<Event*, capacity> in_order() const;
     void clear();
 
@@ -62,7 +63,7 @@ private:
     using Pair [[gnu::vector_size(16), gnu::may_alias]] = double;
 
     static constexpr std::uint64_t slot_mask = 31;
-    /// The offset keeps every key a normal number.
+    /// This offset keeps every key a normal floating-point number.
     static constexpr std::uint64_t first_bits = std::uint64_t{1} << 52;
     static constexpr std::uint64_t last_bits = std::uint64_t{0x7f} << 56;
 
@@ -72,7 +73,8 @@ private:
     static double as_key(std::uint64_t bits) { return std::bit_cast<double>(bits); }
     std::uint64_t bits_at(std::size_t index) const { return std::bit_cast<std::uint64_t>(keys_[index]); }
 
-    /// Behind the last key stand those that were taken, which are less than the new one and so drop off the end.
+    /// Inserts a key. The keys of events that were taken earlier still lie behind the last live key. They are less than
+    /// the new key, so they shift off the end.
     [[gnu::always_inline]] void sort_in(Event& event, std::uint64_t bits) {
         events_[bits & slot_mask] = &event;
         if (size_ == 1) {
@@ -94,7 +96,7 @@ private:
                 before = old;
             }
         };
-        // In a few large steps, so that a model mostly takes the same number of them.
+        // The array is passed in a few large steps, so that a model mostly takes the same number of them.
         pass(0, 4);
         if (size_ < 4) return;
         pass(4, 14);
@@ -102,7 +104,7 @@ private:
     }
     void sort_in_before_taken(Event& event, std::uint64_t bits);
 
-    /// The first is never due. They descend to the very end, through those that were taken.
+    /// The first key is a sentinel that is never due. The keys descend to the very end, including those already taken.
     alignas(16) std::array<double, capacity + 1> keys_{};
     std::size_t size_ = 0;
     std::uint32_t free_slots_ = ~0U;

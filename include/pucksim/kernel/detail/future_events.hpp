@@ -8,8 +8,8 @@
 
 namespace pucksim::detail {
 
-/// The future-event heap: events by time, then by order of scheduling. A few are kept in a sorted array, which nothing
-/// beats at that size, and more in a radix heap. They are all in the one or all in the other.
+/// Holds the future events, ordered by time and then by order of scheduling. A few events are kept in a sorted array,
+/// which is quickest at that size, and more in a radix heap. At any moment only one of the two is in use.
 class FutureEvents {
 public:
     static constexpr std::int64_t never = RadixHeap::never;
@@ -28,8 +28,8 @@ public:
     }
     void remove(Event& event);
 
-    /// Takes out all events of the earliest time, if that is before `limit`, as a list through `next` that ends in
-    /// null. `coming_soon` is told of events that are likely to follow.
+    /// Removes all the events of the earliest time, provided that time is before `limit`. Returns them as a list that
+    /// is linked through `next` and ends in null. Calls `coming_soon` with events that are likely to follow.
     template <class ComingSoon>
     [[gnu::always_inline]] Event* take_earliest(std::int64_t limit, ComingSoon coming_soon) {
         if (many_count_ > 0) {
@@ -52,15 +52,15 @@ public:
     }
 
     std::int64_t earliest_time() const;
-    /// In no order.
+    /// Visits the events in no particular order.
     template <class Visit>
     void each(Visit visit) const {
         has_many() ? many_.each(visit) : few.each(visit);
     }
-    /// In the order in which they fall due.
+    /// Returns the events in the order in which they fall due.
     std::vector<Event*> in_order() const;
 
-    /// For the scheduler's quickest path, while there are not many.
+    /// The scheduler's quickest paths use the array directly while `has_many()` is false.
     FewEvents few;
 
 private:

@@ -7,11 +7,11 @@ namespace pucksim::detail {
 
 __extension__ using Wide = __int128;
 
-/// For a static_assert that refuses a call.
+/// This is always false. A static_assert on it fails only when its template is instantiated.
 template <class>
 inline constexpr bool is_allowed = false;
 
-/// Gives a variable back its value when this goes out of scope.
+/// Restores the value of a variable at the end of a scope.
 template <class T>
 class Restore {
 public:
@@ -26,7 +26,7 @@ private:
     T before_;
 };
 
-/// For one term of a condition, where [[unlikely]] cannot go.
+/// Marks one term of a condition as unlikely, where [[unlikely]] cannot be used.
 [[gnu::always_inline]] inline bool rarely(bool condition) { return __builtin_expect(condition, false); }
 
 #if defined(NDEBUG) || defined(__OPTIMIZE__)
@@ -35,7 +35,7 @@ constexpr bool is_debug_build = false;
 constexpr bool is_debug_build = true;
 #endif
 
-/// What is known to be true. The optimiser relies on it, and a debug build checks it.
+/// States an invariant. The optimiser relies on it, and a debug build checks it.
 [[gnu::always_inline]] constexpr void assume(bool known) {
     if (is_debug_build) assert(known);
     if (!known) __builtin_unreachable();

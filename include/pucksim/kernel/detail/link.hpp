@@ -6,7 +6,7 @@
 
 namespace pucksim::detail {
 
-/// A place in a circular list. Left uninitialised until it is linked, because waits make these by the million.
+/// A node of a circular list. It is left uninitialised until it is linked, because waits make millions of these.
 struct Link {
     Link* next;
     Link* previous;
@@ -28,7 +28,7 @@ struct Link {
     void unlink() { Algorithms::unlink(this); }
 };
 
-/// Walks a list of `Node`s. The node that it stands on may be removed.
+/// Iterates over a list of `Node`s. The current node may be removed during the iteration.
 template <class Node>
 class LinkIterator {
 public:
@@ -43,7 +43,7 @@ private:
     Link* next_;
 };
 
-/// Nodes in order of insertion. It owns none of them.
+/// An intrusive list in order of insertion. It does not own its nodes.
 template <class Node>
 class List {
 public:
@@ -52,7 +52,7 @@ public:
     List& operator=(const List&) = delete;
 
     bool empty() const { return head_.is_empty_list(); }
-    /// It walks the list.
+    /// Takes time in proportion to the length of the list.
     std::size_t size() const { return Link::Algorithms::count(&head_) - 1; }
     Node& front() const { return static_cast<Node&>(*head_.next); }
     void push_back(Node& node) { node.link_before(head_); }

@@ -13,7 +13,8 @@
 
 namespace pucksim::detail {
 
-/// Nodes of lists, which stay where they are and are reused, most recent first, without being constructed again.
+/// Allocates nodes for lists. A node never moves, and is reused without being constructed again. The node that was
+/// given back last is reused first.
 template <class T>
 class Pool {
 public:
@@ -34,7 +35,7 @@ public:
     }
     [[gnu::always_inline]] void give_back(T& item) { item.next = std::exchange(spare_, &item); }
 
-    /// Visits those in use and those to spare.
+    /// Visits every node, whether it is in use or spare.
     template <class Visit>
     void each(Visit visit) const {
         for (const std::span<T> block : blocks_)

@@ -17,7 +17,8 @@ struct Membership : Ranked {
     Membership* next_of_puck;
 };
 
-/// Pucks in order, under sets and scopes. A puck leaves all its lists when it finishes, so none holds a stale handle.
+/// An ordered list of pucks, on which PuckSet and Scope are built. A puck leaves all its lists when it finishes, so no
+/// list holds a stale handle.
 class PuckList {
 public:
     PuckList() = default;
@@ -27,7 +28,7 @@ public:
 
     void add(Record& record, std::int64_t rank, std::int64_t order);
     bool has(Puck puck) const;
-    /// False if the puck was not a member.
+    /// Removes the puck. Returns false if it was not a member.
     bool drop(Puck puck);
 
 protected:

@@ -17,7 +17,7 @@ struct PuckName {
     PuckName(char (&buffer)[size], Site where = Site::here()) : text(buffer), site(where) {}
     template <std::convertible_to<std::string_view> Text>
     requires(!std::is_array_v<Text>) PuckName(const Text& name, Site where = Site::here()) : text(name), site(where) {}
-    /// For a terminated text that outlives the simulation's pucks. Its length is never needed.
+    /// Takes a null-terminated text that outlives the simulation's pucks. The length of the text is never needed.
     PuckName(std::true_type, const char* name, Site where = Site::here())
         : text(name, name), lasting(true), site(where) {}
 
@@ -26,7 +26,7 @@ struct PuckName {
     Site site;
 };
 
-/// What a `spawn` starts with if its name was left out.
+/// Matches the first argument of a `spawn` whose name was left out, so that the call gets a helpful error.
 template <class T>
 concept PuckBody = std::is_function_v<std::remove_pointer_t<T>> || std::is_member_function_pointer_v<T> || requires {
     &T::operator();

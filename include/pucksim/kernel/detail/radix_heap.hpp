@@ -9,16 +9,17 @@
 
 namespace pucksim::detail {
 
-/// A radix heap, which suits a clock of whole ticks that never goes back. An event stands in the
-/// bucket named by the leading 6-bit digit in which its time differs from the last time taken. Inserting and removing
-/// are O(1), and an event moves to a finer bucket at most ten times whatever the delays are. Buckets keep their order,
-/// so simultaneous events come out in the order of scheduling.
+/// A radix heap, which suits a clock of whole ticks that never goes back. An event's bucket is chosen by the leading
+/// 6-bit digit in which its time differs from the last time that was taken. Inserting and removing are O(1), and an
+/// event moves to a finer bucket at most ten times, whatever the delays are. Buckets keep their order, so simultaneous
+/// events come out in the order of scheduling.
 class RadixHeap {
 public:
     static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 
     RadixHeap() {}  // NOLINT(modernize-use-equals-default): `{}` must not zero the buckets.
-    /// Before the first insertion. A short run with few events never pays for it.
+    /// Call this before the first insertion. It is not in the constructor, so that a run with few events never pays for
+    /// it.
     void prepare() {
         if (std::exchange(used_digits_[levels], 1) != 0) return;
         for (Bucket& bucket : buckets_) {
@@ -36,7 +37,7 @@ public:
         Bucket& bucket = buckets_[level * digits + digit];
         event.link_before(bucket);
         ahead_of(event) = &event;
-        // Not for a time-out, whose neighbours mostly lie on other stacks and are removed before any walk.
+        // Time-outs are skipped, since their neighbours mostly lie on other stacks and are removed before any walk.
         if (rarely(is_large) && event.kind == Event::Kind::resume) point_to(event, bucket);
         bucket.earliest = time < bucket.earliest ? time : bucket.earliest;
         used_digits_[level] |= std::uint64_t{1} << digit;
@@ -49,7 +50,7 @@ public:
             clear(static_cast<unsigned>(static_cast<Bucket*>(event.next) - buckets_.data()));
     }
 
-    /// As for FutureEvents.
+    /// See FutureEvents::take_earliest.
     template <class ComingSoon>
     [[gnu::always_inline]] Event* take_earliest(std::int64_t limit, ComingSoon coming_soon) {
         for (;;) {
@@ -82,7 +83,7 @@ public:
         }
     }
 
-    /// These two visit simultaneous events in order, and others in none.
+    /// `each` and `take_all` visit simultaneous events in order of scheduling, and other events in no particular order.
     template <class Visit>
     void each(Visit visit) const {
         for (unsigned level = 0; level < levels; ++level) {
@@ -101,7 +102,7 @@ public:
         }
     }
 
-    /// The earliest event is among these.
+    /// Visits a set of events that includes the earliest.
     template <class Visit>
     void each_of_first_bucket(Visit visit) const {
         const Bucket& bucket = buckets_[first_bucket()];
@@ -109,7 +110,7 @@ public:
             visit(static_cast<const Event&>(*link));
     }
 
-    /// Set this while the events do not fit the cache.
+    /// Set this while the events do not fit in the cache. It turns on prefetching.
     bool is_large = false;
 
 private:
@@ -120,12 +121,12 @@ private:
     static constexpr int most_hints = 256;
 
     struct Bucket : Link {
-        /// No event here is earlier, although after a removal none need be this early.
+        /// No event in the bucket is earlier than this. After a removal, all of them may be later.
         std::int64_t earliest;
     };
 
-    /// An event some places later in the bucket, so that a walk need not miss the cache one link after another. It is
-    /// only ever prefetched, so it may be gone. The field is free, since an event here is in no tree.
+    /// Points to an event some places later in the bucket, so that a walk can prefetch it. The pointer is never
+    /// followed, so it may be stale. The field `left` is free for this, since an event in the heap is in no tree.
     static Ranked*& ahead_of(Event& event) { return event.left; }
     static void point_to(Event& last, const Bucket& bucket) {
         Link* earlier = &last;
@@ -147,7 +148,8 @@ private:
     }
 
     std::int64_t origin_ = 0;
-    // One bucket past the last level always counts as used and is due never, so an empty heap is no special case.
+    // One extra bucket after the last level always counts as used and is never due, so an empty heap is no special
+    // case.
     unsigned used_levels_ = 1U << levels;
     std::array<std::uint64_t, levels + 1> used_digits_{};
     std::array<Bucket, levels * digits + 1> buckets_;

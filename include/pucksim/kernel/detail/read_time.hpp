@@ -6,10 +6,11 @@
 
 namespace pucksim::detail {
 
-/// From "480", in the model's unit, or such as "90s", "5d", "1h30min" or "8:00". Throws std::invalid_argument.
+/// Reads a plain number in the model's unit, or a length such as "90s", "5d", "1h30min" or "8:00". Throws
+/// std::invalid_argument for any other text.
 Time read_time(const std::string& text, std::chrono::nanoseconds unit);
 
-/// The inverse of `to_string`.
+/// Reads exactly what `to_string` has written.
 Time time_from_string(const std::string& text);
 
 }  // namespace pucksim::detail

@@ -11,15 +11,15 @@ class DelayList;
 struct Event;
 class Scheduler;
 
-/// The place of one condition or reminder in one delay list.
+/// The entry of one condition or reminder in one delay list.
 struct Watch : Link {
     DelayList* list;
-    /// Null while it is spare.
+    /// This is null while the entry is unused.
     Event* event = nullptr;
     Watch* next_of_reader;
 };
 
-/// A vector whose `add` is small enough to inline into every read of a Control.
+/// The delay lists that a condition has read. It is a vector whose `add` is small enough to inline into every read.
 class Reads {
 public:
     void clear() { end_ = lists_.data(); }

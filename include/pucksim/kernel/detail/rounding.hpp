@@ -9,11 +9,12 @@
 
 namespace pucksim::detail {
 
-/// Times, amounts and lengths are whole numbers of ticks. This finds those that are too small for that.
+/// Times, amounts and lengths are held as whole numbers of ticks. This class detects values that are so small that
+/// rounding to ticks distorts them.
 class RoundingWatch {
 public:
     static double error_of(double ticks) { return std::abs(std::round(ticks) - ticks); }
-    /// For a number that is used again and again, so that once is too often.
+    /// Checks a number that will be used again and again, such as a speed, so that a single distortion already matters.
     static bool distorts(double units) {
         const double ticks = units * Time::ticks_per_unit;
         return ticks < 1000 && matters(error_of(ticks), ticks);
@@ -21,8 +22,9 @@ public:
 
     static std::string complaint(std::string_view what, double units);
 
-    /// Notes a small value, one of `all`. Rounding is harmless if it is rare, or slight against the small values as a
-    /// whole, so that a random draw may now and then be tiny.
+    /// Notes one small value, where `all` counts the values of any size. Returns true once rounding matters. Rounding
+    /// is harmless if it is rare, or slight compared with the sum of the small values, so a random draw may now and
+    /// then be tiny.
     bool is_too_much(double ticks, double error, std::uint64_t all) {
         ++count_;
         ticks_ += ticks;

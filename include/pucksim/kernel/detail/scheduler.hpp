@@ -23,15 +23,16 @@ namespace detail {
 class ConditionWait;
 struct RareState;
 
-/// Whose code is running.
+/// Says what kind of code is running.
 enum class Mode : std::uint8_t { outside, puck, condition, action, callback };
 
-/// What an element has to do beyond its own work. Each has a copy, so that one test of its own memory covers both.
+/// Says what an element has to do besides its own work: tell observers, or stop counting because the run has ended.
+/// Each element has a copy, so that one test of its own memory covers both.
 enum class Attention : std::uint8_t { none, observed, ended };
 
 enum class Outcome : std::uint8_t { pending, granted, timed_out, disturbed };
 
-/// The puck that has just begun a wait, and the one to run next, which may be the same.
+/// Holds the puck that has just begun a wait and the puck to run next. They may be the same.
 struct Turn {
     Record* waiter;
     Record* next;
@@ -40,10 +41,12 @@ struct Turn {
 [[noreturn]] void throw_in_condition(const char* what, Site site);
 [[noreturn]] void throw_beyond_range(std::int64_t delay, Site site);
 
-/// The machinery behind Simulation. There is no scheduler context: a puck that waits chooses its successor and jumps
-/// straight to it. Whatever is rare sets `careful`, so the usual path tests one flag for all of it.
+/// The machinery behind Simulation. The scheduler has no stack of its own: a puck that waits chooses its successor and
+/// jumps straight to it. Every rare feature sets `careful`, so the usual path tests one flag for all of them.
+///
+/// The "chain" is the current-event chain, which lists the events that are ready at the current time.
 class Scheduler {
-    // For these two, see alone.hpp. They come first, to share a cache line with the clock.
+    // alone.hpp explains these two members. They come first so that they share a cache line with the clock.
     std::int64_t alone_until = 0;
     Record* partner = nullptr;
 
@@ -62,7 +65,7 @@ public:
     }
 
     // Letting time pass: alone.hpp and sleep.cpp.
-    /// Calls `if_disturbed` for a puck that is so when it has waited.
+    /// Lets time pass, and afterwards calls `if_disturbed` if the puck has been interrupted or cancelled.
     template <class Deliver>
     [[gnu::always_inline]] inline void wait_for(std::int64_t ticks, Site site, Deliver if_disturbed);
     [[gnu::always_inline]] void end_solitude() { alone_until = 0; }
@@ -104,7 +107,7 @@ public:
     void drive(std::int64_t until, std::uint64_t most_activations);
     void move_clock_to(std::int64_t time);
     std::int64_t time_of_next_event();
-    /// Between events: ties are first in, first out from now on, also among the events that are ready already.
+    /// Makes ties first in, first out from now on, also among the events that are ready. Call it between events.
     void stop_shuffling();
     void fail(std::exception_ptr error);
     void halt() {
@@ -120,19 +123,19 @@ public:
         end_solitude();
     }
     void unwind_all();
-    /// After a change of `observers` or `ended`.
+    /// Call this after a change to `observers` or `ended`.
     void update_attention();
 
-    // Conditions that nobody woke: audit.cpp.
+    // Finding conditions that became true without being woken: audit.cpp.
     void begin_audits();
     void audit_at_end(bool instant_is_over);
 
-    // Whether a run is over: ending.cpp.
+    // Deciding whether a run is over: ending.cpp.
     bool can_move() noexcept;
     void move_to_background(Record& record);
 
     // Beginning and ending waits: wait.cpp.
-    /// The start of every call that may wait. `remaining` is for an interrupt that is already due.
+    /// Begins every call that may wait. If an interrupt is already due, it reports `remaining` as the time left.
     [[gnu::always_inline]] Record& enter(Site site, std::int64_t remaining = 0) {
         if (mode != Mode::puck || --fuel <= 0) [[unlikely]]
             check_caller(site);
@@ -144,14 +147,15 @@ public:
     Turn await_disturbed(Record& waiter);
     inline void end_wait(Wait& wait, Outcome outcome);
     void disturb(Record& record);
-    /// Cold, so that a throw starts in the small cold part of its caller, whose tables the unwinder reads quickly.
+    /// Throws the puck's Cancelled or Interrupt. It is cold so that the throw starts in the small cold part of its
+    /// caller, whose tables the unwinder reads quickly.
     [[gnu::cold]] void deliver(Record& record, std::int64_t remaining);
     void interrupt(Record& record, std::string&& cause);
     /// Takes the next interrupt of the active puck, if one can be delivered now.
     void take_interrupt(std::optional<Interrupt>& interrupt, std::int64_t remaining);
 
     // The life of a puck: lifecycle.cpp.
-    /// A record with a stack, a name and room for the closure.
+    /// Returns a record that has a stack, a name and room for the closure.
     [[gnu::always_inline]] Record& prepare(const SpawnOptions& spawning, std::size_t closure_size) {
         if (mode == Mode::condition || ended || live_count >= options.most_pucks || --fuel <= 0) [[unlikely]]
             check_spawn(spawning.name.site);
@@ -174,31 +178,32 @@ public:
         tell([&record](Observer& observer) { observer.on_spawn(record.handle()); });
         return record.handle();
     }
-    /// Gives it its id early, for a closure that brings holds.
+    /// Gives a new puck its id early, so that holds which are moved into its closure can become its own.
     Puck next_handle(Record& record) const { return {record, record.id = spawned + 1}; }
-    /// The puck to which whatever is now being moved to `place` belongs, unless that stays as it was.
+    /// Returns the puck that will own a hold which is being moved to `place`, or nothing if the owner does not change.
     std::optional<Puck> owner_of(const void* place) const;
-    /// Counts as a read of the puck, which changes whenever that begins to wait for something other than time.
+    /// Makes the test that is running depend on the puck, so that it is repeated when the puck next waits for something
+    /// other than time.
     void follow_waits_of(Record& record);
-    /// A puck that is already unwinding, and has stopped to cancel another, is hurried on only if `insist`.
+    /// Cancels a puck. One that is already unwinding, and has paused to cancel another, is resumed only if `insist`.
     void cancel(Record& record, bool insist);
-    /// For a handler, at the end of the active puck.
+    /// Call this from the handler that catches an exception which has left the active puck's function.
     void take_exception_of_puck() noexcept;
     Turn finish(Record& record);
     [[noreturn]] void abandon_active(std::string_view problem);
     std::vector<Record*> live_records() const;
-    /// Visits those in use and those to spare.
+    /// Visits every record, whether it is in use or spare.
     template <class Visit>
     void each_record(Visit visit) const {
         records.each(visit);
         for (const Pool<Record>* pool : other_pools) pool->each(visit);
     }
-    /// A cycle of pucks that can never move, among those in the way of these.
+    /// Returns a cycle of pucks that can never move, found among these waiters and the pucks that they wait for.
     std::vector<Puck> deadlock_among(std::span<const Puck> waiters);
     static Record* alive(Puck puck) { return puck.alive(); }
 
     // Catching misuse: guards.cpp.
-    /// An error in a condition, and noted in a rule.
+    /// Reading the clock is an error in a condition. In the rule of a Reminder it is allowed, and only noted.
     [[gnu::cold]] void read_now_in_test(const char* complaint, Site site) const;
     void check_caller(Site site);
     void burn_fuel(Site site) {
@@ -219,22 +224,25 @@ public:
     }
 
     std::int64_t now = 0;
-    /// The clock does not reach this without a look at `pause_at`, `background` and the audits.
+    /// The clock stops short of this time until `pause_at`, `background` and the audits have been looked at.
     std::int64_t limit = 0;
     Record* active = &host;
     Mode mode = Mode::outside;
     bool careful = true;
     bool observed = false;
     bool halted = false;
-    /// The statistics are frozen, and the pucks are unwound or being so.
+    /// The statistics are frozen, and the pucks have been unwound or are being unwound.
     bool ended = false;
-    /// All that is done, and the model has the Result.
+    /// The run has ended, and the model has received its Result.
     bool has_returned = false;
     bool moved_since_poll = false;
+    /// `error` may be only a consequence of an exception that is still in flight, so a later error replaces it.
     bool error_is_a_symptom = false;
+    /// Counts down the waits, spawns and callbacks until the next check that the clock still moves.
     std::int32_t fuel;
     ExceptionState* exceptions = &ExceptionState::of_this_thread();
-    /// Grows by 1 to keep first in, first out, or wraps around in large odd steps to shuffle ties at no cost.
+    /// Numbers the events that join the chain. Steps of 1 give first in, first out. Large odd steps wrap around, and so
+    /// shuffle ties at no cost.
     std::uint64_t back_order = 0;
     std::uint64_t order_step = 1;
     std::int64_t front_order = 0;
@@ -244,17 +252,17 @@ public:
     std::size_t live_count = 0;
     RankedList<Event> chain;
 
-    /// What the condition under test has read, and the earliest `reached` that was false.
+    /// These hold what the condition under test has read, and the earliest time for which its `reached` was false.
     Reads reads;
     std::int64_t alarm = never;
     Pool<Watch> watches;
-    /// The clock does not reach this without an audit. It is never while no condition sleeps.
+    /// An audit is made before the clock reaches this time. It is `never` while no condition is waiting.
     std::int64_t audit_at = never;
     std::size_t background_pucks = 0;
     std::optional<Puck> recipient;
 
     Pool<Record> records;
-    /// For pucks with a stack size of their own.
+    /// These pools are for pucks that have a stack size of their own.
     std::vector<const Pool<Record>*> other_pools;
     SimulationOptions options;
     Simulation& simulation;
@@ -265,7 +273,7 @@ public:
     std::vector<Observer*> observers;
     std::exception_ptr error;
     std::unique_ptr<RareState> rare;
-    /// Stands for the caller of `run()`.
+    /// This record stands for the caller of `run()`.
     Record host;
     FutureEvents future;
 
@@ -313,7 +321,7 @@ private:
     Event* next_event_carefully() noexcept;
     Event* event_at_limit();
     Event* event_past(std::int64_t& checkpoint);
-    /// False if no condition sleeps.
+    /// Returns false if no condition is waiting.
     bool audit() noexcept;
     std::int64_t time_of_next_audit() const;
     std::int64_t last_foreground_event() const;
@@ -333,7 +341,7 @@ private:
     [[noreturn]] static void run_pucks(Context::Arrival arrival) noexcept;
 };
 
-/// While this lives, holds that are moved inside a `T` become this puck's.
+/// While this object exists, holds that are moved as part of a `T` pass to the given puck.
 template <class T>
 struct Handover {
     Handover(Scheduler& scheduler, Puck puck) : moving(scheduler.recipient, puck) {}

@@ -37,7 +37,7 @@ concept Fraction = std::floating_point<T> || std::same_as<T, Time> || requires(c
     { control.get() } -> std::same_as<const double&>;
 };
 
-/// Any `std::chrono` duration, kept exactly.
+/// Holds any `std::chrono` duration exactly.
 struct Nanoseconds {
     Nanoseconds() = default;
     template <Duration Length>
@@ -59,7 +59,7 @@ struct Nanoseconds {
 };
 
 void require_unit(std::chrono::nanoseconds unit, Site site);
-/// The unit in which a duration is read, where nothing says which simulation it is for.
+/// Returns the unit in which to read a duration when the caller does not say which simulation it is for.
 std::chrono::nanoseconds unit_in_force(Site site);
 Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site);
 [[gnu::cold]] void note_vanished_time(double units);
@@ -68,8 +68,8 @@ Time time_of(Nanoseconds duration, std::chrono::nanoseconds unit, Site site);
 Time multiplied(Time time, double factor);
 Time divided(Time time, double divisor);
 
-/// In two's complement, for sizes below 2^51: the addition pushes the fraction out of the double's digits. Anything
-/// else, NaN included, gives a result beyond that range.
+/// Rounds a value below 2^51 in size to a whole number in two's complement. The addition pushes the fraction out of the
+/// double's digits. Any other value, including NaN, gives a result outside that range.
 constexpr std::uint64_t nearest_whole(double value) {
     return std::bit_cast<std::uint64_t>(value + 0x1.8p52) - std::bit_cast<std::uint64_t>(0x1.8p52);
 }

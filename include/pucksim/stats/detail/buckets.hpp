@@ -10,13 +10,13 @@ namespace pucksim::detail {
 
 class TimeWeighted;
 
-/// Positive numbers in 64 buckets an octave, keyed by their leading bits. Each bucket answers with the mean of its
-/// contents, so whole numbers and constants come back as they went in.
+/// Sorts positive numbers into buckets by their leading bits, with 64 buckets for each doubling. A bucket stands for
+/// the mean of its contents, so whole numbers and constants come back exactly.
 ///
-/// The first few numbers are only listed, since a table for them would be nearly empty. The answers are the same.
+/// The first few numbers are only listed, since a table for them would be nearly empty. The results are the same.
 class Buckets {
 public:
-    /// With no initialisers, so that a vector zeroes many at once.
+    /// The members have no initialisers, so that a vector can zero many buckets at once.
     struct Bucket {
         double weight;
         double sum;
@@ -30,7 +30,7 @@ public:
         bucket.sum += weight * magnitude;
     }
     void merge(const Buckets& other);
-    /// Visits those that are not empty, until `visit` gives false. Returns whether it never did.
+    /// Visits the buckets that are not empty, until `visit` returns false. Returns true if all of them were visited.
     template <bool descending, class Visit>
     bool each(Visit visit) const;
 
@@ -47,7 +47,7 @@ private:
 
     std::vector<Bucket> table_;
     std::size_t first_key_ = 0;
-    /// Empty once there is a table.
+    /// This list is empty once there is a table.
     std::vector<Listed> listed_;
 };
 
@@ -57,7 +57,7 @@ bool Buckets::each(Visit visit) const {
     if (listed_.empty())
         return descending ? std::all_of(table_.rbegin(), table_.rend(), visit_used)
                           : std::all_of(table_.begin(), table_.end(), visit_used);
-    // Picking the next each time needs no copy to sort.
+    // Searching for the next bucket each time avoids making a copy to sort.
     const auto place_of = [](const Listed& one) { return descending ? ~key_of(one.magnitude) : key_of(one.magnitude); };
     for (std::size_t from = descending ? ~key_of(std::numeric_limits<double>::infinity()) : 0, left = listed_.size();
          left > 0; ++from) {

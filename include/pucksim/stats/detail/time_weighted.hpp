@@ -8,16 +8,16 @@
 
 namespace pucksim::detail {
 
-/// The history of a level, on a clock of whole ticks. Small counts, which queues and resources mostly have, take one
-/// exact addition a change: the time spent at each is kept in a table.
+/// The history of a level, which is a quantity that keeps its value between changes. Time is in whole ticks. Queues and
+/// resources mostly have small whole numbers as levels, so a table holds the exact time spent at each of those counts.
 class TimeWeighted {
 public:
     TimeWeighted(std::int64_t now, double value) { restart(now, value); }
     TimeWeighted(const TimeWeighted&) = delete;
     TimeWeighted& operator=(const TimeWeighted&) = delete;
 
-    /// The quick way, which does nothing and gives false for a count that is large or a new extreme. It then does not
-    /// read the clock.
+    /// The quick way to set the level. For a count that is large or a new extreme, it returns false without doing
+    /// anything or reading the clock.
     [[gnu::always_inline]] bool try_set_count(const std::int64_t* clock, std::int64_t count) {
         if (static_cast<std::uint64_t>(count - lowest_count_) >= counts_seen_) [[unlikely]]
             return false;
@@ -27,7 +27,7 @@ public:
         ticks_at_count_[static_cast<std::size_t>(count)] -= now;
         return true;
     }
-    /// `try_set_count` gives false until the next `set`.
+    /// Makes `try_set_count` return false until the next `set`.
     void close_table(std::int64_t now);
     void set(std::int64_t now, double value);
     /// Forgets the past, and keeps the present value.
@@ -52,10 +52,10 @@ private:
     void each_tabled_or_open(std::int64_t now, Visit visit) const;
 
     std::size_t count_ = 0;
-    // The counts that need no new extreme recorded. There are none while the level is outside the table.
+    // This range holds the counts that are no new extreme. It is empty while the level is outside the table.
     std::int64_t lowest_count_ = 0;
     std::uint64_t counts_seen_ = 0;
-    /// The entry of the present count lacks the present time, which is added when the count changes.
+    /// The entry of the current count is short by the current time, which is added when the count changes.
     std::vector<std::int64_t> ticks_at_count_;
 
     std::int64_t start_ = 0;
@@ -63,7 +63,7 @@ private:
     double max_ = 0;
     double other_value_ = 0;
     std::int64_t other_since_ = 0;
-    /// Null until it has spent time outside the table.
+    /// The statistics of the levels outside the table, or null if no time has been spent at one.
     std::unique_ptr<Statistics> others_;
 };
 

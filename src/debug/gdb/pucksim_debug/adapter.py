@@ -20,23 +20,23 @@ from .run import Stop, load
 from .session import Session
 from .variables import Variables, locals_of
 
-# The thread of the caller of `run()`, and of callbacks. Any other has the id of its puck.
+# This thread stands for the caller of `run()` and for callbacks. Every other thread has the id of its puck.
 MODEL_THREAD = 2**31 - 1
 CAPABILITIES = ("supportsConfigurationDoneRequest", "supportsStepBack", "supportsConditionalBreakpoints",
                 "supportsFunctionBreakpoints", "supportsDataBreakpoints", "supportsEvaluateForHovers")
-# The model is paused for these, and then goes on. An editor cannot ask for a pause until it knows of a thread.
+# The model is paused for these requests, and then goes on. An editor needs "threads" before it can ask for a pause.
 ANSWERED_WHILE_RUNNING = ("setBreakpoints", "setFunctionBreakpoints", "setDataBreakpoints", "threads")
 
 
 class Adapter:
-    """Each request is carried out by the method whose name is `on_` and its own."""
+    """Carries out each request by the method that is named `on_` followed by the request's name."""
 
     def __init__(self, command: str) -> None:
         self.command = command
         self.launched: Session | None = None
         self.stops_on_entry = False
         self.first_stop = Stop("entry")
-        # To do once the answer to the request in hand has been sent.
+        # What to do once the answer to the current request has been sent.
         self.then: Callable[[], None] | None = None
         # The move that is under way, or is about to be.
         self.move_in_hand: Callable[[], Stop] | None = None
@@ -55,7 +55,7 @@ class Adapter:
         return self.launched
 
     def look_ahead(self, request: Json) -> None:
-        """On another thread, perhaps while the model runs."""
+        """Pauses the model if the request needs that. It is called on another thread, perhaps while the model runs."""
         if self.move_in_hand is None or self.session.current is None:
             return
         interrupts = self.move_in_hand == self.session.resume and request["command"] in ANSWERED_WHILE_RUNNING
@@ -162,7 +162,7 @@ class Adapter:
         self.then = leave
 
     def on_pause(self, _: Json) -> None:
-        """`look_ahead` has done it, unless the model was paused for another request."""
+        """`look_ahead` has already stopped the model, unless the model was paused for another request."""
         if self.resumes_after_pause:
             self.resumes_after_pause = False
             self.then = lambda: self.present(Stop("pause"))
@@ -221,7 +221,7 @@ class Adapter:
             f"-source {quote}{os.path.realpath(path)}{quote} -line {int(one['line'])}"))
 
     def on_setFunctionBreakpoints(self, arguments: Json) -> Json:
-        """Whatever is no function is taken as a `break` of the model's."""
+        """A name that is not a function is passed to the `break` command of --debug."""
         def make(one: Json) -> Any:
             name, link = one["name"], self.session.run.link
             with contextlib.suppress(gdb.error, gdb.GdbError):
@@ -293,7 +293,7 @@ class Adapter:
         return {"variables": self.variables.children(arguments["variablesReference"])}
 
     def on_evaluate(self, arguments: Json) -> Json:
-        """In the console, what is no expression is a command."""
+        """In the debug console, text that is not an expression is run as a command."""
         text, is_console = arguments["expression"].strip(), arguments.get("context") == "repl"
         self.show_frame(arguments.get("frameId"))
         try:

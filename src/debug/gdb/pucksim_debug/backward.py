@@ -20,13 +20,14 @@ WATCH_CLASSES = {gdb.BP_READ_WATCHPOINT: gdb.WP_READ, gdb.BP_ACCESS_WATCHPOINT: 
 
 
 class Nowhere(Exception):
-    """Ends an excursion that has found nothing."""
+    """Ends a search backwards that has found nothing."""
 
 
 def search_with_breakpoints(run: Run, points: list[Any] | None, actor: int = 0) -> Search:
-    """With those of the model too, unless `points` is None. A watchpoint stops after its instruction."""
+    """Makes a search for these breakpoints, and for the model's too unless `points` is None."""
     has_model_breakpoints = points is not None and run.breakpoints.prepare(run.link)
     search = Search(run.timeline, run.model_hit if has_model_breakpoints else None, actor)
+    # A watchpoint stops after its instruction, so it is added before the present position and a breakpoint after it.
     for point in points or ():
         if point.expression is not None:
             with contextlib.suppress(gdb.error, RuntimeError):  # Its frame is not this one.
@@ -57,7 +58,7 @@ def arrive(run: Run, search: Search, hit: Hit) -> Stop:
             point.delete()
         return Stop("breakpoint", (f"Breakpoint {number}.",), (number,))
     changed = f"Watchpoint {number}: the statement here sets it to {gdb.parse_and_eval(point.expression)}."
-    # The change is made, and the next line may have begun.
+    # The change has been made, and the next line may have begun, so go back to the start of the statement.
     run.show_stack(run.link.state().actor, 0)
     calls = run.calls()
     STACK.choose(0)
@@ -70,12 +71,12 @@ def arrive(run: Run, search: Search, hit: Hit) -> Stop:
 
 
 def find_line(run: Run, points: list[Any] | None, actor: int, calls: list[Call], enters_calls: bool) -> Stop:
-    """Goes to the last line that the actor began in one of these frames, or if it `enters_calls` in any."""
+    """Goes to the last line that the actor began in one of these frames, or in any frame if `enters_calls`."""
     probed = {call.function for call in calls}
     entered: set[int] = set()
 
     def note_entry() -> Line:
-        """Its callers too have lines that may come later, though they were entered before the replay."""
+        """Notes the function and its callers, whose lines may come later even if they began before the replay."""
         function = int(gdb.newest_frame().pc())
         entered.update(function_at(frame.block().start) for frame in (model_frames() if enters_calls else ()))
         return Line(function, 0, function)
@@ -95,7 +96,7 @@ def find_line(run: Run, points: list[Any] | None, actor: int, calls: list[Call],
 
 
 def last_line(search: Search, calls: list[Call], enters_calls: bool, has_all_lines: Callable[[], bool]) -> Hit | None:
-    """None if the search has come upon functions whose lines it has no probes at."""
+    """Returns None if the search has entered functions that have no probes on their lines yet."""
     frames = {call.level: call for call in calls}
     for hit in search.backwards():
         line = hit.subject
@@ -120,7 +121,7 @@ def back_to_line(run: Run, enters_calls: bool = False, leaves_frame: bool = Fals
     calls = run.calls() if run.actor is not None else []
     if leaves_frame and len(calls) < 2:
         raise gdb.GdbError("This is the outermost frame of its puck.")
-    # The start of a line that is under way is not the line before, but it is where a caller made its call.
+    # The start of the current line does not count as the previous line. In a caller it does, as the call is there.
     calls = calls[:1 - leaves_frame] + [call._replace(line=0) for call in calls[1:]]
     actor = run.link.state().last_actor if run.actor is None else run.actor
     points = users_breakpoints()
@@ -144,7 +145,7 @@ def back_to_breakpoint(run: Run) -> Stop:
 
 
 def back_to_event(run: Run) -> Stop:
-    """The model's process has been given the goal."""
+    """Goes back to the event that the model's process has been given as its goal."""
     event, earliest = int(run.link.ask("!goal")), run.timeline.snapshots[0].event
     if event < earliest:
         raise gdb.GdbError(f"You changed the model in event {earliest}, so there is no way further back.")
@@ -155,7 +156,7 @@ def back_to_event(run: Run) -> Stop:
 
 
 def back_to_throw(run: Run, not_before: int) -> bool:
-    """From the failure of the run, unless the exception was never thrown, or was thrown before that tick."""
+    """Goes back from a failure to its throw. Returns False if there was no throw since the tick `not_before`."""
     failure = run.link.state()
     with contextlib.suppress(Nowhere), run.timeline.excursion(), contextlib.closing(Search(run.timeline)) as search:
         search.add(throw_place(), None, describe=thrown_type)

@@ -11,7 +11,7 @@ from .link import Link, quietly
 
 
 class ModelBreakpoint(NamedTuple):
-    # A pending breakpoint, which never stops anything itself.
+    # A pending gdb breakpoint, which provides the number, the condition and the enabled state but never stops.
     stand_in: Any
     command: str
     description: str
@@ -27,14 +27,14 @@ def without_reference(value: Any) -> Any:
 
 
 def variable_for(name: str, value: Any) -> str:
-    """An expression for what is at the address of a value, which means the same in every frame."""
+    """Returns an expression for the memory of a value, which means the same in every frame."""
     name = re.sub(r"^[\W\d]+|\W+", "_", name).strip("_") + f"_at_{int(value.address):x}"
     gdb.set_convenience_variable(name, value.address)
     return "*$" + name
 
 
 def watch_memory(expression: str) -> Any:
-    """By its address, since gdb would drop a watch on a local as soon as another puck runs."""
+    """Watches a value by its address, since gdb would drop a watch on a local as soon as another puck runs."""
     value = without_reference(gdb.parse_and_eval(expression))
     if (value.type.strip_typedefs().name or "").startswith("pucksim::Control<"):
         value = value["value_"]
@@ -44,7 +44,7 @@ def watch_memory(expression: str) -> Any:
 
 
 def element_name_of(expression: str) -> str | None:
-    """If it is a variable that is an element, or a Control with a name."""
+    """Returns the name of the element or named Control that the expression stands for, or None."""
     with contextlib.suppress(gdb.error):
         value = without_reference(gdb.parse_and_eval(expression))
         name = re.fullmatch(r"[a-z ]+ '(.*?)'(: .*)?|(.+?) = .*", str(value), re.S)
@@ -55,7 +55,7 @@ def element_name_of(expression: str) -> str | None:
 
 class ModelBreakpoints:
     def __init__(self) -> None:
-        # By the numbers that the model's process has given them.
+        # The keys are the numbers that the model's process has given the breakpoints.
         self.all: dict[int, ModelBreakpoint] = {}
 
     def add(self, link: Link, words: str, stand_in: Any = None) -> tuple[Any, str]:
@@ -72,7 +72,7 @@ class ModelBreakpoints:
         return stand_in, f"Breakpoint {stand_in.number}: {description}"
 
     def add_again(self, link: Link) -> None:
-        """To a new process."""
+        """Adds all the breakpoints to a new process."""
         earlier, self.all = self.all, {}
         for point in earlier.values():
             try:
@@ -83,7 +83,7 @@ class ModelBreakpoints:
                 point.stand_in.delete()
 
     def prepare(self, link: Link) -> bool:
-        """Before a move. Tells whether there are any."""
+        """Brings the model's process up to date before a move. Returns whether any of these breakpoints is enabled."""
         with contextlib.suppress(gdb.GdbError):  # The run is over.
             for number in [number for number, point in self.all.items() if not point.stand_in.is_valid()]:
                 link.ask(f"delete {number}")

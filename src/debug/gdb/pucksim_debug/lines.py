@@ -19,14 +19,14 @@ JUMP = re.compile(r"(?:j\w+|b|b\.\w+|[ct]bn?z)\s.*?(0x[0-9a-f]+) <")
 
 
 class Line(NamedTuple):
-    """`function` is the address at which its function begins. That address itself is the line 0."""
+    """A source line. `function` is the address at which its function begins, which itself has the line number 0."""
     address: int
     number: int
     function: int
 
 
 class Call(NamedTuple):
-    """A frame. Its `level` on the stack is the same in every replay, and higher than those that it calls."""
+    """A frame. Its `level` on the stack is the same in every replay, and is higher than the levels of its callees."""
     level: int
     function: int
     line: int
@@ -34,7 +34,7 @@ class Call(NamedTuple):
 
 
 def block_of_function(address: int) -> Any:
-    """Inlined code counts as its caller's. gdb may nest a lambda in a function too, but its code lies apart."""
+    """Inlined code counts as its caller's. gdb may also nest a lambda's block in a function, but its code is apart."""
     block: Any = gdb.block_for_pc(address)
     found = None
     while block is not None and block.start <= address < block.end:
@@ -110,7 +110,7 @@ class Lines:
 
 
 def starts_among(entries: list[Line]) -> list[Line]:
-    """One for each stretch of code from a line, but none before the function has stored its arguments."""
+    """Returns one entry for each stretch of code from one line, except for the function's prologue."""
     starts = [next(stretch) for _, stretch in itertools.groupby(entries, lambda line: line.number)]
     if starts[0].address != starts[0].function:
         return starts
@@ -123,7 +123,7 @@ def instructions_of(function: int) -> list[Any]:
 
 
 def jumps_among(entries: list[Line]) -> Iterator[Line]:
-    """Those that another line jumps to, as a `return` does to its own part of the closing brace."""
+    """Yields the entries that another line jumps to, as a `return` jumps to its own part of the closing brace."""
     lines = {line.address: line for line in entries}
     addresses = list(lines)
     for instruction in instructions_of(entries[0].function):

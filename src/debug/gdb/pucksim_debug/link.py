@@ -1,4 +1,4 @@
-"""Talks to gdb_link.cpp in the model's process, and lets that process run."""
+"""Talks to gdb_link.cpp in the model's process, and lets that process run. That file defines ticks and actors."""
 from __future__ import annotations
 
 import contextlib
@@ -21,7 +21,7 @@ class Trap(enum.IntEnum):
 
 
 class Controls(NamedTuple):
-    """The first part of a LinkState."""
+    """The first part of gdb_link.cpp's LinkState, which gdb writes."""
     stop_tick: int = NEVER
     followed_actor: int = 0
     stops_when_awake: int = 0
@@ -30,7 +30,7 @@ class Controls(NamedTuple):
 
 
 class State(NamedTuple):
-    """The rest of it."""
+    """The rest of LinkState, which gdb reads."""
     trap: int
     tick: int
     event: int
@@ -46,7 +46,7 @@ class State(NamedTuple):
 
 
 class Halt(NamedTuple):
-    """Why the process has stopped. If none of these says, it was for a probe."""
+    """Says why the process has stopped. If every field has its default, a Probe stopped it."""
     trap: int = Trap.NONE
     signal: str = ""
     is_exiting: bool = False
@@ -65,7 +65,7 @@ def this_process() -> int:
 
 @contextlib.contextmanager
 def ctrl_c(how: int) -> Iterator[None]:
-    """In a move it is blocked but while the process runs, so that it cannot break off the work in between."""
+    """Blocks or unblocks Ctrl-C. During a move it is blocked except while the model runs, to protect our own work."""
     earlier = signal.pthread_sigmask(how, {signal.SIGINT})
     try:
         yield
@@ -92,7 +92,7 @@ def hidden_breakpoint(place: str, **options: Any) -> Any:
 
 
 def set_condition(point: Any, condition: str | None) -> None:
-    """Of a new breakpoint, which is deleted if gdb refuses the condition."""
+    """Sets the condition of a new breakpoint, and deletes the breakpoint if gdb refuses the condition."""
     try:
         point.condition = condition or None
     except gdb.error:
@@ -101,7 +101,7 @@ def set_condition(point: Any, condition: str | None) -> None:
 
 
 class Probe:
-    """A breakpoint of our own. Its action is called where its condition holds, and says whether to stop."""
+    """A hidden breakpoint of our own. Its action is called where its condition holds, and returns whether to stop."""
     actions: dict[int, Callable[[], bool]] = {}
     are_heeded = True
 
@@ -141,7 +141,7 @@ ProbeAction("_pucksim_probe")
 
 
 class Link:
-    """To a process that stands at its first trap."""
+    """The connection to the model's process. Make it when the process has stopped at its first trap."""
 
     def __init__(self, trap: Any) -> None:
         self.trap = trap
@@ -171,7 +171,7 @@ class Link:
 
     @contextlib.contextmanager
     def unobserved(self) -> Iterator[None]:
-        """Without the user's breakpoints."""
+        """Disables the user's breakpoints for a while."""
         points = users_breakpoints()
         was_busy, self.is_busy = self.is_busy, True
         for point in points:
@@ -186,7 +186,7 @@ class Link:
 
     @contextlib.contextmanager
     def undisturbed(self) -> Iterator[None]:
-        """For calls into a process. Each copy that stood still meanwhile has a Ctrl-C of its own to lose."""
+        """Prepares for calls into a process. It discards Ctrl-C, which every stopped copy receives for itself."""
         quietly("handle SIGINT nostop noprint nopass")
         try:
             with self.unobserved(), self.room_for_calls():
@@ -196,7 +196,7 @@ class Link:
 
     @contextlib.contextmanager
     def room_for_calls(self) -> Iterator[None]:
-        """A stack that has overflowed, or is about to, has none. A process that is left meanwhile is mended later."""
+        """Moves to a spare stack if this one is full or nearly so. A process left meanwhile is restored later."""
         top = int(gdb.newest_frame().read_register("sp"))
         try:
             gdb.selected_inferior().read_memory(top - ROOM_FOR_CALLS, 1)
@@ -210,7 +210,7 @@ class Link:
                 quietly(f"frame apply level 0 -q set var $sp = {self.displaced.pop(this_process())}")
 
     def request(self, words: str) -> tuple[str, str]:
-        """The first letter of the answer, and the rest."""
+        """Sends a request. Returns the first character of the answer, which gives its kind, and the rest."""
         text = self.state().text
         self.write(text, b"?" + os.fsencode(words) + b"\0")
         with self.undisturbed():
@@ -224,13 +224,13 @@ class Link:
         return self.request(words)[1]
 
     def pause(self) -> None:
-        """For another thread."""
+        """Stops the running process. Another thread may call this."""
         self.wants_pause = True
         if self.running_process:
             os.kill(self.running_process, signal.SIGINT)
 
     def run(self, controls: Controls, is_shown: bool = False) -> Halt:
-        """Until anything stops it."""
+        """Runs the process until anything stops it."""
         if take_ctrl_c() or self.wants_pause:
             self.wants_pause = False
             return Halt(signal="SIGINT")
@@ -242,7 +242,7 @@ class Link:
         passed_on = self.halt.signal if self.halt.signal not in ("", "SIGINT", "SIGTRAP", *CRASHES) else 0
         self.running_process = this_process()
         try:
-            command = f"signal {passed_on}"  # `continue` is ours.
+            command = f"signal {passed_on}"  # gdb's `continue` has been replaced by ours.
             with ctrl_c(signal.SIG_UNBLOCK):
                 gdb.execute(command) if is_shown else quietly(command)
         except KeyboardInterrupt:

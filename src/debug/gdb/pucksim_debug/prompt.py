@@ -19,7 +19,7 @@ from .link import Halt, quietly
 from .run import Stop, load
 from .session import Session
 
-# The model's commands that gdb has no use for, and so need no `sim` before them.
+# These commands of --debug clash with none of gdb's, so they need no `sim` before them.
 PLAIN = ("pucks", "current", "future", "delays", "sets", "elements", "why", "stats", "back", "goto")
 GDB_HAS_ITS_OWN = ("continue", "delete", "quit")
 
@@ -53,13 +53,13 @@ class Command(gdb.Command):
 
 
 class Prompt:
-    """`present` is told of each stop."""
+    """Defines the commands at gdb's prompt. `present` is called at each stop."""
 
     def __init__(self, session: Session, present: Callable[[Stop], None] | None = None) -> None:
         self.session, self.present = session, present or self.print_stop
         self.last_seen: tuple[object, ...] = ()
         self.next_move: Callable[[], Stop] | None = None
-        # If there is this list, moves are only added to it.
+        # While this list is set, moves are added to it instead of being made.
         self.put_off: list[tuple[Callable[[], Stop], int]] | None = None
         self.add_moves()
         self.add_model_commands()
@@ -164,7 +164,7 @@ class Prompt:
         self.move(start_and_resume)
 
     def after_gdb_has_moved(self, event: object) -> None:
-        """By itself, as for `stepi`."""
+        """Updates our state after gdb has moved the process by itself, as for `stepi`."""
         run = self.session.current
         if run is not None and not run.link.is_busy and not self.session.is_moving:
             STACK.choose(0)
@@ -174,7 +174,7 @@ class Prompt:
     def move(self, how: Callable[[], Stop], count: int = 1) -> None:
         if self.put_off is not None:
             return self.put_off.append((how, count))
-        # Among the commands of a breakpoint, it has to wait until the move that came there is over.
+        # A move among the commands of a breakpoint has to wait until the move that hit the breakpoint is over.
         self.next_move = how
         if self.session.is_moving:
             return
@@ -213,7 +213,7 @@ class Prompt:
 
 def main(program: str, *arguments: str) -> None:
     for stream in (1, 2):
-        # gdb takes each file of a snapshot back to where it was, and these are gdb's own too.
+        # gdb restores the file positions of a snapshot, and these two files are shared with gdb itself.
         if stat.S_ISREG(os.fstat(stream).st_mode):
             fcntl.fcntl(stream, fcntl.F_SETFL, fcntl.fcntl(stream, fcntl.F_GETFL) | os.O_APPEND)
     if not os.isatty(0):

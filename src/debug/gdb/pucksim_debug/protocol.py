@@ -11,12 +11,12 @@ from collections.abc import Callable
 from typing import Any
 
 Json = dict[str, Any]
-# No text has this byte.
+# UTF-8 text never has this byte.
 MARK = b"\xff"
 
 
 def start_thread(work: Callable[[], None]) -> None:
-    """Signals must all go to gdb's own thread."""
+    """Starts a thread that blocks all signals, since they must go to gdb's own thread."""
     earlier = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     threading.Thread(target=work, daemon=True).start()
     signal.pthread_sigmask(signal.SIG_SETMASK, earlier)

@@ -22,7 +22,7 @@ SETTINGS = (
 
 
 class Stop(NamedTuple):
-    """`reason` is as the Debug Adapter Protocol has it, or "exit"."""
+    """Where a move has ended. `reason` is one of the Debug Adapter Protocol's reasons, or "exit"."""
     reason: str
     notes: tuple[str, ...] = ()
     breakpoints: tuple[int, ...] = ()
@@ -49,10 +49,10 @@ def has_symbol(name: str) -> bool:
 
 
 class Run:
-    """It stands where its simulation has just been made."""
+    """One process of the model. It starts stopped, just after its Simulation has been constructed."""
 
     def __init__(self, arguments: str, breakpoints: ModelBreakpoints, is_first: bool) -> None:
-        """Only for the first is `run` still gdb's own command."""
+        """gdb's own `run` is available only for the first run, since our command replaces it afterwards."""
         self.excuses: set[tuple[int, str]] = set()
         points = users_breakpoints()
         for point in points:
@@ -95,27 +95,27 @@ class Run:
             frame.select()
 
     def show_puck(self, name: object) -> str:
-        """Returns its label and state. 0 stands for the caller of `run()`, and "-" for any that has just waited."""
+        """Shows a puck's stack and returns its title. 0 means the caller of `run()`, and "-" the last puck to wait."""
         number, context, title = self.link.ask(f"!stack {name}").split(" ", 2)
         actor = self.link.state().actor
         self.show_stack(int(number) or (actor if actor < 0 else None), int(context, 16))
         return title
 
     def show_culprit(self) -> None:
-        """The one that is running or has just run, if there is one."""
+        """Shows the stack of the puck or callback that is running or has just run, if there is one."""
         state = self.link.state()
         if state.trap == Trap.NONE or (state.event == 0 and state.trap in (Trap.TICK, Trap.BREAKPOINT)):
             return self.show_stack(state.actor, 0)
         self.show_puck("-" if state.trap == Trap.PAUSE else 0 if state.trap == Trap.FINISHED else max(state.actor, 0))
 
     def calls(self) -> list[Call]:
-        """From the selected frame outwards."""
+        """Returns the model's frames, from the selected frame outwards."""
         level = gdb.selected_frame().level()
         calls = [self.lines.call_of(frame) for frame in model_frames() if frame.level() >= level]
         return [call for i, call in enumerate(calls) if i == 0 or call.level != calls[i - 1].level]
 
     def model_hit(self) -> ModelBreakpoint | None:
-        """At a trap. A condition is tested in the frame of the statement that caused it."""
+        """Returns the breakpoint that this trap is for. Its condition is tested in the frame that caused the trap."""
         point = self.breakpoints.enabled(self.link.state().breakpoint)
         if point is None or not point.stand_in.condition:
             return point

@@ -18,24 +18,24 @@ MOST_HITS = 100
 
 
 class Hit(NamedTuple):
-    """With no probe it is one of the model's own breakpoints."""
+    """One hit of a place. If it has no probe, it is a hit of one of the model's own breakpoints."""
     tick: int
     clock: int
     subject: Any
     probe: Probe | None = None
-    # Its tick and its instruction, and how many hits of the same probe have had these too.
+    # The tick, the instruction, and the number of hits of this probe at that tick and instruction.
     mark: tuple[int, int, int] = (0, 0, 0)
-    # A watchpoint tells changes by the value that it saw last, so it only repeats itself from the same start.
+    # A watchpoint compares with the value that it saw last, so its hits repeat only if a replay starts at this tick.
     since: int = 0
     level: int = 0
     is_pause: bool = False
 
 
 class Search:
-    """Make it, and add its places, before leaving the present."""
+    """Make the search and add its places before the run is moved away from its current position."""
 
     def __init__(self, timeline: Timeline, model_hit: Callable[[], Any] | None = None, actor: int = 0) -> None:
-        """`model_hit` gives the breakpoint of the model's that a trap is for, if that is to stop the run."""
+        """`model_hit` returns the model's breakpoint that a trap is for, if that should stop the run."""
         self.timeline, self.link = timeline, timeline.link
         self.model_hit, self.actor = model_hit, actor
         self.now = self.link.state()
@@ -52,7 +52,7 @@ class Search:
 
     def add(self, place: str, subject: Any, is_actors: bool = False, describe: Callable[[], Any] | None = None,
             **options: Any) -> Probe:
-        """Hits tell of `subject`, or of what `describe` gives. If it `is_actors`, only that actor's count."""
+        """Adds a place. Its hits carry `subject`, or what `describe` returns. `is_actors` ignores other actors."""
         def action() -> bool:
             state = self.link.state()
             if is_actors and state.actor != self.actor:
@@ -76,7 +76,7 @@ class Search:
         return probe
 
     def add_present(self) -> None:
-        """Of the hits at this very instruction, those of the places that were added before this are in the past."""
+        """Adds the current position. At this very instruction, only places that were added earlier count as past."""
         if self.now.trap == Trap.NONE and not self.has_crashed:
             self.present = self.add(f"*{self.address}", None)
 
@@ -100,7 +100,7 @@ class Search:
                 probe.enable(False)
 
     def backwards(self, first_tick: int = 1) -> Iterator[Hit]:
-        """All the hits before now, the latest first."""
+        """Yields all the hits before the current position, the latest first."""
         first_tick = max(first_tick, self.timeline.snapshots[0].tick)
         end, length = self.now.tick + (self.now.trap in (Trap.NONE, Trap.PAUSE)), FIRST_STRETCH
         while end > first_tick:
@@ -122,13 +122,13 @@ class Search:
         return (hit.tick, hit.clock) < (self.now.tick, self.now.clock) and (hit.tick < end or hit.probe is None)
 
     def scan(self, end: int) -> bool:
-        """Notes the hits from here to that tick. False if it has given up, as they are many."""
+        """Notes the hits from here to the tick `end`. Returns False if it gave up because there were too many."""
         self.start, self.end = self.link.state().tick, end
         if self.model_hit:
             self.link.ask("!prime afresh")
         with self.armed([probe for probe in self.probes if probe is not self.present or end > self.now.tick]):
             while not self.is_swamped():
-                # A stop on the way, at the tick of the present, is to compare the two.
+                # The replay also stops at the tick where the search began, to compare the two fingerprints.
                 until = min(end, self.now.tick) if self.link.state().tick < self.now.tick else end
                 halt = self.timeline.replay(Controls(until, self.actor, self.awaits_actor, 0, 2 * bool(self.model_hit)))
                 state = self.link.state()
@@ -138,14 +138,14 @@ class Search:
                     return True
                 if halt.trap in (Trap.BREAKPOINT, Trap.PAUSE) and self.model_hit and (point := self.model_hit()):
                     self.hits.append(Hit(state.tick, state.clock, point, is_pause=halt.trap == Trap.PAUSE))
-                # Others that run the same code would be as many hits.
+                # The probes are off while other actors run, since any that run the same code would hit them.
                 self.awaits_actor = self.awaits_actor and halt.trap != Trap.AWAKE
                 for probe in self.actors_probes:
                     probe.enable(not self.awaits_actor)
         return False
 
     def before_present(self, hits: list[Hit]) -> list[Hit]:
-        """If the tick passes this instruction more than once, what tells which is now is how many are still to come."""
+        """Drops later hits. If the tick passes this instruction more than once, counts the passes still to come."""
         assert self.present is not None and self.timeline.home is not None
         passes = [i for i, hit in enumerate(hits) if hit.probe is self.present and hit.tick == self.now.tick]
         if len(passes) > 1:

@@ -24,7 +24,7 @@ class Session:
         self.current: Run | None = None
         self.starts = 0
         self.is_moving = False
-        # The excursion that went to the throw which has ended the run. Going on from there must not return to it.
+        # The number of the excursion that went back to the fatal throw. Going on from there must not go back again.
         self.shown_throw = -1
         gdb.events.memory_changed.connect(self.note_change)
         gdb.events.register_changed.connect(self.note_change)
@@ -49,7 +49,7 @@ class Session:
             self.current.timeline.is_altered = True
 
     def move(self, how: Callable[[], Stop]) -> Stop:
-        """Makes a move, and selects the frame that the user wants to see, or if it is refused the one they saw."""
+        """Makes a move and selects the frame to show. If the move is refused, the earlier frame is selected again."""
         before = self.current and this_process() and (self.run.actor, self.run.context, self.position())
         self.is_moving = True
         try:
@@ -64,7 +64,7 @@ class Session:
             self.is_moving = False
         if stop.reason == "exit":
             return stop
-        # For gdb's own ways to move, such as `stepi`.
+        # Clear the controls, so that they do not stop gdb's own moves, such as `stepi`.
         self.run.link.control(Controls())
         if not STACK.enabled:
             self.run.show_culprit()
@@ -93,7 +93,7 @@ class Session:
         return moves[kind]
 
     def watch(self, words: str) -> tuple[Any, str]:
-        """The breakpoint, and what gdb has not yet told the user."""
+        """Adds a watchpoint. Returns it, with any message that gdb has not printed itself."""
         link = self.run.link
         place, condition = split_condition(words)
         option, _, expression = place.partition(" ")
@@ -122,7 +122,7 @@ class Session:
         return backward.back_to_event(self.run)
 
     def step(self, plan: Callable[[Stepper], None]) -> Stop:
-        """Follows the puck whose stack is shown. Between events it is whichever runs next."""
+        """Steps the puck whose stack is shown. Between events, it steps whichever puck runs next."""
         run = self.run
         if run.link.state().trap in (Trap.END, Trap.FAILURE):
             raise gdb.GdbError("The run is over. You can look, go back, or `continue` to its report.")

@@ -1,4 +1,4 @@
-"""Follows one actor forwards to its next line, by breakpoints, since others run on other stacks meanwhile."""
+"""Follows one puck or callback to its next line. It uses breakpoints, since others run on other stacks meanwhile."""
 from __future__ import annotations
 
 import contextlib
@@ -15,7 +15,7 @@ ENDINGS_OF_A_WAIT = {"N7pucksim9InterruptE": "is interrupted", "N7pucksim9Cancel
 
 
 def thrown_type() -> int:
-    """At the start of __cxa_throw."""
+    """Returns the address of the exception's type_info. The process must be at the start of __cxa_throw."""
     frame = gdb.newest_frame()
     return int(frame.read_register("x1" if frame.architecture().name() == "aarch64" else "rsi"))
 
@@ -25,7 +25,7 @@ def throw_place() -> str:
 
 
 def other_lines(lines: Lines, calls: list[Call]) -> set[Line]:
-    """Those of these frames' functions at which the frames are not."""
+    """Returns all the lines of these frames' functions, except the lines that the frames are at."""
     return {line for call in calls for line in lines.of(call.function) if line.number != call.line}
 
 
@@ -37,7 +37,7 @@ class Stepper:
         self.probes: list[Probe] = []
         self.has_arrived = False
         self.awaits_actor = False
-        # How a wait of the actor's has been cut short.
+        # Says how a wait of the actor was cut short, if one was.
         self.disturbance = ""
         self.is_returning = False
         self.add(throw_place(), self.is_thrown_out_of_wait)
@@ -61,7 +61,7 @@ class Stepper:
         self.probes.append(Probe(place, action))
 
     def arm(self) -> None:
-        """Others that run the same code would stop the process at every line."""
+        """Enables the probes only while the actor runs. Other pucks in the same code would stop at every line."""
         for probe in self.probes:
             probe.enable(not self.awaits_actor)
         for point in self.conditions:
@@ -89,7 +89,7 @@ class Stepper:
                 self.add(f"*{line.address}", functools.partial(self.is_new_line, line, enters_calls))
 
     def to_caller(self) -> None:
-        """Or to a handler further out. It stops at the instruction that returns, where gdb can learn the value."""
+        """Runs to the caller or to an outer handler. It stops at the return instruction, so gdb can get the value."""
         assert self.innermost is not None
         level = self.innermost.level
 

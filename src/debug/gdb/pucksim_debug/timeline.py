@@ -36,14 +36,14 @@ class Timeline:
     def __init__(self, link: Link) -> None:
         self.link = link
         self.snapshots: list[Snapshot] = []
-        # Those that may be deleted. gdb 13 crashes if the first process is.
+        # The processes that may be deleted. gdb 13 crashes if the first process is deleted.
         self.processes: set[int] = set()
         self.real: int | None = this_process()
         self.real_tick = 0
-        # The process that the user was in, during an excursion.
+        # During an excursion, which is a move backwards, this is the process that the user was in before it.
         self.home: int | None = None
         self.excursions = 0
-        # The user has changed a variable, which no replay would.
+        # The user has changed a variable, which a replay would not repeat.
         self.is_altered = False
         self.stride = TICKS_BETWEEN_MILESTONES
         self.seconds_run = self.seconds_at_snapshot = 0.0
@@ -81,13 +81,13 @@ class Timeline:
         self.seconds_at_snapshot = self.seconds_run
         ticks = [snapshot.tick for snapshot in self.snapshots]
         if len(ticks) > MOST_SNAPSHOTS:
-            # The further from here, the wider a gap may be.
+            # Drop the snapshot that leaves the smallest gap for its distance from here.
             del self.snapshots[min(range(1, len(ticks) - 1),
                                    key=lambda i: (ticks[i + 1] - ticks[i - 1]) / (abs(ticks[i] - state.tick) + 1))]
             self.tidy()
 
     def next_stop(self) -> int:
-        """The tick at which a run that goes forwards has to call `tend`."""
+        """Returns the tick at which a run that goes forwards has to call `tend`."""
         tick = self.link.state().tick
         if self.is_altered:
             return tick + 1
@@ -124,7 +124,7 @@ class Timeline:
                       "real run had written stays as it is. `run` starts again.\n")
 
     def hand_back(self, tick: int) -> None:
-        """The real process does what the copy has only pretended to, up to this tick or its exit."""
+        """Lets the real process catch up with the copy, up to this tick or its exit, so that it writes its files."""
         if self.real in (None, this_process()):
             return
         self.switch(self.real or 0)
@@ -141,7 +141,7 @@ class Timeline:
         self.tidy()
 
     def let_exit(self) -> None:
-        """While there are snapshots, gdb would go on in one of them."""
+        """Deletes the snapshots and lets the process exit. Otherwise gdb would go on in one of the snapshots."""
         self.warn_if_in_a_copy() if self.is_altered else self.hand_back(NEVER)
         self.snapshots, self.real = [], None
         self.tidy()
@@ -151,7 +151,7 @@ class Timeline:
 
     @contextlib.contextmanager
     def excursion(self) -> Iterator[None]:
-        """For going back. If that fails or is interrupted, the run is where it was."""
+        """Wraps a move backwards. If the move fails or is interrupted, the run stays where it was."""
         if self.is_altered:
             raise gdb.GdbError("You have changed the model here, which a replay would not, so there is no way back.")
         self.excursions += 1
@@ -170,7 +170,7 @@ class Timeline:
             self.tidy()
 
     def enter_copy_of(self, process: int) -> int:
-        """Returns the process that stands in for that one from now on."""
+        """Forks a process and enters one of the pair. Returns the other, which replaces `process` from now on."""
         self.switch(process)
         twin = self.fork()
         if process in (self.real, self.home):
@@ -202,7 +202,7 @@ class Timeline:
 
     def go_to_tick(self, tick: int) -> None:
         self.restore(bisect.bisect([snapshot.tick for snapshot in self.snapshots], tick) - 1)
-        # Whoever has gone back here will want to again.
+        # A user who has gone back this far is likely to do so again, so take a snapshot nearby.
         near = milestone_before(tick - TICKS_BETWEEN_MILESTONES)
         if near - self.link.state().tick > 32 * TICKS_BETWEEN_MILESTONES:
             self.skip_to(near)
@@ -215,7 +215,7 @@ class Timeline:
         self.go_on_to_goal()
 
     def go_to_goal(self, event: int) -> None:
-        """Which is to stop after this event."""
+        """Replays up to the goal that the model's process has been given, which is the end of this event."""
         self.restore(max(bisect.bisect_left([snapshot.event for snapshot in self.snapshots], event) - 1, 0))
         self.go_on_to_goal()
 

@@ -19,7 +19,7 @@ Children = Callable[[], Iterable[Json]]
 
 
 def locals_of(frame: Any) -> Iterator[tuple[str, Any]]:
-    """Innermost first, so that one which hides another is the one shown."""
+    """Yields the variables from the innermost block outwards, and leaves out those that are shadowed."""
     block: Any = frame.block()
     seen = set()
     while block is not None:
@@ -31,7 +31,7 @@ def locals_of(frame: Any) -> Iterator[tuple[str, Any]]:
 
 
 def parts_of(value: Any) -> Iterator[tuple[str, Any]] | None:
-    """None if it has none to show."""
+    """Returns the members or items of a value, or None if it has none to show."""
     kind, printer = value.type.strip_typedefs(), gdb.default_visualizer(value)
     if printer is not None:
         children = printer.children() if hasattr(printer, "children") else None
@@ -51,7 +51,7 @@ def parts_of(value: Any) -> Iterator[tuple[str, Any]] | None:
 
 
 class Variables:
-    """Good until the model moves."""
+    """The references that the editor has been given. They are valid until the model moves."""
 
     def __init__(self, link: Link) -> None:
         self.link = link
@@ -90,7 +90,7 @@ class Variables:
         return {**shown, "type": str(value.type)}
 
     def values(self, named: Iterable[tuple[str, Any]]) -> Iterator[Json]:
-        with contextlib.suppress(gdb.error):  # One that is not constructed yet has no end.
+        with contextlib.suppress(gdb.error):  # A container that is not constructed yet may seem endless.
             yield from (self.value(name, value) for name, value in named)
 
     def simulation(self, puck: int) -> Iterator[Json]:
