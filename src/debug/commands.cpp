@@ -120,7 +120,7 @@ void help(const Call& call) {
 
 }  // namespace
 
-bool obey(Debugger& debugger, const std::string& line, std::ostream& out) {
+bool execute_command(Debugger& debugger, const std::string& line, std::ostream& out) {
     const std::string text = boost::trim_copy(line);
     if (text.empty() || text.starts_with('#')) return false;
 

@@ -38,8 +38,8 @@ void Console::on_advance(Time now) {
     Debugger::on_advance(now);
 }
 
-void Console::after_event(bool has_strayed) {
-    if (!has_strayed) return;
+void Console::after_event(bool has_diverged) {
+    if (!has_diverged) return;
     stop(fmt::format(
         "The model is not deterministic: this run differs from the last by event {1}, and agreed at event {0}. Look "
         "for a static variable, a random number from outside pucksim, or an order that depends on addresses.",
@@ -47,7 +47,7 @@ void Console::after_event(bool has_strayed) {
     history_ = {};
 }
 
-void Console::weigh_hit() {
+void Console::handle_hit() {
     std::optional<Search>& search = session_.search;
     const Moment here{event(), clock()};
     const bool is_searching = search && !search->is_over;
@@ -61,7 +61,7 @@ void Console::weigh_hit() {
 bool Console::wants_pause() {
     Debugger::wants_pause();
     if (is_alarm_due()) return false;
-    weigh_hit();
+    handle_hit();
     if (CtrlC::take()) stop("Paused.");
     Goal& goal = orders_.goal;
     if (!goal.is_reached && !replaying_ && session_.replica && session_.replica->has_caught_up(event(), clock())) {
@@ -104,7 +104,7 @@ void Console::take_commands() {
         if (line && session_.prompt.on_terminal() && line->find_first_not_of(" \t") == std::string::npos)
             line = last_move;
         try {
-            if (obey(*this, line.value_or("quit"), session_.out)) session_.last_move = *line;
+            if (execute_command(*this, line.value_or("quit"), session_.out)) session_.last_move = *line;
         } catch (const BadCommand& problem) {
             say(problem.what());
         }
@@ -134,7 +134,7 @@ void Console::leave_run() {
     throw LeaveRun{};
 }
 
-void Console::converse() {
+void Console::interact() {
     replaying_ = false;
     heeds_breakpoints_ = true;
     take_commands();
@@ -148,7 +148,7 @@ void Console::converse() {
 void Console::on_pause() {
     end_search();
     say_where();
-    converse();
+    interact();
 }
 
 void Console::on_over(const std::exception_ptr&) {
@@ -162,7 +162,7 @@ void Console::on_over(const std::exception_ptr&) {
     end_search();
     say(std::exchange(reason_, {}));
     say(ending());
-    converse();
+    interact();
 }
 
 }  // namespace detail

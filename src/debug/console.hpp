@@ -49,18 +49,18 @@ public:
 
 private:
     void on_hit(const Breakpoint& breakpoint, const Happening* happening) override;
-    void after_event(bool has_strayed) override;
+    void after_event(bool has_diverged) override;
     void on_over(const std::exception_ptr& error) override;
     void on_advance(Time now) override;
     bool wants_pause() override;
     void on_pause() override;
 
     void stop(const std::string& reason);
-    void weigh_hit();
+    void handle_hit();
     void end_search();
     void say(const std::string& text) const;
     void say_where();
-    void converse();
+    void interact();
     void take_commands();
     void go_back_in_replica();
     [[noreturn]] void leave_run();

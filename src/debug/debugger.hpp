@@ -61,7 +61,7 @@ protected:
     /// Is called when a breakpoint is hit. `happening` is null if the run is between two events.
     virtual void on_hit(const Breakpoint& breakpoint, const Happening* happening) = 0;
     /// `has_diverged` is true if an earlier run had a different fingerprint after this event.
-    virtual void after_event(bool has_strayed) = 0;
+    virtual void after_event(bool has_diverged) = 0;
     /// Is called when the run is over, while the model still exists.
     virtual void on_over(const std::exception_ptr& error) = 0;
 
@@ -115,7 +115,7 @@ private:
 };
 
 /// Carries out one line that the user typed. Returns whether an empty line should repeat it. Throws BadCommand.
-bool obey(Debugger& debugger, const std::string& line, std::ostream& out);
+bool execute_command(Debugger& debugger, const std::string& line, std::ostream& out);
 std::vector<std::string> completions(const Debugger& debugger, const std::string& before);
 
 }  // namespace pucksim::detail

@@ -109,7 +109,7 @@ public:
         if (request == "!copy") return become_copy();
         if (request == "!mute") return muting_ ? void() : void(muting_.emplace());
         if (request == "!unmute") return muting_.reset();
-        if (request == "!aimless") return order(Orders::Move::none);
+        if (request == "!clear-goal") return order(Orders::Move::none);
         ChildProcess copy;
         if (copy.id() == 0) {
             reply(answer_to(std::string{request}));
@@ -143,7 +143,7 @@ private:
     }
 
     void on_happening(const Happening& happening) override {
-        const Restore in_hand{happening_, &happening};
+        const Restore current{happening_, &happening};
         tick([&] {
             const Kind kind = happening.kind;
             auto who = static_cast<std::int64_t>(kind == Kind::callback ? -event() : happening.puck.id());
@@ -212,7 +212,7 @@ private:
             if (request.starts_with('!'))
                 tell_gdb(request.substr(1, gap - 1), request.substr(std::min(gap + 1, request.size())), out);
             else
-                obey(*this, request, out);
+                execute_command(*this, request, out);
         } catch (const BadCommand& problem) {
             return '!' + one_line(problem.what());
         }

@@ -40,7 +40,7 @@ void append_number(std::string& text, std::uint64_t number) {
 }
 
 /// Caches the formatted "content" of a happening, which is everything except its puck, its time and its source line.
-class MemoByDeed {
+class MemoByContent {
 public:
     /// Appends the content to `lines`. If it is not cached, `append_new` is called to append it to a string.
     template <class Append>
@@ -51,9 +51,9 @@ public:
         const std::tuple key{happening.what, element != nullptr ? element->kind() : nullptr,
                              element != nullptr ? element->name() : std::string_view{},
                              std::bit_cast<std::uint64_t>(happening.amount.value_or(NAN))};
-        lines += memo_.get(31 * hash_of(element) + hash_of(happening.what.data()), key, [&](std::string& deed) {
-            deed.clear();
-            append_new(deed, happening);
+        lines += memo_.get(31 * hash_of(element) + hash_of(happening.what.data()), key, [&](std::string& content) {
+            content.clear();
+            append_new(content, happening);
         });
     }
 
@@ -75,7 +75,7 @@ class RowWriter final : public TraceWriter {
             start_ += pucks_.get(puck.id(), who, [&](std::string& cell) { Format::make_puck(cell, puck); });
         }
         lines += start_;
-        deeds_.append(lines, happening, Format::append_deed);
+        contents_.append(lines, happening, Format::append_content);
         lines += sites_.get(happening.site, [&](std::string& cell) { cell = Format::site(happening.site); });
     }
 
@@ -85,7 +85,7 @@ class RowWriter final : public TraceWriter {
     std::string time_text_;
     std::string start_;
     Memo<std::string, std::uint64_t, bool> pucks_;
-    MemoByDeed deeds_;
+    MemoByContent contents_;
     MemoBySite<std::string> sites_;
 };
 
@@ -107,7 +107,7 @@ struct TextFormat {
         else
             cell = fmt::format("{:<{}}  ", one_line(cell), width);
     }
-    static void append_deed(std::string& line, const Happening& happening) {
+    static void append_content(std::string& line, const Happening& happening) {
         const bool is_wait = happening.kind == Kind::wait;
         const std::string words = is_wait ? happening.detail() : happening.sentence();
         if (is_wait) line += Happening::waits_for;
@@ -135,7 +135,7 @@ struct CsvFormat {
         if (puck) append_number(cells, puck.id());
         cells += ',';
     }
-    static void append_deed(std::string& line, const Happening& happening) {
+    static void append_content(std::string& line, const Happening& happening) {
         append_cell(line, happening.what) += ',';
         if (happening.element != nullptr) append_cell(line, happening.element->name());
         line += ',';
@@ -165,7 +165,7 @@ private:
     static std::string& append_text(std::string& line, std::string_view text) {
         return is_plain<'"', '\\'>(text) ? ((line += '"') += text) += '"' : line += json_text(text);
     }
-    static void append_deed(std::string& line, const Happening& happening) {
+    static void append_content(std::string& line, const Happening& happening) {
         append_text(line += R"(,"name":)", happening.sentence()) += R"(,"args":{"event":)";
     }
 
@@ -187,7 +187,7 @@ private:
         const bool is_wait = happening.kind == Kind::wait;
         track.is_in_a_slice = track.is_in_a_slice || is_wait;
         begin_record(is_wait ? 'B' : 'i', track.start, now, lines);
-        deeds_.append(lines, happening, append_deed);
+        contents_.append(lines, happening, append_content);
         append_number(lines, event);
         lines += sites_.get(happening.site,
                             [&](std::string& end) { end = R"(,"site":)" + json_text(happening.site.text()) + "}}\n"; });
@@ -232,7 +232,7 @@ private:
     Time time_ = Time::never();
     std::string time_text_;
     std::map<std::uint64_t, Track> tracks_;
-    MemoByDeed deeds_;
+    MemoByContent contents_;
     MemoBySite<std::string> sites_;
 };
 

@@ -14,7 +14,7 @@ constexpr std::size_t most_pucks_explained = 40;
 constexpr std::size_t most_values_shown = 10;
 
 /// Returns the elements that a puck waits on, and the pucks that are in its way.
-std::pair<std::vector<const Element*>, std::vector<Puck>> hindrances_of(Puck puck) {
+std::pair<std::vector<const Element*>, std::vector<Puck>> obstacles_of(Puck puck) {
     std::vector<const Element*> elements = puck.paused_by();
     const std::vector<SimulationView::Watched> read = SimulationView::read_by(puck);
     for (std::size_t i = 0; i < std::min(read.size(), most_values_shown); ++i)
@@ -38,7 +38,7 @@ std::vector<Puck> Inspector::most_relevant(Puck first, std::size_t most) const {
             chosen.push_back(puck);
     };
     add(first);
-    std::ranges::for_each(hindrances_of(first).second, add);
+    std::ranges::for_each(obstacles_of(first).second, add);
     if (view_.has_stalled()) std::ranges::for_each(view_.deadlock_from({}), add);
     for (const SimulationView::Pending& event : view_.current_events()) add(event.puck);
     for (const SimulationView::Pending& event : view_.future_events()) add(event.puck);
@@ -75,7 +75,7 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
     const std::vector<SimulationView::Watched> read = SimulationView::read_by(puck);
     for (std::size_t i = 0; i < std::min(read.size(), most_values_shown); ++i)
         if (!read[i].value.empty()) say(1, fmt::format("variable {} that it read: {}", i + 1, read[i].value));
-    const auto [elements, in_the_way] = hindrances_of(puck);
+    const auto [elements, in_the_way] = obstacles_of(puck);
     for (const Element* element : elements) say(1, element->label() + ": " + state_of(*element));
     path.push_back(puck);
     for (std::size_t i = 0; i < std::min(in_the_way.size(), most_holders_followed); ++i)

@@ -159,7 +159,7 @@ void depend_on_clock() { running->reads.add(&running->rare->clock); }
 void depend_on_polling() {
     running->reads.clear();
     running->reads.add(&running->rare->polled);
-    running->take_care();
+    running->use_careful_path();
 }
 
 }  // namespace pucksim::detail

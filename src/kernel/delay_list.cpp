@@ -37,7 +37,7 @@ void DelayList::wake_all() {
     for (const Watch& watch : watches_) wake_reader(*watch.event);
 }
 
-void DelayList::list_unmoved(std::vector<Event*>& readers) const {
+void DelayList::list_blocked_readers(std::vector<Event*>& readers) const {
     for (const Watch& watch : watches_)
         if (!would_go_on(scheduler_of(*watch.event), *watch.event)) readers.push_back(watch.event);
 }

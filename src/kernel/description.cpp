@@ -35,7 +35,7 @@ std::string Puck::description() const {
     const detail::Restore mode{scheduler.mode, detail::Mode::condition};
     const detail::Restore rule{scheduler.rare->rule_has_read_now, &has_read_now};
     const detail::Restore described{scheduler.active, record_};
-    scheduler.end_solitude();
+    scheduler.stop_running_alone();
     if (!is_in_condition) scheduler.reads.clear();
     try {
         return detail::one_line(latest.words_());

@@ -30,7 +30,7 @@ void Scheduler::schedule_in_background(Event& event, std::int64_t time) {
 
 void Scheduler::remove(Event& event) {
     if (event.place == Place::future) {
-        end_solitude();
+        stop_running_alone();
         future.remove(event);
         if (event.rank + 1 == rare->review_at) {
             rare->review_at = now + 1;
@@ -46,8 +46,8 @@ void Scheduler::remove(Event& event) {
 }
 
 void Scheduler::update_limit() {
-    end_solitude();
-    limit = std::min({pause_at, audit_at, rare->review_at, background.empty() ? never : background.front().rank});
+    stop_running_alone();
+    limit = std::min({pause_at, audit_at, rare->review_at, earliest_in_background()});
 }
 
 [[gnu::always_inline]] inline Event& Scheduler::pop_chain() {
@@ -105,7 +105,7 @@ Event* Scheduler::event_at_limit() {
     if (limit == pause_at || (pause_at == never && !can_move())) return nullptr;
     // A run that is made in steps must find the same start of an idle period as a run that is made in one call.
     if (pause_at != never && rare->until == Time::never() && (background_pucks == 0 || now >= rare->foreground_until))
-        look_for_lull();
+        detect_idle_period();
     move_clock_to(limit);
     return &pop_chain();
 }
@@ -153,7 +153,7 @@ Event* Scheduler::next_event_carefully() noexcept {
     }
     // If only the model was built with a sanitizer, just the careful path tells the sanitizer of a switch of stacks.
     careful = observed || (!is_built_with_sanitizer && Context::sanitized()) || rare->stop_condition ||
-              !rare->polled.empty() || rare->lull || pause_after != std::numeric_limits<std::uint64_t>::max();
+              !rare->polled.empty() || rare->idle_period || pause_after != std::numeric_limits<std::uint64_t>::max();
 
     const std::int64_t before = now;
     Event* event = next_event();
@@ -175,7 +175,7 @@ Event* Scheduler::next_event_carefully() noexcept {
         auto& action = static_cast<Action&>(event);
         mode = Mode::action;
         active = &host;
-        if (--fuel <= 0) [[unlikely]]
+        if (--steps_until_check <= 0) [[unlikely]]
             check_progress(action.site());
         action.fire();
     } catch (...) {
@@ -199,13 +199,13 @@ Event* Scheduler::next_event_carefully() noexcept {
 }
 
 void Scheduler::switch_carefully(Record& waiter) {
-    end_solitude();
+    stop_running_alone();
     // The runtime keeps exceptions per thread, so pucks that wait in handlers would otherwise destroy each other's.
     const ExceptionState own_exceptions = std::exchange(*exceptions, {});
     waiter.unwinding = own_exceptions.in_flight > 0;
     if (&waiter != &host) {
         moved_since_poll = true;
-        if (waiter.id != 0 && !waiter.in_background) rare->lull.reset();
+        if (waiter.id != 0 && !waiter.in_background) rare->idle_period.reset();
         mode = Mode::action;
         active = &host;
         if (waiter.id != 0 && (waiter.place != Place::chain || waiter.rank != Event::cancelling_rank))
@@ -219,7 +219,7 @@ void Scheduler::switch_carefully(Record& waiter) {
 }
 
 [[gnu::noinline]] Turn Scheduler::hand_over_to(Record& waiter, Event* event) {
-    end_solitude();
+    stop_running_alone();
     return {&waiter, &choose_from(event)};
 }
 
@@ -230,7 +230,7 @@ void Scheduler::switch_carefully(Record& waiter) {
 
 // All but the commonest case are left to tail calls, so that this function has few registers to save.
 [[gnu::noinline]] Turn Scheduler::hand_over(Record& waiter) {
-    end_solitude();
+    stop_running_alone();
     if (careful || !exceptions->empty()) [[unlikely]]
         return hand_over_carefully(waiter);
     Event* event = next_event();
@@ -248,7 +248,7 @@ void Scheduler::run_callback(Event& event) noexcept {
     count_activation(0);
     tell([&](Observer& observer) { observer.on_callback(host.site); });
     try {
-        burn_fuel(host.site);
+        count_step(host.site);
         callback.fire();
     } catch (...) {
         fail(std::current_exception());

@@ -9,7 +9,10 @@ namespace pucksim::detail {
 constinit thread_local Scheduler* running = nullptr;
 
 Scheduler::Scheduler(Simulation& owner, const SimulationOptions& settings, Site site)
-    : fuel(full_tank), options(settings), simulation(owner), rare(std::make_unique<RareState>(*this)) {
+    : steps_until_check(steps_between_checks),
+      options(settings),
+      simulation(owner),
+      rare(std::make_unique<RareState>(*this)) {
     check_stack_size(options.stack_size, site);
     if (options.stacks == nullptr) options.stacks = &rare->own_stacks;
     rare->site = site;
@@ -85,7 +88,7 @@ std::int64_t Scheduler::time_of_next_event() {
     if (now >= until.ticks()) return never;
     if (!chain.empty() || (moved_since_poll && !rare->polled.empty())) return now;
     if (until == Time::never() && !can_move()) return never;
-    const std::int64_t next = std::min(future.earliest_time(), background.empty() ? never : background.front().rank);
+    const std::int64_t next = earliest_scheduled();
     return next < until.ticks() ? next : never;
 }
 

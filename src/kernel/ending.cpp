@@ -12,16 +12,16 @@
 namespace pucksim::detail {
 namespace {
 
-constexpr std::uint64_t most_vain_hopes = 100'000;
+constexpr std::uint64_t most_futile_events = 100'000;
 constexpr int most_states_imagined = 200;
 
 /// Follows the chain of waits from a puck to the next shift, failure or repair that may help it.
-class HopeSearch {
+class HelpSearch {
 public:
-    explicit HopeSearch(Scheduler& scheduler) : scheduler_(scheduler) {}
+    explicit HelpSearch(Scheduler& scheduler) : scheduler_(scheduler) {}
 
     /// Returns the time of that event, or never. A later call skips whatever an earlier call has ruled out.
-    Time hope_of(Record& waiter) {
+    Time time_of_help_for(Record& waiter) {
         prospects_ = {};
         visit(waiter);
         return follow_helpers();
@@ -73,13 +73,13 @@ private:
     void visit_paused(Record& record) {
         const std::vector<const Element*> pausers = record.handle().paused_by();
         const auto may_give_back = [&](const Element* pauser) {
-            HopeSearch apart{scheduler_};
-            apart.has_added_old_repairs_ = true;
-            apart.seen_ = apart.paused_ = paused_;
-            apart.seen_.insert(&record);
-            apart.paused_.insert(&record);
-            apart.visit(*pauser);
-            return apart.follow_helpers() != Time::never();
+            HelpSearch nested{scheduler_};
+            nested.has_added_old_repairs_ = true;
+            nested.seen_ = nested.paused_ = paused_;
+            nested.seen_.insert(&record);
+            nested.paused_.insert(&record);
+            nested.visit(*pauser);
+            return nested.follow_helpers() != Time::never();
         };
         if (std::all_of(pausers.begin() + 1, pausers.end(), may_give_back)) visit(*pausers.front());
     }
@@ -101,13 +101,13 @@ private:
     /// A repair function or a hook of the model may do anything. So repairs that call one, and that were under way when
     /// the idle period began, are allowed to finish.
     void add_old_repairs() {
-        const Lull& lull = *scheduler_.rare->lull;
+        const IdlePeriod& idle_period = *scheduler_.rare->idle_period;
         scheduler_.each_record([&](Record& record) {
-            if (record.id != 0 && record.in_background && record.id <= lull.last_puck)
+            if (record.id != 0 && record.in_background && record.id <= idle_period.last_puck)
                 prospects_.pucks.push_back(record.handle());
         });
         for (const Event& event : scheduler_.background)
-            if (event.order <= lull.last_event && static_cast<const Action&>(event).may_wake_anyone())
+            if (event.order <= idle_period.last_event && static_cast<const Action&>(event).may_wake_anyone())
                 prospects_.expect(Time::from_ticks(event.rank));
     }
 
@@ -124,8 +124,8 @@ private:
 bool is_in_background(const Event& event) {
     if (event.kind == Event::Kind::resume || event.kind == Event::Kind::retest)
         return static_cast<const Record&>(event).in_background;
-    return Scheduler::alive(static_cast<const Action&>(event).puck()) != nullptr &&
-           Scheduler::alive(static_cast<const Action&>(event).puck())->in_background;
+    const Record* owner = Scheduler::alive(static_cast<const Action&>(event).puck());
+    return owner != nullptr && owner->in_background;
 }
 
 }  // namespace
@@ -152,50 +152,53 @@ std::int64_t Scheduler::last_foreground_event() const {
     return last;
 }
 
-bool Scheduler::look_for_lull() {
+bool Scheduler::detect_idle_period() {
     const std::int64_t last = last_foreground_event();
     rare->foreground_until = std::max<std::int64_t>(last, 0);
     if (last >= 0) {
-        rare->lull.reset();
+        rare->idle_period.reset();
         return false;
     }
-    if (!rare->lull) rare->lull.emplace(spawned, rare->background_events);
-    take_care();
+    if (!rare->idle_period) rare->idle_period.emplace(spawned, rare->background_events);
+    use_careful_path();
     return true;
 }
 
-Time Scheduler::find_hope() {
-    Lull& lull = *rare->lull;
-    HopeSearch search{*this};
-    Time hope = Time::never();
+Time Scheduler::time_of_help_for_any() {
+    IdlePeriod& idle_period = *rare->idle_period;
+    HelpSearch search{*this};
+    Time help_time = Time::never();
     each_record([&](Record& record) {
-        if (hope != Time::never() || record.id == 0 || record.in_background) return;
-        hope = search.hope_of(record);
-        lull.hopeful = record.handle();
+        if (help_time != Time::never() || record.id == 0 || record.in_background) return;
+        help_time = search.time_of_help_for(record);
+        idle_period.waiter = record.handle();
     });
-    if (hope != Time::never()) return hope;
+    if (help_time != Time::never()) return help_time;
     Prospects cuts;
     for (const Element& element : rare->elements) element.list_cuts_of_delays(cuts);
     for (const Puck repairer : cuts.pucks)
-        if (Record* record = alive(repairer)) cuts.expect(search.hope_of(*record));
+        if (Record* record = alive(repairer)) cuts.expect(search.time_of_help_for(*record));
     return cuts.next;
 }
 
 bool Scheduler::can_move() noexcept {
     if (!chain.empty()) return true;
-    std::optional<Lull>& lull = rare->lull;
+    std::optional<IdlePeriod>& idle_period = rare->idle_period;
     try {
         // The puck that could be helped last time mostly still can, which saves a search through all the pucks.
-        Record* hopeful = lull ? alive(lull->hopeful) : nullptr;
-        Time hope = hopeful != nullptr && hopeful->place == Event::Place::nowhere ? HopeSearch{*this}.hope_of(*hopeful)
-                                                                                  : Time::never();
-        if (hope == Time::never()) {
-            if (!look_for_lull()) return true;
+        Record* waiter = idle_period ? alive(idle_period->waiter) : nullptr;
+        Time help_time = waiter != nullptr && waiter->place == Event::Place::nowhere
+                             ? HelpSearch{*this}.time_of_help_for(*waiter)
+                             : Time::never();
+        if (help_time == Time::never()) {
+            if (!detect_idle_period()) return true;
             if (background.empty() && background_pucks == 0) return false;
-            hope = find_hope();
+            help_time = time_of_help_for_any();
         }
-        if (hope != Time::never()) {
-            if (std::exchange(lull->hope, hope) != hope && ++lull->hopes > most_vain_hopes) give_up_hope();
+        if (help_time != Time::never()) {
+            if (std::exchange(idle_period->help_time, help_time) != help_time &&
+                ++idle_period->futile_events > most_futile_events)
+                throw_endless_wait();
             return true;
         }
     } catch (...) {
@@ -207,13 +210,13 @@ bool Scheduler::can_move() noexcept {
     return false;
 }
 
-void Scheduler::give_up_hope() {
-    const Puck puck = rare->lull->hopeful;
+void Scheduler::throw_endless_wait() {
+    const Puck puck = rare->idle_period->waiter;
     const Restore caller{active, alive(puck)};
     throw_model_error(
         fmt::format("this puck still waits for {}, after {} shifts, failures and repairs in which no puck "
                     "has moved. If it is meant to wait for ever, end the run with .until",
-                    puck.waiting_for(), most_vain_hopes),
+                    puck.waiting_for(), most_futile_events),
         {});
 }
 

@@ -133,12 +133,11 @@ void Scheduler::check_caller(Site site) {
 }
 
 void Scheduler::check_progress(Site site) {
-    fuel = full_tank;
+    steps_until_check = steps_between_checks;
     // A clock that moves by only a few ticks per event counts as standing still.
-    constexpr std::int64_t ticks_of_creeping = 32 * std::int64_t{full_tank};
-    if (now - std::exchange(rare->time_of_refuelling, now) > ticks_of_creeping || ended)
-        rare->refuellings_this_instant = 0;
-    if (rare->refuellings_this_instant++ * full_tank < options.most_events_per_instant) return;
+    constexpr std::int64_t least_progress = 32 * std::int64_t{steps_between_checks};
+    if (now - std::exchange(rare->time_of_last_check, now) > least_progress || ended) rare->checks_this_instant = 0;
+    if (rare->checks_this_instant++ * steps_between_checks < options.most_events_per_instant) return;
 
     const ModelError stuck{whereabouts(site) +
                            fmt::format("the clock has not moved for {} events, or only by a few ticks each. Look for a "

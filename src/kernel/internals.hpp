@@ -96,16 +96,17 @@ struct Audits {
 };
 
 /// A period in which none of the model's own pucks has an event, so that only a background event can wake one.
-struct Lull {
-    Lull(std::uint64_t spawned, std::int64_t background_events) : last_puck(spawned), last_event(background_events) {}
+struct IdlePeriod {
+    IdlePeriod(std::uint64_t spawned, std::int64_t background_events)
+        : last_puck(spawned), last_event(background_events) {}
 
     /// The last puck that was spawned, and the last background event that was scheduled, before the period began.
     std::uint64_t last_puck;
     std::int64_t last_event;
     /// A waiting puck, the time of the background event that may help it, and the number of such events so far.
-    Puck hopeful;
-    Time hope;
-    std::uint64_t hopes = 0;
+    Puck waiter;
+    Time help_time;
+    std::uint64_t futile_events = 0;
 };
 
 /// The part of the scheduler's state that ordinary events do not touch.
@@ -162,16 +163,17 @@ struct RareState : Link {
     std::uint64_t activations_at_search = 0;
     /// A background puck has waited for a condition with a time-out, so it may have two future events.
     bool background_has_two_events = false;
-    std::optional<Lull> lull;
+    std::optional<IdlePeriod> idle_period;
     std::string why_ended;
 
-    std::uint64_t refuellings_this_instant = 0;
-    std::int64_t time_of_refuelling = -1;
+    std::uint64_t checks_this_instant = 0;
+    std::int64_t time_of_last_check = -1;
     RoundingWatch rounding;
     double vanished_ticks = 0;
 };
 
-constexpr std::int32_t full_tank = 1024;
+/// The scheduler checks that the clock still moves after this many waits, spawns and callbacks.
+constexpr std::int32_t steps_between_checks = 1024;
 
 /// Makes a scheduler the running one of this thread. If another was running, the destructor makes that one current
 /// again.

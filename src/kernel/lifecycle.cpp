@@ -47,7 +47,7 @@ void* Record::large_closure(std::size_t size) {
 const char* Record::copy_name(std::string_view text) { return extras().name.assign(text).c_str(); }
 
 void Scheduler::check_spawn(Site site) {
-    if (fuel <= 0) check_progress(site);
+    if (steps_until_check <= 0) check_progress(site);
     forbid_in_condition("a spawn", site);
     if (ended && mode == Mode::outside)
         throw_model_error("this simulation has ended, so no puck can be spawned. Make a new one", site);
@@ -97,7 +97,7 @@ void Scheduler::give_stack(Record& record, Pool<Record>& pool, std::size_t size,
         record.in_background = false;
         --background_pucks;
     } else if (careful) [[unlikely]] {
-        rare->lull.reset();
+        rare->idle_period.reset();
     }
 }
 
@@ -158,7 +158,7 @@ void Scheduler::cancel(Record& record, bool insist) {
     if (caller_waits) make_first(caller, Event::cancelling_rank);
     make_first(record, Event::cancelling_rank);
     if (!caller_waits) return;
-    take_care();
+    use_careful_path();
     switch_carefully(caller);
     mode = caller_mode;
 }

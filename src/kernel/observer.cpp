@@ -8,7 +8,7 @@ Observer::Observer(Simulation& simulation) : simulation_(&simulation) {
     detail::Scheduler& scheduler = detail::scheduler_of(simulation);
     scheduler.observers.push_back(this);
     scheduler.update_attention();
-    scheduler.take_care();
+    scheduler.use_careful_path();
 }
 
 Observer::~Observer() {

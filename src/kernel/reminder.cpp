@@ -35,9 +35,7 @@ void Reminder::fire() {
 bool is_on_its_way(Puck puck, std::span<const Element* const> closed, Puck stopping) {
     Obstacles found{.pucks = {puck}};
     std::set<const void*> seen{nullptr};
-    const auto is_closed = [&](const Element* element) {
-        return std::count(closed.begin(), closed.end(), element) > 0;
-    };
+    const auto is_closed = [&](const Element* element) { return std::ranges::count(closed, element) > 0; };
     bool any_moves = false;
     for (std::size_t next = 0; next < found.pucks.size(); ++next) {
         detail::Record* record = detail::Scheduler::alive(found.pucks[next]);

@@ -189,7 +189,7 @@ void Simulation::reset_statistics() {
     detail::forbid_in_condition("a reset of statistics");
     const detail::RunningScope scope{scheduler_};
     std::vector<detail::Event*> readers;
-    for (const Element& element : scheduler_.rare->elements) element.readers_.list_unmoved(readers);
+    for (const Element& element : scheduler_.rare->elements) element.readers_.list_blocked_readers(readers);
     for (Element& element : scheduler_.rare->elements) element.reset_statistics();
     detail::DelayList::wake_if_affected(readers);
     scheduler_.tell([](Observer& observer) { observer.on_reset(); });

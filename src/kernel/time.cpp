@@ -45,7 +45,7 @@ void watch_delay(double ticks, double error, Site site) {
                                       "2.6e-10 units. Choose a shorter time unit",
                                       ticks / Time::ticks_per_unit),
                           site);
-    if (ticks < Delay::shortest_sure && running->mode == Mode::puck) running->burn_fuel(site);
+    if (ticks < Delay::shortest_sure && running->mode == Mode::puck) running->count_step(site);
 }
 
 void refuse_delay(double units, Site site) {

@@ -71,7 +71,7 @@ void Scheduler::interrupt(Record& record, std::string&& cause) {
 }
 
 void Scheduler::deliver(Record& record, std::int64_t remaining) {
-    end_solitude();
+    stop_running_alone();
     if (record.cancelled && ++record.waits_since_cancel > most_waits_after_cancel)
         abandon_active(
             "this puck was cancelled, but keeps on waiting. Rethrow from catch (...), and do not wait in a loop in a "
@@ -84,7 +84,7 @@ void Scheduler::deliver(Record& record, std::int64_t remaining) {
 }
 
 void Scheduler::take_interrupt(std::optional<Interrupt>& interrupt, std::int64_t remaining) {
-    end_solitude();
+    stop_running_alone();
     if (mode != Mode::puck || active->cancelled || exceptions->in_flight > 0 || active->extras().interrupts.empty())
         return;
     with_next_interrupt(*active, remaining,

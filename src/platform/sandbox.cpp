@@ -41,12 +41,12 @@ constexpr long trapped_calls[] = {SYS_socket, SYS_renameat, SYS_renameat2,
 constexpr long missing_calls[] = {SYS_openat2, SYS_io_uring_setup};
 
 /// A system call with this as its sixth argument passes the filters.
-constexpr std::uint32_t password = 0x7075636b;
+constexpr std::uint32_t bypass_token = 0x7075636b;
 constexpr std::uint32_t writing_flags = O_WRONLY | O_RDWR | O_CREAT | O_TRUNC;
 
 class Filter {
 public:
-    Filter() { answer_if(offsetof(seccomp_data, args[5]), password, SECCOMP_RET_ALLOW); }
+    Filter() { answer_if(offsetof(seccomp_data, args[5]), bypass_token, SECCOMP_RET_ALLOW); }
 
     void answer(long call, std::uint32_t action) { answer_if(offsetof(seccomp_data, nr), call, action); }
     /// Traps the call if that argument has any of these bits, or, if `if_any` is false, if it has none of them.
@@ -110,7 +110,7 @@ long note_writing(const char* path) {
 }
 
 long really_open(long folder, const char* path, long flags) {
-    const long file = syscall(SYS_openat, folder, path, flags, 0600, 0, password);
+    const long file = syscall(SYS_openat, folder, path, flags, 0600, 0, bypass_token);
     return file < 0 ? -errno : file;
 }
 

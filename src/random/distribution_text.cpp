@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 #include <cmath>
 #include <optional>
 #include <stdexcept>
@@ -20,8 +21,7 @@ using ReadMeasure = AnyDistribution::ReadMeasure;
 constexpr int most_wrappings = 10;
 
 std::string without_spaces_around(std::string_view text) {
-    text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
-    return std::string{text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()))};
+    return boost::trim_copy(std::string{text}, std::locale::classic());
 }
 
 /// Returns the text without its enclosing round or curly brackets, or nothing if it has none.

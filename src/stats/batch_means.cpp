@@ -58,9 +58,10 @@ public:
 
     Estimate widened(double relative_error) const {
         // The measured correlation tends to be too low, and more so with fewer batches.
-        const double feared = std::clamp(2 * correlation() + 50 / (count() * count()), 0.0, 0.95);
+        const double assumed_correlation = std::clamp(2 * correlation() + 50 / (count() * count()), 0.0, 0.95);
         Estimate estimate = student_;
-        estimate.half_width *= std::sqrt((1 + feared) / (1 - feared)) * (1 + 4 * relative_error);
+        estimate.half_width *=
+            std::sqrt((1 + assumed_correlation) / (1 - assumed_correlation)) * (1 + 4 * relative_error);
         return estimate;
     }
 

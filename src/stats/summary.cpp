@@ -8,6 +8,19 @@
 #include <stdexcept>
 
 namespace pucksim {
+namespace {
+
+template <class Part>
+const Part& part_named(const Summary& owner, const std::vector<Part>& parts, const char* what, std::string_view name) {
+    for (const Part& part : parts)
+        if (part.name == name) return part;
+    std::string known;
+    for (const Part& part : parts) known.append(known.empty() ? "" : ", ").append(part.name);
+    throw std::out_of_range(
+        fmt::format("{} '{}' has no {} '{}'. It has: {}", owner.kind, owner.name, what, name, known));
+}
+
+}  // namespace
 
 std::string_view prefix_of(LineKind line) {
     static constexpr std::string_view prefixes[] = {"", "get_", "put_", "draw_", "entry_"};
@@ -45,20 +58,8 @@ void Summary::keep_only(MetricFilter wanted) {
     for (Summary& one : rows) one.keep_only(wanted);
 }
 
-const Summary& Summary::row(std::string_view label) const {
-    for (const Summary& candidate : rows)
-        if (candidate.name == label) return candidate;
-    std::string known;
-    for (const Summary& candidate : rows) known += (known.empty() ? "" : ", ") + candidate.name;
-    throw std::out_of_range(fmt::format("{} '{}' has no row '{}'. It has: {}", kind, name, label, known));
-}
+const Summary& Summary::row(std::string_view label) const { return part_named(*this, rows, "row", label); }
 
-double Summary::operator[](std::string_view metric) const {
-    for (const Metric& candidate : metrics)
-        if (candidate.name == metric) return candidate.value;
-    std::string known;
-    for (const Metric& candidate : metrics) known += (known.empty() ? "" : ", ") + candidate.name;
-    throw std::out_of_range(fmt::format("{} '{}' has no metric '{}'. It has: {}", kind, name, metric, known));
-}
+double Summary::operator[](std::string_view metric) const { return part_named(*this, metrics, "metric", metric).value; }
 
 }  // namespace pucksim

@@ -178,7 +178,7 @@ protected:
     template <class Hook>
     [[gnu::noinline]] void call_hook(Hook hook) const noexcept {
         const detail::Restore caller{scheduler().mode, detail::Mode::action};
-        scheduler().end_solitude();
+        scheduler().stop_running_alone();
         try {
             hook();
         } catch (...) {

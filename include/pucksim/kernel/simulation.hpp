@@ -175,13 +175,13 @@ private:
         } else {
             new (record.closure) Closure(std::forward<Closure>(closure));
         }
-        record.body = &live<Closure>;
+        record.body = &run_closures<Closure>;
         return scheduler_.launch(record, options);
     }
     /// Runs one puck after another, for as long as the record is reused with this type of closure. Returning from this
     /// function after a switch of stacks would cost a mispredicted branch for each puck.
     template <class Closure>
-    static void live(detail::Record& record) noexcept {
+    static void run_closures(detail::Record& record) noexcept {
         do {
             try {
                 const auto destroy = [](Closure* finished) { finished->~Closure(); };
@@ -191,7 +191,7 @@ private:
                 record.scheduler->take_exception_of_puck();
             }
             detail::Scheduler::jump(record.scheduler->finish(record));
-        } while (record.body == &live<Closure>);
+        } while (record.body == &run_closures<Closure>);
     }
     void check_output_name(std::string_view name) const;
     void check_may_run(Site site) const;

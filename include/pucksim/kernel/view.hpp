@@ -53,11 +53,7 @@ public:
     std::vector<Pending> current_events() const;
     std::vector<Pending> future_events() const;
     /// Returns the time of the first of the later events, or `Time::never()`.
-    Time next_future_time() const {
-        const std::int64_t next = scheduler_.future.earliest_time();
-        return Time::from_ticks(scheduler_.background.empty() ? next
-                                                              : std::min(next, scheduler_.background.front().rank));
-    }
+    Time next_future_time() const { return Time::from_ticks(scheduler_.earliest_scheduled()); }
     /// Returns an address that identifies the first ready event, so that a tool can see when that changes.
     const void* head_of_chain() const { return scheduler_.chain.empty() ? nullptr : &scheduler_.chain.front(); }
 

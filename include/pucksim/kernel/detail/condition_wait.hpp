@@ -13,7 +13,7 @@ class TestingCondition {
 public:
     explicit TestingCondition(Scheduler& scheduler) : scheduler_(scheduler) {
         scheduler.mode = Mode::condition;
-        scheduler.end_solitude();
+        scheduler.stop_running_alone();
         scheduler.reads.clear();
         scheduler.alarm = Scheduler::never;
     }

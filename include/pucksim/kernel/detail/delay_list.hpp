@@ -35,7 +35,7 @@ public:
     }
     /// These two are for a change that must not disturb the order of events, such as a reset of statistics. Before the
     /// change, list the readers whose tests are false. After it, wake only those for which it has made a difference.
-    void list_unmoved(std::vector<Event*>& readers) const;
+    void list_blocked_readers(std::vector<Event*>& readers) const;
     static void wake_if_affected(const std::vector<Event*>& readers);
 
     bool armed() const { return armed_; }

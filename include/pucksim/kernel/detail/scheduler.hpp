@@ -68,7 +68,7 @@ public:
     /// Lets time pass, and afterwards calls `if_disturbed` if the puck has been interrupted or cancelled.
     template <class Deliver>
     [[gnu::always_inline]] inline void wait_for(std::int64_t ticks, Site site, Deliver if_disturbed);
-    [[gnu::always_inline]] void end_solitude() { alone_until = 0; }
+    [[gnu::always_inline]] void stop_running_alone() { alone_until = 0; }
     Turn sleep(std::int64_t ticks, Site site);
     Turn sleep_until(Time time, Site site);
     Turn step_back(Stage stage, Site site);
@@ -89,7 +89,7 @@ public:
     void make_first(Event& event, std::int64_t rank) { enqueue(event, rank, --front_order); }
     void schedule(Event& event, std::int64_t time) {
         if (time == now) return make_ready(event);
-        end_solitude();
+        stop_running_alone();
         event.place = Event::Place::future;
         future.insert(event, time);
     }
@@ -107,20 +107,22 @@ public:
     void drive(std::int64_t until, std::uint64_t most_activations);
     void move_clock_to(std::int64_t time);
     std::int64_t time_of_next_event();
+    std::int64_t earliest_in_background() const { return background.empty() ? never : background.front().rank; }
+    std::int64_t earliest_scheduled() const { return std::min(future.earliest_time(), earliest_in_background()); }
     /// Makes ties first in, first out from now on, also among the events that are ready. Call it between events.
     void stop_shuffling();
     void fail(std::exception_ptr error);
     void halt() {
         halted = true;
-        take_care();
+        use_careful_path();
     }
-    void take_care() {
+    void use_careful_path() {
         careful = true;
-        end_solitude();
+        stop_running_alone();
     }
     void flag(Record& record) {
         record.disturbed = true;
-        end_solitude();
+        stop_running_alone();
     }
     void unwind_all();
     /// Call this after a change to `observers` or `ended`.
@@ -137,7 +139,7 @@ public:
     // Beginning and ending waits: wait.cpp.
     /// Begins every call that may wait. If an interrupt is already due, it reports `remaining` as the time left.
     [[gnu::always_inline]] Record& enter(Site site, std::int64_t remaining = 0) {
-        if (mode != Mode::puck || --fuel <= 0) [[unlikely]]
+        if (mode != Mode::puck || --steps_until_check <= 0) [[unlikely]]
             check_caller(site);
         active->site = site;
         if (active->disturbed) [[unlikely]]
@@ -157,7 +159,8 @@ public:
     // The life of a puck: lifecycle.cpp.
     /// Returns a record that has a stack, a name and room for the closure.
     [[gnu::always_inline]] Record& prepare(const SpawnOptions& spawning, std::size_t closure_size) {
-        if (mode == Mode::condition || ended || live_count >= options.most_pucks || --fuel <= 0) [[unlikely]]
+        if (mode == Mode::condition || ended || live_count >= options.most_pucks || --steps_until_check <= 0)
+            [[unlikely]]
             check_spawn(spawning.name.site);
         Record& record = spawning.stack_size == 0 ? records.take() : take_record(spawning);
         if (record.closure_on_stack == nullptr) [[unlikely]]
@@ -206,8 +209,8 @@ public:
     /// Reading the clock is an error in a condition. In the rule of a Reminder it is allowed, and only noted.
     [[gnu::cold]] void read_now_in_test(const char* complaint, Site site) const;
     void check_caller(Site site);
-    void burn_fuel(Site site) {
-        if (--fuel <= 0) [[unlikely]]
+    void count_step(Site site) {
+        if (--steps_until_check <= 0) [[unlikely]]
             check_progress(site);
     }
     void check_progress(Site site);
@@ -239,7 +242,7 @@ public:
     /// `error` may be only a consequence of an exception that is still in flight, so a later error replaces it.
     bool error_is_a_symptom = false;
     /// Counts down the waits, spawns and callbacks until the next check that the clock still moves.
-    std::int32_t fuel;
+    std::int32_t steps_until_check;
     ExceptionState* exceptions = &ExceptionState::of_this_thread();
     /// Numbers the events that join the chain. Steps of 1 give first in, first out. Large odd steps wrap around, and so
     /// shuffle ties at no cost.
@@ -282,7 +285,7 @@ private:
     [[gnu::always_inline]] void enqueue(Event& event, std::int64_t rank, std::int64_t order) {
         event.rank = rank;
         event.order = order;
-        end_solitude();
+        stop_running_alone();
         event.place = Event::Place::chain;
         chain.insert(event);
     }
@@ -325,9 +328,9 @@ private:
     bool audit() noexcept;
     std::int64_t time_of_next_audit() const;
     std::int64_t last_foreground_event() const;
-    bool look_for_lull();
-    Time find_hope();
-    [[noreturn]] void give_up_hope();
+    bool detect_idle_period();
+    Time time_of_help_for_any();
+    [[noreturn]] void throw_endless_wait();
     Event& pop_chain();
     void enqueue_due(Event* due);
     void bring_from_background(Event& event);

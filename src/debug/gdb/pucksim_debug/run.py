@@ -53,7 +53,7 @@ class Run:
 
     def __init__(self, arguments: str, breakpoints: ModelBreakpoints, is_first: bool) -> None:
         """gdb's own `run` is available only for the first run, since our command replaces it afterwards."""
-        self.excuses: set[tuple[int, str]] = set()
+        self.reported_problems: set[tuple[int, str]] = set()
         points = users_breakpoints()
         for point in points:
             point.enabled = False
@@ -101,7 +101,7 @@ class Run:
         self.show_stack(int(number) or (actor if actor < 0 else None), int(context, 16))
         return title
 
-    def show_culprit(self) -> None:
+    def show_actor(self) -> None:
         """Shows the stack of the puck or callback that is running or has just run, if there is one."""
         state = self.link.state()
         if state.trap == Trap.NONE or (state.event == 0 and state.trap in (Trap.TICK, Trap.BREAKPOINT)):
@@ -119,14 +119,14 @@ class Run:
         point = self.breakpoints.enabled(self.link.state().breakpoint)
         if point is None or not point.stand_in.condition:
             return point
-        self.show_culprit()
+        self.show_actor()
         try:
             return point if gdb.parse_and_eval(point.stand_in.condition) else None
         except gdb.error as problem:
             # Another frame may have such variables.
-            if (excuse := (point.stand_in.number, str(problem))) not in self.excuses:
-                self.excuses.add(excuse)
-                gdb.write(f"Breakpoint {excuse[0]} is passed wherever its condition cannot be tested: {problem}\n")
+            if (report := (point.stand_in.number, str(problem))) not in self.reported_problems:
+                self.reported_problems.add(report)
+                gdb.write(f"Breakpoint {report[0]} is passed wherever its condition cannot be tested: {problem}\n")
             return None
         finally:
             STACK.choose(0)

@@ -66,7 +66,7 @@ class Search:
                 return mark == self.wanted.mark
             self.hits.append(Hit(state.tick, state.clock, describe() if describe else subject, probe, mark,
                                  self.start if "type" in options else state.tick, level_of(frame) if is_actors else 0))
-            return self.is_swamped()
+            return self.has_too_many_hits()
 
         probe = Probe(place, action, **options)
         probe.enable(False)
@@ -84,7 +84,7 @@ class Search:
         for probe in self.probes:
             probe.delete()
 
-    def is_swamped(self) -> bool:
+    def has_too_many_hits(self) -> bool:
         return len(self.hits) >= MOST_HITS and self.hits[-1].tick + 2 <= self.end
 
     @contextlib.contextmanager
@@ -127,7 +127,7 @@ class Search:
         if self.model_hit:
             self.link.ask("!prime afresh")
         with self.armed([probe for probe in self.probes if probe is not self.present or end > self.now.tick]):
-            while not self.is_swamped():
+            while not self.has_too_many_hits():
                 # The replay also stops at the tick where the search began, to compare the two fingerprints.
                 until = min(end, self.now.tick) if self.link.state().tick < self.now.tick else end
                 halt = self.timeline.replay(Controls(until, self.actor, self.awaits_actor, 0, 2 * bool(self.model_hit)))
@@ -159,7 +159,7 @@ class Search:
         self.timeline.go_to_tick(hit.since or hit.tick)
         if hit.is_pause:
             self.link.ask(f"!pause {hit.clock}")
-            self.timeline.replay_to(Trap.PAUSE, Controls(heeds_goal=1))
+            self.timeline.replay_to(Controls(heeds_goal=1), Trap.PAUSE)
         elif hit.probe is not None:
             self.wanted = hit
             with self.armed([hit.probe]):

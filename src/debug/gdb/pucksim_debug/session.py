@@ -58,7 +58,7 @@ class Session:
                 take_ctrl_c()
         except BaseException:
             if this_process() != 0 and self.current is not None:
-                self.run.show_stack(*before[:2]) if before and before[2] == self.position() else self.run.show_culprit()
+                self.run.show_stack(*before[:2]) if before and before[2] == self.position() else self.run.show_actor()
             raise
         finally:
             self.is_moving = False
@@ -67,7 +67,7 @@ class Session:
         # Clear the controls, so that they do not stop gdb's own moves, such as `stepi`.
         self.run.link.control(Controls())
         if not STACK.enabled:
-            self.run.show_culprit()
+            self.run.show_actor()
         if not is_library_frame(gdb.selected_frame()):
             gdb.execute("frame", to_string=True)  # Makes its file the one of `break 12` and `list`.
         return stop
@@ -112,7 +112,7 @@ class Session:
         return point, ""
 
     def resume(self) -> Stop:
-        self.run.link.ask("!aimless")
+        self.run.link.ask("!clear-goal")
         return self.forwards()
 
     def reverse(self) -> Stop:
@@ -126,11 +126,11 @@ class Session:
         run = self.run
         if run.link.state().trap in (Trap.END, Trap.FAILURE):
             raise gdb.GdbError("The run is over. You can look, go back, or `continue` to its report.")
-        run.link.ask("!aimless")
+        run.link.ask("!clear-goal")
         if run.actor is None:
             if (stop := self.to_next_actor()) is not None:
                 return stop
-            run.show_culprit()
+            run.show_actor()
             plan = lambda stepper: stepper.to_next_line(True)  # noqa: E731
         label = run.link.ask(f"!label {run.actor}") if (run.actor or 0) > 0 else "The callback"
         with contextlib.closing(Stepper(run.link, run.lines, run.actor or 0, run.calls())) as stepper:

@@ -87,7 +87,7 @@ class Timeline:
             self.tidy()
 
     def next_stop(self) -> int:
-        """Returns the tick at which a run that goes forwards has to call `tend`."""
+        """Returns the tick at which a run that goes forwards has to call `manage_processes`."""
         tick = self.link.state().tick
         if self.is_altered:
             return tick + 1
@@ -100,10 +100,10 @@ class Timeline:
         self.seconds_run += (seconds := time.monotonic() - start)
         if halt.trap == Trap.TICK:
             self.stride = max(TICKS_BETWEEN_MILESTONES, self.stride * 2 if seconds < 0.03 else self.stride // 2)
-            self.tend()
+            self.manage_processes()
         return halt
 
-    def tend(self) -> None:
+    def manage_processes(self) -> None:
         tick = self.link.state().tick
         if self.is_altered:
             self.is_altered = False
@@ -191,14 +191,14 @@ class Timeline:
             raise gdb.GdbError("Interrupted. The run is where it was.")
         return halt
 
-    def replay_to(self, trap: Trap, controls: Controls) -> None:
-        while (halt := self.replay(controls)).trap != trap:
+    def replay_to(self, controls: Controls, *traps: Trap) -> None:
+        while (halt := self.replay(controls)).trap not in traps:
             if halt.signal or halt.is_exiting:
                 raise gdb.GdbError(NOT_DETERMINISTIC)
 
     def skip_to(self, tick: int) -> None:
         if self.link.state().tick < tick:
-            self.replay_to(Trap.TICK, Controls(tick))
+            self.replay_to(Controls(tick), Trap.TICK)
 
     def go_to_tick(self, tick: int) -> None:
         self.restore(bisect.bisect([snapshot.tick for snapshot in self.snapshots], tick) - 1)
@@ -220,6 +220,4 @@ class Timeline:
         self.go_on_to_goal()
 
     def go_on_to_goal(self) -> None:
-        while (halt := self.replay(Controls(heeds_goal=1))).trap not in (Trap.PAUSE, Trap.END, Trap.FAILURE):
-            if halt.signal or halt.is_exiting:
-                raise gdb.GdbError(NOT_DETERMINISTIC)
+        self.replay_to(Controls(heeds_goal=1), Trap.PAUSE, Trap.END, Trap.FAILURE)
