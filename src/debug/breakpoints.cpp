@@ -38,7 +38,7 @@ std::optional<double> metric_of(const Element& element, std::string_view name) {
 }  // namespace
 
 ShortText::ShortText(std::string_view text) : size_(text.copy(letters_.data(), letters_.size())) {
-    if (size_ < text.size()) throw BadCommand(fmt::format("A breakpoint can have {} letters at most.", size_));
+    if (size_ < text.size()) throw BadCommand(fmt::format("A breakpoint can have {} characters at most.", size_));
 }
 
 double figure_of(const Breakpoint& condition, const Inspector& inspector) {
@@ -145,7 +145,7 @@ std::string Breakpoints::add_condition(const std::string& words, const Inspector
         throw BadCommand(fmt::format("There is no element '{}'. {}", name, hint(name, inspector.element_names())));
     const std::optional<double> figure = metric_of(*element, metric);
     if (metric.empty() && figure && std::isnan(*figure))
-        throw BadCommand(fmt::format("{0} is no number. Write: watch {0} VALUE", element->name()));
+        throw BadCommand(fmt::format("{0} is not a number. Write: watch {0} VALUE", element->name()));
     if (!figure) {
         std::vector<std::string> metrics;
         for (const Metric& known : element->summary().metrics) metrics.push_back(name + '.' + known.name);
@@ -159,7 +159,9 @@ std::string Breakpoints::add_condition(const std::string& words, const Inspector
                 .detail = metric,
                 .relation = relation,
                 .number = number_in(value)}) +
-           (relation.holds(*figure, number_in(value)) ? " That is so now, and it stops when it becomes so again." : "");
+           (relation.holds(*figure, number_in(value))
+                ? " The condition is true already, so the run stops when it next becomes true."
+                : "");
 }
 
 std::string Breakpoints::add_watch(const std::string& words, const Inspector& inspector) {

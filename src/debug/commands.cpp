@@ -72,7 +72,7 @@ constexpr Command commands[] = {
     {"goto", "EVENT", "go back or on to just after that event", [](const Call& c) { c.debugger.go_to(c.number(0)); }},
     {"reverse-continue", "", "go back to the last stop at a breakpoint", [](const Call& c) { c.debugger.reverse(); },
      true},
-    {"rc", "", "the same", [](const Call& c) { c.debugger.reverse(); }, true},
+    {"rc", "", "short for reverse-continue", [](const Call& c) { c.debugger.reverse(); }, true},
     {"watch", "NAME [VALUE]", "stop when a Control or another element changes, or takes that value",
      [](const Call& c) { c.say(c.breakpoints().add_watch(c.argument, c.inspector)); }},
     {"pucks", "[FILTER]", "every puck, with its state and line", [](const Call& c) { c.inspector.pucks(c.argument); }},

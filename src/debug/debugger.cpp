@@ -86,7 +86,7 @@ void Debugger::on_error(const std::exception_ptr& error) {
         } catch (const std::exception& known) {
             failure_ += known.what();
         } catch (...) {
-            failure_ += "an exception that is no std::exception";
+            failure_ += "an exception that is not a std::exception";
         }
     }
     end_event();

@@ -135,7 +135,7 @@ Time Inspector::time_in(const std::string& text) const {
         if (calendar != nullptr && length && *length <= 24h) return calendar->next(*length);
         return read_time(text, simulation_.options().unit);
     } catch (const std::invalid_argument& problem) {
-        throw BadCommand(fmt::format("No: {}.", problem.what()));
+        throw BadCommand(fmt::format("That time cannot be used: {}.", problem.what()));
     }
 }
 

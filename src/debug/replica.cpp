@@ -24,7 +24,8 @@ bool Replica::branch(Session& session, std::uint64_t event, Time clock) {
     }
     if (replica->serve()) return true;
     copy.wait();
-    session.out << "The replay has failed: " << copy.ending() << ". The run is back at the furthest that it came.\n";
+    session.out << "The replay has failed: " << copy.ending()
+                << ". The run is back at the furthest point that it had reached.\n";
     return false;
 }
 

@@ -13,7 +13,7 @@ SimulationCalendar::SimulationCalendar(Simulation& simulation, DateTime start, s
                           site);
     detail::RareState& state = *detail::scheduler_of(simulation).rare;
     if (state.calendar)
-        throw_model_error("this simulation has a SimulationCalendar already. Pass that on, or a copy", site);
+        throw_model_error("this simulation has a SimulationCalendar already. Use that calendar, or a copy of it", site);
     if (state.texts.contains(detail::week_without_calendar))
         throw_model_error(
             "make the SimulationCalendar before any resource with a DutyRoster and any source with WeeklyRates", site);
@@ -39,7 +39,8 @@ Time SimulationCalendar::first_from(Time earliest, DaySet on, std::chrono::micro
     for (auto date = day(site) - std::chrono::days{1}; date <= day(site) + std::chrono::weeks{1}; ++date)
         if (on.contains(std::chrono::weekday{date}) && time_of(date + time_of_day, site) >= earliest)
             return time_of(date + time_of_day, site);
-    throw_model_error("the days to wait for must have a day of the week", site);
+    throw_model_error(
+        "the days to wait for must include a day of the week, since a SimulationCalendar knows no holidays", site);
 }
 
 Time SimulationCalendar::time_of(DateTime moment, Site site) const {

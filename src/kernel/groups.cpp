@@ -29,7 +29,7 @@ void Groups::require_own_names(const std::vector<Element*>& elements) const {
     for (const auto& [pattern, group] : by_pattern_) names.insert(group);
     for (const Element* element : elements)
         if (!element->name().empty() && names.contains(element->name()))
-            throw ModelError(fmt::format("a group has the name of {}. Give it another", element->label()));
+            throw ModelError(fmt::format("a group has the name of {}. Rename the group", element->label()));
 }
 
 void GroupTotals::Totals::add(const Metric::Kind& metric, double part, double whole) {

@@ -111,8 +111,8 @@ void throw_in_condition(const char* what, Site site) {
     throw_model_error(
         fmt::format("{} is not allowed inside a {}", what,
                     running->rare->rule_has_read_now != nullptr
-                        ? "discipline or a description. It may only read, as it is asked many times: do this "
-                          "elsewhere, as after the seize"
+                        ? "discipline or a description. That function is called many times, so it may only read: do "
+                          "this in the puck instead, such as after the seize"
                         : "condition. A condition is tested many times, so it may only read: do this after "
                           "wait_until returns"),
         site);
@@ -139,12 +139,12 @@ void Scheduler::check_progress(Site site) {
     if (now - std::exchange(rare->time_of_last_check, now) > least_progress || ended) rare->checks_this_instant = 0;
     if (rare->checks_this_instant++ * steps_between_checks < options.most_events_per_instant) return;
 
-    const ModelError stuck{whereabouts(site) +
-                           fmt::format("the clock has not moved for {} events, or only by a few ticks each. Look for a "
-                                       "loop whose waits all take no "
-                                       "time, or a level that is switched on and off at the same value. If the model "
-                                       "is meant to do this, raise the option most_events_per_instant",
-                                       options.most_events_per_instant)};
+    const ModelError stuck{
+        whereabouts(site) +
+        fmt::format("the clock has not moved for {} events, or only by a few ticks each. Look for a loop whose waits "
+                    "all take no time, or a level that is switched on and off at the same value. If the model is meant "
+                    "to do this, raise the option most_events_per_instant",
+                    options.most_events_per_instant)};
     if (mode != Mode::puck) throw ModelError{stuck};
     // The puck is cancelled, since its loop might catch an exception and go on.
     fail(std::make_exception_ptr(stuck));

@@ -49,15 +49,18 @@ void ConditionalPatience::look_again() {
     ask([this] {
         if (const Record* record = Scheduler::alive(puck_);
             record != nullptr && record->wait == nullptr && record->rank == open_end.ticks())
-            throw_model_error("only a patience can end on a condition, and this is a delay. Use wait_until", site());
+            throw_model_error(
+                "only a patience can end on a condition: give_up_when and move_on_when are for calls such as "
+                "try_seize_for, and this call takes a delay. To wait for a condition, use wait_until",
+                site());
         return true;
     });
     if (Wait* wait = limited_wait(); wait != nullptr && ask([this] { return test(); })) wait->end_early(moves_on_);
 }
 
 std::string ConditionalPatience::complaint() const {
-    return "the condition of this patience has become true, but nothing that it follows has changed. Make the "
-           "variables that it reads Controls, and write reached(t) to wait for a time";
+    return "the condition of this patience (give_up_when or move_on_when) has become true, but nothing woke the puck. "
+           "Make the variables that it reads Controls, and write reached(t) to wait for a time";
 }
 
 }  // namespace pucksim::detail

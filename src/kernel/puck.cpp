@@ -227,7 +227,9 @@ void Puck::move_to_background() const {
 
 Puck this_puck(Site site) {
     const Puck puck = this_simulation(site).active_puck();
-    if (!puck) throw_model_error("this_puck() was called outside a puck", site);
+    if (!puck)
+        throw_model_error("this_puck() was called outside a puck. Call it from a function that was given to spawn",
+                          site);
     return puck;
 }
 

@@ -51,7 +51,8 @@ void Simulation::declare_unit(std::chrono::nanoseconds unit, Site site) {
     std::chrono::nanoseconds& declared = scheduler_.options.unit;
     if (unit.count() <= 0) throw_model_error("the time unit must be longer than 0", site);
     if (declared.count() != 0 && declared != unit)
-        throw_model_error("another time unit has already been declared", site);
+        throw_model_error(
+            "another time unit has already been declared. A simulation has one unit, so remove one of the two", site);
     declared = unit;
 }
 
@@ -204,14 +205,15 @@ void Simulation::check_output_name(std::string_view name) const {
             for (const Metric& metric : element.metrics) state.metric_names->insert(element.name + '.' + metric.name);
     }
     if (state.metric_names->contains(name))
-        throw ModelError(fmt::format("the output '{}' has the name of an element's metric. Give it another", name));
+        throw ModelError(fmt::format("the output '{}' has the name of an element's metric. Rename the output", name));
 }
 
 void Simulation::output(std::string_view name, double value, OutputOptions presentation) {
     detail::RareState& state = *scheduler_.rare;
     constexpr double infinity = std::numeric_limits<double>::infinity();
     if (!(presentation.at_least.value_or(-infinity) <= presentation.at_most.value_or(infinity)))
-        throw ModelError(fmt::format("no value of the output '{}' could meet its target", name));
+        throw ModelError(
+            fmt::format("no value of the output '{}' could meet its target. at_least must not be above at_most", name));
     if (scheduler_.ended) check_output_name(name);
     const auto [place, is_new] = state.output_places.emplace(name, state.outputs.size());
     if (is_new) state.outputs.push_back({std::string{name}, value});

@@ -105,8 +105,9 @@ void Wait::end_early(bool moves_on) {
 }
 
 void Wait::cannot_return() const {
-    record_.scheduler->abandon_active("a destructor of this cancelled puck waits for " + describe() +
-                                      ", which it cannot have. Use a call with a time-out there");
+    record_.scheduler->abandon_active(
+        "a destructor of this cancelled puck waits for " + describe() +
+        ", but a cancelled puck is never served. Use a call that can fail there, such as try_seize_for");
 }
 
 void Wait::TimeOut::start(Time patience) {

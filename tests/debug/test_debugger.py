@@ -128,7 +128,7 @@ class Stopping(DebuggerTest):
                               ("break a.cpp:x", "FILE:NUMBER"), ("watch drill 1", "not a value"),
                               ("break jobs done =< 1", "A condition is"), ("break drill > 1", "no figure 'drill'"),
                               ("break drill.wating > 1", "no figure"), ("reverse-continue", "This is the start"),
-                              ("break puck " + "x" * 2000, "letters at most"),
+                              ("break puck " + "x" * 2000, "characters at most"),
                               ("watch jobs done many", "not a value"), ("delete 1", "no breakpoint"),
                               ("show sae", "Did you mean 'saw'?"), ("why worker", "Which one?"),
                               ("why 9", "No puck #9"), ("next", "Name a puck"),

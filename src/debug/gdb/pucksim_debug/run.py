@@ -126,7 +126,7 @@ class Run:
             # Another frame may have such variables.
             if (report := (point.stand_in.number, str(problem))) not in self.reported_problems:
                 self.reported_problems.add(report)
-                gdb.write(f"Breakpoint {report[0]} is passed wherever its condition cannot be tested: {problem}\n")
+                gdb.write(f"Breakpoint {report[0]} is skipped wherever its condition cannot be tested: {problem}\n")
             return None
         finally:
             STACK.choose(0)
