@@ -1,4 +1,5 @@
-// A puck that is next anyway, or has one partner, skips the scheduler. What it has just done must still take effect.
+// A wait skips the scheduler if its puck is next anyway, or takes turns with only one other puck (see alone.hpp).
+// Whatever the puck did just before such a wait must still take effect.
 
 #include <doctest/doctest.h>
 

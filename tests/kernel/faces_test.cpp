@@ -8,7 +8,7 @@ using namespace pucksim::testing;
 
 namespace {
 
-/// Has no code for the warm-up or for the end of the run.
+/// An element that has no code of its own for the warm-up or for the end of the run.
 class Yard final : public Element {
 public:
     explicit Yard(Simulation& sim) : Element(sim, "yard", "yard", Site::here()) {}

@@ -78,7 +78,7 @@ TEST_CASE("a condition must read something, and may only read") {
     check_in_puck("a cancellation is not allowed", [] { wait_until([] { return this_puck().cancel(), true; }); });
     check_in_puck("Use finished()", [] { wait_until([] { return this_puck().state() == PuckState::ready; }); });
     CHECK(x == 0);
-    // So wait_until(x > 3) is not taken for a time, and meets the assertion that asks for a lambda.
+    // wait_until(x > 3) must not be taken for a time, so that it gets the compile error which asks for a lambda.
     static_assert(!detail::TimeLike<decltype(x > 3)>);
 }
 

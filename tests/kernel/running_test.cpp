@@ -1,4 +1,4 @@
-// Whole runs: their endings, legs, observers, stalls, and several simulations at once.
+// Whole runs: their endings, pauses, observers, stalls, and several simulations at once.
 
 #include <array>
 #include <memory>

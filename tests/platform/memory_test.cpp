@@ -12,6 +12,7 @@
 #include <thread>
 
 #include <pucksim/model/resource.hpp>
+#include <pucksim/platform/sanitizers.hpp>
 
 #include "support/kernel.hpp"
 
@@ -22,13 +23,8 @@ namespace {
 thread_local std::size_t allocations = 0;
 }
 
-// A sanitizer owns operator new, and reports to this hook in its place.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define PUCKSIM_SANITIZED
-#endif
-#endif
-#if defined(PUCKSIM_SANITIZED) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+// A sanitizer replaces operator new itself, so its hook counts the allocations instead.
+#ifdef PUCKSIM_SANITIZED
 extern "C" void __sanitizer_malloc_hook(const volatile void*, std::size_t) { ++allocations; }
 #else
 [[gnu::noinline]] void* operator new(std::size_t size) {
@@ -57,7 +53,7 @@ Death in_child_process(const std::function<void()>& action) {
         dup2(ends[1], STDERR_FILENO);
         const rlimit no_core{};
         setrlimit(RLIMIT_CORE, &no_core);
-        for (const int number : {SIGSEGV, SIGABRT}) std::signal(number, SIG_DFL);  // Away from doctest.
+        for (const int number : {SIGSEGV, SIGABRT}) std::signal(number, SIG_DFL);  // Removes doctest's handlers.
         std::fputs(error_of(action).c_str(), stderr);
         _exit(0);
     }
@@ -193,7 +189,7 @@ TEST_CASE("past the budget of mprotect, spawn gives the remedy" * doctest::skip(
             for (int i = 0; i < 1000; ++i) sim.spawn("crowd", [] {});
         };
         std::fputs(error_of(fill).c_str(), stderr);
-        _exit(0);  // And more to unwind the pucks.
+        _exit(0);  // Unwinding the pucks would need still more mappings under a sanitizer.
     });
     check_contains(death.output, "pucks alive");
     check_contains(death.output, "vm.max_map_count");
@@ -213,7 +209,7 @@ TEST_CASE("a pool lends the same stacks to one simulation after another") {
     CHECK(frames[0] == frames[1]);
 }
 
-// In a child, because what such a stack owns is leaked.
+// This runs in a child process, because whatever such a puck owns is leaked.
 TEST_CASE("a puck that cannot be unwound is an error, not a crash") {
     const auto error_with = [](const std::function<void()>& body) {
         return in_child_process([&] { run_between_neighbours(StackGuard::automatic, body); }).output;

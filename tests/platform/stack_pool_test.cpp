@@ -1,4 +1,4 @@
-// What a pool leaves to the later pools of its thread.
+// Tests how a pool leaves its stacks to the later pools of its thread.
 
 #include <sys/mman.h>
 
@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
-/// A new thread has been left nothing.
+/// A new thread has no stacks left over from earlier pools.
 void on_a_new_thread(const std::function<void()>& action) { std::thread{action}.join(); }
 
 /// Takes stacks from a pool of their own, marks each with a 1, and destroys the pool.

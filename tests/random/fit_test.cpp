@@ -23,7 +23,7 @@ using Cdf = std::function<double(double)>;
 constexpr int sample_size = 20'000;
 constexpr double significance = 1e-5;  // a few hundred tests share it
 
-// A pilot sample only places the cells, which suits whole numbers too. What each should hold comes from the theory.
+// A pilot sample chooses the cells' edges, which works for whole numbers too. The expected counts come from theory.
 std::vector<double> cell_edges(const Draw& draw, Generator& generator) {
     std::vector<double> pilot(500);
     for (double& value : pilot) value = draw(generator);
