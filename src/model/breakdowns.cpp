@@ -17,7 +17,7 @@ std::string stream_name(Resource& machine, const char* what) {
 
 }  // namespace
 
-/// Uptime, failure and repair, of one unit or of the whole resource.
+/// The repeating uptime, failure and repair of one unit, or of the whole resource.
 class Breakdowns::Cycle final : public Action {
 public:
     Cycle(Breakdowns& owner, detail::PooledUnit* unit)
@@ -30,7 +30,7 @@ public:
         begin_uptime(owner.next_first_ ? owner.next_first_() : next_uptime_());
     }
 
-    /// For when the Breakdowns is destroyed.
+    /// Is called when the Breakdowns is destroyed.
     void stop() {
         Resource* resource = owner_.resource;
         const bool is_running = resource != nullptr && !resource->ended();
@@ -59,7 +59,7 @@ private:
     detail::Durations::Next next_repair_time_;
     detail::WearLimit wear_;
     detail::PieceLimit pieces_;
-    /// Of the latest failure by the calendar.
+    /// When the latest failure was due, under `Wear::calendar`.
     Time due_;
     bool is_under_repair_ = false;
     Puck repairer_;

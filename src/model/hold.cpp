@@ -62,7 +62,8 @@ void Hold::note_preemption() {
     doubt_ = state == PuckState::finished ? Doubt::owner_finished : Doubt::owner_waited;
 }
 
-/// The puck that destroys a hold is the one that had it. One that ends several at once may do so for a puck that waits.
+/// Reports a hold whose preemption stopped the wrong puck. A puck that destroys a hold was its real owner, but a puck
+/// that only releases it may be acting for an owner that is waiting.
 void Hold::check_owner(bool is_destroyed) const {
     if (resource_->ended() || doubt_ < (is_destroyed ? Doubt::owner_waited : Doubt::owner_finished)) return;
     const Simulation& simulation = resource_->simulation();

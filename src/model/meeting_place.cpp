@@ -17,7 +17,7 @@ public:
     std::string describe() const override { return "others to come to " + LineWait::describe(); }
     void on_priority_change() override {}
 
-    /// Lets the party go on with this guest, which is not in it.
+    /// Lets the party go on together with this guest, which is not in the party's list.
     void lead_off() {
         meeting = std::make_shared<Meeting>();
         std::vector<Puck>& pucks = meeting->pucks;

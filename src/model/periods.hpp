@@ -23,13 +23,13 @@ public:
     Period at(Time time);
     /// How many indices there are, or 0 if they go on for ever.
     std::size_t cycle() const;
-    /// As in Summary.
+    /// The value of `Summary::cycle`.
     double length_of_cycle() const;
     bool divides_time() const { return week_ || length_ > 0; }
     std::string label(std::size_t index) const;
 
 private:
-    /// When each of its hours begins, and when it ends.
+    /// A day, with the time at which each of its hours begins, and then the time at which it ends.
     struct Day {
         Week::Day date{};
         std::array<Time, 25> hours{};
@@ -41,7 +41,7 @@ private:
     const Simulation& simulation_;
     std::optional<Week> week_;
     Time length_;
-    /// A stay counts where it began, so the day before is asked for too, and the time zone is slow to ask.
+    /// A cache, since the time zone is slow to ask. A stay counts where it began, so earlier days are asked for too.
     std::array<Day, 4> recent_{};
     std::size_t days_made_ = 0;
 };

@@ -83,7 +83,7 @@ std::int64_t Outlook::units_for(const Hold* claim, int capacity, bool with_pucks
             if (holder.priority_ >= claim->priority_ || holder.puck_ == claim->puck_) kept += holder.taken_;
         if (kept < resource.in_use_) return capacity - out - kept;
     }
-    // Or the claim passes it while there is no room for it.
+    // The claim may also pass the evicted holder while there is no room for that holder.
     const bool is_passed = victim != nullptr && capacity - out < resource.in_use_ &&
                            resource.line_.rules().head_of_line == HeadOfLine::is_passed;
     return capacity - out - resource.in_use_ + (is_passed ? victim->taken_ : 0) + parts_taken_back(*claim);

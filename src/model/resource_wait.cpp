@@ -8,10 +8,10 @@ namespace pucksim::detail {
 void ResourceWait::withdraw() { leave_lines(!moves_on()); }
 
 void ResourceWait::leave_lines(bool gave_up) {
-    // All must be out before any resource looks again, or another of them could be served.
+    // Every claim must leave its line before any resource serves again, or another of these claims could be served.
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
         if (claim->is_waiting()) claim->resource_->leave_line(*claim, gave_up);
-    // One that is about to look anyway is left to it, or two that share a long line would call each other ever deeper.
+    // Skip a resource whose choice is already scheduled. Two that share a long line would otherwise recurse deeply.
     for (Hold* claim = claims_; claim != claims_ + count_; ++claim)
         if (claim->resource_ != nullptr && !*claim && !claim->resource_->line_.choice_is_due())
             claim->resource_->look_again();

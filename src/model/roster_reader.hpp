@@ -13,10 +13,10 @@ class RosterReader {
 public:
     RosterReader(Simulation& simulation, const DutyRoster& roster, Site site);
 
-    /// Drops the changes before `next`, and adds more unless they show an ordinary week ahead of it. Returns how many
-    /// it has dropped. The end of a run is judged by them, so without `until` they also pass every holiday and extra.
+    /// Drops the changes before `next`, and returns how many it dropped. Then it adds changes until they reach an
+    /// ordinary week ahead. They decide when a run is over, so without `until` they also pass every holiday and extra.
     std::size_t extend(std::vector<Shift>& changes, std::size_t next);
-    /// A bound on the capacity, or 0 if the first week shows the greatest.
+    /// An upper bound on the capacity, or 0 if the first week already shows the greatest capacity.
     int most_on_other_days() const {
         return roster_.holidays.empty() && roster_.extras.empty() ? 0 : static_cast<int>(all_units_);
     }
@@ -27,11 +27,11 @@ private:
     const DutyRoster& roster_;
     Week week_;
     Week::Day next_day_;
-    /// Before this, the days may be out of the ordinary.
+    /// From this day on there are no holidays and no extras.
     Week::Day first_plain_day_;
-    /// The days that are read have no more to add before this.
+    /// Reading more days will add no change before this time.
     Time settled_;
-    /// In these, `capacity` is still a change of capacity.
+    /// The changes from `settled_` on. Their `capacity` is still a difference, and not a total.
     std::map<Time, Shift> unsettled_;
     std::int64_t capacity_ = 0;
     std::int64_t all_units_ = 0;

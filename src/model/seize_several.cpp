@@ -62,7 +62,7 @@ Holds JointWait::seize_all(const std::vector<Need>& needs, Delay patience, bool 
 
 void JointWait::join(const std::vector<Need>& needs) {
     const auto same = [](const Need& a, const Need& b) { return a.resource == b.resource && a.units == b.units; };
-    // A choice may pass over the first.
+    // Only the first wait of a combination is offered units. A rule may refuse it, so under a rule none is shared.
     const bool any_chooses = std::any_of(needs.begin(), needs.end(), [](const Need& need) {
         const auto& features = need.resource->features_;
         return need.resource->line_.discipline().choose || (features && features->options.dispatch.may_take);

@@ -8,7 +8,7 @@ class WaitingRoom::Stay final : public LineWait {
 public:
     explicit Stay(WaitingRoom& room) : LineWait(room.line_, room.order_), room_(room) {}
 
-    /// What to order in this puck's place, should it never run.
+    /// The order to fill if this puck is interrupted or cancelled before it runs.
     Order replacement{0, nullptr, false};
 
 private:

@@ -7,7 +7,7 @@ namespace {
 
 /// Stands for time 0 where there is no SimulationCalendar.
 constexpr Week::Day some_monday{std::chrono::year{2001} / 1 / 1};
-/// Tables give a far date for "no end".
+/// A date further ahead than this means "no end", as it often does in users' tables.
 constexpr std::chrono::years horizon{200};
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace pucksim::detail {
 
-/// Places what recurs by the clock and by the day of the week in simulated time.
+/// Converts times of day and days of the week to simulated time.
 class Week {
 public:
     using Day = std::chrono::local_days;
@@ -19,7 +19,8 @@ public:
 
     Week(Simulation& simulation, std::span<const std::chrono::year_month_day> holidays, Site site);
 
-    /// Throws unless each begins and ends at a time of day and `is_sound`. `what` is such as "duty {} of the roster".
+    /// Throws unless each interval begins and ends at a time of day, and passes `is_sound`. `what` names an interval,
+    /// as in "duty {} of the roster".
     template <class Interval, class Test>
     void check(const std::vector<Interval>& intervals, const char* what, Test is_sound, const char* fault) const {
         for (std::size_t i = 0; i < intervals.size(); ++i) {
@@ -34,16 +35,16 @@ public:
     Time length_of(std::chrono::microseconds length) const { return detail::time_of(length, unit_, site_); }
     Day day_at(Time time) const;
     Time time_of(LocalTime shown) const;
-    /// Never for a date that the run cannot reach.
+    /// Returns `Time::never()` for a date that the run cannot reach.
     Time time_of(const Moment& moment) const;
     Day last_holiday() const { return holidays_.empty() ? Day::min() : *holidays_.rbegin(); }
-    /// Visits those that begin on this day, each with its span.
+    /// Calls `visit` with each interval that begins on this day, and with its span in simulated time.
     template <class Interval, class Visit>
     void each_on(Day day, const std::vector<Interval>& intervals, Visit visit) const {
         if (intervals.empty()) return;
         const DaySet kind = holidays_.contains(day) ? DaySet::holidays() : std::chrono::weekday{day};
         const Time midnight = time_of(LocalTime{day});
-        // The time zone is slow to ask, and mostly has nothing to say.
+        // The time zone is slow to ask, so it is asked for each time only when the clocks change.
         const bool clocks_change = time_of(LocalTime{day} + 48h) - midnight != length_of(48h);
         const auto at = [&](std::chrono::microseconds since) {
             return clocks_change ? time_of(day + since) : midnight + length_of(since);

@@ -51,11 +51,11 @@ private:
         int periods = 0;
     };
 
-    /// False if the rate is 0 from now on.
+    /// Moves on to the next stretch of constant rate. Returns false if the rate is 0 from now on.
     bool begin_step() {
         if (!changes_.empty() && changes_.begin()->first == step_ends_) {
             const Change change = changes_.extract(changes_.begin()).mapped();
-            // Exactly 0 between periods, whatever the sums have lost.
+            // The rate is exactly 0 between periods, whatever rounding has left in the sum.
             rate_ = (open_periods_ += change.periods) > 0 ? std::max(0.0, rate_ + change.rate) : 0;
         }
         constexpr std::chrono::days a_week{8};
@@ -83,10 +83,10 @@ private:
     Stream stream_;
     double hours_in_a_unit_;
     Week::Day next_day_;
-    /// The days that are read have no more to add before this.
+    /// Reading more days will add no change before this time.
     Time settled_;
     std::map<Time, Change> changes_;
-    /// For each unit of time, until `step_ends_`.
+    /// The arrivals for each unit of time, until `step_ends_`.
     double rate_ = 0;
     int open_periods_ = 0;
     Time step_ends_ = -Time::from_ticks(Time::never().ticks() - 1);

@@ -9,7 +9,7 @@ namespace pucksim {
 
 namespace detail {
 
-/// Simulated times, or else dates.
+/// A list of simulated times, or a list of dates.
 struct TimeList : std::vector<Time> {
     using vector::vector;
     template <std::same_as<DateTime> Date>
@@ -28,7 +28,7 @@ struct TimeList : std::vector<Time> {
 /// the index of its arrival in the list.
 struct ArrivalTimes {
     detail::TimeList times;
-    /// Those before the start arrive at the start, in their order. Otherwise they are an error.
+    /// If true, arrivals from before the start come at the start, in their order. Otherwise they are an error.
     bool backlog = false;
 };
 

@@ -25,11 +25,11 @@ struct BreakdownOptions {
     int units = Outage::all_units;
     /// Under `Cut::finish` the repair begins when the jobs in progress are done.
     Cut cut = Cut::evict;
-    /// Of the puck that runs a repair function.
+    /// The priority of the puck that runs a repair function.
     int priority = 0;
     /// Each unit wears and fails by itself. Its holder keeps it, and waits for the repair.
     bool each_unit = false;
-    /// In place of the first uptime. It is drawn once for each unit that fails by itself.
+    /// The time to the first failure, in place of an ordinary uptime. With `each_unit`, each unit draws its own.
     std::optional<detail::Durations> first{};
 };
 
@@ -51,7 +51,7 @@ public:
               machine, uptime, std::nullopt, [repair = std::move(repair)](ResourceUnit*) mutable { repair(); },
               std::move(options), site) {}
 
-    /// A repair that is told its unit. This implies `each_unit`.
+    /// `repair` is given the unit that failed. This implies `each_unit`.
     template <class Repair>
     requires(!std::invocable<Repair&> && !Distribution<Repair> &&
              std::is_void_v<std::invoke_result_t<Repair&, ResourceUnit&>>)
@@ -86,7 +86,7 @@ private:
     std::string uptime_stream_;
     std::string repair_stream_;
     detail::Durations::Next next_first_;
-    /// One for the whole resource, or one for each unit.
+    /// One cycle for the whole resource, or one for each unit.
     std::vector<std::unique_ptr<Cycle>> cycles_;
     Scope repairs_;
 };

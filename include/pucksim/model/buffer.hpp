@@ -9,9 +9,9 @@
 
 namespace pucksim {
 
-/// Items that pucks put and get. They need only be movable, and none is lost to a wait that is given up: an item stays
-/// with the caller until `put` succeeds, and one that was on its way to a getter goes back to its place. A callback can
-/// use the calls that do not have to wait. Everything about it can be read in a condition.
+/// A store of items that pucks put and get. Items need only be movable. No item is lost when a wait is given up: an
+/// item stays with the caller until `put` succeeds, and an item that was on its way to a getter goes back to its place.
+/// A callback can use the calls that do not wait. Conditions can read all of a buffer's state.
 template <std::move_constructible T>
 class Buffer : public detail::TypedStore<T> {
 public:
@@ -23,28 +23,32 @@ public:
         this->discard_items([this] { this->destroy_items(shelf_); });  // In their order.
     }
 
-    /// Waits for room.
+    /// Adds an item, and first waits for room if the buffer is full.
     template <std::convertible_to<T> Item = T>
     [[gnu::always_inline]] void put(Item&& item, Site site = Site::here()) {
         this->store(std::forward<Item>(item), shelf_, Time::never(), site);
     }
+    /// Returns false at once if the buffer is full.
     template <std::convertible_to<T> Item = T>
     [[nodiscard]] bool try_put(Item&& item) {
         return !this->full() && this->store(std::forward<Item>(item), shelf_, {}, {});
     }
+    /// Returns false if there is no room within `patience`.
     template <std::convertible_to<T> Item = T>
     [[nodiscard]] bool try_put_for(Delay patience, Item&& item) {
         return this->store(std::forward<Item>(item), shelf_, patience.time(), patience.site());
     }
 
-    /// Waits for an item.
+    /// Takes the next item, and first waits for one if the buffer is empty.
     [[gnu::always_inline]] std::remove_const_t<T> get(Site site = Site::here()) {
         return this->fetch(shelf_, {}, site);
     }
+    /// These return nothing if there is no item now, or none within `patience`.
     std::optional<T> try_get() { return this->fetch_now(shelf_, {}); }
     std::optional<T> try_get_for(Delay patience) { return this->fetch_for(patience, shelf_, {}); }
 
-    /// The first item that passes `test`, which sees each item once. Waiting for one holds up nobody else.
+    /// Takes the first item that passes `test`, which sees each item once. A puck that waits for such an item does not
+    /// hold up other getters.
     T get(std::predicate<const T&> auto test, Site site = Site::here()) {
         return this->fetch(shelf_, this->filter_of(test), site);
     }
@@ -59,11 +63,11 @@ public:
     std::vector<T> get_batch(std::int64_t count, Site site = Site::here()) {
         return get_batch_for({Time::never(), site}, count);
     }
-    /// Has fewer, or none, if the patience ran out.
+    /// Returns fewer items, or none, if the patience runs out.
     std::vector<T> get_batch_for(Delay patience, std::int64_t count) {
         return this->fetch_batch(patience, shelf_, count, true);
     }
-    /// All or nothing: empty if the patience ran out, and what it had gathered goes back.
+    /// Returns all `count` items or none. If the patience runs out, the items gathered so far go back.
     [[nodiscard]] std::vector<T> try_get_batch_for(Delay patience, std::int64_t count) {
         return this->fetch_batch(patience, shelf_, count, false);
     }
@@ -76,7 +80,7 @@ public:
     using detail::ItemStore::empty;
     using detail::ItemStore::full;
     using detail::ItemStore::size;
-    /// How many pucks wait to get and to put, and for how long they have.
+    /// How many pucks are waiting to get and to put, and statistics of their waits.
     using detail::ItemStore::waiting;
     using detail::ItemStore::waiting_to_put;
     using detail::ItemStore::waits;
@@ -84,7 +88,7 @@ public:
     /// `puts() == gets() + size()` always, since the items inside at a reset of the statistics count as put.
     using detail::ItemStore::gets;
     using detail::ItemStore::puts;
-    /// The size, weighted by time.
+    /// Statistics of the size, weighted by time.
     using detail::ItemStore::sizes;
 
 private:

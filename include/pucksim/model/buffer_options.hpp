@@ -13,7 +13,7 @@ struct BufferOptions {
     ItemOrder order = ItemOrder::first_in;
     /// If given, items with a lower key come out first, and equal keys in `order`.
     std::function<double(const T&)> key{};
-    /// Of the pucks that wait to get or to put.
+    /// The order of the pucks that wait to get or to put.
     Discipline discipline{};
 };
 

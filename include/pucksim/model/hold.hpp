@@ -29,9 +29,9 @@ enum class Preempted : std::uint8_t {
     drop,     ///< It ends at once, and the units are lost. Use `Hold::work` to learn of that.
 };
 
-/// What a request asks of its units, where those are told apart.
+/// What a request asks for at a resource whose units have an identity.
 struct SeizeOptions {
-    /// The kind of work. It is given a unit that is set up for this if one is free.
+    /// The kind of work. The request gets a unit that is set up for this type, if such a unit is free.
     std::optional<int> type{};
     /// The number of the only unit that will do, or 0 for any.
     int unit = 0;
@@ -66,7 +66,7 @@ public:
                       "bed.try_seize_for(10))");
         return false;
     }
-    /// Why it holds nothing, if it was not for a time-out or a release.
+    /// These three say why it holds nothing, if the reason is not a time-out or a release.
     bool balked() const { return state_ == State::balked; }
     bool pushed_out() const { return state_ == State::pushed_out; }
     bool dropped() const { return watched_state() == State::dropped; }
@@ -88,12 +88,12 @@ public:
     }
     /// Gives back some of the units.
     void release(int count, Site site = Site::here());
-    /// `wait_for(duration)`, but false unless the work was done: if any hold of the puck was dropped meanwhile, or
-    /// nothing was held.
+    /// Waits as `wait_for` does, and returns whether the work was done. It returns false if nothing is held, or if any
+    /// hold of the puck is dropped meanwhile.
     [[nodiscard]] bool work(Delay duration);
     /// Overrides the resource's option `preempted`.
     void when_preempted(Preempted outcome) { outcome_ = outcome; }
-    /// For a hold that is shared or lies behind a pointer: says whose work a preemption stops.
+    /// Says whose work a preemption stops. Call it for a hold that is shared, or is passed on by a pointer.
     void hand_to(Puck puck);
 
 private:
@@ -112,11 +112,12 @@ private:
     friend class detail::LinkIterator<Hold>;
     friend class RankedList<Hold>;
 
-    /// The last four are in a list of the resource. A `joint` claim is counted in its line, but stands elsewhere.
+    /// In the last four states the hold is in a list of the resource. A `joint` claim belongs to a `seize_all`: the
+    /// resource's line counts it, but it is ranked in a Combination.
     enum class State : std::uint8_t { empty, balked, pushed_out, dropped, queued, joint, held, evicted };
 
-    /// A preemption has stopped no work, as `puck_` was waiting for something else, or had finished. So the hold may
-    /// have been another's. A `settled` hold is beyond doubt, since the model has said whose it is.
+    /// Records a preemption that stopped no work, since `puck_` was waiting for something else or had finished. The
+    /// hold may then really belong to another puck. It is `settled` once the model has called `hand_to`.
     enum class Doubt : std::uint8_t { none, settled, owner_waited, owner_finished };
 
     void set_terms(const SeizeOptions& options, bool wants_batch = false) {
@@ -124,11 +125,11 @@ private:
                  options.type.has_value(), wants_batch,  nullptr};
         has_terms_ = true;
     }
-    /// It keeps a unit that has failed, and waits for the repair.
+    /// Whether it keeps a unit that has failed, and waits for the repair.
     bool is_stalled() const { return state_ == State::held && taken_ < wanted_; }
     bool is_waiting() const { return state_ == State::queued || state_ == State::joint; }
     State watched_state() const;
-    /// The number after `number` in its chain, or the first after 0. It is 0 after the last.
+    /// Walks the numbers of its units: 0 gives the first, and the last gives 0.
     int number_after(int number, Site site) const;
     void take_over(Hold& other);
     void follow_move_to(const void* place);
@@ -149,7 +150,7 @@ private:
     Preempted outcome_ = Preempted::resume;
     bool preempts_ = false;
     Doubt doubt_ = Doubt::none;
-    /// Its last change of owner came from a move, which the next may undo.
+    /// Its last change of owner came from a move, which the next move may undo.
     bool is_borrowed_ = false;
     /// This object is a WatchedHold.
     bool is_watched_ = false;
@@ -170,11 +171,11 @@ public:
         if (hold.is_watched_) static_cast<WatchedHold&>(hold).on_preemption_change();
     }
 
-    /// `preempted()`, for the element and not for a condition.
+    /// The same as `preempted()`, but it does not note a read for conditions.
     bool is_evicted() const { return state_ == State::evicted || is_stalled(); }
     /// 0 if units have no numbers.
     int unit_number() const { return first_number_; }
-    /// For one that wants a batch.
+    /// Is called only for a hold that asks for a batch.
     virtual BatchClaim& batch() const = 0;
     void forget_terms() { has_terms_ = false; }
     void take_over_from(Hold& other, Puck owner) {
@@ -184,7 +185,7 @@ public:
 
 protected:
     ~WatchedHold() = default;
-    /// The resource is in the middle of a change, so this may only keep count.
+    /// Is called in the middle of a change to the resource, so it may only update counts.
     virtual void on_preemption_change() = 0;
 };
 

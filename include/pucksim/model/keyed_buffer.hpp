@@ -38,11 +38,11 @@ public:
     std::vector<T> get_batch(const Key& key, std::int64_t count, Site site = Site::here()) {
         return get_batch_for({Time::never(), site}, key, count);
     }
-    /// Has fewer, or none, if the patience ran out.
+    /// Returns fewer items, or none, if the patience runs out.
     std::vector<T> get_batch_for(Delay patience, const Key& key, std::int64_t count) {
         return this->fetch_batch(patience, Visit{shelves_, key}.shelf(), count, true);
     }
-    /// All or nothing: empty if the patience ran out, and what it had gathered goes back.
+    /// Returns all `count` items or none. If the patience runs out, the items gathered so far go back.
     [[nodiscard]] std::vector<T> try_get_batch_for(Delay patience, const Key& key, std::int64_t count) {
         return this->fetch_batch(patience, Visit{shelves_, key}.shelf(), count, false);
     }
@@ -72,7 +72,7 @@ private:
         typename Shelves::iterator entry_;
     };
 
-    // Shared with the calls in progress, whose pucks may be unwound after this is gone.
+    // Shared with the calls in progress, whose pucks may be unwound after the buffer is destroyed.
     std::shared_ptr<Shelves> shelves_ = std::make_shared<Shelves>();
 };
 

@@ -22,7 +22,7 @@ public:
     template <Duration Length>
     Threshold(Length length) : length_(length) {}
 
-    /// Infinite if there is none.
+    /// Returns infinity if there is no threshold.
     static double value_for(const std::optional<Threshold>& threshold, const Element& owner);
 
 private:
@@ -85,7 +85,7 @@ public:
     Tally(Self&& moved) : Tally(refuse_to_move(moved), "") {}  // NOLINT(bugprone-forwarding-reference-overload)
 
     void record(double value, Site site = Site::here()) { observe(value, {}, site); }
-    /// Records the time that has passed since then. By period, it counts where it began.
+    /// Records the time that has passed since `start`. A Tabulation by period counts it in the period of `start`.
     void record_since(Time start, Site site = Site::here()) { observe(clock_of_run() - start, start, site); }
     template <detail::Duration Length>
     void record(Length length, Site site = Site::here()) {
@@ -95,9 +95,9 @@ public:
     const Statistics& statistics() const { return *read(&samples_.statistics()); }
     std::int64_t count() const { return static_cast<std::int64_t>(statistics().count()); }
     double mean() const { return statistics().mean(); }
-    /// It is an error if it has no threshold.
+    /// The share above the option `threshold`. Calling this without that option is an error.
     double share_above(Site site = Site::here()) const;
-    /// In the bins that it was given, or else in 20 from the least to the greatest.
+    /// Uses the option `bins`, or else 20 bins from the least value to the greatest.
     std::vector<Bin> histogram() const { return read(samples_.histogram()); }
 
 private:
@@ -140,9 +140,9 @@ public:
     double value() const { return read(history_.value()); }
     double mean() const { return read(history_.mean()); }
     Statistics statistics() const { return read(history_.statistics()); }
-    /// In the bins that it was given, or else in 20 from the least to the greatest.
+    /// Uses the option `bins`, or else 20 bins from the least value to the greatest.
     std::vector<Bin> histogram() const;
-    /// It is an error if it has no threshold.
+    /// The share above the option `threshold`. Calling this without that option is an error.
     double share_above(Site site = Site::here()) const;
     void reset_statistics() override;
 

@@ -7,8 +7,8 @@
 
 namespace pucksim {
 
-/// AutoMod's order list: pucks wait on it until another orders them to go on. If one is interrupted or cancelled after
-/// it was ordered and before it has run, the order goes to the next.
+/// AutoMod's order list: pucks wait on it until another puck orders them to go on. If a puck is interrupted or
+/// cancelled after it was ordered and before it has run, the order passes to the next puck.
 class OrderList : public detail::WaitingRoom {
 public:
     OrderList(Simulation& simulation, std::string name, Discipline discipline = {}, Site site = Site::here())
@@ -18,7 +18,7 @@ public:
     void wait(Site site = Site::here()) { stay({Time::never(), site}); }
     [[nodiscard]] bool try_wait_for(Delay patience) { return stay(patience); }
 
-    /// Lets the first `count` go, of those that pass `test` if there is one. Returns how many went.
+    /// Lets the first `count` pucks go on, of those that pass `test` if it is given. Returns how many went.
     std::int64_t order(std::int64_t count, Test test = {}, Site site = Site::here()) {
         return let_go(count, std::move(test), false, site);
     }
@@ -31,7 +31,7 @@ public:
     std::int64_t back_orders() const { return outstanding(); }
     void cancel_back_orders() { forget_outstanding(); }
 
-    /// How many wait, who they are in order of arrival, and for how long pucks have waited.
+    /// How many pucks are waiting, who they are in order of arrival, and statistics of the waits.
     using WaitingRoom::waiters;
     using WaitingRoom::waiting;
     using WaitingRoom::waits;

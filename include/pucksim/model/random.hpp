@@ -11,7 +11,7 @@ namespace pucksim {
 /// A distribution on a stream: call it for a draw. Its copies share the stream.
 class Random {
 public:
-    /// On a stream of its own with this name.
+    /// Draws from a new stream with this name.
     template <Distribution D>
     Random(Simulation& simulation, const std::string& name, D distribution, Site site = Site::here()) {
         using Kind = std::conditional_t<detail::BuiltIn<D>, detail::DrawsAheadOf<D>, detail::DrawsOf<D>>;
@@ -20,6 +20,7 @@ public:
             std::make_shared<Kind>(Stream{simulation, name, site}, std::make_shared<const D>(std::move(distribution)));
     }
 
+    /// Draws from a stream that may be shared.
     template <Distribution D>
     Random(Stream stream, D distribution, Site site = Site::here()) {
         Stream::validate(distribution, site);

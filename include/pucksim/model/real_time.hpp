@@ -12,9 +12,9 @@ namespace pucksim {
 struct RealTimeOptions {
     /// How many times as fast as the wall clock the simulated time passes.
     double speed = 1;
-    /// An event that runs later than this on the wall clock is behind.
+    /// The run is behind when an event runs more than this late on the wall clock.
     std::chrono::duration<double> tolerance = 100ms;
-    /// Is told by how much, whenever the run falls behind after it has kept up. By default that goes to standard error.
+    /// Is called with the lag each time that the run falls behind. By default a line goes to standard error.
     std::function<void(std::chrono::duration<double> lag)> on_behind{};
 };
 
@@ -24,22 +24,23 @@ class RealTime {
 public:
     explicit RealTime(Simulation& simulation, RealTimeOptions options = {}, Site site = Site::here());
 
-    /// As `Simulation::run`. With `until`, it waits for posts to the end.
+    /// Works as `Simulation::run` does. If the simulation has an `until`, this waits for posts up to that time.
     Result run(Site site = Site::here());
-    /// From any thread: has `callback` run in the simulation, at the simulated time that the wall clock has reached or,
-    /// if the run is behind, that the run has. False if the run is over.
+    /// Has `callback` run in the simulation, and may be called from any thread. It runs at the simulated time that
+    /// matches the wall clock or, if the run is behind, at the time that the run has reached. Returns false if the run
+    /// is over.
     bool post(std::function<void()> callback);
-    /// The furthest that any event was behind.
+    /// The most that any event was late.
     std::chrono::duration<double> worst_lag() const { return worst_lag_; }
 
 private:
     using Clock = std::chrono::steady_clock;
 
-    /// Returns early, with them, if there are posts.
+    /// Sleeps until the wall clock reaches `until`, or until there are posts, which it returns.
     std::vector<std::function<void()>> wait_for_posts(Time until);
     std::chrono::duration<double> time_left_to(Time time) const;
     void note_lag(Time time);
-    /// False if there are posts, unless it `insists`.
+    /// Refuses further posts. Unless it `insists`, it returns false instead while there are posts to run.
     bool close(bool insists);
     void keep_pace(Site site);
 

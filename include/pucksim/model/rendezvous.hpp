@@ -40,10 +40,10 @@ public:
     /// If the patience runs out, all who have come go on as a smaller group: a batch by size or time-out.
     Group meet_within(Delay patience, const Key& key = {}) { return Group{this->attend(key, patience, true)}; }
 
-    /// Those whose batches are not complete yet, and the waits of all.
+    /// How many pucks are in incomplete groups, and statistics of all the waits.
     using detail::MeetingPlace::waiting;
     using detail::MeetingPlace::waits;
-    /// How many batches have gone, their sizes, and for each the time since the first of its pucks came.
+    /// How many groups have gone on, their sizes, and the times from the first arrival of each until it went on.
     using detail::MeetingPlace::batch_sizes;
     using detail::MeetingPlace::batches;
     using detail::MeetingPlace::fill_times;

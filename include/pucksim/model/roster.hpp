@@ -32,25 +32,26 @@ struct Moment : std::variant<TimeOption, DateTime> {
 /// Who is on duty when, by the clock on the wall. Give it to a resource or a station as its `roster`. It follows the
 /// simulation's SimulationCalendar, and without one, time 0 is the start of a Monday.
 struct DutyRoster {
-    /// One that does not end after it begins runs overnight. Duties that overlap add up.
+    /// A daily shift. If `to` is not after `from`, it runs overnight. Duties that overlap add up.
     struct Duty {
         detail::TimeOfDay from;
         detail::TimeOfDay to;
         int units = 1;
-        /// On which it begins.
+        /// The days on which the duty begins.
         DaySet days = DaySet::daily();
-        /// Its units start at once, while those whom they relieve finish their jobs. Otherwise they take those over.
+        /// If true, its units start at once, while the crew that they relieve finishes its jobs. Otherwise they take
+        /// over those jobs.
         bool fresh_crew = false;
     };
-    /// A unit that is in a job takes it afterwards, and in full.
+    /// A daily break. A unit that is busy takes the whole break after its job.
     struct Break {
         detail::TimeOfDay from;
         detail::TimeOfDay to;
-        /// At most those who are on duty when it begins.
+        /// How many units take the break. It is limited to those that are on duty when the break begins.
         int units = std::numeric_limits<int>::max();
         DaySet days = DaySet::always();
     };
-    /// More units for a time, or fewer if they are negative.
+    /// Adds units between two moments, or takes them away if `units` is negative.
     struct Extra {
         detail::Moment from;
         detail::Moment to;

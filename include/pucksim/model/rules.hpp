@@ -17,9 +17,9 @@ struct Discipline {
     static Discipline lifo() { return {Order::lifo}; }
     /// Lower key first, then arrival. The key is taken when the puck asks, and when its priority changes.
     static Discipline by_key(std::function<double(Puck)> key) { return {Order::fifo, std::move(key)}; }
-    /// Before every grant, `choose` is shown the pucks whose requests fit, in order of arrival. It returns one of them,
-    /// or a default handle for nobody, and is then asked again when anything that it read changes. Only a Resource or a
-    /// Storage takes this.
+    /// Before units are given out, `choose` is shown the pucks whose requests fit, in order of arrival. It returns one
+    /// of them, or `Puck{}` for nobody. After choosing nobody, it is asked again when anything that it read changes.
+    /// Only a Resource or a Storage takes this discipline.
     static Discipline by_choice(std::function<Puck(const std::vector<Puck>&)> choose) {
         return {Order::fifo, nullptr, std::move(choose)};
     }

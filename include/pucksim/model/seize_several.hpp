@@ -14,7 +14,7 @@ struct Need {
     int units;
 };
 
-/// One hold for each need, in their order. It tests false if nothing was given.
+/// One hold for each need, in the order of the needs. It tests false if nothing was seized.
 class [[nodiscard]] Holds {
 public:
     Holds() = default;
@@ -49,15 +49,15 @@ private:
     std::vector<Hold> holds_;
 };
 
-/// Takes everything at once, and nothing before. While it waits, units that come free are kept from requests of lower
-/// priority, for as long as the holders of the rest are on their way to releasing them.
+/// Waits until all the needs can be met, and then takes them together. While it waits, units that come free are kept
+/// from requests of lower priority, so long as the holders of the other units can still release them.
 Holds seize_all(const std::vector<Need>& needs, Site site = Site::here());
 /// Tests false if the patience ran out, or one of the lines was at its limit.
 Holds try_seize_all_for(Delay patience, const std::vector<Need>& needs);
-/// As `seize_all`, but it preempts where it has to, and only if it then has everything.
+/// Works as `seize_all` does, but preempts where it has to. It preempts nobody unless that meets all the needs.
 Holds preempt_all(const std::vector<Need>& needs, Site site = Site::here());
 
-/// Takes the first of the list that is free, or else waits in all their lines. `Hold::resource` says which it got.
+/// Takes the first choice that is free, or else waits in the lines of all. `Hold::resource` says which it got.
 Hold seize_any(const std::vector<Need>& choices, Site site = Site::here());
 /// Tests false if the patience ran out, or every line was at its limit.
 Hold try_seize_any_for(Delay patience, const std::vector<Need>& choices);

@@ -15,9 +15,9 @@ public:
     void wait(Site site = Site::here()) { stay({Time::never(), site}); }
     [[nodiscard]] bool try_wait_for(Delay patience) { return stay(patience); }
 
-    /// Returns how many it reached.
+    /// Wakes every waiting puck, and returns their number.
     std::int64_t notify_all(Site site = Site::here()) { return let_go(everyone, {}, false, site); }
-    /// To the waiter of highest priority that has waited longest. False if there was none.
+    /// Wakes the puck of highest priority that has waited longest. Returns false if nobody was waiting.
     bool notify_one(Site site = Site::here()) { return let_go(1, {}, false, site) == 1; }
 };
 

@@ -14,13 +14,13 @@
 namespace pucksim {
 
 struct SourceOptions {
-    /// The time of the first arrival, if it is not to come after a gap.
+    /// The time of the first arrival. By default it comes after one gap.
     std::optional<Time> first{};
     /// Nothing arrives at this time or later.
     Time until = Time::never();
     /// How many arrive in all.
     std::int64_t count = std::numeric_limits<std::int64_t>::max();
-    /// For the pucks, as in SpawnOptions.
+    /// The priority and the stack size of the pucks, as in SpawnOptions.
     int priority = 0;
     std::size_t stack_size = 0;
 };
@@ -41,7 +41,7 @@ public:
 
     ~Source() override;
 
-    /// No more will arrive.
+    /// Ends the arrivals.
     void stop() { cancel(); }
     /// How many have arrived since the warm-up, as the report's `arrivals`. It can be read in a condition.
     std::int64_t count() const { return read(count_ - count_at_reset_); }
@@ -51,7 +51,7 @@ public:
     void reset_statistics() override { count_at_reset_ = count_; }
 
 private:
-    // Counted, so that the pucks may outlive their source.
+    // Its references are counted, so that the pucks may outlive their source.
     struct AnySpawner : boost::intrusive_ref_counter<AnySpawner, boost::thread_unsafe_counter> {
         virtual ~AnySpawner() = default;
         virtual void spawn(Simulation& simulation, const SpawnOptions& options, std::int64_t index) = 0;

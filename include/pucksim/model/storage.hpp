@@ -17,14 +17,14 @@ struct StorageOptions {
     Discipline discipline{};
     /// `HeadOfLine::takes_part` is not allowed: nobody owns the contents, so nobody can hold a part.
     Rules rules{};
-    /// The most that `set_capacity` will give it, so that a request for more than it has now is not an error.
+    /// The largest capacity that `set_capacity` will give it. A request for more than this is an error.
     double max_capacity = 0;
     /// Adds a histogram of the waits to enter to the report.
     std::optional<Bins> wait_bins{};
 };
 
-/// GPSS's storage, and a tank. Nobody owns the contents, so one puck may enter and another leave. Amounts are kept as
-/// exactly as times are, up to 1e18. Everything about it can be read in a condition.
+/// GPSS's storage, which also serves as a tank. Nobody owns the contents, so one puck may add an amount and another
+/// take it out. Amounts are kept as exactly as times are, up to 1e18. Conditions can read all of its state.
 class Storage : public Element {
 public:
     static constexpr double unlimited = std::numeric_limits<double>::infinity();
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] bool try_enter_for(Delay patience, double amount = 1) {
         return transfer(entering_, amount, patience);
     }
-    /// Never waits.
+    /// Returns false at once if the amount cannot enter now.
     [[nodiscard]] bool try_enter(double amount = 1, Site site = Site::here());
     /// Takes the amount out, even while it is unavailable. It is an error if there is less.
     void leave(double amount = 1, Site site = Site::here());
@@ -80,7 +80,7 @@ public:
     void reset_statistics() override;
 
 private:
-    /// An amount in the same fractions as Time's ticks.
+    /// An amount as a whole number of small parts, with as many to the unit as Time has ticks.
     using Parts = detail::Wide;
     class Transfer;
 
@@ -92,7 +92,8 @@ private:
         Storage& storage;
         /// 1 for entering and -1 for drawing.
         int sign;
-        /// Granted to pucks that have not run yet. It may have to be undone, so the other line cannot count on it.
+        /// The amount granted to pucks that have not run yet. It may have to be undone, so the other line cannot use
+        /// it.
         Parts unsettled = 0;
     };
 

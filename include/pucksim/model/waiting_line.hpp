@@ -11,13 +11,13 @@
 
 namespace pucksim {
 
-/// How long pucks waited. A mean of the served alone flatters a line that is growing, so the others are here too.
+/// How long pucks waited. The mean of the served alone makes a growing line look short, so the others are here too.
 struct Waits {
-    /// Including those who did not have to wait.
+    /// The pucks that were served, including those that did not have to wait.
     Statistics served;
-    /// Timed out, interrupted or cancelled.
+    /// The pucks that timed out, or were interrupted or cancelled.
     Statistics gave_up;
-    /// For how long so far.
+    /// The waits so far of the pucks that are still in the line.
     Statistics still_waiting;
 
     double mean_of_all() const { return mean_of_all(served, gave_up, still_waiting); }
@@ -39,7 +39,7 @@ struct FitNode {
     Waiter* later;
 };
 
-/// What a waiter asks of a unit, where those are told apart.
+/// What a waiter asks for at a resource whose units have an identity.
 struct UnitTerms {
     int type;
     int unit;
@@ -63,14 +63,14 @@ struct Waiter : Ranked {
     Presence presence;
     /// In a line for amounts: how much it waits for.
     double amount;
-    /// No line needs both. A larger waiter would stop compilers from inlining the model's code that holds one.
+    /// No line needs both members. A larger Waiter would stop compilers from inlining the model's code that holds one.
     union {
         detail::FitNode fit;
         detail::UnitTerms terms;
     };
 };
 
-/// The pucks in a line, in order of arrival, seen in place. It shows the line as it is when it is walked.
+/// A view of the pucks in a line, in order of arrival. It copies nothing, so it shows the line as it is now.
 class LineView {
 public:
     struct Iterator : detail::LinkIterator<Waiter::Presence> {
@@ -85,8 +85,8 @@ private:
     const detail::List<Waiter::Presence>& present_;
 };
 
-/// The waiting mechanism under every element: it ranks waiters by a discipline, and keeps their statistics. The element
-/// keeps them in a RankedList, or several, and decides whom to serve.
+/// The waiting line that every element uses. It ranks waiters by a discipline, and keeps their statistics. The element
+/// itself keeps the waiters in one or more RankedLists, and decides whom to serve.
 class WaitingLine : protected ElementPart {
 public:
     WaitingLine(Element& owner, Discipline discipline, LineKind kind = LineKind::main,
@@ -105,18 +105,18 @@ public:
     /// `Element::reset_statistics` does this too.
     void reset_statistics();
 
-    /// For a puck that is served at once. Observers are told, unless the element announces that itself.
+    /// Records a puck that is served at once, and tells observers unless `keep_quiet` was called.
     [[gnu::always_inline]] void pass(Puck puck) {
         record_no_wait();
         tell(ElementEvent::Kind::pass, puck);
     }
     void record_no_wait() { served_.add_zero(); }
-    /// For an element that tells observers of its waiters itself.
+    /// Stops the line from announcing events, for an element that announces them itself.
     void keep_quiet() { quiet_ = true; }
-    /// For an element that does not show its waiters to a chooser.
+    /// Makes `Discipline::by_choice` an error, for an element that does not support it.
     void forbid_choice() const;
 
-    // A LineWait does the rest. It is for a waiter that is not the wait itself, such as a Hold.
+    // A LineWait makes the remaining calls by itself. They are public for a waiter that is not a Wait, such as a Hold.
 
     /// Gives a newcomer its rank and order.
     void rank(Waiter& waiter, Puck puck, int priority) {
@@ -133,7 +133,7 @@ public:
         present_.push_back(waiter.presence);
         lengths_.set_count(++length_);
     }
-    /// Each `join` is followed by one of these three. The last is for a puck that was served in another line.
+    /// Each `join` is followed by one of these three calls. The last is for a puck that was served in another line.
     [[gnu::always_inline]] void leave_served(Waiter& waiter) {
         leave_unrecorded(waiter);
         served_.add_soon(waited(waiter.presence));
@@ -147,9 +147,9 @@ public:
         lengths_.set_count(--length_);
     }
 
-    /// For an element that is being destroyed: cuts all waits loose from it. Returns one of the pucks that needed it.
+    /// Detaches all waits from an element that is being destroyed. Returns one of the pucks that still needed it.
     Puck dismiss(bool served_need_it = false);
-    /// If there was such a puck, fails the run, or ends one that is paused.
+    /// If `dismiss` returned a puck, fails the run, or ends a run that is paused.
     void report_dismissed(Puck puck) const {
         if (puck) destroyed_in_use(puck);
     }
@@ -170,7 +170,7 @@ private:
     std::int64_t length_ = 0;
     std::int64_t arrivals_ = 0;
     detail::List<Waiter::Presence> present_;
-    /// Those that are served but have not run yet, so that they are told if the element goes first.
+    /// The pucks that are served but have not run yet. They must be told if the element is destroyed first.
     detail::List<Waiter::Presence> in_touch_;
     LevelAccumulator lengths_{owner()};
     SampleAccumulator served_;
@@ -214,7 +214,7 @@ protected:
     virtual void erase() { order_.remove(*this); }
     /// Called after this wait has left the line unserved, or moved in it.
     virtual void look_again() {}
-    /// For a wait that takes what there is when its time runs out.
+    /// True for a wait that takes what there is when its time runs out.
     virtual bool counts_as_served() const { return false; }
 
     WaitingLine& line_;

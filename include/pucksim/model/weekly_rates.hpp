@@ -14,8 +14,8 @@ struct WeeklyRates {
         DaySet days = DaySet::always();
     };
 
-    /// From a rate for each hour of the day, or of the week from Monday 0:00. Throws std::invalid_argument unless
-    /// there are 24 or 168. In the second case, a holiday has the rates of a Sunday.
+    /// Takes a rate for each hour of the day, or for each hour of the week from Monday 0:00, in which case a holiday
+    /// has the rates of a Sunday. Throws std::invalid_argument unless there are 24 or 168 rates.
     static WeeklyRates by_hour(const std::vector<double>& per_hour,
                                std::vector<std::chrono::year_month_day> holidays = {});
 

@@ -38,8 +38,8 @@ struct DrawsOf : Draws {
     double single = 0;
 };
 
-/// Nothing else can reach a Random's own stream, so drawing ahead changes no number. It takes the work of a draw off
-/// the path to the scheduler's next decision.
+/// Draws several numbers at a time, which takes the work of a draw off the path to the scheduler's next decision.
+/// Nothing else can reach a Random's own stream, so this changes no number.
 template <Distribution D>
 struct DrawsAheadOf final : DrawsOf<D> {
     using DrawsOf<D>::DrawsOf;

@@ -40,7 +40,7 @@ public:
         return start_(simulation, stream, site);
     }
     bool is_a_list() const { return list_ != nullptr; }
-    /// The indices of a list in order of time, unless they are in order as they stand.
+    /// The indices of a list of arrivals in order of time. It is empty if the list is already in order.
     std::vector<std::int64_t> order(const Simulation& simulation, Site site) const;
 
 private:

@@ -4,8 +4,8 @@
 
 namespace pucksim::detail {
 
-/// Finds the first waiter whose amount fits, in O(log n): a treap in line order, whose nodes know their subtree's
-/// least.
+/// Finds the first waiter whose amount fits, in O(log n). It is a treap in the order of the line, in which each node
+/// knows the least amount in its subtree.
 class FirstFit {
 public:
     void insert(Waiter& waiter);

@@ -8,13 +8,13 @@
 
 namespace pucksim::detail {
 
-/// Items in order, and the pucks that wait for them. No item here would suit any of those pucks.
+/// Items in order, and the pucks that wait for an item. An item stays here only if no waiting puck accepts it.
 struct Shelf {
     RankedList<Ranked> items;
     RankedList<Waiter> getters;
 };
 
-/// A borrowed test of an item. Without one, every item passes.
+/// A reference to the caller's test of an item. If it is null, every item passes.
 struct ItemFilter {
     void* test = nullptr;
     bool (*call)(void* test, const Ranked& item) = nullptr;
@@ -96,7 +96,7 @@ protected:
         note_change();
         ++occupied_;
     }
-    /// If true, it has taken the room for one item.
+    /// Returns true once it has taken the room for one item, or false if the patience runs out.
     bool wait_for_room(Time patience, Site site);
     [[gnu::always_inline]] void free_room() {
         --occupied_;
@@ -106,7 +106,7 @@ protected:
 
     /// Adds an item whose room has been taken and whose rank is set.
     void stock(Shelf& shelf, Ranked& item, bool waited);
-    /// While nobody waits for an item, or has to be told of it.
+    /// Whether there is room, and no getter, condition or observer has to be told of a new item.
     [[gnu::always_inline]] bool may_put_quietly(const Shelf& shelf) const {
         return !rarely(!shelf.getters.empty()) && !rarely(!has_room()) && is_quiet();
     }
@@ -128,7 +128,7 @@ protected:
         return item;
     }
     void check_batch(std::int64_t count, Site site) const;
-    /// For the most derived destructor, while the items still exist.
+    /// The most derived destructor calls this, while the items still exist.
     void dismiss_waiters();
 
 private:

@@ -12,7 +12,7 @@ namespace pucksim::detail {
 
 struct Meeting {
     std::vector<Puck> pucks;
-    /// For an element whose members go on to share more.
+    /// Further state that the members share, as they do after a Combiner.
     std::shared_ptr<void> shared;
 };
 
@@ -34,7 +34,7 @@ protected:
     using Disband = std::function<void()>;
 
     MeetingPlace(Simulation& simulation, const char* kind, std::string name, std::int64_t size, Site site);
-    /// Null for a puck that gave up alone. The element may be gone when this returns.
+    /// Returns null for a puck that gave up alone. The element may have been destroyed when this returns.
     std::shared_ptr<Meeting> attend(Party& party, const Disband& disband, Delay patience, bool all_leave_together);
 
 private:

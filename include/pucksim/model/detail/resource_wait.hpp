@@ -11,14 +11,14 @@ namespace pucksim::detail {
 struct ResourceFeatures;
 struct Victims;
 
-/// A wait whose claims stand in the lines of resources.
+/// A wait at one or more resources. A *claim* is a Hold that has not got its units yet.
 class ResourceWait : public Wait {
 public:
     ResourceWait(Hold* claims, std::size_t count);
 
     /// Gives back every unit before anyone is served, so that those who wait for several have their chance.
     static void release_together(std::span<Hold> holds);
-    /// One claim has all its units.
+    /// Is called when one of the claims has all its units.
     void served(bool first);
     Hold& claim_at(std::size_t index) const { return claims_[index]; }
     std::string describe() const override;
@@ -29,7 +29,7 @@ public:
 protected:
     void withdraw() override;
     void pass_on() override;
-    /// Takes the claims that still wait out of their lines, and lets others have the chance.
+    /// Takes the claims that still wait out of their lines, and then lets those resources serve others.
     void leave_lines(bool gave_up);
     virtual void after_reranking() {}
     virtual const char* conjunction() const { return " or "; }
@@ -40,9 +40,9 @@ protected:
 
 struct Outlook;
 
-/// Something that a resource lets go of when it is destroyed.
+/// Something that points to a resource, such as an Outage. The resource clears that pointer when it is destroyed.
 struct Attachment : Link {
-    /// For one that listens.
+    /// Is called only on an attachment that was added as a listener.
     virtual void on_use_change() {}
     virtual void on_more_units() {}
     virtual void add_to(Outlook&) const {}
@@ -52,12 +52,12 @@ protected:
     ~Attachment() = default;
 };
 
-/// A claim that may share its unit with others. As an action, it is the end of its longest wait.
+/// A claim that may share its unit with others in a batch. Its action fires when its longest wait is over.
 class BatchClaim : public Action {
 public:
     BatchClaim(Simulation& simulation, Hold& hold);
 
-    /// It is served without a unit, since it shares the leader's.
+    /// Is called when this claim is served without a unit, since it shares the leader's.
     virtual void join(BatchClaim& leader) = 0;
 
     int key = 0;

@@ -36,7 +36,7 @@ public:
             return chosen(supply, &newcomer, puck) == &newcomer;
         return empty() || may_overtake(newcomer, supply);
     }
-    /// Whether it may have units that it takes from others.
+    /// Whether the discipline lets this waiter preempt.
     bool approves(const Waiter& waiter, Puck puck) const;
     /// The waiter whose amount is to be served from `supply`, if any.
     Waiter* next(double supply) const {
@@ -53,9 +53,10 @@ public:
         while (serve_next(rules_.served_go_first)) {
         }
     }
-    /// For a change of capacity. Others may follow in the early stage, and nobody should start before the last.
+    /// Call this after a change of capacity. More changes may follow in the early stage of this instant, and nobody
+    /// should be served before the last.
     void look_again_after_change();
-    /// Asks a rule whether anyone may be served. If not, the line is looked at again when the answer may have changed.
+    /// Rules are asked through this. If a rule refuses, the line is looked at again when anything that it read changes.
     Reminder& reminder() const;
     bool holds_back() const { return reminder_ && reminder_->is_set(); }
     bool look_is_due() const { return pending(); }
@@ -63,10 +64,10 @@ public:
 
 protected:
     virtual double supply() const = 0;
-    /// Serves one waiter if it can, and returns false if no other need be tried. `first` puts the puck at the front of
-    /// the chain.
+    /// Serves one waiter if it can, and returns false if no other waiter need be tried. `first` puts the puck at the
+    /// front of the current-event chain.
     virtual bool serve_next(bool first) = 0;
-    /// For a choice: those who fit, and wait here without standing in `order()`.
+    /// Under `Discipline::by_choice`, adds the waiters that fit and are not in `order()`.
     virtual void add_other_offers(std::vector<Waiter*>&) const {}
     /// Whether any holds that were preempted wait here without standing in `order()`.
     virtual bool has_others() const { return false; }
@@ -83,7 +84,7 @@ private:
     bool may_overtake(const Waiter& newcomer, double supply) const;
     Waiter* chosen(double supply, const Waiter* newcomer = nullptr, Puck puck = {}) const;
     Waiter* pick(const std::vector<Puck>& pucks, std::span<Waiter* const> offers) const;
-    /// Under `free_for_all`: the priority class in which the next waiter comes for its amount.
+    /// Under `free_for_all`, the priority at which the next waiter will run to take its amount.
     int next_turn() const;
     void look_again_soon();
     void fire() override;

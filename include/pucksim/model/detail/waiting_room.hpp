@@ -27,7 +27,7 @@ protected:
     WaitingRoom(Simulation& simulation, const char* kind, std::string name, Discipline discipline, Site site);
 
     bool stay(Delay patience);
-    /// With `keep_rest`, what cannot be filled now is filled by pucks as they come.
+    /// Lets up to `count` pucks go. With `keep_rest`, any shortfall is filled by the pucks that come later.
     std::int64_t let_go(std::int64_t count, Test test, bool keep_rest, Site site);
     std::int64_t outstanding() const;
     void forget_outstanding();
