@@ -9,7 +9,7 @@
 namespace pucksim::detail {
 
 constexpr double largest_level = 1e12;
-/// A rate has the exact fractions of a time, and this many steps between each two.
+/// A rate can be any fraction that a Time holds exactly, and has this many steps between two such fractions.
 constexpr int fine_steps = 1 << 20;
 
 /// A double within the relative `error` of a fraction such as 0.1 is taken for that fraction.
@@ -23,7 +23,7 @@ inline Amount slope_of_rate(double rate, double error = 0x1p-51) {
            (is_exact ? nearest(fractions) * fine_steps : nearest(fractions * fine_steps));
 }
 
-/// For any exact fraction, the slope is a double that holds all its digits. Otherwise the whole units come apart.
+/// A slope that has too many digits for a double is split in two parts, so that whole numbers still come out exact.
 inline double rate_of_slope(Amount slope) {
     const auto real = static_cast<double>(slope);
     if (static_cast<Amount>(real) == slope) return real / Time::ticks_per_unit / fine_steps;

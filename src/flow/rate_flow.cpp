@@ -14,7 +14,8 @@ RateFlow::RateFlow(Simulation& simulation, std::string name, RateLevel& from, Ra
     for (const RateLevel* level : {from_, to_})
         if (level->low_ == level->high_)
             reject(fmt::format("{} has no room, as its high equals its low. Give it a little", level->label()), site);
-    for (RateLevel* level : {from_, to_}) level->plumbing().flows.push_back(this);
+    from.plumbing().out.flows.push_back(this);
+    to.plumbing().in.flows.push_back(this);
     if (!ended()) set_max_rate(max_rate, site);
 }
 
@@ -23,7 +24,8 @@ RateFlow::~RateFlow() { disconnect(); }
 void RateFlow::disconnect() {
     if (from_ == nullptr) return;
     if (!ended()) set_max_rate(0, site());
-    for (RateLevel** end : {&from_, &to_}) std::erase(std::exchange(*end, nullptr)->plumbing_->flows, this);
+    std::erase(std::exchange(from_, nullptr)->plumbing_->out.flows, this);
+    std::erase(std::exchange(to_, nullptr)->plumbing_->in.flows, this);
 }
 
 detail::Amount RateFlow::checked_slope(double max_rate, Site site) const {
@@ -39,12 +41,18 @@ void RateFlow::set_max_rate(double max_rate, Site site) {
     for (RateLevel* level : {from_, to_}) level->catch_up();
     run_at(slope_, 0);
     max_slope_ = most;
-    // Unless a level holds it back, which the rebalancing finds out.
-    from_->plumbing_->slope -= most - slope_;
-    to_->plumbing_->slope += most - slope_;
+    RateLevel::Plumbing& source = *from_->plumbing_;
+    RateLevel::Plumbing& destination = *to_->plumbing_;
+    if (most == 0)
+        for (const RateLevel::Plumbing* end : {&source, &destination}) end->forget_last_search();
+    // A flow that cannot run changes nothing. Without this test, building a chain of n tanks could cost n squared.
+    if (slope_ == 0 && (source.has_no_supply() || destination.has_no_room())) return;
+    // The flow starts at its highest rate, and rebalancing throttles it if one of its levels is at a bound.
+    source.out.slope += most - slope_;
+    destination.in.slope += most - slope_;
     slope_ = most;
-    RateLevel::Plumbing::rebalance({from_, to_});
-    tell_rate();
+    RateLevel::Plumbing::rebalance(*from_, *to_);
+    announce_rate();
 }
 
 void RateFlow::run_at(detail::Amount slope, detail::Amount extra) {
@@ -55,8 +63,8 @@ void RateFlow::run_at(detail::Amount slope, detail::Amount extra) {
     slope_ = slope;
 }
 
-void RateFlow::tell_rate() {
-    if (std::exchange(told_slope_, slope_) != slope_) announce(Happened::set, detail::rate_of_slope(slope_));
+void RateFlow::announce_rate() {
+    if (std::exchange(announced_slope_, slope_) != slope_) announce(Happened::set, detail::rate_of_slope(slope_));
 }
 
 RateFlow::History RateFlow::history() const {

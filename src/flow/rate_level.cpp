@@ -20,8 +20,7 @@ using detail::largest_level;
 using detail::number_of_amount;
 
 /// How many ticks of `slope` it takes to cover `distance`, which has the same sign.
-template <class Amount>
-Amount ticks_to_cover(Amount distance, Amount slope) {
+detail::Amount ticks_to_cover(detail::Amount distance, detail::Amount slope) {
     return distance / slope + (distance % slope != 0 ? 1 : 0);
 }
 
@@ -57,7 +56,9 @@ RateLevel::RateLevel(Simulation& simulation, std::string name, const RateLevelOp
 }
 
 RateLevel::~RateLevel() {
-    while (plumbing_ && !plumbing_->flows.empty()) plumbing_->flows.back()->disconnect();
+    if (!plumbing_) return;
+    for (const Plumbing::Side* side : {&plumbing_->in, &plumbing_->out})
+        while (!side->flows.empty()) side->flows.back()->disconnect();
 }
 
 RateLevel::Amount RateLevel::slope_of(double number, const char* what, Site site) const {
@@ -74,11 +75,12 @@ RateLevel::Plumbing& RateLevel::plumbing() {
     if (!plumbing_) {
         change(course().value, slope_, site());
         plumbing_ = std::make_unique<Plumbing>(*this);
+        set_course(start_.value, net_slope_);  // From now on, reaching a bound is an event.
     }
     return *plumbing_;
 }
 
-/// For a change that comes in the tick in which it reaches a bound, before its flows have been told.
+/// If the level reaches a bound in this very tick, its flows must adjust to that before any other change is made.
 void RateLevel::catch_up() {
     if (plumbing_ && plumbing_->pending() && plumbing_->remaining() == Time{}) plumbing_->fire();
 }
@@ -102,7 +104,7 @@ void RateLevel::set_course(Amount value, Amount net_slope) {
     return {start_.value + net_slope_ * elapsed, net_slope_, start_.ticks - elapsed};
 }
 
-/// In a condition, it also has the puck woken when the answer may next change.
+/// In a condition, this also arranges for the puck to be woken when the answer may next change.
 std::strong_ordering RateLevel::compare(const Course& other) const {
     const Course own = read(course());
     const Amount lead = own.value - other.value;
@@ -113,7 +115,7 @@ std::strong_ordering RateLevel::compare(const Course& other) const {
         Amount ticks = never;
         if (gain != 0 && lead == 0) ticks = 1;
         if (gain != 0 && lead != 0 && (lead < 0) != (gain < 0)) ticks = ticks_to_cover(-lead, gain);
-        // Once one of them has reached a bound, only the other can change the answer.
+        // If a bound comes before the crossing, look again then, unless that leaves both sides standing still.
         if (ticks > straight_for) ticks = own.slope != 0 && other.slope != 0 ? straight_for : never;
         if (const Amount due = clock().ticks() + ticks; due < never)
             reached(Time::from_ticks(static_cast<std::int64_t>(due)));
@@ -160,11 +162,12 @@ void RateLevel::change(Amount value, Amount slope, Site site) {
     if (!may_record(site)) return;
     note_change();
     close_course();
+    const Amount old_value = start_.value;
     const Amount kept = std::clamp(value, low_, high_);
     if (kept != value) past_.cut_off(value - kept, 1, value > kept);
     slope_ = slope;
-    set_course(kept, slope + (plumbing_ ? plumbing_->slope : 0));
-    if (plumbing_) Plumbing::rebalance({this});
+    set_course(kept, slope + (plumbing_ ? plumbing_->net_slope() : 0));
+    if (plumbing_) plumbing_->rebalance(old_value);
     announce(Happened::set, start_number_);
 }
 
@@ -189,7 +192,7 @@ void RateLevel::add(double amount, Site site) {
     change(course().value + amount_of(amount, "an amount", site), slope_, site);
 }
 
-/// Adds the time since its course was set, in which it has come to the value `end`. Gives that as a number.
+/// Adds to `all` the time since the course was set, in which the level has come to `end`. Returns `end` as a double.
 double RateLevel::extend(History& all, Amount end) const {
     enum State : std::size_t { rising, falling, steady, at_high, at_low };
     const std::int64_t elapsed = (clock() - since_).ticks();
@@ -205,7 +208,7 @@ double RateLevel::extend(History& all, Amount end) const {
     all.ticks[end == high_ ? at_high : unless_high] += elapsed - moving;
     if (net_slope_ == 0 || end != (net_slope_ > 0 ? high_ : low_)) return last;
     all.cut_off(net_slope_, elapsed - moving, net_slope_ > 0);
-    // In the tick in which it reaches a bound, flows give back what they have moved too much.
+    // The overshoot of the tick in which the bound was reached. For a level with flows, the Region accounts for it.
     if (!plumbing_) all.cut_off(start_.value + start_.slope * moving - end, 1, net_slope_ > 0);
     return last;
 }
@@ -216,7 +219,7 @@ RateLevel::History RateLevel::history() const {
     return all;
 }
 
-/// A `set_course` must follow.
+/// Adds the course so far to the statistics. A call of `set_course` must follow.
 void RateLevel::close_course() {
     const Amount end = course().value;
     start_number_ = extend(past_, end);

@@ -10,7 +10,7 @@ namespace pucksim::detail {
 
 void Throttles::add_level(double own_rate, bool empty, bool full) {
     sides_.insert(sides_.end(), {{empty, own_rate}, {full, -own_rate}});
-    // From 0 upward, so that nothing goes round a loop which nothing enters.
+    // Shares start at 0 and rise, so that no material circulates in a loop that nothing enters.
     shares_.insert(shares_.end(), {empty ? 0.0 : 1.0, full ? 0.0 : 1.0});
 }
 
@@ -24,7 +24,7 @@ double Throttles::share_of(std::size_t flow) const {
     return std::min(shares_[pipes_[flow].outlet], shares_[pipes_[flow].inlet]);
 }
 
-/// What a flow cannot use, because its far end holds it back, goes to the others.
+/// The share that one side can give its flows. If the far end of a flow limits it, the rest goes to the other flows.
 double Throttles::fair_share(std::size_t side) {
     double supply = sides_[side].own;
     for (const std::size_t flow : sides_[side ^ 1].flows)
@@ -50,7 +50,8 @@ double Throttles::fair_share(std::size_t side) {
     return std::clamp(supply / widths[open], 0.0, 1.0);
 }
 
-/// There and back, which settles a chain whichever way it runs. False if nothing has changed beyond rounding.
+/// Updates every side, forwards and then backwards, which solves a chain whichever way it runs. Returns false if no
+/// share has changed by more than rounding.
 bool Throttles::sweep() {
     double largest_change = 0;
     for (std::size_t step = 0; step < 2 * sides_.size(); ++step) {
@@ -69,7 +70,8 @@ bool Throttles::sweep() {
     return largest_change > std::max(2e-15 * largest_rate, 1e-18);
 }
 
-/// Round a loop the shares creep towards their answer. So while they keep their direction, it takes ever longer leaps.
+/// In a loop of flows, sweeps converge slowly. So while successive sweeps move the shares in the same direction, the
+/// solver extrapolates in that direction, and doubles the length of that leap each time.
 bool Throttles::solve() {
     constexpr unsigned most_rounds = 100'000;
     const auto dot = [](const std::vector<double>& a, const std::vector<double>& b) {
@@ -84,7 +86,7 @@ bool Throttles::solve() {
         for (std::size_t side = 0; side < move.size(); ++side) move[side] = shares_[side] - move[side];
         const bool keeps_on =
             round > 0 && dot(move, last_move) > 0.9 * std::sqrt(dot(move, move)) * std::sqrt(dot(last_move, last_move));
-        // Leaps may overshoot again and again, so ever longer stretches do without them.
+        // Leaps can overshoot for ever, so they alternate with ever longer runs of rounds that have no leaps.
         const bool rests = round >= 64 && std::bit_width(round) % 2 == 1;
         leap = keeps_on && !rests ? 2 * leap + 1 : 0;
         for (std::size_t side = 0; side < move.size(); ++side)

@@ -5,15 +5,16 @@
 
 namespace pucksim::detail {
 
-/// Works out how fast flows run among levels of which some are empty or full. An empty level offers each flow out of it
-/// the same share of that flow's highest rate, as large as what comes in allows. A full level accepts a share of each
-/// flow into it in the same way. A flow runs at the lesser of its two shares.
+/// Works out how fast flows run among levels of which some are empty or full. A "share" is a fraction of a flow's
+/// highest rate. An empty level offers the same share to every flow out of it, as large as its inflow allows. A full
+/// level likewise accepts the same share of every flow into it. Each flow runs at the smaller of its two shares.
 class Throttles {
 public:
-    /// Levels and flows are numbered from 0, in the order in which they are added.
+    /// Levels and flows are numbered from 0, in the order in which they are added. `own_rate` is the part of a level's
+    /// rate that is never throttled.
     void add_level(double own_rate, bool empty, bool full);
     void add_flow(std::size_t from, std::size_t to, double max_rate);
-    /// False if the shares do not settle.
+    /// Returns false if the shares do not converge.
     [[nodiscard]] bool solve();
 
     double share_of(std::size_t flow) const;
@@ -22,6 +23,7 @@ public:
 private:
     /// Level n has side 2n for the flows out of it, and side 2n + 1 for the flows into it.
     struct Side {
+        /// Whether the level is at the bound at which it limits these flows.
         bool limits;
         /// What the level's own rate adds to the material, or to the room, that this side shares out.
         double own;

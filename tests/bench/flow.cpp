@@ -119,6 +119,29 @@ double pumps(int count, std::int64_t loads) {
     });
 }
 
+/// Builds a chain of empty tanks, fills it from a spring, and drains it, until `loads` tanks have been filled.
+double chain(int count, std::int64_t loads) {
+    const auto start = std::chrono::steady_clock::now();
+    std::int64_t filled = 0;
+    for (; filled < loads; filled += count) {
+        Simulation sim;
+        std::deque<RateLevel> tanks;
+        std::deque<RateFlow> flows;
+        while (std::ssize(tanks) < count) tanks.emplace_back(sim, "tank", RateLevelOptions{.high = 2});
+        for (std::size_t i = 1; i < tanks.size(); ++i) flows.emplace_back(sim, "pump", tanks[i - 1], tanks[i], 7);
+        sim.spawn("keeper", [&] {
+            tanks.front().set_rate(3);
+            wait_until([&] { return tanks.front().full(); });
+            tanks.front().set_rate(0);
+            tanks.back().set_rate(-3);
+            wait_until([&] { return tanks.back().empty(); });
+        });
+        sim.run();
+    }
+    const std::chrono::duration<double, std::nano> spent = std::chrono::steady_clock::now() - start;
+    return spent.count() / static_cast<double>(filled);
+}
+
 /// Stations in a row with one place between each two, and as many loads as stations. Each step counts as a load.
 double line(int length, std::int64_t loads) {
     Simulation sim;
@@ -193,6 +216,7 @@ const std::vector<Case> cases = {
     {"haul", 1'000, [](int size, std::int64_t loads) { return haul(size, 10, loads); }},
     {"matrix", 1'000, [](int size, std::int64_t loads) { return haul(10, static_cast<std::size_t>(size), loads); }},
     {"pumps", 1'000, pumps},
+    {"chain", 1'000, chain},
     {"accumulating", 10'000, [](int size, std::int64_t loads) { return conveyor(size, true, loads); }},
     {"rigid", 10'000, [](int size, std::int64_t loads) { return conveyor(size, false, loads); }},
 };

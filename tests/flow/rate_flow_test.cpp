@@ -68,6 +68,62 @@ TEST_CASE("flows share in proportion, and what one cannot use goes to the others
     CHECK((right.moved() == 6 * 4 + 5 * 5 + 5 * 3 && spring.value() == 10));
 }
 
+TEST_CASE("a delivery to an empty level, or a withdrawal from a full one, starts its flows again") {
+    Bench b{{.until = 30}};
+    RateLevel tank{b.sim, "tank"};
+    RateLevel ditch{b.sim, "ditch"};
+    RateLevel silo{b.sim, "silo", {.high = 20}};
+    const RateFlow pump{b.sim, "pump", tank, ditch, 5};
+    const RateFlow valve{b.sim, "valve", ditch, silo, 10};
+    b.sim.schedule(2, [&] { tank.add(30); });
+    b.sim.schedule(10, [&] { silo.set(16); });
+    b.watch("full", [&] { return silo.full(); });
+    b.watch("dry", [&] { return pump.rate() == 0 && ditch > 0; });
+    CHECK(b.run() == "full 6, dry 8");
+    CHECK((tank.value() == 0 && ditch.value() == 6 && silo.value() == 20 && valve.moved() == 24));
+}
+
+TEST_CASE("a level that fills by itself blocks a flow that had nothing to move when it was joined") {
+    Bench b{{.until = 10}};
+    RateLevel ditch{b.sim, "ditch"};
+    RateLevel butt{b.sim, "butt", {.rate = 13, .high = 20}};
+    const RateFlow pump{b.sim, "pump", ditch, butt, 5};
+    b.sim.schedule(4, [&] { ditch.set_rate(1); });
+    b.run();
+    CHECK((pump.moved() == 0 && ditch.value() == 6 && butt.spilled() == 110));
+}
+
+TEST_CASE("a chain fills from its far end, in whichever order it was built") {
+    for (const bool is_built_backwards : {false, true}) {
+        constexpr std::size_t count = 50;
+        Bench b;
+        std::deque<RateLevel> tanks;
+        std::deque<RateFlow> pumps;
+        while (tanks.size() < count)
+            tanks.emplace_back(b.sim, "tank", RateLevelOptions{.rate = tanks.empty() ? 1.0 : 0.0, .high = 2});
+        for (std::size_t i = 1; i < count; ++i) {
+            const std::size_t to = is_built_backwards ? count - i : i;
+            pumps.emplace_back(b.sim, "pump", tanks[to - 1], tanks[to], 7);
+        }
+        b.watch("all", [&] { return tanks[0].full(); });
+        b.watch("half", [&] { return tanks[count / 2].full(); });
+        CHECK(b.run() == "half 50, all 100");
+    }
+}
+
+TEST_CASE("a run does not go on for levels that a shut flow has cut off from the waiting puck") {
+    Bench b;
+    RateLevel spring{b.sim, "spring", {.value = 10}};
+    RateLevel ditch{b.sim, "ditch"};
+    RateLevel pond{b.sim, "pond", {.rate = 1, .high = 1000}};
+    const RateFlow pump{b.sim, "pump", spring, ditch, 1};
+    RateFlow valve{b.sim, "valve", ditch, pond, 2};
+    b.watch("never", [&] { return spring > 10; });
+    b.at(0, [&] { wait_until([&] { return pond >= 50; }), valve.set_max_rate(0); });
+    CHECK(b.run().empty());
+    CHECK(b.sim.now() == 40);
+}
+
 TEST_CASE("a loop carries nothing until something enters it, however little") {
     Bench b;
     RateLevel one{b.sim, "one"};
@@ -171,6 +227,11 @@ TEST_CASE("random chains, forks, joins and loops conserve material, and agree wi
         for (int time = 1; time <= 10; ++time) {
             for (int step = 0; step < steps_per_unit; ++step) take_small_step(tanks, pumps, 1.0 / steps_per_unit, 0.01);
             const std::size_t changed = random() % pumps.size();
+            if (const std::size_t i = changed % tanks.size(); time % 3 == 0) {
+                const double value = tanks[i].value = tanks[i].high / 2;
+                b.sim.schedule(time,
+                               [&, i, value] { unexplained[i] += value - levels[i].value(), levels[i].set(value); });
+            }
             if (time % 4 != 0) continue;
             const double most = pumps[changed].most = up_to(4);
             b.sim.schedule(time, [&flows, changed, most] { flows[changed].set_max_rate(most); });

@@ -17,31 +17,32 @@ struct RateLevelOptions {
     double value = 0;
     /// The change per unit of time.
     double rate = 0;
-    /// It stays at a bound for as long as its rate points past it. No number may be beyond 1e12.
+    /// The bounds. The level stays at a bound for as long as its rate would take it past. All four numbers must be
+    /// from -1e12 to 1e12.
     double low = 0;
     double high = 1e12;
 };
 
-/// A quantity that changes at a rate, such as the contents of a tank. It costs no events. A condition that compares it,
-/// as in `tank >= 80`, wakes at the first tick at which it is true.
+/// A quantity that changes continuously at a rate, such as the contents of a tank. It needs no events to do so. A
+/// condition that compares the level, as in `tank >= 80`, wakes its puck at the first tick at which it is true.
 class RateLevel : public Element {
 public:
     RateLevel(Simulation& simulation, std::string name, const RateLevelOptions& options = {}, Site site = Site::here());
     ~RateLevel() override;
 
-    /// Its own rate, to which those of any RateFlow are added.
+    /// Sets the level's own rate. The rates of any RateFlow that is joined to the level are added to this one.
     void set_rate(double rate, Site site = Site::here());
-    /// For one cause of change among several.
+    /// Adds to the level's own rate, for a cause of change that is one of several.
     void add_rate(double change_of_rate, Site site = Site::here());
-    /// These two stop at the bounds.
+    /// These two change the value at once. What a bound cuts off counts as `spilled` or as `shortfall`.
     void set(double value, Site site = Site::here());
     void add(double amount, Site site = Site::here());
 
-    /// In a condition this is an error, as `now()` is: compare the level itself.
+    /// Calling this in a condition is an error, because the value changes all the time. Compare the level itself.
     double value(Site site = Site::here()) const;
-    /// As it was set, even at a bound.
+    /// The level's own rate as it was set, even while the level stands at a bound.
     double rate() const;
-    /// How fast its value is changing now, with its flows and its bounds taken into account.
+    /// How fast the value is changing now, with the flows and the bounds taken into account.
     double net_rate() const;
     double low() const;
     double high() const;
@@ -50,8 +51,10 @@ public:
     /// There is no `==`, since the level may pass a value between two ticks.
     std::strong_ordering operator<=>(double threshold) const;
     std::strong_ordering operator<=>(const RateLevel& other) const;
+    /// The mean value over time.
     double mean() const;
-    /// What `high` has cut off, and what could not be taken because of `low`. Neither can be read in a condition.
+    /// The amount that `high` has cut off, and the amount that could not be taken because of `low`. Neither can be read
+    /// in a condition.
     double spilled(Site site = Site::here()) const;
     double shortfall(Site site = Site::here()) const;
 
@@ -66,7 +69,7 @@ private:
     struct Plumbing;
     class Region;
 
-    /// The value now, and its change per tick for as many ticks as that lasts.
+    /// A straight stretch of the level: its value, its change per tick, and the ticks until it reaches a bound.
     struct Course {
         Amount value;
         Amount slope = 0;
@@ -76,7 +79,7 @@ private:
         double area = 0;
         double min = 0;
         double max = 0;
-        /// Rising, falling, steady, full and empty.
+        /// The time spent rising, falling, steady, full and empty.
         std::array<std::int64_t, 5> ticks{};
         detail::AmountSum spilled{};
         detail::AmountSum shortfall{};
@@ -101,15 +104,15 @@ private:
 
     Amount low_;
     Amount high_;
-    /// As it was set, and the same with its flows. Both stay so at a bound.
+    /// The level's own slope, and the sum of that and the slopes of its flows. A bound changes neither.
     Amount slope_ = 0;
     Amount net_slope_ = 0;
-    /// The course from `since_` on, and its first value as a number.
+    /// The course from `since_` on, and its first value as a double.
     Course start_{0};
     double start_number_ = 0;
     Time since_;
     History past_;
-    /// Null until a flow is joined to it.
+    /// Null until a flow is joined to the level.
     std::unique_ptr<Plumbing> plumbing_;
 };
 
@@ -121,18 +124,18 @@ public:
              Site site = Site::here());
     ~RateFlow() override;
 
-    /// A highest rate of 0 shuts it.
+    /// A highest rate of 0 shuts the flow.
     void set_max_rate(double max_rate, Site site = Site::here());
 
-    /// Both are null once either has been destroyed.
+    /// Both are null once either level has been destroyed.
     const RateLevel* from() const { return from_; }
     const RateLevel* to() const { return to_; }
     double max_rate() const;
-    /// The rate at which it is running now.
+    /// The rate at which the flow is running now, which is below `max_rate` while it is throttled.
     double rate() const;
-    /// How much it has moved. This cannot be read in a condition.
+    /// The amount that the flow has moved. This cannot be read in a condition.
     double moved(Site site = Site::here()) const;
-    /// What it has moved, over what it would have moved at its highest rate.
+    /// The amount moved, divided by the amount that the flow would have moved at its highest rate.
     double utilisation() const;
 
     void reset_statistics() override;
@@ -152,7 +155,7 @@ private:
 
     detail::Amount checked_slope(double max_rate, Site site) const;
     void run_at(detail::Amount slope, detail::Amount extra);
-    void tell_rate();
+    void announce_rate();
     void disconnect();
     History history() const;
     void summarize(Summary& summary) const override;
@@ -161,7 +164,7 @@ private:
     RateLevel* to_;
     detail::Amount max_slope_ = 0;
     detail::Amount slope_ = 0;
-    detail::Amount told_slope_ = 0;
+    detail::Amount announced_slope_ = 0;
     Time since_;
     History past_;
 };

@@ -6,7 +6,7 @@
 
 namespace pucksim::detail {
 
-/// A quantity in fixed point, so that nothing drifts. A slope is the whole number of these that is added at each tick.
+/// A quantity in fixed point, so that sums do not drift. A "slope" is the Amount that is added at each tick.
 using Amount = Wide;
 
 /// A sum of amounts. It is exact up to what a level can hold, and does not overflow beyond that.
