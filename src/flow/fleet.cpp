@@ -31,6 +31,7 @@ Fleet::State::State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetO
     if (options.types.empty()) add_cars({.vehicles = options.vehicles});
     for (const VehicleOptions& type : options.types) add_cars(type);
     sort_cars_by_size();
+    watch_zones();
 }
 
 void Fleet::State::add_cars(const VehicleOptions& of_type) {
@@ -116,8 +117,6 @@ Fleet::Fleet(Simulation& simulation, std::string name, const Network& network, F
         options.vehicles += type.vehicles;
     }
     detail::require_positive(label(), "the number of vehicles", options.vehicles, site);
-    detail::require_positive(label(), "its speed", options.speed, site);
-    detail::require_positive(label(), "its capacity", options.capacity, site);
     if (options.home == Location{}) reject("its vehicles need somewhere to start. Give it the option home", site);
     state_ = std::make_unique<State>(*this, network.map_, std::move(options));
     if (!state_->options.roster.empty()) units();

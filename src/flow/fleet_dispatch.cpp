@@ -164,6 +164,7 @@ void Fleet::State::take_off(Trip& trip) {
     car.trips.erase(trip.seat);
     car.deliveries.erase(car.deliveries.iterator_to(trip));
     car.cargo -= trip.size;
+    if (car.tank && car.is_moving && car.cargo == 0 && !fleet.ended()) car.set_tank_rate();
     const bool was_leaving = car.leaving == &trip;
     if (was_leaving) car.leaving = nullptr;
     fleet.note_change();

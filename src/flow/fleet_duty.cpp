@@ -1,12 +1,35 @@
-// Rosters and failures of vehicles.
+// What stops a vehicle: its roster, its failures, and a zone that evicts it.
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "fleet_state.hpp"
 
 namespace pucksim {
+namespace {
+
+/// An upper bound on the units that a roster has on duty at once. It takes every duty to be on every day.
+std::int64_t most_on_duty(const DutyRoster& roster) {
+    const auto covers = [](const DutyRoster::Duty& duty, detail::TimeOfDay time) {
+        const auto in_day = [](std::chrono::microseconds since) { return (since % 24h + 24h) % 24h; };
+        return in_day(duty.to - duty.from) == 0h || in_day(time - duty.from) < in_day(duty.to - duty.from);
+    };
+    // A fresh crew works beside the old one for as long as that takes to finish its jobs.
+    const bool all_may_overlap = std::ranges::any_of(roster.duties, &DutyRoster::Duty::fresh_crew);
+    std::int64_t most = 0;
+    for (const DutyRoster::Duty& starting : roster.duties) {
+        std::int64_t units = 0;
+        for (const DutyRoster::Duty& duty : roster.duties)
+            if (all_may_overlap || covers(duty, starting.from)) units += duty.units;
+        most = std::max(most, units);
+    }
+    for (const DutyRoster::Extra& extra : roster.extras) most += std::max(extra.units, 0);
+    return most;
+}
+
+}  // namespace
 
 /// The fleet reports for it.
 struct Fleet::Duty::Units final : Resource {
@@ -34,6 +57,12 @@ Fleet::Duty::Duty(State& state, std::unique_ptr<Units> units)
       on_shift_(units_->capacity()) {
     check_on_duty(on_shift_);
     for (const DutyRoster::Duty& duty : state.options.roster.duties) check_on_duty(duty.units);
+    if (state.options.roster.empty()) return;
+    if (const std::int64_t most = most_on_duty(state.options.roster); most < state.options.vehicles)
+        state.fleet.reject(fmt::format("its roster never has more than {0} of its {1} vehicles on duty, so the others "
+                                       "would never work. Give a duty its number of vehicles, as in {{8h, 16h, {1}}}",
+                                       most, state.options.vehicles),
+                           site());
 }
 
 void Fleet::Duty::check_on_duty(int vehicles) const {
@@ -79,6 +108,31 @@ void Fleet::Duty::fire() {
     for (const int number : std::exchange(changed_, {})) state_.car_numbered(number, site()).review();
 }
 
+void Fleet::State::watch_zones() {
+    std::unordered_set<const Resource*> seen{nullptr};
+    const auto watch = [&](Resource* zone) {
+        if (seen.insert(zone).second) zone_watches.emplace_back(*this, *zone);
+    };
+    for (const NetworkPlan::Place& place : map->plan().places) watch(place.options.zone);
+    for (const NetworkPlan::Path& path : map->plan().paths) watch(path.options.zone);
+}
+
+Fleet::ZoneWatch::ZoneWatch(State& state, Resource& zone)
+    : ElementListener(zone), Action(state.fleet.simulation(), Stage::early), state_(state) {}
+
+std::string Fleet::ZoneWatch::describe() const { return "a zone stopping or starting " + state_.fleet.label(); }
+Site Fleet::ZoneWatch::site() const { return state_.fleet.site(); }
+
+void Fleet::ZoneWatch::on_event(const ElementEvent& event) {
+    using enum ElementEvent::Kind;
+    if ((event.kind == evict || event.kind == resume) && !state_.closing && !pending()) schedule_in(Time{});
+}
+
+void Fleet::ZoneWatch::fire() {
+    for (detail::Car& car : state_.cars)
+        if (car.zone.resource() == subject()) car.review();
+}
+
 namespace detail {
 
 /// False if it had its unit already. Otherwise time may have passed, and its plans with it.
@@ -117,30 +171,33 @@ bool Car::has_driver_at_rest() const {
     });
 }
 
-/// Brings the vehicle into line with its unit.
+/// Brings the vehicle into line with its unit and its zone, after either may have changed.
 void Car::review() {
-    const ResourceUnit& own = state.duty->units().unit(number);
-    const bool is_on_shift = own.on_shift();
-    // One whose repair has outlasted its shift drives on to the next location, and is then out of the way.
+    const ResourceUnit* own = state.duty ? &state.duty->units().unit(number) : nullptr;
+    const bool is_on_shift = own == nullptr || own->on_shift();
+    const bool is_broken = own != nullptr && own->broken();
+    // A vehicle whose repair has outlasted its shift drives on to the next location, and is then out of the way.
     if (!is_on_shift && unit &&
-        (unit.preempted() ? !own.broken() : state.options.roster.cut == Cut::evict && time_left() == Time{}))
+        (unit.preempted() ? !is_broken : state.options.roster.cut == Cut::evict && time_left() == Time{}))
         unit.release();
 
-    const bool stops_or_starts = unit.preempted() != stalled_since.has_value();
+    absence.reset();
+    if (zone.preempted()) absence = blocked;
+    if (unit.preempted()) absence = broken;
+    if (own != nullptr && !unit && time_left() == Time{}) {
+        if (!is_on_shift || waits_for_unit) absence = off_shift;
+        if (is_on_shift && is_broken) absence = broken;
+    }
+
+    const bool is_stalled = unit.preempted() || (zone.preempted() && absence != off_shift);
+    const bool stops_or_starts = is_stalled != stalled_since.has_value();
     if (stops_or_starts) {
         if (stalled_since) busy_until += state.fleet.clock() - *stalled_since;
         stalled_since = stalled_since ? std::nullopt : std::optional{state.fleet.clock()};
     }
 
-    absence.reset();
-    if (stalled_since) {
-        absence = broken;
-    } else if (!unit && time_left() == Time{}) {
-        if (!is_on_shift || waits_for_unit) absence = off_shift;
-        if (is_on_shift && own.broken()) absence = broken;
-    }
-    const bool was_away = std::exchange(is_away, !is_on_shift || own.broken() || stalled_since);
-    state.duty->away += static_cast<int>(is_away) - static_cast<int>(was_away);
+    const bool was_away = std::exchange(is_away, !is_on_shift || is_broken || unit.preempted());
+    if (is_away != was_away) state.duty->away += is_away ? 1 : -1;
     set_activity(activity);
     set_under_way(is_under_way && absence != off_shift);
     if (stops_or_starts && leg != nullptr)

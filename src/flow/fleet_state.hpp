@@ -153,6 +153,7 @@ struct Car {
     inline void end_step(Site site);
     double least_lack() const;
     void check_tank(Site site) const;
+    void set_tank_rate() const;
     void set_alarm(bool watches_tank = true);
     void on_alarm();
     void stop_for(VehicleState reason);
@@ -204,6 +205,8 @@ struct Car {
     Hold zone;
     Hold lane;
     std::unique_ptr<RateLevel> tank;
+    /// The part of the tank's shortfall that comes from rounding on earlier paths.
+    double forgiven_shortfall = 0;
     Alarm alarm{*this};
 
     Fleet::Pickup* claim = nullptr;
@@ -267,6 +270,22 @@ private:
     int on_shift_;
 };
 
+/// Stops the vehicles in a zone while they are evicted from it, and starts them again afterwards.
+class Fleet::ZoneWatch final : ElementListener, Action {
+public:
+    ZoneWatch(State& state, Resource& zone);
+
+private:
+    void on_event(const ElementEvent& event) override;
+    void on_record(double, Time) override {}
+    void on_reset() override {}
+    void fire() override;
+    std::string describe() const override;
+    Site site() const override;
+
+    State& state_;
+};
+
 struct Fleet::State {
     using Car = detail::Car;
 
@@ -282,6 +301,7 @@ struct Fleet::State {
     State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetOptions settings);
     void add_cars(const VehicleOptions& of_type);
     void sort_cars_by_size();
+    void watch_zones();
 
     Car& car_numbered(int number, Site site);
     /// Throws unless a vehicle can get there from home and back, which puts every stop in reach of every other.
@@ -320,6 +340,7 @@ struct Fleet::State {
     bool closing = false;
     /// Null unless it has a roster, or its units have been asked for.
     std::unique_ptr<Duty> duty;
+    std::list<ZoneWatch> zone_watches;
     std::deque<detail::CarType> types;
     std::deque<Car> cars;
     /// The smallest first.

@@ -48,6 +48,7 @@ void Car::come_back() {
     state.fleet.note_change();
     tell_of_holder(ElementEvent::Kind::release);
     if (std::exchange(cargo, 0) > 0) tell(ElementEvent::Kind::other, 0, "cargo");
+    if (tank && is_moving) set_tank_rate();
     if (has_own_driver) return;
     driver = {};
     if (is_in_step || next_leg != nullptr || stalled_since || (has_worked && state.options.between_jobs)) return wake();
@@ -111,7 +112,8 @@ void Car::get_ready_to_handle(Site site) {
 void Car::load_cargo(std::optional<double> amount, Site site) {
     const double room = type.capacity - cargo;
     if (amount && !(*amount >= 0 && *amount <= room + 1e-9 * type.capacity))
-        reject(fmt::format("cannot load {}, as it has room for {}", *amount, room), site);
+        reject(fmt::format("cannot load {}, as it has room for {}. Its capacity is {}", *amount, room, type.capacity),
+               site);
     get_ready_to_handle(site);
     state.fleet.note_change();
     cargo = amount ? std::min(cargo + *amount, type.capacity) : type.capacity;

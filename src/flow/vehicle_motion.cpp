@@ -30,7 +30,10 @@ void Car::hand_holds_to_driver() {
     is_in_step = false;
     if (std::exchange(leg, nullptr) != nullptr) {
         tell(ElementEvent::Kind::stop);
-        if (tank) check_tank(site);
+        if (tank && tank->empty()) {
+            check_tank(site);
+            forgiven_shortfall = tank->shortfall();
+        }
     }
     if (state.duty) review();
 }
@@ -39,13 +42,15 @@ void Car::hand_holds_to_driver() {
 double Car::least_lack() const { return 1e-9 * std::max(tank->high(), type.use[1]); }
 
 void Car::check_tank(Site site) const {
-    if (tank->empty() && tank->shortfall() > least_lack())
+    if (tank->empty() && tank->shortfall() > forgiven_shortfall + least_lack())
         reject(fmt::format("ran dry on its way from '{}' to '{}', and lacks {:g}. Fill its tank() sooner, or give it a "
                            "larger one",
                            state.map->name_of(left_from), state.map->name_of(at),
                            tank->shortfall() - tank->rate() * double{time_left()}),
                site);
 }
+
+void Car::set_tank_rate() const { tank->set_rate(is_moving ? -type.use[cargo > 0 ? 1 : 0] : 0, state.fleet.site()); }
 
 Car::Alarm::Alarm(Car& owner) : Action(owner.state.fleet.simulation()), car(owner) {}
 
@@ -143,7 +148,7 @@ void Car::move_into(Resource* next_zone, Resource* next_lane, Site site) {
     Hold entered = wait_for_room(changes_zone ? next_zone : nullptr, site);
     if (!is_hold_on(lane, next_lane)) lane = wait_for_room(next_lane, site);
     if (changes_zone) zone = std::move(entered);
-    if (state.duty) review();
+    if (state.duty || stalled_since || zone.preempted()) review();
 }
 
 Hold Car::wait_for_room(Resource* place, Site site) {
@@ -172,14 +177,17 @@ Time Car::time_left() const {
 /// A vehicle that stops is off the paths. One that is idle is in nobody's way at all.
 void Car::stop_for(VehicleState reason) {
     lane.release();
-    if (reason == idle || !is_hold_on(zone, state.map->zone_of(at))) zone.release();
+    if (reason == idle || !is_hold_on(zone, state.map->zone_of(at))) {
+        zone.release();
+        if (stalled_since) review();
+    }
     set_activity(reason);
     set_under_way(false);
 }
 
 void Car::start_or_stop() {
     is_moving = !is_moving;
-    if (tank) tank->set_rate(is_moving ? -type.use[cargo > 0 ? 1 : 0] : 0, state.fleet.site());
+    if (tank) set_tank_rate();
     if (state.options.on_motion) state.fleet.call_hook([this] { state.options.on_motion(vehicle); });
 }
 

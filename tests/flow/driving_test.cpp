@@ -90,6 +90,32 @@ TEST_CASE("a tank that runs dry ends the run then, unless it is filled on the wa
     }
 }
 
+TEST_CASE("a tank that is just enough for a trip is enough for every trip") {
+    Bench b;
+    const Road r{b.sim};
+    // No Time is exactly 10 / 17, so the rounding of each trip overdraws the tank.
+    const TankOptions tank{10.0 / 17, 1};
+    Fleet fleet{b.sim, "fleet", r.network, {.home = r.a, .speed = 17, .tank = tank}};
+    b.at(0, [&] {
+        VehicleHold truck = fleet.seize();
+        for (int trip = 0; trip < 100; ++trip) {
+            truck.drive_to(trip % 2 == 0 ? r.b : r.a);
+            truck.tank().set(tank.capacity);
+        }
+    });
+    CHECK_NOTHROW(b.run());
+    CHECK(fleet.vehicle(1).tank().shortfall() > 2e-9);
+}
+
+TEST_CASE("a vehicle that loses its load on the way uses fuel as an empty one") {
+    Bench b;
+    const Road r{b.sim};
+    Fleet fleet{b.sim, "fleet", r.network, {.home = r.a, .tank = TankOptions{100, 1, 3}, .parking = {r.d}}};
+    b.sim.schedule(4, [crate = order(b, fleet, "crate", 0, r.a, r.b)] { crate.cancel(); });
+    b.run();
+    CHECK(fleet.vehicle(1).tank().value() == 100 - 4 * 3 - 26);
+}
+
 TEST_CASE("a driver's stay lasts until the vehicle is given back, by whichever puck") {
     Bench b;
     const Road r{b.sim};
@@ -180,14 +206,19 @@ TEST_CASE("misuse of vehicles") {
     check("cannot load 2, as it has room for 1", [](Fleet& fleet, auto&) { fleet.seize().load(2); });
     check("no vehicle 2", [](Fleet& fleet, auto&) { fleet.seize(2).load(); });
     check("no vehicle 0. They are numbered from 1", [](Fleet& fleet, auto&) { fleet.seize(0).load(); });
-    for (const DutyRoster& roster : {DutyRoster{{{8h, 16h, 3}}}, DutyRoster{{{0h, 16h, 2}, {15h, 20h}}}}) {
+    const char* const too_many = "3 vehicles are to be on duty, but it has only 2";
+    const char* const too_few = "never has more than 1 of its 2 vehicles on duty";
+    for (const auto& slip : {std::pair{DutyRoster{{{8h, 16h, 3}}}, too_many},
+                             {DutyRoster{{{0h, 16h, 2}, {15h, 20h}}}, too_many},
+                             {DutyRoster{{{8h, 16h}}}, too_few},
+                             {DutyRoster{{{6h, 18h}, {18h, 6h}}}, too_few}}) {
         Bench b{{.unit = 1h, .until = 24}};
         const Road r{b.sim};
         const auto run = [&] {
-            const Fleet fleet{b.sim, "f", r.network, {.vehicles = 2, .home = r.a, .roster = roster}};
+            const Fleet fleet{b.sim, "f", r.network, {.vehicles = 2, .home = r.a, .roster = slip.first}};
             b.run();
         };
-        CHECK_THROWS_WITH(run(), doctest::Contains("3 vehicles are to be on duty, but it has only 2"));
+        CHECK_THROWS_WITH(run(), doctest::Contains(slip.second));
     }
     check("this hold has no vehicle", [](auto&, const Road& r) { VehicleHold{}.drive_to(r.a); });
     check("Did you mean 'b'", [](auto&, const Road& r) { r.network.location("B"); });

@@ -74,6 +74,23 @@ TEST_CASE("a vehicle that breaks down stands where it is, and leaves its load to
     CHECK(b.result["fleet"]["broken_share"] == Approx(107.0 / 220));
 }
 
+TEST_CASE("a vehicle in a zone that is closed stands still, and uses no fuel") {
+    Bench b;
+    Resource zone{b.sim, "zone"};
+    const Road r{b.sim, {.zone = &zone}};
+    Fleet fleet{b.sim, "fleet", r.network, {.home = r.a, .tank = TankOptions{20, 1}}};
+    order(b, fleet, "A", 0, r.a, r.b);
+    b.at(4, [&] {
+        const Outage rockfall{zone};
+        wait_for(30);
+    });
+    b.sim.step_until(20);
+    const Vehicle& truck = fleet.vehicle(1);
+    CHECK((truck.state() == VehicleState::blocked && !truck.moving() && truck.position().share == Approx(0.4)));
+    CHECK(b.run() == "A 40");
+    CHECK((truck.tank().value() == 10 && b.result["fleet"]["blocked_share"] == Approx(0.75)));
+}
+
 TEST_CASE("a repair that outlasts the shift leaves no vehicle in a zone overnight") {
     Bench b{{.unit = 1h}};
     Resource zone{b.sim, "zone"};
@@ -145,6 +162,8 @@ TEST_CASE("with shifts, failures, zones and cancellations all at once, every loa
             Exponential{.mean = wear == Wear::count ? 3.0 : 60.0},
             Uniform{1, 30},
             {.wear = wear, .cut = seed % 7 == 0 ? Cut::finish : Cut::evict, .each_unit = seed < 50}};
+        std::optional<Breakdowns> closures;
+        if (seed % 4 == 1) closures.emplace(zone, Exponential{.mean = 40}, Uniform{1, 15});
         const Tracker tracker{b.sim, fleet};
         int unfinished = 0;
         for (int job = 0; job < 30; ++job) {

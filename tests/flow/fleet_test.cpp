@@ -192,8 +192,10 @@ TEST_CASE("misuse of networks and fleets") {
     check("capacity of a path must be", [](auto&, Road& r) { r.network.add_path(r.a, r.b, 1, {.capacity = 0}); });
     check("option home", [](auto& sim, Road& r) { Fleet f{sim, "f", r.network, {}}; });
     check("number of vehicles must be", [](auto& sim, Road& r) { Fleet f{sim, "f", r.network, {.vehicles = 0}}; });
-    check("its speed must be", [](auto& sim, Road& r) { Fleet f{sim, "f", r.network, {.speed = 0}}; });
-    check("its capacity must be", [](auto& sim, Road& r) { Fleet f{sim, "f", r.network, {.capacity = 0}}; });
+    check("its speed must be", [](auto& sim, Road& r) { Fleet f{sim, "f", r.network, {.home = r.a, .speed = 0}}; });
+    check("its capacity must be", [](auto& sim, Road& r) {
+        Fleet f{sim, "f", r.network, {.home = r.a, .capacity = 0}};
+    });
     check("no vehicle 2", [](auto& sim, Road& r) { Fleet{sim, "f", r.network, {.home = r.a}}.vehicle(2); });
     check("a fleet already uses it", [](auto& sim, Road& r) {
         const Fleet fleet{sim, "f", r.network, {.home = r.a}};

@@ -184,6 +184,7 @@ private:
     struct Pickup;
     struct Hire;
     class Duty;
+    class ZoneWatch;
     struct State;
 
     void summarize(Summary& summary) const override;
