@@ -1,6 +1,5 @@
 // Trucks of two sizes haul rock from two shovels to a crusher, in minutes, metres, tonnes and litres. They work
 // from 6:00 to 22:00 with two breaks, refuel at the yard, and break down. Try --sweep large=0..6.
-
 #include <pucksim/app.hpp>
 
 using namespace pucksim;
@@ -25,7 +24,7 @@ void quarry(Simulation& sim, const Quarry& plan) {
     roads.add_path(fork, north);
     roads.add_path(fork, south, {.capacity = 1});  // a narrow ramp
 
-    // The capacity, the speeds empty and loaded, and the tank with its uses empty and loaded.
+    // Name, trucks, capacity, speed empty and loaded, and the tank: its capacity, and its use empty and loaded.
     const VehicleOptions small{"small", plan.small, 40, 600, 400, TankOptions{500, 0.6, 1.2}};
     const VehicleOptions large{"large", plan.large, 90, 500, 300, TankOptions{1100, 1.2, 2.5}};
     const Random tonnes_a_minute{sim, "digging", Uniform{12, 18}};
@@ -44,11 +43,14 @@ void quarry(Simulation& sim, const Quarry& plan) {
 
     const auto haul = [&](int number) {
         VehicleHold truck = trucks.seize(number);
-        const auto visit = [&](Location place, Facility& server) { return truck.drive_to(place), server.seize(); };
+        const auto visit = [&](Location place, Facility& server) {
+            truck.drive_to(place);
+            return server.seize();
+        };
         for (;;) {
             if (RateLevel& tank = truck.tank(); tank < tank.high() / 5) {
                 const Hold nozzle = visit(yard, pump);
-                wait_for((tank.high() - tank.value()) / 100);
+                wait_for((tank.high() - tank.value()) / 100);  // 100 litres a minute
                 tank.set(tank.high());
             }
             Hold turn = number % 2 == 1 ? visit(north, north_shovel) : visit(south, south_shovel);

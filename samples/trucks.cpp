@@ -69,7 +69,7 @@ void trucks(Simulation& sim, const Job& job) {
         };
         const int own_priority = this_puck().priority();
         while (!pile.empty()) {
-            this_puck().set_priority(1);  // In the line all are equal, and they claim their sand in its order.
+            this_puck().set_priority(1);  // With equal priorities, trucks load in the order in which they came.
             auto loader = loaders.seize();
             this_puck().set_priority(own_priority);
             if (pile.empty()) break;

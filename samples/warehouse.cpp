@@ -13,7 +13,7 @@ struct Warehouse {
     int chargers = 1;
 };
 
-// In per cent, and per cent a minute.
+// A battery's reserve in per cent, and its rates of draining and charging in per cent a minute.
 constexpr double reserve = 25;
 constexpr double drain = 0.8;
 constexpr double charge = 4;

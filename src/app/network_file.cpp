@@ -11,7 +11,7 @@
 namespace pucksim {
 namespace {
 
-/// Case does not matter, and nor does the ".0" that programs add to a code such as 1001.
+/// The form in which names are compared. It ignores case, and the ".0" that programs add to a code such as 1001.
 std::string key_of(std::string_view name) {
     if (name.ends_with(".0") && detail::parse_whole(name.substr(0, name.size() - 2))) name.remove_suffix(2);
     return detail::plain_name(name);
@@ -22,7 +22,7 @@ class Places {
 public:
     explicit Places(NetworkPlan& plan) : plan_(plan) {}
 
-    /// False if it has the name already.
+    /// Returns false if the plan already has a place of this name.
     bool add(const std::string& name, LocationOptions options = {}) {
         const bool is_new = numbers_.try_emplace(key_of(name), plan_.places.size()).second;
         if (is_new) plan_.places.push_back({name, options});
@@ -50,7 +50,7 @@ double positive_in(const Table::Row& row, std::string_view column) {
     return number;
 }
 
-/// A column of ours under another heading would be left out silently.
+/// Rejects a heading such as "distance" that probably means one of the known columns, and would otherwise be ignored.
 void refuse_near_headings(const Table& table, const std::string& path) {
     for (const std::string& column : table.columns())
         for (const auto& [part, ours] : {std::pair{"length", "length"},
@@ -64,8 +64,8 @@ void refuse_near_headings(const Table& table, const std::string& path) {
                     fmt::format(R"({0}: has no column "{1}". Call "{2}" that, or add one)", path, ours, column)};
 }
 
-/// The header of a matrix has no name that is known in advance. But it has that of the last row, which so finds it
-/// under any title.
+/// A table's header is found below any title rows by a column that it must have, but a matrix has no fixed columns. So
+/// this takes the name in the first cell of the last row, which must be the name of a column too.
 Table read_matrix(const std::string& path, const TableOptions& options) {
     const std::string bytes = detail::read_bytes(path);
     std::string text = detail::decode(bytes, path, options.encoding).text;
@@ -77,7 +77,7 @@ Table read_matrix(const std::string& path, const TableOptions& options) {
     const std::string name = text.substr(start, text.find_first_of(is_quoted ? "\"" : ",;\t", start) - start);
     try {
         if (Table table = parse_table(bytes, path, {name}, options); !table.empty()) return table;
-    } catch (const InputError&) {  // The plain reading has the clearer complaint.
+    } catch (const InputError&) {  // Reading with no required column gives a clearer message.
     }
     return parse_table(bytes, path, {}, options);
 }
@@ -141,7 +141,7 @@ NetworkPlan ReadDistances::operator()(const std::string& path, const TableOption
     std::vector<std::string> names = table.columns();
     const bool has_blank_corner = !table.empty() && table.has_column("") && !table[0].blank("");
     const std::string corner = has_blank_corner || names.empty() ? "" : names.front();
-    // Without names, the first row and column of a symmetric matrix would pass for them.
+    // If a symmetric matrix had no names, its first row and column of distances would be mistaken for names.
     if (key_of(corner) == "0")
         throw InputError{path +
                          ": starts with a distance. Give it a header and a first column that name the locations"};

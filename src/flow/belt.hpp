@@ -9,7 +9,8 @@
 
 namespace pucksim::detail {
 
-/// Turns time into distance on a belt, which is measured in ticks of travel at the belt's first speed.
+/// Converts between time and distance on a belt whose speed may have changed. The unit of distance is one tick of
+/// travel at the belt's first speed, so no conversion is needed at that speed.
 class Gearing {
 public:
     Gearing() = default;
@@ -59,7 +60,7 @@ public:
         };
 
         std::int64_t length = 0;
-        /// To the back of the item ahead, or to the end of the belt.
+        /// The distance to the back of the item ahead, or to the end of the belt.
         std::int64_t gap = 0;
         Node among_all;
         Node among_gaps;
@@ -68,7 +69,7 @@ public:
     Belt(std::int64_t length, bool accumulating) : length_(length), accumulating_(accumulating) {}
 
     Piece* head() const { return pieces_.empty() ? nullptr : pieces_.front().piece; }
-    /// From the start to the back of the last item, which is negative while that is still coming on.
+    /// The distance from the start to the back of the last item. It is negative while that item is still coming on.
     std::int64_t clearance() const { return length_ - lengths_ - gaps_; }
     /// How much further the last item can go unless one is taken off.
     std::int64_t free_run() const { return accumulating_ || pieces_.empty() ? gaps_ : pieces_.front().piece->gap; }
@@ -87,7 +88,7 @@ public:
         }
     }
 
-    /// With its front at the start.
+    /// Adds an item with its front at the start of the belt.
     void put_on(Piece& piece) {
         for (Piece::Node* node : {&piece.among_all, &piece.among_gaps}) {
             node->piece = &piece;

@@ -14,7 +14,7 @@
 
 namespace pucksim::detail {
 
-/// One load's time in one element. Ending it takes the load out.
+/// One load's time in one element. Ending the stay takes the load out of the element.
 struct Stay : Link {
     Stay() = default;
     Stay(const Stay&) = delete;
@@ -22,15 +22,15 @@ struct Stay : Link {
     virtual ~Stay() = default;
     virtual void end() { delete this; }
 
-    /// Null until the load is in, and once the element is gone.
+    /// Null before the load has entered, and after the element has been destroyed.
     Element* element = nullptr;
     Puck puck;
     Time since;
-    /// The call that brought it here has returned, so its puck no longer needs the element.
+    /// The call that brought the load here has returned, so its puck no longer needs the element.
     bool at_rest = false;
 };
 
-/// A line with its order.
+/// A WaitingLine together with the list that keeps its waiters in order.
 struct OrderedLine : WaitingLine {
     OrderedLine(Element& element, Discipline ranking, LineKind line = LineKind::main)
         : WaitingLine(element, std::move(ranking), line) {
@@ -40,7 +40,7 @@ struct OrderedLine : WaitingLine {
     RankedList<Waiter> order;
 };
 
-/// Those who are being moved. To observers they are inside the element, not in a line.
+/// The pucks whose loads are being moved. Observers see them as inside the element, and not as waiting in a line.
 struct Riders : OrderedLine {
     explicit Riders(Element& element) : OrderedLine(element, Discipline::fifo()) { keep_quiet(); }
 };
@@ -56,7 +56,7 @@ public:
         stay.element = nullptr;
         stay.unlink();
     }
-    /// For an element that is being destroyed: cuts the loads loose. Returns a puck that still needed it, if any.
+    /// Removes all loads from an element that is being destroyed. Returns a puck that still needed the element, if any.
     Puck dismiss();
     std::vector<Puck> pucks() const;
 };
@@ -94,7 +94,7 @@ private:
     CountAccumulator<double> ticks_inside_;
 };
 
-/// Splits the time of some units among states, in the first of which they all begin.
+/// Splits the time of some units among states. All units begin in the first state.
 class TimeSplit {
 public:
     TimeSplit(Element& owner, std::vector<Metric::Kind> metrics, int units);
@@ -106,7 +106,7 @@ public:
     }
     double share(std::size_t state) const { return states_[state]->mean() / units_; }
     Time start() const { return states_.front()->start(); }
-    /// Added up over the units.
+    /// The time in a state, summed over all units.
     double time_in(std::size_t state) const { return states_[state]->area(); }
     void summarize(Summary& summary) const;
 

@@ -12,7 +12,8 @@
 
 namespace pucksim::detail {
 
-/// Candidates for dispatch, in one order over all and at each location.
+/// The free vehicles, or the waiting loads, from which dispatch chooses. They are kept in order both overall and at
+/// each location. A Candidate has a member `listing`.
 template <class Candidate>
 class Candidates {
 public:
@@ -46,7 +47,7 @@ public:
         listing.listed = true;
         ++count_;
     }
-    /// Does nothing if it is not listed.
+    /// Does nothing if the candidate is not listed.
     void remove(Candidate& candidate) {
         Listing& listing = candidate.listing;
         if (!std::exchange(listing.listed, false)) return;
@@ -63,7 +64,8 @@ public:
     std::int64_t count() const { return count_; }
     Candidate* first() const { return first_of(all_); }
     Candidate* first_at(std::size_t location) const { return first_of(places_[location].nodes); }
-    /// Among the equally near, the first. `find_routes` gives those of the origin, and is called only if they matter.
+    /// The candidate nearest to `origin`, with ties going to the first in order. `find_routes` returns the routes of
+    /// `origin`. It is called only if there is a choice, since it may have to work them out.
     template <class FindRoutes>
     Candidate* nearest(std::size_t origin, FindRoutes find_routes) const {
         if (occupied_count_ <= 1) return first();
@@ -78,7 +80,7 @@ public:
                 candidate.listing.local.before(best->listing.local))
                 best = &candidate;
         };
-        // It searches outward for only as long as it would take to look at every place that has a candidate.
+        // Search outward from the origin, but only for as long as looking at every place with a candidate would take.
         for (std::size_t step = 0; step < std::min(occupied_count_, routes.nearest_first.size()); ++step) {
             const std::size_t location = routes.nearest_first[step];
             if (routes.distances[location] > shortest) return best;

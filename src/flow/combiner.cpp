@@ -14,7 +14,7 @@ std::optional<bool> Combiner::gather(Delay patience, Load& load, int key, bool a
     const std::shared_ptr<detail::Meeting> meeting = attend(key, patience, all_leave_together);
     if (!meeting) return std::nullopt;
 
-    // The first to run leads, so the batch has a leader whoever is cancelled meanwhile.
+    // The first puck to run becomes the leader, so that the batch has one even if some pucks are cancelled meanwhile.
     if (!meeting->shared) {
         const auto batch = std::make_shared<detail::Batch>();
         batch->size = static_cast<int>(meeting->pucks.size());

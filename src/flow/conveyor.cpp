@@ -8,7 +8,7 @@
 namespace pucksim {
 namespace {
 
-/// In the same exact fractions as times, so that ten items of 0.1 fill a length of 1.
+/// A length in the same exact fractions as times, so that ten items of 0.1 fill a length of 1.
 std::int64_t exact_length(double length) { return Time{length}.ticks(); }
 
 }  // namespace
@@ -17,11 +17,11 @@ struct Conveyor::Item final : detail::Stay, detail::Belt::Piece {
     ~Item() override;
 
     std::int64_t space = 0;
-    /// Null once it is at the end.
+    /// The puck's wait for the end of the belt. Null once the item is there.
     LineWait* ride = nullptr;
 };
 
-/// As an action, it is the next time that an item reaches the end or clears the start.
+/// As an Action, this fires when an item next reaches the end or clears the start.
 struct Conveyor::State final : Action {
     enum Status : std::size_t { starved, busy, backed_up, stopped };
 
@@ -53,7 +53,8 @@ struct Conveyor::State final : Action {
         return head != nullptr && head->gap <= unrecorded_run() ? static_cast<Item*>(head) : nullptr;
     }
 
-    /// Every change comes between these two.
+    /// Every change is made between these two calls. `catch_up` moves the items to where they are now. `carry_on` wakes
+    /// the pucks that can go on, and schedules the next event.
     void catch_up();
     void carry_on();
 

@@ -17,7 +17,7 @@ Fleet::State::State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetO
       load_time(options.load_time.same_for_all.start(owner.simulation(), owner.name() + " loading", owner.site())),
       unload_time(
           options.unload_time.same_for_all.start(owner.simulation(), owner.name() + " unloading", owner.site())),
-      is_stop(map->size(), map->is_matrix() ? 1 : 0),  // A matrix needs only the trips that are made.
+      is_stop(map->size(), map->is_matrix() ? 1 : 0),  // A matrix is checked only when a trip is made.
       nearest_parking(options.parking.empty() ? 0 : map->size()),
       pickups(owner, options.discipline),
       riders(owner),
@@ -28,22 +28,22 @@ Fleet::State::State(Fleet& owner, std::shared_ptr<detail::RoadMap> roads, FleetO
             options.vehicles) {
     map->freeze();
     for (const Location park : options.parking) parking.push_back(stop_at(park, owner.site()));
-    if (options.types.empty()) add_cars({.vehicles = options.vehicles});
-    for (const VehicleOptions& type : options.types) add_cars(type);
-    sort_cars_by_size();
+    if (options.types.empty()) add_vehicles({.vehicles = options.vehicles});
+    for (const VehicleOptions& type : options.types) add_vehicles(type);
+    sort_vehicles_by_size();
     watch_zones();
 }
 
-void Fleet::State::add_cars(const VehicleOptions& of_type) {
+void Fleet::State::add_vehicles(const VehicleOptions& of_type) {
     const double speed = of_type.speed.value_or(options.speed);
     const double loaded_speed =
         of_type.loaded_speed.value_or(of_type.speed ? speed : options.loaded_speed.value_or(speed));
     const std::optional<TankOptions>& tank = of_type.tank ? of_type.tank : options.tank;
-    const detail::CarType& type =
-        types.emplace_back(detail::CarType{of_type.name,
-                                           of_type.capacity.value_or(options.capacity),
-                                           {speed, loaded_speed},
-                                           {tank ? tank->use : 1, tank ? tank->loaded_use.value_or(tank->use) : 1}});
+    const detail::VehicleType& type = types.emplace_back(
+        detail::VehicleType{of_type.name,
+                            of_type.capacity.value_or(options.capacity),
+                            {speed, loaded_speed},
+                            {tank ? tank->use : 1, tank ? tank->loaded_use.value_or(tank->use) : 1}});
     for (const auto& [what, value] : {std::pair{"its speed", speed},
                                       {"its loaded_speed", loaded_speed},
                                       {"its capacity", type.capacity},
@@ -52,30 +52,30 @@ void Fleet::State::add_cars(const VehicleOptions& of_type) {
                                       {"the loaded_use of a tank", type.use[1]}})
         detail::require_positive(fleet.label(), what, value, fleet.site());
     for (int count = 0; count < of_type.vehicles; ++count) {
-        Car& car = cars.emplace_back(*this, type, static_cast<int>(cars.size()) + 1, home);
+        VehicleImpl& vehicle = vehicles.emplace_back(*this, type, static_cast<int>(vehicles.size()) + 1, home);
         if (!tank) continue;
-        car.tank = std::make_unique<RateLevel>(
+        vehicle.tank = std::make_unique<RateLevel>(
             fleet.simulation(),
-            fmt::format("{} {}", tank->name.empty() ? fleet.name() + " tank" : tank->name, car.number),
+            fmt::format("{} {}", tank->name.empty() ? fleet.name() + " tank" : tank->name, vehicle.number),
             RateLevelOptions{.value = tank->capacity, .high = tank->capacity}, fleet.site());
     }
 }
 
-void Fleet::State::sort_cars_by_size() {
-    std::map<double, std::vector<Car*>> by_capacity;
-    for (Car& car : cars) by_capacity[car.type.capacity].push_back(&car);
+void Fleet::State::sort_vehicles_by_size() {
+    std::map<double, std::vector<VehicleImpl*>> by_capacity;
+    for (VehicleImpl& vehicle : vehicles) by_capacity[vehicle.type.capacity].push_back(&vehicle);
     for (const auto& [capacity, alike] : by_capacity) {
-        for (Car* car : alike) car->size_class = sizes.size();
+        for (VehicleImpl* vehicle : alike) vehicle->size_class = sizes.size();
         sizes.push_back(std::make_unique<SizeClass>(capacity, map->size()));
     }
-    for (Car& car : cars) list_of(car).add(car, home, 0, ++times_freed);
+    for (VehicleImpl& vehicle : vehicles) list_of(vehicle).add(vehicle, home, 0, ++times_freed);
 }
 
-detail::Car& Fleet::State::car_numbered(int number, Site site) {
+detail::VehicleImpl& Fleet::State::vehicle_numbered(int number, Site site) {
     if (number < 1 || number > options.vehicles)
         fleet.reject(fmt::format("it has no vehicle {}. They are numbered from 1 to {}", number, options.vehicles),
                      site);
-    return cars[static_cast<std::size_t>(number - 1)];
+    return vehicles[static_cast<std::size_t>(number - 1)];
 }
 
 void Fleet::State::check_route(std::size_t from, std::size_t to, const char* whose, Site site) const {
@@ -128,10 +128,10 @@ Fleet::~Fleet() {
     Puck user = state.pickups.dismiss();
     state.riders.dismiss();
     if (const Puck rider = state.contents.dismiss(); !user) user = rider;
-    for (detail::Car& car : state.cars) {
-        car.cut_loose();
-        if (const Puck driver = car.driver; car.has_own_driver) driver.cancel(site());
-        if (const Puck caller = car.caller) {
+    for (detail::VehicleImpl& vehicle : state.vehicles) {
+        vehicle.detach_hold();
+        if (const Puck driver = vehicle.driver; vehicle.has_fleet_driver) driver.cancel(site());
+        if (const Puck caller = vehicle.caller) {
             user = caller;
             caller.cancel(site());
         }
@@ -145,10 +145,10 @@ bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to
             trip.ride = this;
         }
         std::string describe() const override {
-            return fmt::format("vehicle {} of {} to bring it to '{}'", trip.car->number, LineWait::describe(),
-                               trip.car->state.map->name_of(trip.to));
+            return fmt::format("vehicle {} of {} to bring it to '{}'", trip.vehicle->number, LineWait::describe(),
+                               trip.vehicle->state.map->name_of(trip.to));
         }
-        void list_obstacles(Obstacles& obstacles) const override { obstacles.pucks.push_back(trip.car->driver); }
+        void list_obstacles(Obstacles& obstacles) const override { obstacles.pucks.push_back(trip.vehicle->driver); }
         void look_again() override {
             if (!pending()) trip.ride = nullptr;
         }
@@ -179,7 +179,7 @@ bool Fleet::try_carry_for(Delay patience, Load& load, Location from, Location to
     Pickup pickup{state, *trip, {trip->puck, load, from, to, clock()}, origin};
     pickup.size_class = static_cast<std::size_t>(fitting - state.sizes.begin());
     pickup.join();
-    state.find_car_for(pickup);
+    state.find_vehicle_for(pickup);
     if (!pickup.block_for(patience.time())) return false;
     load.leave();
     if (!trip->unloaded) {
@@ -195,47 +195,48 @@ VehicleHold Fleet::try_seize_for(Delay patience, std::optional<int> number) {
     const Site site = patience.site();
     State& state = *state_;
     const Puck puck = simulation().begin_wait(site, patience.time());
-    detail::Car* wanted = number ? &state.car_numbered(*number, site) : nullptr;
+    detail::VehicleImpl* wanted = number ? &state.vehicle_numbered(*number, site) : nullptr;
     VehicleHold hold;
     if (ended()) return hold;
-    if (detail::Car* car = wanted != nullptr ? wanted : state.longest_free(); car != nullptr && car->listing.listed) {
+    if (detail::VehicleImpl* vehicle = wanted != nullptr ? wanted : state.longest_free();
+        vehicle != nullptr && vehicle->listing.listed) {
         state.pickups.pass(puck);
-        car->lend_to(hold, puck);
+        vehicle->lend_to(hold, puck);
     } else {
-        Hire hire{state, wanted, hold};
-        hire.join();
-        ++state.hiring;
-        hire.block_for(patience.time());
+        DriverWait waiter{state, wanted, hold};
+        waiter.join();
+        ++state.waiting_driver_count;
+        waiter.block_for(patience.time());
     }
-    if (hold) state.car_numbered(hold.number(), site).take_wheel(site);
+    if (hold) state.vehicle_numbered(hold.number(), site).change_driver(site);
     return hold;
 }
 
 Resource& Fleet::units(Site site) {
     State& state = *state_;
-    if (state.duty) return state.duty->units();
-    const auto is_at_work = [](const detail::Car& car) { return car.is_in_step && car.driver; };
-    if (!ended() && !simulation().in_puck() && std::ranges::any_of(state.cars, is_at_work))
+    if (state.availability) return state.availability->units();
+    const auto is_at_work = [](const detail::VehicleImpl& vehicle) { return vehicle.is_in_step && vehicle.driver; };
+    if (!ended() && !simulation().in_puck() && std::ranges::any_of(state.vehicles, is_at_work))
         reject("its vehicles are at work already. Call units() first before the run, or in a puck", site);
-    state.duty = std::make_unique<Duty>(state);
-    for (detail::Car& car : state.cars) {
+    state.availability = std::make_unique<Availability>(state);
+    for (detail::VehicleImpl& vehicle : state.vehicles) {
         if (ended()) break;
-        is_at_work(car) ? static_cast<void>(car.clock_on(true, site)) : car.review();
+        is_at_work(vehicle) ? static_cast<void>(vehicle.seize_unit(true, site)) : vehicle.update_availability();
     }
-    return state.duty->units();
+    return state.availability->units();
 }
 
 const NetworkPlan& Fleet::network() const { return state_->map->plan(); }
 int Fleet::size() const { return state_->options.vehicles; }
-const Vehicle& Fleet::vehicle(int number, Site site) const { return state_->car_numbered(number, site).vehicle; }
+const Vehicle& Fleet::vehicle(int number, Site site) const { return state_->vehicle_numbered(number, site).view; }
 
 int Fleet::free() const {
     std::int64_t count = 0;
-    for (const auto& of_size : state_->sizes) count += of_size->free_cars.count();
+    for (const auto& of_size : state_->sizes) count += of_size->free_vehicles.count();
     return read(static_cast<int>(count));
 }
 
-std::int64_t Fleet::ready() const { return state_->pickups.length() - claimed() - state_->hiring; }
+std::int64_t Fleet::ready() const { return state_->pickups.length() - claimed() - state_->waiting_driver_count; }
 std::int64_t Fleet::claimed() const { return read(state_->claimed); }
 std::int64_t Fleet::on_board() const { return read(state_->contents.count()); }
 std::int64_t Fleet::delivered() const { return read(state_->delivered.value()); }
@@ -243,7 +244,7 @@ double Fleet::cargo_delivered() const { return read(state_->cargo_delivered.valu
 double Fleet::cargo_rate() const { return cargo_delivered() / double{clock() - state_->split.start()}; }
 Waits Fleet::waits() const { return read(state_->pickups.waits()); }
 
-/// A vehicle that is charging is off duty, not spare.
+/// Time in `between_jobs` is left out of the whole, because a vehicle that is charging is not available for work.
 TimeRatio Fleet::State::use() const {
     using enum VehicleState;
     const auto time_in = [this](std::initializer_list<VehicleState> states) {
@@ -267,21 +268,25 @@ std::vector<TimeRatio> Fleet::time_ratios() const {
     return ratios;
 }
 
-bool Fleet::may_free_itself() const { return free() > 0 || (state_->duty && state_->duty->away > 0); }
-bool Fleet::changes_by_itself() const { return state_->duty && state_->duty->units().changes_by_itself(); }
+bool Fleet::may_free_itself() const {
+    return free() > 0 || (state_->availability && state_->availability->unavailable > 0);
+}
+bool Fleet::changes_by_itself() const {
+    return state_->availability && state_->availability->units().changes_by_itself();
+}
 
 void Fleet::list_prospects(Prospects& prospects) const {
-    if (state_->duty) state_->duty->expects_return(prospects);
+    if (state_->availability) state_->availability->expects_return(prospects);
 }
 
 bool Fleet::imagine(Prospects& prospects, const std::function<bool()>& helps) {
-    return helps() || (state_->duty && state_->duty->expects_return(prospects));
+    return helps() || (state_->availability && state_->availability->expects_return(prospects));
 }
 
 std::vector<Puck> Fleet::holders() const {
     std::vector<Puck> drivers;
-    for (const detail::Car& car : state_->cars)
-        if (car.driver) drivers.push_back(car.driver);
+    for (const detail::VehicleImpl& vehicle : state_->vehicles)
+        if (vehicle.driver) drivers.push_back(vehicle.driver);
     return read(drivers);
 }
 
@@ -289,7 +294,7 @@ std::vector<Element::PuckGroup> Fleet::groups() const {
     std::vector<PuckGroup> lists{{"load-ready", {}}, {"claimed", {}}, {"on board", state_->contents.pucks()}};
     for (const Waiter& waiter : state_->pickups.order) {
         const auto& pickup = static_cast<const Pickup&>(waiter);
-        lists[pickup.car != nullptr ? 1 : 0].pucks.push_back(pickup.puck());
+        lists[pickup.vehicle != nullptr ? 1 : 0].pucks.push_back(pickup.puck());
     }
     return lists;
 }
@@ -302,11 +307,11 @@ void Fleet::summarize(Summary& summary) const {
                 cargo_delivered() == static_cast<double>(delivered()) ? Metric::Shown::never : Metric::Shown::always);
     summary.add("distance", state_->distance.value());
     if (!state_->options.roster.empty())
-        summary.add_minor({"overtime", Metric::Unit::time}, state_->duty->units().overtime());
+        summary.add_minor({"overtime", Metric::Unit::time}, state_->availability->units().overtime());
     state_->split.summarize(summary);
     const std::size_t first_of_loads = summary.metrics.size();
     state_->contents.summarize(summary);
-    if (delivered() > 0 && summary["max_contents"] == 0)  // It has carried only cargo.
+    if (delivered() > 0 && summary["max_contents"] == 0)  // The fleet has carried cargo, but never a Load.
         for (Metric& metric : std::span{summary.metrics}.subspan(first_of_loads)) metric.shown = Metric::Shown::never;
     state_->pickups.summarize(summary);
 }

@@ -7,6 +7,22 @@
 #include "fleet_state.hpp"
 
 namespace pucksim {
+namespace {
+
+/// Asks `pick` for the candidate of each size class, or null, and returns the one that goes before all the others.
+template <class SizeClasses, class Pick, class GoesBefore>
+auto* best_of_sizes(const SizeClasses& sizes, Pick pick, GoesBefore goes_before) {
+    decltype(pick(*sizes.front())) best = nullptr;
+    for (const auto& size : sizes)
+        if (auto* one = pick(*size); best == nullptr || (one != nullptr && goes_before(*one, *best))) best = one;
+    return best;
+}
+
+constexpr auto is_listed_before = [](const auto& a, const auto& b) {
+    return a.listing.overall.before(b.listing.overall);
+};
+
+}  // namespace
 
 Fleet::Trip::~Trip() {
     if (element != nullptr) static_cast<Fleet*>(element)->state_->take_off(*this);
@@ -16,17 +32,18 @@ Fleet::Pickup::Pickup(State& owner, Trip& journey, const Dispatch::Request& aske
     : LineWait(owner.pickups, owner.pickups.order), state(owner), trip(journey), request(asked), from(origin) {}
 
 std::string Fleet::Pickup::describe() const {
-    return fmt::format("{} of {} at '{}'", car != nullptr ? fmt::format("vehicle {}", car->number) : "a vehicle",
+    return fmt::format("{} of {} at '{}'",
+                       vehicle != nullptr ? fmt::format("vehicle {}", vehicle->number) : "a vehicle",
                        LineWait::describe(), request.from.name());
 }
 
 void Fleet::Pickup::list_obstacles(Obstacles& obstacles) const {
-    car != nullptr ? obstacles.pucks.push_back(car->driver) : obstacles.elements.push_back(&state.fleet);
+    vehicle != nullptr ? obstacles.pucks.push_back(vehicle->driver) : obstacles.elements.push_back(&state.fleet);
 }
 
 void Fleet::Pickup::insert() {
     LineWait::insert();
-    if (car == nullptr) state.list_of(*this).add(*this, from, rank, order);
+    if (vehicle == nullptr) state.list_of(*this).add(*this, from, rank, order);
 }
 
 void Fleet::Pickup::erase() {
@@ -36,41 +53,43 @@ void Fleet::Pickup::erase() {
 
 void Fleet::Pickup::look_again() {
     if (pending()) return;
-    if (car != nullptr) car->claim = nullptr;
-    if (state.fleet.ended() || car == nullptr) return;
+    if (vehicle != nullptr) vehicle->claim = nullptr;
+    if (state.fleet.ended() || vehicle == nullptr) return;
     --state.claimed;
-    if (car->wants_work()) state.find_work_for(*car);
+    if (vehicle->wants_work()) state.find_work_for(*vehicle);
 }
 
-Fleet::Hire::Hire(State& owner, detail::Car* only, VehicleHold& result)
-    : LineWait(owner.pickups, only != nullptr ? only->hires : owner.hires), state(owner), wanted(only), hold(result) {}
+Fleet::DriverWait::DriverWait(State& owner, detail::VehicleImpl* only, VehicleHold& result)
+    : LineWait(owner.pickups, only != nullptr ? only->waiting_drivers : owner.waiting_drivers),
+      state(owner),
+      wanted(only),
+      hold(result) {}
 
-std::string Fleet::Hire::describe() const {
+std::string Fleet::DriverWait::describe() const {
     return fmt::format("{} of {}", wanted != nullptr ? fmt::format("vehicle {}", wanted->number) : "a vehicle",
                        LineWait::describe());
 }
 
-void Fleet::Hire::list_obstacles(Obstacles& obstacles) const {
+void Fleet::DriverWait::list_obstacles(Obstacles& obstacles) const {
     const bool has_driver = wanted != nullptr && wanted->driver;
     has_driver ? obstacles.pucks.push_back(wanted->driver) : obstacles.elements.push_back(&state.fleet);
 }
 
-void Fleet::Hire::look_again() {
-    if (!pending() && !state.fleet.ended()) --state.hiring;
+void Fleet::DriverWait::look_again() {
+    if (!pending() && !state.fleet.ended()) --state.waiting_driver_count;
 }
 
-double Fleet::State::cost(const Car& car, const Pickup& pickup) const {
+double Fleet::State::cost(const VehicleImpl& vehicle, const Pickup& pickup) const {
     double result = std::numeric_limits<double>::infinity();
     fleet.call_hook([&] {
-        result = options.dispatch.cost_(car.vehicle, pickup.request);
+        result = options.dispatch.cost_(vehicle.view, pickup.request);
         if (std::isnan(result))
-            fleet.reject(fmt::format("the cost of vehicle {} for {} is NaN", car.number, pickup.puck().label()),
+            fleet.reject(fmt::format("the cost of vehicle {} for {} is NaN", vehicle.number, pickup.puck().label()),
                          fleet.site());
     });
     return result;
 }
 
-/// The best of each size class by the rule of dispatch, and then the best of those.
 template <class Candidate, class Cost, class FindRoutes>
 Candidate* Fleet::State::choose(detail::Candidates<Candidate> SizeClass::*list,
                                 std::span<const std::unique_ptr<SizeClass>> among, std::size_t origin, Cost cost_of,
@@ -81,95 +100,89 @@ Candidate* Fleet::State::choose(detail::Candidates<Candidate> SizeClass::*list,
         if (rule.cost_) order = cost_of(a) <=> cost_of(b);
         if (rule.by_distance_)
             order = find_routes()->distances[a.listing.location] <=> find_routes()->distances[b.listing.location];
-        return std::is_eq(order) ? a.listing.overall.before(b.listing.overall) : std::is_lt(order);
+        return std::is_eq(order) ? is_listed_before(a, b) : std::is_lt(order);
     };
-    Candidate* best = nullptr;
-    for (const std::unique_ptr<SizeClass>& size : among) {
-        const detail::Candidates<Candidate>& candidates = (*size).*list;
-        Candidate* one = candidates.first();
-        if (rule.cost_) one = candidates.cheapest(cost_of);
-        if (rule.by_distance_) one = candidates.nearest(origin, find_routes);
-        if (best == nullptr || (one != nullptr && goes_before(*one, *best))) best = one;
-    }
-    return best;
+    const auto pick = [&](const SizeClass& size) {
+        if (rule.by_distance_) return (size.*list).nearest(origin, find_routes);
+        return rule.cost_ ? (size.*list).cheapest(cost_of) : (size.*list).first();
+    };
+    return best_of_sizes(among, pick, goes_before);
 }
 
-void Fleet::State::find_car_for(Pickup& pickup) {
-    Car* car = choose(
-        &SizeClass::free_cars, std::span{sizes}.subspan(pickup.size_class), pickup.from,
-        [&](const Car& candidate) { return cost(candidate, pickup); }, [&] { return &map->routes_to(pickup.from); });
-    if (car != nullptr) match(*car, pickup);
+void Fleet::State::find_vehicle_for(Pickup& pickup) {
+    VehicleImpl* vehicle = choose(
+        &SizeClass::free_vehicles, std::span{sizes}.subspan(pickup.size_class), pickup.from,
+        [&](const VehicleImpl& candidate) { return cost(candidate, pickup); },
+        [&] { return &map->routes_to(pickup.from); });
+    if (vehicle != nullptr) match(*vehicle, pickup);
 }
 
-detail::Car* Fleet::State::longest_free() const {
-    Car* best = nullptr;
-    for (const auto& size : sizes)
-        if (Car* car = size->free_cars.first();
-            best == nullptr || (car != nullptr && car->listing.overall.before(best->listing.overall)))
-            best = car;
-    return best;
+detail::VehicleImpl* Fleet::State::longest_free() const {
+    const auto pick = [](const SizeClass& size) { return size.free_vehicles.first(); };
+    return best_of_sizes(sizes, pick, is_listed_before);
 }
 
-/// A puck that wants to drive has the vehicle, unless the load that it would fetch is ahead in the line.
-void Fleet::State::find_work_for(Car& car) {
+/// A puck that waits to drive gets the vehicle, unless the load that the vehicle would fetch is ahead of it in line.
+void Fleet::State::find_work_for(VehicleImpl& vehicle) {
     fleet.note_change();
     Pickup* pickup = choose(
-        &SizeClass::ready_loads, std::span{sizes}.first(car.size_class + 1), car.at,
-        [&](const Pickup& candidate) { return cost(car, candidate); }, [&] { return &map->routes_from(car.at); });
-    if (Hire* hire = hiring > 0 ? first_hire_for(car) : nullptr;
-        hire != nullptr && (pickup == nullptr || hire->before(*pickup))) {
-        --hiring;
-        hire->serve();
-        return car.lend_to(hire->hold, hire->puck());
+        &SizeClass::ready_loads, std::span{sizes}.first(vehicle.size_class + 1), vehicle.at,
+        [&](const Pickup& candidate) { return cost(vehicle, candidate); },
+        [&] { return &map->routes_from(vehicle.at); });
+    if (DriverWait* waiter = waiting_driver_count > 0 ? first_driver_for(vehicle) : nullptr;
+        waiter != nullptr && (pickup == nullptr || waiter->before(*pickup))) {
+        --waiting_driver_count;
+        waiter->serve();
+        return vehicle.lend_to(waiter->hold, waiter->puck());
     }
-    pickup != nullptr ? match(car, *pickup) : list_of(car).add(car, car.at, 0, ++times_freed);
+    pickup != nullptr ? match(vehicle, *pickup) : list_of(vehicle).add(vehicle, vehicle.at, 0, ++times_freed);
 }
 
-Fleet::Hire* Fleet::State::first_hire_for(const Car& car) const {
-    Waiter* first = hires.empty() ? nullptr : &hires.front();
-    if (!car.hires.empty() && (first == nullptr || car.hires.front().before(*first))) first = &car.hires.front();
-    return static_cast<Hire*>(first);
+Fleet::DriverWait* Fleet::State::first_driver_for(const VehicleImpl& vehicle) const {
+    Waiter* first = waiting_drivers.empty() ? nullptr : &waiting_drivers.front();
+    if (!vehicle.waiting_drivers.empty() && (first == nullptr || vehicle.waiting_drivers.front().before(*first)))
+        first = &vehicle.waiting_drivers.front();
+    return static_cast<DriverWait*>(first);
 }
 
-Fleet::Pickup* Fleet::State::load_to_add(const Car& car) const {
-    Pickup* first = nullptr;
-    for (const auto& size : std::span{sizes}.first(car.size_class + 1))
-        if (Pickup* one = size->ready_loads.first_at(car.at);
-            first == nullptr || (one != nullptr && one->before(*first)))
-            first = one;
-    if (first == nullptr || car.is_away || first->trip.size > car.type.capacity - car.cargo) return nullptr;
-    return !options.dispatch.cost_ || cost(car, *first) < std::numeric_limits<double>::infinity() ? first : nullptr;
+Fleet::Pickup* Fleet::State::load_to_add(const VehicleImpl& vehicle) const {
+    const auto pick = [&](const SizeClass& size) { return size.ready_loads.first_at(vehicle.at); };
+    Pickup* first = best_of_sizes(std::span{sizes}.first(vehicle.size_class + 1), pick, is_listed_before);
+    if (first == nullptr || vehicle.is_unavailable || first->trip.size > vehicle.type.capacity - vehicle.cargo)
+        return nullptr;
+    return !options.dispatch.cost_ || cost(vehicle, *first) < std::numeric_limits<double>::infinity() ? first : nullptr;
 }
 
-void Fleet::State::match(Car& car, Pickup& pickup) {
-    list_of(car).remove(car);
+void Fleet::State::match(VehicleImpl& vehicle, Pickup& pickup) {
+    list_of(vehicle).remove(vehicle);
     list_of(pickup).remove(pickup);
-    car.claim = &pickup;
-    pickup.car = &car;
+    vehicle.claim = &pickup;
+    pickup.vehicle = &vehicle;
     ++claimed;
-    car.wake();
+    vehicle.wake();
 }
 
-void detail::Car::give_up_claim() {
+void detail::VehicleImpl::give_up_claim() {
     Fleet::Pickup& pickup = *std::exchange(claim, nullptr);
-    pickup.car = nullptr;
+    pickup.vehicle = nullptr;
     --state.claimed;
     state.list_of(pickup).add(pickup, pickup.from, pickup.rank, pickup.order);
-    state.find_car_for(pickup);
+    state.find_vehicle_for(pickup);
 }
 
 void Fleet::State::take_off(Trip& trip) {
-    Car& car = *trip.car;
+    VehicleImpl& vehicle = *trip.vehicle;
     contents.remove(trip, fleet.clock_of_run());
-    car.trips.erase(trip.seat);
-    car.deliveries.erase(car.deliveries.iterator_to(trip));
-    car.cargo -= trip.size;
-    if (car.tank && car.is_moving && car.cargo == 0 && !fleet.ended()) car.set_tank_rate();
-    const bool was_leaving = car.leaving == &trip;
-    if (was_leaving) car.leaving = nullptr;
+    vehicle.trips.erase(trip.seat);
+    vehicle.deliveries.erase(vehicle.deliveries.iterator_to(trip));
+    vehicle.cargo -= trip.size;
+    if (vehicle.tank && vehicle.is_moving && vehicle.cargo == 0 && !fleet.ended()) vehicle.set_tank_rate();
+    const bool was_leaving = vehicle.leaving == &trip;
+    if (was_leaving) vehicle.leaving = nullptr;
     fleet.note_change();
-    fleet.announce(Happened::release, trip.puck, 1, LineKind::main, car.number);
-    if (was_leaving && !fleet.ended() && car.hand_over != nullptr) std::exchange(car.hand_over, nullptr)->grant();
+    fleet.announce(Happened::release, trip.puck, 1, LineKind::main, vehicle.number);
+    if (was_leaving && !fleet.ended() && vehicle.hand_over != nullptr)
+        std::exchange(vehicle.hand_over, nullptr)->grant();
 }
 
 }  // namespace pucksim

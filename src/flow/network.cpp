@@ -21,7 +21,7 @@ constexpr double no_trip = std::numeric_limits<double>::infinity();
 
 }  // namespace
 
-/// The paths in the form that the search needs.
+/// The paths in the form that Boost's shortest-path search needs.
 struct RoadMap::Graph {
     struct Edge {
         std::int64_t length;
@@ -79,7 +79,7 @@ double RoadMap::measure(const NetworkPlan::Path& path, Site site) const {
     MapPoint last = point_of(path.from);
     double length = 0;
     const auto go_to = [&](MapPoint next) {
-        // Unlike std::hypot, this is the same in every library.
+        // Unlike std::hypot, this gives the same result with every C library.
         length += std::sqrt((next.x - last.x) * (next.x - last.x) + (next.y - last.y) * (next.y - last.y));
         last = next;
     };

@@ -13,7 +13,7 @@
 
 namespace pucksim::detail {
 
-/// What a Network and its fleets share. Locations are numbered from 0.
+/// The locations, paths and routes that a Network shares with its fleets. Locations are numbered from 0.
 class RoadMap {
 public:
     static constexpr std::int64_t no_route = std::numeric_limits<std::int64_t>::max();
@@ -22,7 +22,7 @@ public:
     struct Leg {
         std::size_t to;
         std::int64_t length;
-        /// Each is null if it sets no limit.
+        /// `lane` is the resource of a path of limited capacity. Either may be null.
         Resource* zone;
         Resource* lane;
         double speed_limit = std::numeric_limits<double>::infinity();
@@ -31,9 +31,9 @@ public:
     /// The shortest routes between one location and all others.
     struct Routes {
         std::vector<std::int64_t> distances;
-        /// Those with a route.
+        /// The locations that have a route, in order of distance.
         std::vector<std::uint32_t> nearest_first;
-        /// For routes to the location: which leg to take from each other, from 1, once that has been needed.
+        /// For inward routes: the number, from 1, of the leg to take at each location. It is 0 until first needed.
         std::vector<std::uint32_t> first_legs;
     };
 
@@ -55,16 +55,16 @@ public:
     const std::string& name_of(std::size_t index) const { return plan_.places[index].name; }
     Resource* zone_of(std::size_t index) const { return junctions_[index].zone; }
 
-    /// Each is worked out when it is first needed.
+    /// Routes are worked out when they are first needed, and then kept.
     const Routes& routes_from(std::size_t origin) { return routes(origin, !has_one_way_paths_); }
     const Routes& routes_to(std::size_t destination) { return routes(destination, true); }
-    /// Among equal routes, the one whose path was added first.
+    /// The first leg of the shortest route. Among equally short routes, the path that was added first wins.
     const Leg& first_leg(std::size_t from, std::size_t to, Site site);
 
 private:
     struct Junction {
         Resource* zone;
-        /// In a matrix there is one to every location, once any has been needed.
+        /// The legs that leave this location. In a matrix there is one to every location, made when first needed.
         std::vector<Leg> legs{};
         Routes outward{};
         Routes inward{};
@@ -95,7 +95,7 @@ private:
     std::vector<Junction> junctions_;
     std::deque<Resource> lanes_;
     double total_length_ = 0;
-    /// Each is made with the first routes in its direction.
+    /// Each graph is built when routes in its direction are first needed.
     std::unique_ptr<Graph> outward_graph_;
     std::unique_ptr<Graph> inward_graph_;
     bool has_one_way_paths_ = false;

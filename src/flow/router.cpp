@@ -60,7 +60,7 @@ Station& Router::shortest_queue() const {
 }
 
 Station& Router::first_where(const Test& test, Site site) const {
-    // With no end to the patience, only a puck that is being unwound finds none.
+    // A wait with no time-out fails only while the puck is being unwound, and any station will do then.
     Station* found = try_first_where_for({Time::never(), site}, test);
     return found != nullptr ? *found : *branches_.front().station;
 }

@@ -1,4 +1,4 @@
-// The steps of a vehicle, whichever puck drives it.
+// How a vehicle drives along one path, or handles one load, whichever puck is its driver.
 
 #include <fmt/format.h>
 
@@ -11,38 +11,38 @@
 namespace pucksim::detail {
 namespace {
 
-/// Where a null place stands for none.
+/// Whether `hold` is on `place`. An empty hold matches a null place.
 bool is_hold_on(const Hold& hold, const Resource* place) { return (hold ? hold.resource() : nullptr) == place; }
 
 }  // namespace
 
-void Car::hand_holds_to_driver() {
+void VehicleImpl::hand_holds_to_driver() {
     for (Hold* place : {&zone, &lane, &unit})
         if (*place) place->hand_to(driver);
 }
 
-[[gnu::always_inline]] inline void Car::begin_step(Time length) {
+[[gnu::always_inline]] inline void VehicleImpl::begin_step(Time length) {
     is_in_step = true;
     busy_until = stalled_since.value_or(state.fleet.clock()) + length;
 }
 
-[[gnu::always_inline]] inline void Car::end_step(Site site) {
+[[gnu::always_inline]] inline void VehicleImpl::end_step(Site site) {
     is_in_step = false;
     if (std::exchange(leg, nullptr) != nullptr) {
-        tell(ElementEvent::Kind::stop);
+        announce(ElementEvent::Kind::stop);
         if (tank && tank->empty()) {
             check_tank(site);
             forgiven_shortfall = tank->shortfall();
         }
     }
-    if (state.duty) review();
+    if (state.availability) update_availability();
 }
 
-/// The rounding of a time may overdraw a tank that was just enough.
-double Car::least_lack() const { return 1e-9 * std::max(tank->high(), type.use[1]); }
+/// The shortfall that is not an error, since the rounding of a travel time may overdraw a tank that is just enough.
+double VehicleImpl::tank_tolerance() const { return 1e-9 * std::max(tank->high(), type.use[1]); }
 
-void Car::check_tank(Site site) const {
-    if (tank->empty() && tank->shortfall() > forgiven_shortfall + least_lack())
+void VehicleImpl::check_tank(Site site) const {
+    if (tank->empty() && tank->shortfall() > forgiven_shortfall + tank_tolerance())
         reject(fmt::format("ran dry on its way from '{}' to '{}', and lacks {:g}. Fill its tank() sooner, or give it a "
                            "larger one",
                            state.map->name_of(left_from), state.map->name_of(at),
@@ -50,43 +50,45 @@ void Car::check_tank(Site site) const {
                site);
 }
 
-void Car::set_tank_rate() const { tank->set_rate(is_moving ? -type.use[cargo > 0 ? 1 : 0] : 0, state.fleet.site()); }
-
-Car::Alarm::Alarm(Car& owner) : Action(owner.state.fleet.simulation()), car(owner) {}
-
-std::string Car::Alarm::describe() const {
-    return fmt::format("a look at vehicle {} of {}", car.number, car.state.fleet.label());
+void VehicleImpl::set_tank_rate() const {
+    tank->set_rate(is_moving ? -type.use[cargo > 0 ? 1 : 0] : 0, state.fleet.site());
 }
 
-void Car::set_alarm(bool watches_tank) {
+VehicleImpl::Alarm::Alarm(VehicleImpl& owner) : Action(owner.state.fleet.simulation()), vehicle(owner) {}
+
+std::string VehicleImpl::Alarm::describe() const {
+    return fmt::format("a look at vehicle {} of {}", vehicle.number, vehicle.state.fleet.label());
+}
+
+void VehicleImpl::set_alarm(bool watches_tank) {
     if (stalled_since) return;
     const Time left = time_left();
-    Time due = is_left_alone() ? left : Time::never();
+    Time due = is_unattended() ? left : Time::never();
     if (watches_tank && tank && leg != nullptr && tank->value() < -tank->rate() * double{left}) {
         const double drain = -(tank->empty() ? tank->rate() : tank->net_rate());
-        if (const double lasts = (tank->value() + 2 * least_lack()) / drain; drain > 0 && lasts < double{left})
+        if (const double lasts = (tank->value() + 2 * tank_tolerance()) / drain; drain > 0 && lasts < double{left})
             due = std::min(left, Time::from_ticks(std::llround(lasts * Time::ticks_per_unit) + 1));
     }
     if (due != Time::never()) alarm.schedule_in(due);
 }
 
-void Car::on_alarm() {
+void VehicleImpl::on_alarm() {
     if (tank && leg != nullptr) check_tank(alarm.site());
     if (stalled_since || time_left() > Time{}) return set_alarm(tank && !tank->empty());
-    if (!is_left_alone()) return;
+    if (!is_unattended()) return;
     if (is_in_step) end_step(alarm.site());
-    stop_for(on_errand ? between_jobs : standing);
-    if (is_on_overtime_empty() && has_driver_at_rest()) clock_off();
+    stop_for(is_between_jobs ? between_jobs : standing);
+    if (is_on_overtime_empty() && is_driver_between_tasks()) release_unit();
 }
 
-void Car::take_up_step(Site site) {
+void VehicleImpl::resume_step(Site site) {
     if (const Time left = time_left(); left > Time{}) wait_for({left, site});
     if (is_in_step) end_step(site);
-    if (next_leg != nullptr) cover_next_leg(site);
+    if (next_leg != nullptr) drive_next_leg(site);
 }
 
-void Car::travel_towards(std::size_t destination, VehicleState purpose, Site site) {
-    if (state.duty) clock_on(purpose == fetching || purpose == carrying, site);
+void VehicleImpl::travel_towards(std::size_t destination, VehicleState purpose, Site site) {
+    if (state.availability) seize_unit(purpose == fetching || purpose == carrying, site);
     state.fleet.note_change();
     next_leg = &state.map->first_leg(at, destination, site);
     leg_purpose = purpose;
@@ -96,15 +98,15 @@ void Car::travel_towards(std::size_t destination, VehicleState purpose, Site sit
         state.list_of(*this).remove(*this);
         state.list_of(*this).add(*this, at, 0, listing.overall.order);
     }
-    cover_next_leg(site);
+    drive_next_leg(site);
 }
 
-void Car::cover_next_leg(Site site) {
+void VehicleImpl::drive_next_leg(Site site) {
     const Leg& road = *next_leg;
-    // Its shift may end while it waits for room.
+    // This is a loop because the vehicle's shift may end while it waits for room, which makes it give that room up.
     do {
         if (!is_hold_on(zone, road.zone) || !is_hold_on(lane, road.lane)) move_into(road.zone, road.lane, site);
-    } while (state.duty && clock_on(false, site));
+    } while (state.availability && seize_unit(false, site));
     const double length = Time::from_ticks(road.length);
     const double speed = std::min(type.speed[cargo > 0 ? 1 : 0], road.speed_limit);
     const Delay time{length / (state.options.speed_on ? ask_for_speed(length, speed) : speed), site};
@@ -114,16 +116,16 @@ void Car::cover_next_leg(Site site) {
     state.distance.add(length);
     set_activity(leg_purpose);
     set_under_way(true);
-    if (is_moving) tell(ElementEvent::Kind::start, leg_time);
+    if (is_moving) announce(ElementEvent::Kind::start, leg_time);
     if (tank) set_alarm();
     wait_for(time);
     end_step(site);
 }
 
-double Car::ask_for_speed(double length, double speed) const {
+double VehicleImpl::ask_for_speed(double length, double speed) const {
     const RoadAhead ahead{state.map->location(left_from), state.map->location(at), length, speed};
     state.fleet.call_hook([&] {
-        const double given = state.options.speed_on(vehicle, ahead);
+        const double given = state.options.speed_on(view, ahead);
         if (!(given > 0 && std::isfinite(given)))
             reject(fmt::format("was given a speed of {} from '{}' to '{}'. It must be above 0 and finite", given,
                                ahead.from.name(), ahead.to.name()),
@@ -133,25 +135,24 @@ double Car::ask_for_speed(double length, double speed) const {
     return speed;
 }
 
-/// False if it had no need to. Otherwise time may have passed, and its plans with it.
-bool Car::enter_zone_here(Site site) {
+bool VehicleImpl::enter_zone_here(Site site) {
     Resource* here = state.map->zone_of(at);
     if (here == nullptr || is_hold_on(zone, here)) return false;
     move_into(here, nullptr, site);
     return true;
 }
 
-/// It keeps the places that it has until it has the next, which is how gridlock comes about. The zone comes first, or
-/// it could wait for that on a path which those inside need.
-void Car::move_into(Resource* next_zone, Resource* next_lane, Site site) {
+/// The vehicle keeps its old zone and path until it has the new ones, so gridlock is possible. It seizes the zone
+/// first. Otherwise it could wait for the zone while holding a path that the vehicles inside the zone need.
+void VehicleImpl::move_into(Resource* next_zone, Resource* next_lane, Site site) {
     const bool changes_zone = !is_hold_on(zone, next_zone);
     Hold entered = wait_for_room(changes_zone ? next_zone : nullptr, site);
     if (!is_hold_on(lane, next_lane)) lane = wait_for_room(next_lane, site);
     if (changes_zone) zone = std::move(entered);
-    if (state.duty || stalled_since || zone.preempted()) review();
+    if (state.availability || stalled_since || zone.preempted()) update_availability();
 }
 
-Hold Car::wait_for_room(Resource* place, Site site) {
+Hold VehicleImpl::wait_for_room(Resource* place, Site site) {
     if (place == nullptr) return {};
     if (Hold room = place->try_seize(1, site)) return room;
     set_activity(blocked);
@@ -159,36 +160,34 @@ Hold Car::wait_for_room(Resource* place, Site site) {
     return place->seize(1, site);
 }
 
-void Car::handle(bool is_loading, Site site) {
+void VehicleImpl::handle(bool is_loading, Site site) {
     stop_for(handling);
     const auto& by_vehicle = (is_loading ? state.options.load_time : state.options.unload_time).by_vehicle;
-    const Delay time{by_vehicle ? by_vehicle(vehicle, site) : (is_loading ? state.load_time : state.unload_time)(),
-                     site};
+    const Delay time{by_vehicle ? by_vehicle(view, site) : (is_loading ? state.load_time : state.unload_time)(), site};
     begin_step(time.time());
     wait_for(time);
     end_step(site);
 }
 
-Time Car::time_left() const {
+Time VehicleImpl::time_left() const {
     const Time now = stalled_since.value_or(state.fleet.clock());
     return busy_until > now ? busy_until - now : Time{};
 }
 
-/// A vehicle that stops is off the paths. One that is idle is in nobody's way at all.
-void Car::stop_for(VehicleState reason) {
+void VehicleImpl::stop_for(VehicleState reason) {
     lane.release();
     if (reason == idle || !is_hold_on(zone, state.map->zone_of(at))) {
         zone.release();
-        if (stalled_since) review();
+        if (stalled_since) update_availability();
     }
     set_activity(reason);
     set_under_way(false);
 }
 
-void Car::start_or_stop() {
+void VehicleImpl::start_or_stop() {
     is_moving = !is_moving;
     if (tank) set_tank_rate();
-    if (state.options.on_motion) state.fleet.call_hook([this] { state.options.on_motion(vehicle); });
+    if (state.options.on_motion) state.fleet.call_hook([this] { state.options.on_motion(view); });
 }
 
 }  // namespace pucksim::detail

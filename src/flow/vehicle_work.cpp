@@ -1,4 +1,4 @@
-// What a vehicle does in the puck that its fleet gives it.
+// How a vehicle fetches and carries loads, and parks, when the fleet's own puck drives it.
 
 #include <fmt/format.h>
 
@@ -23,39 +23,39 @@ struct HandOver final : Wait {
 
 }  // namespace
 
-void Car::wake() {
+void VehicleImpl::wake() {
     if (driver) return;
     Simulation& simulation = state.fleet.simulation();
     if (driver_name == nullptr)
         driver_name = simulation.keep_text(fmt::format("{} {}", state.fleet.name(), number)).first;
     // The closure, unlike the function's locals, is destroyed even if the puck is cancelled before it starts.
-    const auto relieve = [](Car* car) {
-        car->has_own_driver = false;
-        if (!std::exchange(car->driver, {}) || car->state.closing || car->state.fleet.ended()) return;
-        if (car->hold == nullptr && (car->activity != idle || car->wants_work())) car->wake();
+    const auto on_driver_end = [](VehicleImpl* vehicle) {
+        vehicle->has_fleet_driver = false;
+        if (!std::exchange(vehicle->driver, {}) || vehicle->state.closing || vehicle->state.fleet.ended()) return;
+        if (vehicle->hold == nullptr && (vehicle->activity != idle || vehicle->wants_work())) vehicle->wake();
     };
-    std::unique_ptr<Car, decltype(relieve)> self{this, relieve};
+    std::unique_ptr<VehicleImpl, decltype(on_driver_end)> self{this, on_driver_end};
     driver = simulation.spawn(PuckName{std::true_type{}, driver_name, state.fleet.site()},
-                              [car = std::move(self)] { car->drive(); });
-    has_own_driver = true;
+                              [vehicle = std::move(self)] { vehicle->drive(); });
+    has_fleet_driver = true;
 }
 
-void Car::drive() {
+void VehicleImpl::drive() {
     hand_holds_to_driver();
     for (bool has_more_to_do = true; has_more_to_do;) {
         try {
             has_more_to_do = take_step();
-        } catch (const Interrupt&) {  // The vehicle is not the model's to lose: it goes on with its next step.
+        } catch (const Interrupt&) {  // An interrupt must not put the vehicle out of service.
         }
     }
 }
 
-bool Car::take_step() {
+bool VehicleImpl::take_step() {
     const Site site = state.fleet.site();
-    on_errand = false;
-    finish_broken_step(site);
+    is_between_jobs = false;
+    finish_interrupted_step(site);
     if (hold != nullptr) return false;
-    if (state.duty && (claim != nullptr || !trips.empty()) && clock_on(true, site)) return true;
+    if (state.availability && (claim != nullptr || !trips.empty()) && seize_unit(true, site)) return true;
     if (const auto due = deliveries.lower_bound(at); due != deliveries.end() && due->to == at) {
         if (!enter_zone_here(site)) unload(*due);
     } else if (claim != nullptr && claim->from == at) {
@@ -68,31 +68,31 @@ bool Car::take_step() {
     } else if (std::exchange(has_worked, false)) {
         finish_job();
     } else if (unit) {
-        clock_off();
+        release_unit();
     } else if (wants_work()) {
         state.find_work_for(*this);
-    } else if (const std::size_t park = state.parking_near(at); park != at && !is_away) {
+    } else if (const std::size_t park = state.parking_near(at); park != at && !is_unavailable) {
         travel_towards(park, parking, site);
-        if (unit) clock_off();
+        if (unit) release_unit();
     } else {
         stop_for(idle);
-        return wants_work();  // A hook may have given it work.
+        return wants_work();  // The hook `on_motion` may have changed that.
     }
     return true;
 }
 
-void Car::finish_job() {
+void VehicleImpl::finish_job() {
     if (!state.options.between_jobs) return;
     stop_for(between_jobs);
-    on_errand = true;
-    state.options.between_jobs(vehicle);
+    is_between_jobs = true;
+    state.options.between_jobs(view);
 }
 
-void Car::load(Fleet::Pickup& pickup) {
+void VehicleImpl::load(Fleet::Pickup& pickup) {
     Fleet::Trip& trip = pickup.trip;
     if (std::exchange(claim, nullptr) != nullptr) --state.claimed;
     pickup.serve();
-    trip.car = this;
+    trip.vehicle = this;
     trip.seat = trips.insert(trips.end(), &trip);
     deliveries.insert(trip);
     cargo += trip.size;
@@ -102,12 +102,12 @@ void Car::load(Fleet::Pickup& pickup) {
     handle(true, state.fleet.site());
 }
 
-void Car::unload(Fleet::Trip& trip) {
+void VehicleImpl::unload(Fleet::Trip& trip) {
     if (std::exchange(leaving, &trip) != &trip) {
         at_stop = true;
         handle(false, state.fleet.site());
     }
-    if (leaving == nullptr) return;  // It was cancelled or interrupted meanwhile.
+    if (leaving == nullptr) return;  // The load's puck was cancelled or interrupted meanwhile.
     set_activity(blocked);
     if (!std::exchange(leaving->unloaded, true)) {
         state.delivered.add();

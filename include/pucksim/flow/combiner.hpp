@@ -8,7 +8,7 @@
 
 namespace pucksim {
 
-/// What became of a load that was ready to give up.
+/// The result of `Combiner::try_combine_for`: the load leads its batch, travelled with another, or gave up.
 struct Combined {
     bool leads() const { return outcome.value_or(false); }
     bool gave_up() const { return !outcome; }
@@ -21,22 +21,23 @@ struct Combined {
         return false;
     }
 
-    /// Nothing if it gave up, and else whether it leads.
+    /// Empty if the load gave up, and otherwise whether it leads.
     std::optional<bool> outcome;
 };
 
-/// Joins `size` loads with the same key into one. Loads give up their places as they come.
+/// Joins `size` loads with the same key into one. Each load gives up its old place when it arrives.
 class Combiner : public detail::KeyedMeetingPlace<int> {
 public:
     Combiner(Simulation& simulation, std::string name, std::int64_t size, Site site = Site::here())
         : KeyedMeetingPlace(simulation, "combiner", std::move(name), size, site) {}
 
-    /// True, once all have come, for the one load that goes on for them all. The others travel with it: they get false
-    /// when it is split or destroyed, and a ModelError if a cancellation or an exception destroys it.
+    /// Waits until the batch is complete, and returns true for one load, the leader, which goes on for the whole batch.
+    /// The other pucks wait until the leader is split or destroyed, and then get false. They get a ModelError if a
+    /// cancellation or an exception destroys the leader.
     [[nodiscard]] bool combine(Load& load, int key = 0, Site site = Site::here()) {
         return combine_within({Time::never(), site}, load, key);
     }
-    /// If the patience runs out, those that have come go on as a smaller batch.
+    /// If the patience runs out, the loads that have arrived go on as a smaller batch.
     [[nodiscard]] bool combine_within(Delay patience, Load& load, int key = 0) {
         return gather(patience, load, key, true).value_or(false);
     }
@@ -45,10 +46,10 @@ public:
         return {gather(patience, load, key, false)};
     }
 
-    /// Those whose batches are not complete yet, and the waits of all.
+    /// How many loads wait for their batches to be complete, and the statistics of those waits.
     using detail::MeetingPlace::waiting;
     using detail::MeetingPlace::waits;
-    /// How many batches have gone, their sizes, and for each the time since the first of its pucks came.
+    /// How many batches have gone, their sizes, and the time that each took to fill from its first arrival.
     using detail::MeetingPlace::batch_sizes;
     using detail::MeetingPlace::batches;
     using detail::MeetingPlace::fill_times;

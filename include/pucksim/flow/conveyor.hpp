@@ -13,21 +13,21 @@ namespace pucksim {
 struct ConveyorOptions {
     double length = 0;
     double speed = 1;
-    /// For loads that have no length of their own.
+    /// The length of loads that have no length of their own.
     double item_length = 1;
-    /// While a load waits at the end, those behind close up. Otherwise the whole belt stands.
+    /// If true, the other loads close up behind a load that waits at the end. If false, the whole belt stands still.
     bool accumulating = true;
-    /// Of the line at its start.
+    /// The order of the line of loads that wait to get on.
     Discipline discipline{};
 };
 
 /// Moves loads from its start to its end, in order, in `length / speed` unless they are held up.
 class Conveyor : public Element {
 public:
-    /// Where a load is on it.
+    /// Where a load is on the belt.
     struct Place {
         Puck puck;
-        /// From the start of the belt.
+        /// The distance from the start of the belt to the front of the load.
         double front;
         double length;
     };
@@ -35,22 +35,23 @@ public:
     Conveyor(Simulation& simulation, std::string name, const ConveyorOptions& options, Site site = Site::here());
     ~Conveyor() override;
 
-    /// Waits for room at the start, and rides to the end. The load stays there, in the way of those behind.
+    /// Waits for room at the start, and returns when the load is at the end. The load stays there, in the way of the
+    /// loads behind, until it moves on.
     void convey(Load& load, Site site = Site::here()) {
         static_cast<void>(try_convey_for({Time::never(), site}, load));
     }
-    /// False if it did not get on in time.
+    /// Returns false if the load did not get on in time.
     [[nodiscard]] bool try_convey_for(Delay patience, Load& load);
 
-    /// Each does nothing if the belt is already so.
+    /// Stopping a stopped belt, or starting a running one, does nothing.
     void stop() { set_running(false); }
     void start() { set_running(true); }
-    /// Takes effect at once, for the loads that are on it too. A belt that stands still keeps it for when it starts.
+    /// Takes effect at once, also for the loads on the belt. A stopped belt will start at the new speed.
     void set_speed(double speed, Site site = Site::here());
 
     double length() const;
     bool accumulating() const;
-    /// For drawing it: every load, from the end back to the start. This cannot be read in a condition.
+    /// The place of every load, from the end back to the start. This cannot be read in a condition.
     std::vector<Place> items(Site site = Site::here()) const;
 
     double speed() const;

@@ -7,40 +7,18 @@
 #include <string>
 #include <vector>
 
+#include <pucksim/flow/detail/handling_times.hpp>
 #include <pucksim/flow/load.hpp>
 #include <pucksim/flow/vehicle.hpp>
-#include <pucksim/model/detail/durations.hpp>
 #include <pucksim/model/roster.hpp>
 #include <pucksim/model/waiting_line.hpp>
 
 namespace pucksim {
 
-namespace detail {
-
-/// Any Durations, or a function of the vehicle.
-class HandlingTimes {
-public:
-    using Next = std::function<Time(const Vehicle&, Site)>;
-
-    template <std::convertible_to<Durations> Times>
-    HandlingTimes(Times times) : same_for_all(std::move(times)) {}
-    template <class Function>
-    requires(!std::convertible_to<Function, Durations> && std::invocable<Function&, const Vehicle&>)
-        HandlingTimes(Function function)
-        : by_vehicle([function](const Vehicle& vehicle, Site site) mutable {
-              return Delay{function(vehicle), site}.time();
-          }) {}
-
-    Durations same_for_all = 0;
-    Next by_vehicle;
-};
-
-}  // namespace detail
-
 /// How vehicles and loads are matched.
 class Dispatch {
 public:
-    /// A load that is ready for a vehicle.
+    /// A load that waits for a vehicle.
     struct Request {
         Puck puck;
         const Load& load;
@@ -56,7 +34,8 @@ public:
     static Dispatch nearest() { return {}; }
     /// A load claims the vehicle that has been free longest, and a vehicle the first load in line.
     static Dispatch longest_waiting() { return {false, nullptr}; }
-    /// Each claims the other of the lowest cost, and never one of infinite cost. `cost` may only read the model.
+    /// A load claims the vehicle of the lowest cost, and a vehicle claims the load of the lowest cost. An infinite cost
+    /// forbids the pair. `cost` may only read the model.
     static Dispatch by_cost(Cost cost) { return {false, std::move(cost)}; }
 
 private:
@@ -68,22 +47,22 @@ private:
     Cost cost_;
 };
 
-/// A battery or a fuel tank for each vehicle, which starts full. To drive it dry is an error.
+/// A battery or a fuel tank for each vehicle, which starts full. Running dry ends the run with an error.
 struct TankOptions {
     double capacity = 0;
-    /// What the vehicle uses for each unit of time that it moves, and the same with a cargo if that differs.
+    /// What the vehicle uses for each unit of time that it moves. `loaded_use` replaces `use` while it has a cargo.
     double use = 0;
     std::optional<double> loaded_use{};
-    /// In the report, where the vehicle's number follows it. By default it is the fleet's name and "tank".
+    /// The name in the report, before the vehicle's number. By default it is the fleet's name and "tank".
     std::string name{};
 };
 
-/// One type of vehicle in a mixed fleet. What it leaves out is as in the FleetOptions.
+/// One type of vehicle in a mixed fleet. An option that is left out is taken from the FleetOptions.
 struct VehicleOptions {
     std::string name{};
     int vehicles = 1;
     std::optional<double> capacity{};
-    /// Also with a cargo, unless it has a `loaded_speed` of its own.
+    /// This is the speed with a cargo too, unless the type has its own `loaded_speed`.
     std::optional<double> speed{};
     std::optional<double> loaded_speed{};
     std::optional<TankOptions> tank{};
@@ -94,55 +73,59 @@ struct RoadAhead {
     Location from;
     Location to;
     double length;
-    /// The vehicle's, empty or loaded, within the path's limit.
+    /// The vehicle's speed, empty or loaded, or the path's `speed_limit` if that is lower.
     double speed;
 };
 
 struct FleetOptions {
     int vehicles = 1;
-    /// In place of `vehicles`, for a mixed fleet. Its vehicles are numbered in this order.
+    /// For a mixed fleet, give this in place of `vehicles`. The vehicles are numbered in this order.
     std::vector<VehicleOptions> types{};
-    /// Where they start.
+    /// Where the vehicles start.
     Location home{};
     double speed = 1;
     std::optional<double> loaded_speed{};
-    /// Gives the speed for one path, where it depends on more than these and the path's limit. It may not wait.
+    /// Returns the speed for one path, for a speed that depends on gradients, weights or weather. It must not wait.
     std::function<double(const Vehicle&, const RoadAhead&)> speed_on{};
-    /// The most cargo, or the sum of the sizes of the loads, that one can carry.
+    /// The most cargo, or the sum of the sizes of the loads, that one vehicle can carry.
     int capacity = 1;
-    /// For each load: a Random, a distribution, a constant, or a function. That may take the `const Vehicle&`, which is
-    /// then at the place and has the load on board.
+    /// The time for each load: a Random, a distribution, a constant or a function. The function may take the
+    /// `const Vehicle&`, which is then at the place and has the load on board.
     detail::HandlingTimes load_time = 0;
     detail::HandlingTimes unload_time = 0;
     std::optional<TankOptions> tank{};
-    /// With n units on duty, the first n vehicles are. Under `Cut::evict` a vehicle stops at the next location.
+    /// While n units are on duty, the first n vehicles are on shift. Under `Cut::evict` a vehicle whose shift ends
+    /// stops at the next location.
     DutyRoster roster{};
     Dispatch dispatch{};
-    /// Of the line of loads.
+    /// The order of the line of waiting loads and drivers.
     Discipline discipline{};
-    /// A vehicle with no work heads for the nearest of these. With none, it stays where it is.
+    /// A vehicle with no work heads for the nearest of these. If there are none, it stays where it is.
     std::vector<Location> parking{};
-    /// Runs in the vehicle's puck each time it has become empty, before it takes other work. It may wait and drive.
+    /// Runs in the vehicle's puck each time the vehicle has become empty, before it takes other work. The function may
+    /// wait, and may call `drive_to`.
     std::function<void(Vehicle&)> between_jobs{};
-    /// A hook for when a vehicle starts or stops moving. It may change the model, but not wait.
+    /// Called when a vehicle starts or stops moving. It may change the model, but must not wait.
     std::function<void(const Vehicle&)> on_motion{};
 };
 
-/// Vehicles that take the shortest routes over a Network. Loads call them, or pucks drive them.
+/// Vehicles that take the shortest routes over a Network. A load calls a vehicle with `carry`, or a puck takes one with
+/// `seize` and drives it.
 class Fleet : public Element {
 public:
     Fleet(Simulation& simulation, std::string name, const Network& network, FleetOptions options,
           Site site = Site::here());
     ~Fleet() override;
 
-    /// Waits for a vehicle, and is loaded, driven and unloaded. The vehicle then waits until the load moves on.
+    /// Returns when a vehicle has fetched the load and unloaded it at `to`. The vehicle then waits until the load moves
+    /// on.
     void carry(Load& load, Location from, Location to, Site site = Site::here()) {
         static_cast<void>(try_carry_for({Time::never(), site}, load, from, to));
     }
-    /// False if the loading did not begin in time.
+    /// Returns false if the loading did not begin in time.
     [[nodiscard]] bool try_carry_for(Delay patience, Load& load, Location from, Location to);
 
-    /// Waits for a vehicle that the puck is to drive itself: any, or the one with this number, from 1.
+    /// Waits for a vehicle that the puck is to drive itself: any vehicle, or the one with this number, from 1.
     VehicleHold seize(std::optional<int> number = {}, Site site = Site::here()) {
         return try_seize_for({Time::never(), site}, number);
     }
@@ -157,17 +140,18 @@ public:
     const Vehicle& vehicle(int number, Site site = Site::here()) const;
     /// The vehicles that a load could claim now.
     int free() const;
-    /// The loads for which no vehicle is coming yet, those for which one is, and those that are on one.
+    /// How many loads have no vehicle coming yet, how many have one coming, and how many are on a vehicle.
     std::int64_t ready() const;
     std::int64_t claimed() const;
     std::int64_t on_board() const;
     std::int64_t delivered() const;
-    /// The sum of the amounts, and of the sizes of the loads, that have been unloaded, and that for each unit of time.
+    /// The total cargo that has been unloaded, in which a Load counts as its size, and that total per unit of time.
     double cargo_delivered() const;
     double cargo_rate() const;
-    /// From the call to the start of loading, or until a puck has its vehicle.
+    /// The waits from a call of `carry` to the start of loading, and from a call of `seize` until a vehicle is given.
     Waits waits() const;
-    /// The time spent in fetching, loading, carrying and unloading, over all but that off shift or in `between_jobs`.
+    /// The share of time spent fetching, loading, carrying and unloading. Time off shift or in `between_jobs` does not
+    /// count.
     double utilisation() const;
 
     std::vector<Puck> holders() const override;
@@ -179,11 +163,11 @@ public:
     std::vector<PuckGroup> groups() const override;
 
 private:
-    friend struct detail::Car;
+    friend struct detail::VehicleImpl;
     struct Trip;
     struct Pickup;
-    struct Hire;
-    class Duty;
+    struct DriverWait;
+    class Availability;
     class ZoneWatch;
     struct State;
 

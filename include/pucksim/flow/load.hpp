@@ -19,14 +19,14 @@ using OwnedStay = std::unique_ptr<Kind, EndStay>;
 struct LoadOptions {
     /// A change of type costs a station a set-up.
     int type = 0;
-    /// On a conveyor. 0 means the conveyor's `item_length`.
+    /// The room that the load takes on a conveyor. 0 means the conveyor's `item_length`.
     double length = 0;
-    /// How much of a vehicle's capacity it takes.
+    /// How much of a vehicle's capacity the load takes.
     int size = 1;
 };
 
-/// The thing that a puck has served, conveyed and carried. It keeps its place on a station, a conveyor or a vehicle
-/// until the next one takes it, it is told to `leave`, or it is destroyed.
+/// A physical thing, such as a part or a pallet, that a puck sends through stations, conveyors and vehicles. A load
+/// keeps its place in one of those until the next one takes it, `leave` is called, or the load is destroyed.
 class Load {
 public:
     explicit Load(const LoadOptions& options = {}, Site site = Site::here());
@@ -39,14 +39,15 @@ public:
     int size() const { return options_.size; }
     /// How many loads a Combiner last joined into this one, itself included.
     int count() const;
-    /// The number of the server that has it, or had it last, at a station whose servers are told apart.
+    /// The number of the server that has the load, or had it last, at a station with numbered servers.
     int server(Site site = Site::here()) const;
-    /// For an operation that turns it into something else. A set-up that has begun is not changed.
+    /// For an operation that turns the load into something else. A set-up that has begun is not changed.
     void set_type(int type) { options_.type = type; }
 
-    /// Gives up its place, if it has one.
+    /// Gives up the load's place, if it has one.
     void leave();
-    /// Lets the loads that a Combiner last joined to this one go their own ways. Destroying it lets all go.
+    /// Lets the loads that a Combiner last joined to this one go on separately. Destroying the load does so for
+    /// every batch that it leads.
     void split();
 
 private:
@@ -55,14 +56,14 @@ private:
     friend class Fleet;
     friend class Station;
 
-    /// Or it would wait for itself.
+    /// A load that returns to the element that it is at must leave first, or it could wait for its own place.
     inline void leave_if_at(const Element& element);
     inline void rest_at(detail::OwnedStay<> stay);
 
     LoadOptions options_;
     int server_ = 0;
     detail::OwnedStay<> stay_;
-    /// Room that is kept for it at the station that pulls it.
+    /// Room that is kept for the load at the station that pulls it.
     detail::OwnedStay<> booking_;
     std::shared_ptr<detail::Batch> batch_;
 };

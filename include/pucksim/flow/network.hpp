@@ -17,7 +17,7 @@ namespace detail {
 class RoadMap;
 }
 
-/// A point of a Network, cheap to copy. It is good for as long as the network or a fleet on it exists.
+/// A point of a Network, cheap to copy. It is valid for as long as the network or a fleet on it exists.
 class Location {
 public:
     Location() = default;
@@ -35,26 +35,26 @@ private:
     std::size_t index_ = 0;
 };
 
-/// In the unit of lengths, with `y` growing northward.
+/// Coordinates, in the same unit as lengths, with `y` growing northward.
 struct MapPoint {
     double x = 0;
     double y = 0;
 };
 
 struct LocationOptions {
-    /// A vehicle needs a unit of this while it stops here for anything but to stand idle.
+    /// A vehicle needs a unit of this resource while it stops here, unless it is idle or off shift.
     Resource* zone = nullptr;
     std::optional<MapPoint> at{};
 };
 
 struct PathOptions {
     bool one_way = false;
-    /// The most vehicles on it at once, in both directions together. Unlimited by default.
+    /// The most vehicles on the path at once, in both directions together. Unlimited by default.
     std::optional<int> capacity{};
-    /// A vehicle needs a unit of this to be on the path, and keeps it from one part of the zone to the next.
+    /// A vehicle needs a unit of this resource to be on the path, and keeps it from one part of the zone to the next.
     Resource* zone = nullptr;
     double speed_limit = std::numeric_limits<double>::infinity();
-    /// Its bends, in order from its start.
+    /// The path's bends, in order from its start.
     std::vector<MapPoint> via{};
 };
 
@@ -68,7 +68,7 @@ struct NetworkPlan {
         /// Indices into `places`.
         std::size_t from;
         std::size_t to;
-        /// If there is none, it is measured from the coordinates.
+        /// A length that is left out is measured from the coordinates.
         std::optional<double> length{};
         PathOptions options{};
     };
@@ -78,11 +78,11 @@ struct NetworkPlan {
     /// A from-to matrix, in place of paths: a trip is as long as `distances[from][to]`, even where a detour is shorter.
     /// Infinity means that there is no such trip.
     std::vector<std::vector<double>> distances{};
-    /// That of the Network which was made from it.
+    /// In the result of `Network::plan()`, the network's name.
     std::string name{};
 };
 
-/// Locations and the paths between them. Complete it before making the fleets that share it.
+/// Locations and the paths between them. Add them all before making the fleets that use the network.
 class Network {
 public:
     Network(Simulation& simulation, std::string name, const NetworkPlan& plan = {}, Site site = Site::here());
@@ -90,14 +90,14 @@ public:
     Location add_location(std::string name, LocationOptions options = {}, Site site = Site::here());
     /// A path with a capacity is in the report, as the resource "FROM - TO".
     void add_path(Location from, Location to, double length, PathOptions options = {}, Site site = Site::here());
-    /// As long as the line from the coordinates of one end, through its bends, to those of the other.
+    /// Adds a path whose length is measured from the coordinates of its ends and its bends.
     void add_path(Location from, Location to, PathOptions options = {}, Site site = Site::here());
 
-    /// It is an error unless exactly one has this name.
+    /// It is an error unless exactly one location has this name.
     Location location(const std::string& name, Site site = Site::here()) const;
-    /// By the shortest route, or as the matrix has it. Infinity if there is none.
+    /// The length of the shortest route, or the cell of a from-to matrix. It is infinity if there is no route.
     double distance(Location from, Location to, Site site = Site::here()) const;
-    /// Every path in it has its length.
+    /// The network as plain data, with the length of every path filled in.
     const NetworkPlan& plan() const;
 
 private:

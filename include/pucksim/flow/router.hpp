@@ -20,16 +20,16 @@ public:
     };
     using Test = std::function<bool(const Station&)>;
 
-    /// `{left, right}`, or with weights `{{left, 0.7}, {right, 0.3}}`. The name is that of its random stream.
+    /// The branches are `{left, right}`, or with weights `{{left, 0.7}, {right, 0.3}}`. `name` names the random stream.
     Router(Simulation& simulation, const std::string& name, std::vector<Branch> branches, Site site = Site::here());
 
-    /// In proportion to the weights.
+    /// Draws a station at random, in proportion to the weights.
     Station& by_chance() const;
-    /// The one with a free server, or else with the fewest loads to wait for at each working server.
+    /// A station with a free server, or else the station with the fewest loads to wait for per working server.
     Station& shortest_queue() const;
-    /// Waits until one passes the test, which is a condition: `first_where(&Station::has_room)`.
+    /// Waits until a station passes the test, which is a condition, as in `first_where(&Station::has_room)`.
     Station& first_where(const Test& test, Site site = Site::here()) const;
-    /// Null if the patience ran out.
+    /// Returns null if the patience ran out.
     [[nodiscard]] Station* try_first_where_for(Delay patience, const Test& test) const;
 
 private:

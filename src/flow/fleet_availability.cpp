@@ -31,14 +31,15 @@ std::int64_t most_on_duty(const DutyRoster& roster) {
 
 }  // namespace
 
-/// The fleet reports for it.
-struct Fleet::Duty::Units final : Resource {
+/// The resource that has one unit for each vehicle. It is left out of the report, where the fleet has its figures.
+struct Fleet::Availability::Units final : Resource {
     Units(const Fleet& fleet, const FleetOptions& options)
         : Resource(fleet.simulation(), "vehicles", fleet.name() + " vehicles", options.vehicles,
                    {.numbered = true, .roster = without_evictions(options.roster), .max_capacity = options.vehicles},
                    fleet.site()) {}
 
-    /// No vehicle is left standing on a path. Under `Cut::evict` each gives its unit back at the next location.
+    /// An eviction would stop a vehicle in the middle of a path. So the resource never evicts at the end of a shift,
+    /// and under `Cut::evict` the vehicle releases its unit by itself at the next location.
     static DutyRoster without_evictions(DutyRoster roster) {
         if (std::exchange(roster.cut, Cut::finish) == Cut::evict)
             for (DutyRoster::Duty& duty : roster.duties) duty.fresh_crew = false;
@@ -47,9 +48,10 @@ struct Fleet::Duty::Units final : Resource {
     void summarize(Summary&) const override {}
 };
 
-Fleet::Duty::Duty(State& state) : Duty(state, std::make_unique<Units>(state.fleet, state.options)) {}
+Fleet::Availability::Availability(State& state)
+    : Availability(state, std::make_unique<Units>(state.fleet, state.options)) {}
 
-Fleet::Duty::Duty(State& state, std::unique_ptr<Units> units)
+Fleet::Availability::Availability(State& state, std::unique_ptr<Units> units)
     : ElementListener(*units),
       Action(state.fleet.simulation(), Stage::early),
       state_(state),
@@ -65,7 +67,7 @@ Fleet::Duty::Duty(State& state, std::unique_ptr<Units> units)
                            site());
 }
 
-void Fleet::Duty::check_on_duty(int vehicles) const {
+void Fleet::Availability::check_on_duty(int vehicles) const {
     if (vehicles > state_.options.vehicles)
         state_.fleet.reject(fmt::format("{} vehicles are to be on duty, but it has only {}. Give it more vehicles, or "
                                         "its duties fewer units. Those that overlap add up",
@@ -73,20 +75,22 @@ void Fleet::Duty::check_on_duty(int vehicles) const {
                             site());
 }
 
-Fleet::Duty::~Duty() = default;
+Fleet::Availability::~Availability() = default;
 
-Resource& Fleet::Duty::units() const { return *units_; }
-std::string Fleet::Duty::describe() const { return "a change in the vehicles on duty of " + state_.fleet.label(); }
-Site Fleet::Duty::site() const { return state_.fleet.site(); }
+Resource& Fleet::Availability::units() const { return *units_; }
+std::string Fleet::Availability::describe() const {
+    return "a change in the vehicles on duty of " + state_.fleet.label();
+}
+Site Fleet::Availability::site() const { return state_.fleet.site(); }
 
-bool Fleet::Duty::expects_return(Prospects& prospects) const {
+bool Fleet::Availability::expects_return(Prospects& prospects) const {
     const auto working = [this] { return units_->capacity() - units_->broken(); };
     const int at_present = working();
-    return away > 0 && units_->imagine(prospects, [&] { return working() > at_present; });
+    return unavailable > 0 && units_->imagine(prospects, [&] { return working() > at_present; });
 }
 
-/// The resource is in the middle of a change, so this only notes which vehicles that may concern.
-void Fleet::Duty::on_event(const ElementEvent& event) {
+/// The resource is in the middle of a change, so this only notes which vehicles the change may affect.
+void Fleet::Availability::on_event(const ElementEvent& event) {
     using enum ElementEvent::Kind;
     if (state_.closing) return;
     const auto note = [&](int first, int last) {
@@ -102,10 +106,10 @@ void Fleet::Duty::on_event(const ElementEvent& event) {
     if ((!changed_.empty() || on_shift_ > state_.options.vehicles) && !pending()) schedule_in(Time{});
 }
 
-void Fleet::Duty::fire() {
+void Fleet::Availability::fire() {
     // A fresh crew adds to the units for as long as the old one finishes its jobs.
     if (std::ranges::none_of(state_.options.roster.duties, &DutyRoster::Duty::fresh_crew)) check_on_duty(on_shift_);
-    for (const int number : std::exchange(changed_, {})) state_.car_numbered(number, site()).review();
+    for (const int number : std::exchange(changed_, {})) state_.vehicle_numbered(number, site()).update_availability();
 }
 
 void Fleet::State::watch_zones() {
@@ -129,40 +133,40 @@ void Fleet::ZoneWatch::on_event(const ElementEvent& event) {
 }
 
 void Fleet::ZoneWatch::fire() {
-    for (detail::Car& car : state_.cars)
-        if (car.zone.resource() == subject()) car.review();
+    for (detail::VehicleImpl& vehicle : state_.vehicles)
+        if (vehicle.zone.resource() == subject()) vehicle.update_availability();
 }
 
 namespace detail {
 
-/// False if it had its unit already. Otherwise time may have passed, and its plans with it.
-bool Car::clock_on(bool for_job, Site site) {
+bool VehicleImpl::seize_unit(bool for_job, Site site) {
     if (unit) return false;
-    Resource& units = state.duty->units();
+    Resource& units = state.availability->units();
     {
-        const Restore waiting{waits_for_unit, is_away || units.free() == 0};
+        const Restore waiting{waits_for_unit, is_unavailable || units.free() == 0};
         if (waits_for_unit) {
-            review();
+            update_availability();
             stop_for(blocked);
         }
         unit = units.seize({.unit = number, .pieces = for_job ? 1 : 0}, site);
         unit.hand_to(driver);
     }
-    review();
+    update_availability();
     return true;
 }
 
-void Car::clock_off() {
+void VehicleImpl::release_unit() {
     unit.release();
-    review();
+    update_availability();
 }
 
-bool Car::is_on_overtime_empty() const {
-    return unit && hold != nullptr && cargo == 0 && !state.duty->units().unit(number).on_shift();
+bool VehicleImpl::is_on_overtime_empty() const {
+    return unit && hold != nullptr && cargo == 0 && !state.availability->units().unit(number).on_shift();
 }
 
-/// One that queues for a shovel, or has it, is in the middle of a job, and would hold up others all night.
-bool Car::has_driver_at_rest() const {
+/// A driver that waits for another resource, such as a shovel, or holds one, is in the middle of a job. If its vehicle
+/// went off shift then, the driver would keep the shovel from all others until the next shift.
+bool VehicleImpl::is_driver_between_tasks() const {
     if (driver.state() == PuckState::condition_delayed || driver.state() == PuckState::ready) return false;
     return std::ranges::none_of(state.fleet.simulation().elements(), [this](const Element* element) {
         const auto* resource = dynamic_cast<const Resource*>(element);
@@ -171,9 +175,8 @@ bool Car::has_driver_at_rest() const {
     });
 }
 
-/// Brings the vehicle into line with its unit and its zone, after either may have changed.
-void Car::review() {
-    const ResourceUnit* own = state.duty ? &state.duty->units().unit(number) : nullptr;
+void VehicleImpl::update_availability() {
+    const ResourceUnit* own = state.availability ? &state.availability->units().unit(number) : nullptr;
     const bool is_on_shift = own == nullptr || own->on_shift();
     const bool is_broken = own != nullptr && own->broken();
     // A vehicle whose repair has outlasted its shift drives on to the next location, and is then out of the way.
@@ -196,21 +199,21 @@ void Car::review() {
         stalled_since = stalled_since ? std::nullopt : std::optional{state.fleet.clock()};
     }
 
-    const bool was_away = std::exchange(is_away, !is_on_shift || is_broken || unit.preempted());
-    if (is_away != was_away) state.duty->away += is_away ? 1 : -1;
+    const bool was_unavailable = std::exchange(is_unavailable, !is_on_shift || is_broken || unit.preempted());
+    if (is_unavailable != was_unavailable) state.availability->unavailable += is_unavailable ? 1 : -1;
     set_activity(activity);
     set_under_way(is_under_way && absence != off_shift);
     if (stops_or_starts && leg != nullptr)
-        is_moving ? tell(ElementEvent::Kind::start, time_left()) : tell(ElementEvent::Kind::stop);
-    if (stops_or_starts || (is_left_alone() && is_on_overtime_empty())) set_alarm();
+        is_moving ? announce(ElementEvent::Kind::start, time_left()) : announce(ElementEvent::Kind::stop);
+    if (stops_or_starts || (is_unattended() && is_on_overtime_empty())) set_alarm();
     if (absence == off_shift) {
         lane.release();
         zone.release();
     }
 
-    if (is_away) state.list_of(*this).remove(*this);
-    if (is_away && absence && claim != nullptr) give_up_claim();
-    if (was_away && wants_work()) wake();
+    if (is_unavailable) state.list_of(*this).remove(*this);
+    if (is_unavailable && absence && claim != nullptr) give_up_claim();
+    if (was_unavailable && wants_work()) wake();
 }
 
 }  // namespace detail
