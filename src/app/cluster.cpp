@@ -7,9 +7,9 @@
 
 #include <pucksim/text/one_line.hpp>
 
-#include "../experiment/crew.hpp"
+#include "../experiment/worker_pool.hpp"
 #include "identity.hpp"
-#include "messages.hpp"
+#include "mpi_calls.hpp"
 
 namespace pucksim {
 namespace {
@@ -20,13 +20,13 @@ using detail::Order;
 using detail::unpack;
 using detail::unpack_all;
 
-/// A helper sends the outline of its study, then runs, and last the reason why it leaves. The leader sends lists of
-/// orders, and at the end an empty one. In a search it sends the scenarios of each round first.
-enum class News : char { outline, runs, leaving, orders, scenarios };
+/// A helping rank sends the `outline` of its study, then `runs`, and finally its reason for `leaving`. The leader sends
+/// lists of `orders`, and an empty list at the end. In a search it sends the `scenarios` before each round.
+enum class MessageKind : char { outline, runs, leaving, orders, scenarios };
 
-std::string message_of(News news) { return {static_cast<char>(news)}; }
+std::string message_of(MessageKind kind) { return {static_cast<char>(kind)}; }
 
-/// What all ranks must agree on, each under the words that an error uses for it.
+/// Everything that the ranks must agree on. Each key is the phrase that an error message uses for a difference in it.
 std::map<std::string, std::string> outline_of(const detail::Plan& plan) {
     const detail::StudyIdentity identity = detail::identity_of(plan);
     std::map<std::string, std::string> outline;
@@ -46,7 +46,7 @@ std::map<std::string, std::string> outline_of(const detail::Plan& plan) {
 }
 
 std::string message_of_scenarios(const detail::Plan& plan) {
-    std::string message = message_of(News::scenarios);
+    std::string message = message_of(MessageKind::scenarios);
     for (const detail::StoredScenario& scenario : detail::identity_of(plan).scenarios) {
         detail::pack_all(message, scenario.name);
         for (const auto& [name, value] : scenario.values) {
@@ -75,68 +75,70 @@ void take_scenarios(detail::Plan& plan, const std::string& message) {
 }  // namespace
 
 /// The workers of another rank, as the leader sees them.
-class Cluster::Rank final : public detail::Team {
+class Cluster::Rank final : public detail::WorkerGroup {
 public:
     explicit Rank(int number) : number_(number) {}
 
     std::size_t size() const override { return workers_; }
     void revise(const detail::Plan& plan) override { mpi::send(number_, message_of_scenarios(plan)); }
     void give(std::span<const Order> orders) override {
-        std::string message = message_of(News::orders);
+        std::string message = message_of(MessageKind::orders);
         detail::pack_all(message, orders);
         mpi::send(number_, std::move(message));
     }
     void collect(std::vector<Delivery>& deliveries) override {
-        while (hear(deliveries)) {
+        while (receive_one(deliveries)) {
         }
-        // It may have been given orders, which would never come back.
-        if (why_left_) throw std::runtime_error(fmt::format("rank {} failed: {}", number_, *why_left_));
+        // The rank may have been given orders, which would never be delivered.
+        if (reason_for_leaving_)
+            throw std::runtime_error(fmt::format("rank {} failed: {}", number_, *reason_for_leaving_));
     }
 
-    /// Waits to hear from it. False if it has left. Throws StudyError if it has another study.
-    bool joins(const std::map<std::string, std::string>& own) {
-        if (why_left_) return false;
-        listen_until([this] { return !outline_.empty(); });
-        if (why_left_) fmt::print(stderr, "Rank {} does no work: {}\n", number_, detail::one_line(*why_left_));
+    /// Waits for the rank's outline. Returns false if the rank has left, and throws StudyError if it has another study.
+    bool check_same_study(const std::map<std::string, std::string>& own) {
+        if (reason_for_leaving_) return false;
+        receive_until([this] { return !outline_.empty(); });
+        if (reason_for_leaving_)
+            fmt::print(stderr, "Rank {} does no work: {}\n", number_, detail::one_line(*reason_for_leaving_));
         for (const auto& [difference, value] : outline_)
             if (const auto ours = own.find(difference); ours != own.end() && ours->second != value)
                 throw StudyError(
                     fmt::format("rank {} has {} than rank 0, so their results would be mixed. Give every rank the same "
                                 "program, options and files",
                                 number_, difference));
-        return !why_left_;
+        return !reason_for_leaving_;
     }
-    void dismiss() {
-        listen_until([this] { return !outline_.empty(); });
-        if (!why_left_) give({});
+    void send_stop() {
+        receive_until([this] { return !outline_.empty(); });
+        if (!reason_for_leaving_) give({});
     }
-    void see_off() {
-        listen_until([] { return false; });
+    void wait_until_left() {
+        receive_until([] { return false; });
     }
 
 private:
-    bool hear(std::vector<Delivery>& deliveries) {
+    bool receive_one(std::vector<Delivery>& deliveries) {
         const std::optional<std::string> message = mpi::receive(number_);
         if (!message) return false;
         std::string_view bytes = *message;
-        const auto news = unpack<News>(bytes);
-        if (news == News::runs) unpacker_.feed(bytes, deliveries);
-        if (news == News::leaving) why_left_ = bytes;
-        if (news == News::outline) workers_ = unpack<std::size_t>(bytes);
-        while (news == News::outline && !bytes.empty())
+        const auto kind = unpack<MessageKind>(bytes);
+        if (kind == MessageKind::runs) unpacker_.feed(bytes, deliveries);
+        if (kind == MessageKind::leaving) reason_for_leaving_ = bytes;
+        if (kind == MessageKind::outline) workers_ = unpack<std::size_t>(bytes);
+        while (kind == MessageKind::outline && !bytes.empty())
             outline_.insert({unpack_all<std::string>(bytes), unpack_all<std::string>(bytes)});
         return true;
     }
-    /// Asleep between looks, since a blocking receive would spin on a core that a model could use.
-    void listen_until(const std::function<bool()>& condition) {
-        for (std::vector<Delivery> unwanted; !why_left_ && !condition(); unwanted.clear())
-            if (!hear(unwanted)) std::this_thread::sleep_for(50us);
+    /// This polls and sleeps, since a blocking receive would spin on a core that a model could use.
+    void receive_until(const std::function<bool()>& condition) {
+        for (std::vector<Delivery> unwanted; !reason_for_leaving_ && !condition(); unwanted.clear())
+            if (!receive_one(unwanted)) std::this_thread::sleep_for(50us);
     }
 
     int number_;
     std::size_t workers_ = 0;
     std::map<std::string, std::string> outline_;
-    std::optional<std::string> why_left_;
+    std::optional<std::string> reason_for_leaving_;
     detail::Unpacker unpacker_;
 };
 
@@ -152,22 +154,22 @@ Cluster::Cluster() {
 Cluster::~Cluster() {
     if (!has_joined_) return;
     leave("it did not call help()");
-    for (const auto& helper : helpers_) helper->dismiss();
-    for (const auto& helper : helpers_) helper->see_off();
+    for (const auto& helper : helpers_) helper->send_stop();
+    for (const auto& helper : helpers_) helper->wait_until_left();
     mpi::leave();
 }
 
 void Cluster::leave(const std::string& reason) {
-    if (!leads() && !std::exchange(has_left_, true)) mpi::send(0, message_of(News::leaving) + reason);
+    if (!leads() && !std::exchange(has_left_, true)) mpi::send(0, message_of(MessageKind::leaving) + reason);
 }
 
-std::vector<detail::Team*> Cluster::open(const detail::Plan& plan) {
+std::vector<detail::WorkerGroup*> Cluster::open(const detail::Plan& plan) {
     if (size_ == 1) return {};
     const std::map<std::string, std::string> own = outline_of(plan);
-    std::vector<detail::Team*> teams;
+    std::vector<detail::WorkerGroup*> groups;
     for (const auto& helper : helpers_)
-        if (helper->joins(own)) teams.push_back(helper.get());
-    return teams;
+        if (helper->check_same_study(own)) groups.push_back(helper.get());
+    return groups;
 }
 
 void Cluster::help(const Model& model, const Study& study) {
@@ -175,13 +177,13 @@ void Cluster::help(const Model& model, const Study& study) {
     detail::Plan plan{model, study, true};
     detail::Packer packer;
     const auto send_piece = [&](const Delivery& piece) {
-        std::string bytes = message_of(News::runs);
+        std::string bytes = message_of(MessageKind::runs);
         packer.add(bytes, piece);
         mpi::send(0, std::move(bytes));
     };
-    detail::Crew crew{plan, {.take_piece = send_piece}};
-    std::string message = message_of(News::outline);
-    detail::pack(message, crew.size());
+    detail::WorkerPool pool{plan, {.take_piece = send_piece}};
+    std::string message = message_of(MessageKind::outline);
+    detail::pack(message, pool.size());
     for (const auto& [difference, value] : outline_of(plan)) {
         detail::pack_all(message, difference);
         detail::pack_all(message, value);
@@ -191,19 +193,19 @@ void Cluster::help(const Model& model, const Study& study) {
     for (std::vector<Delivery> deliveries;; deliveries.clear()) {
         while (const std::optional<std::string> packed = mpi::receive(0)) {
             std::string_view bytes = *packed;
-            if (unpack<News>(bytes) == News::scenarios) {
+            if (unpack<MessageKind>(bytes) == MessageKind::scenarios) {
                 take_scenarios(plan, *packed);
-                crew.revise(plan);
+                pool.revise(plan);
                 continue;
             }
             const auto orders = unpack_all<std::vector<Order>>(bytes);
             if (orders.empty()) return leave("the study is over");
-            crew.give(orders);
+            pool.give(orders);
         }
-        crew.wait(500us);
-        crew.collect(deliveries);
-        crew.report(0, 0);
-        message = message_of(News::runs);
+        pool.wait(500us);
+        pool.collect(deliveries);
+        pool.report(0, 0);
+        message = message_of(MessageKind::runs);
         for (const Delivery& delivery : deliveries) packer.add(message, delivery);
         if (!deliveries.empty()) mpi::send(0, message);
     }

@@ -53,11 +53,6 @@ TraceFormat trace_format_in(const std::string& text) {
     return static_cast<TraceFormat>(chosen - format.choices.begin());
 }
 
-bool names_a_database(const std::string& path) {
-    const std::string ending = plain_name(std::filesystem::path{path}.extension().string());
-    return ending == ".db" || ending == ".sqlite" || ending == ".sqlite3";
-}
-
 class Parser {
 public:
     Parser(const Model& model, const char* program)
@@ -89,18 +84,17 @@ public:
             throw StudyError("--batches cuts up one run, so it does not go with --replications");
         lay_out_study(model_, given_, request_);
         if (unrepeatable_) request_.study.check_repeats = false;
-        for (std::optional<std::string>* path :
-             {&request_.csv, &request_.wide_csv, &request_.json, &request_.html, &request_.trace, &request_.records})
-            if (*path == "/dev/stdout") *path = "-";
-        if (request_.records && !request_.store && names_a_database(*request_.records))
+        for (const auto& [path, kind] : output_options)
+            if (request_.*path == "/dev/stdout") request_.*path = "-";
+        if (request_.records && !request_.store && has_database_extension(*request_.records))
             request_.store = request_.records;
         if (request_.records && request_.records == request_.store) request_.records = "";
-        // Without the program's folder, since the page goes to other people.
+        // The command leaves out the program's folder, since the page goes to other people.
         std::string& command = request_.html_options.command;
         command = program_words(std::filesystem::path{request_.program}.filename());
         for (int i = 1; i < argc; ++i) command += ' ' + shell_word(argv[i]);
         request_.html_options.metrics = request_.metrics;
-        // The model's own number of replications should not stand in the way of looking at one.
+        // Looking inside one run takes replication 1, even if the model's default study has many.
         if (request_.follows_one_run() && !request_.study.only_replication && !given_.has_replications) {
             request_.study.only_replication = 1;
             request_.study.precision.clear();
@@ -109,7 +103,18 @@ public:
     }
 
 private:
+    /// What an option does with its value.
     using Take = std::function<void(const std::string&)>;
+
+    static Take assign_to(auto& field) {
+        return [&field](const std::string& text) { field = text; };
+    }
+    static Take append_to(std::vector<std::string>& list) {
+        return [&list](const std::string& text) { list.push_back(text); };
+    }
+    Take time_to(auto& field) const {
+        return [&field, unit = request_.study.unit](const std::string& text) { field = parse_time(text, unit); };
+    }
 
     void add_parameter(const ParameterInfo& parameter) {
         const std::string plain = plain_name(parameter.name);
@@ -137,7 +142,8 @@ private:
         if (is_flag) alias->expected(0, 1)->default_str("true");
     }
 
-    /// A model's parameter keeps its name, so an option that a later release adds breaks no program.
+    /// Returns the parser that an option is to be added to. If the model has a parameter of the same name, the
+    /// parameter wins and the option goes to a parser that is never used. A new option therefore breaks no program.
     CLI::App& owner_of(const std::string& name) {
         if (std::find(names_.begin(), names_.end(), name) != names_.end()) {
             constexpr std::string_view essential[] = {"--seed", "--replication", "--warmup", "--until"};
@@ -192,16 +198,15 @@ private:
             study.precision.clear();
         });
         option("--warmup", "TIME", fmt::format("Reset the statistics then [{}]", to_string(study.warmup_time())),
-               [&](auto& text) { study.warmup = parse_time(text, study.unit); });
-        option("--until", "TIME", "End each run then" + until,
-               [&](auto& text) { study.until = parse_time(text, study.unit); });
+               time_to(study.warmup));
+        option("--until", "TIME", "End each run then" + until, time_to(study.until));
         repeatable("--sweep", "NAME=VALUES", "Such as x=1,2,5 or x=1..8 or x=0.5..2:0.25; several make a grid",
                    [&](auto& text) { given_.sweeps.push_back(parse_sweep(text, model_)); });
         option("--scenarios", "FILE", "TOML, with a table of parameter values for each",
-               [&](auto& text) { request_.scenario_file = text; });
+               assign_to(request_.scenario_file));
         option("--scenarios-encoding", "NAME", "Of that file, such as windows-1252 [UTF-8]",
-               [&](auto& text) { given_.scenario_encoding = text; });
-        option("--scenario", "NAME", "Run just this one of them", [&](auto& text) { given_.only_scenario = text; });
+               assign_to(given_.scenario_encoding));
+        option("--scenario", "NAME", "Run just this one of them", assign_to(given_.only_scenario));
         option("--jobs", "N", "Runs to make at once [one on each core]",
                [&](auto& text) { study.jobs = static_cast<unsigned>(count_in("jobs", text, 1, 4096)); });
         option("--time-limit", "TIME", "Fail a run that takes longer on the wall clock, such as 90s or 2h",
@@ -217,8 +222,7 @@ private:
     void add_analysis_options() {
         group_ = "Analysis";
         Study& study = request_.study;
-        repeatable("--metric", "NAME", "Show this metric or table; * and ? are wildcards",
-                   [&](auto& text) { request_.metrics.push_back(text); });
+        repeatable("--metric", "NAME", "Show this metric or table; * and ? are wildcards", append_to(request_.metrics));
         repeatable("--lowest", "METRIC", "Say which scenarios could have the lowest",
                    [&](auto& text) { request_.rankings.emplace_back(text, Best::lowest); });
         repeatable("--highest", "METRIC", "Say which could have the highest",
@@ -249,7 +253,7 @@ private:
         group_ = "Search and sensitivity";
         SearchOptions& search = request_.search;
         repeatable("--search", "NAME=RANGE", "Find the best value, as in x=1..8, 'list[*]=0.5..2' or rule=a,b",
-                   [&](auto& text) { search.ranges.push_back(text); });
+                   append_to(search.ranges));
         option("--budget", "N", "The most runs of a search [250 for each variable, and at least 1000]",
                [&](auto& text) {
                    search.budget = count_in("budget", text, SearchOptions::least_budget, SearchOptions::most_budget);
@@ -263,69 +267,59 @@ private:
 
     void add_output_options() {
         group_ = "Output";
-        option("--csv", "FILE", "Write every value; - for standard output", [&](auto& text) { request_.csv = text; });
+        option("--csv", "FILE", "Write every value; - for standard output", assign_to(request_.csv));
         option("--wide-csv", "FILE", "Write a row for each run, with a column for each parameter and metric",
-               [&](auto& text) { request_.wide_csv = text; });
-        option("--json", "FILE", "Write every value and estimate; - for standard output",
-               [&](auto& text) { request_.json = text; });
+               assign_to(request_.wide_csv));
+        option("--json", "FILE", "Write every value and estimate; - for standard output", assign_to(request_.json));
         option("--records", "[FILE]", "Write a row for each entity as CSV; with --store they go into that too",
-               [&](auto& text) { request_.records = text; })
+               assign_to(request_.records))
             ->expected(0, 1);
         repeatable("--records-table", "NAME", "Only this table [the model's own, or else puck_stays]",
-                   [&](auto& text) { request_.record_tables.push_back(text); });
-        option("--store", "FILE", "Keep each run in SQLite, and carry on from what it has",
-               [&](auto& text) { request_.store = text; });
+                   append_to(request_.record_tables));
+        option("--store", "FILE", "Keep each run in SQLite, and carry on from what it has", assign_to(request_.store));
         flag("--accept-build", "Use a store from before a rebuild, if the results are the same",
              request_.store_options.accept_build);
         repeatable("--merge", "FILE", "Report on these stores without running; with --store, combine them there",
-                   [&](auto& text) { request_.merge.push_back(text); });
+                   append_to(request_.merge));
     }
 
     void add_page_options() {
         group_ = "Web page";
         HtmlOptions& page = request_.html_options;
-        option("--html", "FILE", "Write one page with the results and a replay of one run",
-               [&](auto& text) { request_.html = text; });
+        option("--html", "FILE", "Write one page with the results and a replay of one run", assign_to(request_.html));
         flag("--html-source", "Put the text of the model's lines in the page, and not only their numbers", page.source);
         option("--map-picture", "FILE,W,S,E,N",
                "Draw the map over this PNG or JPEG, whose edges have those coordinates",
                [&](auto& text) { page.picture = parse_map_picture(text); });
-        option("--replay-scenario", "NAME", "Of the run to replay [the first]",
-               [&](auto& text) { page.scenario = text; });
+        option("--replay-scenario", "NAME", "Of the run to replay [the first]", assign_to(page.scenario));
         option("--replay-replication", "K", "Of the run to replay [the first]",
                [&](auto& text) { page.replication = count_in("replay-replication", text, 1, Study::most_runs); });
         repeatable("--replay-follow", "NAME", "Follow only this element or group, so that the replay lasts longer",
-                   [&](auto& text) { page.follow.push_back(text); });
-        option("--replay-from", "TIME", "Begin the replay then [0]",
-               [&](auto& text) { page.from = parse_time(text, request_.study.unit); });
-        option("--replay-until", "TIME", "End it then [when the page is full]",
-               [&](auto& text) { page.until = parse_time(text, request_.study.unit); });
+                   append_to(page.follow));
+        option("--replay-from", "TIME", "Begin the replay then [0]", time_to(page.from));
+        option("--replay-until", "TIME", "End it then [when the page is full]", time_to(page.until));
     }
 
     void add_debugging_options() {
         group_ = "Looking inside one run";
         TraceOptions& trace = request_.trace_options;
-        const auto time = [this](const std::string& text) { return parse_time(text, request_.study.unit); };
         flag("--debug", "Open the debugger", request_.debug);
         request_.debug = is_driven_by_gdb();
         flag("--log", "Print every event", request_.log);
         flag("--profile", "Count and time each process and each line that waits", request_.profile,
              request_.profiled_pucks);
         option("--trace", "FILE", "Write every change of state; .csv, .json for Perfetto, or else text",
-               [&](auto& text) { request_.trace = text; });
+               assign_to(request_.trace));
         option("--trace-format", "NAME", "text, csv or json, whatever the file is called",
                [&](auto& text) { request_.trace_format = trace_format_in(text); });
-        option("--trace-from", "TIME", "Leave out what comes before",
-               [&trace, time](auto& text) { trace.from = time(text); });
-        option("--trace-until", "TIME", "Leave out what comes then or after",
-               [&trace, time](auto& text) { trace.until = time(text); });
+        option("--trace-from", "TIME", "Leave out what comes before", time_to(trace.from));
+        option("--trace-until", "TIME", "Leave out what comes then or after", time_to(trace.until));
         repeatable("--trace-puck", "NAME",
                    "Keep only what involves these, as NAME or #ID; a NAME may be a group or have wildcards",
-                   [&](auto& text) { trace.pucks.push_back(text); });
-        repeatable("--trace-element", "NAME", "Keep only what happens to these",
-                   [&](auto& text) { trace.elements.push_back(text); });
+                   append_to(trace.pucks));
+        repeatable("--trace-element", "NAME", "Keep only what happens to these", append_to(trace.elements));
         repeatable("--compare-traces", "FILE FILE", "Name the first event at which two traces differ",
-                   [&](auto& text) { request_.traces_to_compare.push_back(text); });
+                   append_to(request_.traces_to_compare));
     }
 
     [[noreturn]] void refuse_unknown(const std::string& word) const {

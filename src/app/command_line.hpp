@@ -8,6 +8,8 @@
 #include <pucksim/debug/trace.hpp>
 #include <pucksim/html/page.hpp>
 
+#include "output_kind.hpp"
+
 namespace pucksim::detail {
 
 /// What a model's program has been asked to do.
@@ -17,12 +19,12 @@ struct Request {
     /// Text to print in place of running anything, for --help.
     std::string answer{};
 
-    /// For each run, in seconds.
+    /// The most time on the wall clock for each run, in seconds.
     std::optional<double> time_limit{};
 
     std::vector<std::string> metrics{};
     std::vector<std::pair<std::string, Best>> rankings{};
-    /// There is no search unless it has ranges.
+    /// There is a search only if this has ranges.
     SearchOptions search{};
     bool rare_metrics = false;
     std::optional<int> batches{};
@@ -35,7 +37,7 @@ struct Request {
     std::optional<std::string> json{};
     std::optional<std::string> html{};
     HtmlOptions html_options{};
-    /// Their CSV file, or an empty text if they go only into the store.
+    /// The CSV file for the records, or an empty text if they go only into the store.
     std::optional<std::string> records{};
     std::vector<std::string> record_tables{};
     std::optional<std::string> store{};
@@ -52,23 +54,27 @@ struct Request {
     TraceOptions trace_options{};
     std::vector<std::string> traces_to_compare{};
 
-    /// All that any option names.
+    /// The metrics that any option names.
     std::vector<std::string> named_metrics() const;
     bool is_one_run() const;
     bool follows_one_run() const { return debug || log || profile || trace; }
     bool is_search() const { return !search.ranges.empty(); }
-    int outputs_to_standard_output() const {
-        return (csv == "-") + (wide_csv == "-") + (json == "-") + (html == "-") + (trace == "-") + (records == "-");
-    }
+    int outputs_to_standard_output() const;
     bool has_data_on_standard_output() const { return outputs_to_standard_output() > 0; }
 };
 
-/// Throws StudyError.
+/// The options that name a file to write, with what each file holds. The path "-" is standard output.
+inline constexpr std::pair<std::optional<std::string> Request::*, OutputKind> output_options[] = {
+    {&Request::csv, OutputKind::csv},     {&Request::wide_csv, OutputKind::wide_csv},
+    {&Request::json, OutputKind::json},   {&Request::html, OutputKind::page},
+    {&Request::trace, OutputKind::trace}, {&Request::records, OutputKind::records}};
+
+/// Throws StudyError for an unknown option or a value that is not allowed.
 Request parse_command_line(const Model& model, int argc, const char* const* argv);
 
-/// Throws unless the options go together, and every output can be written without replacing anything else of theirs.
+/// Throws unless the options go together, and every output can be written without replacing a file that must be kept.
 void check_request(const Model& model, const Request& request);
-/// For an output whose name is known only after the runs.
+/// Throws if the command reads this path. It is for an output whose name is known only after the runs.
 void check_not_an_input(const Model& model, const Request& request, const std::string& path);
 
 }  // namespace pucksim::detail

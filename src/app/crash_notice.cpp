@@ -12,12 +12,11 @@
 #include <pucksim/text/one_line.hpp>
 
 #include "../experiment/worker.hpp"
-#include "repeat_command.hpp"
 
 namespace pucksim::detail {
 namespace {
 
-/// Written beforehand, since a signal handler cannot allocate.
+/// The text is prepared before the run, since a signal handler cannot allocate.
 struct CrashNotice {
     std::string before_number;
     std::string after_number;
@@ -45,7 +44,7 @@ void write_notice(const CrashNotice& notice, const SimulationOptions& options) {
 bool is_in_a_run_of_the_program() { return run_in_progress.notice != nullptr && !is_child_process(); }
 
 void watch_for_crashes() {
-    // Memory can run out where nothing may throw, as in a destructor.
+    // Memory can run out where no exception may be thrown, as in a destructor. This names the cause.
     static const std::terminate_handler earlier = std::set_terminate([] {
         if (const std::type_info* type = type_of_caught_exception();
             type != nullptr && *type == typeid(std::bad_alloc)) {
@@ -58,7 +57,7 @@ void watch_for_crashes() {
         if (!is_in_a_run_of_the_program()) return;
         flush_streams();
         write_notice(*run_in_progress.notice, *run_in_progress.options);
-        std::_Exit(1);  // A study that was cut short must not pass for a success.
+        std::_Exit(1);  // The model has called exit() in a run, and that must not look like success.
     });
     call_on_crash([] {
         if (run_in_progress.notice != nullptr) name_crashed_puck();
@@ -76,21 +75,17 @@ public:
 
 }  // namespace
 
-Model with_crash_notices(const Model& model, const Request& request) {
+std::function<void(Simulation&)> with_crash_notice(const std::string& model, const std::string& scenario,
+                                                   const RepeatCommand& command,
+                                                   std::function<void(Simulation&)> function) {
     static std::once_flag watching;
     std::call_once(watching, watch_for_crashes);
-    Model noticed = model;
-    noticed.wrap([&model, program = request.program, study = request.study](const Scenario& scenario,
-                                                                            std::function<void(Simulation&)> function) {
-        const CrashNotice notice{model.name() + ": replication ",
-                                 fmt::format(" of scenario '{}' crashed.\n  To repeat it: ", one_line(scenario.name)),
-                                 {model, program, study, scenario}};
-        return [notice, run = std::move(function)](Simulation& simulation) {
-            const NoticeScope scope{{&notice, &simulation.options()}};
-            run(simulation);
-        };
-    });
-    return noticed;
+    const CrashNotice notice{model + ": replication ",
+                             fmt::format(" of scenario '{}' crashed.\n  To repeat it: ", one_line(scenario)), command};
+    return [notice, run = std::move(function)](Simulation& simulation) {
+        const NoticeScope scope{{&notice, &simulation.options()}};
+        run(simulation);
+    };
 }
 
 }  // namespace pucksim::detail

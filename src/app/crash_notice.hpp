@@ -1,11 +1,13 @@
 #pragma once
 
-#include "command_line.hpp"
+#include "repeat_command.hpp"
 
 namespace pucksim::detail {
 
-/// The same model, but if a run kills the program's own process, standard error first says which it was and how to
-/// repeat it. The signal then takes its course, so there is still a core file or a sanitizer's report.
-Model with_crash_notices(const Model& model, const Request& request);
+/// Wraps a model function. If a run of it crashes the program's own process, standard error first says which run it was
+/// and how to repeat it. The signal then takes its usual course, so there is still a core file or a sanitizer's report.
+std::function<void(Simulation&)> with_crash_notice(const std::string& model, const std::string& scenario,
+                                                   const RepeatCommand& command,
+                                                   std::function<void(Simulation&)> function);
 
 }  // namespace pucksim::detail

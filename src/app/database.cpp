@@ -21,7 +21,7 @@ struct StillLocked : std::runtime_error {
 Database::Database(std::string path, bool create) : path_(std::move(path)) {
     // SQLite gives meanings of its own to names such as ":memory:" and "file:x".
     const std::string file = path_.empty() || path_.starts_with('/') ? path_ : "./" + path_;
-    // Writable even for reading, so that it can roll back what a killed run left half done.
+    // The file is opened for writing even to read it, so that SQLite can roll back what a killed study left half done.
     sqlite3* opened = nullptr;
     const int status =
         sqlite3_open_v2(file.c_str(), &opened,
@@ -29,9 +29,9 @@ Database::Database(std::string path, bool create) : path_(std::move(path)) {
     handle_.reset(opened);
     check(status);
     sqlite3_busy_handler(opened, wait_for_others, this);
-    // The journal stays SQLite's plain one, although a writer and its readers must then take turns: a write-ahead log
+    // The default rollback journal is kept, although a writer and its readers must then take turns. A write-ahead log
     // is unsafe on a disk that machines share, and a file left in that mode cannot be read in a read-only folder.
-    // Spilling shuts readers out before the commit, so it waits for 32 MB, which only records come to.
+    // Spilling the cache locks readers out before the commit, so it is put off until 32 MB, which only records reach.
     run("PRAGMA cache_spill = 8000");
 }
 
@@ -54,7 +54,8 @@ bool Database::try_to_write(const std::function<void()>& write) {
     may_give_up_ = true;
     const std::unique_ptr<bool, void (*)(bool*)> until_the_end{&may_give_up_, [](bool* flag) { *flag = false; }};
     try {
-        if (gave_up_) run("BEGIN EXCLUSIVE; ROLLBACK");  // Fails at once, before any work is done in vain.
+        // If the lock is still held, this fails at once, before any work is wasted.
+        if (gave_up_) run("BEGIN EXCLUSIVE; ROLLBACK");
         gave_up_ = false;
         Transaction transaction{*this, true};
         write();

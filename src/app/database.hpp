@@ -17,23 +17,23 @@ public:
     public:
         Statement(const Database& database, const char* sql);
 
-        /// Starts again with these values for its placeholders.
+        /// Resets the statement, and binds these values to its first placeholders.
         template <class... Values>
         Statement& with(const Values&... values) {
             sqlite3_reset(handle_.get());
             bound_ = 0;
             return and_with(values...);
         }
-        /// For the placeholders that follow.
+        /// Binds these values to the next placeholders.
         template <class... Values>
         Statement& and_with(const Values&... values) {
             (bind(++bound_, values), ...);
             return *this;
         }
-        /// False when there is no further row.
+        /// Executes the statement up to its next row. Returns false when there is no further row.
         bool step();
         std::int64_t whole(int column) const { return sqlite3_column_int64(handle_.get(), column); }
-        /// NaN for NULL.
+        /// A NULL is read as NaN.
         double real(int column) const;
         std::string text(int column) const;
 
@@ -76,11 +76,12 @@ public:
         Statement query = prepare(sql);
         return query.with(values...).step() ? query.whole(0) : 0;
     }
-    /// Makes a transaction of `write`, unless another program keeps the file locked. Then nothing is written.
+    /// Calls `write` inside a transaction. If another program keeps the file locked, it writes nothing and returns
+    /// false.
     bool try_to_write(const std::function<void()>& write);
     const std::string& path() const { return path_; }
     /// Gives a temporary database a name for messages.
-    void call_it(std::string name) { path_ = std::move(name); }
+    void set_name_for_messages(std::string name) { path_ = std::move(name); }
 
 private:
     /// Waits while another program has the file locked, and says so on standard error if that is long.

@@ -28,7 +28,8 @@ std::string digest_of(const std::string& path) {
     return fmt::format("{:016x}", crc.checksum());
 }
 
-/// A program with debug information has tens of megabytes, and only it need repeat this, so a faster hash will do.
+/// An executable with debug information has tens of megabytes, so this uses a faster hash than the CRC. The hash need
+/// not be portable, since only the same executable has to reproduce it.
 std::string digest_of_program() {
     std::size_t hash = 0;
     read_blocks(own_program_as_started,

@@ -16,7 +16,7 @@ namespace {
 using detail::json_number;
 using detail::json_text;
 
-// Streamed, since a document of a million replications would take many times the memory of the results.
+// The JSON is streamed, since a document of a million replications would take many times the memory of the results.
 template <class Items, class Write>
 void write_list(std::ostream& out, const Items& items, const char* separator, Write write) {
     const char* before = "";
@@ -26,7 +26,7 @@ void write_list(std::ostream& out, const Items& items, const char* separator, Wr
     }
 }
 
-/// The names of metrics in quotes, since every scenario repeats them.
+/// A cache of the names of metrics as JSON strings, since every scenario repeats them.
 class Quoted {
 public:
     const std::string& operator()(std::string_view name) {
@@ -84,7 +84,7 @@ void write_table(std::ostream& out, const StudyResult& result, const detail::Col
     out << "]}";
 }
 
-/// The name, the parameters and the estimates.
+/// Writes a scenario's name, parameters and estimates, and leaves its object open for further fields.
 void write_summary(std::ostream& out, const StudyResult& result, const detail::Columns& columns, Quoted& quoted) {
     const ScenarioResult& scenario = columns.scenario();
     out << R"({"name": )" << json_text(scenario.scenario.name) << ",\n   \"parameters\": {";

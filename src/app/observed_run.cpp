@@ -12,7 +12,7 @@
 #include <pucksim/report/text.hpp>
 #include <pucksim/text/one_line.hpp>
 
-#include "../experiment/execute.hpp"
+#include "../experiment/dispatcher.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -26,10 +26,12 @@ TraceOptions trace_options_of(const Request& request) {
     return options;
 }
 
-/// However the run ends, short of a crash, the text of its profile is packed into `texts`.
+/// The log, the trace and the profiler of a run. The destructor packs the text of the profile into `texts`, so there is
+/// a profile even if the run throws.
 class Observers {
 public:
-    Observers(Simulation& simulation, const Request& request, std::ostream& trace, std::string& texts) : texts_(texts) {
+    Observers(Simulation& simulation, const Request& request, std::ostream& trace, std::string& texts)
+        : simulation_(simulation), request_(request), texts_(texts) {
         if (request.log) log_.emplace(simulation);
         if (request.trace) trace_.emplace(simulation, trace, trace_options_of(request));
         if (request.profile) profiler_.emplace(simulation, request.profiled_pucks);
@@ -37,15 +39,29 @@ public:
     Observers(const Observers&) = delete;
     Observers& operator=(const Observers&) = delete;
     ~Observers() {
-        std::ostringstream profile;
-        if (profiler_) profile << '\n' << profiler_->profile();
-        pack_all(texts_, profile.str());
-        if (trace_)
-            for (const std::string& name : trace_->unmatched())
-                fmt::print(stderr, "Warning: nothing in the run is called '{}'.\n", name);
+        std::vector<std::string> unmatched = trace_ ? trace_->unmatched() : std::vector<std::string>{};
+        std::ostringstream text;
+        if (profiler_) {
+            const Profile profile = profiler_->profile();
+            text << '\n' << profile;
+            std::ranges::copy_if(request_.profiled_pucks, std::back_inserter(unmatched),
+                                 [&](const std::string& pattern) { return !lists(profile, pattern); });
+        }
+        pack_all(texts_, text.str());
+        for (const std::string& name : unmatched)
+            fmt::print(stderr, "Warning: nothing in the run is called '{}'.\n", one_line(name));
     }
 
 private:
+    bool lists(const Profile& profile, const std::string& pattern) const {
+        return std::ranges::any_of(profile.processes, [&](const Profile::Process& process) {
+            const std::string* group = simulation_.group_of(process.name);
+            return matches(pattern, process.name) || (group != nullptr && matches(pattern, *group));
+        });
+    }
+
+    const Simulation& simulation_;
+    const Request& request_;
     std::optional<Log> log_;
     std::optional<Trace> trace_;
     std::optional<Profiler> profiler_;
@@ -75,14 +91,14 @@ StudyResult run_observed(const Model& model, const Request& request, const Progr
 
     std::string extra;
     const auto end_trace = [&] {
-        // A worker that died has left its JSON open.
+        // A worker that died has not closed the JSON of its trace.
         if (file && extra.empty() && trace_options_of(request).format == TraceFormat::json) trace << "]}\n";
         if (file && !trace.flush())
             throw std::system_error(errno, std::generic_category(), "the trace cannot be written");
     };
     StudyResult result;
     try {
-        result = run_plan(plan, {options, routine}, extra);
+        result = run_plan(plan, {options, routine}, &extra);
     } catch (const Stopped&) {
         end_trace();
         throw;

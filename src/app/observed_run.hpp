@@ -8,7 +8,7 @@ namespace pucksim::detail {
 
 /// What a study of one run has to print.
 struct OneRun {
-    /// There is none if the run failed, or came from a store.
+    /// The report, which is absent if the run failed or came from a store.
     std::optional<std::string> report;
     std::string profile;
 };

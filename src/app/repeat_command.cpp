@@ -45,7 +45,8 @@ RepeatCommand::RepeatCommand(const Model& model, const std::string& program, con
     const Study& usual = model.defaults();
     if (study.warmup_time() != usual.warmup_time()) after += " --warmup " + to_string(study.warmup_time());
     if (study.until_time() != usual.until_time()) after += " --until " + to_string(study.until_time());
-    // A model with scenarios of its own needs every value, to be told which one is meant.
+    // If the model has default scenarios or sweeps, the command must give every value in order to pick out one
+    // scenario.
     const bool needs_all =
         !usual.sweeps.empty() || usual.scenarios.size() != 1 || !usual.scenarios.front().values.empty();
     for (const ParameterInfo& parameter : model.parameters()) {

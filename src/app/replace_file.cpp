@@ -31,12 +31,12 @@ void check_writable(const std::string& path) {
     if (fs::is_block_file(status)) fail(path, EPERM);
     if (fs::exists(status) && !is_writable(path)) fail(path, errno);
     if (is_stream(path)) return;
-    // In "none/../a.csv", the system finds no folder where destination_of would.
+    // The path as written is checked too: destination_of simplifies "none/../a.csv", but the system cannot open it.
     if (!is_reachable(fs::absolute(path).parent_path() / ".") || !is_writable(destination_of(path).parent_path() / "."))
         fail(path, errno);
 }
 
-/// Empty if the file may be replaced.
+/// Why the file must not be replaced, or an empty text if it may be.
 std::string objection_to_replacing(const std::string& path, OutputKind kind) {
     const OutputKind found = kind_of_file(destination_of(path));
     if (found == OutputKind::nothing || found == kind) return {};
@@ -47,12 +47,12 @@ std::string objection_to_replacing(const std::string& path, OutputKind kind) {
 
 bool is_stream(const std::string& path) {
     // These are streams even if the shell has opened a plain file for them, which may hold a log.
-    return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+    return path == "-" || path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
            fs::is_other(fs::status(path));
 }
 
 bool has_contents(const std::string& path) {
-    return path != "-" && !is_stream(path) && fs::is_regular_file(path) && !fs::is_empty(path);
+    return !is_stream(path) && fs::is_regular_file(path) && !fs::is_empty(path);
 }
 
 fs::path destination_of(const std::string& path) {
@@ -68,6 +68,7 @@ void check_replaceable(const std::string& path, OutputKind kind) {
     if (is_stream(path)) return;
     if (const std::string objection = objection_to_replacing(path, kind); !objection.empty())
         throw StudyError(objection + ". Choose another name, or remove the file");
+    check_extension(path, kind);
 }
 
 void replace_file(const std::string& path, const std::function<void(std::ostream&)>& write) {

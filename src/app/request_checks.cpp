@@ -54,6 +54,8 @@ void check_combination(const Request& request) {
     forbid(request.suggest_warmup && (request.store || merging || request.check_ties || sharded || request.csv ||
                                       request.wide_csv || request.json),
            "--suggest-warmup only prints its advice, so it does not go with files, --shard or --check-ties");
+    forbid(request.suggest_warmup && !request.metrics.empty(),
+           "--suggest-warmup does not go with --metric. Name the elements after it, as in --suggest-warmup 'NAME*'");
     forbid((request.batches || request.suggest_warmup) && study.until_time() == Time::never(),
            "--batches and --suggest-warmup need --until");
     forbid(merging && (request.check_ties || sharded),
@@ -62,7 +64,8 @@ void check_combination(const Request& request) {
            "the runs of a --shard would be lost. Give it a --store");
 }
 
-/// A list may have a value, which gives its length and the items that are not sampled.
+/// A sampled parameter cannot also be given a value, unless it is a list. The value of a list gives its length and the
+/// items that are not sampled.
 void check_samples(const Model& model, const Study& study) {
     if (study.samples.inputs.empty()) return;
     for (const Scenario& scenario : study.scenarios)
@@ -91,7 +94,7 @@ std::vector<std::string> files_in_use(const Model& model, const Request& request
     return others;
 }
 
-/// Also by way of a symbolic or a hard link.
+/// Whether the path is the same file as one of the others, even by way of a symbolic or a hard link.
 bool is_among(const std::string& path, const std::vector<std::string>& others) {
     return std::any_of(others.begin(), others.end(), [&](const std::string& other) {
         std::error_code absent;
@@ -100,7 +103,7 @@ bool is_among(const std::string& path, const std::vector<std::string>& others) {
     });
 }
 
-/// SQLite makes and deletes these beside a database, and needs them to mend it after a crash.
+/// Whether the path is one of the files that SQLite keeps beside a database, and needs for recovery after a crash.
 bool is_side_file(const std::string& path, const Request& request) {
     const std::string place = destination_of(path);
     for (const std::string_view ending : {"-journal", "-wal", "-shm"}) {
@@ -112,15 +115,14 @@ bool is_side_file(const std::string& path, const Request& request) {
     return false;
 }
 
-/// Before anything runs: every output can be written, and would replace only an earlier output of its kind.
+/// Checks before anything runs that every output can be written, and would replace only an earlier output of its kind.
 void check_outputs(const Model& model, const Request& request) {
     std::vector<std::string> others = files_in_use(model, request);
-    for (const auto& [path, kind] : {std::pair{request.csv, OutputKind::csv},
-                                     {request.wide_csv, OutputKind::wide_csv},
-                                     {request.json, OutputKind::json},
-                                     {request.html, OutputKind::page},
-                                     {request.trace, OutputKind::trace},
-                                     {request.records, OutputKind::records}}) {
+    // A store that exists is judged by its contents when it is opened.
+    if (request.store && !std::filesystem::exists(*request.store))
+        check_extension(*request.store, OutputKind::database);
+    for (const auto& [option, kind] : output_options) {
+        const std::optional<std::string>& path = request.*option;
         if (!path || path == "-" || (kind == OutputKind::records && path == "")) continue;
         const bool is_file = !std::filesystem::is_other(*path);
         if (is_file && is_among(*path, others))
@@ -141,6 +143,11 @@ std::vector<std::string> Request::named_metrics() const {
     for (const MetricLimit& required : study.require) names.push_back(required.metric);
     for (const Precision& precision : study.precision) names.push_back(precision.metric);
     return names;
+}
+
+int Request::outputs_to_standard_output() const {
+    return static_cast<int>(
+        std::ranges::count_if(output_options, [this](const auto& output) { return this->*output.first == "-"; }));
 }
 
 bool Request::is_one_run() const {

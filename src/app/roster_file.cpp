@@ -8,7 +8,7 @@
 namespace pucksim {
 namespace {
 
-/// The column of ours that this one seems to be, or null.
+/// Which of a roster's columns this column seems to be, judging by its name and its cells. Null if it is like none.
 const char* meaning_of(const Table& table, const std::string& column) {
     const std::string name = detail::plain_name(column);
     if (name == "start" || name == "end" || name == "kind" || name == "id") return nullptr;
@@ -25,7 +25,8 @@ const char* meaning_of(const Table& table, const std::string& column) {
     return meaning != nullptr && *meaning != 0 ? meaning : nullptr;
 }
 
-/// Under another heading, numbers, days or breaks would silently give one unit on duty every day.
+/// Refuses a table whose units, days or breaks are under another heading. They would be ignored, and the roster would
+/// silently have one unit on duty every day.
 void refuse_other_headings(const Table& table, const std::string& path) {
     for (const std::string& column : table.columns())
         if (const char* ours = meaning_of(table, column); ours != nullptr && !table.has_column(ours))

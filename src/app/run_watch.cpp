@@ -8,17 +8,18 @@
 #include <pucksim/platform/process.hpp>
 #include <pucksim/text/one_line.hpp>
 
-#include "messages.hpp"
+#include "crash_notice.hpp"
+#include "mpi_calls.hpp"
 #include "repeat_command.hpp"
 
 namespace pucksim::detail {
 namespace {
 
 constexpr Seconds long_run = 1s;
-/// A run is a straggler once it has taken this long, and so many times as long as any that has finished.
+/// A run is reported as slow once it has taken this long, and also this many times as long as any finished run.
 constexpr Seconds shortest_straggler = 2s;
 constexpr double straggling_factor = 10;
-constexpr std::size_t most_named = 10;
+constexpr std::size_t most_reported = 10;
 
 std::string clock_text(Time time) { return fmt::format("simulated time {:.10g}", double{time}); }
 
@@ -36,19 +37,25 @@ RunWatch::RunWatch(const Request& request, std::string obstacle_found)
     : program_(request.program),
       on_terminal_(is_terminal(Descriptor::standard_error) && !request.log && request.trace != "-") {
     obstacle = std::move(obstacle_found);
-    venue = is_under_debugger() ? Venue::calling_thread : obstacle.empty() ? Venue::processes : Venue::threads;
-    if (request.time_limit && venue == Venue::threads)
+    mode = is_under_debugger() ? RunMode::calling_thread : obstacle.empty() ? RunMode::processes : RunMode::threads;
+    if (request.time_limit && mode == RunMode::threads)
         throw StudyError("--time-limit needs worker processes, but " + obstacle);
     if (request.time_limit) time_limit = Seconds{*request.time_limit};
 }
 
+std::function<void(Simulation&)> RunWatch::guard(const Plan& plan, const Scenario& scenario,
+                                                 std::function<void(Simulation&)> function) const {
+    return with_crash_notice(plan.model.name(), scenario.name, {plan.model, program_, plan.study, scenario},
+                             std::move(function));
+}
+
 void RunWatch::watch(const Plan& plan, const Progress& progress) {
-    for (const RunInHand& run : progress.in_hand) {
+    for (const ActiveRun& run : progress.active) {
         if (!progress.longest || run.age < std::max(shortest_straggler, straggling_factor * *progress.longest)) break;
-        if (named_.size() < most_named && named_.insert(run.order.ticket).second)
-            name(plan, run,
-                 time_limit ? ", far longer than the others"
-                            : ", far longer than the others. --time-limit would fail it");
+        if (reported_.size() < most_reported && reported_.insert(run.order.ticket).second)
+            report_slow_run(plan, run,
+                            time_limit ? ", far longer than the others"
+                                       : ", far longer than the others. --time-limit would fail it");
     }
     const auto now = Clock::now();
     if (!started_) started_ = drawn_ = now;
@@ -58,8 +65,8 @@ void RunWatch::watch(const Plan& plan, const Progress& progress) {
 }
 
 void RunWatch::draw(const Progress& progress, Seconds elapsed) {
-    const auto& [done, due, in_hand, longest] = progress;
-    const bool shows_clock = !in_hand.empty() && in_hand.front().clock && (due == 1 || in_hand.front().age >= long_run);
+    const auto& [done, due, active, longest] = progress;
+    const bool shows_clock = !active.empty() && active.front().clock && (due == 1 || active.front().age >= long_run);
     std::string line;
     if (due > 1) {
         const std::size_t width = shows_clock || !remark.empty() ? 10 : 30;  // A line that wraps could not be erased.
@@ -70,20 +77,20 @@ void RunWatch::draw(const Progress& progress, Seconds elapsed) {
         line += fmt::format(", {}:{:02}:{:02} left", left / 3600, left / 60 % 60, left % 60);
         if (!remark.empty()) line += ", " + remark;
     }
-    if (shows_clock) line += (due > 1 ? ", the oldest at " : "At ") + clock_text(*in_hand.front().clock);
+    if (shows_clock) line += (due > 1 ? ", the oldest at " : "At ") + clock_text(*active.front().clock);
     if (line.empty()) return;
     fmt::print(stderr, "\r{}\033[K", line);
     is_drawn_ = true;
 }
 
 void RunWatch::interrupted(const Plan& plan, const Progress& progress) {
-    if (on_terminal_) is_drawn_ = true;  // It has echoed ^C.
-    for (std::size_t i = 0; i < std::min(progress.in_hand.size(), most_named); ++i)
-        if (const RunInHand& run = progress.in_hand[i]; run.age >= 100ms && run.age > 2 * progress.longest.value_or(0s))
-            name(plan, run, ", and was interrupted");
+    if (on_terminal_) is_drawn_ = true;  // The terminal has echoed ^C, which must be erased too.
+    for (std::size_t i = 0; i < std::min(progress.active.size(), most_reported); ++i)
+        if (const ActiveRun& run = progress.active[i]; run.age >= 100ms && run.age > 2 * progress.longest.value_or(0s))
+            report_slow_run(plan, run, ", and was interrupted");
 }
 
-void RunWatch::name(const Plan& plan, const RunInHand& run, const std::string& ending) {
+void RunWatch::report_slow_run(const Plan& plan, const ActiveRun& run, const std::string& ending) {
     erase();
     const auto [scenario, replication, shuffle] = run.order.task;
     fmt::print(stderr, "{}: replication {} of scenario '{}' has taken {:.1f} s{}{}.\n  To repeat it: {}{}\n",
@@ -98,7 +105,7 @@ void RunWatch::explain_one_worker(const Plan& plan, const std::string& reason) {
     fmt::print(stderr, "{}: the runs are made one at a time, because {}.\n", plan.model.name(), reason);
 }
 
-void RunWatch::rest() {
+void RunWatch::runs_ended() {
     erase();
     started_.reset();
 }

@@ -9,36 +9,39 @@
 
 namespace pucksim::detail {
 
-/// What keeps this program from being copied into worker processes. Empty if nothing does.
+/// Why this program cannot be forked into worker processes, or an empty text if it can.
 std::string obstacle_to_processes();
 
-/// Tells on standard error how a program's runs are going. Progress is shown only on a terminal, and only once a study
-/// has lasted long enough to need it.
+/// Reports on standard error how a program's runs are going. Progress is shown only on a terminal, and only once a
+/// study has lasted long enough to need it.
 class RunWatch final : public Supervisor {
 public:
-    /// Throws StudyError if the obstacle rules out the time limit that was asked for.
+    /// Throws StudyError if a time limit was asked for, but `obstacle_found` says that there can be no worker
+    /// processes.
     RunWatch(const Request& request, std::string obstacle_found);
 
 private:
     using Clock = std::chrono::steady_clock;
 
+    std::function<void(Simulation&)> guard(const Plan& plan, const Scenario& scenario,
+                                           std::function<void(Simulation&)> function) const override;
     void watch(const Plan& plan, const Progress& progress) override;
     void interrupted(const Plan& plan, const Progress& progress) override;
-    void rest() override;
+    void runs_ended() override;
     void explain_one_worker(const Plan& plan, const std::string& reason) override;
 
     void draw(const Progress& progress, Seconds elapsed);
     void erase();
-    void name(const Plan& plan, const RunInHand& run, const std::string& ending);
+    void report_slow_run(const Plan& plan, const ActiveRun& run, const std::string& ending);
 
     std::string program_;
-    /// And with no log or trace that a line of progress would break into.
+    /// Whether standard error is a terminal, with no log or trace that a line of progress would break into.
     bool on_terminal_;
     bool is_drawn_ = false;
     std::optional<Clock::time_point> started_;
     Clock::time_point drawn_;
-    /// By their tickets.
-    std::set<std::uint64_t> named_;
+    /// The tickets of the slow runs that have been reported.
+    std::set<std::uint64_t> reported_;
 };
 
 }  // namespace pucksim::detail

@@ -1,4 +1,5 @@
-// Where toml++ is only headers, it asserts, or under NDEBUG assumes, what a bad file makes false.
+// When toml++ is used as headers only, a bad file can fail its assertions, which under NDEBUG is undefined behaviour.
+// These two lines turn the assertions off safely.
 #undef NDEBUG
 #define TOML_ASSERT(condition) static_cast<void>(0)
 

@@ -14,17 +14,19 @@ using detail::Finished;
 using detail::StoreFile;
 using detail::StudyIdentity;
 
-/// A setting that a store has only once its model has failed to repeat itself.
-constexpr const char* discredited = "not_repeatable";
+/// A setting that a store gets when a repeated run of its model gives other results.
+constexpr const char* not_repeatable = "not_repeatable";
 
-void require_credit(const StudyIdentity& identity, const std::string& path) {
-    if (const auto mark = identity.settings.find(discredited); mark != identity.settings.end() && mark->second == "1")
+void require_repeatable(const StudyIdentity& identity, const std::string& path) {
+    if (const auto mark = identity.settings.find(not_repeatable);
+        mark != identity.settings.end() && mark->second == "1")
         throw StudyError(fmt::format(
             "the store {} has the runs of a model that did not repeat itself. Mend the model, and use a new store",
             path));
 }
 
-/// For a study that only adds scenarios. It makes one of the store's own again, unless its files are gone or changed.
+/// If the store has no run of the study's scenarios, this checks the model by repeating a run of another stored
+/// scenario. The check is skipped if that scenario's input files are gone or have changed.
 std::optional<std::string> difference_in_other_scenario(const StoreFile& file, const detail::Plan& plan,
                                                         const RunOptions& options, Finished run) try {
     const detail::StoredScenario stored = file.identity().scenarios[std::exchange(run.scenario, 0)];
@@ -43,18 +45,19 @@ std::optional<std::string> difference_in_other_scenario(const StoreFile& file, c
 
 struct Contents {
     StudyIdentity identity;
-    /// Those of a scenario are in order of replication.
+    /// The runs of each scenario are in order of replication.
     std::vector<Finished> runs;
 };
 
 Contents contents_of(const StoreFile& file) {
     const Database::Transaction snapshot{file.database, false};
     Contents contents{file.identity(), file.runs()};
-    require_credit(contents.identity, file.database.path());
+    require_repeatable(contents.identity, file.database.path());
     return contents;
 }
 
-/// Leaves the finalists of a search, with their fresh runs. The runs that led to them are flattered by luck.
+/// For the store of a search, keeps only the finalists with their final runs. The earlier runs are biased, since they
+/// were used to choose the finalists.
 void keep_what_was_planned(Contents& contents) {
     std::vector<detail::StoredScenario>& scenarios = contents.identity.scenarios;
     std::vector<std::size_t> places;
@@ -73,7 +76,7 @@ StudyResult result_of(Contents contents, const std::string& path) {
     if (identity.scenarios.empty()) throw StudyError(fmt::format("the store {} holds no study yet", path));
     StudyResult result{
         identity.settings["model"],
-        {.seed = std::strtoull(identity.settings["seed"].c_str(), nullptr, 10),
+        {.seed = detail::parse_unsigned(identity.settings["seed"]).value_or(0),
          .replications = 0,
          .unit = std::chrono::nanoseconds{detail::parse_whole(identity.settings["unit_nanoseconds"]).value_or(0)},
          .warmup = detail::time_from_string(identity.settings["warmup"]),
@@ -103,7 +106,7 @@ struct Store::State {
     StoreOptions options;
     /// For each scenario of the study that is open, its index in the file.
     std::vector<std::size_t> scenarios{};
-    /// For a plan that changes: the runs that the file had when it was opened, by its index of their scenario.
+    /// For a search, the runs that the file had when it was opened, by the file's index of their scenario.
     std::multimap<std::size_t, Replication> earlier{};
 };
 
@@ -121,8 +124,8 @@ std::vector<Finished> Store::open(const detail::Plan& plan, const RunOptions& op
     if (plan.changes) identity.settings[detail::searched] = "1";
     const auto adopt = [&] {
         StudyIdentity stored = file.identity();
-        if (plan.study.check_repeats) require_credit(stored, path);
-        if (stored.settings.contains(discredited)) file.set(discredited, "0");
+        if (plan.study.check_repeats) require_repeatable(stored, path);
+        if (stored.settings.contains(not_repeatable)) file.set(not_repeatable, "0");
         const bool rebuilt = state_->options.accept_build && stored.settings["build"] != identity.settings.at("build");
         if (rebuilt) file.set("build", identity.settings.at("build"));
         state_->scenarios = file.adopt(identity, "this run");
@@ -179,7 +182,7 @@ std::vector<Finished> Store::revise(const detail::Plan& plan) {
     return runs;
 }
 
-void Store::discredit() { state_->file.set(discredited, "1"); }
+void Store::mark_not_repeatable() { state_->file.set(not_repeatable, "1"); }
 
 void Store::expect(std::uint64_t replications) {
     Database::Transaction transaction{state_->file.database, true};
@@ -228,9 +231,9 @@ void read_records(const std::string& path, const StudyResult& result, StudyRecor
 StudyResult read_stores(const std::vector<std::string>& paths) {
     if (paths.empty()) throw StudyError("there is no store to read");
     if (paths.size() == 1) return result_of(contents_of({paths.front(), false}), paths.front());
-    // A temporary store checks that they hold one study. Their runs stay out of it, as writing costs the most.
+    // A temporary store checks that the stores hold one study. The runs are not written to it, as that would be slow.
     StoreFile merged{"", true};
-    merged.database.call_it(paths.front());
+    merged.database.set_name_for_messages(paths.front());
     const Database::Transaction transaction{merged.database, true};
     std::map<std::pair<std::size_t, std::uint64_t>, Replication> runs;
     for (const std::string& path : paths) {

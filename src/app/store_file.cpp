@@ -33,7 +33,7 @@ constexpr const char* format_1 = R"(
         FROM run_values JOIN scenarios ON scenarios.id = scenario_id JOIN metrics ON metrics.id = metric_id;
 )";
 
-/// A new store is made as format 1, and then takes the same way as an old one.
+/// A new store is created in format 1, and then upgraded just as an old store is.
 constexpr const char* from_1_to_2 = R"(
     CREATE TABLE metric_meanings (metric_id INTEGER PRIMARY KEY, element TEXT NOT NULL, row TEXT, role TEXT NOT NULL,
                                   unit TEXT NOT NULL, line TEXT NOT NULL, hidden INTEGER NOT NULL);
@@ -49,7 +49,7 @@ constexpr const char* from_1_to_2 = R"(
 
 std::uint64_t fingerprint_in(const std::string& text) { return std::strtoull(text.c_str(), nullptr, 16); }
 
-/// Empty if they agree.
+/// Describes how two scenarios of the same name differ. The text is empty if they agree.
 std::string difference_of(const StoredScenario& ours, const StoredScenario& theirs, const std::string& other) {
     for (const auto& [name, value] : ours.values) {
         const auto found = theirs.values.find(name);
@@ -84,7 +84,8 @@ private:
 
     Database::Statement& statement_for(std::size_t rows) {
         if (const auto known = statements_.find(rows); known != statements_.end()) return known->second;
-        // OR FAIL spares a journal for the statement. The caller's transaction undoes it.
+        // OR FAIL saves SQLite a journal for the statement. After a failure, the caller's transaction undoes the
+        // statement.
         const std::string sql = fmt::format("INSERT OR FAIL INTO run_values VALUES {}",
                                             fmt::join(std::vector<const char*>(rows, "(?1, ?2, ?, ?, ?)"), ", "));
         return statements_.try_emplace(rows, database_, sql.c_str()).first->second;
@@ -160,7 +161,7 @@ std::vector<Finished> StoreFile::runs() const {
             ids.push_back(values.whole(0));
             run.values.push_back(values.real(1));
         }
-        const auto [list, is_new] = lists.try_emplace({ids, names.first_like(row.whole(1))});
+        const auto [list, is_new] = lists.try_emplace({ids, names.first_with_same_outputs(row.whole(1))});
         const auto known = [&](std::int64_t id) { return names.has(id); };
         if (row.whole(1) < 0 || row.whole(1) >= scenarios || ids.empty() != run.failed() ||
             (is_new && !std::all_of(ids.begin(), ids.end(), known)))
@@ -184,7 +185,7 @@ void StoreFile::plan(std::size_t scenario, std::uint64_t replications) const {
 }
 
 std::vector<std::size_t> StoreFile::adopt(const StudyIdentity& study, const std::string& other) const {
-    // Only now, so that a store which is just read, or refuses the study, stays as it was.
+    // The upgrade happens only here, so that a store that is merely read, or that refuses the study, stays as it was.
     if (is_format_1()) database.run(from_1_to_2);
     const StudyIdentity own = identity();
     const auto refuse = [&](const std::string& difference) {

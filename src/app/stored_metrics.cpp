@@ -18,7 +18,7 @@ MetricName with_usual_role(std::string name, bool is_output) {
     return {std::move(name), false, usual.role, usual.unit, line, static_cast<std::uint32_t>(dot)};
 }
 
-/// A word from a later release gives the first enumerator, which says nothing.
+/// An unknown word, as from a later release, gives the first enumerator, which is the neutral one.
 template <class Enum>
 void read_word(Enum& value, std::span<const std::string_view> words, std::string_view word) {
     const auto found = std::ranges::find(words, word);

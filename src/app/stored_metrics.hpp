@@ -13,13 +13,15 @@ namespace pucksim::detail {
 
 class StoredMetrics {
 public:
-    /// A metric whose role is not stored has the role that its name has in the library's own elements.
+    /// A metric whose role is not stored, as in format 1, gets the role that its name has in the library's own
+    /// elements.
     StoredMetrics(const Database& database, bool is_format_1);
 
     bool has(std::int64_t id) const { return names_.contains(id); }
     MetricName get(std::int64_t id, std::int64_t scenario) const;
-    /// Scenarios with the same number here present their outputs in the same way, so their runs can share a list.
-    std::int64_t first_like(std::int64_t scenario) const {
+    /// Scenarios for which this gives the same number have the same labels, units and targets for their outputs, so
+    /// their runs can share one list of names.
+    std::int64_t first_with_same_outputs(std::int64_t scenario) const {
         return alike_.contains(scenario) ? alike_.at(scenario) : -1;
     }
 
@@ -34,7 +36,7 @@ class MetricWriter {
 public:
     explicit MetricWriter(const Database& database);
     std::int64_t id_of(const MetricName& metric);
-    /// For an output, whose target may differ between scenarios.
+    /// Stores the label, unit and target of an output, which may differ between scenarios.
     void describe(std::size_t scenario, std::int64_t id, const MetricName& output);
 
 private:

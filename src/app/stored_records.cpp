@@ -20,7 +20,8 @@ RecordLayout stored_layout(const Database& database, std::int64_t id, std::strin
     return layout;
 }
 
-/// Tells from the tables that a run was asked to record, a line each, whether it has all that are wanted.
+/// Decides whether a stored run has all the tables that are now wanted. `choices` has a line for each table that the
+/// run was asked to record, and an empty line if it recorded the default tables.
 class WantedTables {
 public:
     WantedTables(const Database& database, std::vector<std::string> names) : names_(std::move(names)) {
@@ -39,7 +40,7 @@ public:
 
 private:
     std::vector<std::string> names_;
-    /// Those that a run records if none is named.
+    /// The tables that a run records if none is named.
     std::set<std::string> usual_;
 };
 
@@ -102,7 +103,7 @@ void RowWriter::add_columns(const Table& table, std::size_t first) const {
         }
         names += fmt::format(", c{} AS {}", position++, sql_name(name));
     }
-    // SQL does not tell letter case apart, so a table that differs from an earlier one only in that gets its number.
+    // SQL names ignore letter case, so the view of a table that differs from an earlier one only in case gets a number.
     const bool is_twin = database_.whole("SELECT count(*) FROM record_tables WHERE id < ? AND name = ? COLLATE NOCASE",
                                          table.id, table.layout.table) > 0;
     const std::string view =

@@ -6,7 +6,7 @@
 
 namespace pucksim::detail {
 
-/// What a command says about its study, before that is joined with the model's own.
+/// What a command line says about its study, before that is combined with the model's default study.
 struct GivenStudy {
     std::map<std::string, Value> values;
     std::vector<Sweep> sweeps;
@@ -18,7 +18,7 @@ struct GivenStudy {
     bool has_baseline = false;
 };
 
-/// Settles the scenarios, the samples and any search of the request.
+/// Combines the command line with the model's default study, into the scenarios, samples and search of the request.
 void lay_out_study(const Model& model, const GivenStudy& given, Request& request);
 
 }  // namespace pucksim::detail

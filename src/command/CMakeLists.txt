@@ -1,5 +1,5 @@
 # The `pucksim` program. It is linked twice: for the build folder, and with relative paths for installing.
-add_library(pucksim_command_code OBJECT main.cpp debug.cpp model_build.cpp ingredients.cpp)
+add_library(pucksim_command_code OBJECT main.cpp debug.cpp model_build.cpp build_inputs.cpp)
 target_link_libraries(pucksim_command_code PUBLIC pucksim_core)
 target_include_directories(pucksim_command_code PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 

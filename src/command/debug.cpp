@@ -13,12 +13,13 @@ namespace {
 
 std::string program_to_debug(const std::string& file) {
     const BuildOptions options{
-        // fmt optimises its own code, after which gdb would stop in a function before it has stored its arguments.
+        // fmt turns on optimisation for its own code. Without -fno-var-tracking, gdb would then stop in a function
+        // before the function has stored its arguments.
         .general = {"-O0", "-g", "-fno-var-tracking"},
-        // By the blocks that the compiler reports, a replay finds its place in a long loop. clang would report
-        // one before a function has stored its arguments, and gdb would stop there.
+        // g++ then calls the debugger at each basic block, which lets a replay find its place in a long loop. clang
+        // would make such a call before a function has stored its arguments, and gdb would stop there.
         .for_gcc = {"-fsanitize-coverage=trace-pc"},
-        // A model with a `main` of its own would not bring in the debugger.
+        // This links the debugger even into a model that has a `main` of its own.
         .link = {"-u", "pucksim_serve"}};
     if (is_source(file)) return built_model(file, options);
     const std::string program = std::filesystem::exists(file) ? file : found_on_path(file);
@@ -29,7 +30,7 @@ std::string program_to_debug(const std::string& file) {
     return std::filesystem::absolute(program);
 }
 
-/// A Python expression that no letter of the text can upset.
+/// A Python expression for the text. It is in hexadecimal, so that no character needs escaping.
 std::string python_text(const std::string& text) {
     std::string digits;
     for (const char letter : text) digits += fmt::format("{:02x}", static_cast<unsigned char>(letter));
@@ -61,7 +62,7 @@ int open_in_gdb(Words arguments) {
                   fmt::format("python import os, sys; sys.dont_write_bytecode = True; sys.path.insert(0, {}); "
                               "from pucksim_debug.{} import main; main({})",
                               python_text(scripts), serves_editor ? "adapter" : "prompt", words)};
-    // Whatever a .gdbinit printed would be taken for the protocol.
+    // No .gdbinit is read, since the editor would take whatever it printed for a message of the protocol.
     if (serves_editor) command.insert(command.end(), {"-nx", "-batch"});
     become(command.front(), command);
 }

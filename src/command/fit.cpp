@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <fstream>
 #include <iostream>
 
 #include <pucksim/text/one_line.hpp>
@@ -14,8 +13,6 @@
 
 namespace pucksim::detail {
 namespace {
-
-constexpr std::string_view json_mark = R"({"format": 1, "fitted": )";
 
 template <class Items, class Write>
 std::string json_list(const Items& items, Write write, std::string_view separator = ", ") {
@@ -91,7 +88,7 @@ void write_json(std::ostream& out, const FittedColumn& column) {
     const auto named = [&](const FittedGroup& group) {
         return fmt::format("\n {{\"name\": {}, {}}}", json_text(group.name), fields(group, {}));
     };
-    out << json_mark << json_text(column.title) << ", " << fields(column.groups.front(), column.notes)
+    out << fit_json_mark << json_text(column.title) << ", " << fields(column.groups.front(), column.notes)
         << ",\n \"groups\": [" << json_list(std::span{column.groups}.subspan(1), named, ",") << "]}\n";
 }
 
@@ -102,8 +99,8 @@ void write_text(std::ostream& out, const FittedColumn& column) {
             << group.text();
 }
 
-/// The table's reader names its options as a program would set them.
-std::string in_our_words(std::string message) {
+/// The table reader's messages name its options as C++ code sets them. This puts in the command line's names.
+std::string with_command_line_names(std::string message) {
     for (const std::string_view option : {"the table's option date_order", "the table's option time_zone"})
         if (message.ends_with(option))
             message.replace(message.size() - option.size(), option.size(),
@@ -115,13 +112,7 @@ void check_outputs(const FitRequest& request) {
     if (request.json && request.html && destination_of(*request.json) == destination_of(*request.html))
         throw std::invalid_argument("--json and --html name the same file");
     if (request.html && request.html != "-") check_replaceable(*request.html, OutputKind::page);
-    if (!request.json || !has_contents(*request.json)) return;
-    std::string start(json_mark.size(), ' ');
-    std::ifstream{*request.json}.read(start.data(), std::ssize(start));
-    if (start != json_mark)
-        throw std::invalid_argument(
-            fmt::format("{} is not the JSON of a fit, so it is not replaced. Choose another name, or remove the file",
-                        *request.json));
+    if (request.json && request.json != "-") check_replaceable(*request.json, OutputKind::fit_json);
 }
 
 }  // namespace
@@ -134,7 +125,8 @@ int fit_column(Words arguments) {  // NOLINT(performance-unnecessary-value-param
         check_outputs(*request);
         column = fit_file(*request);
     } catch (const std::runtime_error& problem) {
-        throw std::invalid_argument(in_our_words(problem.what()));  // For the status of a refusal.
+        // This type gives the exit status of a refusal.
+        throw std::invalid_argument(with_command_line_names(problem.what()));
     }
     bool is_printed = false;
     for (const auto& [path, write] : {std::pair{request->json, &write_json}, {request->html, &write_fit_page}}) {

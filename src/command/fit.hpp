@@ -16,21 +16,24 @@ int fit_column(Words arguments);
 struct FitRequest {
     std::string file;
     std::string column;
-    /// Columns, each empty if it is not given.
+    /// The names of further columns. Each is empty if its option was not given.
     std::string until, by, unfinished, finished;
     std::chrono::nanoseconds unit = std::chrono::minutes{1};
+    /// The user has said that the numbers are not a spreadsheet's serial dates, whatever they look like.
+    bool plain_numbers = false;
     TableOptions table;
     ValueFitOptions values;
     ArrivalFitOptions arrivals;
-    /// An option that was given, and is only for values or only for arrivals.
+    /// The name of an option that was given and suits only values, and of one that suits only arrivals, for error
+    /// messages.
     std::string for_values, for_arrivals;
     std::optional<std::string> json, html;
 };
 
-/// Nothing if it was asked for help, which it has printed. Throws std::invalid_argument.
+/// Parses the arguments of `pucksim fit`. After printing the help it returns nothing. Throws std::invalid_argument.
 std::optional<FitRequest> read_fit_request(const Words& arguments);
 
-/// The whole column, or one of its groups.
+/// The fit of the whole column, or of one of its groups.
 struct FittedGroup {
     std::string text() const {
         return std::visit([](const auto& fitted) { return to_string(fitted); }, result);
@@ -43,7 +46,7 @@ struct FittedGroup {
 struct FittedColumn {
     /// Such as "minutes in visits.csv".
     std::string title;
-    /// On how the file was read.
+    /// Sentences on how the file was read.
     std::vector<std::string> notes{};
     /// The whole column comes first.
     std::vector<FittedGroup> groups{};

@@ -1,4 +1,4 @@
-// From a table's columns to fits.
+// Reads the columns that `pucksim fit` was given, and fits them.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -22,29 +22,20 @@ constexpr std::size_t most_groups = 200;
 
 enum class CellKind { number, duration, date_time };
 
-bool is_one_of(const std::string& text, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, plain_name(text)) != words.end();
-}
-
-/// Also as R, pandas and databases write it.
+/// Whether a cell is blank, or has what R, pandas or a database writes for a missing value.
 bool is_missing(const Table::Row& row, const std::string& column) {
-    return is_one_of(row.text(column), {"", "na", "n/a", "#n/a", "nan", "nat", "null"});
+    constexpr std::string_view words[] = {"", "na", "n/a", "#n/a", "nan", "nat", "null"};
+    return std::ranges::find(words, plain_name(row.text(column))) != std::end(words);
 }
 
-bool flag_in(const Table::Row& row, const std::string& column) {
-    if (is_one_of(row.text(column), {"1", "1.0", "true", "t", "yes", "y"})) return true;
-    if (is_one_of(row.text(column), {"0", "0.0", "false", "f", "no", "n", ""})) return false;
-    row.reject(column, "must be 1, true or yes, or else 0, false, no or blank");
-}
-
-/// A duration, and a date-time since the epoch, are in microseconds.
+/// A cell as a number. A duration is in microseconds, and a date-time is in microseconds since the epoch.
 double cell_as(CellKind kind, const Table::Row& row, const std::string& column) {
     if (kind == CellKind::number) return row.number(column);
     return static_cast<double>(
         (kind == CellKind::duration ? row.duration(column) : row.date_time(column).time_since_epoch()).count());
 }
 
-/// That of the first cell that is not missing.
+/// The kind of a column, which is that of its first cell that is not missing.
 CellKind kind_of(const Table& table, const std::string& column) {
     for (const Table::Row& row : table) {
         if (is_missing(row, column)) continue;
@@ -56,7 +47,8 @@ CellKind kind_of(const Table& table, const std::string& column) {
                 continue;
             }
         }
-        // Reading it as what it looks most like gives the best message, if it is bad.
+        // The cell is a date-time or is bad. Reading a bad cell as the kind that it most resembles gives the best
+        // message.
         const std::string text = row.text(column);
         const auto digits = std::ranges::count_if(text, [](char letter) { return letter >= '0' && letter <= '9'; });
         return digits >= 3 && std::ssize(text) - digits >= 2 ? CellKind::date_time : CellKind::number;
@@ -64,7 +56,7 @@ CellKind kind_of(const Table& table, const std::string& column) {
     throw std::invalid_argument(fmt::format("the column '{}' has no values", column));
 }
 
-/// NaN for a cell that is missing.
+/// All the cells of a column, with NaN for those that are missing.
 std::vector<double> cells_of(const Table& table, const std::string& column, CellKind kind) {
     try {
         if (kind == CellKind::number) return table.numbers(column);
@@ -75,6 +67,20 @@ std::vector<double> cells_of(const Table& table, const std::string& column, Cell
     return cells;
 }
 
+/// A spreadsheet saves a date that has no date format as the days since 30 December 1899. Measurements seldom look like
+/// that: all between the years 1990 and 2060, and within ten years of each other.
+void refuse_serial_dates(const Table& table, const std::string& column, const std::vector<double>& cells,
+                         const Rows& rows) {
+    const auto [least, most] = std::ranges::minmax(rows, {}, [&](std::size_t row) { return cells[row]; });
+    if (cells[least] < 32'874 || cells[most] > 58'440 || cells[most] - cells[least] > 3653) return;
+    using namespace std::chrono;
+    const LocalTime meant = local_days{1899y / 12 / 30} + seconds{std::llround(86'400 * cells[rows.front()])};
+    table[rows.front()].reject(
+        column, fmt::format("looks like a spreadsheet's number for the date {}, as the whole column does. Give the "
+                            "column a date format before saving, or add --plain-numbers if these are not dates",
+                            to_string(meant)));
+}
+
 template <class Item>
 std::vector<Item> picked(const std::vector<Item>& items, const Rows& rows) {
     std::vector<Item> chosen;
@@ -82,13 +88,14 @@ std::vector<Item> picked(const std::vector<Item>& items, const Rows& rows) {
     return chosen;
 }
 
-/// Makes each value the time up to its end. A stay with no end lasts at least until the last time in the file.
+/// Replaces each start by the time from it to its end. A stay with no end lasts at least until the last time in the
+/// file.
 void subtract_from_ends(const Table& table, const FitRequest& request, CellKind kind, Rows& rows,
                         std::vector<double>& values, std::vector<bool>& unfinished) {
     const std::vector<double> ends = cells_of(table, request.until, kind);
     double last = -HUGE_VAL;
     for (const std::size_t row : rows) last = std::fmax(std::max(last, values[row]), ends[row]);
-    // A log that is in the order of the ends would seem to have a trend.
+    // The rows are sorted by their starts, since a log in the order of the ends would seem to have a trend.
     std::sort(rows.begin(), rows.end(),
               [&](auto a, auto b) { return std::tie(values[a], a) < std::tie(values[b], b); });
     unfinished.resize(values.size());
@@ -108,7 +115,7 @@ Fitter fitter_of_values(const Table& table, const FitRequest& request, CellKind 
     std::vector<bool> unfinished;
     if (const std::string flags = request.unfinished + request.finished; !flags.empty()) {
         unfinished.resize(values.size());
-        for (const std::size_t row : rows) unfinished[row] = flag_in(table[row], flags) == request.finished.empty();
+        for (const std::size_t row : rows) unfinished[row] = table[row].is_yes(flags) == request.finished.empty();
     }
     if (!request.until.empty()) subtract_from_ends(table, request, kind, rows, values, unfinished);
     if (kind != CellKind::number)
@@ -127,10 +134,10 @@ Fitter fitter_of_arrivals(const Table& table, const FitRequest& request, const R
     std::vector<LocalTime> times(table.size());
     std::vector<DateTime> instants(table.size());
     for (const std::size_t row : rows) {
-        times[row] = table[row].clock_time(request.column);
         instants[row] = table[row].date_time(request.column);
+        times[row] = instants[row].clock();
     }
-    // A rare group is watched for as long as the whole log is.
+    // A rare group was observed for as long as the whole log, even if its own arrivals span less.
     const auto all = picked(times, rows);
     const auto [first, last] = std::minmax_element(all.begin(), all.end());
     return [&request, times, instants, covered = std::array{*first, *last}](const Rows& chosen) {
@@ -162,6 +169,7 @@ FittedColumn fit_file(FitRequest request) {
     for (std::size_t row = 0; row < cells.size(); ++row)
         if (!std::isnan(cells[row])) rows.push_back(row);
 
+    if (kind == CellKind::number && !request.plain_numbers) refuse_serial_dates(table, request.column, cells, rows);
     FittedColumn fitted{.title = fmt::format("{}{} in {}", request.column,
                                              request.until.empty() ? "" : " to " + request.until,
                                              std::filesystem::path{request.file}.filename().string())};

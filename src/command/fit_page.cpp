@@ -99,7 +99,7 @@ private:
     std::string line_;
 };
 
-/// The quantiles of the values at even steps, as far as the finished ones reach.
+/// The quantiles of the values at even steps of probability, up to the greatest finished value.
 std::vector<std::pair<double, double>> observed_quantiles(const FittedValues& fits) {
     const std::size_t points = std::min<std::size_t>(fits.count, 200);
     std::vector<std::pair<double, double>> quantiles;
@@ -112,7 +112,8 @@ std::vector<std::pair<double, double>> observed_quantiles(const FittedValues& fi
     return quantiles;
 }
 
-/// Each bar spans whole steps of the values, or some would be taller only by holding one more.
+/// Each bar is a whole number of rounding steps wide. Otherwise some bars would be taller only because they held one
+/// more step.
 std::string density_plot(const FittedValues& fits, const FamilyFit& fit, double least, double most) {
     double width = (most - least) / std::clamp(std::round(std::sqrt(static_cast<double>(fits.count))), 5.0, 40.0);
     if (fits.step > 0) width = fits.step * std::ceil(width / fits.step);

@@ -71,9 +71,9 @@ std::optional<FitRequest> read_fit_request(const Words& arguments) {
            [&](const std::string& word) { values.rounded = number("--rounded", word); });
     app.add_flag_callback(
            "--counts", [&] { values.counts = true, request.for_values = "--counts"; },
-           "FamilyFit only the families of whole numbers")
+           "Fit only the families of whole numbers")
         ->group(group);
-    option("--families", "A,B", "FamilyFit only these",
+    option("--families", "A,B", "Fit only these",
            [&](const std::string& word) { values.families = split_outside_brackets(word); });
 
     group = "Arrivals";
@@ -99,6 +99,8 @@ std::optional<FitRequest> read_fit_request(const Words& arguments) {
     option("--time-zone", "NAME", "Of the clock on the wall, such as Europe/London",
            [&](const std::string& word) { request.table.time_zone = find_time_zone(word); });
 
+    app.add_flag("--plain-numbers", request.plain_numbers, "Accept numbers that look like a spreadsheet's dates")
+        ->group(group);
     group = "Output";
     text("--json", "[FILE]", "Write every figure, to standard output if there is no FILE", request.json)
         ->expected(0, 1)

@@ -16,7 +16,7 @@ namespace pucksim::detail {
 namespace {
 
 int run(Words arguments) {
-    // The source stays as its name, for the commands that it prints.
+    // The program gets the source's name as argv[0], so that the commands that it prints begin with `pucksim run`.
     become(built_model(arguments.front(), {{"-O2", "-g"}}), arguments);
 }
 
@@ -24,8 +24,8 @@ struct Subcommand {
     std::string_view name;
     std::string_view arguments;
     std::string_view help;
-    /// It is given at least one argument, and the first is the file or one of these options.
-    int (*obey)(Words arguments);
+    /// The function gets at least one argument, and the first is the file or one of `own_options`.
+    int (*function)(Words arguments);
     std::array<std::string_view, 2> own_options{};
 };
 
@@ -51,7 +51,7 @@ int print_usage(std::FILE* stream, int status) {
     return status;
 }
 
-int obey(const Words& words) {
+int dispatch(const Words& words) {
     const auto asks_for_help = [](const std::string& word) { return word == "--help" || word == "-h"; };
     if (words.empty()) return print_usage(stderr, 2);
     if (asks_for_help(words[0])) return print_usage(stdout, 0);
@@ -61,18 +61,19 @@ int obey(const Words& words) {
     }
     for (const Subcommand& subcommand : subcommands) {
         if (subcommand.name != words[0]) continue;
-        if (subcommand.obey == fit_column) return fit_column({words.begin() + 1, words.end()});  // It has its own help.
+        if (subcommand.function == fit_column)
+            return fit_column({words.begin() + 1, words.end()});  // It has its own help.
         if (words.size() > 1 && asks_for_help(words[1])) return print_usage(stdout, 0);
         if (words.size() == 1 ||
             (words[1].starts_with("--") && std::ranges::count(subcommand.own_options, words[1]) == 0))
             throw std::invalid_argument(
                 fmt::format("the file comes first: pucksim {} {}", subcommand.name, subcommand.arguments));
-        return subcommand.obey({words.begin() + 1, words.end()});
+        return subcommand.function({words.begin() + 1, words.end()});
     }
     throw std::invalid_argument(fmt::format("there is no command '{}'. See pucksim --help", words[0]));
 }
 
-int complain(const std::exception& problem, int status) {
+int report_error(const std::exception& problem, int status) {
     fmt::print(stderr, "pucksim: {}\n", one_line(problem.what()));
     return status;
 }
@@ -82,10 +83,10 @@ int complain(const std::exception& problem, int status) {
 
 int main(int argc, char** argv) {
     try {
-        return pucksim::detail::obey({argv + 1, argv + argc});
+        return pucksim::detail::dispatch({argv + 1, argv + argc});
     } catch (const std::invalid_argument& problem) {
-        return pucksim::detail::complain(problem, 2);
+        return pucksim::detail::report_error(problem, 2);
     } catch (const std::exception& problem) {
-        return pucksim::detail::complain(problem, 1);
+        return pucksim::detail::report_error(problem, 1);
     }
 }

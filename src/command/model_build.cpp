@@ -10,7 +10,7 @@
 #include <pucksim/platform/launch.hpp>
 #include <pucksim/text/one_line.hpp>
 
-#include "ingredients.hpp"
+#include "build_inputs.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -24,7 +24,7 @@ std::string variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
-/// Split at spaces, except in quotes.
+/// The words of an environment variable, split at spaces except inside quotes.
 Words words_in_variable(const char* name) {
     const std::string text = variable(name);
     Words words;
@@ -51,9 +51,9 @@ bool is_clang(const std::string& tool) {
            std::string::npos;
 }
 
-/// The commands that build a model, but for their outputs.
-struct Recipe {
-    Recipe(const fs::path& source, const BuildOptions& options) : tools(words_in_variable("CXX")) {
+/// The commands that build a model, without the options that name their outputs.
+struct BuildCommands {
+    BuildCommands(const fs::path& source, const BuildOptions& options) : tools(words_in_variable("CXX")) {
         Installation library = installation();
         const fs::path here = own_program().parent_path();
         for (std::string& archive : library.archives) archive = (here / archive).lexically_normal();
@@ -69,11 +69,12 @@ struct Recipe {
         link = joined({options.link, words_in_variable("LDFLAGS"), library.archives, library.link_options});
     }
 
-    /// Builds that could differ while their files are the same have different names.
+    /// The name of the build's folder in the cache. It is a hash of everything but the files' contents that could
+    /// change the program.
     std::string name() const {
         Words facts = joined({driver, compile, link});
         for (const char* setting : {"CXXFLAGS", "LDFLAGS", "CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"})
-            if (!variable(setting).empty())  // It may have relative paths.
+            if (!variable(setting).empty())  // The variable may have relative paths, so the current folder matters.
                 facts.insert(facts.end(), {setting, variable(setting), fs::current_path()});
         return fmt::format("{:016x}", std::hash<std::string>{}(fmt::format("{}", facts)));
     }
@@ -88,7 +89,7 @@ struct Recipe {
 /// A folder of the cache, with one program and the record of what it was made from.
 class Build {
 public:
-    Build(const fs::path& source, const BuildOptions& options) : source_(source), recipe_(source, options) {}
+    Build(const fs::path& source, const BuildOptions& options) : source_(source), commands_(source, options) {}
 
     fs::path program() const { return folder_ / "bin" / source_.stem(); }
 
@@ -98,39 +99,39 @@ public:
             fs::create_directories(program().parent_path(), error);
             if (error) throw std::system_error(error, folder_.string() + " cannot be made. Set XDG_CACHE_HOME");
             const FileLock lock{folder_ / "lock"};
-            if (!is_current()) make();  // Whoever had the lock may have done it.
+            if (!is_current()) make();  // The process that held the lock may have built it.
         }
         std::error_code read_only;
         fs::last_write_time(folder_, fs::file_time_type::clock::now(), read_only);
     }
 
 private:
-    bool is_current() const { return is_as_recorded(folder_ / "ingredients") && fs::exists(program()); }
+    bool is_current() const { return is_as_recorded(folder_ / "inputs") && fs::exists(program()); }
 
     void make() const {
         fmt::print(stderr, "Compiling {}\n", one_line(source_.filename().string()));
-        fs::remove(folder_ / "ingredients");
+        fs::remove(folder_ / "inputs");
         remove_unused_builds();
         const auto start = fs::file_time_type::clock::now();
         const std::string object = folder_ / "model.o";
         const std::string draft = folder_ / "draft";
         const std::string listed = folder_ / "dependencies";
 
-        step(recipe_.compile, {"-o", object, "-MD", "-MP", "-MT", "model", "-MF", listed});
-        Ingredients ingredients{joined({{source_}, dependencies_in(listed)}), recipe_.tools};
-        step({object, "-o", draft, "-Xlinker", "--dependency-file=" + listed}, recipe_.link);
-        // Neither the object nor the linker's temporary files are there any longer.
+        step(commands_.compile, {"-o", object, "-MD", "-MP", "-MT", "model", "-MF", listed});
+        BuildInputs inputs{joined({{source_}, dependencies_in(listed)}), commands_.tools};
+        step({object, "-o", draft, "-Xlinker", "--dependency-file=" + listed}, commands_.link);
+        // The object is removed first, so that neither it nor the linker's temporary files are recorded as inputs.
         fs::remove(object);
-        for (const std::string& file : joined({dependencies_in(listed), recipe_.link}))
-            if (fs::is_regular_file(file)) ingredients.binaries.push_back(file);
+        for (const std::string& file : joined({dependencies_in(listed), commands_.link}))
+            if (fs::is_regular_file(file)) inputs.binaries.push_back(file);
 
-        fs::rename(draft, program());  // The old one may be running.
-        ingredients.record(folder_ / "ingredients", start);
+        fs::rename(draft, program());  // The old program may be running, so it is not overwritten in place.
+        inputs.record(folder_ / "inputs", start);
     }
 
     void step(const Words& first, const Words& rest) const {
         try {
-            if (run_tool(joined({recipe_.driver, first, rest}))) return;
+            if (run_tool(joined({commands_.driver, first, rest}))) return;
         } catch (const std::system_error& problem) {
             throw std::runtime_error(fmt::format("the compiler {}. Install it, or set CXX to another", problem.what()));
         }
@@ -146,8 +147,8 @@ private:
     }
 
     fs::path source_;
-    Recipe recipe_;
-    fs::path folder_ = cache_folder() / recipe_.name();
+    BuildCommands commands_;
+    fs::path folder_ = cache_folder() / commands_.name();
 };
 
 }  // namespace
@@ -158,7 +159,7 @@ fs::path built_model(const fs::path& source, const BuildOptions& options) {
             fmt::format("{} cannot be read: {}", source.string(), std::generic_category().message(errno)));
     if (!fs::is_regular_file(source) || !is_source(source))
         throw std::invalid_argument(fmt::format("{} is not a C++ source file, such as bank.cpp", source.string()));
-    // The file itself may be a link, whose own folder is where its includes are sought.
+    // Only the folder is resolved. If the file is a link, its includes are sought beside the link.
     const Build build{fs::canonical(fs::absolute(source).parent_path()) / source.filename(), options};
     build.bring_up_to_date();
     return build.program();

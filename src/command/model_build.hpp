@@ -9,7 +9,7 @@ namespace pucksim::detail {
 struct BuildOptions {
     /// CXXFLAGS can override these.
     Words general;
-    /// For compiling, unless that is done by clang.
+    /// Further options for compiling, which are left out if the compiler is clang.
     Words for_gcc{};
     Words link{};
 };

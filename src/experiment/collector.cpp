@@ -12,7 +12,7 @@ namespace {
 
 bool is_a_figure(const Metric& metric) { return metric.role != Metric::Role::identity; }
 
-/// Every run keeps its bins, so a histogram with more has its neighbours joined.
+/// A study keeps the bins of every run, so a histogram with more bins than this has neighbouring bins joined.
 constexpr std::size_t most_bins = 200;
 
 template <class Visit>
@@ -47,7 +47,7 @@ void add_names(std::vector<MetricName>& names, const Summary& element) {
     });
 }
 
-/// No -0, which a store could not keep.
+/// Turns -0 into 0, since a store cannot keep the sign of a zero.
 double storable(double value) { return value + 0.0; }
 
 void add_values(std::vector<double>& values, std::string& layout, const Summary& element) {
@@ -59,7 +59,7 @@ void add_values(std::vector<double>& values, std::string& layout, const Summary&
     layout.resize(layout.size() + each * element.metrics.size());
     char* next = layout.data() + layout.size() - each * element.metrics.size();
     for (const Metric& metric : element.metrics) {
-        // The name of a metric lasts, so its address stands for it.
+        // The name of a metric is never freed, so its address identifies it.
         const char* const address = metric.name.data();
         std::memcpy(next, &address, sizeof address);
         next += sizeof address;

@@ -11,7 +11,7 @@
 
 namespace pucksim::detail {
 
-/// Turns results into the values of Replications. Those that have the same metrics share one list of names.
+/// Copies the figures of a run's Result into a Replication. Runs that have the same metrics share one list of names.
 class MetricCollector {
 public:
     void collect(const Result& result, Replication& run);
@@ -21,11 +21,12 @@ private:
     void collect(std::span<const Result::Output> outputs, const Summary& whole, const std::vector<Summary>& elements,
                  Replication& run);
 
-    /// The figures that every run has, as those of an element with no name.
+    /// The figures that every run has, such as "end_time". They are kept as those of an element with no name.
     Summary whole_run_;
-    /// All that decides a list of names, as bytes, which are much cheaper to make and to compare than the names.
+    /// Everything that determines the list of names, packed as bytes. It is much cheaper to make and compare than the
+    /// names.
     std::string layout_;
-    /// A model with an output that only some runs have goes back and forth between a few lists.
+    /// The lists of names by their layouts. There are several if some runs have an output that others lack.
     std::map<std::string, std::shared_ptr<const std::vector<MetricName>>> lists_;
 };
 

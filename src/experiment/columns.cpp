@@ -14,7 +14,7 @@ namespace pucksim {
 namespace detail {
 namespace {
 
-/// Each name once, in order of first appearance.
+/// The union of the lists, in order of first appearance.
 NameList united(const std::vector<const NameList*>& lists) {
     if (lists.empty()) return {};
     const NameIndex first{*lists.front()};
@@ -30,7 +30,7 @@ NameList united(const std::vector<const NameList*>& lists) {
 
 bool is_same_list(const NameList* a, const NameList* b) { return a == b || *a == *b; }
 
-/// The lists of names that runs have. Each worker has its own copy of what is usually one list.
+/// The different lists of names among some runs. Usually there is one list, of which each worker has its own copy.
 struct DistinctLists {
     /// Returns the place of the run's list, from 1, or 0 if it has none.
     std::size_t add(const Replication& run) {
@@ -73,9 +73,9 @@ struct Columns::Index {
     }
 
     std::vector<const NameList*> lists;
-    /// For each list.
+    /// An index for each of `lists`.
     std::vector<NameIndex> positions;
-    /// Unless the one list will do.
+    /// The union of the lists. It is not made if there is a single list without repeated names.
     std::optional<NameList> all;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 double normal_at(double share) { return -std::numbers::sqrt2 * boost::math::erfc_inv(2 * share); }
 
-/// The value below which that share of the draws lie. NaN for a distribution that has no formula here.
+/// The value below which `share` of the draws lie. It is NaN for a distribution that has no formula here.
 double exact_quantile(const AnyDistribution& distribution, double share) {
     const std::string_view name = distribution.name();
     std::vector<double> p;
@@ -42,7 +42,7 @@ double exact_quantile(const AnyDistribution& distribution, double share) {
 
 std::vector<double> stratified_draws(const AnyDistribution& distribution, std::size_t count, Generator generator) {
     std::vector<double> draws = stratified_shares(count, generator);
-    // Any other distribution has the quantiles of a great many of its draws.
+    // Without a formula, the quantiles are estimated from a large sorted sample.
     std::vector<double> sorted(std::isnan(exact_quantile(distribution, 0.5)) ? std::max(20 * count, 200'000UL) : 0);
     for (double& value : sorted) value = distribution(generator);
     std::sort(sorted.begin(), sorted.end());

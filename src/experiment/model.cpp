@@ -14,7 +14,7 @@ using detail::plain_name;
 
 namespace {
 
-/// While this lives, `std::chrono` durations convert to times in that unit.
+/// While this object lives, `std::chrono` durations convert to times in the given unit.
 class UnitInForce {
 public:
     explicit UnitInForce(std::chrono::nanoseconds unit) {
@@ -104,7 +104,7 @@ std::vector<detail::Setting> Model::settings(std::string_view name, const Scenar
 
 Model::RuleCheck Model::rule_check() const {
     if (rules_.empty()) return {};
-    // One struct serves for all scenarios, so that a file is read only when it changes.
+    // One struct of parameters is reused for all scenarios, so that a file is read only when its path changes.
     return
         [this, values = std::shared_ptr<void>{}, texts = std::vector<std::optional<std::string>>(parameters_.size())](
             const Scenario& scenario) mutable -> const std::string* {
@@ -171,8 +171,7 @@ std::function<void(Simulation&)> Model::bind(const Scenario& scenario) const {
     std::shared_ptr<void> values = make_parameters_();
     for (const ParameterInfo& declared : parameters_)
         assign(declared, values.get(), scenario.values.at(declared.name).text);
-    const std::function function = [call = call_, values](Simulation& simulation) { call(simulation, values.get()); };
-    return wrapper_ ? wrapper_(scenario, function) : function;
+    return [call = call_, values](Simulation& simulation) { call(simulation, values.get()); };
 }
 
 }  // namespace pucksim

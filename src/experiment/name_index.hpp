@@ -10,7 +10,8 @@ namespace pucksim::detail {
 
 using NameList = std::vector<MetricName>;
 
-/// Finds names in a list. A large model has millions, for which std::unordered_map takes longer than the runs do.
+/// A hash table of the positions of names in a list. A large model has millions of names, for which std::unordered_map
+/// would take longer than the runs do.
 class NameIndex {
 public:
     static constexpr std::uint32_t nowhere = std::numeric_limits<std::uint32_t>::max();

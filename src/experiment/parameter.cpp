@@ -114,7 +114,7 @@ Value detail::ParameterInfo::checked(const Value& value) const {
     std::optional<Value> result;
     if (kind == Kind::flag) result = as_flag(detail::plain_name(text));
     if (kind == Kind::whole && range.contains(number)) result = as_whole(text, storable);
-    // Infinity is a value only where the model's default makes it one.
+    // Infinity is allowed only if it is the parameter's default.
     if (kind == Kind::real && range.contains(number) && (std::isfinite(number) || Value{number} == default_value))
         result = Value{number + 0.0};
     if (kind == Kind::time) result = as_allowed_time(text, *this);

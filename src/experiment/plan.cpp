@@ -11,6 +11,7 @@
 #include <pucksim/platform/cores.hpp>
 
 #include "precision.hpp"
+#include "supervisor.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -97,7 +98,7 @@ Value checked_in_sweep(const ParameterInfo& parameter, const Value& value) try {
     };
     if (is_an_end(low) && is_an_end(high))
         throw StudyError(fmt::format("{}. For a range, write {}..{}", problem.what(), low, high));
-    // The comma of [1,8] has cut it in two.
+    // The value may be the first half of "[1,8]", which the sweep has split at the comma.
     if (value.text.starts_with('['))
         throw StudyError(fmt::format("{}. For a range, write 1..8 in place of [1,8]", problem.what()));
     throw;
@@ -163,7 +164,7 @@ Plan::Plan(const Model& of_model, Study of_study, bool will_change)
             if (const Setting other = model.setting(sweep.parameter);
                 other.overlaps(input.setting) && other.index == input.setting.index)
                 throw StudyError(fmt::format("{} is sampled, so it cannot be swept as well", other.name()));
-    if (!changes || !study.sweeps.empty()) keep_to_rules();
+    if (!changes || !study.sweeps.empty()) apply_rules();
     for (const Scenario& scenario : scenarios) functions.push_back(bind(scenario));
     options_ = {.seed = study.seed,
                 .unit = study.unit,
@@ -174,7 +175,7 @@ Plan::Plan(const Model& of_model, Study of_study, bool will_change)
                 .most_events_per_instant = study.most_events_per_instant};
 }
 
-void Plan::keep_to_rules() {
+void Plan::apply_rules() {
     const Model::RuleCheck broken_rule = model.rule_check();
     if (!broken_rule) return;
     std::string problem;
@@ -193,16 +194,18 @@ void Plan::keep_to_rules() {
 }
 
 std::function<void(Simulation&)> Plan::bind(const Scenario& scenario) const {
-    if (samples.empty()) return model.bind(scenario);
     std::vector<std::function<void(Simulation&)>> each;
     for (std::size_t i = 0; i < samples.size(); ++i) each.push_back(model.bind(samples.applied(scenario, i)));
-    return [each = std::move(each), runs = study.samples.runs_each](Simulation& simulation) {
+    const auto by_sample = [each = std::move(each), runs = study.samples.runs_each](Simulation& simulation) {
         each.at((simulation.options().replication - 1) / runs)(simulation);
     };
+    std::function<void(Simulation&)> function = samples.empty() ? model.bind(scenario) : by_sample;
+    const Supervisor* supervisor = model.supervisor();
+    return supervisor != nullptr ? supervisor->guard(*this, scenario, std::move(function)) : function;
 }
 
 void Plan::change_to(std::vector<Scenario> others) {
-    // One that stays is not bound again, since that reads its files.
+    // A scenario that the plan already has is not bound again, since binding reads its files.
     std::vector<std::function<void(Simulation&)>> bound;
     for (const Scenario& other : others) {
         const auto same = std::ranges::find(scenarios, other);

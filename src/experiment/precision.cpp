@@ -5,7 +5,7 @@
 namespace pucksim {
 namespace {
 
-/// How many times as many runs as there are the most demanding metric seems to need.
+/// The factor by which the number of runs must grow, for the metric that is furthest from its precision.
 double shortfall(const StudyResult& result) {
     double worst = 0;
     for (const Precision& precision : result.study.precision) {
@@ -14,7 +14,8 @@ double shortfall(const StudyResult& result) {
             if (!columns.has(precision.metric)) continue;
             const std::vector<double> values = columns[precision.metric];
             const Estimate estimate = estimate_mean(values, result.study.confidence);
-            // Skewed values look precise just when they have missed their tail. This is Cochran's rule against that.
+            // A skewed metric looks most precise when the runs have missed its tail. Cochran's rule sets a least number
+            // of runs against that.
             const double trusted = std::max(double{detail::first_round}, 29 + 25 * std::pow(skewness(values), 2));
             worst = std::max(worst, trusted / static_cast<double>(estimate.count));
             if (estimate.half_width == 0) continue;

@@ -14,6 +14,7 @@
 namespace pucksim {
 
 struct StudyRecords::State {
+    /// Where one piece of a run's rows lies in the temporary file.
     struct Extent {
         std::streamoff start;
         std::size_t size;
@@ -46,7 +47,7 @@ struct StudyRecords::State {
     int error = 0;
     std::string buffer{};
     std::map<std::pair<std::size_t, std::uint64_t>, std::vector<Extent>> runs{};
-    /// By their bytes.
+    /// The layouts of the tables, keyed by their packed form.
     std::map<std::string, detail::RecordLayout, std::less<>> layouts{};
     std::set<std::string> tables_seen{};
 };
@@ -54,9 +55,10 @@ struct StudyRecords::State {
 StudyRecords::StudyRecords(RecordOptions options) : state_(std::make_unique<State>()) {
     if (options.folder.empty()) options.folder = std::filesystem::temp_directory_path();
     state_->options = std::move(options);
-    // It loses its name at once, so that nothing is left however the program ends.
+    // The file is unlinked as soon as it is open, so that nothing is left however the program ends.
     const detail::Draft draft{state_->options.folder};
-    state_->file.rdbuf()->pubsetbuf(nullptr, 0);  // A copy of the process must have nothing to flush.
+    // The file is unbuffered, so that a forked process has nothing to flush.
+    state_->file.rdbuf()->pubsetbuf(nullptr, 0);
     if (draft.exists()) state_->file.open(draft.path(), std::ios::in | std::ios::out | std::ios::binary);
     if (!state_->file.is_open()) state_->fail(errno);
 }

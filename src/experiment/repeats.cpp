@@ -18,21 +18,22 @@ namespace {
 using WallClock = std::chrono::steady_clock;
 
 /// A check may always take this long, however short its study was.
-constexpr Seconds free_time = 250ms;
-/// The part of its study's time that it may take.
+constexpr Seconds least_time_allowed = 250ms;
+/// The share of a study's time that its check may take.
 constexpr double share_of_time = 0.03;
 constexpr Seconds shortest_beginning = 5ms;
-/// A repeat that takes this much longer than planned is given up. It may wait for a thread that it does not have.
+/// A repeat that takes this much longer than planned is abandoned. It may be waiting for a thread that was not forked.
 constexpr Seconds grace = 750ms;
 constexpr std::size_t most_repeats = 1000;
-/// After a model's first so many studies, only one small one in as many is checked.
+/// The first 32 studies of a model are all checked. After that, only one small study in 32 is.
 constexpr std::uint64_t always_checked = 32;
 constexpr Seconds small_study = 50ms;
 
-/// Empty if there is none.
+/// Describes how a repeat differs from the first run. The text is empty if they agree.
 std::string difference_between(const Replication& first, const Replication& again) {
     if (again.failed()) return "it failed: " + again.error;
-    // Only by name, since a store may not have their roles. A later release may give an element more of them.
+    // Metrics are matched by name alone, since an old store does not have their roles. The repeat may have further
+    // metrics of an element, as a later release may have added some.
     std::size_t next = 0;
     for (std::size_t i = 0; i < again.values.size(); ++i) {
         const MetricName& metric = (*again.metrics)[i];
@@ -54,10 +55,12 @@ bool shares_one_process(const Plan& plan) {
     return plan.model.supervisor() == nullptr && plan.workers() > 1 && !plan.is_one_run();
 }
 
-/// Breakpoints make times meaningless, and a study inside a model is checked along with that model.
+/// Under a debugger, breakpoints make the timings meaningless. A study inside a model function is checked when the
+/// outer model is.
 bool may_repeat() { return !Worker::is_at_work() && !is_under_debugger() && sandbox::is_complete(); }
 
-/// A repeat that fails proves nothing, since it may lack a file that it was kept from writing.
+/// Throws NotRepeatable if the runs differ. A repeat that failed proves nothing, since it may have needed a file that
+/// the sandbox kept it from writing.
 void require_same(const Plan& plan, const Task& task, const Replication& first, const Delivery& again) {
     if (!plan.study.check_repeats || again.doubtful || first.failed() || again.replication.failed()) return;
     const std::string difference = difference_between(first, again.replication);
@@ -71,8 +74,8 @@ void require_same(const Plan& plan, const Task& task, const Replication& first, 
         shares_one_process(plan) ? "is never cleared or that the threads share" : "is never cleared"));
 }
 
-/// Up to `most` of the numbers below `count`: the last, the first, and then others from all over.
-std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
+/// Chooses up to `most` of the numbers below `count`: the last, the first, and then others spread over the range.
+std::vector<std::size_t> spread_indices(std::size_t count, std::size_t most) {
     std::vector<std::size_t> chosen;
     auto step = static_cast<std::size_t>(0.618 * static_cast<double>(count));
     while (count > 0 && std::gcd(step, count) != 1) ++step;
@@ -82,21 +85,22 @@ std::vector<std::size_t> spread(std::size_t count, std::size_t most) {
     return chosen;
 }
 
-/// Makes the tasks in their order, in one process. After `time` it ends as soon as two are done.
-void repeat_in_order(const Plan& plan, Assignment assignment, const std::vector<Task>& tasks, Seconds time,
+/// Repeats the tasks in order, in one process. Once `time` has passed, it stops as soon as two tasks are done.
+void repeat_in_order(const Plan& plan, WorkerOptions worker_options, const std::vector<Task>& tasks, Seconds time,
                      const std::function<void(Delivery&)>& accept) try {
-    assignment.repeats = assignment.one_worker = true;
-    Dispatcher dispatcher{plan, std::move(assignment)};
+    worker_options.repeats = worker_options.one_worker = true;
+    Dispatcher dispatcher{plan, std::move(worker_options)};
     const auto start = WallClock::now();
     dispatcher.run(tasks, [&](std::span<Delivery> runs) {
         for (Delivery& run : runs) accept(run);
         if (WallClock::now() - start > (dispatcher.done() < 2 ? time + grace : time)) dispatcher.stop();
     });
 } catch (const NoWorker&) {
-    // A study must not be lost because there is no room for a copy of its process.
+    // The check is skipped, since a study must not be lost for lack of memory to fork its process.
 }
 
-/// Ends a run after some events. If their number is still 0, the end comes after some time and sets it.
+/// Stops a run after `events` events. If `events` is 0, it stops the run after `time` and sets `events` to the number
+/// that had happened by then.
 class EarlyEnd final : public Observer {
 public:
     EarlyEnd(Simulation& simulation, std::uint64_t& events, Seconds time)
@@ -115,21 +119,22 @@ private:
     std::chrono::time_point<WallClock, Seconds> end_;
 };
 
-/// Makes the beginning of a run on another thread, again and again, as the other workers of a study would.
-class Rival {
+/// Makes the beginning of a run again and again on another thread, to expose any state that the threads of a study
+/// share.
+class ConcurrentRun {
 public:
-    Rival(const Plan& plan, const Task& task, std::uint64_t events) {
+    ConcurrentRun(const Plan& plan, const Task& task, std::uint64_t events) {
         thread_ = std::async(std::launch::async, [&plan, task, events, this]() mutable {
-            const Assignment assignment{.routine = [&](const Task&, Simulation& simulation, std::string&) {
+            const WorkerOptions worker_options{.routine = [&](const Task&, Simulation& simulation, std::string&) {
                 const EarlyEnd end{simulation, events, {}};
                 has_begun_ = true;
                 plan.functions[task.scenario](simulation);
             }};
-            for (Worker worker{plan, assignment}; !is_over_;) worker.run({task, 0});
+            for (Worker worker{plan, worker_options}; !is_over_;) worker.run({task, 0});
         });
         while (!has_begun_) std::this_thread::yield();
     }
-    ~Rival() { is_over_ = true; }
+    ~ConcurrentRun() { is_over_ = true; }
 
 private:
     std::atomic<bool> has_begun_ = false;
@@ -150,23 +155,24 @@ bool repeat_beginnings(const Plan& plan, const RunOptions& hooks, const std::vec
         is_second = !is_second;
         if (!is_second) beginning = {};
         const std::vector<Descriptor> files = open_descriptors();
-        std::optional<Rival> rival;
-        if (is_second && shares_one_process(plan)) rival.emplace(plan, task, beginning.events);
+        std::optional<ConcurrentRun> concurrent;
+        if (is_second && shares_one_process(plan)) concurrent.emplace(plan, task, beginning.events);
         const EarlyEnd end{simulation, beginning.events, length};
         plan.functions[task.scenario](simulation);
         if (beginning.events == 0) beginning.events = std::numeric_limits<std::uint64_t>::max();
         beginning.left_a_file_open = !opened_for_writing_since(files, false).empty();
         pack(extra, beginning);
     };
-    const Assignment assignment{{.attach = hooks.attach}, routine};
+    const WorkerOptions worker_options{{.attach = hooks.attach}, routine};
     std::vector<Task> pairs;
     for (const Task& task : tasks) pairs.insert(pairs.end(), 2, task);
     Delivery first;
     Beginning latest;
     bool keeps_a_file = false;
     bool has_failed = false;
-    repeat_in_order(plan, assignment, pairs, time, [&](Delivery& run) {
-        // The process that takes over from one that died does not know where it is in a pair.
+    repeat_in_order(plan, worker_options, pairs, time, [&](Delivery& run) {
+        // After a failure nothing more is compared, since a replacement process does not know which half of a pair is
+        // next.
         has_failed = has_failed || run.replication.failed();
         if (has_failed) return;
         std::string_view extra = run.extra;
@@ -177,18 +183,19 @@ bool repeat_beginnings(const Plan& plan, const RunOptions& hooks, const std::vec
     });
     if (first.ticket < 2 || first.doubtful) return keeps_a_file;
 
-    // A static variable may have kept a value from the scenario before, which a new process will not have.
+    // The latest run is repeated in a new process, to expose a static variable that kept a value from an earlier
+    // scenario.
     beginning = latest;
     is_second = false;
     const Task& task = pairs[first.ticket];
-    repeat_in_order(plan, assignment, {task}, time,
+    repeat_in_order(plan, worker_options, {task}, time,
                     [&](const Delivery& run) { require_same(plan, task, first.replication, run); });
     return keeps_a_file;
 }
 
-void repeat_some(const Plan& plan, const RunOptions& hooks, const StudyResult& result, const Effort& effort) {
-    // A run must meet another past than it had. So the last comes first, in a process that has made none yet, and
-    // the first of its scenario comes after it.
+void repeat_some(const Plan& plan, const RunOptions& hooks, const StudyResult& result, const StudyCost& cost) {
+    // A repeat must follow other runs than its original did, or leftover state would not show. So the last run of a
+    // scenario is repeated first, in a new process, and the scenario's first run follows it.
     std::vector<Task> tasks;
     std::vector<const Replication*> originals;
     const auto add = [&](std::size_t scenario, const Replication& run) {
@@ -197,7 +204,8 @@ void repeat_some(const Plan& plan, const RunOptions& hooks, const StudyResult& r
         originals.push_back(&run);
     };
     const auto succeeded = [](const Replication& run) { return !run.failed(); };
-    const std::vector<std::size_t> scenarios = spread(result.scenarios.size(), std::max(effort.runs / 100, 100UL));
+    const std::vector<std::size_t> scenarios =
+        spread_indices(result.scenarios.size(), std::max(cost.runs / 100, 100UL));
     for (const std::size_t scenario : scenarios) {
         const std::vector<Replication>& runs = result.scenarios[scenario].replications;
         const auto last = std::find_if(runs.rbegin(), runs.rend(), succeeded);
@@ -206,23 +214,23 @@ void repeat_some(const Plan& plan, const RunOptions& hooks, const StudyResult& r
         add(scenario, *std::find_if(runs.begin(), runs.end(), succeeded));
     }
 
-    const auto made = static_cast<double>(effort.runs);
-    const Seconds each = std::max<Seconds>(effort.work / made, 1us);
-    const Seconds share = share_of_time * effort.took;
-    const Seconds time = std::max(share, free_time);
-    if (2 * each > std::max(share, free_time * std::min(made / 5, 1.0))) {
+    const auto made = static_cast<double>(cost.runs);
+    const Seconds each = std::max<Seconds>(cost.work / made, 1us);
+    const Seconds share = share_of_time * cost.took;
+    const Seconds time = std::max(share, least_time_allowed);
+    if (2 * each > std::max(share, least_time_allowed * std::min(made / 5, 1.0))) {
         std::vector<Task> lasts;
         for (std::size_t i = 0; i < tasks.size(); i += 2) lasts.push_back(tasks[i]);
         const Seconds length = share / static_cast<double>(2 * scenarios.size() + 1);
         repeat_beginnings(plan, hooks, lasts, std::max(length, shortest_beginning), time);
         return;
     }
-    // A few more, for a fault that only some runs meet.
+    // A few more runs are added, for a fault that shows only in some runs.
     const auto more = static_cast<std::size_t>(std::max(share / 6, shortest_beginning) / each);
     for (const std::size_t scenario : scenarios) {
         const std::vector<Replication>& runs = result.scenarios[scenario].replications;
         const std::vector<std::size_t> chosen =
-            spread(runs.size(), 2 + std::min(more, most_repeats) / scenarios.size());
+            spread_indices(runs.size(), 2 + std::min(more, most_repeats) / scenarios.size());
         for (std::size_t i = 2; i < chosen.size(); ++i) add(scenario, runs[chosen[i]]);
     }
     repeat_in_order(plan, {{.attach = hooks.attach}}, tasks, time,
@@ -246,26 +254,27 @@ std::string why_doubtful(const Replication& repeat) {
         repeat.failed() ? " (" + repeat.error + ")" : "");
 }
 
-bool rehearse(const Plan& plan) {
+bool check_before_study(const Plan& plan) {
     Supervisor* supervisor = plan.model.supervisor();
-    if (supervisor != nullptr && supervisor->venue == Venue::threads && plan.workers() > 1 && !plan.is_one_run())
+    if (supervisor != nullptr && supervisor->mode == RunMode::threads && plan.workers() > 1 && !plan.is_one_run())
         supervisor->explain_one_worker(plan, supervisor->obstacle);
     if (!may_repeat() || (!plan.study.check_repeats && supervisor == nullptr)) return false;
     std::vector<Task> tasks;
-    for (const std::size_t scenario : spread(plan.scenarios.size(), 2))
+    for (const std::size_t scenario : spread_indices(plan.scenarios.size(), 2))
         tasks.push_back({scenario, plan.study.only_replication.value_or(1)});
-    if (!repeat_beginnings(plan, {}, tasks, shortest_beginning, free_time) || supervisor == nullptr) return false;
-    if (supervisor->venue == Venue::processes && plan.workers() > 1 && !plan.is_one_run())
+    if (!repeat_beginnings(plan, {}, tasks, shortest_beginning, least_time_allowed) || supervisor == nullptr)
+        return false;
+    if (supervisor->mode == RunMode::processes && plan.workers() > 1 && !plan.is_one_run())
         supervisor->explain_one_worker(plan, "the model keeps a file open for writing from one run to the next");
     return true;
 }
 
-void check_repeats(const Plan& plan, const RunOptions& hooks, const StudyResult& result, const Effort& effort) {
+void check_repeats(const Plan& plan, const RunOptions& hooks, const StudyResult& result, const StudyCost& cost) {
     if (!plan.study.check_repeats) return;
     // A search may make thousands of small studies of one model, and a check would cost more than each.
     std::atomic<std::uint64_t>& passed = plan.model.studies_passed();
-    const bool is_trusted = effort.took < small_study && passed >= always_checked && passed % always_checked != 0;
-    if (!is_trusted && may_repeat()) repeat_some(plan, hooks, result, effort);
+    const bool is_trusted = cost.took < small_study && passed >= always_checked && passed % always_checked != 0;
+    if (!is_trusted && may_repeat()) repeat_some(plan, hooks, result, cost);
     ++passed;
 }
 
@@ -277,11 +286,12 @@ std::optional<std::string> difference_from_stored(const Plan& plan, const RunOpt
     std::erase(by_scenario, std::vector<const Finished*>{});
     if (by_scenario.empty() || !(thorough || (plan.study.check_repeats && may_repeat()))) return std::nullopt;
 
-    // One of each scenario, and then further ones for as long as they are free.
+    // One run of each scenario comes first. Further runs follow, and are made only while there is time to spare.
     std::vector<const Finished*> originals;
-    for (const std::size_t i : spread(by_scenario.size(), by_scenario.size())) originals.push_back(by_scenario[i][0]);
+    for (const std::size_t i : spread_indices(by_scenario.size(), by_scenario.size()))
+        originals.push_back(by_scenario[i][0]);
     for (const std::vector<const Finished*>& runs : by_scenario)
-        for (const std::size_t i : spread(runs.size(), 1 + 100 / by_scenario.size()))
+        for (const std::size_t i : spread_indices(runs.size(), 1 + 100 / by_scenario.size()))
             if (i > 0) originals.push_back(runs[i]);
     std::vector<Task> tasks(originals.size());
     std::transform(originals.begin(), originals.end(), tasks.begin(), [](const Finished* run) {
@@ -303,7 +313,7 @@ std::optional<std::string> difference_from_stored(const Plan& plan, const RunOpt
             found = fmt::format("replication {} of scenario '{}': {}", original.number, plan.scenarios[scenario].name,
                                 run.doubtful ? why_doubtful(run.replication) : difference);
         }
-        if (found || (awaited == 0 && WallClock::now() - start > 4 * free_time)) dispatcher.stop();
+        if (found || (awaited == 0 && WallClock::now() - start > 4 * least_time_allowed)) dispatcher.stop();
     });
     return found;
 }

@@ -16,17 +16,23 @@ constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 constexpr std::size_t most_rivals = 100;
 
 std::size_t index_of(const std::vector<MetricName>& metrics, std::string_view name) {
-    const auto found =
-        std::find_if(metrics.begin(), metrics.end(), [&](const MetricName& metric) { return metric.name == name; });
-    return static_cast<std::size_t>(found - metrics.begin());
+    return static_cast<std::size_t>(std::ranges::find(metrics, name, &MetricName::name) - metrics.begin());
 }
 
-[[noreturn]] void refuse_metric(std::string_view name, const std::vector<MetricName>& metrics) {
-    std::vector<std::string> known(metrics.size());
-    std::ranges::transform(metrics, known.begin(), &MetricName::name);
-    const std::string advice = detail::advice_on_form(name, known);
-    throw StudyError(
-        fmt::format("there is no metric '{}'. {}", name, advice.empty() ? detail::hint(name, known) : advice));
+/// Advice for a name that is an element or a list with commas, and not a metric. For other names it is empty.
+std::string advice_on_form(std::string_view name, const std::vector<std::string>& metrics) {
+    std::vector<std::string> own;
+    for (const std::string& metric : metrics)
+        if (metric.rfind('.') == name.size() && metric.starts_with(name)) own.push_back(metric.substr(name.size() + 1));
+    if (!own.empty())
+        return fmt::format("That is an element. Add one of its metrics, as in {}.{}: {}.", name, own.front(),
+                           fmt::join(own, ", "));
+    // The name of a metric may itself contain a comma.
+    const std::string_view first = name.substr(0, name.find(','));
+    const auto begins_it = [&](const std::string& metric) { return metric.starts_with(fmt::format("{},", first)); };
+    if (first != name && std::none_of(metrics.begin(), metrics.end(), begins_it))
+        return "Commas do not make a list: repeat the option for each name.";
+    return {};
 }
 
 }  // namespace
@@ -58,19 +64,15 @@ std::uint64_t ScenarioResult::deadlocks() const {
                                                     [](const Replication& run) { return run["deadlock"] == 1; }));
 }
 
-std::string detail::advice_on_form(std::string_view name, const std::vector<std::string>& metrics) {
-    std::vector<std::string> own;
-    for (const std::string& metric : metrics)
-        if (metric.rfind('.') == name.size() && metric.starts_with(name)) own.push_back(metric.substr(name.size() + 1));
-    if (!own.empty())
-        return fmt::format("That is an element. Add one of its metrics, as in {}.{}: {}.", name, own.front(),
-                           fmt::join(own, ", "));
-    // A metric may have a comma of its own.
-    const std::string_view first = name.substr(0, name.find(','));
-    const auto begins_it = [&](const std::string& metric) { return metric.starts_with(fmt::format("{},", first)); };
-    if (first != name && std::none_of(metrics.begin(), metrics.end(), begins_it))
-        return "Commas do not make a list: repeat the option for each name.";
-    return {};
+void detail::refuse_metric(std::string_view name, const std::vector<MetricName>& metrics, bool of_first_runs) {
+    std::vector<std::string> known(metrics.size());
+    std::ranges::transform(metrics, known.begin(), &MetricName::name);
+    const std::string advice = advice_on_form(name, known);
+    if (advice.empty() && of_first_runs)
+        throw StudyError(
+            fmt::format("the first replication has no metric '{}'. {} If only later ones have it, add --rare-metrics",
+                        name, hint(name, known)));
+    throw StudyError(fmt::format("there is no metric '{}'. {}", name, advice.empty() ? hint(name, known) : advice));
 }
 
 bool detail::stands_for(std::string_view pattern, const MetricName& metric) {
@@ -108,11 +110,15 @@ std::size_t StudyResult::baseline() const {
     return study.baseline ? static_cast<std::size_t>(&(*this)[*study.baseline] - scenarios.data()) : 0;
 }
 
-void StudyResult::require_metric(std::string_view metric) const {
+bool StudyResult::has_metric(std::string_view metric) const {
     for (const ScenarioResult& scenario : scenarios)
-        for (const Replication& replication : scenario.replications)
-            if (replication.metrics && index_of(*replication.metrics, metric) < replication.values.size()) return;
-    refuse_metric(metric, metrics());
+        for (const Replication& run : scenario.replications)
+            if (run.metrics && index_of(*run.metrics, metric) < run.values.size()) return true;
+    return false;
+}
+
+void StudyResult::require_metric(std::string_view metric) const {
+    if (!has_metric(metric)) detail::refuse_metric(metric, metrics());
 }
 
 std::uint64_t StudyResult::failures() const {
@@ -149,8 +155,7 @@ Estimate StudyResult::difference(std::string_view metric, std::string_view scena
 namespace {
 
 bool may_be_chosen(const ScenarioResult& scenario, std::string_view metric) {
-    const auto failed = [](const Replication& run) { return run.failed(); };
-    return !std::all_of(scenario.replications.begin(), scenario.replications.end(), failed) &&
+    return !std::ranges::all_of(scenario.replications, &Replication::failed) &&
            (metric == "deadlock" || scenario.deadlocks() == 0);
 }
 
@@ -173,7 +178,7 @@ std::vector<std::string> could_be_best(const StudyResult& result, std::string_vi
     // The strongest rivals go first, so that most scenarios are ruled out by their first comparison.
     std::vector<std::size_t> rivals = candidates;
     std::stable_sort(rivals.begin(), rivals.end(), [&](std::size_t a, std::size_t b) { return costs[a] < costs[b]; });
-    // Leaving out comparisons can only keep more scenarios, and all pairs would take for ever.
+    // Comparing all pairs would take too long, and leaving out comparisons can only keep more scenarios.
     if (rivals.size() > most_rivals) rivals.resize(most_rivals);
 
     // The true best is lost only if one of its count - 1 one-sided comparisons errs (Bonferroni).

@@ -11,9 +11,8 @@ namespace {
 using detail::Finished;
 using detail::Task;
 
+/// Throws StudyError if a wanted name is not among the metrics of the first runs.
 void require_early(const std::vector<std::string>& wanted, const std::vector<MetricName>& metrics) {
-    std::vector<std::string> known(metrics.size());
-    std::transform(metrics.begin(), metrics.end(), known.begin(), std::mem_fn(&MetricName::name));
     for (const std::string& name : wanted) {
         // A later run may have more rows in a table.
         const auto will_do = [&](const MetricName& metric) {
@@ -21,29 +20,25 @@ void require_early(const std::vector<std::string>& wanted, const std::vector<Met
                    (metric.row_size > 0 && name.starts_with(std::string{metric.element()} + '[') &&
                     name.ends_with(fmt::format("].{}", metric.figure())));
         };
-        if (std::ranges::any_of(metrics, will_do)) continue;
-        if (const std::string advice = detail::advice_on_form(name, known); !advice.empty())
-            throw StudyError(fmt::format("there is no metric '{}'. {}", name, advice));
-        throw StudyError(
-            fmt::format("the first replication has no metric '{}'. {} If only later ones have it, add --rare-metrics",
-                        name, detail::hint(name, known)));
+        if (std::ranges::none_of(metrics, will_do)) detail::refuse_metric(name, metrics, true);
     }
 }
 
-/// The runs of a study so far, in the places that their numbers give them.
-class Ledger {
+/// Makes the runs of a study round by round, and keeps each in the place that its scenario and number give it.
+class StudyRuns {
 public:
-    Ledger(const detail::Plan& plan, const detail::Assignment& assignment, std::string& extra)
+    StudyRuns(const detail::Plan& plan, const detail::WorkerOptions& worker_options, std::string* extra)
         : plan_(plan),
-          options_(assignment.hooks),
+          options_(worker_options.hooks),
           result_(plan.empty_result()),
           first_(plan.study.only_replication.value_or(1)),
           next_(first_),
-          runner_(plan, assignment, extra),
-          stored_(runner_.take_up_scenarios()) {}
+          runner_(plan, worker_options, extra),
+          stored_(runner_.announce_scenarios()) {}
 
     void run_up_to(std::uint64_t last) {
-        // Unless every scenario has a first run, and there are further runs to save, the check at the end will do.
+        // Names are checked early only if every scenario has a first run in this shard, and further runs could be
+        // spared.
         const bool checks_names =
             next_ == first_ && !options_.metrics.empty() && last - first_ >= plan_.study.shard.count;
         const std::vector<Task> tasks = extend_to(last);
@@ -61,20 +56,20 @@ public:
     }
 
 private:
-    /// Makes room up to that replication, fills in what is stored, and returns what is left to run.
+    /// Makes room for the replications up to `last`, fills in those that are stored, and returns the tasks that remain.
     std::vector<Task> extend_to(std::uint64_t last) {
         const std::uint64_t begin = std::exchange(next_, last + 1);
         const std::uint64_t shards = plan_.study.shard.count;
         for (ScenarioResult& scenario : result_.scenarios) scenario.replications.resize((last - first_) / shards + 1);
         result_.study.replications = last + 1 - first_;
         if (options_.store != nullptr && !plan_.study.only_replication) options_.store->expect(last);
-        // A failure is tried again, as its cause may have been the machine's.
+        // A run that failed is tried again, as the cause may have been the machine and not the model.
         for (auto& [scenario, run] : stored_)
             if (run.number >= begin && run.number <= last && !run.failed() &&
                 scenario % shards == first_scenario_of(run.number))
                 std::swap(place(scenario, run.number), run);
 
-        // By replication first, so that a study that is cut short has covered its scenarios evenly.
+        // The tasks are in order of replication, so that a study that is cut short has covered its scenarios evenly.
         std::vector<Task> tasks;
         for (std::uint64_t number = begin; number <= last; ++number)
             for (std::size_t scenario = first_scenario_of(number); scenario < plan_.scenarios.size();
@@ -87,8 +82,8 @@ private:
     std::span<const Task> check_names(std::span<const Task> tasks) {
         const auto is_first = [&](const Task& task) { return task.replication - first_ < plan_.study.shard.count; };
         const auto firsts = static_cast<std::size_t>(std::count_if(tasks.begin(), tasks.end(), is_first));
-        // Idle workers get further runs. Later runs are never looked at, even if they come from the store, so that
-        // the number of workers decides nothing, now or on resuming.
+        // Workers that would be idle get further runs. Those runs are not used for the check, even if they come from
+        // the store, so that its outcome does not depend on the number of workers.
         const std::size_t workers = runner_.workers();
         const std::size_t ahead = std::min(tasks.size(), (firsts + workers - 1) / workers * workers);
         run(tasks.first(ahead));
@@ -129,16 +124,15 @@ private:
 
 }  // namespace
 
-StudyResult detail::run_plan(const Plan& plan, const Assignment& assignment, std::string& extra) {
-    Ledger ledger{plan, assignment, extra};
-    ledger.run_up_to(plan.study.only_replication.value_or(plan.study.replications));
-    while (const std::optional<std::uint64_t> last = detail::next_round(ledger.so_far())) ledger.run_up_to(*last);
-    return ledger.close();
+StudyResult detail::run_plan(const Plan& plan, const WorkerOptions& worker_options, std::string* extra) {
+    StudyRuns runs{plan, worker_options, extra};
+    runs.run_up_to(plan.study.only_replication.value_or(plan.study.replications));
+    while (const std::optional<std::uint64_t> last = detail::next_round(runs.so_far())) runs.run_up_to(*last);
+    return runs.close();
 }
 
 StudyResult run_study(const Model& model, const Study& study, const RunOptions& options) {
-    std::string extra;
-    return detail::run_plan({model, study}, {options}, extra);
+    return detail::run_plan({model, study}, {options});
 }
 
 }  // namespace pucksim

@@ -4,33 +4,33 @@
 #include <span>
 #include <vector>
 
-#include "execute.hpp"
+#include "dispatcher.hpp"
 
 namespace pucksim::detail {
 
-/// Makes the runs that a study or a search asks for, with its workers, its cluster and its store, and at the end
-/// checks that the model repeats itself.
+/// Makes the runs that a study or a search asks for, using the workers, the cluster and the store. At the end it checks
+/// that repeated runs give the same results.
 class Runner {
 public:
-    /// What the runs add to `extra` is joined together.
-    Runner(const Plan& plan, const Assignment& assignment, std::string& extra);
+    /// Whatever the runs add to their `extra` is appended to `extra`, unless that is null.
+    Runner(const Plan& plan, const WorkerOptions& worker_options, std::string* extra = nullptr);
 
-    /// Tells the store and the workers which scenarios the plan has now. Returns the runs that the store has of them.
-    std::vector<Finished> take_up_scenarios();
-    /// Announces how many runs are still to come. It must be called before the first are made.
+    /// Tells the store and the workers which scenarios the plan has now. Returns the stored runs of those scenarios.
+    std::vector<Finished> announce_scenarios();
+    /// Announces how many runs are still to come. It must be called before the first call of `run`.
     void expect(std::uint64_t runs);
     std::size_t workers() const { return dispatcher_->workers(); }
-    /// `keep` gets each run with the index of its task, in any order.
+    /// Makes the runs. `keep` receives each run with the index of its task, in any order.
     void run(std::span<const Task> tasks, const std::function<void(std::size_t, Replication&)>& keep);
-    /// Throws NotRepeatable.
+    /// Stops the workers and repeats some runs. Throws NotRepeatable if any gives other results.
     void close(const StudyResult& result);
 
 private:
     const Plan& plan_;
-    const Assignment& assignment_;
+    const WorkerOptions& worker_options_;
     const RunOptions& options_;
-    std::string& extra_;
-    std::vector<Team*> ranks_;
+    std::string* extra_;
+    std::vector<WorkerGroup*> ranks_;
     std::optional<Dispatcher> dispatcher_;
     bool has_opened_store_ = false;
     std::chrono::steady_clock::time_point started_;

@@ -8,13 +8,14 @@ namespace {
 
 using Bounds = std::pair<double, double>;
 
-/// Bonferroni's share for each scenario. Its limits need no shares, since all of them must be shown to hold.
+/// The chance of error that each scenario is allowed, by Bonferroni's correction. It need not be divided among the
+/// limits too, since a scenario passes only if all of its limits are shown to hold.
 double error_of_each(double confidence, std::size_t scenarios) {
     return (1 - confidence) / static_cast<double>(std::max<std::size_t>(scenarios, 2));
 }
 
-/// Student's, with the side of a long tail moved out by twice Johnson's correction. Once is too little, since the
-/// runs that flatter a mean have missed its tail, and so understate its skew too.
+/// Student's interval, extended on the side of the long tail by twice Johnson's correction for skewness. Once would be
+/// too little, since runs that have missed the tail understate both the mean and the skewness.
 Bounds bounds_of_mean(const Estimate& estimate, double skew) {
     if (!(estimate.half_width > 0)) return {estimate.low(), estimate.high()};
     const double root = std::sqrt(static_cast<double>(estimate.count));

@@ -15,7 +15,7 @@ namespace {
 using detail::parse_number;
 using detail::RangeText;
 
-/// These throw std::invalid_argument with what is wrong.
+/// `add_times` and `add_numbers` expand a range into values. They throw std::invalid_argument if the range is wrong.
 void add_times(Sweep& sweep, const RangeText& range, std::chrono::nanoseconds unit) {
     const auto is_clock = [](const std::string& part) { return part.find(':') != std::string::npos; };
     if (!range.step) throw std::invalid_argument("needs a step, as in 15min..1h:15min or 8:00..10:00:30min");
@@ -50,7 +50,8 @@ void add_numbers(Sweep& sweep, const RangeText& range) {
     const double steps = std::floor((high - low) / step + 1e-9);
     if (!(steps + static_cast<double>(sweep.values.size()) < Study::most_scenarios))
         throw std::invalid_argument("has more than 100,000 values");
-    // Rounded, or 0.1..0.5:0.1 would have 0.30000000000000004. The error goes with the size of the ends.
+    // The values are rounded, or 0.1..0.5:0.1 would give 0.30000000000000004. The rounding error grows with the size of
+    // the ends, so the number of decimals depends on that size.
     const double size = std::max({std::abs(low), std::abs(high), std::numeric_limits<double>::min()});
     const int decimals = std::max(0, 13 - static_cast<int>(std::floor(std::log10(size))));
     sweep.values.emplace_back(low + 0.0);
@@ -112,7 +113,7 @@ std::optional<RangeText> detail::as_range(const std::string& text) {
     if (dots == std::string::npos) return std::nullopt;
     RangeText range{boost::trim_copy(text.substr(0, dots)), {}, {}};
     std::size_t colon = text.find(':', dots);
-    // If LOW is a clock time then so is HIGH, and the first colon is its own.
+    // If LOW is a clock time then so is HIGH, and the first colon after the dots belongs to HIGH.
     if (colon != std::string::npos && range.low.find(':') != std::string::npos) colon = text.find(':', colon + 1);
     range.high = boost::trim_copy(text.substr(dots + 2, colon - dots - 2));
     if (colon != std::string::npos) range.step = boost::trim_copy(text.substr(colon + 1));
@@ -128,7 +129,7 @@ MetricLimit detail::parse_limit(const std::string& text, std::chrono::nanosecond
     MetricLimit required{boost::trim_copy(plain.substr(0, sign)), plain.substr(sign, end - sign)};
     const auto limit_in = [&](std::string number) {
         boost::trim(number);
-        // By its exponent, since 7 / 100 need not be the number that 0.07 is.
+        // A percentage is read with an exponent, since dividing 7 by 100 need not give the same double as 0.07.
         const double limit = parse_number(
             number.ends_with('%') ? boost::trim_copy(number.substr(0, number.size() - 1)) + "e-2" : number);
         try {

@@ -11,43 +11,49 @@ namespace pucksim::detail {
 using Seconds = std::chrono::duration<double>;
 
 /// Where runs are made.
-enum class Venue { calling_thread, threads, processes };
+enum class RunMode { calling_thread, threads, processes };
 
-struct RunInHand {
+/// A run that a worker is making, and for how long it has been doing so.
+struct ActiveRun {
     Order order;
     Seconds age{};
-    /// Its simulated time, if that can be read.
+    /// The run's simulated time, if that can be read.
     std::optional<Time> clock{};
 };
 
 struct Progress {
     std::uint64_t done = 0;
     std::uint64_t due = 0;
-    /// The oldest first.
-    std::vector<RunInHand> in_hand{};
-    /// Of the runs that have succeeded or thrown, if any has.
+    /// The runs in progress, with the oldest first.
+    std::vector<ActiveRun> active{};
+    /// The longest time that any finished run took, if any run has finished.
     std::optional<Seconds> longest{};
 };
 
-/// Thrown after Ctrl-C, once the finished runs have been kept. It is no std::exception, so that it passes all handlers.
+/// Thrown after Ctrl-C, once the finished runs have been saved. It is not a std::exception, so that handlers for errors
+/// do not catch it.
 struct Stopped {};
 
-/// What a model's program adds to the making of runs, whatever they are for.
+/// How `run_program` takes part in the making of runs: it chooses where they are made, sets their time limit, and tells
+/// the user about their progress.
 class Supervisor {
 public:
     virtual ~Supervisor() = default;
 
-    /// Called many times a second.
+    /// Wraps the model function of a scenario, so that a crash inside it is reported with the run's number.
+    virtual std::function<void(Simulation&)> guard(const Plan& plan, const Scenario& scenario,
+                                                   std::function<void(Simulation&)> function) const = 0;
+    /// Called many times a second while runs are being made.
     virtual void watch(const Plan& plan, const Progress& progress) = 0;
-    /// The program is about to end by a signal, such as Ctrl-C.
+    /// Called when the program is about to end by a signal, such as Ctrl-C.
     virtual void interrupted(const Plan& plan, const Progress& progress) = 0;
-    /// No run is being made any more.
-    virtual void rest() = 0;
+    /// Called when no run is being made any more.
+    virtual void runs_ended() = 0;
     /// Tells the user that the runs are made one at a time, and why.
     virtual void explain_one_worker(const Plan& plan, const std::string& reason) = 0;
 
-    Venue venue = Venue::processes;
-    /// Why the venue is a thread, if it is.
+    RunMode mode = RunMode::processes;
+    /// Why worker processes cannot be used, if they cannot.
     std::string obstacle;
     std::optional<Seconds> time_limit;
     /// A few words to show beside the progress.

@@ -7,7 +7,7 @@
 
 #include <pucksim/kernel/element.hpp>
 
-#include "execute.hpp"
+#include "dispatcher.hpp"
 #include "repeats.hpp"
 
 namespace pucksim {
@@ -20,7 +20,7 @@ using Contender = TieCheck::Contender;
 
 constexpr std::uint64_t least_shuffles = 20;
 
-/// A relative tolerance, since sums that are taken in another order differ in their last digits.
+/// The size of a change, or 0 if it is only the rounding error of a sum that was taken in another order.
 double change_between(double a, double b) {
     if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
     const double change = std::abs(a - b);
@@ -28,7 +28,7 @@ double change_between(double a, double b) {
     return change > 1e-9 * std::max(std::abs(a), std::abs(b)) + 1e-12 ? change : 0;
 }
 
-/// In the `wanted` metrics, or else in all. They do not name their scenario.
+/// The changes in the `wanted` metrics, or in all if that is empty. The caller fills in their scenario.
 std::vector<Change> changes_between(const Replication& written, const Replication& shuffled,
                                     const std::vector<std::string>& wanted) {
     if (shuffled.failed()) return {{"", "failed", written.number, 0, 1}};
@@ -52,12 +52,12 @@ std::vector<Change> changes_between(const Replication& written, const Replicatio
     return changes;
 }
 
-/// A run whose ties were shuffled for only so many steps. A step is an event, or a move of the clock.
+/// A run whose ties are shuffled only for its first `steps` steps. A step is an event, or a move of the clock.
 struct PartlyShuffled {
-    /// How many were made, if the run ended sooner.
+    /// After the run, this is the number of steps that it made, if that is fewer.
     std::uint64_t steps;
     bool changed = false;
-    /// From this step on, the events of one instant are noted.
+    /// The events from this step to the end of its instant are noted in `events`.
     std::uint64_t noted_from = std::numeric_limits<std::uint64_t>::max();
     std::optional<Time> time{};
     std::vector<Contender> events{};
@@ -77,6 +77,7 @@ struct PartlyShuffled {
     }
 };
 
+/// Stops the shuffling after the given step, notes the events, and packs what it found when it is destroyed.
 class ShuffleStopper final : public Observer {
 public:
     ShuffleStopper(Simulation& simulation, PartlyShuffled run, std::string& packed)
@@ -102,7 +103,7 @@ private:
     void on_callback(Site site) override {
         if (is_to_note()) run_.events.push_back({"a callback", site});
     }
-    // The library's own events show only in the first thing that they do.
+    // An event inside the library is named after the first thing that it does.
     void on_spawn(Puck puck) override {
         if (is_to_note()) run_.events.push_back({"a new " + std::string{puck.name()}, puck.site()});
     }
@@ -124,7 +125,8 @@ private:
     bool unnamed_ = false;
 };
 
-/// Finds a number of shuffled steps that leaves a run's results as they were, where one more changes them.
+/// Finds the tie that changes a result. It looks for a number of shuffled steps that leaves the results as they were,
+/// while one more step changes them.
 class TieSearch {
 public:
     TieSearch(const detail::Plan& plan, std::size_t scenario, const Replication& written,
@@ -135,16 +137,16 @@ public:
         if (run(1, {0}).changed) return std::nullopt;
         // Any one shuffle may leave the first tie as it was, so each of the others is tried for an earlier one.
         std::uint64_t harmless = std::numeric_limits<std::uint64_t>::max();
-        std::uint64_t culprit = 0;
+        std::uint64_t decisive_shuffle = 0;
         for (const std::uint64_t shuffle : shuffles) {
             if (const PartlyShuffled whole = run(shuffle, {harmless}); whole.changed) {
                 harmless = bisect(shuffle, whole.steps);
-                culprit = shuffle;
+                decisive_shuffle = shuffle;
             }
         }
-        if (culprit == 0) return std::nullopt;
-        const PartlyShuffled before = run(culprit, {.steps = harmless, .noted_from = harmless});
-        const PartlyShuffled after = run(culprit, {.steps = harmless + 1, .noted_from = harmless});
+        if (decisive_shuffle == 0) return std::nullopt;
+        const PartlyShuffled before = run(decisive_shuffle, {.steps = harmless, .noted_from = harmless});
+        const PartlyShuffled after = run(decisive_shuffle, {.steps = harmless + 1, .noted_from = harmless});
         return TieCheck::Tie{plan_.scenarios[scenario_].name, written_.number, after.time.value_or(Time{}),
                              contenders_of(before.events, after.events)};
     }
@@ -160,7 +162,7 @@ private:
         return harmless;
     }
 
-    /// From where the two orders part, up to the event that went ahead.
+    /// The events from the point at which the two orders differ, up to the event that the shuffle moved ahead.
     static std::vector<Contender> contenders_of(const std::vector<Contender>& written,
                                                 const std::vector<Contender>& shuffled) {
         const auto same = [](const Contender& a, const Contender& b) {
@@ -185,7 +187,7 @@ private:
             plan_.functions[scenario_](simulation);
         };
         const Delivery shuffled = detail::repeat_run(plan_, {scenario_, written_.number, shuffle}, routine);
-        if (!shuffled.extra.empty()) run.unpack(shuffled.extra);  // A run that crashed tells nothing.
+        if (!shuffled.extra.empty()) run.unpack(shuffled.extra);  // A run that crashed has packed nothing.
         run.changed = !changes_between(written_, shuffled.replication, metrics_).empty();
         return run;
     }
@@ -197,8 +199,7 @@ private:
 };
 
 const Replication& replication_of(const ScenarioResult& scenario, std::uint64_t number) {
-    return *std::partition_point(scenario.replications.begin(), scenario.replications.end(),
-                                 [&](const Replication& other) { return other.number < number; });
+    return *std::ranges::lower_bound(scenario.replications, number, {}, &Replication::number);
 }
 
 }  // namespace
@@ -215,7 +216,8 @@ TieCheck check_ties(const Model& model, const StudyResult& result, const std::ve
             if (const Replication& run = runs[k % runs.size()]; !run.failed()) tasks.push_back({i, run.number, k + 1});
     }
 
-    // The whole tuple is compared, so that the order in which the workers finish decides nothing.
+    // Equal changes are told apart by their other fields, so that the order in which the workers finish does not
+    // matter.
     const auto weight = [](const Change& of) {
         return std::tuple{change_between(of.value, of.shuffled_value), ~of.replication, of.shuffled_value};
     };
@@ -244,11 +246,11 @@ TieCheck check_ties(const Model& model, const StudyResult& result, const std::ve
 
     TieCheck check;
     for (auto& [key, change] : largest) check.changes.push_back(std::move(change));
-    std::set<std::string> foremost{"failed", "deadlock"};
+    std::set<std::string> listed_first{"failed", "deadlock"};
     for (const MetricName& metric : result.metrics())
-        if (metric.is_output) foremost.insert(metric.name);
+        if (metric.is_output) listed_first.insert(metric.name);
     std::stable_partition(check.changes.begin(), check.changes.end(),
-                          [&](const Change& change) { return foremost.contains(change.metric); });
+                          [&](const Change& change) { return listed_first.contains(change.metric); });
     if (changed_runs.empty()) return check;
     const std::size_t scenario = changed_runs.begin()->first;
     const Replication& written = replication_of(result.scenarios[scenario], changed_runs.begin()->second);

@@ -6,7 +6,7 @@ namespace pucksim::detail {
 namespace {
 
 struct DeliveryHeader {
-    /// In bytes, with this header.
+    /// The size of the whole delivery in bytes, including this header.
     std::size_t size;
     std::uint64_t ticket;
     std::uint64_t number;
@@ -17,7 +17,7 @@ struct DeliveryHeader {
 };
 
 /// A MetricName without its text.
-struct Meaning {
+struct MetricFields {
     bool is_output;
     Metric::Role role;
     Metric::Unit unit;
@@ -66,8 +66,8 @@ void Packer::add(std::string& bytes, const Delivery& delivery) {
     pack_all(bytes, delivery.extra);
     if (is_new) {
         for (const MetricName& metric : *run.metrics) {
-            pack(bytes, Meaning{metric.is_output, metric.role, metric.unit, metric.line, metric.element_size,
-                                metric.row_size, metric.hidden, metric.options != nullptr});
+            pack(bytes, MetricFields{metric.is_output, metric.role, metric.unit, metric.line, metric.element_size,
+                                     metric.row_size, metric.hidden, metric.options != nullptr});
             pack_all(bytes, metric.name);
             if (metric.options) pack_options(bytes, *metric.options);
         }
@@ -101,7 +101,7 @@ Delivery Unpacker::unpack_one(std::string_view bytes) {
         names->reserve(delivery.replication.values.size());
         while (!bytes.empty()) {
             const auto [is_output, role, unit, line, element_size, row_size, hidden, has_options] =
-                unpack<Meaning>(bytes);
+                unpack<MetricFields>(bytes);
             names->push_back(
                 {unpack_all<std::string>(bytes), is_output, role, unit, line, element_size, row_size, hidden});
             if (has_options) names->back().options = std::make_shared<OutputOptions>(unpack_options(bytes));

@@ -9,28 +9,30 @@
 #include <pucksim/experiment/plan.hpp>
 #include <pucksim/platform/packing.hpp>
 
-// What passes between those who hand out runs and those who make them.
+// The messages between the dispatcher, which hands out runs, and the workers, which make them.
 namespace pucksim::detail {
 
-/// A task on its way out. Its ticket is never used again, and comes back with the result.
+/// Asks a worker to make one run. The ticket is a unique number, which comes back in the Delivery.
 struct Order {
     Task task;
     std::uint64_t ticket;
     enum class Records : std::uint64_t { none, usual, with_stays } records = Records::none;
 };
 
-/// A run on its way back.
+/// A worker's answer to an Order.
 struct Delivery {
     std::uint64_t ticket = 0;
     Replication replication{};
-    /// Whatever the run's Routine had to add.
+    /// Any bytes that the run's Routine has added.
     std::string extra{};
-    /// A repeat that may have gone another way only because it was kept from changing anything.
+    /// Set for a repeated run that may have gone differently only because the sandbox blocked something that it did.
     bool doubtful = false;
-    /// It is no run yet, but `extra` has a PieceTag and a piece of the run's records.
+    /// Set if this is not a finished run, but a piece of its records. `extra` then holds a PieceTag and the packed
+    /// rows.
     bool is_piece = false;
 };
 
+/// Says which run a piece of records belongs to, and whether it is the run's first piece.
 struct PieceTag {
     Task task;
     std::uint64_t is_first;
@@ -38,7 +40,7 @@ struct PieceTag {
 
 using TakePiece = std::function<void(const Delivery&)>;
 
-/// Takes the pieces out of the deliveries from `first` on.
+/// Removes the pieces of records from the deliveries at index `first` and beyond, and passes each to `take`.
 void divert_pieces(std::vector<Delivery>& deliveries, std::size_t first, const TakePiece& take);
 
 void pack_options(std::string& bytes, const OutputOptions& options);
@@ -52,7 +54,7 @@ private:
     std::unordered_map<std::shared_ptr<const std::vector<MetricName>>, std::size_t> lists_{{nullptr, 0}};
 };
 
-/// Reads the stream of one Packer, in pieces of any size.
+/// Reads the bytes of one Packer, which may arrive in parts of any size.
 class Unpacker {
 public:
     void feed(std::string_view bytes, std::vector<Delivery>& deliveries);

@@ -41,7 +41,7 @@ bool Worker::is_at_work() { return runs_on_this_thread > 0; }
 
 Delivery Worker::run(const Order& order, const TakePiece& send) {
     const Task& task = order.task;
-    const RunOptions& hooks = assignment_.hooks;
+    const RunOptions& hooks = worker_options_.hooks;
     Delivery delivery{order.ticket, {task.replication}};
     Replication& replication = delivery.replication;
     ++runs_on_this_thread;
@@ -56,8 +56,8 @@ Delivery Worker::run(const Order& order, const TakePiece& send) {
             recorder.emplace(simulation, order.records == Order::Records::with_stays, sender_of_pieces(task, send));
         {
             const std::shared_ptr<void> attachment = hooks.attach ? hooks.attach(simulation) : nullptr;
-            assignment_.routine ? assignment_.routine(task, simulation, delivery.extra)
-                                : plan_.functions[task.scenario](simulation);
+            worker_options_.routine ? worker_options_.routine(task, simulation, delivery.extra)
+                                    : plan_.functions[task.scenario](simulation);
         }
         const Result& result = result_of_model(simulation);
         if (recorder) recorder->flush();

@@ -10,25 +10,25 @@
 
 namespace pucksim::detail {
 
-/// What went wrong, in words for a user, and never empty.
+/// The message of an exception, in words for a user. It is never empty.
 const char* cause_of(const std::exception& error);
 
-/// The result that a simulation has kept, with the outputs that its model function gave after the run.
+/// The result of the simulation's run, including any outputs that the model function gave after `run()` returned.
 const Result& result_of_model(Simulation& simulation);
 
-/// Stands in for the model function, which it must call. It may be in another process, so whatever it has to tell goes
-/// into `extra`.
+/// A function that a worker calls in place of the model function, and that must call the model function itself. It may
+/// run in another process, so it passes anything back by appending bytes to `extra`.
 using Routine = std::function<void(const Task& task, Simulation& simulation, std::string& extra)>;
 
 /// How some runs are to be made.
-struct Assignment {
+struct WorkerOptions {
     /// Only `attach`, `on_result` and `records` are used.
     RunOptions hooks{};
     Routine routine{};
-    /// The user did not ask for these runs, so they are made in processes that can change nothing and print nothing.
+    /// Whether these runs are repeats, which are made in a sandbox where they can change no file and print nothing.
     bool repeats = false;
     bool one_worker = false;
-    /// Called on the thread that hands out the runs. A Dispatcher sets it.
+    /// Receives pieces of records, on the thread that hands out the runs. A Dispatcher sets it.
     TakePiece take_piece{};
 };
 
@@ -36,16 +36,16 @@ struct Assignment {
 class Worker {
 public:
     /// During a run, `clock` points to its simulated time, in ticks.
-    Worker(const Plan& plan, const Assignment& assignment, std::atomic<const std::int64_t*>* clock = nullptr)
-        : plan_(plan), assignment_(assignment), clock_(clock) {}
-    /// Pieces of its records go to `send` as it runs.
+    Worker(const Plan& plan, const WorkerOptions& worker_options, std::atomic<const std::int64_t*>* clock = nullptr)
+        : plan_(plan), worker_options_(worker_options), clock_(clock) {}
+    /// Makes one run. Pieces of its records go to `send` while it is running.
     Delivery run(const Order& order, const TakePiece& send = {});
     /// Whether the caller is inside a model function that a worker called.
     static bool is_at_work();
 
 private:
     const Plan& plan_;
-    const Assignment& assignment_;
+    const WorkerOptions& worker_options_;
     std::atomic<const std::int64_t*>* clock_;
     StackPool stacks_;
     MetricCollector collector_;

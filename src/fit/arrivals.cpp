@@ -20,7 +20,8 @@ using Hours = chrono::duration<double, std::ratio<3600>>;
 constexpr std::int64_t most_periods = 5'000'000;
 constexpr std::string_view weekdays[] = {"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
 
-/// Pearson's statistic, summed over sets of counts that would be in proportion to their hours if they were Poisson.
+/// Pearson's chi-squared statistic, summed over sets of counts. In a Poisson process, the expected counts of a set are
+/// in proportion to their hours.
 class Dispersion {
 public:
     void add(const std::vector<Period>& set) {
@@ -37,7 +38,7 @@ public:
         mean_ += freedom;
         variance_ += 2 * freedom * (1 - 1 / all.arrivals);
     }
-    /// The probability of a greater sum, from the Gamma with its mean and variance.
+    /// The probability of a greater sum, from the Gamma distribution that has the statistic's mean and variance.
     double above() const {
         if (mean_ > 1e5) return detail::normal_above((sum_ - mean_) / std::sqrt(variance_));
         return detail::gamma_above(mean_ * mean_ / variance_, sum_ * mean_ / variance_);
@@ -50,10 +51,11 @@ private:
     double variance_ = 0;
 };
 
-/// A long log shows departures that are too small to matter to a queue.
+/// A long log makes tiny departures significant, so a departure counts only if it is also large enough to affect a
+/// queue.
 bool departs(const FitTest& test) { return test.rejects() && std::abs(test.statistic - 1) > 0.1; }
 
-/// Each period from the Monday before the first arrival to the end of the day of the last.
+/// The arrivals in each period, from the Monday before the first arrival to the end of the day of the last arrival.
 class Log {
 public:
     Log(std::span<const LocalTime> times, const ArrivalFitOptions& options)
@@ -102,7 +104,7 @@ public:
         std::fill_n(periods.begin() + static_cast<std::ptrdiff_t>(index_of(day)), per_day, Period{});
     }
 
-    /// The periods that are at this place in a cycle of that many.
+    /// The periods at position `place` of each cycle, where a cycle has `cycle` periods.
     std::vector<Period> at(std::size_t place, std::size_t cycle) const {
         std::vector<Period> set;
         for (std::size_t i = place; i < periods.size(); i += cycle) set.push_back(periods[i]);
@@ -117,7 +119,7 @@ public:
         return sums;
     }
 
-    /// In their totals, or in how those are spread over the day.
+    /// Whether the days of the week differ, either in their totals or in how the arrivals are spread over the day.
     bool weekdays_differ() const {
         const std::vector<Period> day = folded(per_day);
         const std::vector<Period> week = folded(7 * per_day);
@@ -137,7 +139,7 @@ public:
         return std::min(of_totals.above(), of_periods.above()) < 0.005;
     }
 
-    /// Cuts each period into at most twelve equal parts, none of them finer than the times.
+    /// Cuts each period into at most twelve equal parts, none of them shorter than the resolution of the times.
     FitTest dispersion_within(std::span<const LocalTime> times, chrono::microseconds resolution) const {
         std::int64_t parts = 12;
         while (parts > 1 && (period_ / resolution) % parts != 0) --parts;
@@ -156,7 +158,8 @@ public:
 private:
     std::size_t index_of(LocalTime time) const { return static_cast<std::size_t>((time - monday_) / period_); }
 
-    /// A log is taken to cover its first and last days whole, unless their ends are too empty for that.
+    /// A log is assumed to cover the whole of its first and last days. This marks the empty periods at one end as not
+    /// covered, if more than five arrivals would be expected in them.
     void trim(std::size_t from, std::size_t to) {
         const std::vector<Period> day = folded(per_day);
         double expected = 0;

@@ -15,12 +15,12 @@ using std::log;
 
 constexpr double impossible = -std::numeric_limits<double>::infinity();
 constexpr double greatest_shape = 1e6;
-// Beyond this the values say next to nothing of a bound, and a Gamma or a Normal does as well.
+// With a larger shape the values say almost nothing about the bounds, and a Gamma or a Normal fits as well.
 constexpr double greatest_bounded_shape = 20;
 
-/// Over the draws from `low` to `high`, for a density and a tail that are given for those from 0 to 1.
+/// Stretches a density and a tail that are given for the range 0 to 1 over the range from `low` to `high`.
 template <class Make, class LogDensity, class Above>
-Law stretched(Make make, double low, double high, LogDensity log_density, Above above) {
+Density stretched(Make make, double low, double high, LogDensity log_density, Above above) {
     return {make,
             [=, log_width = log(high - low)](double x) {
                 return x < low || x > high ? impossible : log_density((x - low) / (high - low)) - log_width;
@@ -28,7 +28,7 @@ Law stretched(Make make, double low, double high, LogDensity log_density, Above 
             [=](double x) { return x <= low ? 1 : (x >= high ? 0 : above((x - low) / (high - low))); }};
 }
 
-Law uniform(const Coordinates& at, const Outline& values) {
+Density uniform(const Coordinates& at, const ValueSummary& values) {
     const double low = values.low_at(at[0]);
     const double high = values.high_at(at[1]);
     return stretched(
@@ -39,12 +39,12 @@ Law uniform(const Coordinates& at, const Outline& values) {
 }
 
 /// The share of the way from `low` to `high` at which a peak lies.
-double peak_at(double coordinate, const Outline& values, double low, double high) {
+double peak_at(double coordinate, const ValueSummary& values, double low, double high) {
     const double guess = std::clamp(3 * values.mean - values.least - values.most, values.least, values.most);
     return std::clamp((guess + coordinate * values.deviation - low) / (high - low), 0.0, 1.0);
 }
 
-Law triangular(const Coordinates& at, const Outline& values) {
+Density triangular(const Coordinates& at, const ValueSummary& values) {
     const double low = values.low_at(at[0]);
     const double high = values.high_at(at[1]);
     const double peak = peak_at(at[2], values, low, high);
@@ -56,7 +56,7 @@ Law triangular(const Coordinates& at, const Outline& values) {
         [=](double u) { return u < peak ? 1 - u * u / peak : square(1 - u) / (1 - peak); });
 }
 
-Law beta_law(double alpha, double beta, double low, double high) {
+Density beta_density(double alpha, double beta, double low, double high) {
     const double constant = log_gamma(alpha + beta) - log_gamma(alpha) - log_gamma(beta);
     return stretched(
         [=] {
@@ -66,36 +66,36 @@ Law beta_law(double alpha, double beta, double low, double high) {
         [=](double u) { return beta_above(alpha, beta, u); });
 }
 
-Law pert(const Coordinates& at, const Outline& values) {
+Density pert(const Coordinates& at, const ValueSummary& values) {
     const double low = values.low_at(at[0]);
     const double high = values.high_at(at[1]);
     const double peak = peak_at(at[2], values, low, high);
-    Law law = beta_law(1 + 4 * peak, 5 - 4 * peak, low, high);
-    law.distribution = [=] { return Pert{low, std::lerp(low, high, peak), high}; };
-    return law;
+    Density density = beta_density(1 + 4 * peak, 5 - 4 * peak, low, high);
+    density.distribution = [=] { return Pert{low, std::lerp(low, high, peak), high}; };
+    return density;
 }
 
-/// Near those that give the mean and the deviation.
-std::pair<double, double> beta_shapes(const Coordinates& at, const Outline& values, double low, double high) {
+/// Shapes for a Beta. With coordinates of 0 they match the mean and the deviation of the values.
+std::pair<double, double> beta_shapes(const Coordinates& at, const ValueSummary& values, double low, double high) {
     const double below = std::max(values.mean - low, values.deviation / 1000);
     const double above = std::max(high - values.mean, values.deviation / 1000);
     const double sum = std::max(below * above / square(values.deviation) - 1, 0.1) * exp(at[0]);
     return {sum * below / (below + above) * exp(at[1] / 2), sum * above / (below + above) * exp(-at[1] / 2)};
 }
 
-Law beta_of_shares(const Coordinates& at, const Outline& values) {
+Density beta_of_shares(const Coordinates& at, const ValueSummary& values) {
     const auto [alpha, beta] = beta_shapes(at, values, 0, 1);
-    return beta_law(alpha, beta, 0, 1);
+    return beta_density(alpha, beta, 0, 1);
 }
 
-Law bounded_beta(const Coordinates& at, const Outline& values) {
+Density bounded_beta(const Coordinates& at, const ValueSummary& values) {
     const auto [alpha, beta] = beta_shapes(at, values, values.low_at(at[2]), values.high_at(at[3]));
-    Law law = beta_law(alpha, beta, values.low_at(at[2], alpha), values.high_at(at[3], beta));
-    law.is_degenerate = std::max(alpha, beta) > greatest_bounded_shape;
-    return law;
+    Density density = beta_density(alpha, beta, values.low_at(at[2], alpha), values.high_at(at[3], beta));
+    density.is_degenerate = std::max(alpha, beta) > greatest_bounded_shape;
+    return density;
 }
 
-Law normal_law(double mean, double deviation) {
+Density normal_density(double mean, double deviation) {
     const double constant = -log(deviation) - log(2 * std::numbers::pi) / 2;
     return {[=] {
                 return Normal{mean, deviation};
@@ -104,14 +104,14 @@ Law normal_law(double mean, double deviation) {
             [=](double x) { return normal_above((x - mean) / deviation); }};
 }
 
-Law normal(const Coordinates& at, const Outline& values) {
-    return normal_law(values.mean + at[0] * values.deviation, values.deviation * exp(at[1]));
+Density normal(const Coordinates& at, const ValueSummary& values) {
+    return normal_density(values.mean + at[0] * values.deviation, values.deviation * exp(at[1]));
 }
 
-Law truncated_normal(const Coordinates& at, const Outline& values) {
+Density truncated_normal(const Coordinates& at, const ValueSummary& values) {
     const double mean = values.mean + at[0] * values.deviation;
     const double deviation = values.deviation * exp(at[1]);
-    const Law whole = normal_law(mean, deviation);
+    const Density whole = normal_density(mean, deviation);
     const double kept = whole.above(0);
     return {[=] {
                 return TruncatedNormal{mean, deviation, 0};
@@ -121,11 +121,11 @@ Law truncated_normal(const Coordinates& at, const Outline& values) {
             mean > 3 * deviation || mean < -5 * deviation};
 }
 
-Law lognormal(const Coordinates& at, const Outline& values) {
+Density lognormal(const Coordinates& at, const ValueSummary& values) {
     const double guess = std::sqrt(std::log1p(square(values.deviation / values.mean)));
     const double centre = log(values.mean) - square(guess) / 2 + at[0] * guess;
     const double spread = guess * exp(at[1]);
-    const Law logs = normal_law(centre, spread);
+    const Density logs = normal_density(centre, spread);
     const double mean = exp(centre + square(spread) / 2);
     const double variation = std::sqrt(std::expm1(square(spread)));
     return {[=] {
@@ -135,14 +135,14 @@ Law lognormal(const Coordinates& at, const Outline& values) {
             [=](double x) { return x <= 0 ? 1 : logs.above(log(x)); }, !(variation > 1e-3 && variation < 1e150)};
 }
 
-Law exponential(const Coordinates& at, const Outline& values) {
+Density exponential(const Coordinates& at, const ValueSummary& values) {
     const double mean = values.mean * exp(at[0]);
     return {[=] { return Exponential{mean}; },
             [=, log_mean = log(mean)](double x) { return x < 0 ? impossible : -x / mean - log_mean; },
             [=](double x) { return exp(-std::max(x, 0.0) / mean); }};
 }
 
-Law gamma_family(const Coordinates& at, const Outline& values) {
+Density gamma_family(const Coordinates& at, const ValueSummary& values) {
     const double variation = values.deviation / values.mean;
     const double shape = values.whole.value_or(exp(at[1]) / square(variation));
     const double scale = values.mean * exp(at[0] * std::min(variation, 1.0)) / shape;
@@ -155,14 +155,14 @@ Law gamma_family(const Coordinates& at, const Outline& values) {
             [=](double x) { return gamma_above(shape, x / scale); }, shape > greatest_shape, shape};
 }
 
-Law erlang(const Coordinates& at, const Outline& values) {
-    Law law = gamma_family(at, values);
-    law.whole = law.power;
-    law.is_degenerate = law.is_degenerate || values.whole == 1;
-    return law;
+Density erlang(const Coordinates& at, const ValueSummary& values) {
+    Density density = gamma_family(at, values);
+    density.whole = density.power;
+    density.is_degenerate = density.is_degenerate || values.whole == 1;
+    return density;
 }
 
-Law weibull(const Coordinates& at, const Outline& values) {
+Density weibull(const Coordinates& at, const ValueSummary& values) {
     const double shape = std::pow(values.mean / values.deviation, 1.086) * exp(at[1]);
     const double scale = values.mean * exp(at[0] / shape);
     return {[=] {
@@ -175,16 +175,17 @@ Law weibull(const Coordinates& at, const Outline& values) {
             [=](double x) { return exp(-std::pow(std::max(x, 0.0) / scale, shape)); }, shape > greatest_shape, shape};
 }
 
-// The log-densities of counts run smoothly between whole numbers, where the points of a Sample may lie.
+// The log-densities of counts are extended smoothly between whole numbers, since the weighted points of a Sample may
+// lie there.
 
-Law poisson(const Coordinates& at, const Outline& values) {
+Density poisson(const Coordinates& at, const ValueSummary& values) {
     const double mean = values.mean * exp(at[0]);
     return {[=] { return Poisson{mean}; }, [=](double x) { return x * log(mean) - mean - log_gamma(x + 1); },
             [=](double x) { return x < 0 ? 1 : 1 - gamma_above(std::min(std::floor(x) + 1, 1000 + 10 * mean), mean); },
             mean > greatest_shape};
 }
 
-Law geometric(const Coordinates& at, const Outline& values) {
+Density geometric(const Coordinates& at, const ValueSummary& values) {
     const double probability = 1 / (1 + values.mean * exp(at[0]));
     const double log_failure = std::log1p(-probability);
     return {[=] { return Geometric{probability}; },
@@ -192,7 +193,7 @@ Law geometric(const Coordinates& at, const Outline& values) {
             [=](double x) { return x < 0 ? 1 : exp((std::floor(x) + 1) * log_failure); }};
 }
 
-Law binomial(const Coordinates& at, const Outline& values) {
+Density binomial(const Coordinates& at, const ValueSummary& values) {
     const double most = std::ceil(values.most);
     const double trials = values.whole.value_or(most + values.deviation * square(at[1] + 1));
     const double probability = 1 / (1 + (trials / values.mean - 1) * exp(at[0]));
@@ -215,16 +216,16 @@ Law binomial(const Coordinates& at, const Outline& values) {
             .whole = trials};
 }
 
-Law bernoulli(const Coordinates& at, const Outline& values) {
-    Outline one_trial = values;
+Density bernoulli(const Coordinates& at, const ValueSummary& values) {
+    ValueSummary one_trial = values;
     one_trial.whole = 1;
-    Law law = binomial(at, one_trial);
-    law.whole.reset();
-    law.is_degenerate = false;
-    return law;
+    Density density = binomial(at, one_trial);
+    density.whole.reset();
+    density.is_degenerate = false;
+    return density;
 }
 
-Law uniform_integer(const Coordinates&, const Outline& values) {
+Density uniform_integer(const Coordinates&, const ValueSummary& values) {
     const double low = std::floor(values.least);
     const double high = std::ceil(values.most);
     return {[=] {
@@ -236,13 +237,13 @@ Law uniform_integer(const Coordinates&, const Outline& values) {
 
 }  // namespace
 
-double Outline::low_at(double coordinate, double power) const {
+double ValueSummary::low_at(double coordinate, double power) const {
     const double scale = is_signed ? deviation : std::min(deviation, least);
     const double low = least - scale * square(coordinate + 0.5) - low_gap * std::max(1 - power, 0.0);
     return is_signed ? low : std::max(low, 0.0);
 }
 
-double Outline::high_at(double coordinate, double power) const {
+double ValueSummary::high_at(double coordinate, double power) const {
     return most + deviation * square(coordinate + 0.5) + high_gap * std::max(1 - power, 0.0);
 }
 

@@ -10,22 +10,24 @@
 
 namespace pucksim::detail {
 
-/// A place in the search for a family's parameters. Any place is allowed, 0 is a fair guess, and 1 is a long step.
+/// A family's parameters, transformed for the optimiser. Every point is valid, all zeros is a reasonable first guess,
+/// and a change of 1 is a long step.
 using Coordinates = std::array<double, 4>;
 
-/// The figures of the values from which a family makes its guess.
-struct Outline {
-    /// A lower bound at any distance from the values, and never below 0 if no value is. A density that rises as
-    /// `distance^(power - 1)` would be infinite on the least value if the power is below 1, so it is then kept off.
+/// The summary statistics from which a family makes its first guess.
+struct ValueSummary {
+    /// Turns a coordinate into a lower bound below the values, which is never negative unless a value is. Near its
+    /// bound a density grows as `distance^(power - 1)`. With a power below 1, a bound on the least value would have an
+    /// infinite likelihood, so the bound is then kept away from that value.
     double low_at(double coordinate, double power = 1) const;
     double high_at(double coordinate, double power = 1) const;
 
     double mean;
     double deviation;
-    /// No bound can lie between these.
+    /// A lower bound must be at most `least`, and an upper bound at least `most`.
     double least;
     double most;
-    /// From the least value to the next, and from the greatest.
+    /// The gaps between the two least values, and between the two greatest.
     double low_gap;
     double high_gap;
     bool is_signed;
@@ -33,17 +35,17 @@ struct Outline {
     std::optional<double> whole{};
 };
 
-/// A distribution as a likelihood sees it.
-struct Law {
+/// A distribution in the form that the likelihood needs: its log-density and its upper tail.
+struct Density {
     std::function<AnyDistribution()> distribution;
     std::function<double(double)> log_density;
     /// The probability of a draw above the value.
     std::function<double(double)> above;
-    /// Set if the search has gone so far that this is a simpler family in all but name.
+    /// Set if the parameters are so extreme that the distribution is in effect one of a simpler family.
     bool is_degenerate = false;
-    /// As in `Outline::low_at`, for a family that can be shifted.
+    /// The `power` for ValueSummary::low_at, if the family can be shifted.
     double power = 1;
-    /// The parameter that must in the end be whole, if there is one.
+    /// The value of a parameter that must finally be rounded to a whole number, if the family has one.
     std::optional<double> whole{};
 };
 
@@ -53,12 +55,12 @@ struct Family {
     std::string_view name;
     Values values;
     std::size_t coordinates;
-    Law (*law)(const Coordinates& place, const Outline& outline);
-    /// How many more parameters are estimated without a search.
-    std::size_t read_off = 0;
+    Density (*density)(const Coordinates& place, const ValueSummary& summary);
+    /// How many further parameters are taken directly from the values, without the optimiser.
+    std::size_t direct_parameters = 0;
 };
 
-/// Beta is there twice: on 0 to 1 for shares, and with its bounds estimated.
+/// All the families. Beta is listed twice: on the range 0 to 1 for shares, and with its bounds estimated.
 std::span<const Family> families();
 
 }  // namespace pucksim::detail

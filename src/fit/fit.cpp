@@ -19,7 +19,8 @@ using detail::Sample;
 
 constexpr std::size_t fewest_to_fit = 10;
 constexpr std::size_t most_outcomes = 12;
-// By chance, one more parameter lowers the AIC this much once in a thousand times, and the other once in seventy.
+// A needless extra parameter lowers the AIC by `strong_evidence` once in a thousand times, and by `some_evidence` once
+// in seventy.
 constexpr double strong_evidence = 9;
 constexpr double some_evidence = 4;
 
@@ -54,7 +55,7 @@ void check(std::span<const double> values, const ValueFitOptions& options) {
                 fmt::format("there is no family '{}' to fit. {}", name, detail::hint(name, known)));
 }
 
-/// `start` is where a family that can be shifted starts, or empty if that is to be estimated.
+/// Whether a family is worth fitting to the sample. `start` is the shift, or is empty if the shift is to be estimated.
 bool suits(const Family& family, const Sample& sample, const ValueFitOptions& options, std::optional<double> start) {
     using enum Family::Values;
     const auto is_it = [&](const std::string& name) { return is_named(family, name); };
@@ -64,15 +65,16 @@ bool suits(const Family& family, const Sample& sample, const ValueFitOptions& op
         return sample.is_whole && sample.step == 1 && sample.unfinished.empty() && !options.rounded &&
                (family.name == "Bernoulli") == (sample.most - start.value_or(0) == 1) &&
                start.value_or(0) == std::round(start.value_or(0)) &&
-               (sample.least >= 0 || start != 0.0 || family.read_off > 0);
+               (sample.least >= 0 || start != 0.0 || family.direct_parameters > 0);
     if (options.counts) return false;
     if (family.name == "Beta") return (family.values == shares) == are_shares;
     return family.values == any || sample.least >= 0 || (family.values == shiftable && start != 0.0);
 }
 
-/// Zeros may be small values that were rounded, or, on strong evidence, a kind of their own.
+/// Zeros in the sample may be small values that were rounded. They get a probability of their own only on strong
+/// evidence.
 std::optional<detail::Estimated> fit_family(const Family& family, const Sample& sample, std::optional<double> start) {
-    if (family.values == Family::Values::counts && family.read_off == 0) {
+    if (family.values == Family::Values::counts && family.direct_parameters == 0) {
         if (!start) start = sample.least;
     } else if (family.values != Family::Values::shiftable) {
         start = 0;

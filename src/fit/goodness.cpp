@@ -26,7 +26,7 @@ constexpr int enough_exceedances = 100;
 
 class Grid {
 public:
-    /// Its cells are smallest in the tails, and end where rounding changes its mind.
+    /// The cells are smallest in the tails. For rounded values, each cell ends halfway between two steps.
     Grid(const CumulativeShare& cumulative, const Sample& sample) : size_(sample.size) {
         const double origin = sample.ordered->finished.front();
         double before = 1;
@@ -63,7 +63,7 @@ public:
         for (std::size_t i = 0; i < shocks.size(); ++i)
             shocks[i] = gap = cells_[i].kept * gap + cells_[i].deviation * shocks[i];
     }
-    /// Anderson and Darling's, and Kolmogorov and Smirnov's.
+    /// The statistics of Anderson and Darling, and of Kolmogorov and Smirnov.
     std::pair<double, double> statistics(const Curve& gaps) const {
         double sum = 0;
         double widest = 0;
@@ -80,7 +80,7 @@ public:
 
 private:
     struct Cell {
-        double kept;  // the share of what reaches it that gets past it
+        double kept;  // the probability of exceeding the cell's end, given that its start is exceeded
         double deviation;
         double above;
         double weight;
@@ -88,7 +88,8 @@ private:
 
     std::vector<Cell> cells_;
     double size_;
-    /// The others are where too few of the stays were followed for the observed curve to mean much.
+    /// How many cells count in the statistics. In the later cells so many stays are censored that the observed curve
+    /// means little.
     std::size_t judged_ = 0;
 };
 
@@ -113,7 +114,7 @@ FamilyFit tested(const Estimated& estimated, const Sample& sample) {
         Curve direction = grid.gaps_between(neighbour, fit.cumulative);
         grid.to_shocks(direction);
         remove_from(direction, directions);
-        // A parameter that is held at a limit moves nothing.
+        // A parameter that is held at its limit does not change the curve, and is skipped.
         const double length = std::sqrt(dot(direction, direction));
         if (!(length > 1e-8 * std::sqrt(sample.size))) continue;
         for (double& part : direction) part /= length;
@@ -174,7 +175,7 @@ void test_independence(std::span<const double> values, const std::vector<bool>& 
 }  // namespace detail
 
 double quantile_of(const CumulativeShare& cumulative, double share) {
-    // Halving this scale finds the sign, then the magnitude, and then the digits.
+    // Bisection on this scale finds first the sign of the value, then its magnitude, and then its digits.
     const auto value_at = [](double scale) { return 1e-150 * std::sinh(scale); };
     double low = -700;
     double high = 700;

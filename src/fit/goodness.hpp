@@ -4,7 +4,7 @@
 
 namespace pucksim::detail {
 
-/// With its two tests of goodness of fit.
+/// Returns the fit with its two tests of goodness of fit filled in.
 FamilyFit tested(const Estimated& estimated, const Sample& sample);
 
 /// Sets the tests of trend and correlation.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "search.hpp"
+#include "minimise.hpp"
 #include "special.hpp"
 
 namespace pucksim::detail {
@@ -11,12 +11,12 @@ namespace {
 
 /// One distribution of a Variant.
 struct Candidate {
-    double above(double x) const { return law.above(x - shift); }
+    double above(double x) const { return density.above(x - shift); }
     CumulativeShare cumulative() const {
         return [*this](double x) { return (1 - zeros) * (1 - above(x)) + (x >= 0 ? zeros : 0); };
     }
 
-    Law law;
+    Density density;
     double shift = 0;
     double zeros = 0;
     double log_likelihood = 0;
@@ -28,35 +28,36 @@ public:
         : variant_(variant),
           sample_(sample),
           is_count_(variant.family.values == Family::Values::counts),
-          outline(outline_of_values()) {}
+          summary(summary_of_values()) {}
 
     Candidate at(const Coordinates& place) const {
         const double coordinate = place[std::min(variant_.family.coordinates, place.size() - 1)];
-        Outline shifted = outline;
-        double shift = variant_.shift.value_or(outline.low_at(coordinate));
+        ValueSummary shifted = summary;
+        double shift = variant_.shift.value_or(summary.low_at(coordinate));
         for (double* figure : {&shifted.mean, &shifted.least, &shifted.most}) *figure -= shift;
-        Law law = variant_.family.law(place, shifted);
-        if (!variant_.shift) shift = outline.low_at(coordinate, law.power);
-        Candidate candidate{std::move(law), shift};
-        weigh(candidate);
+        Density density = variant_.family.density(place, shifted);
+        if (!variant_.shift) shift = summary.low_at(coordinate, density.power);
+        Candidate candidate{std::move(density), shift};
+        evaluate(candidate);
         return candidate;
     }
 
 private:
-    Outline outline_of_values() const {
+    ValueSummary summary_of_values() const {
         std::vector<Weighted> points = sample_.finished;
         const bool has_zeros = sample_.zeros > 0 && !variant_.with_zeros;
         if (has_zeros) points.insert(points.begin(), {0, sample_.zeros});
         const double margin = sample_.is_coarse || is_count_ ? sample_.step / 2 : 0;
         const double finished_most = points.back().value;
-        Outline values{.mean = 0,
-                       .deviation = 0,
-                       .least = has_zeros ? sample_.step / 2 : points.front().value + margin,
-                       .most = sample_.most > finished_most ? sample_.most : finished_most - margin,
-                       .low_gap = margin > 0 || has_zeros ? 0 : points[1].value - points[0].value,
-                       .high_gap = margin > 0 ? 0 : finished_most - points[points.size() - 2].value,
-                       .is_signed = sample_.least < 0};
-        // An unfinished value is more than it shows, and so at least as much as the least of the finished ones.
+        ValueSummary values{.mean = 0,
+                            .deviation = 0,
+                            .least = has_zeros ? sample_.step / 2 : points.front().value + margin,
+                            .most = sample_.most > finished_most ? sample_.most : finished_most - margin,
+                            .low_gap = margin > 0 || has_zeros ? 0 : points[1].value - points[0].value,
+                            .high_gap = margin > 0 ? 0 : finished_most - points[points.size() - 2].value,
+                            .is_signed = sample_.least < 0};
+        // The true length of an unfinished stay is greater than its value, so it is taken to be at least the least
+        // finished value.
         for (const auto [value, weight] : sample_.unfinished) points.push_back({std::max(value, values.least), weight});
         double size = 0;
         for (const auto [value, weight] : points) values.mean += weight / (size += weight) * (value - values.mean);
@@ -65,21 +66,21 @@ private:
         return values;
     }
 
-    /// Of a draw that rounds to x.
+    /// The log-probability of a draw that rounds to x.
     double log_probability(const Candidate& candidate, double x) const {
         const double from = candidate.above(x - sample_.step / 2);
         const double probability = from - candidate.above(x + sample_.step / 2);
-        // Far out in a tail the difference is lost, and the density must do.
+        // Far out in a tail the difference is lost to rounding error, so the density is used.
         if (probability > 1e-10 * from) return std::log(probability);
-        return candidate.law.log_density(x - candidate.shift) + std::log(sample_.step);
+        return candidate.density.log_density(x - candidate.shift) + std::log(sample_.step);
     }
 
     /// Sets the log-likelihood, and the most likely probability of further zeros.
-    void weigh(Candidate& candidate) const {
+    void evaluate(Candidate& candidate) const {
         double sum = 0;
         for (const auto [value, weight] : sample_.finished)
             sum += weight * (sample_.is_coarse && !is_count_ ? log_probability(candidate, value)
-                                                             : candidate.law.log_density(value - candidate.shift));
+                                                             : candidate.density.log_density(value - candidate.shift));
         for (const auto [value, weight] : sample_.unfinished) sum += weight * std::log(candidate.above(value));
         if (variant_.with_zeros) {
             const double own = candidate.above(-sample_.step / 2) - candidate.above(sample_.step / 2);
@@ -97,24 +98,25 @@ private:
     bool is_count_;
 
 public:
-    Outline outline;
+    ValueSummary summary;
 };
 
 }  // namespace
 
 std::optional<Estimated> most_likely(const Variant& variant, const Sample& sample) {
     const std::size_t coordinates = variant.family.coordinates + !variant.shift;
-    const std::size_t parameters = coordinates + variant.family.read_off + variant.with_zeros;
+    const std::size_t parameters = coordinates + variant.family.direct_parameters + variant.with_zeros;
     if (sample.distinct <= parameters) return std::nullopt;
 
     Likelihood likelihood{variant, sample};
     Coordinates place{};
     Candidate best = likelihood.at(place);
-    // Taken from that of the guess, so that the search's tolerance does not depend on the unit of the values.
+    // The cost is measured from the log-likelihood of the first guess, so that the optimiser's tolerance does not
+    // depend on the unit of the values.
     const double origin = std::isfinite(best.log_likelihood) ? best.log_likelihood : 0;
     const auto cost = [&](const Coordinates& at) { return (origin - likelihood.at(at).log_likelihood) / sample.size; };
     const auto improve_from = [&](const Coordinates& start) {
-        const Coordinates found = least_of(cost, start, coordinates);
+        const Coordinates found = minimise(cost, start, coordinates);
         Candidate candidate = likelihood.at(found);
         if (candidate.log_likelihood <= best.log_likelihood || std::isnan(candidate.log_likelihood)) return;
         best = std::move(candidate);
@@ -126,18 +128,18 @@ std::optional<Estimated> most_likely(const Variant& variant, const Sample& sampl
     const double centre = place[2];
     for (int i = -reach; i <= reach; ++i)
         if (i != 0) improve_from({0, 0, centre + 1.5 * i / std::sqrt(sample.size)});
-    if (const std::optional<double> whole = best.law.whole; whole && !best.law.is_degenerate) {
+    if (const std::optional<double> whole = best.density.whole; whole && !best.density.is_degenerate) {
         const Coordinates between = place;
         best.log_likelihood = -HUGE_VAL;
         for (const double neighbour : {std::max(std::floor(*whole), 1.0), std::ceil(*whole)}) {
-            likelihood.outline.whole = neighbour;
+            likelihood.summary.whole = neighbour;
             improve_from(between);
         }
-        likelihood.outline.whole = best.law.whole;
+        likelihood.summary.whole = best.density.whole;
     }
-    if (best.law.is_degenerate || !std::isfinite(best.log_likelihood)) return std::nullopt;
+    if (best.density.is_degenerate || !std::isfinite(best.log_likelihood)) return std::nullopt;
 
-    Estimated estimated{{.family = best.law.distribution(),
+    Estimated estimated{{.family = best.density.distribution(),
                          .shift = best.shift,
                          .zeros = best.zeros,
                          .log_likelihood = best.log_likelihood,

@@ -5,10 +5,10 @@
 
 namespace pucksim::detail {
 
-/// A family, and what is added to it.
+/// A family, with a shift and perhaps with extra zeros.
 struct Variant {
     const Family& family;
-    /// Empty if it is to be estimated.
+    /// The shift, which is empty if it is to be estimated.
     std::optional<double> shift;
     /// Whether there are more zeros than the family gives by itself.
     bool with_zeros;
@@ -21,7 +21,8 @@ struct Estimated {
     std::vector<CumulativeShare> neighbours;
 };
 
-/// Nothing if the likelihood has no maximum within the family, or the values are too few for its parameters.
+/// Finds the maximum-likelihood fit. Returns nothing if the likelihood has no maximum within the family, or if there
+/// are too few values for the number of parameters.
 std::optional<Estimated> most_likely(const Variant& variant, const Sample& sample);
 
 }  // namespace pucksim::detail

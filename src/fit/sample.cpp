@@ -11,7 +11,7 @@ double count_above(const std::vector<double>& sorted, double x) {
     return static_cast<double>(sorted.end() - std::upper_bound(sorted.begin(), sorted.end(), x));
 }
 
-/// The widest spacing of which all differences are multiples, out of the least gap and the powers of ten.
+/// The widest step of which all differences are multiples, or 0. It tries the least gap and the powers of ten.
 double step_of(const std::vector<double>& sorted, double least_gap) {
     const double range = sorted.back() - sorted.front();
     const double noise = 1e-13 * std::max(-sorted.front(), sorted.back());
@@ -25,7 +25,8 @@ double step_of(const std::vector<double>& sorted, double least_gap) {
     return 0;
 }
 
-/// Gauss's rule: two points within the block that have its first three moments.
+/// Replaces a block of values with two weighted points that have the same first three moments, as in Gaussian
+/// quadrature.
 void add_block(std::span<const double> block, std::vector<Weighted>& points) {
     const auto size = static_cast<double>(block.size());
     const double width = block.back() - block.front();
@@ -46,8 +47,8 @@ void add_block(std::span<const double> block, std::vector<Weighted>& points) {
             {block.front() + mean + width * (middle + side * half), size * (1 - side * middle / half) / 2});
 }
 
-/// A log-density is smooth but at the ends of its range. So a sum over a block that is narrow beside its distance from
-/// the ends is, to about seven digits, a sum over two points.
+/// A log-density is smooth except at the ends of its range. So if a block of values is narrow compared with its
+/// distance from the ends, two points give its sum to about seven digits.
 std::vector<Weighted> condensed(std::span<const double> sorted, double most, double size) {
     const auto longest = static_cast<std::ptrdiff_t>(size <= 2000 ? 0 : size / 200);
     std::vector<Weighted> points;
@@ -61,7 +62,8 @@ std::vector<Weighted> condensed(std::span<const double> sorted, double most, dou
     return points;
 }
 
-/// Adds the points after `first` that keep the area between the table and the values within `tolerance` a segment.
+/// Simplifies a curve into straight segments. Adds to `corners` as many points after the first as it takes to keep the
+/// area between each segment and the curve within `tolerance`.
 void add_corners(std::span<const Empirical::Point> points, double tolerance, std::vector<Empirical::Point>& corners) {
     const auto [low, from] = points.front();
     const double slope = (points.back().value - low) / (points.back().cumulative_probability - from);
@@ -140,7 +142,8 @@ AnyDistribution table_of(const Sample& sample, bool discrete) {
     double spread = 0;
     for (const double value : values) {
         const double share = 1 - sample.ordered->share_above(value) - below;
-        // Each value has its share of the line around it, and ties have a flat stretch, which keeps the mean.
+        // A single value gets one point, in the middle of its probability. Equal values get two points, and so a flat
+        // stretch of the curve, which preserves the mean.
         const double margin = std::min(share, 1 / sample.size) / 2;
         points.push_back({value, below + margin});
         if (share > 3 * margin) points.push_back({value, below + share - margin});

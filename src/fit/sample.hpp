@@ -18,7 +18,7 @@ class Ordered {
 public:
     Ordered(std::span<const double> values, const std::vector<bool>& is_unfinished);
 
-    /// How many values speak for the share above x: all of them, but for the loss of the unfinished ones below it.
+    /// The effective sample size at x, which is the number of values reduced for the unfinished values up to x.
     double size_at(double x) const;
     double share_above(double x) const;
 
@@ -26,26 +26,28 @@ public:
     std::vector<double> unfinished;
 
 private:
-    /// Before each unfinished value, and after the last.
+    /// The effective sample size before each unfinished value, and after the last.
     std::vector<double> sizes_;
 };
 
-/// What a likelihood needs of the values, in a thousand or two terms however many they are.
+/// The values condensed for the likelihood, into at most about two thousand weighted points.
 struct Sample {
     Sample(std::span<const double> values, const ValueFitOptions& options);
 
     std::shared_ptr<const Ordered> ordered;
     double size;
-    /// Of all values, finished or not.
+    /// The extremes of all the values, finished or not.
     double least;
     double most;
     std::size_t distinct = 0;
     bool is_whole = true;
     double step = 0;
-    /// Whether a value stands for the interval that rounds to it. With a fine step that would change no estimate.
+    /// Whether each value is treated as the interval that rounds to it. With a fine step, that would change no
+    /// estimate.
     bool is_coarse = false;
 
-    /// Zeros are counted apart if nothing is negative, since many families have no density there.
+    /// The number of zeros. They are counted separately if no value is negative, since many families have no density at
+    /// 0.
     double zeros = 0;
     std::vector<Weighted> finished;
     std::vector<Weighted> unfinished;

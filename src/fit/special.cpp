@@ -15,7 +15,7 @@ using Quiet =
                      policies::rounding_error<policies::ignore_error>,
                      policies::evaluation_error<policies::ignore_error>>;
 
-// The time that a tail takes grows with the shape, and a fit with a greater one is of no use.
+// A tail takes longer to compute as the shape grows, and a fit with a shape above this is of no use.
 constexpr double greatest_shape_of_a_tail = 2e6;
 
 }  // namespace

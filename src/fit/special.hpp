@@ -5,7 +5,7 @@
 namespace pucksim::detail {
 
 double log_gamma(double x);
-/// The probabilities that draws of scale 1 exceed x.
+/// These give the probability that a draw from the standard form of the distribution exceeds x.
 double gamma_above(double shape, double x);
 double beta_above(double alpha, double beta, double x);
 double normal_above(double x);

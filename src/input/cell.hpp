@@ -6,7 +6,7 @@
 
 namespace pucksim::detail {
 
-/// One that the program is reading.
+/// A cell that is being read, with its place in the table for error messages.
 struct Cell {
     Cell(const Sheet& in, std::size_t at_row, std::size_t at_column)
         : sheet{in}, row{at_row}, column{at_column}, text{in.decoded_cell(at_row, at_column)} {}

@@ -30,7 +30,7 @@ void check_size(std::size_t size, const std::string& name) {
     throw InputError{fmt::format("{}: cannot be read: {}", path, std::generic_category().message(errno))};
 }
 
-/// Converts as far as it can, and tells whether that was to the end.
+/// Converts as much as is valid, and returns whether that was all of the bytes.
 bool to_utf8(std::string_view bytes, const std::string& name, const std::string& encoding, std::string& text) {
     iconv_t opened = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<std::intptr_t>(opened) == -1)
@@ -38,18 +38,20 @@ bool to_utf8(std::string_view bytes, const std::string& name, const std::string&
             fmt::format("{}: there is no encoding \"{}\"; `iconv --list` has their names", name, encoding)};
     const std::unique_ptr<void, decltype(&iconv_close)> converter{opened, iconv_close};
 
-    text.assign(3 * bytes.size(), '\0');  // A byte such as the euro sign grows the most.
+    text.assign(3 * bytes.size(), '\0');  // No byte grows to more than three, as the euro sign does.
     char* from = const_cast<char*>(bytes.data());
     char* to = text.data();
     std::size_t unread = bytes.size();
     std::size_t room = text.size();
     iconv(converter.get(), &from, &unread, &to, &room);
-    iconv(converter.get(), nullptr, nullptr, &to, &room);  // Some hold a letter back, in case an accent follows.
+    // Some converters hold back the last letter, in case an accent follows. This flushes it.
+    iconv(converter.get(), nullptr, nullptr, &to, &room);
     text.resize(text.size() - room);
     return unread == 0;
 }
 
-/// What the 8-bit code pages agree on. Bytes that happen to form UTF-8 are lost too, as they would be other letters.
+/// Keeps the ASCII bytes, on which all 8-bit code pages agree, and marks every other byte as lost. That includes bytes
+/// that happen to form valid UTF-8, since they stand for other letters in the file's real encoding.
 std::string ascii_of(std::string_view bytes) {
     const auto is_digit = [&](std::size_t i) { return i < bytes.size() && bytes[i] >= '0' && bytes[i] <= '9'; };
     std::string text;
@@ -77,7 +79,7 @@ void unify_line_ends(std::string& text) {
 std::string read_bytes(const std::string& path) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rb"), std::fclose};
     if (!file) fail_to_read(path);
-    // In blocks, because a pipe does not know its size.
+    // The file is read in blocks, because the size of a pipe is not known beforehand.
     std::string bytes;
     std::vector<char> block(std::size_t{1} << 16);
     while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {

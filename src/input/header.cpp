@@ -86,7 +86,7 @@ Header find_header(const DecodedText& decoded, const std::string& file, const st
 void refuse_if_undecoded(const std::string& file, const Header& header, std::string_view column,
                          const std::string& decoding_fault) {
     if (decoding_fault.empty()) return;
-    // What was lost may be letters of this name, or no-break spaces in it.
+    // The lost characters may be letters of this name or no-break spaces, so only the ASCII letters are compared.
     const auto ascii_key = [](std::string_view name) {
         std::string key = column_key(name);
         std::erase_if(key, [](unsigned char byte) { return byte >= 0x80; });

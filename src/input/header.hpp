@@ -20,7 +20,7 @@ struct Header {
 /// The first row that holds every required column, under whichever separator splits it best.
 Header find_header(const DecodedText& decoded, const std::string& file, const std::vector<std::string>& required);
 
-/// For a column that was not found. Throws if it may be one whose name could not be decoded.
+/// Called for a column that was not found. Throws if it may be one of the columns whose names could not be decoded.
 void refuse_if_undecoded(const std::string& file, const Header& header, std::string_view column,
                          const std::string& decoding_fault);
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include <pucksim/text/one_line.hpp>
+#include <pucksim/text/spelling.hpp>
 
 namespace pucksim::detail {
 namespace {
@@ -39,17 +39,13 @@ bool take_thousands(std::string_view& text, char decimal_mark, std::string& plai
 std::optional<int> take_clock_field(std::string_view& text, std::size_t min_digits) {
     const std::string_view digits = take_digits(text);
     if (digits.size() < min_digits || digits.size() > 2) return {};
-    int value = 0;
-    std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    const auto value = static_cast<int>(parse_unsigned(digits).value_or(0));
     return value < 60 ? std::optional{value} : std::nullopt;
 }
 
 double take_fraction(std::string_view& text) {
     if (text.size() < 2 || !is_digit(text[1]) || !(take(text, ".") || take(text, ","))) return 0;
-    const std::string plain = "0." + std::string{take_digits(text)};
-    double fraction = 0;
-    std::from_chars(plain.data(), plain.data() + plain.size(), fraction);
-    return fraction;
+    return parse_number("0." + std::string{take_digits(text)});
 }
 
 }  // namespace

@@ -96,7 +96,7 @@ void Sheet::read_rows(std::string_view text) {
 
         const std::size_t length = cells_.size() - start;
         if (length < least_length || !cells_.blank_from(start + header_length)) reject_length(number, length);
-        // Spare separators are a habit if every row has them. On some rows only, they may hide shifted cells.
+        // Extra separators at the end are harmless if every row has them. If only some rows do, cells may have shifted.
         if (rows() == 0) first_length = length;
         if (length > std::max(first_length, header_length)) reject_length(number, length);
         if (first_length > std::max(length, header_length)) reject_length(row_numbers_.front(), first_length);
@@ -132,7 +132,7 @@ void Sheet::survey_decimal_marks() {
             marks_by_column_[index].comma |= with_comma && !with_point;
         }
     }
-    // Other columns have no say: a 1.2 there may be a version or a date.
+    // The columns that are not required are ignored, since a 1.2 there may be a version or a date.
     for (const auto& [name, index] : required_columns_) {
         marks_in_required_.point |= marks_by_column_[index].point;
         marks_in_required_.comma |= marks_by_column_[index].comma;

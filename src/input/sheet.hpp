@@ -21,10 +21,10 @@ struct DecimalMarks {
     bool comma = false;
 };
 
-/// What the dates of a column say together. It is made when the first is read.
+/// What all the dates of a column show about their format. It is worked out when the first of them is read.
 struct DateSurvey {
     std::once_flag done;
-    /// Those in which they all exist.
+    /// The orders of day, month and year in which every date of the column exists.
     std::vector<DateOrder> orders;
     bool has_offsets = false;
 };
@@ -36,7 +36,7 @@ struct Sheet {
 
     std::size_t rows() const { return row_numbers_.size(); }
     std::string_view cell(std::size_t row, std::size_t column) const { return cells_[row * width_ + column]; }
-    /// Throws if some of its letters could not be decoded, or its row ends before it.
+    /// The text of a cell. Throws if some of its letters could not be decoded, or if its row ends before it.
     std::string_view decoded_cell(std::size_t row, std::size_t column) const;
 
     std::vector<std::string> columns() const;
@@ -44,7 +44,7 @@ struct Sheet {
     /// Throws unless exactly one column has this name.
     std::size_t column(std::string_view name) const;
 
-    /// What the one mark in a cell such as 1.234 or 1,234 means: the file's decimal mark, if the file settles it.
+    /// The decimal mark to assume for an ambiguous cell such as 1.234 or 1,234, if the rest of the file settles it.
     std::optional<char> decimal_mark(std::size_t column, std::string_view cell) const;
 
     [[noreturn]] void reject(std::size_t row, std::size_t column, std::string_view reason) const;
@@ -64,7 +64,7 @@ private:
     Header header_;
     std::size_t width_ = 0;  // up to the last named column
     std::multimap<std::string, std::size_t> columns_by_key_;
-    std::vector<std::pair<std::string, std::size_t>> required_columns_;  // spares most look-ups the making of a key
+    std::vector<std::pair<std::string, std::size_t>> required_columns_;  // lets most look-ups skip column_key
     Cells cells_;
     std::vector<std::uint32_t> row_numbers_;  // as a spreadsheet shows them
     std::map<std::size_t, std::size_t> lengths_of_short_rows_;

@@ -7,7 +7,7 @@
 namespace pucksim::detail {
 namespace {
 
-// Left lenient, libcsv lets an unclosed quote swallow rows up to the next quote.
+// Unless it is strict, libcsv lets an unclosed quote swallow all the rows up to the next quote.
 constexpr unsigned char strict = CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI;
 constexpr unsigned char lenient = CSV_REPALL_NL;
 
@@ -23,7 +23,7 @@ std::string_view take_line(std::string_view& text) {
 Splitter::Splitter(std::string_view text, char separator) : rest_{text} {
     csv_init(&parser_, strict);
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
-    // libcsv grows its buffer by a fixed step; a step in proportion keeps a huge cell linear.
+    // libcsv grows its buffer by a fixed step. A step in proportion to the text keeps the time for a huge cell linear.
     csv_set_blk_size(&parser_, 128 + text.size() / 16);
 }
 

@@ -88,10 +88,11 @@ int Table::Row::integer(std::string_view column) const {
 
 bool Table::Row::is_yes(std::string_view column) const {
     const std::string answer = detail::plain_name(text(column));
-    if (answer == "yes" || answer == "y" || answer == "true" || answer == "1") return true;
-    if (!answer.empty() && answer != "no" && answer != "n" && answer != "false" && answer != "0")
-        reject(column, "is not yes or no");
-    return false;
+    for (const std::string_view yes : {"yes", "y", "true", "t", "1", "1.0"})
+        if (answer == yes) return true;
+    for (const std::string_view no : {"no", "n", "false", "f", "0", "0.0", ""})
+        if (answer == no) return false;
+    reject(column, "is not yes or no, true or false, or 1 or 0");
 }
 
 std::vector<int> Table::Row::integers(std::string_view column) const {

@@ -18,7 +18,7 @@ using detail::Cell;
 using detail::WrittenDate;
 using std::chrono::microseconds;
 
-/// What the cells of a column say together.
+/// Works out, once, which date orders and offsets the cells of a column have.
 const detail::DateSurvey& survey_of(const detail::Sheet& sheet, std::size_t column) {
     detail::DateSurvey& survey = sheet.date_surveys[column];
     std::call_once(survey.done, [&] {
@@ -28,7 +28,7 @@ const detail::DateSurvey& survey_of(const detail::Sheet& sheet, std::size_t colu
             if (!date) continue;
             survey.has_offsets = survey.has_offsets || date->offset;
             const auto is_impossible = [&](DateOrder order) { return !date->may_be(order) || !date->read(order); };
-            // A date that does not exist has its own error, and no say.
+            // A date that exists in no order is refused when it is read, and must not affect the order of the others.
             if (!date->shows_its_order() && !std::ranges::all_of(WrittenDate::orders, is_impossible))
                 std::erase_if(survey.orders, is_impossible);
         }

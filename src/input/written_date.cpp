@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <pucksim/dates/detail/spelling.hpp>
+#include <pucksim/text/spelling.hpp>
 
 #include "notation.hpp"
 
@@ -23,11 +24,7 @@ void skip(std::string_view& text, std::string_view marks) {
     if (!text.empty() && marks.find(text.front()) != std::string_view::npos) text = trim(text.substr(1));
 }
 
-unsigned value_of(std::string_view digits) {
-    unsigned value = 0;
-    for (const char digit : digits) value = 10 * value + static_cast<unsigned>(digit - '0');
-    return value;
-}
+unsigned value_of(std::string_view digits) { return static_cast<unsigned>(parse_unsigned(digits).value_or(0)); }
 
 }  // namespace
 
@@ -36,7 +33,7 @@ std::optional<WrittenDate> WrittenDate::parse(std::string_view text) {
     if (std::string_view rest = text; parse_weekday(take_letters(rest))) skip(text = rest, ",.");
     if (!date.take_date(text)) return {};
     if (text.empty()) return date;
-    // Such as 08:00-09:00 is a span of time, and has no offset.
+    // A text such as 08:00-09:00 is a span of time, and not a time with an offset.
     if (!text.starts_with('T') && std::ranges::count(text.substr(0, text.find('-')), ':') < 2 &&
         text.find('-') != std::string_view::npos)
         return {};
@@ -81,7 +78,7 @@ bool WrittenDate::take_date(std::string_view& text) {
     return true;
 }
 
-/// From the end of the text.
+/// Removes any offset from UTC from the end of the text. Returns false if the offset is malformed.
 bool WrittenDate::take_offset(std::string_view& text) {
     if (const std::size_t sign = text.find_last_of("+-"); sign != std::string_view::npos) {
         std::string_view rest = text.substr(sign + 1);
@@ -110,7 +107,7 @@ std::optional<LocalTime> WrittenDate::read(DateOrder order) const {
     const Field month = fields_[order == DateOrder::month_first ? 0 : 1];
     const Field day = fields_[order == DateOrder::day_first ? 0 : order == DateOrder::month_first ? 1 : 2];
     if (year.digits < 2 || month.digits > 2 || day.digits > 2) return {};
-    // As POSIX reads two digits.
+    // A year of two digits is from 1969 to 2068, as in POSIX.
     const unsigned century = year.digits == 4 ? 0 : year.value < 69 ? 2000 : 1900;
     const chrono::year_month_day date{chrono::year{static_cast<int>(century + year.value)}, chrono::month{month.value},
                                       chrono::day{day.value}};

@@ -15,14 +15,14 @@ public:
 
     static std::optional<WrittenDate> parse(std::string_view text);
 
-    /// What the clock showed, unless there is no such date in this order.
+    /// The local time, if the date exists when it is read in this order.
     std::optional<LocalTime> read(DateOrder order) const;
     /// Whether its spelling leaves no doubt about the order, as a year of four digits in front does.
     bool shows_its_order() const { return own_order_ != DateOrder::unknown; }
     /// Whether people write a date of this spelling in that order.
     bool may_be(DateOrder order) const { return order != DateOrder::year_first || has_dashes_; }
 
-    /// Ahead of UTC.
+    /// How far the time is ahead of UTC, if that was written.
     std::optional<std::chrono::minutes> offset;
 
 private:
@@ -34,7 +34,7 @@ private:
     bool take_date(std::string_view& text);
     bool take_offset(std::string_view& text);
 
-    /// A month's name has no digits.
+    /// The three fields in the order in which they were written. A month that was given by name has 0 digits.
     std::array<Field, 3> fields_{};
     DateOrder own_order_ = DateOrder::unknown;
     bool has_dashes_ = false;

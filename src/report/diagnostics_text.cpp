@@ -18,7 +18,7 @@ constexpr std::size_t most_sites = 10;
 constexpr std::size_t most_series = 30;
 constexpr std::size_t most_changes = 20;
 
-/// A line for each place in the model, with the first contender there.
+/// A line for each place in the model's source, with the first of the tied events that is there.
 std::string lines_of(std::span<const TieCheck::Contender> contenders) {
     std::vector<const TieCheck::Contender*> firsts;
     std::map<std::string, std::size_t> at_site;
@@ -47,6 +47,11 @@ std::string text_of(const TieCheck::Tie& tie) {
 }  // namespace
 
 std::ostream& operator<<(std::ostream& out, const WarmupAdvice& advice) {
+    for (const auto& [scenario, end] : advice.terminating)
+        out << fmt::format(
+            "Scenario '{}' is terminating: nothing changes after time {}. It has no steady state, so use no warm-up.\n",
+            detail::one_line(scenario), readable(end));
+    if (advice.series.empty() && !advice.terminating.empty()) return out;
     if (advice.series.empty()) return out << "The model has no queue or level that moves, so it needs no warm-up.\n";
     std::vector<TextRow> rows{{"scenario", "series", "warm-up"}};
     std::vector<WarmupAdvice::Series> listed = advice.series;

@@ -9,7 +9,7 @@
 namespace pucksim::detail {
 namespace {
 
-/// Texts in an order that agrees with that of each list they came from.
+/// Merges several lists of texts into one, whose order agrees with the order of each list.
 class MergedOrder {
 public:
     void begin_list() { next_ = texts_.begin(); }

@@ -23,7 +23,8 @@ double shown_half_width(const Estimate& estimate) {
     return estimate.half_width < 1e-13 * std::abs(estimate.mean) ? 0 : estimate.half_width;
 }
 
-/// In as many parts as it takes to fit a terminal. Rows and columns with nothing but zeros are left out.
+/// A table of estimates, split into as many parts as it takes to fit a terminal. Rows and columns that have only zeros
+/// are left out.
 std::string grid_text(const std::string& title, std::span<const std::string> rows, std::span<const std::string> columns,
                       const EstimateAt& estimate_at) {
     std::vector<std::vector<Estimate>> cells(rows.size());

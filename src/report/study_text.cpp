@@ -65,7 +65,7 @@ std::string table_of_one(const StudyResult& result, const Columns& scenario, con
     return '\n' + aligned(rows, 1, remarks);
 }
 
-/// With one run of each there are no intervals, so all the metrics fit side by side.
+/// With one run of each scenario there are no intervals, so several metrics fit side by side.
 std::string table_of_single_runs(const std::vector<Columns>& scenarios, const std::vector<std::string>& metrics) {
     constexpr std::size_t columns = 5;
     std::string text;
@@ -112,7 +112,7 @@ bool is_main(const MetricName& metric) {
     return !metric.hidden && std::ranges::find(roles, metric.role) != std::end(roles);
 }
 
-/// Each once, in order of first appearance.
+/// The names of the wanted metrics, each once, in order of first appearance.
 std::vector<std::string> names_where(const std::vector<Columns>& scenarios, bool (*is_wanted)(const MetricName&)) {
     std::vector<std::string> names;
     std::unordered_set<std::string_view> seen;
@@ -166,7 +166,8 @@ std::string usual_tables(const StudyResult& result, const std::vector<Columns>& 
                 : "");
 }
 
-/// A figure of a table that is named in full stands alone, so that it has its differences.
+/// The tables for the metrics that the user chose. A cell of a Tabulation that is named in full is shown as a metric of
+/// its own, with its differences from the baseline.
 std::string chosen_tables(const StudyResult& result, const std::vector<Columns>& scenarios,
                           const std::vector<std::string>& patterns, const std::vector<std::string>& shown) {
     std::vector<std::string> plain;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <ostream>
 
+#include <pucksim/text/one_line.hpp>
 #include <pucksim/text/text_table.hpp>
 
 #include "../experiment/collector.hpp"
@@ -88,7 +89,7 @@ std::string in_full(const std::vector<const Summary*>& elements) {
     return text;
 }
 
-/// Without a pattern: all that are not hidden, or an overview if they are many.
+/// The elements that match the pattern. With no pattern, all that are not hidden, or an overview if they are many.
 std::string elements_of(const Result& result, const std::string_view* pattern) {
     std::vector<const Summary*> shown;
     for (const Summary& element : result.elements)
@@ -150,7 +151,11 @@ std::string waiting_of(const Result& result) {
 
 }  // namespace
 
-std::string element_tables(const Result& result, std::string_view pattern) { return elements_of(result, &pattern); }
+std::string element_tables(const Result& result, std::string_view pattern) {
+    const auto is_match = [&](const Summary& element) { return detail::matches(pattern, element.name); };
+    if (std::ranges::any_of(result.elements, is_match)) return elements_of(result, &pattern);
+    return fmt::format("\nNo element is called '{}'.\n", detail::one_line(pattern));
+}
 
 std::ostream& operator<<(std::ostream& out, const Result& result) {
     return out << headline(result) << deadlock_of(result) << outputs_of(result) << elements_of(result, nullptr)

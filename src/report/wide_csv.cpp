@@ -12,7 +12,7 @@
 namespace pucksim {
 namespace {
 
-/// A parameter of the results. A list has a column for each item of its longest value.
+/// The columns of one parameter. A list has a column for each item of its longest value.
 struct ParameterColumns {
     std::string name;
     std::optional<std::size_t> items{};

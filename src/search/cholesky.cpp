@@ -5,7 +5,7 @@
 #define EIGEN_MPL2_ONLY
 // Eigen's blocks decide the order of its sums, so they must not depend on the machine's caches.
 #define EIGEN_NO_CPUID
-// A user's program may have another Eigen, or other settings for it.
+// The namespace is renamed, since a user's program may have another version of Eigen, or other settings for it.
 #define Eigen PucksimEigen  // NOLINT(readability-identifier-naming)
 #include <Eigen/Cholesky>
 #include <stdexcept>

@@ -7,7 +7,7 @@
 // All the linear algebra of this layer. Eigen is slow to compile, so only one file includes it.
 namespace pucksim::detail::searching {
 
-/// Stored by columns.
+/// A dense matrix, stored by columns.
 class Matrix {
 public:
     Matrix() = default;
@@ -29,17 +29,18 @@ private:
     std::vector<double> cells_;
 };
 
-/// A symmetric matrix as LL'.
+/// The Cholesky factorisation LL' of a symmetric, positive definite matrix.
 class Cholesky {
 public:
     Cholesky() = default;
-    /// Reads the lower triangle. Where rounding has left it not quite positive definite, it raises the diagonal.
+    /// Only the lower triangle is read. If rounding has left the matrix not quite positive definite, its diagonal is
+    /// raised a little.
     explicit Cholesky(const Matrix& symmetric);
 
     std::vector<double> solve(std::vector<double> right) const;
     /// Replaces B by the solution of LX = B.
     void solve_lower(Matrix& b) const;
-    /// Only its lower triangle.
+    /// The inverse of the symmetric matrix, with only its lower triangle filled.
     Matrix inverse() const;
     /// L times the vector.
     std::vector<double> times(std::vector<double> vector) const;

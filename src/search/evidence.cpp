@@ -6,10 +6,11 @@
 namespace pucksim::detail::searching {
 namespace {
 
-/// A fit costs the cube of its readings, so it has only so many of the latest and so many others.
-constexpr std::size_t latest_in_view = 130;
-constexpr std::size_t earlier_in_view = 60;
-constexpr double freedom_of_deviation = 30;
+/// The cost of a fit grows with the cube of its readings, so it uses only this many of the latest and of the earlier
+/// outcomes.
+constexpr std::size_t latest_fitted = 130;
+constexpr std::size_t earlier_fitted = 60;
+constexpr double least_degrees_of_freedom = 30;
 
 double value_at_share(std::vector<double> values, double share) {
     const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
@@ -17,8 +18,8 @@ double value_at_share(std::vector<double> values, double share) {
     return *place;
 }
 
-/// The same up to the knee, and then ever nearer to twice that.
-double bent(double value, double knee) { return value <= knee || knee <= 0 ? value : knee * (2 - knee / value); }
+/// Leaves a value up to `knee` unchanged, and compresses larger values so that they stay below twice `knee`.
+double soft_capped(double value, double knee) { return value <= knee || knee <= 0 ? value : knee * (2 - knee / value); }
 
 }  // namespace
 
@@ -28,7 +29,7 @@ Evidence::Evidence(const Space& space, std::size_t measures)
 void Evidence::add(std::vector<Outcome> round) {
     leaders_.push_back(outcomes_.size());
     for (Outcome& outcome : round) {
-        spoilt_[outcome.candidate] |= outcome.is_spoilt;
+        unusable_[outcome.candidate] |= outcome.is_unusable;
         outcomes_.push_back(std::move(outcome));
     }
 }
@@ -36,9 +37,9 @@ void Evidence::add(std::vector<Outcome> round) {
 double Evidence::deviation(std::size_t measure) const {
     double squares = 0;
     double freedom = 0;
-    // The last third of the rounds, and more if they are few. The first had no leader.
+    // This pools the last third of the rounds, and more if those have few runs. The first round had no leader.
     for (std::size_t i = leaders_.size();
-         i-- > 1 && (freedom < freedom_of_deviation || 3 * i >= 2 * leaders_.size());) {
+         i-- > 1 && (freedom < least_degrees_of_freedom || 3 * i >= 2 * leaders_.size());) {
         const Estimate& estimate = outcomes_[leaders_[i]].measures[measure];
         if (!std::isfinite(estimate.deviation)) continue;
         freedom += static_cast<double>(estimate.count - 1);
@@ -60,17 +61,18 @@ std::vector<const Outcome*> Evidence::window(const Candidate& leader) const {
     for (std::size_t i = outcomes_.size(); i-- > 0;) {
         const Outcome& outcome = outcomes_[i];
         const bool is_new = seen.insert(outcome.candidate).second;
-        if (chosen.size() < latest_in_view)
+        if (chosen.size() < latest_fitted)
             chosen.push_back(&outcome);
-        else  // A candidate that is in view already comes after all that are not.
+        else  // An outcome of a candidate that is already included ranks after those of all other candidates.
             earlier.emplace_back(space_.distance(outcome.candidate, leader) + (is_new ? 0 : 1), &outcome);
     }
     std::ranges::stable_sort(earlier, {}, [](const auto& entry) { return entry.first; });
-    for (std::size_t i = 0; i < std::min(earlier.size(), earlier_in_view); ++i) chosen.push_back(earlier[i].second);
+    for (std::size_t i = 0; i < std::min(earlier.size(), earlier_fitted); ++i) chosen.push_back(earlier[i].second);
     return chosen;
 }
 
-/// Those for which the measure was never defined, in more runs than the gaps of the other candidates can explain.
+/// The candidates for which the measure was never defined, in so many runs that this is unlikely to be chance, given
+/// how often the other candidates lack a value.
 std::set<Candidate> Evidence::without_value(std::size_t measure) const {
     std::map<Candidate, std::pair<double, double>> counts;
     for (const Outcome& outcome : outcomes_) {
@@ -83,7 +85,7 @@ std::set<Candidate> Evidence::without_value(std::size_t measure) const {
     for (const auto& [candidate, count] : counts) {
         if (count.second == 0) continue;
         gaps += count.first - count.second;
-        tries += count.first - 1;  // One run is bound to have a value.
+        tries += count.first - 1;  // One run is known to have a value, so it is no evidence.
     }
     std::set<Candidate> found;
     for (const auto& [candidate, count] : counts)
@@ -91,12 +93,12 @@ std::set<Candidate> Evidence::without_value(std::size_t measure) const {
     return found;
 }
 
-/// A queue that overflows gives values a thousand times the rest, which would swamp a fit. So they are drawn in and
-/// followed loosely, though not within reach of the noise of good candidates, whose means must stay as they are.
-std::vector<Reading> Evidence::tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const {
+/// An overloaded queue gives values a thousand times the rest, which would dominate a fit. Extreme values are therefore
+/// compressed, and the fit is allowed to miss them. Values within the noise of the good candidates are left unchanged.
+std::vector<Reading> Evidence::damped_readings(const std::vector<const Outcome*>& outcomes, std::size_t measure) const {
     std::vector<double> sound;
     for (const Outcome* outcome : outcomes)
-        if (const double mean = outcome->measures[measure].mean; !outcome->is_spoilt && !std::isnan(mean))
+        if (const double mean = outcome->measures[measure].mean; !outcome->is_unusable && !std::isnan(mean))
             sound.push_back(measure == 0 ? mean : std::abs(mean));
     const bool has_values = !sound.empty();
     const std::set<Candidate> blank = sound.size() < outcomes.size() ? without_value(measure) : std::set<Candidate>{};
@@ -104,19 +106,19 @@ std::vector<Reading> Evidence::tamed(const std::vector<const Outcome*>& outcomes
     const double origin = measure == 0 ? value_at_share(sound, 0.5) : 0;
     const double usual = measure == 0 ? 3 * (origin - value_at_share(sound, 0.05)) : value_at_share(sound, 0.3);
     const double knee = std::max(usual, 3 * deviation(measure));
-    const double worst = std::max(bent(std::ranges::max(sound) - origin, knee), knee);
+    const double worst = std::max(soft_capped(std::ranges::max(sound) - origin, knee), knee);
 
     std::vector<Reading> readings;
     for (const Outcome* outcome : outcomes) {
         const Estimate& estimate = outcome->measures[measure];
-        // An undefined value says nothing, unless its candidate never has one. That counts as the worst.
-        if (estimate.count == 0 && has_values && !outcome->is_spoilt && !blank.contains(outcome->candidate)) continue;
+        // An undefined value is skipped, unless its candidate never has a value. Such a candidate counts as the worst.
+        if (estimate.count == 0 && has_values && !outcome->is_unusable && !blank.contains(outcome->candidate)) continue;
         const double raw = estimate.mean - origin;
-        const double value = outcome->is_spoilt || estimate.count == 0 ? (worst > 0 ? worst : 1)
-                             : measure > 0 && raw < 0                  ? -bent(-raw, knee)
-                                                                       : bent(raw, knee);
+        const double value = outcome->is_unusable || estimate.count == 0 ? (worst > 0 ? worst : 1)
+                             : measure > 0 && raw < 0                    ? -soft_capped(-raw, knee)
+                                                                         : soft_capped(raw, knee);
         const double runs = std::max(static_cast<double>(estimate.count), 1.0);
-        // Runs that all missed a rare event must not pass for exact.
+        // Runs that all missed a rare event must not be treated as free of noise.
         const double slack =
             std::max(knee > 0 ? 0.15 * (value - knee / 2) : 0, 0.4 * least_deviations[measure] / std::sqrt(runs));
         readings.push_back({space_.coordinates_of(outcome->candidate), outcome->round, runs, value, slack});
@@ -127,16 +129,17 @@ std::vector<Reading> Evidence::tamed(const std::vector<const Outcome*>& outcomes
 void Evidence::fit(const Candidate& leader) {
     const std::vector<const Outcome*> outcomes = window(leader);
     std::set<Candidate> seen;
-    in_view_.clear();
+    fitted_candidates_.clear();
     for (const Outcome* outcome : outcomes)
-        if (!is_spoilt(outcome->candidate) && seen.insert(outcome->candidate).second)
-            in_view_.push_back(outcome->candidate);
-    // The scales have furthest to go at first, when steps are cheap.
+        if (!is_unusable(outcome->candidate) && seen.insert(outcome->candidate).second)
+            fitted_candidates_.push_back(outcome->candidate);
+    // The first fit gets the most steps, as its scales are furthest from their optimum and its steps are cheap.
     const int steps =
         leaders_.size() == 1 ? 25 : static_cast<int>(std::clamp<std::size_t>(400 / outcomes.size(), 2, 10));
-    // What the noise of the leaders cannot explain is the shape of the metric, however rough that is.
+    // The fitted noise is capped by the noise that the leaders show, so that a rough metric is not mistaken for a noisy
+    // one.
     for (std::size_t measure = 0; measure < surrogates_.size(); ++measure)
-        surrogates_[measure].fit(tamed(outcomes, measure), steps,
+        surrogates_[measure].fit(damped_readings(outcomes, measure), steps,
                                  leaders_.size() > 3 ? 2 * deviation(measure) : Range::unbounded);
 }
 

@@ -11,52 +11,56 @@
 
 namespace pucksim::detail::searching {
 
-/// The runs of one candidate in one round. The first measure is the cost, which is to be low. Each of the others is
-/// the excess over a limit, which is to be below 0.
+/// The runs of one candidate in one round, summarised as measures. The first measure is the cost: the search's metric,
+/// with its sign changed if it is to be high. Each further measure is the amount by which a metric exceeds its limit,
+/// so a candidate meets that limit if the measure is below 0.
 struct Outcome {
     Candidate candidate;
     std::size_t round;
     std::size_t runs;
-    /// Each is of the runs in which the measure is defined.
+    /// Each estimate is over the runs in which its measure is defined.
     std::vector<Estimate> measures;
     /// Whether a run failed or had a deadlock, or a measure is infinite.
-    bool is_spoilt;
+    bool is_unusable;
 };
 
-/// All that the runs of a search have shown, with a surrogate for each measure.
+/// The outcomes of a search so far, and for each measure a surrogate, which is a statistical model fitted to them. The
+/// leader is the candidate that seems best at the moment.
 class Evidence {
 public:
     Evidence(const Space& space, std::size_t measures);
 
-    /// The first of a round is the leader's.
+    /// Adds the outcomes of a round, of which the first must be the leader's.
     void add(std::vector<Outcome> round);
     /// Fits the surrogates to the latest outcomes, and to the earlier ones that are nearest to the leader.
     void fit(const Candidate& leader);
 
     const std::vector<Outcome>& outcomes() const { return outcomes_; }
-    bool has_tried(const Candidate& candidate) const { return spoilt_.contains(candidate); }
-    bool is_spoilt(const Candidate& candidate) const { return has_tried(candidate) && spoilt_.at(candidate); }
-    /// Those that the surrogates know.
-    const std::vector<Candidate>& in_view() const { return in_view_; }
+    bool has_tried(const Candidate& candidate) const { return unusable_.contains(candidate); }
+    bool is_unusable(const Candidate& candidate) const { return has_tried(candidate) && unusable_.at(candidate); }
+    /// The usable candidates that the surrogates were last fitted to.
+    const std::vector<Candidate>& fitted_candidates() const { return fitted_candidates_; }
     const std::vector<Surrogate>& surrogates() const { return surrogates_; }
-    /// Of one run of the latest leaders, and at least what is in `least_deviations`.
+    /// The standard deviation of a measure in one run, estimated from the latest leaders. It is at least the measure's
+    /// entry in `least_deviations`.
     double deviation(std::size_t measure) const;
     bool is_noisy() const;
 
-    /// For each measure. The few runs of a leader would seldom show the noise of a rare event.
+    /// A lower bound on each measure's deviation, since the few runs of a leader would seldom show the noise of a rare
+    /// event.
     std::vector<double> least_deviations;
 
 private:
     std::vector<const Outcome*> window(const Candidate& leader) const;
     std::set<Candidate> without_value(std::size_t measure) const;
-    std::vector<Reading> tamed(const std::vector<const Outcome*>& outcomes, std::size_t measure) const;
+    std::vector<Reading> damped_readings(const std::vector<const Outcome*>& outcomes, std::size_t measure) const;
 
     const Space& space_;
     std::vector<Outcome> outcomes_;
-    /// The places of the leaders' outcomes.
+    /// For each round, the index of the leader's outcome.
     std::vector<std::size_t> leaders_;
-    std::map<Candidate, bool> spoilt_;
-    std::vector<Candidate> in_view_;
+    std::map<Candidate, bool> unusable_;
+    std::vector<Candidate> fitted_candidates_;
     std::vector<Surrogate> surrogates_;
 };
 

@@ -60,9 +60,7 @@ std::string search_table(const SearchResult& search, const std::vector<std::stri
     const StudyResult& finalists = search.finalists;
     std::vector<std::string> shown{search.options.metric};
     for (const MetricLimit& required : finalists.study.require) shown.push_back(required.metric);
-    std::erase_if(shown, [known = finalists.metrics()](const std::string& name) {
-        return std::ranges::find(known, name, &MetricName::name) == known.end();
-    });
+    std::erase_if(shown, [&](const std::string& name) { return !finalists.has_metric(name); });
     const bool lacks_some = shown.size() <= finalists.study.require.size();
     shown.insert(shown.end(), metrics.begin(), metrics.end());
     const std::string text =

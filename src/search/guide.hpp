@@ -7,72 +7,78 @@
 
 namespace pucksim::detail::searching {
 
-/// Decides from the evidence which candidates are worth running. It compares a few hundred at a time, the *pool*: the
-/// optima of the surrogates, and others around them at all distances up to a reach that shrinks as the budget goes.
+/// Decides from the evidence which candidates are worth running. It compares a few hundred candidates at a time, which
+/// are called the pool. The pool has the optima of the surrogates and random candidates around them. The greatest
+/// distance of those, the reach, shrinks as the budget is spent.
 class Guide {
 public:
-    /// How the last selection will test a limit: on so many runs, with a margin of so many standard errors.
+    /// How the final selection will test a limit: the runs of each finalist, and the margin in standard errors.
     struct FinalTest {
         double runs;
         double margin;
     };
 
-    /// The test may change between rounds.
+    /// `test` is kept by reference, as it may change between rounds.
     Guide(const Space& space, Evidence& evidence, const FinalTest& test, Generator& generator, Candidate start);
 
-    /// Takes in the latest outcomes, and makes a new pool. `progress` goes from 0 to 1. False if nothing can be run.
-    bool reconsider(double progress);
-    /// The same, with a pool of only those that have been run.
-    bool reconsider_the_tried();
+    /// Fits the latest outcomes and makes a new pool. `progress` is the share of the budget that has been spent.
+    /// Returns false if there is no candidate to run.
+    bool update(double progress);
+    /// Like `update`, but the pool has only candidates that have been run.
+    bool update_with_tried_only();
 
     const Candidate& leader() const { return leader_; }
 
     struct Choice {
-        /// The leader and the challenger, and then by Thompson sampling: each is the best in one draw from the
-        /// surrogates.
+        /// The leader and the challenger, followed by candidates from Thompson sampling: each is the best of the pool
+        /// in one random draw from the surrogates.
         std::vector<Candidate> promising;
-        /// New ones for a quick look: in other valleys, or anywhere if too few are promising.
-        std::vector<Candidate> long_shots;
+        /// Untried candidates that get only a few runs. They lie near other local optima, or anywhere if too few
+        /// candidates are promising.
+        std::vector<Candidate> exploratory;
     };
+    /// Chooses up to `count` candidates for the next round.
     Choice choose(std::size_t count);
-    /// The set from which a last selection can be expected to take the best answer, in order of preference.
+    /// The `count` candidates from which the final selection can be expected to get the best answer, in order of
+    /// preference.
     std::vector<Candidate> shortlist(std::size_t count);
 
 private:
-    /// Lower is better: how far the limits are exceeded, and then the cost.
-    using Merit = std::pair<double, double>;
+    /// How far a candidate exceeds the limits, and then its cost. A lower score is better.
+    using Score = std::pair<double, double>;
     /// For each measure, a value for each member of the pool.
     using Figures = std::vector<std::vector<double>>;
 
     double error_of_test(std::size_t measure) const;
     double excess(std::size_t measure, double value) const;
-    Merit predicted(const Candidate& candidate, double caution) const;
+    Score predicted(const Candidate& candidate, double caution) const;
     Candidate climb(Candidate from, double reach, double caution, std::size_t steps);
-    void send_scouts(const std::vector<std::pair<Merit, Candidate>>& tried, double reach, std::size_t steps);
+    void find_other_valleys(const std::vector<std::pair<Score, Candidate>>& tried, double reach, std::size_t steps);
     void fill_pool(double progress);
     void add_to_pool(const std::optional<Candidate>& candidate);
     Figures draw(double boldness);
-    Merit merit_in(const Figures& figures, std::size_t member) const;
+    Score score_in(const Figures& figures, std::size_t member) const;
     void fit();
-    bool judge_pool();
-    void elect_leader();
+    bool evaluate_pool();
+    void choose_leader();
 
     const Space& space_;
     Evidence& evidence_;
     const FinalTest& test_;
     Generator& generator_;
-    /// It has been run, since a surrogate may be far out near a cliff.
+    /// The leader is always a candidate that has been run, since a surrogate can be far wrong where the metric changes
+    /// steeply.
     Candidate leader_;
     /// The optimum of the surrogates near the leader.
     Candidate challenger_;
     std::vector<Candidate> pool_;
-    std::vector<Candidate> scouts_;
-    /// These have one for each measure.
+    std::vector<Candidate> distant_;
+    /// These four have an entry for each measure.
     std::vector<Surrogate::Belief> beliefs_;
-    std::vector<Cholesky> roots_;
+    std::vector<Cholesky> covariance_roots_;
     std::vector<double> deviations_;
-    /// The uncertainty of the leader's mean.
-    std::vector<double> doubts_;
+    /// The standard error of the leader's mean.
+    std::vector<double> leader_errors_;
 };
 
 }  // namespace pucksim::detail::searching

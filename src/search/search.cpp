@@ -15,24 +15,28 @@ namespace {
 
 using namespace detail::searching;
 
-/// The last selection has the replications from 1, so that a plain study repeats it. The rounds before it start here.
+/// The final selection uses the replications from 1, so that a plain study can reproduce it. The rounds before it use
+/// the replications from this number on.
 constexpr std::uint64_t first_search_replication = 1'000'001;
-/// A promising candidate gets one run in a round for every so many that have been made. The latest few hundred
-/// outcomes then hold most of what is known, and the number of rounds grows only as the logarithm of the budget.
+/// In a round, a promising candidate gets one more run for every so many runs that the search has made. The latest few
+/// hundred outcomes then hold most of what is known, and the number of rounds grows only as the logarithm of the
+/// budget.
 constexpr std::uint64_t runs_per_repeat = 250;
 
-/// A limit on a chance can then be shown in spite of a few events.
+/// A finalist gets this many times the fewest runs that could show a limit on a probability, so that it can pass even
+/// if the event happens a few times.
 constexpr double times_the_least_runs = 2.5;
 
-/// How the runs are shared out.
+/// How the budget of runs is divided between the first round, the later rounds, the shortlist and the final selection.
 struct Budget {
-    /// `chances` are those of the study's limits that are on the chance of an event.
+    /// `chances` are the study's limits that are on the probability of an event.
     Budget(std::uint64_t runs, std::size_t variables, const Study& study, const std::vector<MetricLimit>& chances)
         : total(runs),
           confidence(study.confidence),
           finalists(std::clamp<std::size_t>(runs / 50, 2, study.require.empty() ? 4 : 5)),
           round(std::clamp<std::size_t>(runs / 40, 4, std::clamp<std::size_t>(variables + 4, 8, 16))) {
-        // A limit is shown by the size of a mean, which common random numbers do not sharpen.
+        // A study with limits keeps more runs for the final selection, since common random numbers sharpen only
+        // comparisons and not the test of a mean against a limit.
         const double for_chances =
             std::min(std::ceil(3 * times_the_least_runs * least_runs(chances, 3)), 0.6 * static_cast<double>(runs));
         const std::uint64_t last =
@@ -44,7 +48,7 @@ struct Budget {
         first_round =
             std::min(before_shortlist / 3, std::max(2 * variables + 2, std::min<std::uint64_t>(runs / 12, 80)));
         if (!chances.empty()) {
-            // A rare event shows only in many replications, so the rounds are narrow and long.
+            // A rare event shows only in many replications, so each round has fewer candidates with more runs.
             round = std::min(round, variables + 3);
             least_repeats = std::min(static_cast<std::uint64_t>(std::min(least_runs(chances, 3) / 4, 1e6)),
                                      before_shortlist / round / (2 * variables + 3));
@@ -61,7 +65,8 @@ struct Budget {
         return least;
     }
 
-    /// As many as can share those runs and still show the limits. A bold and a safe one stay while they have any hope.
+    /// How many finalists can share `runs` and still have enough each to show the limits. Two are kept as long as that
+    /// is possible at all, so that one can be close to the limits and the other safe.
     std::size_t finalists_for(std::uint64_t runs, const std::vector<MetricLimit>& chances) const {
         std::size_t count = finalists;
         while (count > 1 && static_cast<double>(runs) < (count > 2 ? times_the_least_runs : 1) *
@@ -72,14 +77,15 @@ struct Budget {
 
     std::uint64_t total;
     double confidence;
-    /// These are numbers of candidates.
+    /// How many candidates there are in the final selection, in a round, and in the first round.
     std::size_t finalists;
     std::size_t round;
     std::size_t first_round;
-    /// For each promising candidate of a round.
+    /// The fewest runs that a promising candidate gets in a round.
     std::uint64_t least_repeats = 1;
-    /// For each finalist.
+    /// The runs of each finalist.
     std::uint64_t final_runs;
+    /// How many runs may be made before the final selection, and before the round of the shortlist.
     std::uint64_t before_final;
     std::uint64_t before_shortlist;
     Guide::FinalTest test;
@@ -130,13 +136,13 @@ public:
         while (trials_.used() + 2 <= budget_.before_shortlist && explore(guide)) {
         }
         std::vector<Candidate> finalists;
-        if (guide.reconsider(1)) {
+        if (guide.update(1)) {
             const std::uint64_t left =
                 std::min(budget_.before_final - trials_.used(), 2 * budget_.finalists * budget_.final_runs);
             std::vector<Candidate> shortlist = guide.shortlist(std::clamp<std::size_t>(left, 1, 2 * budget_.finalists));
             std::iter_swap(shortlist.begin(), std::ranges::find(shortlist, guide.leader()));
             if (left > 0) run_round(shortlist, evidence_.is_noisy() ? left / shortlist.size() : 1);
-            if (guide.reconsider_the_tried()) {
+            if (guide.update_with_tried_only()) {
                 std::vector<MetricLimit> chances = plan_.study.require;
                 keep_chances(chances, detail::Columns{trials_.runs_of(guide.leader())});
                 finalists = guide.shortlist(budget_.finalists_for(budget_.total - trials_.used(), chances));
@@ -148,7 +154,7 @@ public:
 
 private:
     static bool lacks_a_value(const Outcome& outcome) {
-        return !outcome.is_spoilt && std::ranges::count(outcome.measures, 0U, &Estimate::count) > 0;
+        return !outcome.is_unusable && std::ranges::count(outcome.measures, 0U, &Estimate::count) > 0;
     }
 
     static void keep_chances(std::vector<MetricLimit>& limits, const detail::Columns& runs) {
@@ -157,7 +163,8 @@ private:
         });
     }
 
-    /// A limit on a chance takes more runs to show, and has the noise of a chance that lies just on it.
+    /// A limit on a probability takes more runs to show. Its noise is taken to be that of a probability equal to the
+    /// limit.
     void allow_for_chances() {
         budget_ = Budget{budget_.total, space_.size(), plan_.study, chances_};
         std::size_t measure = 0;
@@ -167,22 +174,22 @@ private:
         }
     }
 
-    /// One round. False if there is nothing more to learn.
+    /// Runs one round. Returns false if there is nothing more to learn.
     bool explore(Guide& guide) {
-        if (!guide.reconsider(static_cast<double>(trials_.used()) / static_cast<double>(budget_.before_shortlist)))
+        if (!guide.update(static_cast<double>(trials_.used()) / static_cast<double>(budget_.before_shortlist)))
             return false;
         const std::uint64_t left = budget_.before_shortlist - trials_.used();
         const std::uint64_t repeats = std::max(1 + trials_.used() / runs_per_repeat, budget_.least_repeats);
         // Without noise, further candidates are worth more than further runs, as long as the rounds stay few.
         const std::uint64_t widening = evidence_.is_noisy() ? 1 : std::min<std::uint64_t>(repeats, 4);
-        auto [candidates, long_shots] = guide.choose(std::min(budget_.round * widening, left - 1));
+        auto [candidates, exploratory] = guide.choose(std::min(budget_.round * widening, left - 1));
         const std::size_t promising = candidates.size();
-        candidates.insert(candidates.end(), long_shots.begin(), long_shots.end());
+        candidates.insert(candidates.end(), exploratory.begin(), exploratory.end());
         idle_rounds_ = candidates.size() == 1 ? idle_rounds_ + 1 : 0;
         const std::uint64_t each = std::min(repeats / widening, (left - 1) / candidates.size());
         std::vector<std::uint64_t> runs(promising, std::max<std::uint64_t>(each, 1));
         runs.resize(candidates.size(), 1 + (runs.front() - 1) / 4);
-        // The leader always has two, which show how much noise there is.
+        // The leader always gets at least two runs, which show how much noise there is.
         runs.front() = std::max<std::uint64_t>(each, 2);
         run_round(candidates, runs);
         note_leader(candidates.front());
@@ -216,7 +223,7 @@ private:
         const auto add = [&](const std::string& metric, bool is_to_be_low, double limit) {
             Estimate& estimate = outcome.measures.emplace_back(estimate_mean(columns[metric]));
             estimate.mean = is_to_be_low ? estimate.mean - limit : limit - estimate.mean;
-            outcome.is_spoilt = outcome.is_spoilt || (estimate.count > 0 && !std::isfinite(estimate.mean));
+            outcome.is_unusable = outcome.is_unusable || (estimate.count > 0 && !std::isfinite(estimate.mean));
         };
         add(search_.metric, search_.goal == Best::lowest, 0);
         for (const MetricLimit& required : plan_.study.require)
@@ -224,7 +231,7 @@ private:
         return outcome;
     }
 
-    /// After the first round, so that a wrong name costs little.
+    /// Checks the names of the metrics. It is called after the first round, so that a wrong name costs little.
     void require_metrics() const {
         const StudyResult& so_far = trials_.tried;
         if (so_far.failures() == trials_.used()) return;
@@ -234,14 +241,15 @@ private:
     }
 
     SearchResult select_among(std::vector<Candidate> finalists) {
-        // If every candidate is ruled out, one stands in to show what goes wrong. It is no answer.
+        // If every candidate is ruled out, one is run anyway to show the user what goes wrong. It is not given as an
+        // answer.
         const bool has_any = !finalists.empty();
         if (!has_any) finalists.push_back(design_.front());
         const std::uint64_t left = budget_.total - trials_.used();
         const std::uint64_t runs = needs_all_runs_ ? left : std::min(left, budget_.final_runs * budget_.finalists);
         StudyResult last = trials_.run_last(finalists, runs / finalists.size());
-        // The search's favourite stands unless it is beaten, so the luck of these runs has next to no say in the
-        // choice.
+        // The search's first choice stands unless another finalist beats it significantly. The luck of these runs then
+        // has almost no effect on the choice, which keeps their estimates unbiased.
         const BestScenarios chosen =
             has_any && has_metrics(last) ? select_best(last, search_.metric, search_.goal, true) : BestScenarios{};
         last.study.baseline = chosen.best;
@@ -252,9 +260,7 @@ private:
     }
 
     bool has_metrics(const StudyResult& result) const {
-        const auto is_there = [metrics = result.metrics()](const std::string& name) {
-            return std::ranges::find(metrics, name, &MetricName::name) != metrics.end();
-        };
+        const auto is_there = [&](const std::string& name) { return result.has_metric(name); };
         return is_there(search_.metric) && std::ranges::all_of(plan_.study.require, is_there, &MetricLimit::metric);
     }
 
@@ -282,11 +288,11 @@ private:
     std::vector<std::string> named_metrics_;
     /// The limits whose metrics have only been 0 or 1 so far.
     std::vector<MetricLimit> chances_;
-    /// After each round, with the runs that had been made.
+    /// The leader after each round, with the number of runs that had been made.
     std::vector<std::pair<std::uint64_t, Candidate>> leaders_;
     std::uint64_t next_replication_ = first_search_replication;
     int idle_rounds_ = 0;
-    /// Whether the last selection would gain by the runs that the rounds have left.
+    /// Whether the final selection would gain from the runs that the rounds have left unused.
     bool needs_all_runs_ = false;
 };
 

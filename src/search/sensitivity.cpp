@@ -28,7 +28,7 @@ double dot(std::span<const double> a, std::span<const double> b) {
 
 double normal_margin(double confidence) { return std::numbers::sqrt2 * boost::math::erf_inv(confidence); }
 
-/// Scaled to a mean of 0 and a mean square of 1, or all 0 if they are the same.
+/// The values scaled to a mean of 0 and a mean square of 1. If they are all equal, they become 0.
 Numbers standardised(Numbers values) {
     const Estimate estimate = estimate_mean(values);
     const double deviation = estimate.deviation * std::sqrt(1 - 1 / static_cast<double>(values.size()));
@@ -36,7 +36,7 @@ Numbers standardised(Numbers values) {
     return values;
 }
 
-/// Standardised. Equal values have the mean of their ranks.
+/// The standardised ranks of the values. Equal values have the mean of their ranks.
 Numbers ranks_of(Numbers values) {
     Numbers sorted = values;
     std::ranges::sort(sorted);
@@ -111,7 +111,7 @@ public:
         Numbers effect(values_.size());
         for (std::size_t k = starts_[input]; k < starts_[input + 1]; ++k)
             for (std::size_t i = 0; i < effect.size(); ++i) effect[i] += weights_[k] * terms_[k][i];
-        // Each term explains this much by chance alone.
+        // Each term would explain this share of the variance by chance alone.
         const double chance = dot(residuals_, residuals_) / (freedom * freedom);
         const auto terms = static_cast<double>(starts_[input + 1] - starts_[input]);
         const double share = std::clamp(dot(effect, effect) / count - terms * chance, 0.0, 1.0);

@@ -155,7 +155,7 @@ std::vector<Candidate> Space::allowed_by_chance(std::size_t count, Generator& ge
     for (int tries = 0; found.size() < count && tries < (found.empty() ? most_tries_by_chance : 1000); ++tries) {
         rule = broken_rule(candidate);
         if (rule == nullptr) found.push_back(candidate);
-        // A total may need most values to be low, or high, or round.
+        // A rule on a total may hold only if most values are low, high or round, so the draws are tilted at random.
         const double tilt = std::exp(Uniform{-3, 3}(generator));
         for (std::size_t i = 0; i < size(); ++i) {
             candidate[i] = level_at(variables_[i], std::pow(generator.uniform(), tilt));
@@ -176,7 +176,7 @@ std::vector<Candidate> Space::spread(std::size_t count, Generator& generator) co
         const std::vector<double> shares = stratified_shares(count, generator);
         for (std::size_t i = 0; i < count; ++i) design[i].push_back(level_at(variable, shares[i]));
     }
-    // Any that breaks a rule gives way to the end of a random walk among those that keep them.
+    // A candidate that breaks a rule is replaced by the end of a random walk among those that keep the rules.
     std::vector<Candidate> starts = allowed_by_chance(rule_check_ ? count : 1, generator);
     design.front() = starts.front();
     for (Candidate& candidate : design) {
@@ -191,7 +191,7 @@ std::vector<Candidate> Space::spread(std::size_t count, Generator& generator) co
 }
 
 Candidate Space::moved(Candidate candidate, double reach, Generator& generator) const {
-    // Returns how far it went, which is less than it was told at the end of a range.
+    // Moves one variable and returns the steps that it made, which are fewer than `steps` at the end of its range.
     const auto shift = [&](std::size_t i, std::int64_t steps) {
         const Variable& variable = variables_[i];
         const std::int64_t level = variable.is_unordered()
@@ -209,12 +209,13 @@ Candidate Space::moved(Candidate candidate, double reach, Generator& generator) 
     };
     const double kind = generator.uniform();
     if (kind < 0.3) {
-        // From one variable to another, which keeps a total and follows the edge of a requirement.
+        // This moves an amount from one variable to another, which keeps a total and follows the edge of a requirement.
         const auto [from, steps] = step_one();
         const std::size_t to = generator() % size();
         const double ratio = variables_[from].step() / variables_[to].step();
         if (rule_check_ && std::isnormal(ratio) && ratio != 1) {
-            // On different grids the same amount must move, so the first takes back what the second cannot take.
+            // The two grids differ but the amounts must be equal, so the first variable takes back what the second
+            // could not take.
             const double wanted = std::clamp(-static_cast<double>(steps) * ratio, -1e16, 1e16);
             const auto taken = static_cast<double>(shift(to, std::llround(wanted)));
             shift(from, -std::llround(taken / ratio) - steps);

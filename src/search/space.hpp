@@ -8,22 +8,24 @@
 
 namespace pucksim::detail::searching {
 
-/// For each variable, the number of its value, from 0.
+/// A point in the search. For each variable it has a level, which is the index of one of the variable's values.
 using Candidate = std::vector<std::int64_t>;
 
-/// What a search may set one parameter, or one item of a list, to. Real numbers and times lie on a fine grid.
+/// The values that a search may give to one parameter, or to one item of a list. Real numbers and times lie on a fine
+/// grid.
 class Variable {
 public:
-    /// Throws StudyError.
+    /// Throws StudyError if the range is wrong, or is missing for a parameter that needs one.
     Variable(const Model& model, Setting of, const std::optional<std::string>& range);
 
+    /// The highest level. The lowest is 0.
     std::int64_t last() const { return last_; }
-    /// Whether its values are names, of which none lies between two others.
+    /// Whether the values are names, which have no order.
     bool is_unordered() const { return is_unordered_; }
     Value value(std::int64_t level) const;
-    /// The mean gap between its values. It is 0 if they are names, or if there is only one.
+    /// The mean gap between neighbouring values. It is 0 if they are names, or if there is only one.
     double step() const { return step_; }
-    /// The level of that value, or of the nearest.
+    /// The level of the value with this text, or of the nearest value.
     std::int64_t level_of(const std::string& text) const;
 
     Setting setting;
@@ -35,7 +37,8 @@ private:
     ParameterInfo info_;
     std::vector<Value> listed_;
     bool is_unordered_ = false;
-    /// Without a list, level k is (low_ + k) * 10^exponent_, within the ends.
+    /// If the values are not listed, level k has the value (low_ + k) * 10^exponent_, and the first and last levels
+    /// have `ends_`.
     std::int64_t low_ = 0;
     int exponent_ = 0;
     std::pair<Value, Value> ends_;
@@ -43,7 +46,7 @@ private:
     double step_ = 0;
 };
 
-/// All the candidates of a search, and the ways to move among those that keep the model's rules.
+/// The set of all candidates of a search, with random moves between those that keep the model's rules.
 class Space {
 public:
     /// `given` has the values that the user set, and `base` a value for every parameter. Throws StudyError.
@@ -52,14 +55,16 @@ public:
     const std::vector<Variable>& variables() const { return variables_; }
     std::size_t size() const { return variables_.size(); }
     Scenario scenario_of(const Candidate& candidate) const;
-    /// Each from 0 to 1, or the level itself if the variable is unordered.
+    /// The position of a candidate for the surrogates. Each coordinate is from 0 to 1, or is the level itself if the
+    /// variable is unordered.
     std::vector<double> coordinates_of(const Candidate& candidate) const;
-    /// The root of the mean square of the differences in those, of which none counts for more than 1.
+    /// The root mean square of the differences between the coordinates, each of which counts for at most 1.
     double distance(const Candidate& a, const Candidate& b) const;
 
-    /// Up to so many, from all over. Throws StudyError if it finds none that keeps the rules.
+    /// Up to `count` candidates spread over the whole space. Throws StudyError if none is found that keeps the rules.
     std::vector<Candidate> spread(std::size_t count, Generator& generator) const;
-    /// Another candidate, about that share of each range away, unless the rules leave none to be found.
+    /// A random other candidate, at a distance of about `reach` times each range. It is empty if no move keeps the
+    /// rules.
     std::optional<Candidate> near(const Candidate& from, double reach, Generator& generator) const;
 
 private:

@@ -17,16 +17,17 @@ Matrix rows_of(const std::vector<std::vector<double>>& places) {
     return rows;
 }
 
-/// Two names are the same or not, and two numbers differ by less than 1, so one formula serves for both.
+/// The coordinates of two different names differ by at least 1, and those of two numbers by at most 1, so this serves
+/// for both kinds.
 double squared_gap(double a, double b) { return std::min((a - b) * (a - b), 1.0); }
 
 }  // namespace
 
-/// Of one place to many.
-struct Surrogate::Likeness {
-    explicit Likeness(std::size_t count) : distance(count), matern(count), slope(count), additive(count) {}
+/// The terms of the covariance between one place and many others.
+struct Surrogate::Similarity {
+    explicit Similarity(std::size_t count) : distance(count), matern(count), slope(count), additive(count) {}
 
-    /// Squared, in lengths.
+    /// The squared distance, in units of the length scales.
     std::vector<double> distance;
     std::vector<double> matern;
     /// Minus twice the derivative of `matern` by `distance`.
@@ -40,13 +41,13 @@ Surrogate::Surrogate(std::size_t variables) : logarithms_{-1, 0, -8, -3, -4, -3,
 }
 
 void Surrogate::compare(std::span<const double> place, const Matrix& others, std::size_t first,
-                        Likeness& likeness) const {
-    std::ranges::fill(likeness.distance, 0.0);
-    std::ranges::fill(likeness.additive, 0.0);
+                        Similarity& similarity) const {
+    std::ranges::fill(similarity.distance, 0.0);
+    std::ranges::fill(similarity.additive, 0.0);
     const double narrowing = 1 / (scales_[additive_length] * scales_[additive_length]);
     const double share = 1 / static_cast<double>(place.size());
-    double* const distance = likeness.distance.data();
-    double* const sum = likeness.additive.data();
+    double* const distance = similarity.distance.data();
+    double* const sum = similarity.additive.data();
     for (std::size_t j = 0; j < place.size(); ++j) {
         const double* const column = others.column(j).data();
         const double here = place[j];
@@ -60,14 +61,14 @@ void Surrogate::compare(std::span<const double> place, const Matrix& others, std
     for (std::size_t i = first; i < others.rows(); ++i) {
         const double root = std::sqrt(5 * distance[i]);
         const double decay = std::exp(-root);
-        likeness.matern[i] = (1 + root + root * root / 3) * decay;
-        likeness.slope[i] = 5.0 / 3 * (1 + root) * decay;
+        similarity.matern[i] = (1 + root + root * root / 3) * decay;
+        similarity.slope[i] = 5.0 / 3 * (1 + root) * decay;
     }
 }
 
-double Surrogate::signal(const Likeness& likeness, std::size_t row) const {
-    return level_variance + scales_[joint] * likeness.matern[row] + scales_[additive] * likeness.additive[row] +
-           (likeness.distance[row] == 0 ? scales_[rough] : 0);
+double Surrogate::signal(const Similarity& similarity, std::size_t row) const {
+    return level_variance + scales_[joint] * similarity.matern[row] + scales_[additive] * similarity.additive[row] +
+           (similarity.distance[row] == 0 ? scales_[rough] : 0);
 }
 
 double Surrogate::overlap(std::size_t a, std::size_t b) const {
@@ -79,13 +80,13 @@ void Surrogate::factor() {
     for (const double logarithm : logarithms_) scales_.push_back(std::exp(logarithm));
     const std::size_t count = readings_.size();
     Matrix covariance{count, count};
-    Likeness likeness{count};
+    Similarity similarity{count};
     std::vector<double> values;
     for (std::size_t a = 0; a < count; ++a) {
-        compare(readings_[a].place, places_, a, likeness);
+        compare(readings_[a].place, places_, a, similarity);
         for (std::size_t b = a; b < count; ++b)
-            covariance(b, a) = signal(likeness, b) +
-                               overlap(a, b) * (scales_[shared_noise] + scales_[smooth_noise] * likeness.matern[b]);
+            covariance(b, a) = signal(similarity, b) +
+                               overlap(a, b) * (scales_[shared_noise] + scales_[smooth_noise] * similarity.matern[b]);
         covariance(a, a) += scales_[own_noise] / readings_[a].runs + std::pow(readings_[a].slack / spread_, 2);
         values.push_back((readings_[a].value - centre_) / spread_);
     }
@@ -93,26 +94,26 @@ void Surrogate::factor() {
     weights_ = covariance_.solve(std::move(values));
 }
 
-/// Of the logarithm of the marginal likelihood, as in section 5.4 of Rasmussen and Williams.
+/// The gradient of the logarithm of the marginal likelihood, as in section 5.4 of Rasmussen and Williams.
 std::vector<double> Surrogate::gradient() const {
     const std::size_t count = readings_.size();
     const Matrix inverse = covariance_.inverse();
     const double narrowing = 1 / (scales_[additive_length] * scales_[additive_length]);
     const double each_variable = 2 * scales_[additive] / static_cast<double>(places_.columns());
     std::vector<double> slopes(scales_.size());
-    Likeness likeness{count};
+    Similarity similarity{count};
     std::vector<double> misfits(count);
     for (std::size_t a = 0; a < count; ++a) {
-        compare(readings_[a].place, places_, a, likeness);
+        compare(readings_[a].place, places_, a, similarity);
         for (std::size_t b = a; b < count; ++b) {
             const double misfit = misfits[b] = (a == b ? 0.5 : 1) * (weights_[a] * weights_[b] - inverse(b, a));
             const double shared = overlap(a, b);
-            slopes[joint] += misfit * likeness.matern[b];
-            slopes[additive] += misfit * likeness.additive[b];
-            slopes[rough] += likeness.distance[b] == 0 ? misfit : 0;
+            slopes[joint] += misfit * similarity.matern[b];
+            slopes[additive] += misfit * similarity.additive[b];
+            slopes[rough] += similarity.distance[b] == 0 ? misfit : 0;
             slopes[shared_noise] += misfit * shared;
-            slopes[smooth_noise] += misfit * shared * likeness.matern[b];
-            likeness.slope[b] *= misfit * (scales_[joint] + shared * scales_[smooth_noise]);
+            slopes[smooth_noise] += misfit * shared * similarity.matern[b];
+            similarity.slope[b] *= misfit * (scales_[joint] + shared * scales_[smooth_noise]);
         }
         slopes[own_noise] += misfits[a] / readings_[a].runs;
         for (std::size_t j = 0; j < places_.columns(); ++j) {
@@ -123,7 +124,7 @@ std::vector<double> Surrogate::gradient() const {
             for (std::size_t b = a + 1; b < count; ++b) {
                 const double gap = weight * squared_gap(column[a], column[b]);
                 const double width = 1 + narrowing * gap;
-                jointly += likeness.slope[b] * gap;
+                jointly += similarity.slope[b] * gap;
                 alone += misfits[b] * gap / (width * width);
             }
             slopes[lengths + j] += jointly + each_variable * narrowing * alone;
@@ -172,10 +173,10 @@ void Surrogate::fit(std::vector<Reading> readings, int steps, double most_noise)
 }
 
 double Surrogate::mean_at(std::span<const double> place) const {
-    Likeness likeness{readings_.size()};
-    compare(place, places_, 0, likeness);
+    Similarity similarity{readings_.size()};
+    compare(place, places_, 0, similarity);
     double sum = 0;
-    for (std::size_t i = 0; i < weights_.size(); ++i) sum += weights_[i] * signal(likeness, i);
+    for (std::size_t i = 0; i < weights_.size(); ++i) sum += weights_[i] * signal(similarity, i);
     return centre_ + spread_ * sum;
 }
 
@@ -183,15 +184,15 @@ Surrogate::Belief Surrogate::belief_at(const std::vector<std::vector<double>>& p
     Belief belief{{}, {places.size(), places.size()}, spread_};
     const Matrix rows = rows_of(places);
     Matrix with_readings{readings_.size(), places.size()};
-    Likeness likeness{std::max(readings_.size(), places.size())};
+    Similarity similarity{std::max(readings_.size(), places.size())};
     for (std::size_t a = 0; a < places.size(); ++a) {
-        compare(places[a], places_, 0, likeness);
+        compare(places[a], places_, 0, similarity);
         const std::span<double> column = with_readings.column(a);
-        for (std::size_t i = 0; i < column.size(); ++i) column[i] = signal(likeness, i);
+        for (std::size_t i = 0; i < column.size(); ++i) column[i] = signal(similarity, i);
         belief.means.push_back(centre_ +
                                spread_ * std::inner_product(column.begin(), column.end(), weights_.begin(), 0.0));
-        compare(places[a], rows, a, likeness);
-        for (std::size_t b = a; b < places.size(); ++b) belief.covariance(b, a) = signal(likeness, b);
+        compare(places[a], rows, a, similarity);
+        for (std::size_t b = a; b < places.size(); ++b) belief.covariance(b, a) = signal(similarity, b);
     }
     covariance_.solve_lower(with_readings);
     belief.covariance.add_square(with_readings, -1);

@@ -8,14 +8,14 @@
 
 namespace pucksim::detail::searching {
 
-/// The mean of some runs at one place.
+/// One observation for a surrogate: the mean of some runs at one place in the search space.
 struct Reading {
     std::vector<double> place;
-    /// Readings of one block were made on the first so many of the same replications.
+    /// Readings with the same block share their random numbers, as each used the first `runs` of the same replications.
     std::size_t block;
     double runs;
     double value;
-    /// A deviation besides that of the runs, for a value that is to be followed only loosely.
+    /// An extra standard deviation, beyond the noise of the runs, for a value that the fit need follow only loosely.
     double slack;
 };
 
@@ -26,24 +26,25 @@ class Surrogate {
 public:
     explicit Surrogate(std::size_t variables);
 
-    /// Takes that many steps towards the likeliest scales, by Rprop (Blum and Riedmiller), from where they were.
-    /// No part of the noise of one run may have a deviation above `most_noise`.
+    /// Takes `steps` steps of Rprop (Blum and Riedmiller) from the current scales towards those with the highest
+    /// likelihood. No component of the noise of one run may have a standard deviation above `most_noise`.
     void fit(std::vector<Reading> readings, int steps, double most_noise);
 
-    /// The deviation of the readings.
+    /// The standard deviation of the readings' values.
     double unit() const { return spread_; }
     double mean_at(std::span<const double> place) const;
-    /// What is believed of the means at some places. Only the lower triangle of the covariance is filled.
+    /// The posterior distribution of the means at some places. Only the lower triangle of the covariance is filled.
     struct Belief {
         std::vector<double> means;
-        /// In squares of `unit`.
+        /// In units of `unit` squared.
         Matrix covariance;
         double unit;
     };
     Belief belief_at(const std::vector<std::vector<double>>& places) const;
 
 private:
-    /// The logarithms of these are fitted, and after them that of a length for each variable.
+    /// Indices of the hyperparameters, whose logarithms are fitted. From `lengths` on, there is a length scale for each
+    /// variable.
     enum Scale : std::size_t {
         joint,
         additive,
@@ -54,11 +55,11 @@ private:
         additive_length,
         lengths
     };
-    struct Likeness;
+    struct Similarity;
 
     /// Compares a place with the rows of `others` from `first` on.
-    void compare(std::span<const double> place, const Matrix& others, std::size_t first, Likeness& likeness) const;
-    double signal(const Likeness& likeness, std::size_t row) const;
+    void compare(std::span<const double> place, const Matrix& others, std::size_t first, Similarity& similarity) const;
+    double signal(const Similarity& similarity, std::size_t row) const;
     /// The covariance of two readings' noise, as a share of one run's.
     double overlap(std::size_t a, std::size_t b) const;
     void factor();
@@ -67,10 +68,10 @@ private:
 
     std::vector<double> logarithms_;
     std::vector<double> scales_;
-    /// Rprop's steps, with the sign of the last.
+    /// Rprop's step size for each hyperparameter, with the sign of its last step.
     std::vector<double> strides_;
     std::vector<Reading> readings_;
-    /// A row for each reading.
+    /// The place of each reading, as a row.
     Matrix places_;
     double centre_ = 0;
     double spread_ = 1;

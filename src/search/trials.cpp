@@ -7,8 +7,8 @@ Trials::Trials(Plan& plan, const Space& space, const RunOptions& options, std::u
       plan_(plan),
       space_(space),
       budget_(budget),
-      assignment_{options},
-      runner_(plan, assignment_, unused_extra_) {
+      worker_options_{options},
+      runner_(plan, worker_options_) {
     tried.study.scenarios.clear();
 }
 
@@ -21,8 +21,8 @@ std::vector<ScenarioResult> Trials::run(const std::vector<Candidate>& candidates
         results.push_back({scenarios.back(), std::vector<Replication>(runs[results.size()])});
     }
     plan_.change_to(std::move(scenarios));
-    // A failure is tried again, as its cause may have been the machine's.
-    for (auto& [scenario, run] : runner_.take_up_scenarios())
+    // A run that failed is tried again, as the cause may have been the machine and not the model.
+    for (auto& [scenario, run] : runner_.announce_scenarios())
         if (const std::uint64_t place = run.number - first; place < runs[scenario] && !run.failed())
             results[scenario].replications[place] = std::move(run);
 
@@ -59,7 +59,7 @@ StudyResult Trials::run_last(const std::vector<Candidate>& candidates, std::uint
     StudyResult last{plan_.model.name(), plan_.study, run(candidates, std::vector(candidates.size(), runs), 1)};
     last.study.replications = runs;
     last.study.scenarios = plan_.scenarios;
-    if (Archive* store = assignment_.hooks.store) store->expect(runs);
+    if (RunStore* store = worker_options_.hooks.store) store->expect(runs);
     runner_.close(last);
     return last;
 }

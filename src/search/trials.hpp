@@ -8,17 +8,17 @@
 
 namespace pucksim::detail::searching {
 
-/// Makes the runs of candidates, as the scenarios of a plan that changes. A search that resumes takes all its steps
-/// again, and finds here the runs that the store has.
+/// Runs candidates, by making them the scenarios of a plan. A search that resumes from a store takes all its steps
+/// again, and gets the stored runs from here in place of new ones.
 class Trials {
 public:
     Trials(Plan& plan, const Space& space, const RunOptions& options, std::uint64_t budget);
 
-    /// Runs each candidate on so many replications from `first`.
+    /// Runs candidate i on `runs[i]` replications, starting at the number `first`.
     std::vector<ScenarioResult> run(const std::vector<Candidate>& candidates, const std::vector<std::uint64_t>& runs,
                                     std::uint64_t first);
-    /// Runs each on that many replications from 1, as a study would, and ends with the check that the model repeats
-    /// itself.
+    /// Runs each candidate on the replications from 1 to `runs`, as a study would, and then checks that repeated runs
+    /// give the same results.
     StudyResult run_last(const std::vector<Candidate>& candidates, std::uint64_t runs);
 
     std::uint64_t used() const { return used_; }
@@ -33,8 +33,7 @@ private:
     Plan& plan_;
     const Space& space_;
     std::uint64_t budget_;
-    Assignment assignment_;
-    std::string unused_extra_;
+    WorkerOptions worker_options_;
     Runner runner_;
     /// The place of each candidate in `tried`.
     std::map<Candidate, std::size_t> indices_;

@@ -16,7 +16,7 @@ namespace {
 
 using Role = Metric::Role;
 
-/// Its names hide what its figures are, and some of them pose as what they are not.
+/// An element whose metrics have unusual names, some of which suggest a role that the metric does not have.
 class Yard : public Element {
 public:
     explicit Yard(Simulation& sim, const char* name) : Element(sim, "yard", name, Site::here()) {}

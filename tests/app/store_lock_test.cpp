@@ -22,7 +22,7 @@ TEST_CASE("runs are kept while a reader holds the store, and saved when it lets 
     {
         Database::Statement unfinished = reader.prepare("SELECT * FROM runs");
         REQUIRE(unfinished.step());
-        std::this_thread::sleep_for(std::chrono::seconds{1});  // The store's rest after a commit.
+        std::this_thread::sleep_for(std::chrono::seconds{1});  // The store waits up to a second after a commit.
         finish(2);
         finish(3);
         CHECK(stored() == 1);

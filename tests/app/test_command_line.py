@@ -99,6 +99,12 @@ class Options(ProgramTest):
         command = done.stderr.splitlines()[1].split("To repeat it: ")[1]
         self.assertIn(f"<{note}>", subprocess.check_output(["bash", "-c", "printf '<%s>' " + command], text=True))
 
+    def test_a_pattern_that_matches_nothing_is_named(self):
+        self.assertIn("is called 'lathe*'", self.refusal("study", "--suggest-warmup", "tell*", "lathe*"))
+        self.assertIn("does not go with --metric", self.refusal("study", "--suggest-warmup", "--metric", "lathe*"))
+        self.assertEqual(self.call("study", "--profile", "cust*", "lorry*").stderr,
+                         "Warning: nothing in the run is called 'lorry*'.\n")
+
     def test_the_analyses_are_on_the_command_line(self):
         self.assertIn("the lowest tellers.mean_wait is at tellers=3", self.out(
             "study", "--sweep", "tellers=1..3", "--replications", 30, "--lowest", "tellers.mean_wait"))

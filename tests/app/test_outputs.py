@@ -66,6 +66,15 @@ class Replacing(ProgramTest):
     def test_a_store_does_not_replace_even_one_byte(self):
         self.assertIn("not a pucksim store", self.check_refused("--store", self.write("length.txt", "5")))
 
+    def test_a_name_that_promises_another_format_is_refused(self):
+        for option, name, advice in (("--records", "out.xlsx", ".csv"), ("--csv", "out.csv.GZ", ".csv"),
+                                     ("--wide-csv", "out.json", ".csv"), ("--json", "out.csv", ".json"),
+                                     ("--html", "out.pdf", ".html"), ("--trace", "out.parquet", ".csv"),
+                                     ("--store", "out.csv", ".db")):
+            with self.subTest(option):
+                self.assertRegex(self.check_refused(option, name), f"{name} has the extension of another .*{advice}\n")
+        self.out("study", "--csv", "out.txt", "--json", "out.JSON", "--wide-csv", "out.xl")
+
     def test_the_program_is_kept(self):
         copy = shutil.copy(program("study"), self.folder)
         done = subprocess.run([copy, "--csv", copy], capture_output=True, check=False)

@@ -20,13 +20,13 @@ TEST_CASE("an interval is Student's") {
 }
 
 TEST_CASE("skewness is the third standard moment") {
-    // That of a coin with p = 1/4 is (1 - 2p) / sqrt(p (1 - p)).
+    // The skewness of a coin with p = 1/4 is (1 - 2p) / sqrt(p (1 - p)).
     CHECK(skewness(std::vector<double>{0, 0, std::nan(""), 0, 1}) == Approx(0.5 / std::sqrt(3.0 / 16)));
     CHECK(skewness(std::vector{2.0, 2.0}) == 0);
 }
 
 TEST_CASE("95% intervals cover a known mean about 95% of the time" * doctest::test_suite("coverage")) {
-    // The count of 1,000 is binomial with a deviation of 6.9.
+    // Out of 1,000 trials, the count is binomial with a deviation of 6.9.
     int covered = 0;
     for (std::uint64_t seed = 1; seed <= 1000; ++seed)
         covered +=
@@ -36,7 +36,7 @@ TEST_CASE("95% intervals cover a known mean about 95% of the time" * doctest::te
 }
 
 TEST_CASE("intervals from replications cover the mean queue of M/M/1" * doctest::test_suite("coverage")) {
-    // At a load of 0.5 it is 0.25 / 0.5. The count of 100 has a deviation of 2.2.
+    // At a load of 0.5 the mean queue of M/M/1 is 0.25 / 0.5. Out of 100 trials, the count has a deviation of 2.2.
     int covered = 0;
     for (std::uint64_t seed = 1; seed <= 100; ++seed) {
         const Study many{.seed = seed, .replications = 10, .warmup = 30, .until = 630, .jobs = 1};
@@ -112,7 +112,7 @@ TEST_CASE("the best scenario is kept as often as promised, however many are comp
 }
 
 TEST_CASE("replications are added until the precision is reached") {
-    // A deviation of 1 needs (1.96 / 0.05)^2 = 1,537.
+    // With a deviation of 1, a half-width of 0.05 needs (1.96 / 0.05)^2 = 1,537 runs.
     Study study{.precision = {parse_precision("x=0.05")}, .jobs = 1};
     const StudyResult result = run_study(noise_model(), study);
     CHECK(result.precise_enough());
@@ -167,17 +167,42 @@ TEST_CASE("a study warns of pucks that are never served, but not of an idle serv
     CHECK(warnings(run_study(shop, {.replications = 4})).at(0).starts_with("2 runs ended with pucks that could never"));
 }
 
+namespace {
+
+/// 200 jobs of length 1 are waiting at the start, so the queue is gone at 200. From then on, one puck repeats `step`.
+Model backlog_then(const std::function<void(Facility&)>& step) {
+    return {"m", "", [step](Simulation& sim) {
+                Facility server{sim, "server"};
+                for (int i = 0; i < 200; ++i)
+                    sim.spawn("job", [&] {
+                        auto hold = server.seize();
+                        wait_for(1);
+                    });
+                sim.spawn("later", [&] {
+                    for (wait_for(200); step; wait_for(5)) step(server);
+                });
+                sim.run();
+            }};
+}
+
+}  // namespace
+
+TEST_CASE("a terminating model is advised to have no warm-up") {
+    for (const auto& [model, until] :
+         {std::pair{backlog_then({}), 1000.0}, {backlog_then({}), 250.0}, {backlog_then([](Facility&) {}), 1000.0}}) {
+        const WarmupAdvice advice = suggest_warmup(model, {.until = until});
+        CHECK(advice.warmup == 0);
+        CHECK((std::ostringstream{} << advice).str() ==
+              "Scenario 'base' is terminating: nothing changes after time 200. It has no steady state, so use no "
+              "warm-up.\n");
+    }
+}
+
 TEST_CASE("a warm-up is suggested, and an overloaded queue is said never to settle") {
-    // 200 jobs of 1 are waiting at the start, so the queue is gone at 200.
-    const Model backlog{"m", "", [](Simulation& sim) {
-                            Facility server{sim, "server"};
-                            for (int i = 0; i < 200; ++i)
-                                sim.spawn("job", [&] {
-                                    auto hold = server.seize();
-                                    wait_for(1);
-                                });
-                            sim.run();
-                        }};
+    const Model backlog = backlog_then([](Facility& server) {
+        auto hold = server.seize();
+        wait_for(5);
+    });
     CHECK(suggest_warmup(backlog, {.until = 1000}).warmup == 200);
 
     const Study study{.replications = 5, .until = 2000, .sweeps = {{"load", {0.7, 1.2}}}};

@@ -11,7 +11,7 @@ using namespace pucksim::test;
 
 namespace {
 
-/// The share of studies whose interval holds 1, when each goes on until its half-width is 0.3.
+/// The share of studies whose interval holds the true mean of 1, when each study goes on until its half-width is 0.3.
 template <class Distribution>
 double coverage_at_precision(Distribution distribution, int studies) {
     const Model model{"m", "", [=](Simulation& sim) {
@@ -44,7 +44,7 @@ struct SingleServer {
     double length;
     double deviation = 1;
 
-    /// By Pollaczek and Khinchine.
+    /// The mean wait, by Pollaczek and Khinchine's formula.
     double mean_wait() const {
         return load < 1 ? load * (1 + deviation * deviation) / (2 * (1 - load)) : Range::unbounded;
     }

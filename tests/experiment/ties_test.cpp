@@ -26,7 +26,7 @@ std::string tie_of(const TieCheck& check) {
     return text;
 }
 
-/// Two callbacks at one time, of which the later has the last word.
+/// Two callbacks at the same time. The one that runs later decides the result.
 void contest(Simulation& sim, Time time, const std::string& output) {
     for (const double value : {1, 2}) sim.schedule_at(time, [&sim, output, value] { sim.output(output, value); });
 }

@@ -79,12 +79,26 @@ class Command(ProgramTest):
             self.assertIn("not replaced", self.refusal(PUCKSIM, *words, option, "log.csv"))
         self.assertEqual((self.folder / "log.csv").read_text(), log)
 
+    def test_serial_dates_are_not_taken_for_measurements(self):
+        # Excel's day 45292 is 1 January 2024.
+        text = "in,out\n" + "".join(f"{45292.25 + day},{45292.25 + day + stay}\n" for day, stay in enumerate(MINUTES))
+        for more in ((), ("--until", "out"), ("--cycle", "day")):
+            self.assertIn("number for the date Mon 2024-01-01 06:00",
+                          self.refusal(PUCKSIM, "fit", self.write("in.csv", text), "--column", "in", *more))
+        result = self.fit(text, "--column", "in", "--until", "out", "--plain-numbers", *EXPONENTIAL)
+        self.assert_mean(result, sum(MINUTES) / 12)
+        self.assertEqual(self.fit("cost\n" + "".join(f"{33000 + 2000 * i}\n" for i in range(12)))["count"], 12)
+
+    def test_an_output_is_not_written_under_the_name_of_another_format(self):
+        for option, name in (("--json", "fit.xlsx"), ("--html", "fit.pdf")):
+            self.assertIn("another format", self.refusal(PUCKSIM, "fit", DATA / "clinic_log.csv", option, name))
+
     def test_refusals_name_their_cause(self):
         self.write("in.csv", "a,b,c\n1,0,\nx,5,\n")
         for words, cause in [((), "a, b, c"), (("--column", "a"), 'row 3, column "a": "x" is not a number'),
                              (("--column", "c"), "has no values"), (("--column", "d"), "has no column"),
                              (("--column", "b", "--cycle", "day"), "is for arrivals"),
-                             (("--column", "b", "--finished", "b"), "must be 1, true or yes"),
+                             (("--column", "b", "--finished", "b"), "is not yes or no"),
                              (("--column", "--json"), "needs a value"), (("--unit", "hour"), "cannot be 'hour'")]:
             with self.subTest(words):
                 self.assertIn(cause, self.refusal(PUCKSIM, "fit", "in.csv", *words))

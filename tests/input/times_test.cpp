@@ -17,7 +17,7 @@ Table::Row only(const std::string& cell, const TableOptions& options = {}) { ret
 
 std::int64_t unix_time(const Table::Row& row) { return floor<seconds>(row.date_time("x")).time_since_epoch().count(); }
 
-/// Of 2024-03-30 22:00 UTC, by `date -d`.
+/// The Unix time of 2024-03-30 22:00 UTC, from `date -d`.
 constexpr std::int64_t that_evening = 1711836000;
 
 }  // namespace

@@ -30,7 +30,7 @@ struct Problem {
     bool (*rule)(const Numbers&) = nullptr;
 
     bool allows(const Numbers& x) const { return rule == nullptr || rule(x); }
-    /// From the optimum, as a share of it. It is infinite for an answer that is not allowed.
+    /// The distance from the optimal cost, as a share of that cost. It is infinite for an answer that is not allowed.
     double gap(const Numbers& x) const {
         if (!allows(x)) return Range::unbounded;
         const auto [cost, risk] = exact(x);
@@ -106,7 +106,7 @@ inline Figures run_stock(const Numbers& x, Generator& generator) {
     return {cost / 30};
 }
 
-/// By renewal: how often a period begins so many items below S, between two orders.
+/// By renewal theory, from how often a period between two orders begins with each number of items below S.
 inline Figures exact_stock(const Numbers& x) {
     Numbers visits;
     double cost = 32;
@@ -179,7 +179,7 @@ inline Numbers best_servers(std::size_t groups, const std::function<bool(const N
     return best;
 }
 
-// Eight groups of servers with lines. A server costs 1 and each who waits 2, so too few servers cost hundreds.
+// Eight groups of servers with queues. A server costs 1 and each waiting customer 2, so too few servers cost hundreds.
 inline Figures run_queues(const Numbers& x, Generator& generator) {
     double waiting = 0;
     for (std::size_t i = 0; i < x.size(); ++i) {
@@ -258,7 +258,7 @@ inline Figures exact_valley(const Numbers& x) {
     return {cost};
 }
 
-/// Noise that common random numbers do nothing against, since it depends on the place too.
+/// Noise that depends on the candidate too, so that common random numbers do not reduce it.
 inline double own_noise(const Numbers& x, const Generator& generator) {
     Generator own = generator;
     for (const double value : x) own = own.substream(whole(1e6 * (value + 10)));

@@ -8,34 +8,38 @@
 
 namespace pucksim {
 
-/// The processes that `mpirun` started, or just this one. Every rank makes one Cluster. The one that leads gives it to
-/// `run_study` or `run_search`, and the others call `help` with the same model and study. Those two throw StudyError if
-/// their builds, settings, shards, scenarios or input files differ.
-class Cluster : public detail::Helpers {
+/// The processes that `mpirun` started, or just this process if there is no launcher. Every rank makes one Cluster. The
+/// leader, which is rank 0, gives its Cluster to `run_study` or `run_search`, and the other ranks call `help` with the
+/// same model and study. The leader's call throws StudyError if the ranks differ in their builds, settings, shards,
+/// scenarios or input files.
+class Cluster : public detail::RemoteWorkers {
 public:
-    /// Throws StudyError under a launcher if pucksim was built without MPI, or with another MPI than the launcher's.
-    /// A program that has called `MPI_Init` itself also calls `MPI_Finalize` itself, after this is gone.
+    /// Under a launcher, this throws StudyError if pucksim was built without MPI or with another MPI than the
+    /// launcher's. A program that has called `MPI_Init` itself must also call `MPI_Finalize`, after the Cluster has
+    /// been destroyed.
     Cluster();
     Cluster(const Cluster&) = delete;
     Cluster& operator=(const Cluster&) = delete;
     ~Cluster() override;
 
+    /// The number of ranks.
     int size() const { return size_; }
+    /// Whether this is rank 0, which hands out the runs.
     bool leads() const { return rank_ == 0; }
     /// Runs what the leader hands out, until the leader's Cluster is destroyed.
     void help(const Model& model, const Study& study);
-    /// For a rank that cannot help. If the leader has work to hand out, it prints the reason.
+    /// A rank that cannot help calls this in place of `help`. The leader prints the reason, if it has work to hand out.
     void leave(const std::string& reason);
 
 private:
     class Rank;
 
-    std::vector<detail::Team*> open(const detail::Plan& plan) override;
+    std::vector<detail::WorkerGroup*> open(const detail::Plan& plan) override;
 
     int rank_ = 0;
     int size_ = 1;
     bool has_joined_ = false;
-    /// What the leader knows of the others.
+    /// On the leader, an entry for each of the other ranks.
     std::vector<std::unique_ptr<Rank>> helpers_;
     bool has_left_ = false;
 };

@@ -13,17 +13,18 @@ struct StoreOptions {
     bool accept_build = false;
 };
 
-/// An SQLite file that keeps each replication as it finishes. Given to `run_study`, it resumes the study. It throws
-/// StudyError if it holds another study or runs that the model no longer repeats, and std::runtime_error if it cannot
-/// be read or written.
-class Store : public detail::Archive {
+/// An SQLite file that keeps each replication as it finishes. If it is given to `run_study`, the study resumes from the
+/// runs that it has. The study throws StudyError if the store holds another study, or runs that the model no longer
+/// reproduces, and std::runtime_error if the file cannot be read or written.
+class Store : public detail::RunStore {
 public:
-    /// The file is made if there is none.
+    /// Opens the file, or creates it if there is none.
     explicit Store(const std::string& path, StoreOptions options = {});
     ~Store() override;
 
     /// Adds the runs of another store of the same study, such as a shard's.
     void merge(const std::string& path);
+    /// All the runs that the store has.
     StudyResult read() const;
 
 private:
@@ -34,14 +35,15 @@ private:
     void expect(std::uint64_t replications) override;
     void save(std::span<const detail::Finished> runs) override;
     void finish() override;
-    void discredit() override;
+    void mark_not_repeatable() override;
 
     std::unique_ptr<State> state_;
 };
 
-/// All the runs of stores of one study. It needs no model, and changes no file.
+/// Reads all the runs of several stores of one study. It needs no model, and changes no file.
 StudyResult read_stores(const std::vector<std::string>& paths);
-/// Adds the rows that a store has for the runs of a result, as for those that a resumed study did not make again.
+/// Adds to `records` the rows that a store has for the runs of `result`. A resumed study needs this for the runs that
+/// it did not make again.
 void read_records(const std::string& path, const StudyResult& result, StudyRecords& records);
 
 }  // namespace pucksim

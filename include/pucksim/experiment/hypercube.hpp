@@ -8,8 +8,9 @@
 
 namespace pucksim::detail {
 
-/// The values of a study's uncertain inputs, by McKay, Beckman and Conover's Latin hypercube: each input has one value
-/// in each of as many equally likely strata as there are samples. They follow from the seed and the input's name.
+/// The values of a study's uncertain inputs, drawn by McKay, Beckman and Conover's Latin hypercube. With N samples, the
+/// distribution of each input is cut into N equally likely parts, and one value is drawn from each part. The values
+/// depend only on the seed and the input's name.
 class Hypercube {
 public:
     struct Input {
@@ -19,15 +20,16 @@ public:
     };
 
     Hypercube() = default;
-    /// The scenario is complete, and gives the lengths of lists. Throws StudyError if a value is not allowed.
+    /// `scenario` has a value for every parameter, and is used for the lengths of lists. Throws StudyError if a value
+    /// that is drawn is not allowed.
     Hypercube(const Model& model, const Study& study, const Scenario& scenario);
 
     bool empty() const { return inputs_.empty(); }
     std::size_t size() const { return empty() ? 0 : inputs_.front().values.size(); }
     const std::vector<Input>& inputs() const { return inputs_; }
-    /// The scenario with the values of one sample, from 0.
+    /// The scenario with the values of one sample put into it. Samples are counted from 0.
     Scenario applied(Scenario scenario, std::size_t sample) const;
-    /// The scenario with the values that this replication has, if there are any samples.
+    /// The scenario with the values of the sample that this replication belongs to, if there are any samples.
     Scenario of_run(const Scenario& scenario, std::uint64_t replication) const {
         return applied(scenario, (replication - 1) / runs_each_);
     }

@@ -22,10 +22,11 @@ struct NoParameters {};
 struct Setting {
     /// Such as "doctors[2]".
     std::string name() const;
-    /// What its values must be.
+    /// The kind and the range of the values that this setting may take.
     ParameterInfo info() const;
-    /// Puts a checked value into a scenario that has one for every parameter.
+    /// Puts a checked value into a scenario that already has a value for every parameter.
     void set(Scenario& scenario, const Value& value) const;
+    /// Whether the two are the same setting, or one is an item of the other.
     bool overlaps(const Setting& other) const {
         return parameter == other.parameter && (!index || !other.index || index == other.index);
     }
@@ -46,8 +47,9 @@ using ParametersOf = decltype(parameters_of(std::function{std::declval<Function>
 /// A model function with its parameters declared: all that a study needs.
 class Model {
 public:
-    /// The function is `void(Simulation&, const Parameters&)`, or `void(Simulation&)`. It makes its elements as locals
-    /// and calls `run()`. `run_program` calls it in several processes at once, and `run_study` on several threads.
+    /// `about` is the sentence that `--help` begins with. The function is `void(Simulation&, const Parameters&)`, or
+    /// `void(Simulation&)`. It makes its elements as local variables and calls `run()`. `run_program` calls it in
+    /// several processes at once, and `run_study` calls it on several threads.
     template <class Function, class Parameters = detail::ParametersOf<Function>>
     Model(std::string name, std::string about, Function function,
           const std::vector<Parameter<std::type_identity_t<Parameters>>>& parameters = {}, Study defaults = {})
@@ -68,31 +70,30 @@ public:
 
     const std::string& name() const { return name_; }
     const std::string& about() const { return about_; }
-    /// The study that its program runs when given no options.
+    /// The study that the model's program runs when it is given no options.
     const Study& defaults() const { return defaults_; }
 
     // For the library's own use.
     const std::vector<detail::ParameterInfo>& parameters() const { return parameters_; }
-    /// Letter case, and hyphens for underscores, do not matter, nor does an index. Throws StudyError if there is none.
+    /// Finds a parameter by name, ignoring letter case, hyphens in place of underscores, and any index in brackets.
+    /// Throws StudyError if there is none.
     const detail::ParameterInfo& parameter(std::string_view name) const;
-    /// From "NAME" or "NAME[2]".
+    /// Finds a parameter from "NAME", or one item of a list from "NAME[2]".
     detail::Setting setting(std::string_view name) const;
-    /// The same, or from "NAME[*]" each item that the list has in a complete scenario.
+    /// Like `setting`, but "NAME[*]" or the bare name of a list gives each item that the list has in `scenario`.
     std::vector<detail::Setting> settings(std::string_view name, const Scenario& scenario) const;
-    /// Gives the text of the first rule that a complete scenario breaks, or null. It is empty if there are no rules.
+    /// A function that returns the text of the first rule that a scenario breaks, or null if it breaks none. The
+    /// scenario must have a value for every parameter. The function is empty if the model has no rules.
     using RuleCheck = std::function<const std::string*(const Scenario&)>;
     RuleCheck rule_check() const;
-    /// Whether the default study gives it a value in every scenario.
+    /// Whether the model's default study gives this parameter a value in every scenario.
     bool defaults_set(const detail::ParameterInfo& declared) const;
     /// Throws StudyError if two parameters have one name, or a default is not allowed.
     void check() const;
-    /// Has the function of each scenario put through `wrapper`.
-    using Wrapper = std::function<std::function<void(Simulation&)>(const Scenario&, std::function<void(Simulation&)>)>;
-    void wrap(Wrapper wrapper) { wrapper_ = std::move(wrapper); }
-    /// Has all of its runs made and watched as that says.
+    /// Lets the supervisor decide where this model's runs are made, and watch them.
     void supervise(detail::Supervisor& supervisor) { supervisor_ = &supervisor; }
     detail::Supervisor* supervisor() const { return supervisor_; }
-    /// How many of its studies have ended with no sign that it does not repeat itself.
+    /// How many studies of this model have passed the check that a repeated run gives the same results.
     std::atomic<std::uint64_t>& studies_passed() const { return *studies_passed_; }
 
 private:
@@ -101,7 +102,7 @@ private:
     void learn_defaults();
     /// The scenario with a checked value for every parameter, under its declared name.
     Scenario complete(const Scenario& scenario) const;
-    /// The model function with the values of a complete scenario. This reads its files.
+    /// The model function bound to the values of a scenario from `complete`. Any files among them are read here.
     std::function<void(Simulation&)> bind(const Scenario& scenario) const;
 
     std::string name_;
@@ -111,10 +112,9 @@ private:
     Study defaults_;
     std::function<std::shared_ptr<void>()> make_parameters_;
     std::function<void(Simulation&, const void*)> call_;
-    Wrapper wrapper_;
     detail::Supervisor* supervisor_ = nullptr;
     std::shared_ptr<std::atomic<std::uint64_t>> studies_passed_ = std::make_shared<std::atomic<std::uint64_t>>();
-    /// Kept for `check`, since a model is usually made where nothing would catch an exception.
+    /// The error is kept for `check` to throw, since a model is usually made where nothing would catch an exception.
     std::string problem_with_defaults_;
 };
 

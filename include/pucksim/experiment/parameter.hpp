@@ -35,7 +35,7 @@ public:
     explicit Range(double low, double high, bool low_allowed) : low_(low), high_(high), low_allowed_(low_allowed) {}
 
     bool contains(double value) const { return (low_allowed_ ? value >= low_ : value > low_) && value <= high_; }
-    /// Such as "from 1 to 8", and empty for every number.
+    /// Such as "from 1 to 8". It is empty if every number is allowed.
     std::string text() const;
 
 private:
@@ -44,6 +44,7 @@ private:
     bool low_allowed_ = true;
 };
 
+/// The numbers from `low` to `high`, with both ends.
 inline Range between(double low, double high) { return Range{low, high, true}; }
 inline Range at_least(double low) { return Range{low, Range::unbounded, true}; }
 inline Range above(double low) { return Range{low, Range::unbounded, false}; }
@@ -77,7 +78,7 @@ struct Value {
     Value(Time time) : text(to_string(time)) {}
     template <std::convertible_to<AnyDistribution> D>
     Value(const D& distribution) : text(AnyDistribution{distribution}.text()) {}
-    /// Such as "2,3,5".
+    /// A list becomes text such as "2,3,5".
     template <detail::ListField List>
     Value(const List& list) {
         for (const typename List::value_type item : list) text += (text.empty() ? "" : ",") + Value{item}.text;
@@ -90,37 +91,39 @@ struct Value {
 
 namespace detail {
 
-/// A parameter, whatever struct it belongs to.
+/// The description of a parameter, without the type of the struct that it belongs to.
 struct ParameterInfo {
     enum class Kind { flag, whole, real, text, choice, file, time };
 
-    /// The same text for every spelling of one value. Throws StudyError, naming the parameter, if it is not allowed.
+    /// Returns the value in its standard spelling, so that "2.0" and "2" give the same text. Throws StudyError, naming
+    /// the parameter, if the value is not allowed.
     Value checked(const Value& value) const;
-    /// Such as "a whole number from 1 to 8".
+    /// The allowed values in words, such as "a whole number from 1 to 8".
     std::string expectation() const;
-    /// Of a list: what each of its items is.
+    /// For a list, the description of one of its items.
     ParameterInfo item() const;
 
     std::string name{};
     std::string help{};
     Kind kind = Kind::text;
     Range range{};
-    /// What a number's field can hold.
+    /// The numbers that the field's C++ type can hold.
     Range storable{};
     std::vector<std::string> choices{};
-    /// For text: whether it spells a distribution.
+    /// Whether the text spells a distribution.
     bool is_distribution = false;
-    /// An array or a vector. The kind and the ranges are those of its items.
+    /// Whether the field is an array or a vector. The kind and the ranges are then those of its items.
     bool is_list = false;
-    /// An array's.
+    /// The length, if the field is an array.
     std::optional<std::size_t> fixed_size{};
-    /// For a time or a distribution: the model's, in which a value such as "2h" is read.
+    /// The model's time unit, which is needed to read a value such as "2h" in a time or a distribution.
     std::chrono::nanoseconds unit{};
-    /// Empty for a file, which then is not read.
+    /// For a file this is empty, which means that no file is read.
     Value default_value{};
-    /// A file whose field has no default.
+    /// Whether this is a file that must be given, because its field has no default.
     bool required = false;
-    /// Sets those two from a new struct, which cannot be made until the model's unit is known.
+    /// Sets `default_value` and `required` from a newly made struct of parameters. That struct cannot be made until the
+    /// model's time unit is known.
     std::function<void(ParameterInfo& self, const void* parameters)> learn_default{};
     std::function<void(void* parameters, const std::string& checked_text)> assign{};
 };
@@ -131,10 +134,10 @@ struct ParameterRule {
     std::function<bool(const void* parameters)> holds;
 };
 
-/// From "2,3,5", "[2, 3, 5]" or "2 3 5".
+/// Splits a list that is written as "2,3,5", "[2, 3, 5]" or "2 3 5".
 std::vector<std::string> items_of(const std::string& list);
 
-/// Whether the field of a file can do without one.
+/// Whether a field that is read from a file has a usable value even if no file is given.
 template <class Field>
 bool has_default(const Field& field) {
     if constexpr (requires { field.empty(); })
@@ -180,8 +183,8 @@ public:
         });
     }
 
-    /// No field, but a rule that the parameters must keep together, such as a fixed total. Sweeps and searches leave
-    /// out the combinations that break it.
+    /// Declares no field, but a rule that the parameters must keep together, such as a fixed total. Sweeps and searches
+    /// leave out the combinations that break the rule.
     template <std::predicate<const Parameters&> Holds>
     Parameter(std::string text, Holds holds)
         : rule{std::move(text),
@@ -229,7 +232,7 @@ private:
     using Info = detail::ParameterInfo;
     using Kind = Info::Kind;
 
-    /// Also notes what such a field can hold.
+    /// Returns the kind of a field's type, and notes in `info` which numbers that type can hold.
     template <class Field>
     Kind kind_of() {
         if constexpr (std::is_arithmetic_v<Field> && !std::same_as<Field, bool>) {

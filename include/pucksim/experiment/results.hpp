@@ -15,6 +15,7 @@
 
 namespace pucksim {
 
+/// The name of a metric, and what kind of figure it is.
 struct MetricName {
     /// A model's output by its name, or an element's metric as "tellers.utilisation".
     std::string name;
@@ -22,22 +23,22 @@ struct MetricName {
     Metric::Role role = Metric::Role::other;
     Metric::Unit unit = Metric::Unit::none;
     LineKind line = LineKind::main;
-    /// How much of `name` is the element's, which may have dots of its own, as may the rest.
+    /// The length of the element's name at the start of `name`. The dots cannot tell, as any part may contain some.
     std::uint32_t element_size = 0;
-    /// For a figure in a table, such as "stay_by_hour[08].mean": the length of the part in brackets, with them.
+    /// For a figure in a table, such as "stay_by_hour[08].mean", the length of the row's name with its brackets.
     std::uint32_t row_size = 0;
-    /// As in Summary.
+    /// Whether the element is left out of reports unless it is asked for by name.
     bool hidden = false;
-    /// Null unless it is an output that was given some.
+    /// The label, unit and target of an output, or null if it has none.
     std::shared_ptr<const OutputOptions> options{};
 
-    /// Empty for a figure of the whole run.
+    /// The name of the element, which is empty for a figure of the whole run.
     std::string_view element() const { return std::string_view{name}.substr(0, element_size); }
-    /// Empty unless it is in a table.
+    /// The name of the row, which is empty unless the figure is in a table.
     std::string_view row() const {
         return row_size > 0 ? std::string_view{name}.substr(element_size + 1, row_size - 2) : "";
     }
-    /// What follows those two, such as "mean".
+    /// What follows the element and the row, such as "mean".
     std::string_view figure() const {
         return std::string_view{name}.substr(element_size > 0 || row_size > 0 ? element_size + row_size + 1 : 0);
     }
@@ -46,32 +47,35 @@ struct MetricName {
 
 /// The results of one run.
 struct Replication {
-    /// From 1.
+    /// Replications are numbered from 1.
     std::uint64_t number = 0;
+    /// A hash of which puck or callback ran at what time.
     std::uint64_t fingerprint = 0;
     /// One name for each value. Runs that have the same metrics share the list.
     std::shared_ptr<const std::vector<MetricName>> metrics{};
     std::vector<double> values{};
-    /// What it threw, if it failed. It then has no values.
+    /// The message of the exception, if the run failed. A failed run has no values.
     std::string error{};
 
     bool failed() const { return !error.empty(); }
-    /// NaN if it has no such metric.
+    /// The value of a metric, or NaN if the run has no such metric.
     double operator[](std::string_view metric) const;
 };
 
+/// The results of all the runs of one scenario.
 struct ScenarioResult {
-    /// With a value for every parameter.
+    /// The scenario, with a value for every parameter.
     Scenario scenario;
-    /// By number, failures included.
+    /// The runs in order of their numbers, including those that failed.
     std::vector<Replication> replications{};
-    /// How many replications in a row have the same sample of uncertain inputs. They count as one in an estimate.
+    /// How many consecutive replications share one sample of the uncertain inputs. An estimate uses their mean as one
+    /// observation.
     std::uint64_t runs_each = 1;
 
-    /// Of all its replications, in order of first appearance.
+    /// The metrics that any replication has, in order of first appearance.
     std::vector<MetricName> metrics() const;
-    /// One for each replication, and NaN where it failed or the metric is undefined. A count in a table is 0 for a run
-    /// that lacks its row.
+    /// A metric's value in each replication, or NaN where the run failed or the metric is undefined. A count in a table
+    /// is 0 for a run that lacks its row.
     std::vector<double> values(std::string_view metric) const;
     /// The histogram of an element that was given `Bins`, added up over the runs. Empty if there is none.
     std::vector<Bin> histogram(std::string_view element) const;
@@ -81,7 +85,7 @@ struct ScenarioResult {
 
 namespace detail {
 
-/// The words for these in stores and on the page, in the order of their enumerators.
+/// The words that stores and the web page use for roles, units and lines, in the order of their enumerators.
 inline constexpr std::string_view role_words[] = {
     "other",     "identity",      "state",        "capacity",  "in_use", "utilisation", "share",   "broken_share",
     "contents",  "mean_contents", "max_contents", "mean_stay", "level",  "mean_level",  "waiting", "mean_queue",
@@ -90,38 +94,42 @@ inline constexpr std::string_view unit_words[] = {"none", "count", "time", "shar
 inline constexpr std::string_view line_words[] = {"main", "get", "put", "draw", "entry"};
 static_assert(role_words[static_cast<int>(Metric::Role::bin)] == "bin");
 
-/// Advice for a name that is an element's, or a list with commas, rather than one of the metrics. Otherwise empty.
-std::string advice_on_form(std::string_view name, const std::vector<std::string>& metrics);
+/// Throws StudyError for a name that is not among `metrics`, with a hint. `of_first_runs` says that later runs may have
+/// further metrics.
+[[noreturn]] void refuse_metric(std::string_view name, const std::vector<MetricName>& metrics,
+                                bool of_first_runs = false);
 
-/// The names that these stand for, in their order. One may have wildcards, or be the name of a table. Throws
-/// StudyError, with a hint, if one stands for none.
+/// The names of the metrics that the patterns select, in the order of the patterns. A pattern is a name, has wildcards,
+/// or is the name of a table. Throws StudyError, with a hint, if a pattern selects nothing.
 std::vector<std::string> metrics_matching(const std::vector<std::string>& patterns,
                                           const std::vector<MetricName>& metrics);
+/// Whether a pattern, as in `metrics_matching`, selects this metric.
 bool stands_for(std::string_view pattern, const MetricName& metric);
 
-/// A scenario's values by metric, for looking up many of them: each takes no search through the names.
+/// A view of a scenario's values with an index by metric, so that looking up many metrics is fast.
 class Columns {
 public:
-    /// It shares the index of `neighbour`, if their runs have the same metrics.
+    /// If the runs of `neighbour` have the same metrics, its index is shared.
     explicit Columns(const ScenarioResult& scenario, const Columns* neighbour = nullptr);
 
     const std::vector<MetricName>& metrics() const;
     bool has(std::string_view metric) const;
-    /// Null if it has none.
+    /// Returns null if no run has the metric.
     const MetricName* find(std::string_view metric) const;
-    /// As ScenarioResult::values.
+    /// The same values as ScenarioResult::values gives.
     std::vector<double> operator[](std::string_view metric) const;
-    /// The number of each sample, from 0, with the mean of its defined values. Without samples, each run is one.
+    /// The number of each sample of uncertain inputs, from 0, with the mean of its defined values. In a study without
+    /// samples, each run counts as a sample.
     std::vector<std::pair<std::uint64_t, double>> by_sample(std::string_view metric) const;
-    /// Those means alone.
+    /// The means of `by_sample` without their numbers.
     std::vector<double> independent_values(std::string_view metric) const;
-    /// Of the values that are defined, without the cost of an interval.
+    /// The mean of the defined values. This is cheaper than `estimate`, as it makes no confidence interval.
     double mean(std::string_view metric) const;
-    /// As StudyResult::estimate and StudyResult::difference. `batches` is as in StudyResult.
+    /// These two are as StudyResult::estimate and StudyResult::difference. `batches` is StudyResult::batches.
     Estimate estimate(std::string_view metric, double confidence, bool batches) const;
     Estimate minus(const Columns& baseline, std::string_view metric, double confidence, bool batches) const;
     const ScenarioResult& scenario() const { return scenario_; }
-    /// Of each element that has one, added up over the runs.
+    /// The name and the histogram of each element that has a histogram, added up over the runs.
     std::vector<std::pair<std::string_view, std::vector<Bin>>> histograms() const;
 
 private:
@@ -129,7 +137,7 @@ private:
 
     const ScenarioResult& scenario_;
     std::shared_ptr<const Index> index_;
-    /// For each replication, the place of its list of names in the index, from 1.
+    /// For each replication, the position of its list of names in the index, from 1, or 0 if it has none.
     std::vector<std::size_t> list_of_;
 };
 
@@ -137,46 +145,53 @@ std::vector<Columns> columns_of(const std::vector<ScenarioResult>& scenarios);
 
 }  // namespace detail
 
+/// The results of every run of a study. It can be printed.
 struct StudyResult {
     std::string model;
-    /// As it was run. `replications` is the number that was reached.
+    /// The study as it was run. Its `replications` is the number that was reached.
     Study study;
     std::vector<ScenarioResult> scenarios{};
     /// Whether the "replications" are the batches of one run.
     bool batches = false;
-    /// For a result read from stores: the runs that were planned and are not there.
+    /// For a result that was read from stores, the number of planned runs that the stores do not have.
     std::uint64_t missing = 0;
-    /// For each of the model's rules that the sweeps ran into, the combinations that were left out for it.
+    /// For each of the model's rules, how many combinations of the sweeps were left out because they break it.
     std::map<std::string, std::size_t> left_out{};
 
-    /// Throws StudyError if there is no such scenario.
+    /// Finds a scenario by name. Throws StudyError if there is none.
     const ScenarioResult& operator[](std::string_view scenario) const;
     /// The index of the scenario that the others are compared with. Throws StudyError if there is none of that name.
     std::size_t baseline() const;
+    /// The metrics that any run has, in order of first appearance.
     std::vector<MetricName> metrics() const;
+    /// Whether any run has a metric of exactly this name.
+    bool has_metric(std::string_view metric) const;
     /// Throws StudyError, with a hint, unless some run has this metric.
     void require_metric(std::string_view metric) const;
+    /// How many runs failed.
     std::uint64_t failures() const;
     /// A hash of the fingerprints and the values of all runs.
     std::uint64_t fingerprint() const;
 
-    /// The mean across replications, at the study's confidence. Throws StudyError for an unknown name. An interval from
-    /// batches may be `withheld`.
+    /// The mean across replications, with its confidence interval, for the first scenario or the one that is named.
+    /// Throws StudyError for an unknown name. An interval from batches may be `withheld`.
     Estimate estimate(std::string_view metric) const { return estimate(metric, scenarios.at(0).scenario.name); }
     Estimate estimate(std::string_view metric, std::string_view scenario) const;
-    /// `scenario` minus `baseline`, paired by replication, which common random numbers make much sharper.
+    /// The mean of `scenario` minus `baseline`, paired by replication. Common random numbers make its interval much
+    /// narrower than those of the two means.
     Estimate difference(std::string_view metric, std::string_view scenario, std::string_view baseline) const;
     /// Whether every precision that was asked for has been reached.
     bool precise_enough() const;
 };
 
+/// Whether a low or a high value of a metric is better.
 enum class Best { lowest, highest };
 
-/// The scenarios that no other beats significantly. The true best is among them with the study's confidence, which is
-/// corrected for the number of comparisons. A deadlock flatters most figures, so a scenario in which any run had one
-/// takes no part, unless the metric is "deadlock". Nor does one whose runs all failed, or one that is not shown to
-/// meet what the study requires. There may then be none.
-/// A difference whose interval is withheld rules nothing out.
+/// The names of the scenarios that no other scenario beats significantly. The true best is among them with the study's
+/// confidence, which is corrected for the number of comparisons. A scenario takes no part if all its runs failed, if it
+/// is not shown to meet the study's requirements, or if any of its runs had a deadlock (unless the metric is
+/// "deadlock"), since a deadlock makes most figures look good. The list may therefore be empty. A difference whose
+/// interval is withheld rules out no scenario.
 std::vector<std::string> could_be_best(const StudyResult& result, std::string_view metric, Best best);
 
 }  // namespace pucksim

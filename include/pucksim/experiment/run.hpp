@@ -17,7 +17,7 @@ class StudyRecords;
 
 namespace detail {
 class Plan;
-class Team;
+class WorkerGroup;
 
 /// A run, with the index of its scenario.
 struct Finished {
@@ -25,47 +25,50 @@ struct Finished {
     Replication replication;
 };
 
-/// Keeps finished runs. See Store.
-class Archive {
+/// What a study needs from a place that keeps finished runs. Store implements it.
+class RunStore {
 public:
-    virtual ~Archive() = default;
-    /// Returns the runs of this study that it already has, or throws if it holds another study.
+    virtual ~RunStore() = default;
+    /// Returns the stored runs of this study. Throws if the store holds another study.
     virtual std::vector<Finished> open(const Plan& plan, const RunOptions& options) = 0;
-    /// The same, after the plan that it opened has changed its scenarios.
+    /// Returns the stored runs again, after a search has changed the scenarios of the plan.
     virtual std::vector<Finished> revise(const Plan& plan) = 0;
+    /// Notes how many replications each scenario is planned to have.
     virtual void expect(std::uint64_t replications) = 0;
     virtual void save(std::span<const Finished> runs) = 0;
-    /// Saves any runs that it has had to keep back.
+    /// Saves any runs that `save` had to postpone.
     virtual void finish() = 0;
-    /// Notes that the model has not repeated itself, so that its runs are never taken for results.
-    virtual void discredit() = 0;
+    /// Notes that a repeated run gave other results, so that the stored runs are never used.
+    virtual void mark_not_repeatable() = 0;
 };
 
-/// Takes runs away to other processes. See Cluster.
-class Helpers {
+/// What a study needs from other processes that can make its runs. Cluster implements it.
+class RemoteWorkers {
 public:
-    virtual ~Helpers() = default;
-    /// Returns the workers of each process that will help, or throws if any has another study.
-    virtual std::vector<Team*> open(const Plan& plan) = 0;
+    virtual ~RemoteWorkers() = default;
+    /// Returns the workers of each process that will help. Throws if any process has another study.
+    virtual std::vector<WorkerGroup*> open(const Plan& plan) = 0;
 };
 
 }  // namespace detail
 
+/// Optional additions to `run_study` and `run_search`.
 struct RunOptions {
     /// A Store, from which the study resumes and to which it adds.
-    detail::Archive* store = nullptr;
+    detail::RunStore* store = nullptr;
     /// A Cluster, which shares the work.
-    detail::Helpers* cluster = nullptr;
-    /// Names that the caller will look up. If one is in no scenario's first run, the study throws StudyError
-    /// rather than make the further runs.
+    detail::RemoteWorkers* cluster = nullptr;
+    /// Metrics that the caller will look up. If one of them is in the first run of no scenario, the study throws
+    /// StudyError before it makes the remaining runs.
     std::vector<std::string> metrics{};
-    /// Called now and then on the calling thread, with the runs done and due in this call.
+    /// Called regularly on the calling thread, with how many runs this call has made and has to make.
     std::function<void(std::uint64_t done, std::uint64_t total)> progress{};
-    /// Called on its thread before each run. What it returns, such as a Log, lives until the model function returns.
+    /// Called before each run, on the run's thread. What it returns, such as a Log, lives until the model function
+    /// returns.
     std::function<std::shared_ptr<void>(Simulation&)> attach{};
-    /// Called on its thread after each run that succeeds.
+    /// Called after each run that succeeds, on the run's thread.
     std::function<void(const Result&)> on_result{};
-    /// Gets the rows of every run. With a store, they go into that too.
+    /// Receives the records of every run. If there is a store, the records go into the store too.
     StudyRecords* records = nullptr;
 };
 
@@ -76,7 +79,7 @@ public:
 };
 
 /// Runs every replication of every scenario. A bad study throws StudyError before anything runs. A replication that
-/// throws is kept as failed, and the others go on. It throws NotRepeatable if the model does not repeat itself.
+/// throws is kept as failed, and the others go on. Throws NotRepeatable if a repeated run gives other results.
 StudyResult run_study(const Model& model, const Study& study, const RunOptions& options = {});
 
 }  // namespace pucksim

@@ -12,21 +12,22 @@ namespace pucksim {
 /// Whether a scenario's means are within limits, with the study's confidence.
 enum class LimitVerdict { met, undecided, broken };
 
-/// For each scenario, on all that the study requires. The chance that any scenario is wrongly said to meet them is at
-/// most what the confidence leaves. One with a run that failed meets none.
+/// Tests each scenario against all the limits in `study.require`. The chance that any scenario is wrongly said to meet
+/// them is at most 1 minus the confidence. A scenario with a failed run is never said to meet them.
 std::vector<LimitVerdict> check_requirements(const StudyResult& result);
 
-/// By their names.
+/// The outcome of choosing among scenarios, which are given by name.
 struct BestScenarios {
-    /// None if no scenario is shown to meet the requirements.
+    /// Empty if no scenario is shown to meet the requirements.
     std::optional<std::string> best{};
-    /// The others that meet them and could be the best.
+    /// The other scenarios that meet the requirements and could be the best.
     std::vector<std::string> rivals{};
-    /// Those that look better than the best, and are neither shown to meet the requirements nor to break them.
+    /// The scenarios that look better than the best, but are shown neither to meet the requirements nor to break them.
     std::vector<std::string> undecided{};
 };
 
-/// Of the scenarios that `could_be_best`, the best is the one with the best mean, or else the first.
+/// Chooses among the scenarios that `could_be_best` gives. It takes the one with the best mean, or with `prefer_first`
+/// the first one.
 BestScenarios select_best(const StudyResult& result, std::string_view metric, Best goal, bool prefer_first = false);
 
 namespace detail {
@@ -36,10 +37,10 @@ inline constexpr std::string_view limit_verdict_words[] = {"met", "undecided", "
 /// Clopper and Pearson's bounds for the chance of an event. Each is wrong with at most the chance `error`.
 std::pair<double, double> bounds_of_chance(double events, double tries, double error);
 
-/// Whether the limit is between 0 and 1, and each value that is defined is 0 or 1. Student's interval is then far too
-/// narrow for a rare event, and has no width at all for one that was never seen.
+/// Whether a limit is on a probability: it lies between 0 and 1, and every defined value is 0 or 1. Student's interval
+/// is then far too narrow for a rare event, and has no width at all for an event that was never seen.
 bool is_on_a_chance(const MetricLimit& required, std::span<const double> values);
-/// The runs in which such a limit is shown for one of so many scenarios, if none of them goes against it.
+/// How many runs it takes to show that one of `scenarios` meets a limit on a probability, if every run is favourable.
 double least_runs_to_show(const MetricLimit& required, double confidence, std::size_t scenarios);
 
 }  // namespace detail

@@ -11,22 +11,26 @@
 
 namespace pucksim {
 
+/// Options for `fit_distributions`. A family is a type of distribution, such as Gamma.
 struct ValueFitOptions {
-    /// For each value, whether it is of a stay that had not ended, and so only a lower bound. Empty if none is.
+    /// For each value, whether it is censored: the stay had not ended, so the value is only a lower bound. Leave it
+    /// empty if no value is censored.
     std::vector<bool> unfinished{};
-    /// The step to whose nearest multiple the values were rounded, or 0 for none. By default the values show it.
+    /// The step to whose nearest multiple the values were rounded, or 0 if they are exact. By default it is inferred
+    /// from the values.
     std::optional<double> rounded{};
-    /// Where the families that start at 0 are to start instead. By default it is estimated if none fits from 0.
+    /// A lower bound to use in place of 0, for the families that start at 0. By default the shift is estimated if no
+    /// family fits without one.
     std::optional<double> shift{};
-    /// Estimate that in any case.
+    /// Estimate the shift even if a family fits without one.
     bool estimate_shift = false;
-    /// FamilyFit only the families of whole numbers.
+    /// Fit only the families of whole numbers.
     bool counts = false;
-    /// FamilyFit only these, such as "Gamma".
+    /// Fit only these families, such as "Gamma".
     std::vector<std::string> families{};
 };
 
-/// A test's statistic, and the probability of one as extreme if what is tested is true. NaN if it cannot be made.
+/// A test's statistic and its p value. Both are NaN if the test cannot be made.
 struct FitTest {
     double statistic = detail::unset;
     double p = detail::unset;
@@ -34,12 +38,12 @@ struct FitTest {
     bool rejects() const { return p < 0.01; }
 };
 
-/// The share of a distribution that is at most a value.
+/// A cumulative distribution function, which gives the probability of a draw of at most its argument.
 using CumulativeShare = std::function<double(double)>;
 
-/// One family, with the parameters under which the values are most likely.
+/// One family, with the maximum-likelihood estimates of its parameters.
 struct FamilyFit {
-    /// With its shift and its zeros: what a model draws from.
+    /// The distribution for a model to draw from, which is `family` with its shift and its zeros.
     AnyDistribution distribution() const;
     bool rejected() const { return anderson_darling.rejects() || kolmogorov_smirnov.rejects(); }
 
@@ -50,35 +54,38 @@ struct FamilyFit {
     double log_likelihood = 0;
     /// Akaike's criterion: twice the estimated parameters, less twice the log-likelihood. Lower is better.
     double aic = 0;
-    /// Both allow for the estimated parameters, and for rounded and unfinished values.
+    /// Two tests of the goodness of fit. Both allow for the estimated parameters, and for rounded and censored values.
     FitTest anderson_darling{};
     FitTest kolmogorov_smirnov{};
     CumulativeShare cumulative{};
 };
 
+/// What `fit_distributions` found.
 struct FittedValues {
     std::size_t count = 0;
     std::size_t unfinished = 0;
-    /// The step of the values, or 0 if they have none.
+    /// The step to which the values are rounded, or 0 if they have none.
     double step = 0;
-    /// The lowest AIC first.
+    /// The fit of each suitable family, with the lowest AIC first.
     std::vector<FamilyFit> fits{};
-    /// The first fit that is not rejected. If there is none, it is a table of the values themselves.
+    /// The distribution to use, which is the first fit that is not rejected. If all are rejected, it is an empirical
+    /// distribution of the values.
     AnyDistribution advice{};
-    /// The correlation of the finished values' ranks with their places, and with the ranks that follow them.
+    /// Tests of independence, on the ranks of the finished values. `trend` correlates each rank with its position, and
+    /// `correlation` with the ranks that follow it.
     FitTest trend{};
     FitTest correlation{};
-    /// Sentences on how the values were taken, and on what stands against the advice.
+    /// Sentences on how the values were interpreted, and on any reasons to doubt the advice.
     std::vector<std::string> notes{};
-    /// That of the values, by Kaplan and Meier's method.
+    /// The cumulative distribution of the values themselves, by Kaplan and Meier's method.
     CumulativeShare observed{};
 };
 
-/// Fits each family that suits the values, which are in the order in which they came about. Throws
-/// std::invalid_argument if there are none, if one is not finite, or if the options do not go with them.
+/// Fits each family that suits the values, which should be in the order in which they were observed. Throws
+/// std::invalid_argument if there are none, if one is not finite, or if the options do not suit them.
 FittedValues fit_distributions(std::span<const double> values, const ValueFitOptions& options = {});
 
-/// As `pucksim fit` prints it.
+/// The report that `pucksim fit` prints.
 std::string to_string(const FittedValues& fits);
 
 /// The least value at which `cumulative` reaches `share`, to about 12 digits.

@@ -29,14 +29,16 @@ public:
 /// Which number of a date such as 01/02/03 comes first.
 enum class DateOrder { unknown, day_first, month_first, year_first };
 
-/// For what a file does not settle by itself.
+/// Settings for what cannot be inferred from the file itself.
 struct TableOptions {
-    /// A name that iconv knows, such as "windows-1250" or "UTF-16". A file in an 8-bit code page gives its numbers
-    /// without it.
+    /// A name that iconv knows, such as "windows-1250" or "UTF-16". The numbers of a file in an 8-bit code page can be
+    /// read without naming its encoding.
     std::string encoding = "UTF-8";
+    /// Either '.' or ','. By default it is inferred from the cells.
     std::optional<char> decimal_mark{};
+    /// By default the order is inferred from the dates in each column.
     DateOrder date_order = DateOrder::unknown;
-    /// Of the times that have no offset.
+    /// The time zone of the times that have no offset from UTC.
     TimeZone time_zone{};
 };
 
@@ -48,17 +50,19 @@ public:
 
     std::size_t size() const;
     bool empty() const { return size() == 0; }
-    /// Counts from 0; throws std::out_of_range past the end.
+    /// The row at an index, counted from 0 below the header. Throws std::out_of_range past the end.
     Row operator[](std::size_t index) const;
     Iterator begin() const;
     Iterator end() const;
 
-    /// As the header has them.
+    /// The names of the columns, as the header spells them.
     std::vector<std::string> columns() const;
+    /// Here and in every other call, a column's name may differ from the header in letter case, spaces and punctuation.
     bool has_column(std::string_view column) const;
+    /// These read a whole column, as `Row::number` and `Row::date_time` read one cell.
     std::vector<double> numbers(std::string_view column) const;
     std::vector<DateTime> date_times(std::string_view column) const;
-    /// The same cells as a clock on the wall showed them.
+    /// A column of dates and times as a local clock showed them, without their offsets from UTC.
     std::vector<LocalTime> clock_times(std::string_view column) const;
 
 private:
@@ -69,32 +73,33 @@ private:
     std::shared_ptr<const detail::Sheet> sheet_;
 };
 
-/// Each call throws InputError if the column is absent or the cell is not of the kind asked for.
+/// One row of a table. Each call reads the cell in the named column, and throws InputError if the column is absent or
+/// the cell is not of the kind that is asked for.
 class Table::Row {
 public:
     double number(std::string_view column) const;
     int integer(std::string_view column) const;
-    /// Yes, true or 1, or else no, false, 0 or blank.
+    /// True for yes, y, true, t or 1, and false for no, n, false, f, 0 or a blank.
     bool is_yes(std::string_view column) const;
     /// A list such as "1 3 4". A blank cell is an empty list.
     std::vector<int> integers(std::string_view column) const;
-    /// Minutes since midnight: 8:00 is 480.
+    /// A time of day, in minutes since midnight, so that 8:00 is 480.
     double clock_minutes(std::string_view column) const;
-    /// The same as a duration.
+    /// A time of day, as the duration since midnight.
     std::chrono::microseconds time_of_day(std::string_view column) const;
     /// A date, with or without a time and an offset from UTC.
     DateTime date_time(std::string_view column) const;
-    /// The same as a clock on the wall showed it.
+    /// A date and time as a local clock showed it, without its offset from UTC.
     LocalTime clock_time(std::string_view column) const;
-    /// Such as 26:15 or 90 min. A plain number needs a `unit`, or a column that has one.
+    /// A length of time, such as 26:15 or 90 min. A plain number needs a `unit`, or another column that names the unit.
     std::chrono::microseconds duration(std::string_view column,
                                        std::optional<std::chrono::duration<double, std::nano>> unit = {}) const;
     std::chrono::microseconds duration(std::string_view column, std::string_view unit_column) const;
-    /// Such as Mon-Fri.
+    /// A set of days, such as Mon-Fri.
     DaySet days(std::string_view column) const;
-    /// Such as Lognormal(30, 16), or a number.
+    /// A distribution, such as Lognormal(30, 16). A plain number gives a Constant.
     AnyDistribution distribution(std::string_view column) const;
-    /// UTF-8, without surrounding spaces. Text that could not be decoded is refused.
+    /// The cell in UTF-8, without surrounding spaces. Text that could not be decoded is refused.
     std::string text(std::string_view column) const;
     bool blank(std::string_view column) const;
 
@@ -134,11 +139,11 @@ private:
 
 /// Reads a CSV file. Its header is the first row that holds every `required` column.
 Table read_table(const std::string& path, const std::vector<std::string>& required, const TableOptions& options = {});
-/// The same for a file's contents in memory. `name` stands for the file in messages.
+/// Like `read_table`, for a file's contents in memory. `name` stands for the file in messages.
 Table parse_table(std::string_view text, const std::string& name, const std::vector<std::string>& required,
                   const TableOptions& options = {});
 
-/// With only an encoding.
+/// Short forms for when the encoding is the only option.
 inline Table read_table(const std::string& path, const std::vector<std::string>& required, std::string_view encoding) {
     return read_table(path, required, {.encoding = std::string{encoding}});
 }

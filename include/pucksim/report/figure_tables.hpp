@@ -19,11 +19,13 @@ struct FigureTable {
     std::vector<std::string> figures{};
 };
 
-/// With every row that any run has. Given some `metrics`, it has only their rows and columns.
+/// The tables of these scenarios, with every row that any run has. If `metrics` is given, the tables have only the rows
+/// and columns of those metrics.
 std::vector<FigureTable> figure_tables(std::span<const Columns> scenarios,
                                        const std::vector<std::string>* metrics = nullptr);
 
-/// "met", "missed", "undecided" if the interval has values of both kinds, or nothing if there is no target.
+/// Compares an estimate with its output's target. Returns "met", "missed", "undecided" if the confidence interval lies
+/// on both sides of the target, or an empty text if there is no target.
 std::string_view verdict_on(const Estimate& estimate, const OutputOptions& output);
 
 }  // namespace pucksim::detail

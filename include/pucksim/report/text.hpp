@@ -7,10 +7,11 @@
 
 namespace pucksim {
 
-/// How the run ended, any deadlock, a table for each kind of element or an overview of many, and who was left waiting.
+/// Prints how the run ended, any deadlock, the outputs, the elements' figures, and the pucks that were left waiting. A
+/// model with many elements gets an overview of them.
 std::ostream& operator<<(std::ostream& out, const Result& result);
 
-/// All the figures of the elements whose names match, however many they are, and even if they are hidden.
+/// All the figures of the elements whose names match the pattern, however many they are, and even if they are hidden.
 std::string element_tables(const Result& result, std::string_view pattern = "*");
 
 /// The facilities, storages and queues, in the columns of GPSS/H's standard report.

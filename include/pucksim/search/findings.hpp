@@ -16,15 +16,15 @@ struct Findings {
         Best goal;
     };
 
-    /// If there was one, the result is its `finalists`.
+    /// The search, if there was one. The StudyResult is then its `finalists`.
     const SearchResult* search = nullptr;
-    /// If a metric is to be lowest or highest, in a search or among the scenarios of a study.
+    /// The best scenarios, if a search or a study was asked for the lowest or the highest value of a metric.
     std::optional<Ranking> ranking{};
-    /// The command that runs the best of a search.
+    /// The command that runs the best scenario of a search.
     std::string command{};
-    /// For each scenario, if the study requires anything.
+    /// Whether each scenario meets the study's requirements. It is empty if there are none.
     std::vector<LimitVerdict> verdicts{};
-    /// For each scenario, if the study has samples.
+    /// The sensitivity analysis of each scenario. It is empty unless the study samples uncertain inputs.
     std::vector<ScenarioSensitivity> sensitivity{};
 };
 

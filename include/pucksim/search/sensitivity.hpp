@@ -9,7 +9,7 @@
 
 namespace pucksim {
 
-/// A figure with the ends of its confidence interval. Whatever there are too few samples for is NaN.
+/// A figure with the ends of its confidence interval. Any of the three is NaN if there are too few samples for it.
 struct BoundedFigure {
     double value;
     double low;
@@ -21,7 +21,7 @@ struct InputEffect {
     std::string input;
     /// The share of the metric's variance that this input explains by itself: Sobol's first-order index.
     BoundedFigure share;
-    /// Spearman's, which is above 0 if the metric rises with the input.
+    /// Spearman's rank correlation, which is above 0 if the metric rises with the input.
     double rank_correlation;
 };
 
@@ -29,13 +29,15 @@ struct InputEffect {
 struct MetricSpread {
     std::string metric;
     Estimate estimate;
+    /// The 5th, 50th and 95th percentiles over the samples.
     BoundedFigure p5;
     BoundedFigure p50;
     BoundedFigure p95;
-    /// The largest first.
+    /// The effect of each input, with the largest first.
     std::vector<InputEffect> effects;
 };
 
+/// What `analyse_sensitivity` found for one scenario.
 struct ScenarioSensitivity {
     std::string scenario;
     std::vector<MetricSpread> metrics;
@@ -43,12 +45,12 @@ struct ScenarioSensitivity {
     std::vector<BoundedFigure> chances_of_failing;
 };
 
-/// For each scenario of a study that has `samples`. The value of a sample is the mean of its runs. Throws StudyError
-/// for a study without samples, or an unknown metric.
+/// Analyses how the metrics depend on the uncertain inputs, in each scenario of a study that has `samples`. The value
+/// of a sample is the mean of its runs. Throws StudyError for a study without samples, or for an unknown metric.
 std::vector<ScenarioSensitivity> analyse_sensitivity(const Model& model, const StudyResult& result,
                                                      const std::vector<std::string>& metrics);
 
-/// The spreads, the inputs that matter most, and the chance that each of the study's requirements fails.
+/// Tables of the spreads, of the inputs that matter most, and of the chance that each requirement fails.
 std::string sensitivity_table(const Study& study, const std::vector<ScenarioSensitivity>& scenarios);
 
 }  // namespace pucksim

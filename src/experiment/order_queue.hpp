@@ -10,11 +10,12 @@
 
 #include "wire.hpp"
 
-// The memory that a Crew shares with its workers. It has no locks, so a worker may die at any moment, and a run costs
-// no system call.
+// The memory that a WorkerPool shares with its workers. It has no locks, so a worker may die at any moment without
+// blocking the others, and a run costs no system call.
 namespace pucksim::detail {
 
-/// An order that may be read while it is written. What is read then is a mixture, which must not be acted on.
+/// An order that may be read while it is being written. The reader then gets a mixture of two orders, and must discard
+/// it.
 class SharedOrder {
 public:
     void store(const Order& order) {
@@ -33,43 +34,44 @@ private:
     std::array<std::atomic<std::uint64_t>, Words{}.size()> words_;
 };
 
-/// The orders that wait for any worker.
-struct Board {
+/// A ring buffer of the orders that no worker has taken yet.
+struct OrderQueue {
     static constexpr std::size_t room = 2048;
 
     alignas(64) std::atomic<std::uint64_t> taken;
     alignas(64) std::atomic<std::uint64_t> posted;
     std::atomic<bool> closed;
     Bell for_workers;
-    Bell for_crew;
+    Bell for_pool;
     std::array<SharedOrder, room> orders;
 };
 
-/// What one worker is doing, and the bytes of its deliveries.
-struct Seat {
+/// The order that one worker is running, and a ring buffer that carries its deliveries back to the pool.
+struct WorkerChannel {
     static constexpr std::size_t room = std::size_t{256} << 10;
 
-    /// Takes the next order, and shows it here first, so that it is not lost with the worker.
-    std::optional<Order> claim(Board& board) {
-        for (std::uint64_t next = board.taken; next < board.posted;) {
-            const Order claimed = board.orders[next % Board::room].load();
+    /// Takes the next order from the queue. The order is first copied to this channel, so that the pool knows which run
+    /// failed if the worker dies.
+    std::optional<Order> claim(OrderQueue& queue) {
+        for (std::uint64_t next = queue.taken; next < queue.posted;) {
+            const Order claimed = queue.orders[next % OrderQueue::room].load();
             order.store(claimed);
             busy.store(true, std::memory_order_release);
-            if (!board.taken.compare_exchange_weak(next, next + 1)) continue;
-            if ((next + 1) % (Board::room / 2) == 0) board.for_crew.ring();
+            if (!queue.taken.compare_exchange_weak(next, next + 1)) continue;
+            if ((next + 1) % (OrderQueue::room / 2) == 0) queue.for_pool.ring();
             return claimed;
         }
         busy = false;
         return std::nullopt;
     }
 
-    void send(std::string_view text, Board& board) {
-        while (!text.empty() && !board.closed) {
+    void send(std::string_view text, OrderQueue& queue) {
+        while (!text.empty() && !queue.closed) {
             const std::size_t end = written.load(std::memory_order_relaxed);
             const std::size_t count = text.copy(&bytes[end % room], std::min(room - (end - read), room - end % room));
             text.remove_prefix(count);
             written.store(end + count, std::memory_order_release);
-            if (count == 0 || end / (room / 2) != (end + count) / (room / 2)) board.for_crew.ring();
+            if (count == 0 || end / (room / 2) != (end + count) / (room / 2)) queue.for_pool.ring();
             if (count == 0) std::this_thread::sleep_for(100us);
         }
     }
@@ -84,7 +86,7 @@ struct Seat {
 
     std::atomic<bool> busy;
     SharedOrder order;
-    /// Where the run's simulated time is, in the worker's own memory.
+    /// The address of the run's simulated time, in the worker's own memory.
     std::atomic<const std::int64_t*> clock;
     std::atomic<std::size_t> written;
     alignas(64) std::atomic<std::size_t> read;

@@ -1,4 +1,4 @@
-#include "messages.hpp"
+#include "mpi_calls.hpp"
 
 #include <fmt/format.h>
 
@@ -34,9 +34,9 @@ struct Outgoing {
     MPI_Request request = MPI_REQUEST_NULL;
 };
 
-// MPI belongs to the process, and so do these.
+// These are global, because MPI's own state belongs to the whole process.
 bool began_here = false;
-/// Keeps our messages apart from the program's own.
+/// A communicator of our own, which keeps our messages apart from the program's.
 MPI_Comm ranks = MPI_COMM_NULL;
 std::list<Outgoing> outgoing;
 
@@ -69,8 +69,7 @@ Place join() {
     leave();
     throw StudyError(
         fmt::format("the launcher started {} processes, but MPI finds {}, so several would run the whole study. Use "
-                    "the mpirun of the "
-                    "MPI that pucksim was built with",
+                    "the mpirun of the MPI that pucksim was built with",
                     told.size > 1 ? std::to_string(told.size) : "more", place.size));
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-/// All that pucksim asks of MPI. It is linked in only if it was found when pucksim was built.
+/// The few calls that pucksim makes to MPI. MPI is linked in only if it was found when pucksim was built.
 namespace pucksim::detail::mpi {
 
 struct Place {
@@ -16,13 +16,13 @@ bool is_built_in();
 Place launched();
 /// Whether the program has called MPI_Init.
 bool has_begun();
-/// Throws StudyError if MPI does not find the processes that the launcher started.
+/// Initialises MPI if need be. Throws StudyError if MPI does not find the processes that the launcher started.
 Place join();
-/// Finalises MPI only if `join` began it.
+/// Finalises MPI, but only if `join` initialised it.
 void leave();
-/// It does not wait, so two ranks may send to each other at once.
+/// Sends without blocking, so two ranks may send to each other at once.
 void send(int to, std::string bytes);
-/// Nor does this.
+/// Returns the next message from a rank, or nothing if none has arrived. It does not block.
 std::optional<std::string> receive(int from);
 
 }  // namespace pucksim::detail::mpi

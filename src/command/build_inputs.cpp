@@ -1,4 +1,4 @@
-#include "ingredients.hpp"
+#include "build_inputs.hpp"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view absent = "absent";
 
-std::string mark_of(const std::string& file, bool is_source) {
+std::string signature_of(const std::string& file, bool is_source) {
     std::error_code error;
     const std::uintmax_t size = fs::file_size(file, error);
     if (error) return std::string{absent};
@@ -24,7 +24,7 @@ std::string mark_of(const std::string& file, bool is_source) {
     return fmt::format("{}#{:x}", size, std::hash<std::string>{}(contents));
 }
 
-/// Make's spelling has a backslash before a space or a #, and doubles each $.
+/// Undoes Make's escapes, which are a backslash before a space or a #, and a doubled $.
 std::string unescaped(std::string_view name) {
     std::string plain;
     for (; !name.empty(); name.remove_prefix(1)) {
@@ -40,13 +40,13 @@ std::string unescaped(std::string_view name) {
 
 }  // namespace
 
-void Ingredients::record(const fs::path& file, fs::file_time_type start) const {
+void BuildInputs::record(const fs::path& file, fs::file_time_type start) const {
     std::ostringstream lines;
     for (const bool is_source : {true, false}) {
         for (const std::string& name : is_source ? sources : binaries) {
-            const std::string mark = mark_of(name, is_source);
+            const std::string mark = signature_of(name, is_source);
             if (mark == absent && is_source) return;
-            // A time in the future is another clock's, and no sign of a change.
+            // A time in the future comes from another machine's clock, and is no sign of a change.
             std::error_code error;
             const fs::file_time_type changed = fs::last_write_time(name, error);
             if (changed > start && changed <= fs::file_time_type::clock::now()) return;
@@ -60,8 +60,8 @@ bool is_as_recorded(const fs::path& file) {
     std::ifstream lines{file};
     std::string kind;
     for (std::string mark, name; lines >> kind >> mark >> std::quoted(name);)
-        if (mark != mark_of(name, kind == "1")) return false;
-    return kind == "end";  // Otherwise it is being written, or the disk was full.
+        if (mark != signature_of(name, kind == "1")) return false;
+    return kind == "end";  // Otherwise the file is still being written, or the disk was full.
 }
 
 Words dependencies_in(const fs::path& file) {

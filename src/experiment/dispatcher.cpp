@@ -1,4 +1,4 @@
-#include "execute.hpp"
+#include "dispatcher.hpp"
 
 #include <atomic>
 
@@ -10,10 +10,10 @@
 namespace pucksim::detail {
 namespace {
 
-/// For the whole process, since a rank may still deliver the runs of a study that was given up.
+/// Tickets are unique in the whole process, since an MPI rank may still deliver the runs of a study that was abandoned.
 std::atomic<std::uint64_t> next_ticket = 0;
 
-/// For a team that has no rivals, this only keeps the orders from taking much memory.
+/// The most orders that a group holds if it is the only group. The limit only saves memory.
 constexpr std::size_t most_held = 16'384;
 
 Order::Records records_wanted(const StudyRecords* records) {
@@ -22,7 +22,7 @@ Order::Records records_wanted(const StudyRecords* records) {
     return std::ranges::find(tables, stays_table) != tables.end() ? Order::Records::with_stays : Order::Records::usual;
 }
 
-TakePiece keeper_of_pieces(StudyRecords* records) {
+TakePiece saver_of_pieces(StudyRecords* records) {
     if (records == nullptr) return {};
     return [records](const Delivery& message) {
         std::string_view piece = message.extra;
@@ -31,38 +31,38 @@ TakePiece keeper_of_pieces(StudyRecords* records) {
     };
 }
 
-Assignment with_keeper(Assignment assignment) {
-    assignment.take_piece = keeper_of_pieces(assignment.hooks.records);
-    return assignment;
+WorkerOptions with_saver_of_pieces(WorkerOptions worker_options) {
+    worker_options.take_piece = saver_of_pieces(worker_options.hooks.records);
+    return worker_options;
 }
 
 }  // namespace
 
-Dispatcher::Dispatcher(const Plan& plan, Assignment assignment, const std::vector<Team*>& ranks)
+Dispatcher::Dispatcher(const Plan& plan, WorkerOptions worker_options, const std::vector<WorkerGroup*>& ranks)
     : plan_(plan),
-      records_(assignment.hooks.records),
-      crew_(plan, with_keeper(std::move(assignment))),
-      accounts_{{&crew_}} {
-    for (Team* rank : ranks) accounts_.push_back({rank});
+      records_(worker_options.hooks.records),
+      pool_(plan, with_saver_of_pieces(std::move(worker_options))),
+      loads_{{&pool_}} {
+    for (WorkerGroup* rank : ranks) loads_.push_back({rank});
 }
 
 std::size_t Dispatcher::workers() const {
     std::size_t count = 0;
-    for (const Account& account : accounts_) count += account.team->size();
+    for (const GroupLoad& load : loads_) count += load.group->size();
     return count;
 }
 
-std::size_t Dispatcher::appetite(const Account& account, std::size_t left) const {
-    // Towards the end nobody gets a stock, so that all finish together.
-    const std::size_t stock = std::min(std::max(account.recent, account.earlier) / 2, left / accounts_.size());
-    const std::size_t wanted = accounts_.size() == 1 ? most_held : account.team->size() + stock;
-    return std::min(left, wanted - std::min(wanted, account.held));
+std::size_t Dispatcher::orders_wanted(const GroupLoad& load, std::size_t left) const {
+    // Towards the end no group gets spare orders, so that all the groups finish together.
+    const std::size_t stock = std::min(std::max(load.recent, load.earlier) / 2, left / loads_.size());
+    const std::size_t wanted = loads_.size() == 1 ? most_held : load.group->size() + stock;
+    return std::min(left, wanted - std::min(wanted, load.held));
 }
 
 void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
     std::optional<StopSignals> signals;
     if (const Supervisor* supervisor = plan_.model.supervisor();
-        supervisor && supervisor->venue != Venue::calling_thread)
+        supervisor && supervisor->mode != RunMode::calling_thread)
         signals.emplace();
     const std::uint64_t first_ticket = next_ticket.fetch_add(tasks.size());
     const std::uint64_t goal = done_ + tasks.size();
@@ -73,21 +73,21 @@ void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
     std::vector<Delivery> deliveries;
     auto tenth_ends = std::chrono::steady_clock::now();
     for (std::size_t given = 0; done_ < goal && !stopped_; deliveries.clear()) {
-        for (Account& account : accounts_) {
+        for (GroupLoad& load : loads_) {
             orders.clear();
-            for (const std::size_t end = given + appetite(account, tasks.size() - given); given < end; ++given)
+            for (const std::size_t end = given + orders_wanted(load, tasks.size() - given); given < end; ++given)
                 orders.push_back({tasks[given], first_ticket + given, records});
-            account.held += orders.size();
-            if (!orders.empty()) account.team->give(orders);
+            load.held += orders.size();
+            if (!orders.empty()) load.group->give(orders);
         }
-        crew_.wait(accounts_.size() > 1 ? 500us : 10'000us);
+        pool_.wait(loads_.size() > 1 ? 500us : 10'000us);
         const bool begins_a_tenth = std::chrono::steady_clock::now() >= tenth_ends;
         if (begins_a_tenth) tenth_ends = std::chrono::steady_clock::now() + 100ms;
-        for (Account& account : accounts_) {
+        for (GroupLoad& load : loads_) {
             const auto earlier = std::ssize(deliveries);
-            account.team->collect(deliveries);
+            load.group->collect(deliveries);
             if (records_ != nullptr)
-                divert_pieces(deliveries, static_cast<std::size_t>(earlier), keeper_of_pieces(records_));
+                divert_pieces(deliveries, static_cast<std::size_t>(earlier), saver_of_pieces(records_));
             // A worker that dies just as it delivers has its run reported twice.
             const auto is_stale = [&](const Delivery& run) {
                 const std::uint64_t index = run.ticket - first_ticket;
@@ -98,15 +98,15 @@ void Dispatcher::run(std::span<const Task> tasks, const Accept& accept) {
             deliveries.erase(std::remove_if(deliveries.begin() + earlier, deliveries.end(), is_stale),
                              deliveries.end());
             const auto count = static_cast<std::size_t>(std::ssize(deliveries) - earlier);
-            account.held -= count;
-            if (begins_a_tenth) account.earlier = std::exchange(account.recent, 0);
-            account.recent += count;
+            load.held -= count;
+            if (begins_a_tenth) load.earlier = std::exchange(load.recent, 0);
+            load.recent += count;
         }
         for (Delivery& run : deliveries) run.ticket -= first_ticket;
         done_ += deliveries.size();
         if (records_ != nullptr) records_->check();
         accept(deliveries);
-        crew_.report(done_, due_);
+        pool_.report(done_, due_);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "search.hpp"
+#include "minimise.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -28,8 +28,7 @@ Corner descend(const std::function<Corner(const Coordinates&)>& corner_at, const
         return from;
     };
     for (int step = 0;; ++step) {
-        for (auto next = corners.begin(); next != corners.end(); ++next)
-            for (auto at = next; at != corners.begin() && at->cost < at[-1].cost; --at) std::iter_swap(at, at - 1);
+        std::ranges::stable_sort(corners, {}, &Corner::cost);
         const Corner best = corners.front();
         Corner& worst = corners.back();
         if (step == most_steps || !(worst.cost - best.cost > 1e-14)) return best;
@@ -53,14 +52,14 @@ Corner descend(const std::function<Corner(const Coordinates&)>& corner_at, const
 
 }  // namespace
 
-Coordinates least_of(const std::function<double(const Coordinates&)>& cost, Coordinates start,
+Coordinates minimise(const std::function<double(const Coordinates&)>& cost, Coordinates start,
                      std::size_t coordinates) {
     const std::function corner_at = [&](const Coordinates& place) {
         const double value = cost(place);
         return Corner{place, std::isfinite(value) ? value : HUGE_VAL};
     };
     Corner best = corner_at(start);
-    // The simplex can collapse before it arrives, so it starts again until that gains nothing.
+    // The simplex can collapse before it reaches the minimum, so it is restarted until a restart gains nothing.
     for (int round = 0; round < most_starts; ++round) {
         const double before = best.cost;
         best = descend(corner_at, best, coordinates, round % 2 == 0 ? 0.3 : -0.3);
