@@ -31,6 +31,11 @@ std::int64_t most_on_duty(const DutyRoster& roster) {
 
 }  // namespace
 
+Fleet::ResourceWatch::ResourceWatch(State& state, Resource& resource)
+    : ElementListener(resource), Action(state.fleet.simulation(), Stage::early), state_(state) {}
+
+Site Fleet::ResourceWatch::site() const { return state_.fleet.site(); }
+
 /// The resource that has one unit for each vehicle. It is left out of the report, where the fleet has its figures.
 struct Fleet::Availability::Units final : Resource {
     Units(const Fleet& fleet, const FleetOptions& options)
@@ -52,11 +57,7 @@ Fleet::Availability::Availability(State& state)
     : Availability(state, std::make_unique<Units>(state.fleet, state.options)) {}
 
 Fleet::Availability::Availability(State& state, std::unique_ptr<Units> units)
-    : ElementListener(*units),
-      Action(state.fleet.simulation(), Stage::early),
-      state_(state),
-      units_(std::move(units)),
-      on_shift_(units_->capacity()) {
+    : ResourceWatch(state, *units), units_(std::move(units)), on_shift_(units_->capacity()) {
     check_on_duty(on_shift_);
     for (const DutyRoster::Duty& duty : state.options.roster.duties) check_on_duty(duty.units);
     if (state.options.roster.empty()) return;
@@ -81,7 +82,6 @@ Resource& Fleet::Availability::units() const { return *units_; }
 std::string Fleet::Availability::describe() const {
     return "a change in the vehicles on duty of " + state_.fleet.label();
 }
-Site Fleet::Availability::site() const { return state_.fleet.site(); }
 
 bool Fleet::Availability::expects_return(Prospects& prospects) const {
     const auto working = [this] { return units_->capacity() - units_->broken(); };
@@ -89,7 +89,6 @@ bool Fleet::Availability::expects_return(Prospects& prospects) const {
     return unavailable > 0 && units_->imagine(prospects, [&] { return working() > at_present; });
 }
 
-/// The resource is in the middle of a change, so this only notes which vehicles the change may affect.
 void Fleet::Availability::on_event(const ElementEvent& event) {
     using enum ElementEvent::Kind;
     if (state_.closing) return;
@@ -121,11 +120,9 @@ void Fleet::State::watch_zones() {
     for (const NetworkPlan::Path& path : map->plan().paths) watch(path.options.zone);
 }
 
-Fleet::ZoneWatch::ZoneWatch(State& state, Resource& zone)
-    : ElementListener(zone), Action(state.fleet.simulation(), Stage::early), state_(state) {}
+Fleet::ZoneWatch::ZoneWatch(State& state, Resource& zone) : ResourceWatch(state, zone) {}
 
 std::string Fleet::ZoneWatch::describe() const { return "a zone stopping or starting " + state_.fleet.label(); }
-Site Fleet::ZoneWatch::site() const { return state_.fleet.site(); }
 
 void Fleet::ZoneWatch::on_event(const ElementEvent& event) {
     using enum ElementEvent::Kind;

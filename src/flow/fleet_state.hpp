@@ -10,9 +10,21 @@
 
 namespace pucksim {
 
-/// Gives vehicles rosters and failures, by means of a hidden resource that has one unit for each vehicle. It listens
-/// to that resource, and as an Action it then updates the vehicles whose units have changed.
-class Fleet::Availability final : ElementListener, Action {
+/// Listens to a resource that can stop vehicles. A listener must not change the model, so `on_event` only schedules
+/// this Action, and `fire` updates the vehicles.
+class Fleet::ResourceWatch : protected ElementListener, protected Action {
+protected:
+    ResourceWatch(State& state, Resource& resource);
+
+    void on_record(double, Time) override {}
+    void on_reset() override {}
+    Site site() const override;
+
+    State& state_;
+};
+
+/// Gives vehicles rosters and failures, by means of a hidden resource that has one unit for each vehicle.
+class Fleet::Availability final : ResourceWatch {
     struct Units;
 
 public:
@@ -30,13 +42,9 @@ private:
     Availability(State& state, std::unique_ptr<Units> units);
     void check_on_duty(int vehicles) const;
     void on_event(const ElementEvent& event) override;
-    void on_record(double, Time) override {}
-    void on_reset() override {}
     void fire() override;
     std::string describe() const override;
-    Site site() const override;
 
-    State& state_;
     std::unique_ptr<Units> units_;
     /// The numbers of the vehicles that have yet to be updated.
     std::vector<int> changed_;
@@ -44,19 +52,14 @@ private:
 };
 
 /// Stops the vehicles in a zone while they are evicted from it, and starts them again afterwards.
-class Fleet::ZoneWatch final : ElementListener, Action {
+class Fleet::ZoneWatch final : ResourceWatch {
 public:
     ZoneWatch(State& state, Resource& zone);
 
 private:
     void on_event(const ElementEvent& event) override;
-    void on_record(double, Time) override {}
-    void on_reset() override {}
     void fire() override;
     std::string describe() const override;
-    Site site() const override;
-
-    State& state_;
 };
 
 struct Fleet::State {

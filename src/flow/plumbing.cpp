@@ -91,17 +91,17 @@ bool RateLevel::Plumbing::expects_change(Prospects& prospects) {
     std::vector<Plumbing*> joined{*last_found};
     std::unordered_set<Plumbing*> seen{*last_found};
     for (std::size_t number = 0; number < joined.size(); ++number) {
-        Plumbing& next = *joined[number];
-        if (next.last_found != last_found) next.forget_last_search();
-        next.last_found = last_found;
-        if (next.pending()) {
-            *last_found = &next;
-            prospects.expect(present() + next.remaining());
+        Plumbing& reached = *joined[number];
+        if (reached.last_found != last_found) reached.forget_last_search();
+        reached.last_found = last_found;
+        if (reached.pending()) {
+            *last_found = &reached;
+            prospects.expect(present() + reached.remaining());
             return true;
         }
-        for (const Side* side : {&next.in, &next.out})
+        for (const Side* side : {&reached.in, &reached.out})
             for (const RateFlow* flow : side->flows)
-                if (Plumbing* other = (side == &next.in ? flow->from_ : flow->to_)->plumbing_.get();
+                if (Plumbing* other = (side == &reached.in ? flow->from_ : flow->to_)->plumbing_.get();
                     flow->max_slope_ > 0 && seen.insert(other).second)
                     joined.push_back(other);
     }

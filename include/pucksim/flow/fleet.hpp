@@ -167,6 +167,7 @@ private:
     struct Trip;
     struct Pickup;
     struct DriverWait;
+    class ResourceWatch;
     class Availability;
     class ZoneWatch;
     struct State;
