@@ -181,22 +181,24 @@ void VehicleImpl::update_availability() {
         (unit.preempted() ? !is_broken : state.options.roster.cut == Cut::evict && time_left() == Time{}))
         unit.release();
 
+    const bool is_stopped_by_failure = unit && unit.preempted();
+    const bool is_stopped_by_zone = zone && zone.preempted();
     absence.reset();
-    if (zone.preempted()) absence = blocked;
-    if (unit.preempted()) absence = broken;
+    if (is_stopped_by_zone) absence = blocked;
+    if (is_stopped_by_failure) absence = broken;
     if (own != nullptr && !unit && time_left() == Time{}) {
         if (!is_on_shift || waits_for_unit) absence = off_shift;
         if (is_on_shift && is_broken) absence = broken;
     }
 
-    const bool is_stalled = unit.preempted() || (zone.preempted() && absence != off_shift);
+    const bool is_stalled = is_stopped_by_failure || (is_stopped_by_zone && absence != off_shift);
     const bool stops_or_starts = is_stalled != stalled_since.has_value();
     if (stops_or_starts) {
         if (stalled_since) busy_until += state.fleet.clock() - *stalled_since;
         stalled_since = stalled_since ? std::nullopt : std::optional{state.fleet.clock()};
     }
 
-    const bool was_unavailable = std::exchange(is_unavailable, !is_on_shift || is_broken || unit.preempted());
+    const bool was_unavailable = std::exchange(is_unavailable, !is_on_shift || is_broken || is_stopped_by_failure);
     if (is_unavailable != was_unavailable) state.availability->unavailable += is_unavailable ? 1 : -1;
     set_activity(activity);
     set_under_way(is_under_way && absence != off_shift);
