@@ -17,23 +17,23 @@ inline Json figure(double value) {
     return std::isinf(value) ? Json(value > 0 ? "Infinity" : "-Infinity") : Json(value);
 }
 
-/// As text that is safe inside a <script> element.
+/// The data as text that is safe inside a <script> element.
 std::string embedded(const Json& data);
 
-/// The page goes to other people, and the names of folders tell of users and clients. This numbers them instead, so
-/// that "clients/acme/fleet.csv" becomes "FOLDER1/fleet.csv" in every text.
+/// The page is sent to other people, and the names of folders may reveal users and clients. This numbers the folders in
+/// every text of the page's data, so that "clients/acme/fleet.csv" becomes "FOLDER1/fleet.csv".
 void hide_folders(Json& data);
 
-/// The settings and the estimates. If there are too many scenarios, `kept` is among those that stay.
+/// The settings and the estimates. If there are too many scenarios, some are left out, but never `kept`.
 Json study_data(const Model& model, const StudyResult& result, const HtmlOptions& options, const ScenarioResult* kept);
 
 /// The verdict of a search or a ranking, and the sensitivity to uncertain inputs.
 Json findings_data(const StudyResult& result, const Findings& findings);
 
-/// With the file as a data URL. Throws StudyError if it cannot be read, is too large or is no picture.
+/// The picture with its file as a data URL. Throws StudyError if it cannot be read, is too large or is no picture.
 Json picture_data(const MapPicture& picture);
 
-/// The replication that a run is, or that it is a batch of.
+/// The number of the run's replication. Under --batches, all runs are batches of one replication.
 inline std::uint64_t number_of(const StudyResult& result, const Replication& run) {
     return result.batches ? result.study.only_replication.value_or(1) : run.number;
 }

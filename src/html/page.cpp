@@ -11,6 +11,7 @@
 #include <pucksim/text/spelling.hpp>
 
 #include "data.hpp"
+#include "focus.hpp"
 #include "shell.hpp"
 
 namespace pucksim {
@@ -63,10 +64,11 @@ std::string detail::replay_warning(const StudyResult& result, const HtmlOptions&
     const Replication* run = choose_run(result, options).run;
     if (run == nullptr || run->failed()) return {};
     for (const std::string& pattern : options.follow)
-        if (std::ranges::none_of(*run->metrics, [&](const MetricName& one) { return matches(pattern, one.element()); }))
+        if (!Focus::is_for_pucks(pattern) &&
+            std::ranges::none_of(*run->metrics, [&](const MetricName& one) { return matches(pattern, one.element()); }))
             return fmt::format(
                 "Warning: the replay was to follow '{}', but no element or group with figures has that "
-                "name.\n",
+                "name. To follow pucks, give a label such as 'truck#3' or 'truck#*'.\n",
                 one_line(pattern));
     if (result.batches || !((*run)["end_time"] < double{options.from})) return {};
     return fmt::format("Warning: the page has no replay. It would begin at {}, but the run ended at {:.10g}.\n",

@@ -3,15 +3,16 @@
 #include <pucksim/kernel/calendar.hpp>
 
 #include "../experiment/repeats.hpp"
-#include "film.hpp"
-#include "scenery.hpp"
+#include "frame_recorder.hpp"
+#include "position_recorder.hpp"
 
 namespace pucksim::detail {
 namespace {
 
 constexpr std::size_t most_waiting_listed = 5000;
 
-/// The times at which the clock on the wall is set, from the start on, each with what it then shows in milliseconds.
+/// For a model with a calendar: the start of the run and each change of the time zone's offset, each with the local
+/// time that it then is, in milliseconds since 1970.
 Json wall_clock_data(const Simulation& simulation, Time end) {
     Json settings = Json::array();
     const SimulationCalendar* calendar = SimulationCalendar::of(simulation);
@@ -36,98 +37,128 @@ Json wall_clock_data(const Simulation& simulation, Time end) {
     return settings;
 }
 
-/// Follows the traffic of a whole run, and films a window of it.
-class ReplayRecorder final : public Narrator {
+/// Tells a FrameRecorder in words what happens. That is slow, so this exists only while frames are recorded.
+class FrameNarrator final : public Narrator {
 public:
-    ReplayRecorder(Simulation& simulation, const HtmlOptions& options, Json& replay)
-        : Narrator(simulation),
-          options_(options),
-          replay_(replay),
-          traffic_(simulation, Focus{options.follow}),
-          scenery_(simulation, Focus{options.follow}),
-          film_(simulation, traffic_, options) {}
+    FrameNarrator(Simulation& simulation, FrameRecorder& frames) : Narrator(simulation), frames_(frames) {}
 
 private:
-    enum class Phase { unstarted, before, filming, after };
+    void on_happening(const Happening& happening) override { frames_.narrate(happening); }
+    void on_false_alarm(Puck puck) override { on_happening({Kind::false_alarm, "false alarm", puck}); }
+
+    FrameRecorder& frames_;
+};
+
+/// Follows the traffic of a whole run, and records frames in the window, which is the part of the run to be replayed.
+class ReplayRecorder final : public Observer {
+public:
+    ReplayRecorder(Simulation& simulation, const HtmlOptions& options, Json& replay)
+        : Observer(simulation),
+          options_(options),
+          replay_(replay),
+          view_(simulation),
+          traffic_(simulation, Focus{options.follow}),
+          visits_(traffic_, Focus{options.follow}),
+          positions_(simulation, Focus{options.follow}),
+          frames_(simulation, visits_, options) {}
+
+private:
+    enum class Phase { unstarted, before_window, in_window, after_window };
     using Moment = std::tuple<std::uint64_t, Time, const void*>;
 
-    /// The library's own actions and false alarms are not counted as events, but they too leave the chain.
-    Moment moment() const { return {event(), clock(), view().head_of_chain()}; }
+    Time clock() const { return view_.now(); }
+    /// This changes with every step of the scheduler. The library's own actions and false alarms are not counted as
+    /// activations, but they change the head of the current-event chain.
+    Moment moment() const { return {view_.activations(), clock(), view_.head_of_chain()}; }
 
     void on_reset() override {
         traffic_.reset_statistics();
-        film_.reset_statistics();
+        frames_.reset_statistics();
     }
-
-    void on_false_alarm(Puck puck) override { on_happening({Kind::false_alarm, "false alarm", puck}); }
 
     void on_element(const ElementEvent& event) override {
-        traffic_.follow(event);
-        scenery_.follow(event);
-        if (phase_ == Phase::filming) Narrator::on_element(event);
+        const FlowNode* node = traffic_.follow(event);
+        if (node != nullptr && phase_ == Phase::in_window) visits_.note_event(event, *node);
+        positions_.follow(event);
     }
 
-    void on_happening(const Happening& happening) override {
-        if (happening.kind == Kind::spawn) traffic_.spawn(happening.puck);
-        if (happening.kind == Kind::run) traffic_.run(happening.puck);
-        if (phase_ == Phase::before) film_.note_earlier(happening);
-        if (phase_ == Phase::filming) film_.narrate(happening);
-        if (happening.kind != Kind::finish) return;
-        traffic_.finish(happening.puck);
-        scenery_.finish(happening.puck);
+    void on_spawn(Puck puck) override { traffic_.spawn(puck); }
+
+    void on_wait(Puck puck) override {
+        if (phase_ == Phase::before_window) frames_.note_earlier_wait(puck, clock());
     }
 
-    /// Nothing more will happen before the window opens.
+    void on_finish(Puck puck) override {
+        if (phase_ == Phase::before_window) frames_.note_earlier_finish(puck);
+        if (phase_ == Phase::in_window) visits_.note_finish(puck);
+        traffic_.finish(puck);
+        positions_.finish(puck);
+    }
+
+    /// True if nothing more will happen before the window opens.
     bool has_reached_window() const {
         if (clock() >= options_.from) return true;
-        return view().head_of_chain() == nullptr && view().next_future_time() > options_.from;
+        return view_.head_of_chain() == nullptr && view_.next_future_time() > options_.from;
     }
 
     bool wants_pause() override {
-        if (phase_ == Phase::before) return has_reached_window();
-        if (phase_ != Phase::filming) return phase_ == Phase::unstarted;
-        return clock() >= options_.until || (shot_ != moment() && film_.has_news());
-    }
-
-    /// What happens from now on belongs to this frame, or to none.
-    void begin_frame(std::optional<std::size_t> frame) {
-        traffic_.film(frame);
-        scenery_.film(frame);
+        if (phase_ == Phase::before_window) return has_reached_window();
+        if (phase_ != Phase::in_window) return phase_ == Phase::unstarted;
+        return clock() >= options_.until || (last_frame_ != moment() && frames_.has_news());
     }
 
     void on_pause() override {
         if (phase_ == Phase::unstarted) {
-            traffic_.take_stock();
-            phase_ = Phase::before;
+            traffic_.start();
+            phase_ = Phase::before_window;
         }
         if (!wants_pause()) return;
-        if (phase_ == Phase::filming && (clock() >= options_.until || film_.is_full() || scenery_.is_out_of_film())) {
-            cut_by_ = clock() >= options_.until ? "until" : "room";
-            window_end_ = std::min(clock(), options_.until);
-            phase_ = Phase::after;
-            return begin_frame({});
-        }
-        const bool is_first = std::exchange(phase_, Phase::filming) == Phase::before;
-        if (is_first) begin_frame(0);
-        // A condition that is polled may run after the first frame, and before the time that was asked for.
-        film_.shoot(is_first ? options_.from : std::max(clock(), options_.from));
-        begin_frame(film_.size());
-        shot_ = moment();
+        if (phase_ == Phase::before_window)
+            open_window();
+        else if (clock() >= options_.until || frames_.is_full() || positions_.is_full())
+            close_window();
+        else  // A condition that is polled may run after the first frame, and before the time that was asked for.
+            record_frame(std::max(clock(), options_.from));
+    }
+
+    void open_window() {
+        phase_ = Phase::in_window;
+        narrator_.emplace(simulation(), frames_);
+        traffic_.keep_moves_begun_before(Time::never());
+        positions_.begin_frame(0);
+        record_frame(options_.from);
+    }
+
+    void record_frame(Time time) {
+        visits_.record(frames_.size());
+        frames_.record(time);
+        positions_.begin_frame(frames_.size());
+        last_frame_ = moment();
+    }
+
+    void close_window() {
+        phase_ = Phase::after_window;
+        cut_by_ = clock() >= options_.until ? "until" : "room";
+        window_end_ = std::min(clock(), options_.until);
+        narrator_.reset();
+        traffic_.keep_moves_begun_before(clock());
+        positions_.begin_frame({});
     }
 
     void on_end() override {
         on_pause();
         traffic_.write(replay_);
-        scenery_.write(replay_);
-        film_.write(replay_);
+        visits_.write(replay_);
+        positions_.write(replay_);
+        frames_.write(replay_);
         if (clock() < options_.from) replay_["frames"].clear();
         replay_["cutBy"] = cut_by_;
         replay_["windowEnd"] = double{window_end_.value_or(clock())};
         replay_["follows"] = options_.follow;
         replay_["endTime"] = double{clock()};
         replay_["wallClock"] = wall_clock_data(simulation(), clock());
-        replay_["events"] = event();
-        const std::vector<Puck> held_up = view().held_up();
+        replay_["events"] = view_.activations();
+        const std::vector<Puck> held_up = view_.held_up();
         replay_["waitingCount"] = held_up.size();
         for (const Puck puck : std::span{held_up}.first(std::min(held_up.size(), most_waiting_listed)))
             replay_["waiting"].push_back({described(puck), puck.waiting_for(), puck.site().text()});
@@ -135,11 +166,14 @@ private:
 
     const HtmlOptions& options_;
     Json& replay_;
+    SimulationView view_;
     Traffic traffic_;
-    Scenery scenery_;
-    Film film_;
+    VisitRecorder visits_;
+    PositionRecorder positions_;
+    FrameRecorder frames_;
+    std::optional<FrameNarrator> narrator_;
     Phase phase_ = Phase::unstarted;
-    Moment shot_{};
+    Moment last_frame_{};
     std::string cut_by_;
     std::optional<Time> window_end_;
 };
@@ -150,7 +184,7 @@ Study study_of_one_run(const Model& model, Study study, const Scenario& scenario
     study.precision.clear();
     study.shard = {};
     study.only_replication = replication;
-    // A store does not keep the model's limits.
+    // A result that was read from a store does not have the model's limits.
     const Study& usual = model.defaults();
     study.stack_size = std::max(study.stack_size, usual.stack_size);
     study.most_pucks = std::max(study.most_pucks, usual.most_pucks);

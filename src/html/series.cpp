@@ -13,25 +13,18 @@ void Series::widen() {
     width_ *= 2;
 }
 
-void Series::set(Time now, double value) {
-    const std::int64_t ticks = now.ticks();
-    const auto start_of_last = [&] { return static_cast<std::int64_t>(slices_.size() - 1) * width_; };
-    const auto fill_to = [&](std::int64_t end) {
-        slices_.back().area += value_ * static_cast<double>(end - since_);
-        since_ = end;
-    };
+void Series::begin_slices_until(std::int64_t ticks) {
     while (ticks / std::int64_t{most_slices} >= width_) widen();
-    while (ticks - start_of_last() > width_) {
-        fill_to(start_of_last() + width_);
+    auto start = static_cast<std::int64_t>(slices_.size() - 1) * width_;
+    for (; ticks - start > width_; start += width_) {
+        fill_until(start + width_);
         slices_.push_back({0, value_});
     }
-    fill_to(ticks);
-    value_ = value;
-    slices_.back().peak = std::max(slices_.back().peak, value);
+    end_of_slice_ = start + std::min(width_, Time::never().ticks() - start);
 }
 
 Json Series::finish(Time end, std::size_t slices) {
-    set(end, value_);
+    add(end, 0);
     while (slices_.size() > slices) widen();
     Json means = Json::array();
     Json peaks = Json::array();

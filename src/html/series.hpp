@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -9,14 +10,18 @@
 
 namespace pucksim::detail {
 
-/// A level over a run of any length, in bounded memory: the mean and the peak of equal slices, which double in width.
+/// Keeps a level over a run of any length in bounded memory. The run is cut into equal slices, and the series has the
+/// mean and the peak of each. When there are too many slices, neighbours are joined, which doubles their width.
 class Series {
 public:
     static constexpr std::size_t most_slices = 1024;
 
-    double value() const { return value_; }
-    void set(Time now, double value);
-    void add(Time now, double change) { set(now, value_ + change); }
+    void add(Time now, double change) {
+        if (now.ticks() > end_of_slice_) begin_slices_until(now.ticks());
+        fill_until(now.ticks());
+        value_ += change;
+        slices_.back().peak = std::max(slices_.back().peak, value_);
+    }
     /// Ends the series, in at most this many slices.
     Json finish(Time end, std::size_t slices);
 
@@ -26,10 +31,17 @@ private:
         double peak = 0;
     };
 
+    void fill_until(std::int64_t ticks) {
+        slices_.back().area += value_ * static_cast<double>(ticks - since_);
+        since_ = ticks;
+    }
+    void begin_slices_until(std::int64_t ticks);
     void widen();
 
     std::vector<Slice> slices_{1};
+    /// These three are in ticks of the clock.
     std::int64_t width_ = 1;
+    std::int64_t end_of_slice_ = 1;
     std::int64_t since_ = 0;
     double value_ = 0;
 };

@@ -4,7 +4,7 @@
 
 namespace pucksim::detail {
 
-/// The page with all but its data. Throws StudyError if the library was built without it.
+/// The page's HTML, styles and scripts, without the data. Throws StudyError in a build without PUCKSIM_HTML.
 std::string_view page_shell();
 std::string_view page_version();
 

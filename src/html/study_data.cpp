@@ -70,8 +70,8 @@ Json scenario_data(const Columns& columns, const std::vector<MetricName>& metric
             {"histograms", histograms_data(columns)}};
 }
 
-/// Every metric is compared with the study's baseline. The pairs of the others grow with the square of their number, so
-/// those are for as many metrics as there is room for, beginning with the chosen.
+/// Every metric is compared with the study's baseline. The number of other pairs grows with the square of the number of
+/// scenarios, so those are compared for only as many metrics as there is room for, beginning with the chosen ones.
 void add_differences(Json& scenarios, const std::vector<const Columns*>& columns, const Columns& baseline,
                      const std::vector<MetricName>& metrics, const std::vector<std::string>& chosen,
                      const StudyResult& result) {
@@ -95,8 +95,8 @@ void add_differences(Json& scenarios, const std::vector<const Columns*>& columns
     }
 }
 
-/// The outputs come first, then the elements from the most utilised down, so that a cut spares the bottleneck.
-/// The hidden come last.
+/// Cuts the metrics down to `most_metrics`. It keeps the outputs first, then the elements from the most utilised down,
+/// so that the bottleneck is kept, and the hidden elements last.
 void keep_busiest(std::vector<MetricName>& metrics, const Columns& columns) {
     std::unordered_map<std::string_view, double> utilisations;
     for (const MetricName& metric : metrics)
@@ -109,7 +109,7 @@ void keep_busiest(std::vector<MetricName>& metrics, const Columns& columns) {
             metric.element().empty() ? -Range::unbounded : (metric.hidden ? 2 : 0) - utilisations[metric.element()],
             order.size());
     std::partial_sort(order.begin(), order.begin() + most_metrics + 1, order.end());
-    // A part of an element's shares would make a false bar.
+    // An element is kept whole or not at all, since a part of its shares would make a wrong bar.
     const std::string_view divided = metrics[order[most_metrics].second].element();
     std::vector<MetricName> kept;
     for (const auto& [rank, place] : std::span{order}.first(most_metrics))
@@ -143,7 +143,7 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
     const Study& study = result.study;
     const std::vector<Columns> columns = columns_of(result.scenarios);
     std::vector<MetricName> metrics = result.metrics();
-    // A name that is wrong is refused by the program, once its files are written.
+    // A wrong name is ignored here. The program reports it after it has written its files.
     std::vector<std::string> chosen;
     for (const std::string& pattern : options.metrics)
         for (const MetricName& metric : metrics)

@@ -1,147 +1,102 @@
 #pragma once
 
-#include <deque>
-#include <map>
-#include <optional>
-#include <set>
-#include <unordered_map>
-
 #include <pucksim/kernel/view.hpp>
 
-#include "focus.hpp"
-#include "series.hpp"
+#include "../model/stays.hpp"
+#include "flow_nodes.hpp"
 
 namespace pucksim::detail {
 
-/// Follows pucks from element to element through a whole run. It goes only by the elements' events and the roles of
-/// their metrics. Its memory grows with the pucks that are alive, and not with the run.
-class Traffic {
+/// What a puck is doing at one element, as the page draws it.
+struct FlowVisit {
+    /// The page knows these by number. A puck that is served may be setting up or blocked as well.
+    enum class Role : std::uint8_t { served, waiting, preempted, setting_up, blocked };
+
+    auto operator<=>(const FlowVisit&) const = default;
+
+    /// In ticks of the clock.
+    std::int64_t since;
+    std::size_t node;
+    Role role;
+    LineKind line = LineKind::main;
+    double amount = 1;
+    int unit = 0;
+    /// For a puck that the element only counts, as a Queue does. The element counts the amount, and not the puck.
+    bool is_counted = false;
+    /// The puck is served while it waits for another to act: it is on a belt or a vehicle, or is a member of a batch.
+    bool is_carried = false;
+};
+
+/// Follows pucks from element to element through a whole run, for the charts on the cards and the paths of the flow
+/// diagram. It goes only by the elements' events and the roles of their metrics. Its memory grows with the number of
+/// pucks that are alive, and not with the length of the run.
+class Traffic final : StayTracker<FlowNode*> {
 public:
-    /// The page knows the first five by number. A puck that is served may also be setting up or blocked. A preempted
-    /// puck that runs has moved on, but may yet get its units back. One that is counted has joined an element with no
-    /// line, such as a Queue, and waits for something else.
-    enum class Role { served, waiting, preempted, setting_up, blocked, moved_on, counted };
+    Traffic(Simulation& simulation, Focus focus) : simulation_(simulation), focus_(focus), nodes_(focus) {}
 
-    Traffic(Simulation& simulation, Focus focus) : simulation_(simulation), focus_(focus) {}
-
-    /// Takes note of what the elements hold before the first event.
-    void take_stock();
-    void follow(const ElementEvent& event);
-    void spawn(Puck puck);
-    void run(Puck puck);
+    /// Reads the capacities and the contents that the elements have before the first event.
+    void start();
+    /// Returns the node that the event has changed, or null.
+    const FlowNode* follow(const ElementEvent& event);
+    void spawn(Puck puck) { journeys_.try_emplace(puck.id(), Journey{puck, clock()}); }
     void finish(Puck puck);
     void reset_statistics();
-    bool is(Puck puck, Role role) const;
-    /// Whether the puck is at any element, and all those that are.
-    bool has(Puck puck) const;
-    std::vector<Puck> visitors() const;
 
-    /// From now on, keeps each stay and each change of an element as belonging to this frame. With none, it stops.
-    void film(std::optional<std::size_t> frame);
-    std::size_t filmed_bytes() const { return 32 * (stays_.size() + changes_.size() + moves_.size()); }
-    bool is_out_of_film() const { return filmed_bytes() >= 2'000'000; }
+    std::deque<FlowNode>& nodes() { return nodes_.all(); }
+    /// The pucks that may be at an element now.
+    std::vector<Puck> pucks() const;
+    /// The oldest first.
+    std::vector<FlowVisit> visits_of(Puck puck) const;
+    /// From now on, each move of a puck between two elements is kept if it began before this time.
+    void keep_moves_begun_before(Time time) { keeps_moves_before_ = time; }
+    std::size_t moves_kept() const { return moves_.size(); }
 
     /// For the end of the run.
     void write(Json& replay);
 
 private:
-    struct Line {
-        Series length;
-        Statistics waits;
-    };
-    struct Node {
-        std::string name;
-        std::string kind;
-        std::string group{};
-        bool visited = false;
-        /// Whether pucks tell it when they go. If not, a visit ends when the next begins.
-        bool is_released = false;
-        bool has_line = false;
-        bool only_counts = false;
-        bool closed = false;
-        double capacity = 0;
-        double largest_capacity = 0;
-        double broken = 0;
-        int outages = 0;
-        /// Of those that have broken down by themselves.
-        std::set<int> broken_units{};
-        /// By role.
-        std::array<double, 7> visitors{};
-        Series use{};
-        std::map<LineKind, Line> lines{};
-    };
-    /// A puck's id, its role, and the node.
-    using Place = std::tuple<std::uint64_t, Role, std::size_t>;
-    struct Visit {
-        Puck puck;
-        double amount;
-        LineKind line;
-        int unit;
-        Time since;
-        Json* stay = nullptr;
-    };
-    using Visits = std::multimap<Place, Visit>;
-    /// A service may be told twice, in either order: by the line, and as the change of contents.
-    struct HalfTold {
-        std::size_t node;
-        LineKind line;
-        bool by_line;
-    };
+    /// What the page needs to know of a puck besides its stays.
     struct Journey {
-        std::size_t last_node;
-        /// When it last came to an element or left one.
+        Puck puck;
+        /// When the puck was spawned, or last came to an element or left one.
         Time since;
-        std::optional<HalfTold> service{};
+        /// Null until the puck visits its first element.
+        FlowNode* last_node = nullptr;
+        /// The puck was served at `last_node` and holds nothing there. It is drawn there until it goes elsewhere.
+        bool lingers = false;
+        /// An entry line has let the puck into `last_node`, so its next stay there is part of the same visit.
+        bool was_let_in = false;
+        /// Where the puck is setting up or blocked.
+        std::vector<FlowVisit> hold_ups{};
     };
+
+    FlowNode* on_arrival(const TrackedStay& stay) override;
+    void on_end_of_wait(const NotedStay& stay) override;
+    void on_hold(const NotedStay& stay, double more_units) override;
 
     Time clock() const { return SimulationView{simulation_}.now(); }
-    std::optional<std::size_t> node_of(const Element& element);
-    std::size_t terminal(const char* kind, std::string_view name);
     /// Null for a callback, and for a puck that has finished.
     Journey* journey_of(Puck puck);
-
-    void move(std::size_t at, const ElementEvent& event);
-    bool admit(std::size_t at, const ElementEvent& event, bool calls = true);
-    void arrive(Puck puck, std::size_t at);
-    void travel(Puck puck, Journey& journey, std::size_t to);
-    void hold(std::size_t at, const ElementEvent& event, double amount);
-    bool take(Role role, std::size_t at, const ElementEvent& event);
-    Visits::iterator find(Role role, std::size_t at, const ElementEvent& event);
-    void begin(Role role, std::size_t at, const ElementEvent& event, double amount) {
-        begin(visits_.end(), {{event.puck.id(), role, at}, {event.puck, amount, event.line, event.unit, clock()}});
-    }
-    void begin(Visits::iterator before, const Visits::value_type& visit);
-    void count(const Visits::value_type& visit, double sign);
-    Visits::iterator end(Visits::iterator visit);
-    void film_stay(Visits::value_type& visit);
-    void note_change(std::size_t at) {
-        if (frame_) changed_.insert(at);
-    }
-    void film_changes();
-    bool is_in_window(const Journey& journey) const { return frame_ || journey.since < window_end_; }
-    std::vector<Visits::value_type*> oldest_first();
+    void follow_stay(FlowNode& node, const ElementEvent& event);
+    void follow_hold_up(const FlowNode& node, const ElementEvent& event);
+    void travel(Journey& journey, FlowNode& to);
+    bool keeps_move(const Journey& journey, const FlowNode& to) const;
 
     Simulation& simulation_;
     Focus focus_;
-    std::deque<Node> nodes_;
-    std::unordered_map<const Element*, std::size_t> node_numbers_;
-    std::map<std::string, std::size_t, std::less<>> origins_;
-    std::optional<std::size_t> exit_;
-    bool left_out_nodes_ = false;
-    /// Of the pucks that have yet to visit an element.
-    std::unordered_map<std::uint64_t, Time> births_;
+    FlowNodes nodes_;
+    bool has_started_ = false;
     std::unordered_map<std::uint64_t, Journey> journeys_;
-    Visits visits_;
-    std::map<std::pair<std::size_t, std::size_t>, std::uint64_t> paths_;
     Time statistics_from_;
-
-    std::optional<std::size_t> frame_;
-    /// 0 until the filming has stopped.
-    Time window_end_;
-    std::set<std::size_t> changed_;
+    Time keeps_moves_before_;
     Json moves_ = Json::array();
-    std::deque<Json> stays_;
-    Json changes_ = Json::array();
+
+    /// For the hooks: the event in progress, its node, and the journey of its puck.
+    ElementEvent::Kind kind_ = ElementEvent::Kind::other;
+    FlowNode* node_ = nullptr;
+    Journey* journey_ = nullptr;
+    /// Whether that event has changed what any stay holds.
+    bool has_changed_hold_ = false;
 };
 
 }  // namespace pucksim::detail

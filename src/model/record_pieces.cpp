@@ -13,7 +13,7 @@ namespace pucksim::detail {
 std::vector<std::size_t> RecordLayout::include(const RecordLayout& other) {
     std::vector<std::size_t> places;
     for (const Column& column : other.columns) {
-        // They are mostly in the same order.
+        // Two layouts mostly have their columns in the same order.
         auto own = columns.begin() + std::min(std::ssize(places), std::ssize(columns));
         if (own == columns.end() || own->name != column.name)
             own = std::ranges::find(columns, column.name, &Column::name);

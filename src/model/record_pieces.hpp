@@ -8,7 +8,8 @@
 
 #include <pucksim/platform/packing.hpp>
 
-// Rows travel in pieces of bounded size. Each has the layout of its table, and then some rows.
+// Rows of records go from a run to their file in pieces of bounded size. A piece has the layout of its table, which is
+// the table's name and columns, and then some rows.
 namespace pucksim::detail {
 
 struct RecordLayout {
@@ -17,11 +18,11 @@ struct RecordLayout {
         bool is_text = false;
     };
 
-    /// Adds the columns that it lacks, and gives the place of each of the other's.
+    /// Adds the columns that only the other layout has. Returns the position in this layout of each of its columns.
     std::vector<std::size_t> include(const RecordLayout& other);
 
     std::string table;
-    /// The first is `finished`.
+    /// The first column is always `finished`.
     std::vector<Column> columns{};
 };
 

@@ -13,7 +13,7 @@ constexpr double blank = std::numeric_limits<double>::quiet_NaN();
 
 }  // namespace
 
-/// The puck may have finished by the time that its row is written, and the element may be gone.
+/// The names are copied on arrival, since the puck and the element may be gone by the time that the row is written.
 struct StayNames {
     std::string puck;
     std::string element;
@@ -44,7 +44,7 @@ public:
 
 private:
     void on_element(const ElementEvent& event) override {
-        // A fleet tells of its vehicles itself, and not through the resource that keeps their shifts.
+        // A fleet announces what its vehicles do itself, so the resource that keeps their shifts gets no rows.
         if (event.element->kind() != std::string_view{"vehicles"}) follow(event, clock());
     }
     void on_finish(Puck puck) override { forget(puck); }
@@ -54,7 +54,7 @@ private:
     }
     Time clock() const { return SimulationView{simulation()}.now(); }
 
-    /// Made late, so that it is known whether there is a calendar.
+    /// The writer is made on first use, by when it is known whether the model has a calendar.
     PieceWriter& writer() {
         if (writer_) return *writer_;
         constexpr ColumnType text = ColumnType::text;

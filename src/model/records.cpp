@@ -21,7 +21,7 @@ struct detail::OpenRow : Link {
 
     explicit OpenRow(RecordTable& of) : table(&of), cells(of.columns_.size()) {}
 
-    /// Null once it has been written.
+    /// Null once the row has been written.
     RecordTable* table;
     std::vector<Cell> cells;
 };
@@ -123,7 +123,7 @@ void RecordRow::set_now(std::string_view column, const RecordCell& cell, Site si
 
 void RecordRow::Close::operator()(detail::OpenRow* row) const {
     const std::unique_ptr<detail::OpenRow> owned{row};
-    // A puck that adds a row while it is unwound had not finished.
+    // A row that is added while the pucks are unwound at the end of the run counts as unfinished.
     if (RecordTable* table = row->table)
         table->write(*row, !table->Element::ended() || !table->has_simulation() || !table->simulation().active_puck());
 }

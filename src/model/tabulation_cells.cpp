@@ -99,7 +99,8 @@ RowFigures& TabulationCells::row(CellPlace where) {
     return *rows[where.period];
 }
 
-/// Shares its time out among the periods. Reading takes only whole ones, so that it changes no rounding.
+/// Divides the time since `standing.since` among the periods. Without `up_to_now` it takes only whole periods, so that
+/// reading the figures in the middle of a run does not change how the sums are rounded.
 template <class Add>
 void TabulationCells::spread(Standing& standing, bool up_to_now, Add add) {
     if (standing.value == 0) standing.since = present();
@@ -137,8 +138,7 @@ void TabulationCells::change(std::size_t key, std::size_t weighted, double by) {
 void TabulationCells::on_event(const ElementEvent& event) {
     if (subject_ == Subject::other) {
         units_just_seized_ = event.kind == ElementEvent::Kind::seize ? static_cast<std::size_t>(event.amount) : 0;
-        follow(event, present());
-        return forget_the_finished();
+        return follow(event, present());
     }
     if (event.kind != ElementEvent::Kind::set) return;
     const std::size_t key = key_of(event.puck);
@@ -161,7 +161,7 @@ void TabulationCells::on_record(double value, Time since) {
 
 CellPlace TabulationCells::on_arrival(const TrackedStay& stay) {
     CellPlace where{key_of(stay.puck), period_at(present()).index};
-    // One that is served at once is counted by the units that it found in use.
+    // A puck that is served at once is counted under the number of units that it found in use.
     if (rows_.period_ == RowsBy::Period::use) where.period -= std::min(where.period, units_just_seized_);
     has_line_[static_cast<std::size_t>(stay.line)] = true;
     ++row(where).lines[stay.line].arrivals;
@@ -192,7 +192,7 @@ void TabulationCells::set_use(double units) {
 }
 
 void TabulationCells::on_hold(const NotedStay& stay, double more_units) {
-    if (stay.is_in_stock) return;
+    if (stay.is_in_stock || stay.is_counted) return;
     has_holders_ = has_held_units_ = true;
     change(stay.note.key, units_held, more_units);
 }

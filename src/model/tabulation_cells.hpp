@@ -13,7 +13,7 @@ namespace pucksim::detail {
 inline constexpr double no_figure = std::numeric_limits<double>::quiet_NaN();
 inline constexpr std::size_t line_kinds = static_cast<std::size_t>(LineKind::entry) + 1;
 
-/// Where a stay is counted.
+/// The row in which a stay is counted.
 struct CellPlace {
     std::size_t key;
     std::size_t period;
@@ -48,23 +48,23 @@ struct RowFigures {
     std::array<double, weighted_kinds> areas{};
 };
 
-/// A quantity that has had its value since then.
+/// A quantity that is weighted by time, with the time from which its area has yet to be added up.
 struct Standing {
     double value = 0;
     Time since;
 };
 
-/// What a Tabulation keeps. As an action, it is the end of a period, at which it reads the subject's own means over
-/// time.
+/// The figures that a Tabulation keeps of its subject, which is the element that it tabulates. This is also an Action,
+/// which fires at the end of each period to read the subject's own means over time, such as its utilisation.
 class TabulationCells final : ElementListener, StayTracker<CellPlace>, Action {
 public:
     TabulationCells(Tabulation& owner, Element& subject, RowsBy rows, const TabulationOptions& options);
 
     void clear();
     void summarize(Summary& summary);
-    /// Whether its rows are the same whatever happens.
+    /// Whether every run has the same rows, whatever happens in it.
     bool has_fixed_rows() const { return rows_.keys_.empty() && periods_.cycle() > 0; }
-    /// With the figures of a row in which nothing has happened.
+    /// A row in which nothing has happened.
     Summary blank_row() { return row_of({}, {}, 0, {}); }
 
 private:
@@ -116,11 +116,12 @@ private:
     Exceedances all_;
     std::array<bool, line_kinds> has_line_{};
     bool has_holders_ = false;
-    /// Unlike the contents of a stock, which any puck may take.
+    /// Pucks have held units of the subject. The contents of a stock do not count, since any puck may take those.
     bool has_held_units_ = false;
     double level_ = 0;
     double units_in_use_ = 0;
-    /// A resource tells of each change in its units in use before the event that it belongs to.
+    /// A resource announces the new number of units in use before the `seize` that caused it, so this is taken off
+    /// again to find how many units an arriving puck found in use.
     std::size_t units_just_seized_ = 0;
     /// For each period, what the subject's ratios have gained in it, up to the last reading.
     std::vector<std::vector<TimeRatio>> ratios_;

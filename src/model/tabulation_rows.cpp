@@ -1,4 +1,4 @@
-// From the cells of a tabulation to the rows of its summary.
+// Turns the cells of a tabulation into the rows of its summary.
 
 #include "tabulation_cells.hpp"
 
@@ -56,7 +56,8 @@ Summary TabulationCells::row_of(std::string label, const RowFigures& figures, do
             row.add(metric, std::abs(ratio) < 1e-9 ? 0 : ratio).role = other;
         }
     }
-    // A run that lacks such a row did not last so long, or never had so many in use.
+    // Another run may lack this row because it ended sooner, or never had so many units in use. That does not make
+    // these figures 0 in that run, so they get no role.
     for (Metric& metric : row.metrics)
         if (periods_.cycle() == 0 && (periods_.divides_time() ? rows_.keys_.empty() : metric.name.starts_with("mean")))
             metric.role = other;

@@ -1,5 +1,6 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <map>
@@ -15,14 +16,18 @@ namespace {
 using detail::Columns;
 using detail::counted;
 
+constexpr std::size_t most_separate_growth_warnings = 3;
+constexpr std::size_t most_growing_named = 20;
+
+/// Such as "The line to get from 'parts' was still growing".
 std::string growth_of(const MetricName& metric) {
     if (metric.role == Metric::Role::contents) return fmt::format("'{}' was still filling up", metric.element());
     constexpr const char* purposes[] = {"for", "to get from", "to put into", "to draw from", "to enter"};
     return fmt::format("The line {} '{}' was still growing", purposes[static_cast<int>(metric.line)], metric.element());
 }
 
-/// A clause for each line, and each element's contents, that was still growing when the runs of a scenario ended.
-std::vector<std::string> still_growing(const Columns& columns) {
+/// The metric of each line, and of each element's contents, that was still growing when the runs of a scenario ended.
+std::vector<const MetricName*> still_growing(const Columns& columns) {
     using enum Metric::Role;
     std::vector<const MetricName*> long_ones;
     std::unordered_map<std::string_view, std::vector<const MetricName*>> of_element;
@@ -36,24 +41,24 @@ std::vector<std::string> still_growing(const Columns& columns) {
         if (const auto found = of_element.find(metric.element()); found != of_element.end())
             found->second.push_back(&metric);
 
-    std::vector<std::string> clauses;
+    std::vector<const MetricName*> growing;
     for (const MetricName* metric : long_ones) {
         const auto beside = [&](Metric::Role role) {
             for (const MetricName* other : of_element[metric->element()])
                 if (other->role == role && other->line == metric->line) return columns.mean(other->name);
             return std::numeric_limits<double>::quiet_NaN();
         };
-        // One that grows steadily ends at about twice its mean, and near its maximum, if that is known.
+        // A line that grows steadily ends at about twice its mean length, and near its maximum if that is reported.
         const double at_end = columns.mean(metric->name);
         const bool is_line = metric->role == waiting;
         if (at_end >= 1.3 * beside(is_line ? mean_queue : mean_contents) &&
             !(at_end < 0.8 * beside(is_line ? max_queue : max_contents)))
-            clauses.push_back(growth_of(*metric));
+            growing.push_back(metric);
     }
-    return clauses;
+    return growing;
 }
 
-/// Such as " in scenario 'a' and 3 more", or nothing if the study has only one.
+/// Such as " in scenario 'a' and 3 more", or an empty text if the study has only one scenario.
 std::string in_scenarios(const StudyResult& result, const Columns& first, std::size_t count) {
     if (result.scenarios.size() == 1) return {};
     return fmt::format(" in scenario '{}'{}", first.scenario().scenario.name,
@@ -119,18 +124,49 @@ void warn_of_precision(const StudyResult& result, const std::vector<Columns>& sc
             in_scenarios(result, *constant.front(), constant.size())));
 }
 
+/// A line, or an element's contents, that was still growing at the end of some scenarios.
+struct Growth {
+    const MetricName* metric;
+    std::vector<const Columns*> scenarios{};
+    double largest_at_end = 0;
+};
+
+/// One warning for them all, so that an overloaded model does not bury its other warnings.
+std::string joint_growth_warning(std::vector<Growth> growths, const std::string& where) {
+    std::ranges::stable_sort(growths, std::greater{}, &Growth::largest_at_end);
+    std::vector<std::string> names;
+    for (const Growth& growth : growths)
+        if (std::string name = fmt::format("'{}'", growth.metric->element()); std::ranges::count(names, name) == 0)
+            names.push_back(std::move(name));
+    const std::size_t count = names.size();
+    names.resize(std::min(count, most_growing_named));
+    return fmt::format(
+        "The lines or contents of {} were still growing at the end{}. If they never settle, their figures depend on "
+        "the length of the run. From the largest down, they are at {}{}.",
+        counted(count, "element", "elements"), where, fmt::join(names, ", "),
+        count > names.size() ? fmt::format(" and {} more", count - names.size()) : "");
+}
+
 void warn_of_growth(const StudyResult& result, const std::vector<Columns>& scenarios, std::vector<std::string>& found) {
-    std::vector<std::string> clauses;
-    std::unordered_map<std::string, std::vector<const Columns*>> affected;
-    for (const Columns& scenario : scenarios)
-        for (const std::string& clause : still_growing(scenario)) {
-            if (!affected.contains(clause)) clauses.push_back(clause);
-            affected[clause].push_back(&scenario);
+    std::vector<Growth> growths;
+    std::unordered_map<std::string_view, std::size_t> places;
+    std::vector<const Columns*> affected;
+    for (const Columns& scenario : scenarios) {
+        const std::vector<const MetricName*> growing = still_growing(scenario);
+        if (!growing.empty()) affected.push_back(&scenario);
+        for (const MetricName* metric : growing) {
+            const auto [place, is_new] = places.try_emplace(metric->name, growths.size());
+            Growth& growth = is_new ? growths.emplace_back(Growth{metric}) : growths[place->second];
+            growth.scenarios.push_back(&scenario);
+            growth.largest_at_end = std::max(growth.largest_at_end, scenario.mean(metric->name));
         }
-    for (const std::string& clause : clauses)
-        found.push_back(
-            fmt::format("{} at the end{}. If it never settles, its figures depend on the length of the run.", clause,
-                        in_scenarios(result, *affected[clause].front(), affected[clause].size())));
+    }
+    if (growths.size() > most_separate_growth_warnings)
+        return found.push_back(joint_growth_warning(growths, in_scenarios(result, *affected.front(), affected.size())));
+    for (const Growth& growth : growths)
+        found.push_back(fmt::format(
+            "{} at the end{}. If it never settles, its figures depend on the length of the run.",
+            growth_of(*growth.metric), in_scenarios(result, *growth.scenarios.front(), growth.scenarios.size())));
 }
 
 }  // namespace

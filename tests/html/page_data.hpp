@@ -26,4 +26,8 @@ inline nlohmann::json node_called(const nlohmann::json& replay, const std::strin
     return {};
 }
 
+inline nlohmann::json history_of(const nlohmann::json& replay, const std::string& name) {
+    return node_called(replay, name).at("history");
+}
+
 }  // namespace pucksim

@@ -20,7 +20,7 @@ TEST_CASE("a peak that lasts no time survives the reduction of a long series") {
                           sim.run();
                       }};
     const auto queue =
-        node_called(replay_of(model, run_study(model, {.until = 1e6})), "desk").at("lines").at(0).at("length");
+        history_of(replay_of(model, run_study(model, {.until = 1e6})), "desk").at("lines").at(0).at("length");
     const std::vector<double> peaks = queue.at("peaks");
     CHECK(peaks.size() <= 1024);
     CHECK(peaks.at(static_cast<std::size_t>(123'456.7 / queue.at("width").get<double>())) == 7);
@@ -42,10 +42,10 @@ TEST_CASE("elements that share a name, or are gone before the end, keep their ow
                           sim.run();
                       }};
     const auto replay = replay_of(model, run_study(model, {}));
-    CHECK(node_called(replay, "desk").at("lines").empty());
-    CHECK(node_called(replay, "desk (2)")["lines"][0]["waits"]["count"] == 2);
-    CHECK(node_called(replay, "monday")["lines"][0]["waits"]["count"] == 1);
-    CHECK(node_called(replay, "tuesday")["lines"][0]["waits"]["count"] == 1);
+    CHECK(history_of(replay, "desk").at("lines").empty());
+    CHECK(history_of(replay, "desk (2)")["lines"][0]["waits"]["count"] == 2);
+    CHECK(history_of(replay, "monday")["lines"][0]["waits"]["count"] == 1);
+    CHECK(history_of(replay, "tuesday")["lines"][0]["waits"]["count"] == 1);
 }
 
 TEST_CASE("only a run that the study has, and that repeats, is replayed") {
@@ -191,6 +191,6 @@ TEST_CASE("a deadlock is replayed with those who wait in it") {
                           sim.run();
                       }};
     const auto replay = replay_of(model, run_study(model, {}));
-    CHECK(node_called(replay, "knife")["stillWaiting"]["oldest"][0]["puck"] == "left#1");
-    CHECK(node_called(replay, "fork")["stillWaiting"]["oldest"][0]["puck"] == "right#2");
+    CHECK(history_of(replay, "knife")["stillWaiting"]["oldest"][0]["puck"] == "left#1");
+    CHECK(history_of(replay, "fork")["stillWaiting"]["oldest"][0]["puck"] == "right#2");
 }

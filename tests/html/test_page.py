@@ -71,7 +71,7 @@ class Results(PageTest):
     def test_a_bottleneck_is_named_only_if_it_is_clear(self):
         self.show("ward", "--cases", self.write("short.csv", "minutes\n5\n"))
         self.assertEqual(self.browser.each(".bottleneck h3"), [])
-        self.assertRegex(self.browser.text("#results"), "No bottleneck is clear.* more pucks wait at sterile")
+        self.assertRegex(self.browser.text("#results"), "No bottleneck is clear.* the queue is longer at sterile")
         # The clerk at the empty inbox is a longer line than the theatre's, but the theatre is busy 9 minutes in 10.
         self.show("ward", "--cases", self.write("long.csv", "minutes\n9\n"), "--trays", 9)
         self.assertEqual(self.browser.each(".bottleneck h3"), ["theatre"])
@@ -112,11 +112,11 @@ class Results(PageTest):
             for node in (node for node in self.data["replay"]["nodes"] if node["name"] in names):
                 with self.subTest(node["name"]):
                     names.remove(node["name"])
-                    line = node["lines"][0]
+                    line = node["history"]["lines"][0]
                     waits = line["waits"]
                     recorded = {"served": waits["count"], "max_wait": waits["max"],
                                 "p95_wait": dict(waits["quantiles"])[95],
-                                "still_waiting": node["stillWaiting"]["count"]}
+                                "still_waiting": node["history"]["stillWaiting"]["count"]}
                     if ("base", f"{node['name']}.in_use") in values:
                         number = self.data["replay"]["nodes"].index(node)
                         recorded["in_use"] = [row for row in self.data["replay"]["changes"] if row[0] == number][-1][4]
@@ -131,8 +131,8 @@ class Results(PageTest):
                                ("production_line", ("--replication", 1, "--until", 1000))):
             values = self.show(program, "--warmup", 0, *words)
             end = self.data["replay"]["endTime"]
-            lines = [(node, line) for node in self.data["replay"]["nodes"] for line in node["lines"]
-                     if any(line["length"]["peaks"])]
+            lines = [(node, line) for node in self.data["replay"]["nodes"] if node["history"]
+                     for line in node["history"]["lines"] if any(line["length"]["peaks"])]
             self.assertTrue(lines)
             for node, line in lines:
                 with self.subTest(program=program, element=node["name"], line=line["prefix"]):
@@ -221,6 +221,7 @@ class Manager(PageTest):
 
         self.assertEqual(sorted(self.browser.each(".resource h3")), ["doctors", "rooms", "tap"])
         self.assertNotRegex(self.browser.text("#results"), "kettle|room 1")
+        self.assertEqual(sorted(self.browser.each(".charted h3")), ["doctors", "rooms", "tap"])
         self.browser.click("#hidden-elements")
         self.assertLessEqual({"kettle", "room 1"}, set(self.browser.each(".resource h3")))
 
@@ -305,6 +306,14 @@ class Manager(PageTest):
         self.assertIn("--cases 'FOLDER1/cases.csv' --json FOLDER2/all.json", self.browser.text("#command"))
         self.assertTrue(any(re.fullmatch(r"ward\.cpp:\d+", text) for text in self.data["replay"]["texts"]))
 
+    def test_a_folder_with_a_bare_name_is_hidden_too(self):
+        for name in ("acme", "Zenith Ltd", "tellers"):
+            (self.folder / name).mkdir()
+        self.show("study", "--sweep", "note=acme,Zenith Ltd", "--until", 5)
+        self.assertEqual([row[0] for row in self.cells("outputs")], ["note=FOLDER1", "note=FOLDER2"])
+        self.assertNotRegex(self.page.read_text(), "acme|Zenith")
+        self.assertIn("tellers", self.browser.each(".resource h3"))
+
 
 class Studies(PageTest):
     def test_the_page_says_first_that_it_lacks_scenarios(self):
@@ -312,6 +321,22 @@ class Studies(PageTest):
         self.assertIn("30 scenarios", self.browser.text("#masthead"))
         in_view = self.browser.each("#results > div > .warning")
         self.assertIn("of 30 scenarios", in_view[0])
+
+    def test_deadlocks_come_before_growing_queues_and_everyone_who_waits_is_listed(self):
+        # Each desk has 32 visitors by 31.5, of whom one is served. The nurse and the porter wait too.
+        self.show("surgery", "--jam", "--desks", 20, "--rooms", 9, "--sweep", "doctors=9..13", "--replications", 25,
+                  "--until", 31.5)
+        printed = re.findall("^Warning: (.*)", self.done.stdout, re.MULTILINE)
+        self.assertEqual(self.browser.each("#results > div > .warning"), printed)
+        self.assertRegex(printed[0], "^125 runs ended with a deadlock in scenario 'doctors=9' and 4 more")
+        self.assertRegex(printed[-1], "^The lines or contents of 20 elements were still growing")
+        self.assertEqual(sorted(map(int, re.findall(r"'desk (\d+)'", printed[-1]))), list(range(1, 21)))
+        self.assertIn("200 of 622 rows", self.browser.text("#waiting .tools"))
+        self.assertEqual(len(rows(self.browser.download("#waiting .download", self.folder))), 20 * 31 + 2)
+
+    def test_every_failed_run_is_listed(self):
+        self.show("study", "--sweep", "log=1..44", "--fail-at", 1, status=1)
+        self.assertEqual([row[0] for row in self.cells("failures")], [f"log={number}" for number in range(1, 45)])
 
     def test_batches(self):
         self.show("study", "--batches", 5, "--warmup", 5, tab="replay")

@@ -84,7 +84,7 @@ class Replay(PageTest):
         self.show("study", "--sweep", "tellers=1,2", "--replications", 3, "--chatty", "--replay-scenario", "tellers=2",
                   "--replay-replication", 3, "--replay-from", 20, "--replay-until", "0.5h", tab="replay")
         self.assertRegex(self.browser.text("#coverage"),
-                         r"Replication 3 of tellers=2. The replay covers 20 min to 30 min of a run of 50 min")
+                         r"Replication 3 of tellers=2. .* covers 20 min to 30 min of a run that ends at 50 min")
         self.assertEqual(len(re.findall("in process", self.done.stdout + self.done.stderr)), 6)
         self.show("trucks", "--replay-from", 7000, tab="replay")
         # The last truck unloads at 6,310, and takes an hour to drive back.
@@ -199,6 +199,20 @@ class Whereabouts(PageTest):
         pallets = {puck for puck, name, _ in replay["pucks"] if replay["texts"][name] == "pallet"}
         alive = {f"pallet#{span[0]}" for span in replay["spans"] if span[0] in pallets and span[4] <= last < span[5]}
         self.assertEqual(sorted(re.findall(r"pallet#\d+", self.browser.text(".map title"))), sorted(alive))
+
+    def test_a_large_model_opens_with_its_groups_at_work(self):
+        self.show("fab", "--until", 1, "--warmup", 0, tab="replay")
+        self.assertEqual(len(self.captions()), 9)
+        self.assertRegex(self.captions()["clean"], "^6 of 6 in use")
+
+    def test_a_replay_can_follow_one_puck(self):
+        self.show("trucks", "--replay-follow", "truck#3", "--replay-follow", "pile", tab="replay")
+        self.browser.enter("#go-to", "90")
+        self.assertEqual(self.browser.each(".token.queued"), ["truck#3"])
+        # The other trucks were not recorded at the loaders, so that box has no counts.
+        self.assertEqual([self.captions()[name] for name in ("loaders", "pile")],
+                         ["counts not recorded", "980 of 1,000"])
+        self.assertIn("in a queue from 0 min to 120 min", self.explain("truck#3", 90))
 
     def test_groups_share_a_box_and_times_are_dates(self):
         self.show("surgery", "--until", 1200, tab="replay")

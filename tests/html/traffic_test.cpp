@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "page_data.hpp"
@@ -46,7 +47,7 @@ void check_lines(const std::vector<std::string>& prefixes, const std::function<v
     const json node = node_called(replay_of(model, result), "it");
     const bool only_counts = node.at("onlyCounts");
     std::vector<std::string> found;
-    for (const json& line : node.at("lines")) {
+    for (const json& line : node.at("history").at("lines")) {
         const std::string metric = "it." + found.emplace_back(line.at("prefix"));
         CAPTURE(metric);
         const double peak = report[metric + (only_counts ? "max_contents" : "max_queue")];
@@ -190,4 +191,45 @@ TEST_CASE("a unit that is handed over stays in use, under its new holder") {
     std::set<std::array<double, 4>> stays;
     for (const json& stay : replay["stays"]) stays.insert({stay[1], stay[4], time_of(stay[5]), time_of(stay[6])});
     CHECK(stays == std::set<std::array<double, 4>>{{1, 1, 0, 10}, {1, 2, 0, 4}, {2, 2, 4, 7}});
+}
+
+TEST_CASE("the charts of a group are of all its members, even of more than the flow has boxes") {
+    const Model model{"hall", "", [](Simulation& sim) {
+                          std::deque<Facility> desks;
+                          for (int i = 1; i <= 210; ++i) desks.emplace_back(sim, fmt::format("desk {}", i));
+                          sim.group("desks", "desk *");
+                          // One customer waits at each desk, from 0 to 50.
+                          for (Facility& desk : desks)
+                              for (int i = 0; i < 2; ++i)
+                                  sim.spawn("customer", [&desk] {
+                                      const Hold turn = desk.seize();
+                                      wait_for(50);
+                                  });
+                          sim.run();
+                      }};
+    const json replay = replay_of(model, run_study(model, {.until = length_of_run}), {.until = 1e-3});
+    const json& history = replay.at("groups").at(0).at("history");
+    const json& line = history.at("lines").at(0);
+    CHECK(peak_of(history.at("use")) == 210);
+    CHECK(std::abs(mean_of(line.at("length")) - 210 * 50 / length_of_run) <= 0.0005);
+    CHECK(line.at("waits").at("count") == 420);
+    CHECK(line.at("waits").at("zeros") == 210);
+    for (const json& path : replay.at("paths")) CHECK(path.at(2) == 420);
+}
+
+TEST_CASE("a few very long waits share the last bin of the histogram") {
+    const json replay = replay_of_run([](Simulation& sim) {
+        Gate it{sim, "it"};
+        for (int i = 0; i < 200; ++i)
+            sim.spawn("visitor", [&it, i] {
+                wait_for(i == 0 ? 0 : 99 + i / 200.0);
+                it.pass();
+            });
+        sim.schedule_at(100, [&] { it.open(); });
+        sim.run();
+    });
+    const json bins = history_of(replay, "it").at("lines").at(0).at("waits").at("bins");
+    CHECK(bins.back().at(0).get<double>() < 1.1);
+    CHECK(bins.back().at(1) == "Infinity");
+    CHECK(bins.back().at(2) == 1);
 }

@@ -13,6 +13,7 @@ struct Plan {
     double speed = 1;
     int rooms = 2;
     bool jam = false;
+    int desks = 0;
 };
 
 /// Its clocks go forward by an hour at 1:00 on Sunday, 28 March 2027.
@@ -54,6 +55,17 @@ void surgery(Simulation& sim, const Plan& plan) {
     };
     sim.spawn("nurse", make_tea, std::ref(kettle), std::ref(tap));
     if (plan.jam) sim.spawn("porter", make_tea, std::ref(tap), std::ref(kettle));
+    std::deque<Facility> desks;
+    while (std::ssize(desks) < plan.desks) desks.emplace_back(sim, fmt::format("desk {}", desks.size() + 1));
+    const auto enquire = [](Facility& desk) {
+        auto clerk = desk.seize();
+        wait_for(1000);
+    };
+    if (plan.desks > 0)
+        sim.spawn("door", [&] {
+            for (;; wait_for(1))
+                for (Facility& desk : desks) spawn("visitor", enquire, std::ref(desk));
+        });
     sim.run();
     sim.output("mean_stay", stay.mean(), {.label = "Mean stay", .unit = "minutes", .at_most = 60});
     sim.output("doctors", plan.doctors, {.label = "Doctors on duty", .at_least = 3});
@@ -68,7 +80,8 @@ int main(int argc, char** argv) {
                       {{"doctors", &Plan::doctors, "On duty", at_least(1)},
                        {"speed", &Plan::speed, "Of their work", above(0)},
                        {"rooms", &Plan::rooms, "To rest in", at_least(1)},
-                       {"jam", &Plan::jam, "Two of the staff deadlock"}},
+                       {"jam", &Plan::jam, "Two of the staff deadlock"},
+                       {"desks", &Plan::desks, "Each gets a visitor a minute, and serves none in time", at_least(0)}},
                       {.unit = 1min, .until = 48h}};
     return run_program(model, argc, argv);
 }

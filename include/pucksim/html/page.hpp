@@ -25,13 +25,14 @@ struct HtmlOptions {
     /// The run to replay. By default it is the first that the result has.
     std::optional<std::string> scenario{};
     std::optional<std::uint64_t> replication{};
-    /// The window of the replay, which ends sooner if the page is full.
+    /// The part of the run that is replayed. It ends sooner if the page is full.
     Time from{};
     Time until = Time::never();
-    /// The elements or groups that it follows, by names that may have wildcards. By default, all that are not hidden.
+    /// The elements, groups or pucks that the replay follows. Names may have wildcards, and a puck is given by its
+    /// label, such as "truck#3". By default the replay follows every element that is not hidden.
     std::vector<std::string> follow{};
     std::optional<MapPicture> picture{};
-    /// Those to show first, in place of the main metrics.
+    /// The metrics to show first, in place of the main metrics.
     std::vector<std::string> metrics{};
     /// Shown as the way to repeat the study.
     std::string command{};
@@ -53,7 +54,8 @@ MapPicture parse_map_picture(std::string text);
 /// Throws what `write_html` would, as far as can be known before the study has run. `study` may be null.
 void check_html(const Model& model, const Study* study, const HtmlOptions& options);
 
-/// A line to print if the replay would begin after its run ended or follow what is not there, and otherwise nothing.
+/// A warning to print if the replay would begin after its run ended, or is to follow an element that does not exist.
+/// Otherwise it is empty.
 std::string replay_warning(const StudyResult& result, const HtmlOptions& options);
 
 }  // namespace detail

@@ -108,6 +108,7 @@ export function comparison(estimates) {
         baseline = index;
         show();
       }),
-    ], note('Scenarios share their random numbers, so each run is compared with its twin in the baseline.'), detail),
+    ], note('Scenarios share their random numbers, so each run is compared with the same replication of the baseline.'),
+    detail),
   ];
 }

@@ -1,7 +1,7 @@
 // Looks up and shows the figures of a study. All of them were computed from the values that --csv writes.
 
 import {html} from './dom.js';
-import {percent, readable, timeText} from './format.js';
+import {percent, readable, spaced, timeText} from './format.js';
 
 /** @typedef {{mean: number, halfWidth: number}} Interval */
 /** @typedef {Interval & {count: number}} Estimate */
@@ -12,7 +12,7 @@ const VERDICT_MARKS = {met: '✓', missed: '✗', undecided: '?'};
 export const numberOf = figure => figure === null ? NaN : Number(figure);
 
 /**
- * Why its figures cannot be taken at face value, or nothing. A run that stops early flatters most of them.
+ * Why the scenario's figures cannot be trusted, or an empty text. A run that stops early looks better than it is.
  * @param {Scenario} scenario
  */
 export function flawOf({runs, deadlocks, failures}) {
@@ -45,7 +45,7 @@ export class Estimates {
   cells(scenario, metric) { return scenario.estimates[Number(this.places.get(metric))] || []; }
 
   /**
-   * NaN throughout if there is no such metric.
+   * All three figures are NaN if there is no such metric.
    * @param {Scenario} scenario @param {string} metric @returns {Estimate}
    */
   of(scenario, metric) {
@@ -54,7 +54,7 @@ export class Estimates {
   }
 
   /**
-   * Of the scenario at `place` less that at `baseline`, paired by replication.
+   * The scenario at `place` minus the scenario at `baseline`, paired by replication.
    * @param {number} place @param {number} baseline @param {string} metric @returns {Interval}
    */
   difference(place, baseline, metric) {
@@ -66,7 +66,7 @@ export class Estimates {
   }
 
   /**
-   * Whether the page had room for its differences from any scenario, and not only from the study's baseline.
+   * Whether the page had room for the metric's differences from any scenario, and not only from the study's baseline.
    * @param {string} metric
    */
   hasEveryBaseline(metric) {
@@ -74,8 +74,15 @@ export class Estimates {
     return this.cells(scenarios[scenarios.length - 1], metric).length > 5;
   }
 
-  /** @param {string} metric */
-  label(metric) { return this.outputs.get(metric)?.label || metric; }
+  /**
+   * The label that the model gave, or else the name in words, such as "tellers: mean wait".
+   * @param {string} metric
+   */
+  label(metric) {
+    const {element, inTable} = this.metric(metric) || {};
+    const words = element ? `${element}: ${spaced(metric.slice(element.length + 1))}` : spaced(metric);
+    return this.outputs.get(metric)?.label || (inTable ? metric : words);
+  }
 
   /** @param {string} metric */
   unit(metric) { return this.outputs.get(metric)?.unit || ''; }
@@ -127,7 +134,7 @@ export class Estimates {
   }
 
   /**
-   * The same for a table, with the verdict on any target.
+   * A mean as the cell of a table, with the verdict on any target.
    * @param {Scenario} scenario @param {string} metric @returns {import('./table.js').Cell}
    */
   cell(scenario, metric) {

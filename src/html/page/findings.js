@@ -38,7 +38,7 @@ export function answer(estimates) {
     best !== null && rivals.length === 0 && scenarios.length > 1 && html('p', {},
       `With ${estimates.confidence} confidence, it beats every other ${search ? 'finalist' : 'scenario'}`,
       required ? ' that is shown to meet the requirements.' : '.'),
-    listed('These cannot be told from it', rivals),
+    listed('These may be just as good', rivals),
     listed(`These ${best === null ? 'may meet' : 'look better, but are not shown to meet'} the limits`, undecided),
     search?.command ? html('div', {}, note('To run it'), html('pre', {}, search.command)) : false);
 }
@@ -52,7 +52,7 @@ export function searchProgress(estimates) {
   const title = estimates.title(ranking.metric);
   return section('The search', [],
     note(`It tried ${counted(search.candidates, 'candidate')} in ${counted(search.runs, 'run')}, over ` +
-      `${search.ranges.join(', ')}. The leader of a round may be flattered by luck.`,
+      `${search.ranges.join(', ')}. The leader of a round may look better than it is, by luck.`,
     points.some(({flaw}) => flaw) && ' A red cross is a leader that was outside the limits.'),
     html('div', {class: 'stack'},
       html('div', {id: 'progress', class: 'grid halves'}, card(`${title} of the leader`,

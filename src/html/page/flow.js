@@ -27,16 +27,19 @@ function describe(recording, {nodes, status, troubles, waiting, frame, bar}) {
   const counts = recording.countsOf(nodes);
   const {capacity, broken, inUse, settingUp, blocked} = counts;
   const members = nodes.map(node => recording.replay.nodes[node]);
-  const lines = members.flatMap(member => member.lines);
-  const isServer = capacity + counts.offShift > 0 && lines.some(({prefix, waits}) => !prefix && waits.count > 0);
-  const vehicles = recording.replay.scenery.vehicles.filter(({fleet}) => members.some(({name}) => name === fleet));
+  if (!members.every(({hasCounts}) => hasCounts)) {
+    status.textContent = 'counts not recorded';
+    return;
+  }
+  const isServer = capacity + counts.offShift > 0 && members.some(({hasServed}) => hasServed);
+  const vehicles = recording.replay.positions.vehicles.filter(({fleet}) => members.some(({name}) => name === fleet));
   const atWork = vehicles.filter(({track}) => VEHICLE_STATES[recording.courseOf(track)?.[2] || 0].isWork);
   status.textContent = members.every(({onlyCounts}) => onlyCounts) ? members[0].kind : vehicles.length > 0
     ? `${readable(atWork.length)} of ${readable(vehicles.length)} at work`
     : capacity > 0 || isServer ? `${readable(inUse)} of ${readable(capacity)}${isServer ? ' in use' : ''}`
       : `${readable(inUse || counts.served)} inside`;
   waiting.textContent = [
-    lines.some(({length}) => length.peaks.some(peak => peak > 0)) && `${readable(counts.waiting)} waiting`,
+    members.some(({hasQueued}) => hasQueued) && `${readable(counts.waiting)} waiting`,
     counts.outside > 0 && `${readable(counts.outside)} outside`,
     counts.preempted > 0 && `${readable(counts.preempted)} preempted`,
   ].filter(Boolean).join(', ');
@@ -79,14 +82,17 @@ function tokensAt({nodes, box}, stays, latest) {
 const isHoldUp = ({state}) => state === STATES.settingUp || state === STATES.blocked;
 
 /**
- * Those between two elements, each as far along the path as it is through the time between them. One whose path is
- * not known or not drawn stays at the corner of the element that it has left.
+ * The tokens of the pucks that are between two elements. Each moves along its path at an even pace. If the path is not
+ * known or not drawn, the token stays at a corner of the element that the puck has left.
  * @param {Recording} recording @param {ReturnType<typeof drawFlow>} drawing @param {Map<number, Stay>} latest
  * @returns {Token[]}
  */
 function travellers(recording, {roadBetween, boxOf}, latest) {
   const {time, frame, followed} = recording;
-  const moves = recording.replay.moves.filter(([puck, , , start, end]) => start <= time && time < (end ?? Infinity) &&
+  // A move that starts at this very time may belong to a later event of the same instant.
+  const hasBegun = (/** @type {number} */ start) =>
+    start < time || (start === time && frame === recording.frameAt(time));
+  const moves = recording.replay.moves.filter(([puck, , , start, end]) => hasBegun(start) && time < (end ?? Infinity) &&
     !latest.has(puck) && recording.spanAt(recording.puck(puck), frame));
   const shown = moves.filter(([puck], i) => i < MOST_TRAVELLERS || puck === followed);
   return shown.flatMap(([puck, from, to, start, end]) => {
@@ -162,6 +168,7 @@ export function flowView(recording) {
       show();
     }), tools,
   ], html('div', {id: 'flow', class: 'card'}, holder, legend(keyOf(recording)),
-    note('Click a puck to follow it, and drag to move the picture. A ring is a unit kept by a puck that has moved on. ',
+    note('Each dot is a puck: one customer, part or other entity. Click one to follow it. ',
+      'A ring is a unit kept by a puck that has moved on. ',
       'The numbers on paths count the moves of the whole run.')));
 }

@@ -20,7 +20,7 @@ const MOST_LETTERS = 18;
 const isTerminal = ({kind}) => kind === '(origin)' || kind === '(exit)';
 
 /**
- * Not a bare number, since an object would put those in numerical order.
+ * dagre keeps its nodes in an object, which would reorder keys that are bare numbers.
  * @param {number} node
  */
 const keyOf = node => `node ${node}`;
@@ -40,7 +40,7 @@ function curveThrough(points) {
 }
 
 /**
- * dagre's own loops fold back on themselves.
+ * A path from a box to itself. The loops that dagre draws fold back on themselves.
  * @param {Box} box @param {boolean} upright
  */
 function loopAt({x, y, width, height}, upright) {
@@ -49,7 +49,7 @@ function loopAt({x, y, width, height}, upright) {
 }
 
 /**
- * The members of a group share a place, and so their paths.
+ * The members of a group share a place.
  * @param {Replay} replay
  */
 function placesOf({nodes, paths}) {
@@ -62,13 +62,9 @@ function placesOf({nodes, paths}) {
     places[place].nodes.push(node);
     return place;
   });
-  /** @type {Map<string, Replay['paths'][0]>} */
-  const joined = new Map();
-  for (const [start, end, count] of paths) {
-    const [from, to] = [placeOf[start], placeOf[end]];
-    joined.set(`${from} ${to}`, [from, to, count + (joined.get(`${from} ${to}`)?.[2] || 0)]);
-  }
-  return {places, placeOf, paths: [...joined.values()]};
+  /** @type {Replay['paths']} */
+  const between = paths.map(([from, to, count]) => [placeOf[from], placeOf[to], count]);
+  return {places, placeOf, paths: between};
 }
 
 /** @param {Place[]} places @param {Replay['paths']} paths @param {boolean} upright */

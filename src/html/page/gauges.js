@@ -6,7 +6,7 @@ import {STATES, VEHICLE_STATES} from './states.js';
 
 /** @typedef {import('./recording.js').Recording} Recording */
 
-/** A level that was given no bound has this one. */
+/** The bound of a level that the model gave no bound. */
 const UNBOUNDED = 1e12;
 const MOST_VEHICLES_LISTED = 60;
 
@@ -58,7 +58,7 @@ function tankGauge(recording, {name, low, high, track}) {
 
 /** @param {Recording} recording */
 export function vehicleList(recording) {
-  const {vehicles} = recording.replay.scenery;
+  const {vehicles} = recording.replay.positions;
   if (vehicles.length === 0 || vehicles.length > MOST_VEHICLES_LISTED) return false;
   const rows = vehicles.map(({fleet, number, type, capacity, track}) => {
     const [mark, doing, load] = [html('i'), html('span'), html('small')];
@@ -77,7 +77,7 @@ export function vehicleList(recording) {
 
 /** @param {Recording} recording */
 export function gaugeView(recording) {
-  const {belts, tanks} = recording.replay.scenery;
+  const {belts, tanks} = recording.replay.positions;
   if (belts.length + tanks.length === 0) return false;
   return section(belts.length === 0 ? 'Tanks' : tanks.length === 0 ? 'Belts' : 'Belts and tanks', [],
     html('div', {class: 'card gauges'}, ...belts.map(belt => beltGauge(recording, belt)),

@@ -6,16 +6,22 @@ import {precise, readable} from './format.js';
 /** @typedef {(row: string[]) => [lead: string, text: string, aside: string]} Layout */
 
 /**
- * `list` is its place in a frame.
+ * Where the kernel does not know the file and the line, it has an explanation for the modeller, which is left out.
+ * @param {string} site
+ */
+const sourceLine = site => /:\d+$/.test(site) ? site : '';
+
+/**
+ * `list` is the position of the panel's list in a Frame.
  * @type {{id: string, list: number, title: string, help: string, layout: Layout}[]}
  */
 const PANELS = [
   {id: 'said', list: 2, title: 'Last event', help: 'Only the clock or the scheduler has moved.',
     layout: ([puck, sentence]) => [puck, sentence, '']},
   {id: 'chain', list: 4, title: 'Current-event chain', help: 'Nobody is ready, so the clock moves next.',
-    layout: ([, who, priority, line]) => [who, `priority ${priority}`, line]},
+    layout: ([, who, priority, line]) => [who, `priority ${priority}`, sourceLine(line)]},
   {id: 'future', list: 5, title: 'Future events', help: 'Nothing is scheduled.',
-    layout: ([time, who, , line]) => [precise(Number(time)), who, line]},
+    layout: ([time, who, , line]) => [precise(Number(time)), who, sourceLine(line)]},
   {id: 'delays', list: 6, title: 'Delay lists', help: 'Nobody waits in a line or on a condition.',
     layout: ([list, state, pucks]) => [list, pucks, state]},
   {id: 'variables', list: 3, title: 'Control variables and elements', help: 'The model has none with a name.',

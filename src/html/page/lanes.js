@@ -26,14 +26,15 @@ export const puckLanes = recording =>
   });
 
 /**
- * Each lasts until the next begins.
+ * Makes each bar last until the next begins.
  * @param {Recording} recording @param {Omit<Bar, 'to'>[]} bars
  */
 const oneAfterAnother = (recording, bars) =>
   bars.map((bar, i) => ({...bar, to: bars[i + 1]?.from ?? recording.replay.frames.length}));
 
 /**
- * Where units are alike, those that are down are the last ones on shift.
+ * The bars that show when a unit is off shift, down or starved. Where units have no numbers, the units that are down
+ * are drawn as the last of those on shift.
  * @param {Recording} recording @param {number} node @param {number} unit From 1.
  * @returns {Bar[]}
  */
@@ -89,7 +90,8 @@ export function unitLanes(recording) {
   /** @type {Stay[][]} */
   const stays = recording.replay.nodes.map(() => []);
   for (const stay of recording.stays) stays[stay.node].push(stay);
-  const {nodes, scenery: {vehicles}} = recording.replay;
+  const {nodes, positions: {vehicles}} = recording.replay;
   return [...vehicles.map(vehicle => vehicleLane(recording, vehicle)), ...stays.flatMap((own, node) =>
-    nodes[node].kind === 'fleet' && vehicles.length > 0 ? [] : unitLanesOf(recording, node, own))];
+    !nodes[node].hasCounts || (nodes[node].kind === 'fleet' && vehicles.length > 0) ? []
+      : unitLanesOf(recording, node, own))];
 }

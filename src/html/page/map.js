@@ -57,12 +57,12 @@ function routeOf(network, {routes, places}, [, , , from, to, path]) {
 }
 
 /**
- * A vehicle that has stopped at a place stands in line on the path by which it came. One with no work is parked beside
- * the place. Each has its turn in order of arrival.
+ * A vehicle that has stopped at a place stands in line on the path by which it came. A vehicle with no work is parked
+ * beside the place. Both kinds are lined up in order of arrival.
  * @param {Recording} recording @param {Network} network @param {Drawing} drawing @param {Marker[]} markers
- * @param {number} pixel The length in the drawing of one on the screen.
+ * @param {number} pixel The length of a pixel of the screen, in the units of the drawing.
  */
-function positions(recording, network, drawing, markers, pixel) {
+function placeVehicles(recording, network, drawing, markers, pixel) {
   const present = markers.flatMap(marker => {
     const {track} = marker.vehicle;
     const now = lastPlace(track, ([frame]) => frame <= recording.frame);
@@ -99,7 +99,7 @@ function positions(recording, network, drawing, markers, pixel) {
 function piles(recording, network, {places}) {
   /** @type {Map<number, number[]>} */
   const lying = new Map();
-  for (const [puck, on, place, start, end] of recording.replay.scenery.loads)
+  for (const [puck, on, place, start, end] of recording.replay.positions.loads)
     if (on === network && start <= recording.time && recording.time < (end ?? Infinity))
       lying.set(place, [...lying.get(place) || [], puck]);
   return [...lying].map(([place, pucks]) => {
@@ -113,7 +113,7 @@ function piles(recording, network, {places}) {
   });
 }
 
-/** @param {number} pixels To a unit of length. */
+/** @param {number} pixels How many there are to a unit of the network's length. */
 function scaleBar(pixels) {
   const power = 10 ** Math.floor(Math.log10(140 / pixels));
   const length = power * ([5, 2].find(factor => factor * power * pixels <= 140) || 1);
@@ -122,7 +122,7 @@ function scaleBar(pixels) {
 
 /** @param {Recording} recording @param {number} index @param {MapPicture | null} backdrop */
 function mapOf(recording, index, backdrop) {
-  const {networks, vehicles: all} = recording.replay.scenery;
+  const {networks, vehicles: all} = recording.replay.positions;
   const network = networks[index];
   const vehicles = all.filter(vehicle => vehicle.network === index);
   if (vehicles.length === 0) return false;
@@ -138,7 +138,7 @@ function mapOf(recording, index, backdrop) {
   const states = [...new Set(vehicles.flatMap(({track}) => track.map(([, , state]) => state)))].sort((a, b) => a - b);
   /** Gives the position of the vehicle that is followed, if any. */
   function show() {
-    const placed = positions(recording, network, drawing, markers, pixel());
+    const placed = placeVehicles(recording, network, drawing, markers, pixel());
     loads.replaceChildren(...piles(recording, index, drawing));
     key.replaceChildren(legend(states.map(state => ({colour: VEHICLE_STATES[state].colour,
       label: `${placed.filter(({course}) => course[2] === state).length} ${VEHICLE_STATES[state].label}`}))));
@@ -161,4 +161,4 @@ function mapOf(recording, index, backdrop) {
 
 /** @param {Recording} recording @param {MapPicture | null} backdrop */
 export const mapViews = (recording, backdrop) =>
-  recording.replay.scenery.networks.map((_, index) => mapOf(recording, index, backdrop));
+  recording.replay.positions.networks.map((_, index) => mapOf(recording, index, backdrop));

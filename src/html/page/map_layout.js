@@ -21,8 +21,8 @@ export class Route {
   reversed() { return new Route([...this.points].reverse()); }
 
   /**
-   * Beyond either end, it goes straight on.
-   * @param {number} distance @param {number} aside To the right.
+   * The point at this distance along the route. Beyond either end, the route goes straight on.
+   * @param {number} distance @param {number} aside How far to the right of the route.
    */
   at(distance, aside = 0) {
     let leg = 0;
@@ -56,7 +56,7 @@ function diagramOf({places, paths}) {
 }
 
 /**
- * What is pinned to a point keeps its size as the map is zoomed.
+ * A group that is pinned to a point keeps its size on the screen as the map is zoomed.
  * @param {Point} point @param {import('./dom.js').Attributes} attributes @param {import('./dom.js').Child[]} children
  */
 export const pinned = ({x, y}, attributes, ...children) =>

@@ -10,7 +10,7 @@ const TILES_TO_FILL = 6;
 const MOST_OUTPUTS = 24;
 
 /**
- * Outputs with a target come first, then other outputs, and then the main figures of elements.
+ * Outputs with a target come first, then other outputs, and then the main figures of the busiest elements.
  * @param {Estimates} estimates
  */
 function leadingMetrics(estimates) {
@@ -19,7 +19,9 @@ function leadingMetrics(estimates) {
     if (isOutput) return estimates.outputs.get(metric)?.verdict ? 0 : 1;
     return role === 'utilisation' || (role === 'mean_wait' && line === 'main') ? 2 : 3;
   };
-  const ranked = [...estimates.main].sort((a, b) => rank(a) - rank(b));
+  const busyness = (/** @type {string} */ metric) =>
+    estimates.of(estimates.study.scenarios[0], `${estimates.metric(metric).element}.utilisation`).mean || 0;
+  const ranked = [...estimates.main].sort((a, b) => rank(a) - rank(b) || busyness(b) - busyness(a));
   const outputs = ranked.filter(metric => estimates.metric(metric).isOutput);
   // Once a model has labelled its outputs, it has said what matters.
   return ranked.slice(0, Math.min(MOST_OUTPUTS, Math.max(outputs.length, estimates.outputs.size ? 1 : TILES_TO_FILL)));

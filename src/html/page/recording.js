@@ -6,7 +6,8 @@ import {lastPlace} from './sorted.js';
 import {DOINGS, ROLES, STATES} from './states.js';
 
 /**
- * It lasts from one frame to before another. One that began before the window has the time at which it did.
+ * A stretch covers the frames from `from` up to, but not including, `to`. If it began before the window, `began` is the
+ * time at which it did.
  * @typedef {{from: number, to: number, began?: number, state: import('./states.js').State}} Stretch
  */
 /** @typedef {Stretch & {puck: number, reason: string, line: string, source: string}} Span */
@@ -71,7 +72,7 @@ export class Recording {
   timeOf(frame) { return frame < this.replay.frames.length ? this.replay.frames[frame][0] : this.end; }
 
   /**
-   * The last of those at this time.
+   * The last frame at or before this time.
    * @param {number} time
    */
   frameAt(time) { return Math.max(0, lastPlace(this.replay.frames, frame => frame[0] <= time)); }
@@ -92,7 +93,7 @@ export class Recording {
   startOf({from, began}) { return began ?? this.timeOf(from); }
 
   /**
-   * Of these elements together, at the cursor.
+   * The counts of these elements together, at the cursor.
    * @param {number[]} nodes
    */
   countsOf(nodes) {
@@ -105,7 +106,7 @@ export class Recording {
   }
 
   /**
-   * Those who hold the elements for which a puck waits.
+   * The labels of the pucks that hold the elements for which a puck waits.
    * @param {Puck} puck @param {number} frame
    */
   holdersFor({stays}, frame) {

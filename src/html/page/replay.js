@@ -11,6 +11,7 @@ import {timelineView} from './timeline.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 10, 30, 100];
 const FRAMES_A_SECOND = 8;
+const MOST_OPENING_FRAMES = 100;
 const SCRUB_STEPS = 100000;
 
 /** @param {Recording} recording */
@@ -99,13 +100,14 @@ function coverage({study, replay, start, end, clock}) {
     `Replication ${replay.replication}${study.scenarios.length > 1 ? ` of ${replay.scenario}` : ''}.`,
     start === 0 && replay.cutBy === ''
       ? `The replay covers the whole run: ${counted(replay.events, 'event')}, from ${time(start)} to ${time(end)}.`
-      : `The replay covers ${time(start)} to ${time(end)} of a run of ${timeText(study, replay.endTime)}: ` +
+      : `The replay covers ${time(start)} to ${time(end)} of a run that ends at ${time(replay.endTime)}: ` +
         `${readable(last - first)} of its ${counted(replay.events, 'event')}.`,
     replay.follows.length > 0 && `It follows only ${replay.follows.join(', ')}.`,
+    replay.follows.length > 0 && replay.pucks.length === 0 && 'No puck in this window matches that.',
     replay.cutBy === 'room' && 'The page has no room for more. --replay-from chooses another window, and ' +
-      '--replay-follow with the name of an element or a group makes it longer.',
+      '--replay-follow with the name of an element, a group or a puck makes it longer.',
     replay.leftOutPucks && 'So many pucks were alive that only the oldest are shown.',
-    replay.scenery.leftOut && 'Some vehicles, belts or tanks are left out.',
+    replay.positions.leftOut && 'Some vehicles, belts or tanks are left out.',
     replay.simplified && 'Some elements or rare paths are left out.',
   ].filter(Boolean).join(' ');
 }
@@ -126,6 +128,8 @@ export function replayView({study, replay, noReplay, picture}) {
     html('div', {class: maps.some(Boolean) && gauges.hasChildNodes() ? 'stage' : ''}, html('div', {}, ...maps), gauges),
     flowView(recording),
     html('div', {class: 'stage'}, timelineView(recording), section('Inside the simulator', [], insideView(recording))));
-  recording.goToFrame(0);
+  // A model that is filled by a rush of events at its start would open empty, so the replay opens after that rush.
+  const endOfStart = recording.frameAt(recording.start);
+  recording.goToFrame(endOfStart > MOST_OPENING_FRAMES ? endOfStart : 0);
   return view;
 }

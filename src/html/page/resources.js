@@ -5,6 +5,7 @@ import {Clock} from './clock.js';
 import {button, html, legend, note, picker, section, seriesColour, toggle} from './dom.js';
 import {flawMark, markedName} from './estimates.js';
 import {percent, readable, spaced, timeText, unitName} from './format.js';
+import {VEHICLE_STATES} from './states.js';
 import {table} from './table.js';
 
 /** @typedef {import('./estimates.js').Estimates} Estimates */
@@ -30,6 +31,8 @@ const SHARE_COLOURS = {
   busy: 'busy', idle: 'idle', broken: 'broken', off_shift: 'off',
   starved: 'idle', blocked: 'blocked', setup: 'setup', filled: 'busy', free: 'idle', the_rest: 'idle',
 };
+/** A fleet's shares have the words and the colours of its vehicles on the map. */
+const FLEET_SHARES = new Map(VEHICLE_STATES.flatMap(state => state.share ? [[state.share, state]] : []));
 const OTHER_COLOURS = ['busy', 'delayed', 'condition', 'blocked', 'ready', 'off', 'queued', 'broken'];
 
 /** @param {Estimates} estimates @param {Scenario} scenario @param {boolean} withHidden @returns {Reported[]} */
@@ -57,7 +60,7 @@ function elementsOf(estimates, scenario, withHidden) {
 const isGroup = figures => figures.some(({label}) => label === 'members');
 
 /**
- * A belt that is full because it is blocked is not at work.
+ * How hard the element works. A belt that is full because it is blocked is not at work.
  * @param {Reported} element
  */
 function loadOf({figures, mean}) {
@@ -66,8 +69,9 @@ function loadOf({figures, mean}) {
 }
 
 /**
- * The most utilised of those that anyone had to wait for, unless it has time to spare and another line is longer. That
- * other is not named in its place: no figure tells customers who lack stock from idle servers who lack work.
+ * The bottleneck is the most utilised of the elements that anyone had to wait for. If that element has time to spare
+ * and another has a longer queue, none is named. The longer queue may be customers who lack stock, but it may also be
+ * idle servers who lack work, and no figure tells those apart.
  * @param {Reported[]} elements
  * @returns {{bottleneck?: Reported, doubt?: string}}
  */
@@ -81,7 +85,7 @@ function bottleneckOf(elements) {
   const names = longer.slice(0, MOST_NAMED).map(({name}) => name).join(', ');
   return {
     doubt: `No bottleneck is clear. Of those with a queue, ${busiest.name} is the most utilised, at ` +
-      `${percent(busiest.mean('utilisation'))}, but more pucks wait at ${names}` +
+      `${percent(busiest.mean('utilisation'))}, but the queue is longer at ${names}` +
       `${longer.length > MOST_NAMED ? ' and others' : ''}.`,
   };
 }
@@ -98,10 +102,12 @@ function timeSplit({figures, mean}) {
     shares = [{state: used, share: mean('utilisation')}, ...shares, {state: unused, share: rest}];
   }
   const spare = OTHER_COLOURS.filter(colour => !shares.some(({state}) => SHARE_COLOURS[state] === colour));
-  const segments = shares.filter(({share}) => share > 1e-12).map(({state, share}, i) => ({
-    share, label: `${spaced(state)} ${percent(share)}`,
-    colour: Object.keys(SHARE_COLOURS).includes(state) ? SHARE_COLOURS[state] : spare.shift() || seriesColour(i),
-  }));
+  const isFleet = shares.some(({state}) => state === 'fetching');
+  const segments = shares.filter(({share}) => share > 1e-12).map(({state, share}, i) => {
+    const colour = Object.keys(SHARE_COLOURS).includes(state) ? SHARE_COLOURS[state] : spare.shift() || seriesColour(i);
+    const look = (isFleet && FLEET_SHARES.get(state)) || {label: spaced(state), colour};
+    return {share, label: `${look.label} ${percent(share)}`, colour: look.colour};
+  });
   return segments.length > 0 && html('div', {},
     html('div', {class: 'split'}, ...segments.map(({share, label, colour}) =>
       html('i', {title: label, style: `flex: ${100 * share}; background: var(--${colour})`}))),
@@ -120,7 +126,7 @@ function headlines(estimates, scenario, {figures, mean}) {
     html('dt', {}, spaced(label).replace('p95', '95th pct.')), html('dd', {}, estimates.figure(scenario, name)))));
 }
 
-/** @param {Study} study @param {Replay} replay @param {FlowNode} node */
+/** @param {Study} study @param {Replay} replay @param {LevelHistory} levels */
 function history(study, replay, {use, lines, stillWaiting}) {
   const clock = new Clock(study, replay);
   const waiters = stillWaiting.oldest
@@ -128,18 +134,21 @@ function history(study, replay, {use, lines, stillWaiting}) {
   const unnamed = stillWaiting.count - stillWaiting.oldest.length;
   const ending = note(stillWaiting.count === 0 ? 'Nobody was waiting at the end.'
     : `Still waiting at the end: ${waiters}${unnamed > 0 ? ` and ${readable(unnamed)} more` : ''}.`);
-  const used = lines.filter(({length}) => length.peaks.some(peak => peak > 0));
+  const risesAfterWarmup = (/** @type {Series} */ {peaks, width}) =>
+    peaks.some((peak, i) => peak > 0 && (i + 1) * width > replay.warmup);
+  const used = lines.filter(({length}) => risesAfterWarmup(length));
+  if (used.length === 0 && !risesAfterWarmup(use)) return false;
   const charts = used.flatMap(({prefix, length, waits}, i) => {
     const which = prefix && ` (${prefix.slice(0, -1)})`;
     const quantiles = html('dl', {class: 'quantiles'}, ...waits.quantiles.map(([share, wait]) =>
       html('div', {}, html('dt', {}, share === 50 ? 'median' : `${share}%`), html('dd', {}, readable(wait)))));
-    const counts = html('small', {}, `${readable(waits.count)}, of which ${readable(waits.zeros)} zero`);
+    const counts = html('small', {}, `${readable(waits.count)}, of which ${readable(waits.zeros)} were zero`);
     return [
       html('div', {}, html('h4', {}, `Queue length${which}`), levelChart(length, 'queued', replay, clock),
         i === 0 && ending),
       waits.count > waits.zeros &&
         html('div', {}, html('h4', {}, `Waits${which} `, counts),
-          histogram(waits.bins, `wait (${unitName(study)})`, 'queued'), quantiles),
+          histogram(waits.bins.map(bin => bin.map(Number)), `wait (${unitName(study)})`, 'queued'), quantiles),
     ];
   });
   return html('div', {class: 'history'}, ...charts, charts.length === 0 &&
@@ -180,21 +189,26 @@ export function resources(estimates, replay) {
     /** @param {Reported} element */
     function cardOf(element) {
       const node = replay && replay.nodes.find(({name, kind}) => name === element.name && !kind.startsWith('('));
-      return html('article', {class: `card resource${element === bottleneck ? ' bottleneck' : ''}`},
+      const group = replay && replay.groups.find(({name}) => name === element.name);
+      const levels = index === replayed && (group || node)?.history;
+      const charts = replay && levels ? history(study, replay, levels) : false;
+      return html('article',
+        {class: `card resource${charts ? ' charted' : ''}${element === bottleneck ? ' bottleneck' : ''}`},
         html('div', {class: 'summary'},
           html('div', {class: 'title'}, html('h3', {}, element.name), node ? html('small', {}, node.kind) : false,
             flawMark(scenario), element === bottleneck &&
               html('span', {class: 'badge', title: 'The most utilised of those with a queue'}, 'Bottleneck')),
           timeSplit(element), headlines(estimates, scenario, element)),
-        replay && node && index === replayed ? history(study, replay, node) : false);
+        charts);
     }
-    const cards = html('div', {class: 'stack'},
+    const cards = html('div', {class: 'cards'},
       ...elements.slice(0, isLarge ? CARDS_UNDER_A_TABLE : MOST_CARDS).map(cardOf));
     const sources = [
-      doubt, isLarge && 'The bottleneck and the longest lines come first. Click a name for its card.',
+      doubt, isLarge && 'The bottleneck and the longest queues come first. Click a name for its card.',
       study.replications > 1 && `Figures are means, with ${estimates.confidence} confidence intervals.`,
-      replay && (index === replayed ? `The charts and their notes are of replication ${replay.replication}; ` +
-        'a line is the mean, and its shading the peak.' : `Only ${replay.scenario} was recorded for charts.`),
+      replay && (index === replayed ? `The charts show replication ${replay.replication}. ` +
+        'Their line is the mean over a short period, and the shading is the peak.'
+        : `Only ${replay.scenario} was recorded for charts.`),
     ];
     content.replaceChildren(
       note(elements.length > 0 ? sources.filter(Boolean).join(' ') : 'No resource has figures to show.'),

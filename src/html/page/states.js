@@ -31,18 +31,19 @@ export const ROLES = [STATES.served, STATES.waiting, STATES.preempted, STATES.se
 export const PARKED = {label: 'idle', colour: 'ink'};
 
 /**
- * In the order of the C++ `VehicleState`.
- * @type {(State & {isWork?: boolean})[]}
+ * In the order of the C++ `VehicleState`. `share` is the name that a fleet's metrics have for the state, if only fleets
+ * have it.
+ * @type {(State & {share?: string, isWork?: boolean})[]}
  */
 export const VEHICLE_STATES = [
   PARKED,
-  {label: 'driving empty', colour: 'delayed', isWork: true},
-  {label: 'loading or unloading', colour: 'condition', isWork: true},
-  {label: 'driving loaded', colour: 'busy', isWork: true},
+  {label: 'driving empty', share: 'fetching', colour: 'delayed', isWork: true},
+  {label: 'loading or unloading', share: 'handling', colour: 'condition', isWork: true},
+  {label: 'driving loaded', share: 'carrying', colour: 'busy', isWork: true},
   {...STATES.blocked, isWork: true},
-  {label: 'going to park', colour: 'ready'},
-  {label: 'between jobs', colour: 'setup'},
-  {label: 'standing', colour: 'queued', isWork: true},
+  {label: 'going to park', share: 'parking', colour: 'ready'},
+  {label: 'between jobs', share: 'between_jobs', colour: 'setup'},
+  {label: 'standing', share: 'standing', colour: 'queued', isWork: true},
   {label: 'broken', colour: 'broken'},
   STATES.offShift,
 ];

@@ -6,7 +6,7 @@ import {compareTexts} from './sorted.js';
 
 /** @typedef {string | number} Value */
 /**
- * One that draws itself is sorted by its value. In a download, each entry of `more` is a column beside it.
+ * A cell that draws itself is sorted by its value. In a download, each entry of `more` is a column beside it.
  * @typedef {Value | {value: Value, more?: Record<string, Value>, draw: () => import('./dom.js').Child[]}} Cell
  */
 
@@ -61,7 +61,7 @@ function drawn(cell) {
 
 /**
  * @param {string} id @param {string[]} titles @param {Cell[][]} rows
- * @param {string} name Of the download, after that of the model.
+ * @param {string} name The download is called by the model's name and then this.
  */
 export function table(id, titles, rows, name = id) {
   const body = html('tbody');

@@ -57,9 +57,9 @@ export function timelineView(recording) {
   function refresh() {
     const words = search.value.trim().toLowerCase();
     const matches = (/** @type {string} */ text) => text.toLowerCase().includes(words);
+    const [first, last] = [canvas.start, canvas.start + canvas.length];
     const inView = (/** @type {import('./lanes.js').Lane} */ {bars}) => kind !== kinds[0] ||
-      (recording.timeOf(bars[0].from) <= canvas.start + canvas.length &&
-        recording.timeOf(bars[bars.length - 1].to) >= canvas.start);
+      bars.some(({from, to}) => recording.timeOf(from) <= last && recording.timeOf(to) >= first);
     canvas.lanes = kind.lanes.filter(words === '' ? inView
       : ({label, bars}) => matches(label) || bars.some(({text, reason = ''}) => matches(text) || matches(reason)));
     const heightOf = (/** @type {number} */ lanes) => `${AXIS_HEIGHT + LANE_HEIGHT * lanes}px`;
@@ -76,7 +76,7 @@ export function timelineView(recording) {
   }
   /** @param {number} factor @param {number} about A time that stays where it is. */
   const zoom = (factor, about) => show(about - (about - canvas.start) * factor, canvas.length * factor);
-  /** To the puck that is followed, or else to the newest. */
+  /** Scrolls to the puck that is followed, or else to the newest puck. */
   function scrollToPuck() {
     const own = canvas.lanes.findIndex(({puck}) => puck === recording.followed);
     const top = LANE_HEIGHT * (own >= 0 ? own : lastPlace(canvas.lanes, ({bars}) => bars[0].from <= recording.frame));

@@ -68,7 +68,7 @@ interface Study {
   seed: string;
   fingerprint: string;
   replications: number;
-  /** Of all scenarios together. */
+  /** The runs of all scenarios together. */
   runCount: number;
   shard: string;
   batches: boolean;
@@ -83,7 +83,7 @@ interface Study {
   scenarios: Scenario[];
   baseline: number;
   findings: Findings;
-  /** With those that the page has no room for. */
+  /** This includes the scenarios that the page has no room for. */
   scenarioCount: number;
   warnings: string[];
   failureCount: number;
@@ -93,39 +93,51 @@ interface Study {
 interface Series { width: number, means: number[], peaks: number[] }
 
 interface Line {
-  /** That of its metrics, such as "get_". */
+  /** The prefix of the line's metrics, such as "get_". */
   prefix: string;
   length: Series;
   waits: {
     count: number, zeros: number, max: number | null,
-    bins: [low: number, high: number, count: number][], quantiles: [percent: number, wait: number][],
+    bins: [low: number, high: Figure, count: number][], quantiles: [percent: number, wait: number][],
   };
 }
 
-interface FlowNode {
-  name: string;
-  /** That of an element, or "(origin)" or "(exit)". */
-  kind: string;
-  /** That in whose box it is drawn, or nothing. */
-  group: string;
-  largestCapacity: number;
-  visited: boolean;
-  /** Whether it counts pucks that wait for something else. */
-  onlyCounts: boolean;
+/** What the charts on a card show. It covers the whole run. */
+interface LevelHistory {
   use: Series;
   lines: Line[];
   stillWaiting: {count: number, oldest: {puck: string, waited: number}[]};
 }
 
+interface FlowNode {
+  name: string;
+  /** The kind of an element, or "(origin)" or "(exit)". */
+  kind: string;
+  /** The group in whose box the element is drawn, or an empty text. */
+  group: string;
+  largestCapacity: number;
+  /** Whether any puck came to its box. */
+  visited: boolean;
+  /** False if the replay does not have all the counts of its box, which then shows none. */
+  hasCounts: boolean;
+  /** Whether it counts pucks that wait for something else, as a Queue does. */
+  onlyCounts: boolean;
+  /** Whether its main line has served any puck, and whether any puck has had to wait. */
+  hasServed: boolean;
+  hasQueued: boolean;
+  history: LevelHistory | null;
+}
+
 /**
- * Each list is a place in `tuples` of a total and then rows, which are tuples of places in `texts`. They are what was
- * said and the variables, and then, unless the replay follows only some elements, the chain, the future and the delays.
+ * Each list is the position in `tuples` of a total followed by rows. Each row is a tuple of positions in `texts`. The
+ * lists are the sentences about the last event, and the variables. Unless the replay follows only a part of the model,
+ * the current-event chain, the future events and the delay lists come after those.
  */
 type Frame = [time: number, event: number, ...lists: number[]];
 
 /**
- * How an element stands from a frame on. The five after `inUse` count its visitors, by the role of their stay. Of those
- * that are waiting, `outside` have yet to enter.
+ * The state of an element from a frame on. The five numbers after `inUse` count the pucks there, by the role of their
+ * stay. `outside` is how many of the waiting pucks are in an entry line.
  */
 type Change = [
   node: number, frame: number, capacity: number, broken: number, inUse: number,
@@ -139,7 +151,7 @@ interface Replay {
   replication: number;
   error: string;
   endTime: number;
-  /** With a calendar: the times at which the clock on the wall is set, and what it then shows. */
+  /** With a calendar: the start and each change of the time zone's offset, with the local time that it then is. */
   wallClock: [time: number, milliseconds: number][];
   events: number;
   warmup: number;
@@ -151,6 +163,8 @@ interface Replay {
   waitingCount: number;
   waiting: [puck: string, reason: string, line: string][];
   nodes: FlowNode[];
+  groups: {name: string, history: LevelHistory}[];
+  /** Between the first nodes of boxes. */
   paths: [from: number, to: number, count: number][];
   frames: Frame[];
   texts: string[];
@@ -158,13 +172,13 @@ interface Replay {
   pucks: [id: number, name: number, isHidden: number][];
   /** A span or a stay that began before the window has the time at which it did. */
   spans: [puck: number, doing: number, reason: number, site: number, from: number, to: number, began?: number][];
-  /** `to` is -1 for one that outlasts the window. */
+  /** `to` is -1 for a stay that outlasts the window. */
   stays: [node: number, puck: number, role: number, amount: number, unit: number, from: number, to: number,
     began?: number][];
-  /** From one element to the next. One that the run did not finish goes to -1, and has no end. */
+  /** The moves of pucks from one element to the next. A move that the run did not finish goes to -1, and has no end. */
   moves: [puck: number, from: number, to: number, start: number, end: number | null][];
   changes: Change[];
-  scenery: Scenery;
+  positions: Positions;
 }
 
 interface Network {
@@ -173,7 +187,7 @@ interface Network {
   paths: {from: number, to: number, oneWay: boolean, capacity: number, via: [x: number, y: number][]}[];
 }
 
-/** It has `share` of its way behind it, and drives the rest in `timeLeft`, unless that is 0. */
+/** The vehicle has driven `share` of its path. It drives the rest in `timeLeft`, or stands still if that is 0. */
 type VehicleCourse = [
   frame: number, time: number, state: number, from: number, to: number, path: number, share: number, timeLeft: number,
   cargo: number, driver: number, ...loads: number[],
@@ -191,7 +205,7 @@ interface Tank {
   name: string, low: number, high: number, track: [frame: number, time: number, value: number, rate: number][],
 }
 
-interface Scenery {
+interface Positions {
   networks: Network[];
   vehicles: Vehicle[];
   belts: Belt[];

@@ -66,7 +66,7 @@ export class Viewport {
   }
 
   /**
-   * What is this many pixels from the middle stays where it is.
+   * The point that is `across` and `down` pixels from the middle stays where it is.
    * @param {number} factor
    */
   zoom(factor, across = 0, down = 0) {

@@ -1,4 +1,4 @@
-#include "scenery.hpp"
+#include "position_recorder.hpp"
 
 #include <algorithm>
 
@@ -29,22 +29,21 @@ bool fits(const NetworkPlan& plan) { return plan.places.size() + plan.paths.size
 
 }  // namespace
 
-std::size_t Scenery::network_of(const Fleet& fleet) {
+std::size_t PositionRecorder::network_of(const Fleet& fleet) {
     const auto [known, is_new] = network_numbers_.try_emplace(&fleet.network(), networks_.size());
     if (is_new) networks_.push_back(plan_data(fleet.network()));
     return known->second;
 }
 
-void Scenery::follow(const ElementEvent& event) {
+void PositionRecorder::follow_load(const ElementEvent& event) {
     using enum ElementEvent::Kind;
     const bool may_move_load = event.kind == queue || event.kind == seize || event.kind == release;
     if (may_move_load && !event.is_of_driver && (window_end_ == 0 || !lying_.empty()))
         if (const auto* fleet = dynamic_cast<const Fleet*>(event.element); fleet != nullptr && focus_.has(*fleet))
             move_load(*fleet, event);
-    if (frame_) look_at(*event.element, event.unit);
 }
 
-void Scenery::move_load(const Fleet& fleet, const ElementEvent& event) {
+void PositionRecorder::move_load(const Fleet& fleet, const ElementEvent& event) {
     if (!fits(fleet.network())) return;
     const std::uint64_t puck = event.puck.id();
     if (event.kind == ElementEvent::Kind::queue) {
@@ -56,7 +55,7 @@ void Scenery::move_load(const Fleet& fleet, const ElementEvent& event) {
     if (window_end_ == 0 && !event.puck.finished()) lying_[puck] = {network_of(fleet), place, clock()};
 }
 
-void Scenery::lift(std::uint64_t puck, std::optional<std::size_t> place) {
+void PositionRecorder::lift(std::uint64_t puck, std::optional<std::size_t> place) {
     const auto load = lying_.extract(puck);
     if (!load) return;
     const auto& [network, known_place, since] = load.mapped();
@@ -64,14 +63,14 @@ void Scenery::lift(std::uint64_t puck, std::optional<std::size_t> place) {
         loads_.push_back({puck, network, known_place ? *known_place : *place, double{since}, double{clock()}});
 }
 
-void Scenery::film(std::optional<std::size_t> frame) {
+void PositionRecorder::begin_frame(std::optional<std::size_t> frame) {
     if (frame_ && !frame) window_end_ = clock();
     frame_ = frame;
     if (frame == 0)
         for (const Element* element : simulation_.elements()) look_at(*element, 0);
 }
 
-void Scenery::begin_tracks(const Element& element) {
+void PositionRecorder::begin_tracks(const Element& element) {
     const auto begin = [&](Json& subjects, Json subject) {
         tracked_[&element] = {element.name(), subjects.size()};
         subject["name"] = element.name();
@@ -100,8 +99,8 @@ void Scenery::begin_tracks(const Element& element) {
     }
 }
 
-void Scenery::look_at(const Element& element, int vehicle) {
-    // The name tells it from an earlier element at the same address.
+void PositionRecorder::look_at(const Element& element, int vehicle) {
+    // The name tells the element from an earlier one at the same address.
     auto tracked = tracked_.find(&element);
     if (tracked == tracked_.end() || tracked->second.name != element.name()) {
         tracked_.erase(&element);
@@ -121,7 +120,7 @@ void Scenery::look_at(const Element& element, int vehicle) {
     }
 }
 
-void Scenery::track_vehicle(const Vehicle& vehicle, Json& subject) {
+void PositionRecorder::track_vehicle(const Vehicle& vehicle, Json& subject) {
     const Vehicle::Position at = vehicle.position();
     Json course{vehicle.state(), at.from,
                 at.to,           at.path ? Json(*at.path) : Json(-1),
@@ -131,7 +130,7 @@ void Scenery::track_vehicle(const Vehicle& vehicle, Json& subject) {
     add_to_track(subject, course);
 }
 
-void Scenery::add_to_track(Json& subject, const Json& course) {
+void PositionRecorder::add_to_track(Json& subject, const Json& course) {
     Json& track = subject["track"];
     const bool replaces_last = !track.empty() && track.back()[0] == *frame_;
     Json& moment = replaces_last ? track.back() : track.emplace_back();
@@ -140,12 +139,12 @@ void Scenery::add_to_track(Json& subject, const Json& course) {
     if (!replaces_last) bytes_ += embedded(moment).size();
 }
 
-void Scenery::write(Json& replay) {
+void PositionRecorder::write(Json& replay) {
     for (const auto& [puck, load] : lying_)
         if (load.place) loads_.push_back({puck, load.network, *load.place, double{load.since}, nullptr});
-    replay["scenery"] = {{"networks", std::move(networks_)}, {"vehicles", std::move(vehicles_)},
-                         {"belts", std::move(belts_)},       {"tanks", std::move(tanks_)},
-                         {"loads", std::move(loads_)},       {"leftOut", left_out_}};
+    replay["positions"] = {{"networks", std::move(networks_)}, {"vehicles", std::move(vehicles_)},
+                           {"belts", std::move(belts_)},       {"tanks", std::move(tanks_)},
+                           {"loads", std::move(loads_)},       {"leftOut", left_out_}};
 }
 
 }  // namespace pucksim::detail

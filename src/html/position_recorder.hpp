@@ -13,22 +13,25 @@
 
 namespace pucksim::detail {
 
-/// Where things are: vehicles and loads on their networks, items on belts, and the levels of tanks. Each has a track of
-/// the moments at which its course changed, and the page moves it in between.
-class Scenery {
+/// Records where things are: vehicles and loads on their networks, items on belts, and the levels of tanks. Each of
+/// these has a track, which lists the moments at which its course changed. The page moves it between those moments.
+class PositionRecorder {
 public:
-    Scenery(Simulation& simulation, Focus focus) : simulation_(simulation), focus_(focus) {}
+    PositionRecorder(Simulation& simulation, Focus focus) : simulation_(simulation), focus_(focus) {}
 
-    void follow(const ElementEvent& event);
+    void follow(const ElementEvent& event) {
+        if (event.unit != 0 || event.kind == ElementEvent::Kind::queue) follow_load(event);
+        if (frame_) look_at(*event.element, event.unit);
+    }
     void finish(Puck puck) { lift(puck.id(), {}); }
-    /// As in Traffic.
-    void film(std::optional<std::size_t> frame);
-    bool is_out_of_film() const { return bytes_ >= 2'000'000; }
+    /// What happens from now on belongs to this frame. With no frame, the recording stops.
+    void begin_frame(std::optional<std::size_t> frame);
+    bool is_full() const { return bytes_ >= 2'000'000; }
     /// For the end of the run.
     void write(Json& replay);
 
 private:
-    /// The place of an element's track, or of its first vehicle's, among those of its kind.
+    /// `place` is the position of a belt in `belts_`, of a tank in `tanks_`, or of a fleet's first in `vehicles_`.
     struct Tracked {
         std::string name;
         std::size_t place;
@@ -42,6 +45,7 @@ private:
 
     Time clock() const { return SimulationView{simulation_}.now(); }
     std::size_t network_of(const Fleet& fleet);
+    void follow_load(const ElementEvent& event);
     void move_load(const Fleet& fleet, const ElementEvent& event);
     void lift(std::uint64_t puck, std::optional<std::size_t> place);
     void look_at(const Element& element, int vehicle);
@@ -52,7 +56,7 @@ private:
     Simulation& simulation_;
     Focus focus_;
     std::optional<std::size_t> frame_;
-    /// 0 until the filming has stopped.
+    /// This is 0 until the recording has stopped.
     Time window_end_;
     std::size_t bytes_ = 0;
     bool left_out_ = false;

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "element_states.hpp"
-#include "traffic.hpp"
+#include "visit_recorder.hpp"
 
 namespace pucksim::detail {
 
@@ -14,7 +14,7 @@ using HashMap =
     std::unordered_map<Key, Value,
                        std::conditional_t<std::is_same_v<Key, std::string>, std::hash<Key>, boost::hash<Key>>>;
 
-/// Keeps each distinct value once, since most of a frame is as in the one before.
+/// Keeps each distinct value once and refers to it by number, since most of a frame repeats the frame before it.
 template <class Value>
 class Catalogue {
 public:
@@ -32,27 +32,31 @@ private:
     std::size_t bytes_ = 0;
 };
 
-/// The state of a simulation after each event and each move of the clock, for as long as a page has room.
-class Film {
+/// Records the frames of a replay. A frame is the state of the simulation after one event or one move of the clock:
+/// what has just happened, what each puck is doing, and the scheduler's lists.
+class FrameRecorder {
 public:
-    Film(Simulation& simulation, Traffic& traffic, const HtmlOptions& options)
-        : simulation_(simulation), traffic_(traffic), focus_(options.follow), with_source_(options.source) {}
+    FrameRecorder(Simulation& simulation, const VisitRecorder& visits, const HtmlOptions& options)
+        : simulation_(simulation), visits_(visits), focus_(options.follow), with_source_(options.source) {}
 
-    /// Before the window, so that a wait which reaches into it has its true start.
-    void note_earlier(const Happening& happening);
+    /// These two are called before the first frame, so that a wait which began earlier is shown with its true start.
+    void note_earlier_wait(Puck puck, Time now) { earlier_waits_[puck.id()] = now; }
+    void note_earlier_finish(Puck puck) { earlier_waits_.erase(puck.id()); }
+    /// Adds a sentence to the next frame.
     void narrate(const Happening& happening);
-    void reset_statistics() { states_.stir_all(); }
+    void reset_statistics() { states_.note_change_of_all(); }
     /// Whether anything that is followed has happened since the last frame.
-    bool has_news() const { return !focus_.is_narrow() || said_count_ > 0; }
-    void shoot(Time time);
+    bool has_news() const { return !focus_.is_narrow() || sentence_count_ > 0 || visits_.has_changes(); }
+    void record(Time time);
     std::size_t size() const { return frames_.size(); }
     bool is_full() const;
     /// For the end of the run.
     void write(Json& replay);
 
 private:
-    /// In the order of the page's names for them.
+    /// In the order of DOINGS in page/states.js.
     enum class Doing { ready, served, delayed, in_line, on_condition, dormant, preempted, setting_up, blocked };
+    /// The frames in which a puck goes on doing one thing. It is a bar in the timeline.
     struct Span {
         std::uint64_t puck;
         Doing doing;
@@ -62,13 +66,15 @@ private:
         std::size_t to;
         std::optional<Time> began{};
     };
-    struct Actor {
+    /// A puck's latest span, and whether the puck has run since that began.
+    struct Lane {
         std::size_t span = 0;
         bool has_run = true;
     };
 
     Doing doing(Puck puck) const;
-    void shoot_pucks();
+    std::vector<Puck> followed_pucks();
+    void record_pucks();
     std::size_t text(const std::string& words);
     std::size_t site(Site where);
     std::size_t row(const TextRow& cells);
@@ -78,22 +84,22 @@ private:
     std::size_t variable_list();
 
     Simulation& simulation_;
-    Traffic& traffic_;
+    const VisitRecorder& visits_;
     Focus focus_;
     bool with_source_;
     Json frames_ = Json::array();
-    std::vector<TextRow> said_;
-    std::size_t said_count_ = 0;
-    /// How many pucks and elements have been looked at, over all frames.
+    std::vector<TextRow> sentences_;
+    std::size_t sentence_count_ = 0;
+    /// How many pucks and elements have been looked at in all frames. This bounds the time that recording takes.
     std::size_t work_ = 0;
 
     HashMap<std::uint64_t, Time> earlier_waits_;
-    HashMap<std::uint64_t, Actor> actors_;
+    HashMap<std::uint64_t, Lane> lanes_;
     Json pucks_ = Json::array();
     bool left_out_pucks_ = false;
     std::vector<Span> spans_;
     HashMap<std::pair<const char*, long>, std::size_t> site_numbers_;
-    /// By a puck's id, time, whether it is a retest, priority and site.
+    /// The row of each pending event, by its puck's id, its time, whether it is a retest, its priority and its site.
     HashMap<std::tuple<std::uint64_t, std::int64_t, bool, int, const char*, long>, std::size_t> event_rows_;
     ElementStates states_;
     Catalogue<std::string> texts_;
