@@ -23,7 +23,7 @@ Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     Record& sleeper = *active;
     if (mode != Mode::puck || sleeper.disturbed ||
         static_cast<std::uint64_t>(ticks - 1) >= static_cast<std::uint64_t>(limit - now - 1)) [[unlikely]]
-        return sleep_with_checks(ticks, site);
+        return sleep_past_limit(ticks, site);
     sleeper.site = site;
     sleeper.delay = ticks;
     const std::int64_t due = now + ticks;
@@ -55,7 +55,17 @@ Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     return hand_over(sleeper);
 }
 
-Turn Scheduler::sleep_with_checks(std::int64_t ticks, Site site) {
+/// In a model with many shifts or failures, most delays end after the next of those, and so after `limit`.
+[[gnu::noinline]] Turn Scheduler::sleep_past_limit(std::int64_t ticks, Site site) {
+    Record& sleeper = *active;
+    if (mode != Mode::puck || sleeper.disturbed || ticks <= 0 || ticks >= never - now)
+        return sleep_with_checks(ticks, site);
+    sleeper.site = site;
+    sleeper.delay = ticks;
+    return sleep_behind_others(sleeper, now + ticks);
+}
+
+[[gnu::noinline]] Turn Scheduler::sleep_with_checks(std::int64_t ticks, Site site) {
     Record& sleeper = enter(site, ticks);
     sleeper.delay = ticks;
     if (sleeper.cancelled) return {&sleeper, &sleeper};

@@ -64,9 +64,14 @@ void check_shape_and_scale(const ParameterCheck& check, double shape, double sca
 
 void Constant::validate() const { ParameterCheck{"Constant"}.finite("value", value); }
 
-double Uniform::operator()(Generator& generator) const { return part_way(low, high, generator.uniform()); }
+[[gnu::flatten]] double Uniform::operator()(Generator& generator) const {
+    return part_way(low, high, generator.uniform());
+}
 
-void Uniform::validate() const { ParameterCheck{"Uniform"}.interval(low, high); }
+void Uniform::validate() const {
+    // A Stream validates at every draw, so the usual case is tested first.
+    if (low > high || !std::isfinite(high - low)) ParameterCheck{"Uniform"}.interval(low, high);
+}
 
 [[gnu::flatten]] double Exponential::operator()(Generator& generator) const {
     if (generator.is_lehmer()) [[unlikely]]

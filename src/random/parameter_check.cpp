@@ -54,7 +54,6 @@ void ParameterCheck::not_empty(std::string_view name, std::size_t size) const {
 }
 
 void ParameterCheck::interval(double low, double high) const {
-    if (low <= high && std::isfinite(high - low)) return;  // A Stream checks this at every draw.
     finite("low", low);
     finite("high", high);
     at_least("high", high, "low", low);

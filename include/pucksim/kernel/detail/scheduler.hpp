@@ -314,6 +314,7 @@ private:
     [[gnu::always_inline]] inline void find_how_long_alone();
     bool is_really_alone(std::int64_t until) const;
     Turn pass_time_alone(Record& sleeper, std::int64_t due);
+    Turn sleep_past_limit(std::int64_t ticks, Site site);
     Turn sleep_with_checks(std::int64_t ticks, Site site);
     Turn sleep_behind_others(Record& sleeper, std::int64_t due);
     Event* begin_instant(Event* due);
