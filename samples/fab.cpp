@@ -59,12 +59,11 @@ struct Schedule {
 
 DispatchRules rules_of(Rule rule) {
     const auto hot_then_least_setup = [rule](const ResourceUnit& tool, const UnitRequest& lot) -> DispatchRank {
-        if (rule == Rule::fifo) return {-lot.priority, lot.type != tool.setup()};
-        const Schedule& schedule = *lot.puck.data<Schedule*>();
-        return {-lot.priority, lot.type != tool.setup(), double{schedule.due - now()} / schedule.steps_left};
+        if (rule == Rule::fifo) return {-lot.priority(), lot.type() != tool.setup()};
+        const Schedule& schedule = *lot.puck().data<Schedule*>();
+        return {-lot.priority(), lot.type() != tool.setup(), double{schedule.due - now()} / schedule.steps_left};
     };
-    return {
-        .rank_waiters = hot_then_least_setup, .by_group = rule == Rule::fifo, .unit_order = UnitOrder::longest_idle};
+    return {.rank_waiters = hot_then_least_setup, .unit_order = UnitOrder::longest_idle};
 }
 
 void fab(Simulation& sim, const Fab& fab) {

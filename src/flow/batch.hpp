@@ -19,7 +19,7 @@ struct Batch {
         void withdraw() override { unlink(); }
         void let_go() {
             unlink();
-            make_empty_list();  // After the end of the run it is withdrawn as well.
+            make_empty_list();  // After the end of the run, `withdraw` is called as well and unlinks it again.
             if (!run_has_ended()) grant();
         }
 
@@ -30,7 +30,7 @@ struct Batch {
     Puck leader;
     List<Passenger> passengers;
     bool is_split = false;
-    /// The leader's load was destroyed by a cancellation or an exception.
+    /// True if the leader's load was destroyed by a cancellation or an exception.
     bool is_lost = false;
     /// The batch that the leader's load already stood for, if any.
     std::shared_ptr<Batch> inner;

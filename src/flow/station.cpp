@@ -23,22 +23,24 @@ struct Station::Entry final : LineWait {
     Visit& visit;
 };
 
-// These are inlined, so that the tests of a phase that is known fall away.
+// These functions are inlined, so that the compiler can drop the tests of a phase that is known at the call.
 
-[[gnu::always_inline]] inline void Station::State::count_server(const Visit& visit, Visit::Phase phase, int change) {
+[[gnu::always_inline]] inline void Station::State::count_server(const Visit& visit, Visit::Phase phase, int change,
+                                                                bool keeps_server) {
     if (phase == Visit::setting_up) setting_up.add(change);
     if (Visit::is_stuck(phase)) blocked.add(change);
     if (phase != Visit::setting_up && !Visit::is_stuck(phase)) return;
-    if (visit.server.unit_number() != 0) [[unlikely]]
+    if (keeps_server && visit.server.unit_number() != 0) [[unlikely]]
         station.hold_up(visit.server, change > 0);
     const Happened delay = phase == Visit::setting_up ? Happened::set_up : Happened::block;
     station.announce(change > 0 ? delay : Happened::work, visit.puck);
 }
 
-[[gnu::always_inline]] inline void Station::State::count(const Visit& visit, Visit::Phase phase, int change) {
+[[gnu::always_inline]] inline void Station::State::count(const Visit& visit, Visit::Phase phase, int change,
+                                                         bool keeps_server) {
     in_phase[phase] += change;
     if (phase == Visit::queued && visit.is_impatient) impatient_in_buffer += change;
-    if (!visit.is_lost) count_server(visit, phase, change);
+    if (!visit.is_lost) count_server(visit, phase, change, keeps_server);
 }
 
 [[gnu::always_inline]] inline void Station::State::set_phase(Visit& visit, Visit::Phase phase) {
@@ -51,8 +53,9 @@ struct Station::Entry final : LineWait {
     }
     if (station.ended()) return;
     station.note_change();
-    count(visit, before, -1);
-    count(visit, phase, 1);
+    const bool keeps_server = phase != Visit::outside && phase != Visit::done;
+    count(visit, before, -1, keeps_server);
+    count(visit, phase, 1, keeps_server);
 }
 
 [[gnu::always_inline]] inline void Station::State::give_up_server(Visit& visit, Visit::Phase next) {
@@ -91,6 +94,15 @@ struct Station::Entry final : LineWait {
     return visit;
 }
 
+[[gnu::always_inline]] inline void Station::State::set_terms(Visit& visit, const Load& load,
+                                                             const ProcessOptions& options, Site site) {
+    const BatchOptions& batch = options.batch;
+    visit.shares = batch.least != 1 || (batch.most != 0 && batch.most != 1);
+    if (visit.shares) ask_for_batch(visit, options, site);
+    station.set_terms(visit.server, {.type = load.type(), .unit = options.server, .pieces = options.pieces},
+                      visit.shares, site);
+}
+
 void Station::Visit::end() {
     if (element == nullptr) return Stay::end();
     State& state = *static_cast<Station*>(element)->state_;
@@ -102,7 +114,7 @@ void Station::Visit::end() {
 
 void Station::Visit::Server::on_preemption_change() {
     visit.is_lost = is_evicted();
-    static_cast<Station*>(resource())->state_->count_server(visit, visit.phase, visit.is_lost ? -1 : 1);
+    static_cast<Station*>(resource())->state_->count_server(visit, visit.phase, visit.is_lost ? -1 : 1, true);
 }
 
 Station::Station(Simulation& simulation, std::string name, StationOptions options, Site site)
@@ -118,8 +130,8 @@ Station::Station(Simulation& simulation, std::string name, StationOptions option
         reject(fmt::format("a buffer cannot have {} places", least), site);
     if (options.preempted == Preempted::drop)
         reject("it cannot drop a load. Use Preempted::resume or restart, or interrupt the puck", site);
+    if (options.setup) set_setup_time(options.setup);
     state_ = std::make_unique<State>(*this, std::move(options));
-    if (state_->setup) set_setup_time(state_->setup);
     if (state_->input) attach(*state_, true);
 }
 
@@ -185,7 +197,7 @@ Station::~Station() {
         if (!pull->state_->book(*booking, work.site)) return false;
         booking->at_rest = true;
     }
-    if (options != nullptr && state.setup && !state.set_up(visit, load.type(), work.site)) return false;
+    if (options != nullptr && state.has_setups && !state.set_up(visit, load.type(), work.site)) return false;
     state.set_phase(visit, Visit::working);
     const bool is_done =
         work.function ? work_through(std::cref(work.function), work.site) : work_for({work.time, work.site});
@@ -224,10 +236,10 @@ Station::State::State(Station& owner, StationOptions settings)
       station(owner),
       input(settings.input),
       output(settings.output),
-      setup(std::move(settings.setup)),
       entrance(owner, std::move(settings.discipline), LineKind::entry),
       contents(owner),
-      tells_types(setup || settings.dispatch.may_take || settings.dispatch.rank_waiters ||
+      has_setups(settings.setup),
+      tells_types(has_setups || settings.dispatch.may_take || settings.dispatch.rank_waiters ||
                   settings.dispatch.rank_units) {}
 
 Station::State::~State() {
@@ -275,28 +287,19 @@ void Station::State::admit_those_that_fit() {
 }
 
 bool Station::State::set_up(Visit& visit, int type, Site site) {
-    // After a preemption it may have another server.
+    // After a preemption the load may have another server, so the unit is looked up each time.
     const auto has_server = [&] {
         if (visit.server.is_evicted()) wait_until([&] { return !visit.server.preempted(); }, site);
         return visit.server && !visit.server.preempted();
     };
     if (!has_server()) return false;
-    const int present_type = station.unit_of(visit.server).setup();
-    if (present_type == type) return true;
+    if (station.unit_of(visit.server).setup() == type) return true;
     set_phase(visit, Visit::setting_up);
-    const Delay length{setup(present_type, type), site};
+    const Delay length{station.begin_setup(visit.server, type), site};
     setups.add();
     if (!work_for(length) || !has_server()) return false;
     station.unit_of(visit.server).set_setup(type);
     return true;
-}
-
-void Station::State::set_terms(Visit& visit, const Load& load, const ProcessOptions& options, Site site) {
-    const BatchOptions& batch = options.batch;
-    visit.shares = batch.least != 1 || (batch.most != 0 && batch.most != 1);
-    if (visit.shares) ask_for_batch(visit, options, site);
-    station.set_terms(visit.server, {.type = load.type(), .unit = options.server, .pieces = options.pieces},
-                      visit.shares, site);
 }
 
 void Station::State::change_phase(Visit& visit, Visit::Phase phase) { set_phase(visit, phase); }

@@ -1,4 +1,4 @@
-// Loads that share a server. The first leads: it holds the server, and its work counts for all.
+// Batches, in which loads share a server. One load is the leader: it holds the server, and its work counts for all.
 
 #include <fmt/format.h>
 
@@ -71,7 +71,7 @@ void Station::State::leave_batch(Visit& visit) {
         --riders;
         station.announce(Happened::release, visit.puck, 0);
     } else if (heir.visit.phase == Visit::blocking) {
-        // The server stays blocked until the last of them has gone.
+        // The server stays blocked until the last load of the batch has gone.
         --riders;
         heir.is_rider = false;
         heir.visit.server.take_over_from(visit.server, heir.visit.puck);

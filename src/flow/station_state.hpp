@@ -9,10 +9,10 @@
 
 namespace pucksim {
 
-/// A load's time at a station, from when room is kept for it.
+/// A load's stay at a station. It begins when room is kept for the load.
 struct Station::Visit final : detail::Stay {
     enum Phase : std::size_t { outside, expected, queued, awaiting_room, setting_up, working, blocking, done, phases };
-    /// Its place among the blocked, or in a batch.
+    /// A visit's link in the list of blocked loads, or in the ring of a batch.
     struct Turn : detail::Link {
         Visit* visit;
     };
@@ -30,11 +30,11 @@ struct Station::Visit final : detail::Stay {
     static bool is_stuck(Phase phase) { return phase == awaiting_room || phase == blocking; }
 
     Phase phase = outside;
-    /// It will give up its place in the input buffer if no server comes.
+    /// True if the load will give up its place in the input buffer when no server comes in time.
     bool is_impatient = false;
-    /// Its server is broken, off shift or serving another, so it holds up none.
+    /// True while the load does not occupy a server, because its server is broken, is off shift or is held by another.
     bool is_lost = false;
-    /// It has asked for a batch.
+    /// True if the load has asked for a batch.
     bool shares = false;
     Turn turn;
     Server server{*this};
@@ -68,15 +68,16 @@ struct Station::Share final : detail::BatchClaim {
 
     Visit& visit;
     Visit::Turn ring;
-    /// Set from when it is given a place on another's server.
+    /// The puck that leads the batch. It is set once this load has a place on that puck's server.
     Puck leader;
-    /// Another holds its server.
+    /// True while another load of the batch holds the server.
     bool is_rider = false;
     int server_number = 0;
     Ride* ride = nullptr;
 };
 
-/// As an action, it looks at the servers once something else has finished changing them.
+/// The state of a station. It is also an Action, which admits waiting loads after a repair or a shift has freed
+/// servers.
 struct Station::State final : detail::Attachment, Action {
     State(Station& owner, StationOptions settings);
     ~State() override;
@@ -93,22 +94,23 @@ struct Station::State final : detail::Attachment, Action {
     }
     void admit_those_that_fit();
     void set_phase(Visit& visit, Visit::Phase phase);
-    void count(const Visit& visit, Visit::Phase phase, int change);
-    void count_server(const Visit& visit, Visit::Phase phase, int change);
+    /// Unless the load `keeps_server`, the server is about to be released, which updates the server's own statistics.
+    void count(const Visit& visit, Visit::Phase phase, int change, bool keeps_server);
+    void count_server(const Visit& visit, Visit::Phase phase, int change, bool keeps_server);
     bool set_up(Visit& visit, int type, Site site);
     void set_terms(Visit& visit, const Load& load, const ProcessOptions& options, Site site);
 
     // Batches: station_batches.cpp.
     void ask_for_batch(Visit& visit, const ProcessOptions& options, Site site);
-    /// False if the leader has left before the work was done.
+    /// Waits while the leader does the work. Returns false if the leader left before the work was done.
     bool ride(Visit& visit, Site site);
     void finish_batch(Visit& leader);
-    /// Before a load leaves its server, which the others may still need.
+    /// Call this before a load leaves its server, because the rest of its batch may still need the server.
     void leave_batch(Visit& visit);
 
     void give_up_server(Visit& visit, Visit::Phase next);
     void finish(Visit& visit);
-    /// `set_phase` and `finish`, not inlined.
+    /// These two are `set_phase` and `finish` for other source files, which cannot inline them.
     void change_phase(Visit& visit, Visit::Phase phase);
     void finish_mate(Visit& visit);
     void fill_output();
@@ -123,30 +125,30 @@ struct Station::State final : detail::Attachment, Action {
     Station& station;
     std::optional<int> input;
     int output;
-    std::function<Time(int from, int to)> setup;
     detail::OrderedLine entrance;
-    /// Those for whom room is kept, and those who have come in.
+    /// The loads for which room is kept, and the loads that have come in.
     detail::Stays bookings;
     detail::Contents contents;
-    /// Those that have ended, which spare the next loads an allocation. The latest is taken first, as it is still in
-    /// the cache.
+    /// Visits that have ended. Reusing one saves an allocation. The latest is reused first, because it is the most
+    /// likely to be in the cache.
     std::array<Visit*, 16> spare_visits{};
     std::size_t spare_count = 0;
     std::array<int, Visit::phases> in_phase{};
     int impatient_in_buffer = 0;
-    /// In the order in which they finished.
+    /// The blocked loads, in the order in which they finished.
     detail::List<Visit::Turn> blocked_loads;
-    /// The loads that are on servers which others hold.
+    /// The number of loads that are in a batch whose server another load holds.
     int riders = 0;
-    /// Requests tell the servers the types of their loads.
+    bool has_setups;
+    /// True if a set-up or a rule of dispatch needs to know the type of each load.
     bool tells_types;
-    /// The station is releasing a server itself, and will look at them afterwards.
+    /// True while the station is releasing a server itself. It admits waiting loads afterwards, without the Action.
     bool is_releasing = false;
 
     CountAccumulator<> completed{station};
     CountAccumulator<> setups{station};
     SampleAccumulator batch_sizes{station};
-    /// Numbers of servers.
+    /// The numbers of servers that are being set up and that are blocked.
     LevelAccumulator setting_up{station};
     LevelAccumulator blocked{station};
 };

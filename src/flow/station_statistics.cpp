@@ -58,7 +58,7 @@ std::vector<Puck> Station::State::pucks_in(Visit::Phase phase) const {
 
 std::vector<Puck> Station::holders() const {
     std::vector<Puck> pucks = Resource::holders();
-    // A load that is stuck will block its server again as soon as it has that back.
+    // A preempted load that has nowhere to go will block its server again as soon as it gets the server back.
     for (const detail::Stay& stay : state_->contents.stays()) {
         const auto& visit = static_cast<const Visit&>(stay);
         if (Visit::is_stuck(visit.phase) && visit.server.preempted() && visit.puck.paused_by().empty())

@@ -29,6 +29,24 @@ Ranked& ranked(Link* link) { return static_cast<Ranked&>(*link); }
 
 }  // namespace
 
+void RankedLinks::extend_index(Ranked& last_indexed) const {
+    for (Link* link = last_indexed.next; link != &head_; link = link->next) {
+        Tree::push_back(&head_, &ranked(link));
+        ranked(link).indexed = true;
+    }
+}
+
+Ranked* RankedLinks::find_next_rank(const Ranked& node) const {
+    if (ranked(head_.previous).rank == node.rank) return &head_;
+    Link* link = node.next;
+    for (int steps = 0; steps < longest_walk; ++steps, link = link->next)
+        if (ranked(link).rank != node.rank) return &ranked(link);
+    Link* last_indexed = head_.previous;
+    while (!ranked(last_indexed).indexed) last_indexed = last_indexed->previous;
+    extend_index(ranked(last_indexed));
+    return Tree::upper_bound(&head_, &node, [](const Ranked* a, const Ranked* b) { return a->rank < b->rank; });
+}
+
 void RankedLinks::insert_out_of_order(Ranked& node) {
     // The nodes in the tree are always a front part of the list, so only a place behind them can do without the tree.
     if (!ranked(head_.next).indexed && node.before(ranked(head_.next))) return node.link_before(*head_.next);
@@ -38,10 +56,7 @@ void RankedLinks::insert_out_of_order(Ranked& node) {
         if (steps < longest_walk && !node.before(predecessor)) return node.link_before(*successor);
         successor = &predecessor;
     }
-    for (Link* link = successor->next; link != &head_; link = link->next) {
-        Tree::push_back(&head_, &ranked(link));
-        ranked(link).indexed = true;
-    }
+    extend_index(*successor);
     Tree::insert_equal_upper_bound(&head_, &node, [](const Ranked* a, const Ranked* b) { return a->before(*b); });
     node.indexed = true;
     node.link_before(*Tree::next_node(&node));

@@ -110,7 +110,7 @@ void Breakdowns::add_to(detail::Outlook& outlook) const {
 }
 
 detail::WearClock& Breakdowns::Cycle::wear_clock() const {
-    if (unit_ == nullptr) return owner_.resource->features().wear;
+    if (unit_ == nullptr) return owner_.resource->features().wear_clock();
     if (!unit_->wear) unit_->wear = std::make_unique<detail::WearClock>(host(), unit_->is_in_use() ? 1 : 0);
     return *unit_->wear;
 }

@@ -28,7 +28,7 @@ void Crews::send_on_break(int units, Time length) {
     if (units > 0 && length > 0) returns_.emplace_back(*this, units).schedule_in_background({length, resource_.site()});
 }
 
-/// Those who go off duty take their breaks with them.
+/// Cancels the breaks of units that go off duty, so that no more than `staying` units have a break.
 void Crews::lapse_breaks(int staying) {
     int excess = on_break() + leaving(true) - staying;
     const auto lapse = [&](int& units) {
@@ -42,7 +42,8 @@ void Crews::lapse_breaks(int staying) {
         if (group.pending()) lapse(group.units);
 }
 
-/// For the jobs from before the fresh crew came that none of the others who stay can have.
+/// Keeps up to `most` units on overtime, for the jobs that began before the fresh crew came and that the units which
+/// stay on duty cannot account for.
 void Crews::begin_overtime(int most) {
     int old_jobs = -leaving(false);
     for (const Hold& hold : resource_.holders_) old_jobs += hold.seniority_ <= last_before_fresh_ ? hold.taken_ : 0;
@@ -50,7 +51,7 @@ void Crews::begin_overtime(int most) {
     if (overtime > 0) leaving_.push_back({last_before_fresh_, overtime, {}});
 }
 
-/// The idle go first, then the busy, and last those who still have another break to take or to finish.
+/// Idle units take the break first, then busy units, and last the units that have another break to take or to finish.
 void Crews::begin_break(int units, Time length, Time lateness) {
     const auto take = [&](int most) {
         const int taken = std::clamp(most, 0, units);
@@ -86,7 +87,7 @@ int Crews::begin_shift(const Shift& shift) {
     }
     if (shift.start < fresh_until_ && resource_.features_->options.shifts.cut == Cut::finish)
         begin_overtime(std::max(change.leaving_units, before + change.fresh_units - rostered_));
-    // One that began before the resource was made has only its rest to go.
+    // A break that began before the resource was made lasts only for its remainder.
     for (const auto& [length, units] : change.breaks) begin_break(units, length, resource_.clock() - shift.start);
     std::erase_if(leaving_, [](const Leaving& group) { return group.units == 0; });
     return capacity();
@@ -95,7 +96,7 @@ int Crews::begin_shift(const Shift& shift) {
 void Crews::on_release(std::int64_t seniority, int units) {
     if (leaving_.empty()) return;
     const int before = capacity();
-    // If the units in use no longer make up all who are to leave, some of those are idle whatever the job was.
+    // If more units are due to leave than are still in use, the excess are idle and can leave, whichever job has ended.
     int idle = leaving(false) + leaving(true) - (resource_.in_use_ - units);
     for (Leaving& group : leaving_) {
         const int gone = std::clamp(seniority <= group.last_seniority ? units : std::min(idle, units), 0, group.units);

@@ -8,8 +8,8 @@
 
 namespace pucksim::detail {
 
-/// The units of a resource with a DutyRoster that are not where the roster has them: on a break, or finishing a job
-/// after a fresh crew has come. The resource's capacity is the roster's, less the former and plus the latter.
+/// Keeps track of how a resource's capacity differs from what its DutyRoster says. Units on a break are subtracted from
+/// the roster's number, and units that are finishing a job after a fresh crew has come are added to it.
 class Crews {
 public:
     Crews(Resource& owner, const DutyRoster& roster)
@@ -17,24 +17,24 @@ public:
 
     /// Returns the capacity from now on.
     int begin_shift(const Shift& shift);
-    /// Just before a hold gives back units.
+    /// Call this just before a hold gives back units.
     void on_release(std::int64_t seniority, int units);
-    /// The job that a unit was to finish may be gone, so the end of any will do.
+    /// Call this when a hold is dropped. A unit may have been waiting for that job to end, so any job's end now counts.
     void on_drop();
 
     int on_break() const;
-    /// Of an old crew, which finishes its jobs.
+    /// Counts the units of an old crew that are finishing their jobs.
     int on_overtime() const { return leaving(false); }
     Time next_return() const;
 
     RosterReader reader;
 
 private:
-    /// Units that leave as the jobs end which had begun by then.
+    /// Units that leave one by one, as the jobs up to `last_seniority` end. Seniority numbers the jobs as they begin.
     struct Leaving {
         std::int64_t last_seniority;
         int units;
-        /// Of a break, or else they go home.
+        /// The length of their break. It is empty if they are going home.
         std::optional<Time> length;
     };
     struct Return final : Action {
@@ -58,7 +58,7 @@ private:
 
     Resource& resource_;
     int rostered_ = 0;
-    /// The latest fresh crew, and the last job that began before it came.
+    /// The size of the latest fresh crew, the end of its duty, and the last job that began before the crew came.
     int fresh_units_ = 0;
     Time fresh_until_;
     std::int64_t last_before_fresh_ = 0;

@@ -11,8 +11,6 @@ namespace {
 
 using GroupKind = WaiterGroup::Kind;
 
-BatchClaim& batch_of(const Hold& waiter) { return static_cast<const WatchedHold&>(waiter).batch(); }
-
 }  // namespace
 
 Matcher::Matcher(Resource& owner, Site site)
@@ -46,12 +44,6 @@ void Matcher::list_if_ready(WaiterGroup& group) {
     if (group.key.unit != 0 && pool_[group.key.unit].is_free) on_free(pool_[group.key.unit]);
 }
 
-void Matcher::on_free(PooledUnit& unit) {
-    unit.refused_in = 0;
-    is_settled_ = false;
-    if (!unit.groups.empty() && !std::exchange(unit.is_called, true)) called_.push_back(&unit);
-}
-
 void Matcher::insert(Hold& waiter) {
     if (!waiter.has_terms_) waiter.set_terms({});
     const UnitTerms& terms = waiter.terms;
@@ -80,8 +72,7 @@ void Matcher::insert(Hold& waiter) {
         unlist(group);
         list_if_ready(group);
     }
-    // A rule may go by the size of the group.
-    const bool was_refused = std::exchange(refused_, nullptr) == &waiter && !rules_.by_group;
+    const bool was_refused = std::exchange(refused_, nullptr) == &waiter && !pool_.reads.group_size;
     if (group.is_ready && !was_refused) reconsider();
 }
 
@@ -95,7 +86,7 @@ void Matcher::erase(Hold& waiter) {
     preemptors_ -= its_kind == GroupKind::preempting ? 1 : 0;
     if (--group.size == 0) return spare_groups_.push_back(groups_.extract(group.key));
     if (moves_group) list_if_ready(group);
-    if (rules_.by_group || its_kind == GroupKind::batch) reconsider();
+    if (pool_.reads.group_size || its_kind == GroupKind::batch) reconsider();
 }
 
 void Matcher::on_overdue(Hold& waiter) {
@@ -112,63 +103,19 @@ int Matcher::count_free_for(const Hold& claim) {
     return count;
 }
 
-bool Matcher::fits(const PooledUnit& unit, const Hold& waiter, const WaiterGroup& group) {
-    if (rules_.may_take && !pool_.may_take(unit, waiter)) return false;
-    if (waiter.wanted_ > 1 && std::min(resource_.free_, pool_.count_free_for(waiter)) < waiter.wanted_) {
-        ++lacks_of_units_;
-        return false;
-    }
-    if (group.key.kind != GroupKind::batch || !rules_.may_take || rules_.by_group) return true;
-    int missing = batch_of(first_of(group)).least;
-    for (const Waiter& other : group.waiters)
-        if (const auto& mate = static_cast<const Hold&>(other);
-            pool_.may_take(unit, mate) && (--missing <= 0 || batch_of(mate).is_overdue))
-            return true;
-    return false;
-}
-
-Hold* Matcher::best_for(const PooledUnit& unit) {
-    Hold* best = nullptr;
-    std::optional<DispatchRank> best_rank;
-    const auto goes_first = [&](const Hold& waiter) {
-        if (best == nullptr) return true;
-        if (!rules_.rank_waiters) return waiter.before(*best);
-        const bool is_victim = waiter.state_ == Hold::State::evicted;
-        if (is_victim != (best->state_ == Hold::State::evicted)) return is_victim;
-        if (is_victim) return waiter.before(*best);
-        if (!best_rank) best_rank = pool_.rank(rules_.rank_waiters, unit, *best);
-        const DispatchRank its_rank = pool_.rank(rules_.rank_waiters, unit, waiter);
-        const bool wins =
-            its_rank.numbers < best_rank->numbers || (its_rank.numbers == best_rank->numbers && waiter.before(*best));
-        if (wins) best_rank = its_rank;
-        return wins;
-    };
-    for (const RankedList<WaiterGroup>* list : {&unit.groups, &std::as_const(shared_)}) {
-        for (const WaiterGroup& group : *list) {
-            if (best != nullptr && !rules_.rank_waiters && best->before(group)) break;
-            for (Waiter& one : group.waiters) {
-                auto& waiter = static_cast<Hold&>(one);
-                const bool does_fit = fits(unit, waiter, group);
-                if (does_fit && goes_first(waiter)) best = &waiter;
-                if (!asks_everyone() || (does_fit && !rules_.rank_waiters)) break;
-            }
-        }
-    }
-    return best;
-}
-
 Hold* Matcher::offer(PooledUnit& unit) {
     if (unit.refused_in == epoch_) return nullptr;
     Hold* best = nullptr;
     const int lacks_before = lacks_of_units_;
     const auto find = [&] { return (best = best_for(unit)) != nullptr; };
-    rules_.may_take || rules_.rank_waiters ? ask(find) : find();
+    has_rules() ? ask(find) : find();
     if (best == nullptr && lacks_of_units_ == lacks_before) unit.refused_in = epoch_;
     return best;
 }
 
 std::pair<Hold*, PooledUnit*> Matcher::next_match() {
-    // A unit that some wait for chooses first, or another's waiter might take it from them.
+    // A unit that waiters have asked for by number chooses first. Otherwise, a waiter that another unit has chosen
+    // could be given this unit, ahead of those waiters.
     for (std::size_t i = called_.size(); i-- > 0;) {
         PooledUnit& unit = *called_[i];
         if (unit.is_free && !unit.groups.empty()) {
@@ -226,25 +173,12 @@ bool Matcher::serve_preemptor(bool first) {
 }
 
 void Matcher::serve_batch(Hold& leader, PooledUnit& unit, bool first) {
-    const WaiterGroup& group = *leader.terms.group;
-    const auto room = static_cast<std::size_t>(batch_of(first_of(group)).most - 1);
-    boost::container::small_vector<std::pair<DispatchRank, Hold*>, 8> mates;
-    const bool ranks = rules_.rank_waiters && !rules_.by_group;
-    const auto gather = [&] {
-        for (Waiter& one : group.waiters) {
-            auto& mate = static_cast<Hold&>(one);
-            if (!ranks && mates.size() == room) break;
-            if (&mate != &leader && (rules_.by_group || pool_.may_take(unit, mate)))
-                mates.emplace_back(ranks ? pool_.rank(rules_.rank_waiters, unit, mate) : DispatchRank{}, &mate);
-        }
-        return true;
-    };
-    asks_everyone() ? ask(gather) : gather();
-    if (ranks) std::ranges::stable_sort(mates, {}, [](const auto& mate) { return mate.first.numbers; });
-    mates.resize(std::min(mates.size(), room));
-
-    // Another unit might not take the same waiters.
-    if (rules_.may_take && !rules_.by_group) pool_.promised = &unit;
+    // The leader takes the unit that it prefers, unless that unit would refuse too many of the others.
+    PooledUnit* taken = &pool_.choose(leader);
+    if (rules_.may_take && taken != &unit && !ask([&] { return has_batch_for(*taken, *leader.terms.group); }))
+        taken = &unit;
+    const Mates mates = mates_of(leader, *taken);
+    pool_.promised = taken;
     for (const auto& mate : mates) {
         leader.terms.pieces += mate.second->terms.pieces;
         batch_of(*mate.second).join(batch_of(leader));
@@ -282,7 +216,7 @@ std::string Matcher::complaint() const {
 bool Matcher::will_serve(const Hold& waiter, const Outlook& outlook, bool with_pucks) {
     const int most_on_shift = *outlook.capacities().rbegin();
     const bool any_is_vacant = std::ranges::any_of(pool_.all(), [](const auto& unit) { return unit->hold == nullptr; });
-    // A holder that is evicted takes its unit again, unless it is dropped, finds another or is passed.
+    // An evicted holder takes its unit back, unless it is dropped, finds another unit or is passed by the waiter.
     const auto will_be_vacant = [&](const Hold* holder) {
         return holder == nullptr ||
                (outlook.evicts && (holder->outcome_ == Preempted::drop || any_is_vacant ||
@@ -307,9 +241,9 @@ bool Matcher::will_serve(const Hold& waiter, const Outlook& outlook, bool with_p
 bool Matcher::will_serve(const Outlook& outlook, bool with_pucks) {
     for (const auto& [key, group] : groups_) {
         if (!group.is_ready) continue;
-        for (const Waiter& waiter : group.waiters) {
-            if (will_serve(static_cast<const Hold&>(waiter), outlook, with_pucks)) return true;
-            if (!rules_.may_take || rules_.by_group) break;
+        for (const Hold* waiter = &first_of(group); waiter != nullptr; waiter = next_unlike(group, *waiter)) {
+            pool_.reads.basis = RequestReads::Basis::group;
+            if (will_serve(*waiter, outlook, with_pucks)) return true;
         }
     }
     return false;

@@ -34,13 +34,14 @@ Resource::Resource(Simulation& simulation, const char* kind, std::string name, i
         options.rules.head_of_line == HeadOfLine::takes_part || options.on_seize || options.on_release ||
         options.on_preempt || options.on_failure || options.on_repair || options.on_shift_change) {
         features().options = std::move(options);
+        features_->has_use_hooks = features_->options.on_seize || features_->options.on_release;
         features_->start_shifts();
         features_->reports_units = has_rules;
         if (features_->options.numbered) units();
         if (has_rules) units().make_all(site);
         if (matches) match_units(site);
     }
-    // With no capacity and no word of any to come, it must be meant for set_capacity.
+    // A resource with no capacity, no shifts and no max_capacity must be waiting for set_capacity, so any request goes.
     if (largest_request_ == 0) largest_request_ = std::numeric_limits<int>::max();
 }
 
@@ -77,16 +78,21 @@ Resource::~Resource() {
         site);
 }
 
-void Resource::set_terms(Hold& hold, const SeizeOptions& options, bool wants_batch, Site site) {
+void Resource::prepare_for_terms(const SeizeOptions& options, bool wants_batch, Site site) {
     if (options.pieces < 0) reject(fmt::format("a job cannot have {} pieces", options.pieces), site);
     if (options.unit != 0 && options.units != 1)
         reject(fmt::format("a request for unit {} cannot be for {} units", options.unit, options.units), site);
     if (options.unit != 0) unit(options.unit, site);
     if (options.unit != 0 || wants_batch || line_.rules().head_of_line == HeadOfLine::is_passed) match_units(site);
-    hold.set_terms(options, wants_batch);
 }
 
-void Resource::set_setup_time(std::function<Time(int, int)> setup_time) { units().setup_time = std::move(setup_time); }
+void Resource::set_setup_time(std::function<Time(int, int)> setup_time) {
+    units().setup_times = std::make_unique<detail::SetupTimes>(std::move(setup_time));
+}
+
+Time Resource::begin_setup(const detail::WatchedHold& hold, int type) {
+    return features_->units->setup_times->take(hold.unit_number(), unit_of(hold).setup(), type);
+}
 
 void Resource::hold_up(const detail::WatchedHold& hold, bool is_held_up) {
     features_->units->hold_up((*features_->units)[hold.unit_number()], is_held_up);
@@ -147,7 +153,7 @@ bool Resource::push_out_for(Hold& claim) {
     if (last == nullptr) return false;
     features_->pushed_out.add();
     Wait& wait = *last->presence.wait;
-    // It is out of the line before its wait ends, so that nobody is served until the newcomer is in.
+    // The waiter leaves the line before its wait ends, so that nobody is served until the newcomer has joined.
     leave_line(*last, true, true);
     last->state_ = Hold::State::pushed_out;
     wait.orphan();
@@ -196,7 +202,10 @@ bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
 }
 
 bool Resource::serve_next(bool first) {
-    if (detail::rarely(features_ != nullptr) || detail::rarely(head_preempts())) return serve_with_features(first);
+    if (detail::rarely(features_ != nullptr) && (features_->matcher || !features_->combinations.empty() ||
+                                                 line_.rules().head_of_line == HeadOfLine::takes_part))
+        return serve_with_features(first);
+    if (detail::rarely(head_preempts())) return serve_with_features(first);
     auto* chosen = static_cast<Hold*>(line_.next(free_));
     if (chosen == nullptr) return false;
     quickly_if_quiet(

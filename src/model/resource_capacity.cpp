@@ -12,6 +12,7 @@ detail::ResourceFeatures& Resource::features() {
 void Resource::attach(detail::Attachment& attachment, bool listens) {
     attachment.resource = this;
     (listens ? features().listeners : features().attachments).push_back(attachment);
+    features_->follows_use = features_->follows_use || listens;
 }
 
 int Resource::most_units() const { return features_ ? features_->most_units : capacity_; }
@@ -44,7 +45,7 @@ void Resource::set_capacity(int capacity, Cut cut, Site site) {
     apply_capacity();
     if (cut != Cut::evict || free_ >= 0) return;
     const int left = features_->working(features_->units_out - features_->units_due);
-    // A repair that ends at this time may yet make up for it.
+    // A repair that ends in this same instant may still make up for the lost units, so the eviction waits for it.
     if (!features_->others_are_due(Stage::early)) return cut_down_to(left);
     features_->most_in_use = left;
     features_->eviction.schedule_first();
@@ -68,19 +69,19 @@ void Resource::apply_capacity() {
 void Resource::record_capacity() {
     const int staffed = std::max(capacity_, in_use_);
     const int broken_units = staffed - in_use_ - std::max(0, free_);
-    // These seldom change, and in a large model their tables are not in the cache.
+    // These levels seldom change, and in a large model their tables are not in the cache.
     if (staffed != features_->staffed.count()) features_->staffed.set_count(staffed);
     if (broken_units != features_->broken.count()) features_->broken.set_count(broken_units);
     if (features_->overtime) {
         const int of_old_crew = features_->crews ? features_->crews->on_overtime() : 0;
         features_->overtime->set_count(std::min(in_use_, staffed - capacity_ + of_old_crew));
     }
-    features_->wear.set_use(in_use_);
+    if (features_->wear) features_->wear->set_use(in_use_);
     for (detail::Attachment& listener : features_->listeners) listener.on_use_change();
 }
 
 bool Resource::may_free_itself() const {
-    if (features_ && features_->matcher && free_ > 0) return true;  // Others may yet fill a batch, or change a rule.
+    if (features_ && features_->matcher && free_ > 0) return true;  // A batch may fill, or a rule change its answer.
     return features_ && in_use_ < largest_request_ &&
            (features_->pending() || features_->units_out > 0 || capacity_ < largest_request_ || line_.holds_back());
 }
@@ -96,7 +97,7 @@ Outage::Outage(Resource& broken, int units, Cut cut, Site site) : units_(units) 
     broken.failures_.add();
     broken.announce(ElementEvent::Kind::fail, std::min(units, broken.capacity_));
     broken.apply_capacity();
-    // Jobs that an earlier cut has let finish are not this one's to evict.
+    // This outage does not evict the jobs that an earlier cut is allowing to finish.
     if (cut == Cut::evict && broken.free_ < 0)
         broken.cut_down_to(std::max(0, std::min(broken.in_use_, broken.features_->most_in_use) - units));
     if (const auto& hook = broken.features_->options.on_failure) broken.call_hook([&] { hook(); });

@@ -9,7 +9,6 @@ namespace pucksim::detail {
 ResourceFeatures::ResourceFeatures(Resource& owner)
     : Action(owner.simulation(), Stage::early),
       resource(owner),
-      wear(owner.simulation(), owner.in_use_),
       eviction(owner),
       most_units(owner.capacity_),
       staffed(owner, owner.capacity_, owner.use_.start()),
@@ -18,9 +17,15 @@ ResourceFeatures::ResourceFeatures(Resource& owner)
     availability.set(owner.capacity_ > 0, {});
 }
 
+WearClock& ResourceFeatures::wear_clock() {
+    if (!wear) wear = std::make_unique<WearClock>(resource.simulation(), resource.in_use_);
+    follows_use = true;
+    return *wear;
+}
+
 void ResourceFeatures::check_shifts() {
     Shifts& shifts = options.shifts;
-    // A cycle may be written from any of its shifts, as from 22:00 for nights.
+    // A cycle may be written starting from any of its shifts, such as the night shift at 22:00.
     std::size_t first = 0;
     if (shifts.cycle != Time::never() && shifts.cycle > 0) {
         if (shifts.changes.back().start == shifts.cycle) shifts.changes.back().start = 0;
@@ -69,10 +74,13 @@ void ResourceFeatures::start_shifts() {
         check_shifts();
     }
 
-    if (shifts.cut == Cut::finish) overtime.emplace(resource);
+    if (shifts.cut == Cut::finish) {
+        overtime.emplace(resource);
+        follows_use = true;
+    }
 
-    // It starts in whichever shift has begun, such as the night shift of the cycle before, and the capacity that it was
-    // made with then counts for nothing.
+    // The resource starts in whichever shift has already begun, such as the night shift of the previous cycle. The
+    // capacity that it was made with is then ignored.
     const Time now = resource.clock();
     if (shifts.cycle != Time::never()) cycle_start = now - now % shifts.cycle - shifts.cycle;
     while (next_start() <= now) resource.capacity_ = resource.free_ = take_next_shift();

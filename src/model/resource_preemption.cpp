@@ -18,13 +18,13 @@ bool Resource::take_or_preempt(Hold& claim, int units, Site site, Time patience)
 
 bool Resource::can_preempt(const Hold& claim, detail::Victims& victims) {
     if (find_victims(claim, victims)) return line_.approves(claim, claim.puck_);
-    // Whatever the discipline, it does not stand behind a waiter from whom it would take the units anyway.
+    // Whatever the discipline, a preemptor does not queue behind a waiter from whom it would take the units anyway.
     return claim.wanted_ <= spare_for(claim) && !line_.discipline().choose && !(features_ && features_->matcher) &&
            (line_.empty() || line_.priority_of(line_.order().front()) < claim.priority_);
 }
 
-/// Chooses holders, the least first, until they have the missing units, and then none that it can spare. Returns how
-/// many are still missing.
+/// Chooses holders, lowest priority first, until their units cover `missing`. Any chosen holder that turns out not to
+/// be needed is then replaced by null. Returns the number of units that are still missing.
 template <class Test>
 int Resource::choose_victims(detail::Victims& victims, int missing, std::int64_t below_priority, Test may_go) const {
     for (Hold* holder = holders_.empty() ? nullptr : &holders_.back();
@@ -60,8 +60,8 @@ void Resource::cut_down_to(int units) {
     evict_excess(true);
 }
 
-/// A holder that is due to move at this time may be about to release, so it is given the chance before anyone goes in
-/// its place.
+/// A holder that is due to move at this time may be about to release, so it is allowed to run before another holder is
+/// evicted.
 void Resource::evict_excess(bool spares_the_ready) {
     const auto excess = [this] { return std::min(in_use_ - features_->most_in_use, -free_); };
     if (line_.rules().head_of_line == HeadOfLine::takes_part) {

@@ -5,7 +5,7 @@ namespace pucksim {
 std::vector<Puck> Resource::holders() const {
     std::vector<Puck> pucks;
     for (const Hold& hold : holders_) pucks.push_back(hold.puck_);
-    // Those that have taken a part and wait for the rest are in the way too.
+    // A waiter that has taken some of its units, and waits for the rest, is also a holder.
     if (line_.rules().head_of_line == HeadOfLine::takes_part)
         for (const Waiter& waiter : line_.order())
             if (static_cast<const Hold&>(waiter).taken_ > 0) pucks.push_back(static_cast<const Hold&>(waiter).puck_);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The steps of which every way to seize and release is made. They are inlined for Element::quickly_if_quiet,
-// and `plain` says that the resource is quiet and has no features.
+// The steps from which every way to seize and release is built. They are inlined for Element::quickly_if_quiet.
+// `plain` is true if the resource has no features, and no condition or observer is watching it.
 
 #include "resource_features.hpp"
 
@@ -24,8 +24,8 @@ namespace pucksim {
     free_ -= units;
     use_.set_count(in_use_ += units);
     if (!plain) announce_record(in_use_);
-    if (!plain && features_) [[unlikely]]
-        record_capacity();
+    // Unless jobs outlast a cut in capacity, a change of use leaves the staffed and the broken units as they were.
+    if (!plain && features_ && (features_->follows_use || free_ < 0 || free_ + units < 0)) record_capacity();
 }
 
 [[gnu::always_inline]] inline void Resource::take_units(Hold& claim, int units, bool plain) {
@@ -56,7 +56,7 @@ namespace pucksim {
     const Puck puck = hold.puck_;
     const int units = hold.wanted_;
     announce(Happened::seize, puck, units, LineKind::main, hold.first_number_);
-    if (features_ && features_->options.on_seize && !ended())
+    if (features_ && features_->has_use_hooks && features_->options.on_seize && !ended())
         call_hook([=, this] { features_->options.on_seize(puck, units); });
 }
 
@@ -66,7 +66,8 @@ namespace pucksim {
     announce(Happened::release, puck, amount, LineKind::main, number);
     if (!features_ || ended()) return;
     if (features_->units) features_->units->wear_out();
-    if (features_->options.on_release) call_hook([=, this] { features_->options.on_release(puck, units); });
+    if (features_->has_use_hooks && features_->options.on_release)
+        call_hook([=, this] { features_->options.on_release(puck, units); });
 }
 
 [[gnu::always_inline]] inline void Resource::tell_eviction(const Hold& victim, int number) {

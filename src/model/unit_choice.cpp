@@ -1,4 +1,4 @@
-// Which free unit a claim is given.
+// Asks the rules of dispatch, and chooses the free unit that a claim is given.
 
 #include <algorithm>
 #include <cmath>
@@ -7,23 +7,35 @@
 
 namespace pucksim::detail {
 
-UnitRequest UnitPool::request_of(const Hold& claim) const {
-    const bool stands_in_group = resource_.features_->matcher && claim.state_ == Hold::State::queued &&
-                                 claim.has_terms_ && claim.terms.group != nullptr;
-    return {claim.puck_, claim.has_terms_ ? claim.terms.type : 0, claim.priority_,
-            claim.is_waiting() ? Time::from_ticks(claim.presence.since) : clock(),
-            stands_in_group ? claim.terms.group->size : 1};
+[[gnu::always_inline]] inline UnitRequest UnitPool::request_of(const Hold& claim) {
+    UnitRequest request{reads};
+    request.puck_ = claim.puck_;
+    request.priority_ = claim.priority_;
+    request.since_ = claim.is_waiting() ? Time::from_ticks(claim.presence.since) : clock();
+    if (!claim.has_terms_) return request;
+    request.type_ = claim.terms.type;
+    if (claim.state_ == Hold::State::queued && resource_.features_->matcher && claim.terms.group != nullptr)
+        request.group_size_ = claim.terms.group->size;
+    return request;
 }
 
-bool UnitPool::may_take(const PooledUnit& unit, const Hold& claim) const {
+bool UnitPool::may_take(const PooledUnit& unit, const Hold& claim) {
     if (claim.has_terms_ && claim.terms.unit != 0 && claim.terms.unit != unit.number_) return false;
     return !rules_.may_take || unit.offer(rules_.may_take, request_of(claim));
 }
 
-DispatchRank UnitPool::rank(const DispatchRules::Rank& rule, const PooledUnit& unit, const Hold& claim) const {
-    const DispatchRank found = unit.offer(rule, request_of(claim));
-    if (std::any_of(found.numbers.begin(), found.numbers.end(), [](double number) { return std::isnan(number); }))
+DispatchRank UnitPool::rank(const DispatchRules::Rank& rule, const PooledUnit& unit, const Hold& claim) {
+    const UnitRequest request = request_of(claim);
+    const DispatchRank found = unit.offer(rule, request);
+    const auto& [a, b, c, d, e] = found.numbers;
+    if (std::isunordered(a, b) || std::isunordered(c, d) || std::isnan(e))
         reject("a rank of " + claim.puck_.label() + " is NaN");
+    // A rule that draws random numbers tells waiters apart without reading anything about them. To notice such a rule,
+    // the first questions and a sample of the later ones are asked twice.
+    constexpr std::uint64_t sample = 61;
+    if (!has_random_ranks_ && (++ranks_asked_ < sample || ranks_asked_ % sample == 0))
+        has_random_ranks_ = unit.offer(rule, request).numbers != found.numbers;
+    if (has_random_ranks_) reads.basis = RequestReads::Basis::waiter;
     return found;
 }
 
@@ -39,9 +51,9 @@ int UnitPool::count_free_for(const Hold& claim) {
 }
 
 bool UnitPool::goes_before(const PooledUnit& a, const PooledUnit& b, bool needs_setup) const {
-    // The set-up to give up is the one that has gone unused for longest.
-    if (needs_setup && rules_.unit_order == UnitOrder::lowest_number) {
-        const auto last_use = [](const PooledUnit& unit) { return std::pair{unit.hold_count > 0, unit.idle_since_}; };
+    // If some unit has to lose its set-up, it should be the unit that has been idle for longest.
+    if (needs_setup && unit_order_ == UnitOrder::lowest_number) {
+        const auto last_use = [](const PooledUnit& unit) { return std::pair{unit.has_been_used, unit.idle_since_}; };
         if (last_use(a) != last_use(b)) return last_use(a) < last_use(b);
     }
     return a.before(b);
@@ -49,20 +61,14 @@ bool UnitPool::goes_before(const PooledUnit& a, const PooledUnit& b, bool needs_
 
 PooledUnit* UnitPool::first_free() {
     PooledUnit* first = nullptr;
-    for (auto& [type, shelf] : shelves_)
-        if (!shelf.free.empty() && (first == nullptr || shelf.free.front().before(*first))) first = &shelf.free.front();
+    for (const UnitShelf& shelf : stocked_)
+        if (first == nullptr || shelf.free.front().before(*first)) first = &shelf.free.front();
     return first;
 }
 
 Time UnitPool::setup_between(int from, int to) {
-    if (from == to) return Time::from_ticks(-1);
-    try {
-        if (setup_time) return setup_time(from, to);
-    } catch (const ModelError&) {
-        // It waits or changes the model, so it cannot be asked in advance. A real fault shows when it is used.
-        setup_time = nullptr;
-    }
-    return Time{};
+    if (from == to) return Time::from_ticks(-1);  // Having the right set-up is better than a set-up that takes no time.
+    return setup_times ? setup_times->foresee(from, to) : Time{};
 }
 
 PooledUnit* UnitPool::best_for(const Hold& claim) {
@@ -78,7 +84,7 @@ PooledUnit* UnitPool::best_for(const Hold& claim) {
 
     PooledUnit* best = nullptr;
     DispatchRank best_rank;
-    Time least_setup = Time::never();  // Until it is needed.
+    Time least_setup = Time::never();  // It is worked out only when two units tie.
     const auto setup_of = [&](const PooledUnit& unit) {
         return has_type ? setup_between(unit.setup_, claim.terms.type) : Time{};
     };
@@ -97,7 +103,7 @@ PooledUnit* UnitPool::best_for(const Hold& claim) {
         best = &unit;
         best_rank = its_rank;
     };
-    for (auto& [type, shelf] : shelves_) {
+    for (UnitShelf& shelf : stocked_) {
         if (rules_.rank_units) {
             for (PooledUnit& unit : shelf.free)
                 if (may_take(unit, claim)) consider(unit);
@@ -109,15 +115,20 @@ PooledUnit* UnitPool::best_for(const Hold& claim) {
 }
 
 PooledUnit& UnitPool::choose(const Hold& claim) {
-    // Units that have never been used are all alike, so one stands for them.
-    if (std::ssize(units_) < capacity_ && (units_.empty() || units_.back()->hold_count > 0 || !units_.back()->is_free))
+    // Units that have never been used are all alike, so it is enough for one of them to exist.
+    if (!has_all_ && std::ssize(units_) < capacity_ &&
+        (units_.empty() || units_.back()->has_been_used || !units_.back()->is_free))
         make_up_to(static_cast<int>(units_.size()) + 1);
+    if (claim.has_terms_ && claim.terms.unit != 0 && (*this)[claim.terms.unit].is_free)
+        return (*this)[claim.terms.unit];
+    if (!has_rules_for_units_ && !stocked_.empty() && &stocked_.front() == &stocked_.back())
+        return stocked_.front().free.front();
+    return choose_by_rules(claim);
+}
+
+[[gnu::noinline]] PooledUnit& UnitPool::choose_by_rules(const Hold& claim) {
     PooledUnit* chosen = nullptr;
-    if (claim.has_terms_ && claim.terms.unit != 0 && (*this)[claim.terms.unit].is_free) {
-        chosen = &(*this)[claim.terms.unit];
-    } else if (ended() || (shelves_.size() == 1 && !rules_.may_take && !rules_.rank_units)) {
-        chosen = first_free();
-    } else {
+    if (!ended() && !stocked_.empty()) {
         resource_.line_.reminder().ask([&] {
             chosen = best_for(claim);
             if (chosen == nullptr) reject("its rule may_take gave two answers to one question. It must only read");
@@ -126,7 +137,7 @@ PooledUnit& UnitPool::choose(const Hold& claim) {
     }
     if (chosen == nullptr) chosen = first_free();
     if (chosen != nullptr) return *chosen;
-    // After the end of the run the resource's counts stand still, and it gives whatever it is asked for.
+    // After the end of the run, the resource's counts are frozen and it grants every request, so units can run out.
     make_up_to(static_cast<int>(units_.size()) + 1);
     return *units_.back();
 }

@@ -1,4 +1,5 @@
-// Outages of single units. A unit's holder keeps it, and waits for the repair.
+// Outages of single units. The holder of a broken unit keeps the unit and waits for the repair, which is called a
+// stall.
 
 #include <algorithm>
 
@@ -28,7 +29,7 @@ void UnitPool::remove(Outage& outage) {
     resource_.line_.look_again_after_change();
 }
 
-/// Begins the next outage if it can, and puts the unit in or out of order.
+/// Begins the unit's next outage if that is possible now, and marks the unit as down or as repaired.
 void UnitPool::advance(PooledUnit& unit, bool spares_the_ready) {
     bool is_down = std::any_of(unit.outages.begin(), unit.outages.end(), [](Outage* one) { return one->begun_; });
     for (Outage* outage : unit.outages) {
@@ -73,7 +74,7 @@ void UnitPool::stall(PooledUnit& unit) {
 
 void UnitPool::resume(PooledUnit& unit) {
     Hold& hold = *unit.hold;
-    // Its shift may have ended meanwhile, or the whole resource have failed.
+    // During the repair, the unit's shift may have ended or the whole resource may have failed.
     if (resource_.free_ <= 0 || unit.number_ > capacity_) return resource_.evict(hold);
     unit.is_stalled = false;
     ++hold.taken_;

@@ -10,10 +10,12 @@ namespace detail {
 UnitPool::UnitPool(Resource& owner)
     : ElementPart(owner),
       Action(owner.simulation(), Stage::time_out),
+      capacity_(owner.capacity_),
       resource_(owner),
-      rules_(owner.features_->options.dispatch),
-      capacity_(owner.capacity_) {
-    // Those who hold units already are given the first numbers.
+      rules_(owner.features_->options.dispatch) {
+    unit_order_ = rules_.unit_order;
+    has_rules_for_units_ = rules_.may_take || rules_.rank_units;
+    // The pucks that already hold units are given the first numbers.
     const auto number = [this](Hold& hold) {
         for (int i = 0; i < hold.taken_; ++i) {
             make_up_to(static_cast<int>(units_.size()) + 1);
@@ -31,8 +33,7 @@ void UnitPool::make_up_to(int count) {
     while (std::ssize(units_) < count) {
         PooledUnit& unit =
             *units_.emplace_back(std::make_unique<PooledUnit>(resource_, static_cast<int>(units_.size()) + 1));
-        unit.shelf = &shelves_[0];
-        ++unit.shelf->units;
+        join_shelf(unit);
         unit.state = unit.number_ <= capacity_ ? PooledUnit::idle : PooledUnit::away;
         unit.state_since = resource_.use_.start();
         update(unit);
@@ -64,67 +65,91 @@ void UnitPool::set_all_out(bool all_out) {
         for (const auto& unit : units_) update(*unit);
 }
 
-void UnitPool::update(PooledUnit& unit) {
-    const bool on_shift = unit.number_ <= capacity_;
-    if (!ended()) record(unit, on_shift);
-    if (const bool is_free = on_shift && unit.hold == nullptr && !unit.is_down; is_free != unit.is_free) {
-        unit.is_free = is_free;
-        is_free ? shelve(unit) : unit.shelf->free.remove(unit);
-    }
+void UnitPool::join_shelf(PooledUnit& unit) {
+    unit.shelf = &shelves_[unit.setup_];
+    unit.shelf->rank = unit.setup_;
+    unit.shelf->order = 0;
+    ++unit.shelf->units;
 }
 
-void UnitPool::record(PooledUnit& unit, bool on_shift) {
-    if (const bool is_out = on_shift && unit.is_down; is_out != unit.counts_as_out) {
-        unit.counts_as_out = is_out;
-        resource_.features_->units_out += is_out ? 1 : -1;
-        resource_.features_->own_units_out += is_out ? 1 : -1;
-    }
-    const bool works = unit.is_in_use();
-    const auto in_use = unit.is_held_up ? PooledUnit::held_up : PooledUnit::working;
-    const auto at_rest = unit.is_down || all_out_ ? PooledUnit::out_of_order : PooledUnit::idle;
-    const Time now = clock();
-    unit.ticks_in[unit.state] += now.ticks() - std::exchange(unit.state_since, now).ticks();
-    unit.state = works ? in_use : on_shift ? at_rest : PooledUnit::away;
-    if (unit.wear) unit.wear->set_use(works ? 1 : 0);
+[[gnu::always_inline]] inline void UnitPool::put_on_shelf(PooledUnit& unit) {
+    if (unit.shelf->free.empty()) stocked_.insert(*unit.shelf);
+    unit.shelf->free.insert(unit);
 }
 
-void UnitPool::shelve(PooledUnit& unit) {
+[[gnu::always_inline]] inline void UnitPool::take_off_shelf(PooledUnit& unit) {
+    unit.shelf->free.remove(unit);
+    if (unit.shelf->free.empty()) stocked_.remove(*unit.shelf);
+}
+
+[[gnu::always_inline]] inline void UnitPool::on_free(PooledUnit& unit) {
     unit.rank = 0;
     unit.order = unit.number_;
-    if (rules_.unit_order == UnitOrder::longest_idle)
-        unit.order = unit.hold_count == 0 ? unit.order : most_units + ++shelvings_;
-    if (rules_.unit_order == UnitOrder::round_robin) unit.rank = round_ + (unit.number_ <= last_taken_ ? 1 : 0);
-    if (rules_.unit_order == UnitOrder::least_used)
-        unit.rank = unit.ticks_before_reset + unit.ticks_in[PooledUnit::working];
-    unit.shelf->free.insert(unit);
+    switch (unit_order_) {
+        case UnitOrder::lowest_number: break;
+        case UnitOrder::longest_idle: unit.order = unit.has_been_used ? most_units + ++times_freed_ : unit.order; break;
+        case UnitOrder::round_robin: unit.rank = round_ + (unit.number_ <= last_taken_ ? 1 : 0); break;
+        case UnitOrder::least_used: unit.rank = unit.ticks_before_reset + unit.ticks_in[PooledUnit::working]; break;
+    }
+    put_on_shelf(unit);
     if (Matcher* matcher = resource_.features_->matcher.get()) matcher->on_free(unit);
+}
+
+[[gnu::always_inline]] inline void UnitPool::refresh(PooledUnit& unit) {
+    const bool on_shift = unit.number_ <= capacity_;
+    const bool is_free = on_shift && unit.hold == nullptr && !unit.is_down;
+    if (!ended()) {
+        if (const bool is_out = unit.is_down && on_shift; is_out != unit.counts_as_out) {
+            unit.counts_as_out = is_out;
+            resource_.features_->units_out += is_out ? 1 : -1;
+            resource_.features_->own_units_out += is_out ? 1 : -1;
+        }
+        const bool works = unit.is_in_use();
+        const auto in_use = unit.is_held_up ? PooledUnit::held_up : PooledUnit::working;
+        const auto at_rest = unit.is_down || all_out_ ? PooledUnit::out_of_order : PooledUnit::idle;
+        unit.enter(works ? in_use : on_shift ? at_rest : PooledUnit::away, clock());
+        if (unit.wear) unit.wear->set_use(works ? 1 : 0);
+    }
+    if (std::exchange(unit.is_free, is_free) != is_free) is_free ? on_free(unit) : take_off_shelf(unit);
+}
+
+[[gnu::noinline]] void UnitPool::update(PooledUnit& unit) { refresh(unit); }
+
+[[gnu::always_inline]] inline void UnitPool::set_hold(PooledUnit& unit, Hold* hold) {
+    unit.hold = hold;
+    // In the inlined copy, the compiler drops all that concerns outages, shifts and the end of the run.
+    const bool is_usual = !unit.is_down && !unit.counts_as_out && unit.number_ <= capacity_ && !ended();
+    is_usual ? refresh(unit) : update(unit);
 }
 
 void UnitPool::give(Hold& claim, int count) {
     for (; count > 0; --count) {
         PooledUnit& unit = promised != nullptr ? *std::exchange(promised, nullptr) : choose(claim);
-        if (std::pair{unit.rank, unit.number_} > std::pair{round_, last_taken_})
+        if (unit_order_ == UnitOrder::round_robin &&
+            std::pair{unit.rank, unit.number_} > std::pair{round_, last_taken_})
             round_ = unit.rank, last_taken_ = unit.number_;
-        unit.hold = &claim;
-        unit.is_held_up = false;
+        if (claim.state_ != Hold::State::evicted && !ended()) {
+            ++unit.entries_;
+            if (setup_times && claim.has_terms_ && claim.terms.type != unit.setup_)
+                setup_times->reserve(unit.number_, unit.setup_, claim.terms.type);
+        }
         unit.next_of_hold = std::exchange(claim.first_number_, unit.number_);
-        ++unit.hold_count;
-        if (claim.state_ != Hold::State::evicted && !ended()) ++unit.entries_;
-        update(unit);
+        unit.is_held_up = false;
+        unit.has_been_used = true;
+        set_hold(unit, &claim);
     }
 }
 
 void UnitPool::take_back(Hold& hold, int count, bool is_job_done) {
     for (; count > 0; --count) {
-        // Any that it waits for stay with it.
+        // The hold keeps any broken units whose repair it is waiting for.
         int* link = &hold.first_number_;
         while ((*this)[*link].is_stalled) link = &(*this)[*link].next_of_hold;
         PooledUnit& unit = (*this)[*link];
         *link = unit.next_of_hold;
-        unit.hold = nullptr;
-        if (!ended()) unit.idle_since_ = clock();
-        update(unit);
+        set_hold(unit, nullptr);
         if (ended()) continue;
+        unit.idle_since_ = clock();
         if (is_job_done) {
             const int done = hold.has_terms_ ? hold.terms.pieces : 1;
             ++unit.jobs_since_setup_;
@@ -147,14 +172,14 @@ void UnitPool::fail_worn() {
 void UnitPool::set_setup(PooledUnit& unit, int type) {
     if (type == unit.setup_ || ended()) return;
     note_change();
-    if (unit.is_free) unit.shelf->free.remove(unit);
+    if (unit.is_free) take_off_shelf(unit);
     if (--unit.shelf->units == 0) shelves_.erase(unit.setup_);
-    unit.shelf = &shelves_[unit.setup_ = type];
-    ++unit.shelf->units;
+    unit.setup_ = type;
+    join_shelf(unit);
     ++unit.setups_;
     unit.jobs_since_setup_ = 0;
     if (!unit.is_free) return;
-    unit.shelf->free.insert(unit);
+    put_on_shelf(unit);
     resource_.reconsider();
 }
 

@@ -12,7 +12,7 @@ class WearClock;
 /// The busy time at which a failure is due.
 struct WearLimit : Ranked {
     Action* failure = nullptr;
-    /// Null unless it is being counted towards.
+    /// The clock that is counting towards this limit, or null.
     WearClock* clock = nullptr;
 };
 
@@ -22,12 +22,12 @@ struct PieceLimit {
     std::int64_t due = 0;
 };
 
-/// Counts the pieces of a unit, or of all of a resource's, for all the failures that go by those.
+/// Counts the pieces that one unit or a whole resource has done, for the failures under `Wear::count`.
 class PieceCounter {
 public:
     void add(PieceLimit& limit, double pieces);
     void remove(PieceLimit& limit) { std::erase(limits_, &limit); }
-    /// Moves the limits that it reaches to `reached`.
+    /// Adds the pieces, and moves any limits that the count has now reached into `reached`.
     void count(int pieces, std::vector<PieceLimit*>& reached) {
         if ((done_ += pieces) >= next_due_) take_reached(reached);
     }
@@ -36,13 +36,13 @@ private:
     void take_reached(std::vector<PieceLimit*>& reached);
 
     std::int64_t done_ = 0;
-    /// No limit is earlier.
+    /// No limit is due before this count.
     std::int64_t next_due_ = std::numeric_limits<std::int64_t>::max();
     std::vector<PieceLimit*> limits_;
 };
 
-/// Counts the busy time of a unit, or of all of a resource's, for all the failures that go by that. A seize or a
-/// release so costs the same however many there are.
+/// Counts the busy time of one unit or of a whole resource, for the failures under `Wear::busy`. They share one clock,
+/// so that a seize or a release costs the same however many kinds of failure there are.
 class WearClock final : public Action {
 public:
     WearClock(Simulation& simulation, int in_use) : Action(simulation, Stage::early), in_use_(in_use) {}
@@ -58,7 +58,7 @@ public:
     }
     void add(WearLimit& limit, Time busy_time);
     void remove(WearLimit& limit);
-    /// The same after the run, when the simulation may be gone.
+    /// Use this in place of `remove` after the run, when the simulation may no longer exist.
     void forget(WearLimit& limit) {
         limits_.remove(limit);
         limit.clock = nullptr;
@@ -72,7 +72,7 @@ private:
     std::string describe() const override { return limits_.front().failure->describe(); }
     Site site() const override { return limits_.front().failure->site(); }
 
-    /// Ranked by what `worn_` will be.
+    /// Each limit's rank is the value of `worn_` at which it is due.
     RankedList<WearLimit> limits_;
     std::int64_t worn_ = 0;
     std::int64_t worn_at_ = 0;

@@ -1,4 +1,7 @@
 // Stations that choose their servers, and that form batches.
+#include <deque>
+#include <map>
+
 #include "support.hpp"
 
 using namespace pucksim;
@@ -44,6 +47,68 @@ TEST_CASE("a load takes the free server with the shortest set-up, or the one tha
     };
     send(b, "A", 0, turn, {.type = 10});
     CHECK(b.run() == "A 14");
+}
+
+TEST_CASE("a random set-up lasts for the time that was compared, and no draw is lost") {
+    Bench b;
+    std::map<int, std::deque<int>> draws{{1, {7, 9, 1, 1}}, {2, {4, 8, 1, 1}}};
+    const auto setup = [&](int from, int) {
+        const int length = draws.at(from).front();
+        draws.at(from).pop_front();
+        return Time{length};
+    };
+    Station lathes{b.sim, "lathes", {.servers = 2, .setup = setup}};
+    const auto turn = [&](Load& load) {
+        lathes.unit(1).set_setup(1);
+        lathes.unit(2).set_setup(2);
+        lathes.process(load, 1);
+    };
+    send(b, "A", 0, turn, {.type = 3});   // 7 or 4
+    send(b, "B", 20, turn, {.type = 3});  // 7 or 8
+    send(b, "C", 40, turn, {.type = 3});  // 9 or 8
+    CHECK(b.run() == "A 5, B 28, C 49");
+}
+
+TEST_CASE("choosing among servers does not shorten the mean of a random set-up") {
+    Simulation sim;
+    const Random length{sim, "length", Exponential{.mean = 10}};
+    Station lathes{sim, "lathes", {.servers = 3, .setup = [&](int, int) { return Time{length()}; }}};
+    sim.spawn("parts", [&] {
+        for (int part = 0; part < 2000; ++part) {
+            for (int number = 1; number <= 3; ++number) lathes.unit(number).set_setup(number);
+            Load load;
+            lathes.process(load, 0);
+        }
+    });
+    sim.run();
+    CHECK(std::abs(double{sim.now()} / 2000 - 10) < 0.8);  // The standard error is 0.22.
+}
+
+TEST_CASE("a set-up that depends on the time is not kept from an earlier comparison") {
+    Bench b;
+    Station lathes{b.sim, "lathes", {.servers = 2, .setup = [](int from, int) { return now() + from; }}};
+    lathes.unit(1).set_setup(1);
+    lathes.unit(2).set_setup(2);
+    send(b, "A", 0, [&](Load& load) { lathes.process(load, 100); }, {.type = 3});
+    send(b, "B", 10, [&](Load& load) { lathes.process(load, 1); }, {.type = 3});
+    CHECK(b.run() == "B 23, A 101");
+}
+
+TEST_CASE("a batch takes the best waiters that its server may take") {
+    Bench b;
+    const auto may_take = [](const ResourceUnit&, const UnitRequest& load) { return load.priority() != 1; };
+    const auto lowest_first = [](const ResourceUnit&, const UnitRequest& load) { return load.priority(); };
+    Station oven{b.sim, "oven", {.dispatch = {.may_take = may_take, .rank_waiters = lowest_first}}};
+    bake(b, oven, "first", 0, {});
+    int count = 0;
+    for (const int priority : {2, 2, 2, 2, 1, 1, 0, 0})
+        b.at(++count, [&, priority, name = std::to_string(count)] {
+            this_puck().set_priority(priority);
+            Load load;
+            if (oven.try_process_for(30, load, 10, {.batch = {.least = 3}})) b.note(name);
+        });
+    // Load 7 leads the first batch, and the others go on in order of priority.
+    CHECK(b.run() == "first 10, 7 20, 1 20, 8 20, 2 30, 3 30, 4 30");
 }
 
 TEST_CASE("a batch is formed when the server comes free, by key, with a least and a most size") {

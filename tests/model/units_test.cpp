@@ -22,7 +22,7 @@ TEST_CASE("a waiter that no free unit may take holds up nobody") {
     Bench b;
     Control<bool> trained{false};
     const auto has_skill = [&](const ResourceUnit& unit, const UnitRequest& job) {
-        return job.type == 0 || unit.number() == 1 || trained;
+        return job.type() == 0 || unit.number() == 1 || trained;
     };
     Resource tools{b.sim, "tools", 2, {.dispatch = {.may_take = has_skill}}};
     unit_job(b, "A", tools, 0, 10, {.type = 1});
@@ -39,7 +39,7 @@ TEST_CASE("the critical ratio is worked out at the moment of dispatch") {
          {std::pair{2, "A on 1 2-3, B on 1 3-4"}, {13, "B on 1 13-14, A on 1 14-15"}}) {
         Bench b;
         const auto ratio = [](const ResourceUnit&, const UnitRequest& job) {
-            return job.type == 1 ? (30.0 - double{now()}) / 10 : 14.0 - double{now()};
+            return job.type() == 1 ? (30.0 - double{now()}) / 10 : 14.0 - double{now()};
         };
         Resource tool{b.sim, "tool", 1, {.dispatch = {.rank_waiters = ratio}}};
         b.at(0, [&, end = first_ends] {
@@ -50,24 +50,6 @@ TEST_CASE("the critical ratio is worked out at the moment of dispatch") {
         unit_job(b, "A", tool, 1, 1, {.type = 1});
         CHECK(b.run() == order);
     }
-}
-
-TEST_CASE("rules by group are asked about a few waiters, however long the line is") {
-    Simulation sim;
-    int asked = 0;
-    const auto by_type = [&](const ResourceUnit&, const UnitRequest& job) { return ++asked, job.type; };
-    Resource tool{sim, "tool", 1, {.dispatch = {.rank_waiters = by_type, .by_group = true}}};
-    std::vector<int> order;
-    for (int job = 0; job < 600; ++job)
-        sim.spawn("job", [&, job] {
-            const Hold hold = tool.seize({.type = job % 3});
-            order.push_back(job % 3 * 1000 + job);
-            wait_for(1);
-        });
-    sim.run();
-    CHECK(order.size() == 600);
-    CHECK(std::is_sorted(order.begin(), order.end()));
-    CHECK(asked <= 3 * 600);
 }
 
 TEST_CASE("each order of units") {

@@ -58,12 +58,23 @@ private:
     bool is_able(int unit, int type) const { return !has_skills_ || (unit != barred_ && (unit + type) % 3 != 0); }
 
     DispatchRules rules(Dice& dice) {
-        DispatchRules rules{.by_group = dice.one_in(2), .unit_order = static_cast<UnitOrder>(dice.between(0, 3))};
-        if (has_skills_) rules.may_take = [this](auto& unit, auto& job) { return is_able(unit.number(), job.type); };
+        DispatchRules rules{.unit_order = static_cast<UnitOrder>(dice.between(0, 3))};
+        // What a rule reads of a request decides which waiters it is asked about.
+        const int reads = dice.between(0, 2);
+        const auto trait = [reads](const UnitRequest& job) {
+            return reads == 0 ? 0 : reads == 1 ? job.priority() : static_cast<int>(job.puck().id() % 2);
+        };
+        if (has_skills_)
+            rules.may_take = [this, trait](auto& unit, auto& job) {
+                trait(job);
+                return is_able(unit.number(), job.type());
+            };
         if (dice.one_in(2))
-            rules.rank_waiters = [](auto& unit, auto& job) { return DispatchRank{unit.setup() != job.type}; };
+            rules.rank_waiters = [trait](auto& unit, auto& job) {
+                return DispatchRank{unit.setup() != job.type(), trait(job)};
+            };
         if (dice.one_in(4)) rules.rank_units = [](auto& unit, auto&) { return DispatchRank{-unit.number()}; };
-        model_.note("by group {}, order {}, ranks {}", rules.by_group, static_cast<int>(rules.unit_order),
+        model_.note("reads {}, order {}, ranks {}", reads, static_cast<int>(rules.unit_order),
                     rules.rank_waiters != nullptr);
         return rules;
     }

@@ -18,28 +18,28 @@ class Station;
 
 struct StationOptions {
     int servers = 1;
-    /// The places in the buffer before the servers, unlimited by default, and in the one after them.
+    /// The numbers of places in the buffers before and after the servers. The input buffer is unlimited by default.
     std::optional<int> input{};
     int output = 0;
-    /// The time to change a server over from one type of load to another. Each is at first set up for type 0.
+    /// The time to change a server over from one type of load to another. Every server begins set up for type 0.
     std::function<Time(int from, int to)> setup{};
     Discipline discipline{};
-    /// Gives the servers numbers. See `Load::server`. So does anything else that tells them apart.
+    /// Gives the servers numbers, for `Load::server`. Anything else that tells the servers apart also numbers them.
     bool numbered = false;
     DispatchRules dispatch{};
     Shifts shifts{};
     DutyRoster roster{};
-    /// `resume` or `restart`.
+    /// A station allows `resume` and `restart`, but not `drop`.
     Preempted preempted = Preempted::resume;
 };
 
-/// Loads of one type with the same key share a server. The batch is formed when that comes free.
+/// Lets loads with the same type and key share a server. The batch is formed when a server is free.
 struct BatchOptions {
     int key = 0;
     int least = 1;
     /// By default, the same as `least`.
     int most = 0;
-    /// Once a load has waited so long, a batch may have fewer than `least`.
+    /// Once a load has waited this long, its batch may start with fewer than `least` loads.
     Time longest_wait = Time::never();
 };
 
@@ -48,12 +48,12 @@ struct ProcessOptions {
     Station* pull = nullptr;
     /// The number of the only server that will do, or 0 for any.
     int server = 0;
-    /// What the load counts for under `Wear::count`.
+    /// The number of pieces that the load counts as under `Wear::count`.
     int pieces = 1;
     BatchOptions batch{};
 };
 
-/// Shares of the time of a station's servers. These three add up to `idle`.
+/// How a station's servers have spent their time. `setup`, `blocked` and `starved` add up to `idle`.
 struct StationUsage : Usage {
     double setup;
     double blocked;
@@ -74,8 +74,8 @@ public:
     void process(Load& load, const detail::Work& work, const ProcessOptions& options) {
         if (!try_process_for({Time::never(), work.site}, load, work, options)) reject_unfinished(work.site);
     }
-    /// False if no server was had in time, or another hold of the puck was dropped and cut the work short.
-    /// A load that had entered the input buffer has then left it.
+    /// Returns false if the load got no server in time, or if another hold of the puck was dropped and cut the work
+    /// short. A load that had entered the input buffer has then left the station.
     [[nodiscard]] bool try_process_for(Delay patience, Load& load, const detail::Work& work);
     [[nodiscard]] bool try_process_for(Delay patience, Load& load, const detail::Work& work,
                                        const ProcessOptions& options);
@@ -84,7 +84,7 @@ public:
     bool has_room() const;
     /// The loads on the servers and in both buffers.
     std::int64_t contents() const;
-    /// The loads that wait outside for room. Those in the input buffer are `waiting()`.
+    /// The loads that wait outside for room. `waiting()` counts the loads in the input buffer.
     std::int64_t waiting_to_enter() const;
     /// The loads for which room is kept, and that have yet to come in.
     std::int64_t booked() const;
@@ -94,7 +94,7 @@ public:
     int blocked() const;
     std::int64_t completed() const;
     std::int64_t setups() const;
-    /// Of the batches that have been done.
+    /// The sizes of the batches that have been finished.
     Statistics batch_sizes() const;
     StationUsage usage() const;
     /// Time at work over time on shift.
@@ -110,7 +110,7 @@ private:
     struct State;
     struct Share;
 
-    /// With no options, nothing is asked of the server.
+    /// `options` is null if any server will do and no rule needs the load's type.
     bool visit(Delay patience, Load& load, const detail::Work& work, const ProcessOptions* options);
     Usage shares() const override { return usage(); }
     int units_wanted_outside() const override;

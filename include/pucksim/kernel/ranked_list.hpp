@@ -59,10 +59,12 @@ protected:
         if (node.indexed) [[unlikely]]
             remove_from_index(node);
     }
+    Ranked* find_next_rank(const Ranked& node) const;
 
     mutable Ranked head_;
 
 private:
+    void extend_index(Ranked& last_indexed) const;
     void insert_out_of_order(Ranked& node);
     void remove_from_index(Ranked& node);
 };
@@ -84,6 +86,8 @@ public:
     /// These return the neighbours of a node, or null at the ends.
     Node* after(const Node& node) const { return node_or_null(node.next); }
     Node* before(const Node& node) const { return node_or_null(node.previous); }
+    /// Returns the first node whose rank is higher than that of `node`, or null if there is none.
+    Node* first_of_next_rank(const Node& node) const { return node_or_null(find_next_rank(node)); }
 
     detail::LinkIterator<Node> begin() const { return detail::LinkIterator<Node>{head_.next}; }
     detail::LinkIterator<Node> end() const { return detail::LinkIterator<Node>{&head_}; }

@@ -13,20 +13,20 @@
 
 namespace pucksim {
 
-/// Units that pucks seize and release. Everything about it can be read in a condition.
+/// Units that pucks seize and release. A condition may read any of its state.
 class Resource : public Element {
 public:
     Resource(Simulation& simulation, std::string name, int capacity = 1, ResourceOptions options = {},
              Site site = Site::here())
         : Resource(simulation, "resource", std::move(name), capacity, std::move(options), site) {}
-    /// With a roster, which says how many units it has.
+    /// Makes a resource whose number of units comes from the `roster` in its options.
     Resource(Simulation& simulation, std::string name, ResourceOptions options, Site site = Site::here())
         : Resource(simulation, std::move(name), 1, std::move(options), site) {}
     template <std::same_as<Resource> Self>
     Resource(Self&& moved) : Resource(refuse_to_move(moved), "") {}  // NOLINT(bugprone-forwarding-reference-overload)
     ~Resource() override;
 
-    /// Waits for the units.
+    /// Waits until the units are free, and takes them.
     [[gnu::always_inline]] Hold seize(int units = 1, Site site = Site::here()) {
         Hold hold;
         if (!take_at_once(hold, units, site, {})) wait_in_line(hold, site);
@@ -42,8 +42,8 @@ public:
     Hold seize_or_balk(int units = 1, Site site = Site::here()) { return try_seize_for({Time::never(), site}, units); }
     /// Never waits. The hold tests false if `seize` would have.
     Hold try_seize(int units = 1, Site site = Site::here());
-    /// As `seize`, but takes units from holders of lower priority if that gives enough. They get theirs back ahead of
-    /// the other waiters of their priority.
+    /// Works like `seize`, but takes units from holders of lower priority if that frees enough. Those holders get
+    /// their units back ahead of the other waiters of their priority.
     [[gnu::always_inline]] Hold preempt(int units = 1, Site site = Site::here()) {
         Hold hold;
         if (!take_or_preempt(hold, units, site, {})) wait_in_line(hold, site);
@@ -55,7 +55,7 @@ public:
         return hold;
     }
 
-    /// These four say which units will do: `tools.seize({.type = recipe, .unit = 3})`.
+    /// These four forms say which units will do: `tools.seize({.type = recipe, .unit = 3})`.
     Hold seize(const SeizeOptions& options, Site site = Site::here()) {
         return request(options, {Time::never(), site}, false, false);
     }
@@ -66,7 +66,7 @@ public:
     Hold try_preempt_for(Delay patience, const SeizeOptions& options) { return request(options, patience, true, true); }
 
     void set_capacity(int capacity, Cut cut = Cut::finish, Site site = Site::here());
-    /// By its number, from 1.
+    /// Returns the unit with this number. Units are numbered from 1.
     ResourceUnit& unit(int number, Site site = Site::here());
     const ResourceUnit& unit(int number, Site site = Site::here()) const {
         return const_cast<Resource*>(this)->unit(number, site);
@@ -75,20 +75,20 @@ public:
     /// The units on shift, broken or not.
     int capacity() const { return consult(availability, capacity_); }
     int in_use() const { return consult(use, in_use_); }
-    /// The units that work and are not in use.
+    /// The units that are on shift, not broken and not in use.
     int free() const { return std::max(0, consult(availability, free_)); }
     int broken() const { return capacity() - in_use_ - free_; }
     /// Whether any unit is in use.
     bool busy() const { return in_use() > 0; }
     bool idle() const { return in_use() == 0; }
     std::int64_t waiting() const { return read(line_.length()); }
-    /// In order of arrival.
+    /// Returns the waiting pucks in order of arrival.
     std::vector<Puck> waiters() const { return read(line_.pucks()); }
-    /// The same without a copy, for a `for` loop.
+    /// Shows the same pucks without copying them, for use in a `for` loop.
     LineView in_line() const { return read(line_.view()); }
-    /// Where a puck stands by the discipline, from 1, or 0 if it is not in the line.
+    /// Returns the puck's place in the discipline's order, counted from 1, or 0 if the puck is not in the line.
     std::int64_t place_in_line(Puck puck) const;
-    /// Highest priority first, then the longest holding.
+    /// Returns the holders by falling priority. Within a priority, the puck that has held longest comes first.
     std::vector<Puck> holders() const override;
     bool may_free_itself() const override;
     bool changes_by_itself() const override;
@@ -101,10 +101,10 @@ public:
     /// Busy time over time on shift, where overtime counts as both.
     virtual double utilisation() const;
     Usage usage() const { return shares(); }
-    /// The time that its units have worked after their shifts had ended, added up.
+    /// The total time that units have worked after the ends of their shifts.
     double overtime() const;
     std::vector<TimeRatio> time_ratios() const override;
-    /// Units given, counting those in use when the statistics were reset.
+    /// The number of units given out, including those that were in use when the statistics were reset.
     std::int64_t entries() const { return read(entries_.value()); }
     /// The mean time for which a unit was held.
     double mean_time() const { return busy_time() / static_cast<double>(entries()); }
@@ -120,26 +120,33 @@ public:
 protected:
     Resource(Simulation& simulation, const char* kind, std::string name, int capacity, ResourceOptions options,
              Site site);
-    /// `try_seize_for`, into an empty hold.
+    /// Works like `try_seize_for`, but fills an empty hold that already exists.
     [[gnu::always_inline]] void seize_into(Hold& hold, Delay patience, int units) {
         if (!take_at_once(hold, units, patience.site(), patience.time())) wait_in_line_for(patience, hold);
     }
-    /// Before that, for a request that says which units will do.
-    void set_terms(Hold& hold, const SeizeOptions& options, bool wants_batch, Site site);
-    /// For comparing the set-ups of units.
+    /// Call this before `seize_into` for a request that says which units will do.
+    void set_terms(Hold& hold, const SeizeOptions& options, bool wants_batch, Site site) {
+        if (options.pieces < 0 || options.unit != 0 || wants_batch ||
+            line_.rules().head_of_line == HeadOfLine::is_passed)
+            prepare_for_terms(options, wants_batch, site);
+        hold.set_terms(options, wants_batch);
+    }
+    /// Gives the resource the function with which it compares the set-ups that its free units would need.
     void set_setup_time(std::function<Time(int from, int to)> setup_time);
-    /// For the statistics of its unit: whether that is in use without doing any work.
+    /// Returns the length of the set-up that the hold's unit is about to begin. The function may wait.
+    Time begin_setup(const detail::WatchedHold& hold, int type);
+    /// Tells the statistics of the hold's unit whether the unit is being held without doing any work.
     void hold_up(const detail::WatchedHold& hold, bool is_held_up);
     ResourceUnit& unit_of(const detail::WatchedHold& hold) const;
-    /// The number of units of which `shares` are shares.
+    /// The number of units for which a share of 1 stands in `shares`.
     double whole() const;
-    /// `time_ratios`, if so much of the time in use was not work. Its idle share comes last.
+    /// Returns the `time_ratios`, given how much of the time in use was not work. The idle share comes last.
     std::vector<TimeRatio> ratios_of_units(double time_held_up) const;
     void attach(detail::Attachment& attachment, bool listens = false);
     virtual Usage shares() const;
-    /// How many units must be free before a puck that waits outside the line can go on. 0 if there is none.
+    /// How many units must be free before a puck that waits outside the line can go on, or 0 if none waits.
     virtual int units_wanted_outside() const { return 0; }
-    /// The most units that it has had or has a shift with.
+    /// The largest capacity so far, or in any of the shifts.
     int most_units() const;
     void summarize(Summary& summary) const override;
     void summarize_units(Summary& summary, bool with_use) const;
@@ -170,7 +177,7 @@ private:
         Resource& resource;
     };
 
-    /// What a condition has asked about. See `imagine`.
+    /// The parts of the state that a condition has read. `imagine` uses them to skip changes that cannot matter.
     enum Aspect : std::uint8_t { availability = 1, use = 2, history = 4 };
     template <class T>
     T consult(Aspect aspect, T state) const {
@@ -191,12 +198,13 @@ private:
 
     // Seizing and releasing: resource.cpp.
     Hold request(const SeizeOptions& options, Delay patience, bool may_fail, bool preempts);
+    void prepare_for_terms(const SeizeOptions& options, bool wants_batch, Site site);
     void begin_claim(Hold& claim, int units, Site site, Time patience);
     bool take_at_once(Hold& claim, int units, Site site, Time patience);
     [[noreturn]] void reject_request(int units, Site site) const;
     void give_without_wait(Hold& claim, bool plain = false);
     bool admits(Hold& claim);
-    /// The free units, less those that are kept from this claim for a more urgent `seize_all`.
+    /// Counts the free units that this claim may have. Some may be reserved for a more urgent `seize_all`.
     int spare_for(const Hold& claim) const;
     bool line_is_full() const { return line_.length() >= queue_limit_; }
     bool push_out_for(Hold& claim);
@@ -205,7 +213,7 @@ private:
     bool enqueue_at_limit(Hold& claim, Wait& wait, Site site, bool may_balk);
     void count_in_line(Hold& claim, Wait& wait, bool plain = false);
     void stand_in_line(Hold& claim, Wait& wait, bool plain = false);
-    /// For the claims that wait and the holds that were evicted, wherever they stand.
+    /// These three cover the waiting claims and the evicted holds, whether the line or the Matcher keeps them.
     void put_in_order(Hold& claim, bool plain = false);
     void take_from_order(Hold& claim, bool plain = false);
     template <class Visit>
@@ -264,7 +272,7 @@ private:
     double busy_time() const { return read(use_.area()); }
     detail::Availability::Totals totals() const;
 
-    /// Negative while jobs finish after a cut.
+    /// This is negative while jobs are finishing after a cut in capacity.
     int free_;
     int in_use_ = 0;
     int capacity_;
@@ -274,7 +282,7 @@ private:
     CountAccumulator<> entries_{*this};
     std::int64_t seizures_ = 0;
     std::int64_t queue_limit_;
-    /// Null for a plain resource, which so pays one test for all that it does not use.
+    /// Null for a plain resource, so that a single test skips all the features that it does not use.
     std::unique_ptr<detail::ResourceFeatures> features_;
     RankedList<Hold> holders_;
     LevelAccumulator use_{*this};
@@ -294,7 +302,7 @@ public:
     template <std::same_as<Facility> Self>
     Facility(Self&& moved) : Facility(refuse_to_move(moved), "") {}  // NOLINT(bugprone-forwarding-reference-overload)
 
-    /// A default handle while it is idle.
+    /// Returns the holder, or a default handle while the facility is idle.
     Puck owner() const { return first_holder(); }
     bool available() const { return capacity() > broken(); }
     void set_available(bool available, Cut cut = Cut::finish, Site site = Site::here()) {
@@ -305,21 +313,21 @@ private:
     void summarize(Summary& summary) const override;
 };
 
-/// Units of a resource that are broken until this ends or is destroyed.
+/// Keeps units of a resource broken until `end` is called or the Outage is destroyed.
 class Outage final : detail::Attachment {
 public:
     static constexpr int all_units = std::numeric_limits<int>::max();
 
     [[nodiscard]] explicit Outage(Resource& broken, int units = all_units, Cut cut = Cut::evict,
                                   Site site = Site::here());
-    /// Of one unit, whose holder keeps it and waits. It begins once the unit's other outages have ended.
+    /// Breaks one unit, as soon as the unit's earlier outages have ended. Its holder keeps it and waits for the repair.
     [[nodiscard]] explicit Outage(ResourceUnit& broken, Cut cut = Cut::evict);
     Outage(const Outage&) = delete;
     Outage& operator=(const Outage&) = delete;
     ~Outage() { end(); }
 
     void end();
-    /// Whether the units are out, which under `Cut::finish` is when their jobs are done. It can be read in a condition.
+    /// Whether the units are out. Under `Cut::finish` they are out once their jobs are done. A condition may read this.
     bool begun() const;
 
 private:

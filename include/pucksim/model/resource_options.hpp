@@ -13,7 +13,7 @@ namespace pucksim {
 
 namespace detail {
 
-/// What a DutyRoster has to say of a change of shift beyond its capacity.
+/// What a DutyRoster says about a change of shift besides the new capacity: who leaves, who comes, and any breaks.
 struct CrewChange {
     struct Break {
         Time length;
@@ -34,10 +34,10 @@ struct Shift {
     detail::CrewChange crews{};
 };
 
-/// Changes of capacity at set times, in the early stage of their instant.
+/// Changes of capacity at set times. Each happens before the ordinary events of its instant.
 struct Shifts {
-    /// In order of time, which may go round the end of a cycle. Before the first, the resource has the capacity that it
-    /// was made with, or with a cycle that of the last.
+    /// The changes are in order of time, and may wrap around the end of a cycle. Before the first change, the resource
+    /// has the capacity that it was made with or, if there is a cycle, the capacity of the last change.
     std::vector<Shift> changes{};
     /// If given, the changes repeat with this period.
     Time cycle = Time::never();
@@ -47,23 +47,24 @@ struct Shifts {
 struct ResourceOptions {
     Discipline discipline{};
     Rules rules{};
-    /// With this many waiting, a newcomer balks. See `seize_or_balk`.
+    /// When this many pucks are waiting, a newcomer balks, which means that it does not join. See `seize_or_balk`.
     std::optional<std::int64_t> queue_limit{};
-    /// At that limit, a newcomer that would stand ahead of the last waiter whose call can fail takes its place.
+    /// At the `queue_limit`, a newcomer pushes out the last waiter whose call can fail, if the discipline puts the
+    /// newcomer ahead of that waiter.
     bool push_out = false;
-    /// Gives the units numbers. See `Hold::number`. So does anything else that tells them apart.
+    /// Gives the units numbers, for `Hold::number`. Anything else that tells the units apart also numbers them.
     bool numbered = false;
     DispatchRules dispatch{};
     Preempted preempted = Preempted::resume;
     Shifts shifts{};
-    /// In place of `shifts` and of the capacity.
+    /// A roster replaces both `shifts` and the capacity.
     DutyRoster roster{};
-    /// The most that `set_capacity` will give it, so that a request for more than it has now is not an error.
+    /// The largest capacity that `set_capacity` will give. A request for up to this many units is then not an error.
     int max_capacity = 0;
     /// Adds a histogram of the waits to the report.
     std::optional<Bins> wait_bins{};
 
-    /// Hooks. They may change the model, but not wait.
+    /// These hooks may change the model, but must not wait.
     std::function<void(Puck, int units)> on_seize{};
     std::function<void(Puck, int units)> on_release{};
     std::function<void(Puck victim, int units)> on_preempt{};

@@ -14,9 +14,17 @@ class Resource;
 namespace detail {
 class UnitPool;
 struct PooledUnit;
+
+/// What the rules of dispatch have read from a UnitRequest.
+struct RequestReads {
+    /// An answer holds for the whole group, for the group's waiters of one priority, or only for one waiter.
+    enum class Basis : std::uint8_t { group, priority, waiter } basis = Basis::group;
+    bool group_size = false;
+};
+
 }  // namespace detail
 
-/// Shares of a resource's unit-time, which add up to 1. The whole is its largest capacity, all the time.
+/// How a resource's units have spent their time. The shares add up to 1, which stands for its largest capacity.
 struct Usage {
     double busy;
     double idle;
@@ -24,37 +32,36 @@ struct Usage {
     double off_shift;
 };
 
-/// One unit of a resource, or one server of a station: `tools.unit(3)`. All of it can be read in a condition.
+/// One unit of a resource, or one server of a station: `tools.unit(3)`. A condition may read any of its state.
 class ResourceUnit {
 public:
     ResourceUnit(const ResourceUnit&) = delete;
     ResourceUnit& operator=(const ResourceUnit&) = delete;
 
     Resource& resource() const { return resource_; }
-    /// From 1.
+    /// Units are numbered from 1.
     int number() const { return number_; }
-    /// The puck that has it, also while that waits for its repair.
+    /// The puck that holds the unit, even while that puck is waiting for the unit's repair.
     Puck holder() const;
-    /// Whether it is in use.
     bool busy() const;
     bool broken() const;
-    /// With a capacity of n, the first n units are.
+    /// While the resource's capacity is n, units 1 to n are on shift.
     bool on_shift() const;
-    /// When it was last released.
+    /// The time at which the unit was last released.
     Time idle_since() const { return read(idle_since_); }
 
-    /// The type of work that it is set up for, at first 0. A station changes it by itself.
+    /// The type of work that the unit is set up for, which is 0 at first. A station changes the set-up automatically.
     int setup() const { return read(setup_); }
     void set_setup(int type);
-    /// How often it has been released since that last changed.
+    /// The number of jobs that the unit has finished since its set-up last changed.
     std::int64_t jobs_since_setup() const { return read(jobs_since_setup_); }
 
-    /// Gives it a value of the model's own, such as its speed or its skills.
+    /// Gives the unit a value of the model's own, such as its speed or its skills.
     template <class T>
     void set_data(T value) {
         replace_data(std::move(value));
     }
-    /// It is an error if it has no value of exactly this type.
+    /// It is an error if the unit has no value of exactly this type.
     template <class T>
     const T& data(Site site = Site::here()) const {
         if (const T* value = std::any_cast<T>(read(&data_))) return *value;
@@ -73,7 +80,7 @@ private:
     friend class detail::UnitPool;
     friend struct detail::PooledUnit;
 
-    ResourceUnit(Resource& resource, int number) : resource_(resource), number_(number) {}
+    ResourceUnit(Resource& resource, int number) : number_(number), resource_(resource) {}
     ~ResourceUnit() = default;
 
     template <class T>
@@ -85,28 +92,52 @@ private:
     void replace_data(std::any value);
     [[noreturn]] void reject_data(Site site) const;
 
-    Resource& resource_;
     int number_;
     int setup_ = 0;
-    /// A rule is being asked about it. That is asked again anyway if the unit changes, so it need not follow it.
-    mutable bool is_on_offer_ = false;
     Time idle_since_;
     std::int64_t jobs_since_setup_ = 0;
     std::int64_t entries_ = 0;
+    /// True while a rule is being asked about this unit. The rule's reads of the unit are then not recorded, because
+    /// the resource asks again in any case when the unit changes.
+    mutable bool is_on_offer_ = false;
+    Resource& resource_;
     std::int64_t setups_ = 0;
     std::int64_t failures_ = 0;
     std::any data_;
 };
 
-/// What the rules of dispatch are told of a puck that asks for a unit.
-struct UnitRequest {
-    Puck puck;
-    int type;
-    int priority;
-    /// When it began to wait.
-    Time since;
-    /// How many wait in its group, itself included. See `DispatchRules::by_group`.
-    std::int64_t group_size;
+/// What a rule of dispatch is told about a puck that asks for a unit. A rule that reads neither `puck` nor `since`
+/// gives the same answer for many waiters, so the resource asks it about only the first of them.
+class UnitRequest {
+public:
+    int type() const { return type_; }
+    int priority() const { return read(priority_, Basis::priority); }
+    Puck puck() const { return read(puck_, Basis::waiter); }
+    /// The time at which the puck began to wait.
+    Time since() const { return read(since_, Basis::waiter); }
+    /// The number of waiters, including this one, that ask for the same type, unit, number of units and batch key.
+    std::int64_t group_size() const {
+        reads_.group_size = true;
+        return group_size_;
+    }
+
+private:
+    friend class detail::UnitPool;
+    using Basis = detail::RequestReads::Basis;
+
+    explicit UnitRequest(detail::RequestReads& reads) : reads_(reads) {}
+    template <class T>
+    T read(T value, Basis basis) const {
+        if (reads_.basis < basis) reads_.basis = basis;
+        return value;
+    }
+
+    detail::RequestReads& reads_;
+    Puck puck_;
+    int type_ = 0;
+    int priority_ = 0;
+    Time since_;
+    std::int64_t group_size_ = 1;
 };
 
 /// One number, or up to five that are compared in turn: `return {-job.priority, due - now()};`. The lowest goes first.
@@ -119,22 +150,19 @@ struct DispatchRank {
     std::array<double, 5> numbers;
 };
 
-/// Which of several free units is taken.
+/// Says which unit is taken when several free units are otherwise equal.
 enum class UnitOrder : std::uint8_t { lowest_number, longest_idle, round_robin, least_used };
 
-/// Which unit takes which waiter. The functions are asked at the moment of dispatch. They may read the model and
-/// `now()`, but change nothing.
+/// The rules that say which unit takes which waiter. The functions are called at the moment of dispatch. They may read
+/// the model and `now()`, but must not change anything.
 struct DispatchRules {
     using Rank = std::function<DispatchRank(const ResourceUnit&, const UnitRequest&)>;
 
-    /// For skills. After a refusal it is asked again when anything that it read changes.
+    /// Says whether the unit may take the waiter. After a refusal, it is called again when anything it read changes.
     std::function<bool(const ResourceUnit&, const UnitRequest&)> may_take{};
-    /// Which waiter a unit takes. Ties go by the discipline.
+    /// Says which waiter a unit takes. The discipline breaks ties.
     Rank rank_waiters{};
-    /// Asks those two only about the first waiter of each group, so that the length of the line costs nothing. A group
-    /// is the waiters that ask for the same: the type, the unit, the number of units and the key of the batch.
-    bool by_group = false;
-    /// Which unit a waiter takes. Ties go to the one that needs the least set-up, and then by `unit_order`.
+    /// Says which unit a waiter takes. Ties go to the unit that needs the shortest set-up, and then by `unit_order`.
     Rank rank_units{};
     UnitOrder unit_order = UnitOrder::lowest_number;
 };
