@@ -121,7 +121,7 @@ void Hold::release(int count, Site site) {
     if (was_stalled && !is_stalled()) resource_->carry_on(*this, first_number_);
     amount = wanted_ - taken_;
     if (state_ == State::evicted) resource_->put_in_order(*this);
-    resource_->tell_released(puck_, count, 0);
+    resource_->tell_released(*this, count, 0);
     resource_->look_again();
 }
 
@@ -147,7 +147,8 @@ void Hold::change_owner(Puck puck) {
                          .puck = puck,
                          .amount = static_cast<double>(wanted_),
                          .unit = first_number_,
-                         .from = puck_});
+                         .from = puck_,
+                         .hold = seniority_});
     puck_ = puck;
     doubt_ = Doubt::none;
     is_borrowed_ = false;

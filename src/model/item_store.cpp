@@ -12,6 +12,7 @@ public:
 private:
     void pass_on() override {
         store_.note_change();
+        store_.announce(Happened::put, puck(), 0, LineKind::put);  // It was served, but has put nothing.
         store_.free_room();
     }
 
@@ -121,7 +122,8 @@ void ItemStore::Getter::pass_on() {
     store_.note_change();
     if (std::exchange(handed_out_, false)) {
         store_.size_ += gathered_;
-        store_.announce(Happened::put, {}, static_cast<double>(gathered_), LineKind::put);
+        // The items come back from the line of getters, so observers do not take this for a new put.
+        store_.announce(Happened::put, {}, static_cast<double>(gathered_), LineKind::get);
     }
     for (Ranked& item : items_) {
         items_.remove(item);

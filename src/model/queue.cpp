@@ -3,6 +3,12 @@
 #include <fmt/format.h>
 
 namespace pucksim {
+namespace {
+
+/// The tickets that a puck took at one time are alike, so in events that time serves as the number of a ticket.
+std::int64_t ticket_number(Time since) { return since.ticks() + 1; }
+
+}  // namespace
 
 Queue::Ticket& Queue::Ticket::operator=(Ticket&& other) noexcept {
     if (this == &other) return *this;
@@ -42,7 +48,8 @@ Queue::Ticket Queue::join(std::int64_t units, Site site) {
     tickets_.push_back(ticket);
     entries_.add(units);
     levels_.add(units);
-    announce(Happened::join, static_cast<double>(units));
+    announce(Happened::join, ticket.joiner_, static_cast<double>(units), LineKind::main, 0,
+             ticket_number(ticket.since_));
     return ticket;
 }
 
@@ -57,7 +64,7 @@ void Queue::depart(Ticket& ticket, std::int64_t units) {
     if (ended()) return left_waiting_.add(stay, weight);
     levels_.add(-units);
     stays_.add(stay, weight);
-    announce(Happened::leave, ticket.joiner_, weight);
+    announce(Happened::leave, ticket.joiner_, weight, LineKind::main, 0, ticket_number(ticket.since_));
 }
 
 Waits Queue::waits() const {

@@ -276,7 +276,7 @@ void Resource::serve_one(Hold& claim, bool first) { serve(claim, first); }
     if (!plain && features_ && features_->crews && state == Hold::State::held && !ended())
         features_->crews->on_release(hold.seniority_, hold.taken_);
     return_units(hold, hold.taken_, state == Hold::State::held, plain);
-    if (state >= Hold::State::held) tell_released(hold.puck_, hold.wanted_, number, plain);
+    if (state >= Hold::State::held) tell_released(hold, hold.wanted_, number, plain);
 }
 
 void Hold::give_up(bool is_destroyed) {

@@ -55,15 +55,16 @@ namespace pucksim {
     if (plain) return;
     const Puck puck = hold.puck_;
     const int units = hold.wanted_;
-    announce(Happened::seize, puck, units, LineKind::main, hold.first_number_);
+    announce(Happened::seize, puck, units, LineKind::main, hold.first_number_, hold.seniority_);
     if (features_ && features_->has_use_hooks && features_->options.on_seize && !ended())
         call_hook([=, this] { features_->options.on_seize(puck, units); });
 }
 
-[[gnu::always_inline]] inline void Resource::tell_released(Puck puck, int units, int number, bool plain) {
+[[gnu::always_inline]] inline void Resource::tell_released(const Hold& hold, int units, int number, bool plain) {
     if (plain) return;
     const double amount = units;
-    announce(Happened::release, puck, amount, LineKind::main, number);
+    const Puck puck = hold.puck_;
+    announce(Happened::release, puck, amount, LineKind::main, number, hold.seniority_);
     if (!features_ || ended()) return;
     if (features_->units) features_->units->wear_out();
     if (features_->has_use_hooks && features_->options.on_release)
@@ -75,7 +76,8 @@ namespace pucksim {
               .puck = victim.puck_,
               .amount = static_cast<double>(victim.wanted_),
               .unit = number,
-              .is_dropped = victim.outcome_ == Preempted::drop});
+              .is_dropped = victim.outcome_ == Preempted::drop,
+              .hold = victim.seniority_});
 }
 
 [[gnu::always_inline]] inline void Resource::count_preemption(const Hold& victim, int number) {
@@ -92,7 +94,7 @@ namespace pucksim {
 
 [[gnu::always_inline]] inline void Resource::carry_on(Hold& victim, int number) {
     detail::WatchedHold::tell(victim);
-    announce(Happened::resume, victim.puck_, victim.wanted_, LineKind::main, number);
+    announce(Happened::resume, victim.puck_, victim.wanted_, LineKind::main, number, victim.seniority_);
     victim.puck_.resume_delays(*this, victim.outcome_ == Preempted::restart);
 }
 

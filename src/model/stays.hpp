@@ -29,6 +29,8 @@ struct TrackedStay {
     Time left = Time::never();
     /// When the puck lost its units to a preemption, for as long as it is without them.
     Time evicted = Time::never();
+    /// The number that the element gives to the hold or the ticket in its events, or 0.
+    std::int64_t hold = 0;
     /// When the present holder got the units, or got them back after a preemption.
     Time held_since{};
     Time time_preempted{};

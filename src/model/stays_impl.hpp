@@ -48,12 +48,16 @@ void StayTracker<Note>::apply(OfPuck& own, const ElementEvent& event) {
         case Kind::serve: serve(own, event); break;
         case Kind::pass: admit(own, event, true); break;
         case Kind::put:
+            // A put in the line of getters gives back what an interrupted getter had been handed, and is no stay.
+            if (event.line != LineKind::get) admit(own, event, false);
+            break;
         case Kind::get: admit(own, event, false); break;
         case Kind::seize: hold(own, admit(own, event, false), event); break;
         case Kind::join:
             if (std::ranges::none_of(own.requests, is_in_line_here)) {
                 const auto stay = arrive(own, event);
                 stay->is_counted = true;
+                stay->hold = event.hold;
                 stay->amount_held = event.amount;
                 on_hold(*stay, event.amount);
                 break;
@@ -134,6 +138,7 @@ void StayTracker<Note>::hold(OfPuck& own, Position stay, const ElementEvent& eve
     holding->is_in_stock = event.kind == ElementEvent::Kind::enter;
     holding->is_sharing = event.kind == ElementEvent::Kind::seize && event.amount == 0;
     holding->unit = event.unit;
+    holding->hold = event.hold;
     holding->held_since = now_;
     holding->amount_held += event.amount;
     on_hold(*holding, event.amount);
@@ -150,8 +155,8 @@ void StayTracker<Note>::evict(OfPuck& own, const ElementEvent& event) {
 
 template <class Note>
 void StayTracker<Note>::resume(OfPuck& own, const ElementEvent& event) {
-    const auto is_evicted = std::mem_fn(&TrackedStay::is_evicted);
-    const auto stay = find(own.holdings, event, is_evicted, is_evicted);
+    const auto stay = find(own.holdings, event, std::mem_fn(&TrackedStay::is_evicted),
+                           [&](const TrackedStay& one) { return one.hold == event.hold; });
     if (stay == own.holdings.end()) return;
     stay->time_preempted += now_ - std::exchange(stay->evicted, Time::never());
     stay->unit = event.unit;
@@ -164,13 +169,15 @@ void StayTracker<Note>::hand_over(OfPuck& own, const ElementEvent& event) {
     const auto stay = find_holding(own, event);
     if (stay == own.holdings.end()) return;
     OfPuck& receiver = stays_of(event.puck);
-    const auto mate = find_holding(receiver, event);
-    if (mate == receiver.holdings.end() || !mate->is_sharing) {
+    const auto mate = find(receiver.holdings, event, std::mem_fn(&TrackedStay::is_sharing),
+                           [&](const TrackedStay& one) { return one.unit == event.unit; });
+    if (mate == receiver.holdings.end()) {
         stay->held_since = now_;
         return receiver.holdings.splice(receiver.holdings.end(), own.holdings, stay);
     }
     // The puck that holds a batch's unit leaves it to another puck of the batch, whose own stay goes on.
     mate->is_sharing = false;
+    mate->hold = event.hold;
     mate->amount_held = event.amount;
     stay->is_evicted() ? void(mate->evicted = now_) : on_hold(*mate, event.amount);
     give_back(own, event);
@@ -180,7 +187,8 @@ void StayTracker<Note>::hand_over(OfPuck& own, const ElementEvent& event) {
 template <class Note>
 bool StayTracker<Note>::leave_count(OfPuck& own, const ElementEvent& event) {
     const auto is_counted = std::mem_fn(&TrackedStay::is_counted);
-    auto stay = find(own.requests, event, is_counted, is_counted);
+    const auto is_named = [&](const TrackedStay& one) { return one.hold == event.hold; };
+    auto stay = find(own.requests, event, is_counted, is_named);
     if (stay == own.requests.end()) return false;
     for (double rest = event.amount; rest > 0 && stay != own.requests.end();) {
         const double part = std::min(rest, stay->amount_held);
@@ -190,7 +198,7 @@ bool StayTracker<Note>::leave_count(OfPuck& own, const ElementEvent& event) {
         stay->served = now_;
         on_end_of_wait(*stay);
         end(own.requests, stay, StayOutcome::served);
-        stay = find(own.requests, event, is_counted, is_counted);
+        stay = find(own.requests, event, is_counted, is_named);
     }
     return true;
 }
@@ -290,7 +298,10 @@ template <class Note>
 auto StayTracker<Note>::find_holding(OfPuck& own, const ElementEvent& event) -> Position {
     return find(
         own.holdings, event, [](const TrackedStay&) { return true; },
-        [&](const TrackedStay& stay) { return !stay.is_evicted() && (event.unit == 0 || stay.unit == event.unit); });
+        [&](const TrackedStay& stay) {
+            if (event.hold != 0) return stay.hold == event.hold;
+            return !stay.is_evicted() && (event.unit == 0 || stay.unit == event.unit);
+        });
 }
 
 }  // namespace pucksim::detail

@@ -81,3 +81,31 @@ TEST_CASE("slips with records are errors that name the remedy") {
     check_contains(slip("wiat", 1), "Did you mean 'wait'?");
     check_contains(slip("wait", "long"), "Declare it as {\"wait\", ColumnType::text}");
 }
+
+TEST_CASE("each of a puck's holds and tickets has its own stay, in whatever order they end") {
+    const std::string csv = records_of({}, [](Bench& b) {
+        Resource crew{b.sim, "crew", 3};
+        Queue yard{b.sim, "yard"};
+        b.at(0, [&] {
+            std::vector<Hold> holds;
+            std::vector<Queue::Ticket> tickets;
+            for (int i = 0; i < 3; ++i, wait_for(1)) {
+                holds.push_back(crew.seize());
+                tickets.push_back(yard.join());
+            }
+            for (const std::size_t i : {1U, 2U, 0U}) {
+                wait_for(10);
+                holds[i].release();
+                tickets[i].leave();
+            }
+        });
+        b.run();
+    });
+    CHECK(csv == stays_header +
+                     "1,actor,1,crew,main,served,1,1,13,0,12,0,1,\n"
+                     "1,actor,1,yard,main,served,1,13,13,12,,,1,\n"
+                     "1,actor,1,crew,main,served,2,2,23,0,21,0,1,\n"
+                     "1,actor,1,yard,main,served,2,23,23,21,,,1,\n"
+                     "1,actor,1,crew,main,served,0,0,33,0,33,0,1,\n"
+                     "1,actor,1,yard,main,served,0,33,33,33,,,1,\n");
+}

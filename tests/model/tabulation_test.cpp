@@ -173,3 +173,34 @@ TEST_CASE("slips with tabulations are errors that name the remedy") {
         const Tabulation hours{calls, RowsBy::hour_of_day()};
     });
 }
+
+TEST_CASE("an item that goes back because its getter was interrupted is not counted as a put") {
+    Simulation sim{{.until = 5}};
+    Buffer<int> shelf{sim, "shelf", 1};
+    const Tabulation table{shelf, RowsBy::period(10)};
+    const Puck getter = sim.spawn("getter", [&] { CHECK_THROWS_AS(shelf.get(), Interrupt); });
+    sim.spawn("putter", [&] {
+        shelf.put(1);
+        getter.interrupt();
+    });
+    sim.run();
+    CHECK(table.figure("0", "put_served") == 1);
+}
+
+TEST_CASE("a putter that is interrupted after it was given room, and puts again, is served twice") {
+    Simulation sim{{.until = 5}};
+    Buffer<int> shelf{sim, "shelf", 1};
+    const Tabulation table{shelf, RowsBy::period(10)};
+    const Puck putter = sim.spawn("putter", [&] {
+        shelf.put(1);
+        CHECK_THROWS_AS(shelf.put(2), Interrupt);
+        shelf.put(2);
+    });
+    sim.spawn("getter", [&] {
+        shelf.get();
+        putter.interrupt();
+    });
+    sim.run();
+    CHECK(shelf.waits_to_put().served.count() == 3);
+    CHECK(table.figure("0", "put_served") == 3);
+}

@@ -134,9 +134,9 @@ protected:
 
     /// Tells the observers what has happened. The event is built only if there are observers.
     [[gnu::always_inline]] void announce(Happened kind, Puck puck, double amount = 1, LineKind line = LineKind::main,
-                                         int unit = 0) const {
+                                         int unit = 0, std::int64_t hold = 0) const {
         if (attention_ == detail::Attention::observed) [[unlikely]]
-            tell_observers({kind, puck, amount, line, unit});
+            tell_observers({.kind = kind, .puck = puck, .amount = amount, .line = line, .unit = unit, .hold = hold});
     }
     void announce(const ElementEvent& event) const {
         if (attention_ == detail::Attention::observed) tell_observers(event);

@@ -73,6 +73,9 @@ struct ElementEvent {
     bool is_dropped = false;
     /// At a fleet, the puck holds the vehicle in order to drive it, and is not one of its loads.
     bool is_of_driver = false;
+    /// Tells apart the holds or tickets that one puck has at the element. All the events of one hold have the same
+    /// number. It is 0 if the element does not number them, and a release then ends the puck's earliest hold.
+    std::int64_t hold = 0;
     /// `announce` fills in these two.
     const Element* element = nullptr;
     std::string_view word{};

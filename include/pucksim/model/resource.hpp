@@ -229,7 +229,7 @@ private:
     void begin_holding(Hold& claim);
     void tell_seized(const Hold& hold, bool plain = false);
     void take_back(Hold& hold, bool plain = false);
-    void tell_released(Puck puck, int units, int number, bool plain = false);
+    void tell_released(const Hold& hold, int units, int number, bool plain = false);
     void look_again() {
         if ((!line_.empty() || features_) && !ended()) line_.look_again();
     }
