@@ -11,6 +11,11 @@
 #include "recorder.hpp"
 
 namespace pucksim {
+namespace {
+
+constexpr int rows_checked = 1000;
+
+}  // namespace
 
 struct detail::OpenRow : Link {
     struct Cell {
@@ -30,7 +35,8 @@ RecordTable::RecordTable(Simulation& simulation, std::string name, std::vector<R
     : Element(simulation, "record table", std::move(name), site),
       ElementPart(static_cast<Element&>(*this)),
       columns_(std::move(columns)),
-      calendar_(SimulationCalendar::of(simulation)) {
+      calendar_(SimulationCalendar::of(simulation)),
+      rows_to_check_(simulation.options().replication <= 1 ? rows_checked : 0) {
     const auto refuse = [&](const std::string& problem) { Element::reject(problem, site); };
     const auto is_no_name = [](const std::string& text) {
         return text.empty() || text.find('\0') != std::string::npos;
@@ -64,6 +70,7 @@ void RecordTable::reject_count(std::size_t cells, Site site) const {
 
 detail::OpenRow* RecordTable::open(std::initializer_list<RecordCell> cells, Site site) {
     if (cells.size() > columns_.size()) reject_count(cells.size(), site);
+    if (rows_to_check_ > 0) --rows_to_check_;
     auto row = std::make_unique<detail::OpenRow>(*this);
     for (std::size_t column = 0; const RecordCell& cell : cells) set(*row, column++, cell, site);
     open_rows_.push_back(*row);
@@ -102,7 +109,7 @@ void RecordTable::set(detail::OpenRow& row, std::size_t column, const RecordCell
 void RecordTable::write(detail::OpenRow& row, bool is_finished) {
     row.unlink();
     row.table = nullptr;
-    if (!has_simulation() || !detail::is_past_warmup(simulation(), Element::clock())) return;
+    if (!is_recorded() || !has_simulation() || !detail::is_past_warmup(simulation(), Element::clock())) return;
     writer_->add(is_finished ? 1 : 0);
     for (std::size_t column = 0; const detail::OpenRow::Cell& cell : row.cells) {
         const ColumnType type = columns_[column++].type;

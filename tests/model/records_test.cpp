@@ -80,6 +80,10 @@ TEST_CASE("slips with records are errors that name the remedy") {
     };
     check_contains(slip("wiat", 1), "Did you mean 'wait'?");
     check_contains(slip("wait", "long"), "Declare it as {\"wait\", ColumnType::text}");
+    check_error("Did you mean 'wait'?", [](Simulation& sim) {
+        RecordTable unwritten{sim, "t", {"wait", "stay"}};
+        RecordRow{unwritten}.set("wiat", 1);
+    });
 }
 
 TEST_CASE("each of a puck's holds and tickets has its own stay, in whatever order they end") {

@@ -55,7 +55,7 @@ private:
 };
 
 /// A table of the model's own, such as one with a row for each patient. Its rows are written if the program is given
-/// `--records`, and otherwise cost nothing.
+/// `--records`, and otherwise cost next to nothing.
 class RecordTable final : public Element, ElementPart {
 public:
     static constexpr std::size_t most_columns = 500;
@@ -67,7 +67,7 @@ public:
     void add(std::initializer_list<RecordCell> cells, Site site = Site::here()) {
         if (cells.size() != columns_.size()) [[unlikely]]
             reject_count(cells.size(), site);
-        if (is_recorded()) add_now(cells, site);
+        if (takes_rows()) add_now(cells, site);
     }
     /// False if nobody wants the rows, so that a cell which is costly to work out can be left.
     bool is_recorded() const { return writer_ != nullptr; }
@@ -76,6 +76,7 @@ private:
     friend class RecordRow;
     friend struct detail::OpenRow;
 
+    bool takes_rows() const { return is_recorded() || rows_to_check_ > 0; }
     [[noreturn]] void reject_count(std::size_t cells, Site site) const;
     void add_now(std::initializer_list<RecordCell> cells, Site site);
     detail::OpenRow* open(std::initializer_list<RecordCell> cells, Site site);
@@ -88,6 +89,8 @@ private:
     std::vector<RecordColumn> columns_;
     std::shared_ptr<detail::PieceWriter> writer_;
     const SimulationCalendar* calendar_;
+    /// The first rows of a study are filled in even if nobody wants them, so that a wrong column is found at once.
+    int rows_to_check_;
     detail::List<detail::OpenRow> open_rows_;
 };
 
@@ -98,7 +101,7 @@ public:
     /// With the cells of the first few columns.
     [[nodiscard]] explicit RecordRow(RecordTable& table, std::initializer_list<RecordCell> cells = {},
                                      Site site = Site::here())
-        : row_(table.is_recorded() ? table.open(cells, site) : nullptr) {}
+        : row_(table.takes_rows() ? table.open(cells, site) : nullptr) {}
 
     void set(std::string_view column, const RecordCell& cell, Site site = Site::here()) {
         if (row_) set_now(column, cell, site);
