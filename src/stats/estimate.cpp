@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <stdexcept>
 #include <vector>
@@ -23,6 +24,17 @@ double student_quantile(double freedom, double confidence) {
     if (last.freedom != freedom || last.confidence != confidence)
         last = {freedom, confidence, quantile(complement(boost::math::students_t{freedom}, (1 - confidence) / 2))};
     return last.value;
+}
+
+/// Whether each eighth of a series is lower than the one before, and the fall has not flattened out by the end.
+bool falls_steadily(std::span<const double> series) {
+    constexpr std::size_t parts = 8;
+    const std::size_t length = series.size() / parts;
+    std::vector<double> means;
+    for (std::size_t part = 0; part < parts; ++part) means.push_back(mean_of(series.subspan(part * length, length)));
+    const double mean_fall = (means.front() - means.back()) / (parts - 1);
+    return std::ranges::adjacent_find(means, std::less_equal{}) == means.end() &&
+           means[parts - 2] - means.back() > mean_fall / 4;
 }
 
 }  // namespace
@@ -79,12 +91,13 @@ Truncation mser5(std::span<const double> series) {
     const auto half = errors.begin() + static_cast<std::ptrdiff_t>(count / 2 + 1);
     const auto best = std::min_element(errors.begin(), half);
     const bool least_is_late = *std::min_element(half, errors.end()) < *best;
-    // Noise alone can put the minimum in the second half, so the series must also be rising. A queue that grows only as
-    // the square root of time already gives a ratio of 1.5 here.
+    // Noise alone can put the minimum in the second half, so the series must also have a trend. A queue that grows only
+    // as the square root of time already gives a ratio of 1.5 here.
     const std::span<const double> all{means};
     const bool rising =
         std::abs(mean_of(all.last(count / 4))) > 1.3 * std::abs(mean_of(all.subspan(count / 4, count / 4)));
-    return {batch * static_cast<std::size_t>(best - errors.begin()), !(least_is_late && rising)};
+    return {batch * static_cast<std::size_t>(best - errors.begin()),
+            !(least_is_late && (rising || falls_steadily(all)))};
 }
 
 }  // namespace pucksim

@@ -138,7 +138,7 @@ TEST_CASE("a precision is not sought in a scenario that lacks the metric") {
           std::vector<std::string>{"No run in scenario 'mean=0' has x, so its precision was not sought there."});
 }
 
-TEST_CASE("MSER-5 cuts off a transient, and tells a series that keeps rising") {
+TEST_CASE("MSER-5 cuts off a transient, and tells a series that keeps rising or falling") {
     Generator noise{1, 1, "mser"};
     std::vector<double> transient;
     std::vector<double> rising;
@@ -150,6 +150,8 @@ TEST_CASE("MSER-5 cuts off a transient, and tells a series that keeps rising") {
     CHECK(mser5(transient).count >= 60);
     CHECK(mser5(transient).count <= 120);
     CHECK_FALSE(mser5(rising).settles);
+    const std::vector<double> falling(rising.rbegin(), rising.rend());
+    CHECK_FALSE(mser5(falling).settles);
 }
 
 TEST_CASE("a study warns of pucks that are never served, but not of an idle server") {

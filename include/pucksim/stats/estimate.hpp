@@ -30,7 +30,7 @@ double skewness(std::span<const double> values);
 struct Truncation {
     /// How many of the first values to leave out.
     std::size_t count = 0;
-    /// This is false if the series is still rising in its second half, so that no warm-up is long enough.
+    /// This is false if the series is still rising or falling at its end, so that no warm-up is long enough.
     bool settles = true;
 };
 
