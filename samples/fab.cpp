@@ -134,8 +134,9 @@ void fab(Simulation& sim, const Fab& fab) {
     sim.run();
 
     for (std::size_t i = 0; i < cycle_days.size(); ++i)
-        sim.output(fmt::format("{}_cycle_days", products[i].name), cycle_days[i].mean());
-    sim.output("mean_lots", work_in_progress.mean());
+        sim.output(fmt::format("{}_cycle_days", products[i].name), cycle_days[i].mean(),
+                   {.label = fmt::format("Cycle time of {}", products[i].name), .unit = "days"});
+    sim.output("mean_lots", work_in_progress.mean(), {.label = "Work in progress", .unit = "lots"});
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 using namespace pucksim;
 
 namespace {
-
 struct Quarry {
     int small = 4;
     int large = 2;
@@ -13,6 +12,7 @@ struct Quarry {
 };
 
 void quarry(Simulation& sim, const Quarry& plan) {
+    const SimulationCalendar calendar{sim, std::chrono::year{2027} / 3 / 1};
     Network roads{sim, "roads"};
     const Location yard = roads.add_location("yard", {.at = MapPoint{0, 400}});
     const Location crusher = roads.add_location("crusher", {.at = MapPoint{0, 0}});
@@ -62,9 +62,8 @@ void quarry(Simulation& sim, const Quarry& plan) {
     };
     for (int number = 1; number <= trucks.size(); ++number) sim.spawn("driver", haul, number);
     sim.run();
-    sim.output("tonnes_per_day", trucks.cargo_rate() * 24 * 60);
+    sim.output("tonnes_per_day", trucks.cargo_rate() * 24 * 60, {.label = "Rock hauled", .unit = "tonnes a day"});
 }
-
 }  // namespace
 
 int main(int argc, char** argv) {

@@ -68,9 +68,9 @@ void warehouse(Simulation& sim, const Warehouse& plan) {
     Source pallets{sim, "pallet", Exponential{.mean = plan.mean_gap}, handle_pallet};
     sim.run();
 
-    sim.output("pallets_per_hour", 60 * shipped.rate());
-    sim.output("minutes_to_pickup", agvs.waits().mean_of_all());
-    sim.output("fleet_utilisation", agvs.utilisation());
+    sim.output("pallets_per_hour", 60 * shipped.rate(), {.label = "Shipped", .unit = "pallets an hour"});
+    sim.output("minutes_to_pickup", agvs.waits().mean_of_all(), {.label = "Wait for a vehicle", .unit = "minutes"});
+    sim.output("fleet_utilisation", agvs.utilisation(), {.label = "Share of time that vehicles work"});
 }
 
 }  // namespace
