@@ -294,7 +294,7 @@ private:
         option("--replay-scenario", "NAME", "Of the run to replay [the first]", assign_to(page.scenario));
         option("--replay-replication", "K", "Of the run to replay [the first]",
                [&](auto& text) { page.replication = count_in("replay-replication", text, 1, Study::most_runs); });
-        repeatable("--replay-follow", "NAME", "Follow only this element or group, so that the replay lasts longer",
+        repeatable("--replay-follow", "NAME", "Follow only this element, group or puck, for a longer replay",
                    append_to(page.follow));
         option("--replay-from", "TIME", "Begin the replay then [0]", time_to(page.from));
         option("--replay-until", "TIME", "End it then [when the page is full]", time_to(page.until));

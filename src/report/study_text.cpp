@@ -26,7 +26,6 @@ using detail::mean_text;
 using detail::readable;
 using detail::TextRow;
 
-constexpr std::size_t most_warnings = 20;
 constexpr std::size_t most_left_out = 10;
 constexpr std::size_t most_elements_compared = 3;
 
@@ -285,9 +284,8 @@ std::string study_table(const StudyResult& result, const std::vector<std::string
                                                            : chosen_tables(result, scenarios, metrics, shown));
 
     const std::vector<std::string> found = detail::warnings(result, scenarios, shown);
-    for (std::size_t i = 0; i < std::min(found.size(), most_warnings); ++i)
-        text += (i == 0 ? "\nWarning: " : "Warning: ") + detail::one_line(found[i]) + '\n';
-    if (found.size() > most_warnings) text += fmt::format("... and {} more warnings.\n", found.size() - most_warnings);
+    if (!found.empty()) text += '\n';
+    for (const std::string& warning : found) text += "Warning: " + detail::one_line(warning) + '\n';
     return text;
 }
 

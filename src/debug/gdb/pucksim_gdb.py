@@ -26,8 +26,8 @@ SAVED_REGISTERS = {"i386:x86-64": (["r12", "r13", "r14", "r15", "rbx", "rbp", "r
 MOVING = re.compile(r"(n|ni|next|nexti|s|si|step|stepi|c|cont|continue|fin\w*|u|until|adv\w*|ret\w*|j|jump)(\s|$)")
 # These print as their names, where gdb would show screens of internals. `print/r` still does.
 OTHER_ELEMENTS = ("Buffer", "Combiner", "Conveyor", "Counter", "Fleet", "Gate", "KeyedBuffer", "Latch", "Level",
-                  "Network", "OrderList", "PuckSet", "Queue", "RateLevel", "Rendezvous", "Signal", "Source", "Station",
-                  "Storage", "Tally")
+                  "Network", "OrderList", "PuckSet", "Queue", "RateFlow", "RateLevel", "Rendezvous", "Signal", "Source",
+                  "Station", "Storage", "Tally")
 LIBRARY = r"^([^(]* )?(pucksim|boost::context)::"
 LIBRARY_HEADERS = re.compile(r"^/usr/(include|lib)/|/include/(pucksim|c\+\+|boost|fmt|spdlog)/")
 
