@@ -17,11 +17,12 @@ struct Area {
     int batch = 1;
     double setup_minutes = 0;
     double share_of_lots = 1;
-    /// A lot goes back to the same tool for its next layer here.
+    /// If true, a lot must return to the same tool on its next visit to the family.
     bool dedicates = false;
 };
 
-/// In the order of one layer. Each area has three families of tools, which take the layers in turn.
+/// A lot visits the areas in this order for each layer. Each area has three families of tools, which take the layers in
+/// turn.
 constexpr Area areas[] = {{"clean", 2, 28, 120},
                           {"furnace", 6, 400, 150, 5},
                           {"deposition", 5, 68, 450},
@@ -126,10 +127,18 @@ void fab(Simulation& sim, const Fab& fab) {
         releases.emplace_back(
             sim, fmt::format("{} lot", product.name), gap, [&] { flow(product, 0); },
             SourceOptions{.priority = product.priority});
-        // The fab starts full.
-        for (double age = gap; age < product.layers * minutes_per_layer; age += gap)
-            sim.spawn({.name = "first lot", .priority = product.priority}, flow, std::cref(product),
-                      static_cast<int>(age / minutes_per_layer * area_count));
+        // The fab starts full, as if lots had been flowing through it without waiting. Each of these lots joins the
+        // model when it finishes its present step. If they all joined at once, they would form long queues.
+        double age = gap;
+        double end_of_step = 0;
+        for (int step = 1; step < product.layers * area_count; ++step) {
+            const Area& area = areas[(step - 1) % area_count];
+            for (end_of_step += area.minutes * area.share_of_lots; age < end_of_step; age += gap)
+                sim.spawn({.name = "first lot", .priority = product.priority}, [&, step, left = end_of_step - age] {
+                    wait_for(left);
+                    flow(product, step);
+                });
+        }
     }
     sim.run();
 
