@@ -41,22 +41,24 @@ Ranked* RankedLinks::find_next_rank(const Ranked& node) const {
     Link* link = node.next;
     for (int steps = 0; steps < longest_walk; ++steps, link = link->next)
         if (ranked(link).rank != node.rank) return &ranked(link);
-    Link* last_indexed = head_.previous;
-    while (!ranked(last_indexed).indexed) last_indexed = last_indexed->previous;
-    extend_index(ranked(last_indexed));
+    extend_index(*head_.right);
     return Tree::upper_bound(&head_, &node, [](const Ranked* a, const Ranked* b) { return a->rank < b->rank; });
 }
 
 void RankedLinks::insert_out_of_order(Ranked& node) {
     // The nodes in the tree are always a front part of the list, so only a place behind them can do without the tree.
     if (!ranked(head_.next).indexed && node.before(ranked(head_.next))) return node.link_before(*head_.next);
-    Ranked* successor = &ranked(head_.previous);
-    for (int steps = 0; !successor->indexed; ++steps) {
-        Ranked& predecessor = ranked(successor->previous);
-        if (steps < longest_walk && !node.before(predecessor)) return node.link_before(*successor);
-        successor = &predecessor;
+    // The tree grows only for a node that belongs behind its last node, which the header's right link points to. An
+    // urgent newcomer to a long line then does not have to index all the ordinary waiters behind it.
+    if (head_.parent == nullptr || !node.before(*head_.right)) {
+        Ranked* successor = &ranked(head_.previous);
+        for (int steps = 0; steps < longest_walk && !successor->indexed; ++steps) {
+            Ranked& predecessor = ranked(successor->previous);
+            if (!node.before(predecessor)) return node.link_before(*successor);
+            successor = &predecessor;
+        }
+        extend_index(*head_.right);
     }
-    extend_index(*successor);
     Tree::insert_equal_upper_bound(&head_, &node, [](const Ranked* a, const Ranked* b) { return a->before(*b); });
     node.indexed = true;
     node.link_before(*Tree::next_node(&node));

@@ -49,7 +49,7 @@ Turn Scheduler::sleep(std::int64_t ticks, Site site) {
     return {&sleeper, &activate(static_cast<Record&>(event))};
 }
 
-[[gnu::noinline]] Turn Scheduler::sleep_behind_others(Record& sleeper, std::int64_t due) {
+[[gnu::noinline, gnu::flatten]] Turn Scheduler::sleep_behind_others(Record& sleeper, std::int64_t due) {
     sleeper.place = Event::Place::future;
     future.insert(sleeper, due);
     return hand_over(sleeper);

@@ -72,8 +72,11 @@ Hold* Matcher::best_for(const PooledUnit& unit) {
         }
         if (best != nullptr && !best_rank) return true;
         const DispatchRank its_rank = pool_.rank(rules_.rank_waiters, unit, waiter);
-        const auto comparison = best_rank ? its_rank.numbers <=> best_rank->numbers : std::partial_ordering::less;
-        if (std::is_lt(comparison) || (std::is_eq(comparison) && waiter.before(*best))) {
+        const auto beats = [&](const Hold& rival, const DispatchRank& rivals_rank) {
+            const auto comparison = its_rank.numbers <=> rivals_rank.numbers;
+            return std::is_lt(comparison) || (std::is_eq(comparison) && waiter.before(rival));
+        };
+        if (best == nullptr || (best_rank && beats(*best, *best_rank))) {
             best = &waiter;
             best_rank = its_rank;
         }

@@ -121,7 +121,10 @@ bool Resource::take_at_once(Hold& claim, int units, Site site, Time patience) {
 }
 
 [[gnu::noinline]] bool Resource::admits(Hold& claim) {
-    if (!line_.empty() || line_.length() > 0) line_.rank(claim, claim.puck_, claim.priority_);
+    if (!line_.empty() || line_.length() > 0)
+        line_.rank(claim, claim.puck_, claim.priority_);
+    else if (!(features_ && features_->matcher) && !line_.discipline().choose && !ended())
+        return claim.wanted_ <= free_;
     if (features_ && features_->matcher) {
         if (claim.has_terms_ && claim.terms.wants_batch) return false;
         if (line_.rules().after_release != AfterRelease::free_for_all && !features_->matcher->lets_newcomers_pass())
@@ -202,9 +205,11 @@ bool Resource::enqueue(Hold& claim, Wait& wait, Site site, bool may_balk) {
 }
 
 bool Resource::serve_next(bool first) {
-    if (detail::rarely(features_ != nullptr) && (features_->matcher || !features_->combinations.empty() ||
-                                                 line_.rules().head_of_line == HeadOfLine::takes_part))
-        return serve_with_features(first);
+    if (detail::rarely(features_ != nullptr)) {
+        if (features_->matcher) return features_->matcher->serve_next(first);
+        if (!features_->combinations.empty() || line_.rules().head_of_line == HeadOfLine::takes_part)
+            return serve_with_features(first);
+    }
     if (detail::rarely(head_preempts())) return serve_with_features(first);
     auto* chosen = static_cast<Hold*>(line_.next(free_));
     if (chosen == nullptr) return false;
@@ -215,7 +220,6 @@ bool Resource::serve_next(bool first) {
 }
 
 [[gnu::noinline]] bool Resource::serve_with_features(bool first) {
-    if (features_ && features_->matcher) return features_->matcher->serve_next(first);
     Waiter* chosen = line_.next(free_);
     if (features_ && !features_->combinations.empty()) {
         while (chosen != nullptr) {

@@ -33,8 +33,10 @@ DispatchRank UnitPool::rank(const DispatchRules::Rank& rule, const PooledUnit& u
     // A rule that draws random numbers tells waiters apart without reading anything about them. To notice such a rule,
     // the first questions and a sample of the later ones are asked twice.
     constexpr std::uint64_t sample = 61;
-    if (!has_random_ranks_ && (++ranks_asked_ < sample || ranks_asked_ % sample == 0))
+    if (++ranks_asked_ >= next_rank_to_repeat_ && !has_random_ranks_) {
+        next_rank_to_repeat_ += ranks_asked_ < sample ? 1 : sample;
         has_random_ranks_ = unit.offer(rule, request).numbers != found.numbers;
+    }
     if (has_random_ranks_) reads.basis = RequestReads::Basis::waiter;
     return found;
 }
@@ -66,7 +68,7 @@ PooledUnit* UnitPool::first_free() {
     return first;
 }
 
-Time UnitPool::setup_between(int from, int to) {
+Time UnitPool::setup_between(int from, int to) const {
     if (from == to) return Time::from_ticks(-1);  // Having the right set-up is better than a set-up that takes no time.
     return setup_times ? setup_times->foresee(from, to) : Time{};
 }

@@ -166,7 +166,7 @@ private:
     UnitRequest request_of(const Hold& claim);
     PooledUnit& choose_by_rules(const Hold& claim);
     PooledUnit* best_for(const Hold& claim);
-    Time setup_between(int from, int to);
+    Time setup_between(int from, int to) const;
     bool goes_before(const PooledUnit& a, const PooledUnit& b, bool needs_setup) const;
     void advance(PooledUnit& unit, bool spares_the_ready = true);
     void stall(PooledUnit& unit);
@@ -196,6 +196,7 @@ private:
     const DispatchRules& rules_;
     std::int64_t times_freed_ = 0;
     std::uint64_t ranks_asked_ = 0;
+    std::uint64_t next_rank_to_repeat_ = 1;
     /// True once a rank has given two answers to one question, as a rule that draws random numbers does.
     bool has_random_ranks_ = false;
     /// The units that failed while their holders were about to run, and so might have released them.

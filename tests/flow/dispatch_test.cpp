@@ -101,12 +101,14 @@ TEST_CASE("a batch takes the best waiters that its server may take") {
     Station oven{b.sim, "oven", {.dispatch = {.may_take = may_take, .rank_waiters = lowest_first}}};
     bake(b, oven, "first", 0, {});
     int count = 0;
-    for (const int priority : {2, 2, 2, 2, 1, 1, 0, 0})
-        b.at(++count, [&, priority, name = std::to_string(count)] {
+    for (const int priority : {2, 2, 2, 2, 1, 1, 0, 0}) {
+        ++count;
+        b.at(count, [&, priority, name = std::to_string(count)] {
             this_puck().set_priority(priority);
             Load load;
             if (oven.try_process_for(30, load, 10, {.batch = {.least = 3}})) b.note(name);
         });
+    }
     // Load 7 leads the first batch, and the others go on in order of priority.
     CHECK(b.run() == "first 10, 7 20, 1 20, 8 20, 2 30, 3 30, 4 30");
 }
