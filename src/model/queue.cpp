@@ -3,18 +3,13 @@
 #include <fmt/format.h>
 
 namespace pucksim {
-namespace {
-
-/// The tickets that a puck took at one time are alike, so in events that time serves as the number of a ticket.
-std::int64_t ticket_number(Time since) { return since.ticks() + 1; }
-
-}  // namespace
 
 Queue::Ticket& Queue::Ticket::operator=(Ticket&& other) noexcept {
     if (this == &other) return *this;
     leave();
     queue_ = std::exchange(other.queue_, nullptr);
     units_ = std::exchange(other.units_, 0);
+    number_ = other.number_;
     since_ = other.since_;
     joiner_ = other.joiner_;
     if (queue_ == nullptr) return *this;
@@ -43,13 +38,13 @@ Queue::Ticket Queue::join(std::int64_t units, Site site) {
     if (ended()) return ticket;
     note_change();
     ticket.queue_ = this;
+    ticket.number_ = ++tickets_given_;
     ticket.since_ = clock();
     ticket.joiner_ = simulation().active_puck();
     tickets_.push_back(ticket);
     entries_.add(units);
     levels_.add(units);
-    announce(Happened::join, ticket.joiner_, static_cast<double>(units), LineKind::main, 0,
-             ticket_number(ticket.since_));
+    announce(Happened::join, ticket.joiner_, static_cast<double>(units), LineKind::main, 0, ticket.number_);
     return ticket;
 }
 
@@ -64,7 +59,7 @@ void Queue::depart(Ticket& ticket, std::int64_t units) {
     if (ended()) return left_waiting_.add(stay, weight);
     levels_.add(-units);
     stays_.add(stay, weight);
-    announce(Happened::leave, ticket.joiner_, weight, LineKind::main, 0, ticket_number(ticket.since_));
+    announce(Happened::leave, ticket.joiner_, weight, LineKind::main, 0, ticket.number_);
 }
 
 Waits Queue::waits() const {

@@ -113,3 +113,20 @@ TEST_CASE("each of a puck's holds and tickets has its own stay, in whatever orde
                      "1,actor,1,crew,main,served,0,0,33,0,33,0,1,\n"
                      "1,actor,1,yard,main,served,0,33,33,33,,,1,\n");
 }
+
+TEST_CASE("tickets of different sizes that a puck takes at one time have their own stays") {
+    const std::string csv = records_of({}, [](Bench& b) {
+        Queue yard{b.sim, "yard"};
+        b.at(0, [&] {
+            const Queue::Ticket small = yard.join(1);
+            Queue::Ticket large = yard.join(3);
+            wait_for(5);
+            large.leave();
+            wait_for(5);
+        });
+        b.run();
+    });
+    CHECK(csv == stays_header +
+                     "1,actor,1,yard,main,served,0,5,5,5,,,3,\n"
+                     "1,actor,1,yard,main,served,0,10,10,10,,,1,\n");
+}

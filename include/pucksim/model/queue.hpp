@@ -34,6 +34,7 @@ public:
 
         Queue* queue_ = nullptr;
         std::int64_t units_ = 0;
+        std::int64_t number_ = 0;
         Time since_;
         Puck joiner_;
     };
@@ -67,6 +68,7 @@ private:
     void summarize(Summary& summary) const override;
 
     detail::List<Ticket> tickets_;
+    std::int64_t tickets_given_ = 0;
     CountAccumulator<> entries_{*this};
     LevelAccumulator levels_{*this};
     SampleAccumulator stays_;
