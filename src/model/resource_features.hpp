@@ -76,6 +76,8 @@ struct Outlook {
     /// This is false for a claim that fits now, because such a claim must be waiting for something other than units.
     bool will_fit_later(const Hold& claim, bool with_pucks) const;
     bool mends(const PooledUnit& unit, bool with_pucks) const;
+    /// Whether the end of a shift will evict the holder of a broken unit, who can then take another unit.
+    bool moves_stalled_holder() const;
     bool will_serve(bool with_pucks) const;
     Time next_event() const;
     void add_next_change_to(Prospects& prospects) const;

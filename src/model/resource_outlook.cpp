@@ -148,10 +148,22 @@ bool Outlook::mends(const PooledUnit& unit, bool with_pucks) const {
     return repair != mended.end() && (with_pucks || !repair->second);
 }
 
+bool Outlook::moves_stalled_holder() const {
+    if (!evicts || !resource.features_->reports_units) return false;
+    const std::set<int> all = capacities();
+    const auto& units = resource.features_->units->all();
+    const auto will_be_evicted = [&](const auto& unit) { return unit->is_stalled && unit->number() > *all.begin(); };
+    const auto will_be_free = [&](const auto& unit) {
+        return unit->hold == nullptr && !unit->is_down && unit->number() <= *all.rbegin();
+    };
+    return std::ranges::any_of(units, will_be_evicted) && std::ranges::any_of(units, will_be_free);
+}
+
 bool Outlook::will_serve(bool with_pucks) const {
     const Resource* without_pucks = with_pucks ? nullptr : &resource;
     for (const auto& [unit, by_puck] : mended)
         if (unit->is_stalled && (with_pucks || !by_puck)) return true;
+    if (moves_stalled_holder()) return true;
     Matcher* matcher = resource.features_->matcher.get();
     if (matcher != nullptr && matcher->will_serve(*this, with_pucks)) return true;
     const SupplyLine& line = resource.line_;

@@ -202,7 +202,8 @@ TEST_CASE("rare models keep every rule too") {
     for (const std::uint64_t seed : {3260U, 301916U, 104278U, 1689U, 201470U, 602612U, 300184U, 718278U, 720446U,
                                      724671U, 825286U, 835863U, 802588U, 712008U})
         CHECK_MESSAGE(!fault_of({seed}), seed);
-    for (const std::uint64_t seed : {4672U, 9001U}) CHECK_MESSAGE(!fault_of({.seed = seed, .has_units = true}), seed);
+    for (const std::uint64_t seed : {4672U, 9001U, 20946U})
+        CHECK_MESSAGE(!fault_of({.seed = seed, .has_units = true}), seed);
 }
 
 }  // namespace pucksim::random_models
