@@ -197,7 +197,7 @@ Station::~Station() {
         if (!pull->state_->book(*booking, work.site)) return false;
         booking->at_rest = true;
     }
-    if (options != nullptr && state.has_setups && !state.set_up(visit, load.type(), work.site)) return false;
+    if (options != nullptr && state.setup && !state.set_up(visit, load.type(), work.site)) return false;
     state.set_phase(visit, Visit::working);
     const bool is_done =
         work.function ? work_through(std::cref(work.function), work.site) : work_for({work.time, work.site});
@@ -238,8 +238,8 @@ Station::State::State(Station& owner, StationOptions settings)
       output(settings.output),
       entrance(owner, std::move(settings.discipline), LineKind::entry),
       contents(owner),
-      has_setups(settings.setup),
-      tells_types(has_setups || settings.dispatch.may_take || settings.dispatch.rank_waiters ||
+      setup(std::move(settings.setup)),
+      tells_types(setup || settings.dispatch.may_take || settings.dispatch.rank_waiters ||
                   settings.dispatch.rank_units) {}
 
 Station::State::~State() {
@@ -293,9 +293,10 @@ bool Station::State::set_up(Visit& visit, int type, Site site) {
         return visit.server && !visit.server.preempted();
     };
     if (!has_server()) return false;
-    if (station.unit_of(visit.server).setup() == type) return true;
+    const int present_type = station.unit_of(visit.server).setup();
+    if (present_type == type) return true;
     set_phase(visit, Visit::setting_up);
-    const Delay length{station.begin_setup(visit.server, type), site};
+    const Delay length{setup(present_type, type), site};
     setups.add();
     if (!work_for(length) || !has_server()) return false;
     station.unit_of(visit.server).set_setup(type);

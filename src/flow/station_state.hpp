@@ -139,7 +139,7 @@ struct Station::State final : detail::Attachment, Action {
     detail::List<Visit::Turn> blocked_loads;
     /// The number of loads that are in a batch whose server another load holds.
     int riders = 0;
-    bool has_setups;
+    std::function<Time(int from, int to)> setup;
     /// True if a set-up or a rule of dispatch needs to know the type of each load.
     bool tells_types;
     /// True while the station is releasing a server itself. It admits waiting loads afterwards, without the Action.

@@ -63,6 +63,7 @@ Hold* Matcher::best_for(const PooledUnit& unit) {
     Hold* best = nullptr;
     // Only a waiter that is not a victim of preemption is ranked, and a victim goes before all ranked waiters.
     std::optional<DispatchRank> best_rank;
+    bool may_have_skipped = false;
     const auto consider = [&](Hold& waiter) {
         if (waiter.wanted_ > 1 && !has_enough_units_for(waiter)) return false;
         if (!rules_.rank_waiters || waiter.state_ == Hold::State::evicted) {
@@ -72,6 +73,7 @@ Hold* Matcher::best_for(const PooledUnit& unit) {
         }
         if (best != nullptr && !best_rank) return true;
         const DispatchRank its_rank = pool_.rank(rules_.rank_waiters, unit, waiter);
+        may_have_skipped |= pool_.reads.basis != RequestReads::Basis::waiter && waiter.terms.group->size > 1;
         const auto beats = [&](const Hold& rival, const DispatchRank& rivals_rank) {
             const auto comparison = its_rank.numbers <=> rivals_rank.numbers;
             return std::is_lt(comparison) || (std::is_eq(comparison) && waiter.before(rival));
@@ -89,6 +91,9 @@ Hold* Matcher::best_for(const PooledUnit& unit) {
                 each_acceptable(unit, group, 1, consider);
         }
     }
+    // A rule may begin to draw random numbers late in a run, or only for a rare type.
+    if (may_have_skipped && best_rank && pool_.turns_out_random(rules_.rank_waiters, unit, *best, *best_rank))
+        return best_for(unit);
     return best;
 }
 

@@ -90,10 +90,6 @@ void Resource::set_setup_time(std::function<Time(int, int)> setup_time) {
     units().setup_times = std::make_unique<detail::SetupTimes>(std::move(setup_time));
 }
 
-Time Resource::begin_setup(const detail::WatchedHold& hold, int type) {
-    return features_->units->setup_times->take(hold.unit_number(), unit_of(hold).setup(), type);
-}
-
 void Resource::hold_up(const detail::WatchedHold& hold, bool is_held_up) {
     features_->units->hold_up((*features_->units)[hold.unit_number()], is_held_up);
 }

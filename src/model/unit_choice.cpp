@@ -30,15 +30,21 @@ DispatchRank UnitPool::rank(const DispatchRules::Rank& rule, const PooledUnit& u
     const auto& [a, b, c, d, e] = found.numbers;
     if (std::isunordered(a, b) || std::isunordered(c, d) || std::isnan(e))
         reject("a rank of " + claim.puck_.label() + " is NaN");
-    // A rule that draws random numbers tells waiters apart without reading anything about them. To notice such a rule,
-    // the first questions and a sample of the later ones are asked twice.
+    // A random rank is looked for in the first questions and in a sample of the later ones.
     constexpr std::uint64_t sample = 61;
-    if (++ranks_asked_ >= next_rank_to_repeat_ && !has_random_ranks_) {
+    if (++ranks_asked_ >= next_rank_to_repeat_) {
         next_rank_to_repeat_ += ranks_asked_ < sample ? 1 : sample;
-        has_random_ranks_ = unit.offer(rule, request).numbers != found.numbers;
+        turns_out_random(rule, unit, claim, found);
     }
     if (has_random_ranks_) reads.basis = RequestReads::Basis::waiter;
     return found;
+}
+
+bool UnitPool::turns_out_random(const DispatchRules::Rank& rule, const PooledUnit& unit, const Hold& claim,
+                                const DispatchRank& answer) {
+    if (has_random_ranks_) return false;
+    has_random_ranks_ = unit.offer(rule, request_of(claim)).numbers != answer.numbers;
+    return has_random_ranks_;
 }
 
 int UnitPool::count_free_for(const Hold& claim) {
@@ -70,7 +76,7 @@ PooledUnit* UnitPool::first_free() {
 
 Time UnitPool::setup_between(int from, int to) const {
     if (from == to) return Time::from_ticks(-1);  // Having the right set-up is better than a set-up that takes no time.
-    return setup_times ? setup_times->foresee(from, to) : Time{};
+    return setup_times ? setup_times->estimate(from, to) : Time{};
 }
 
 PooledUnit* UnitPool::best_for(const Hold& claim) {

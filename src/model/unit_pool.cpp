@@ -128,11 +128,7 @@ void UnitPool::give(Hold& claim, int count) {
         if (unit_order_ == UnitOrder::round_robin &&
             std::pair{unit.rank, unit.number_} > std::pair{round_, last_taken_})
             round_ = unit.rank, last_taken_ = unit.number_;
-        if (claim.state_ != Hold::State::evicted && !ended()) {
-            ++unit.entries_;
-            if (setup_times && claim.has_terms_ && claim.terms.type != unit.setup_)
-                setup_times->reserve(unit.number_, unit.setup_, claim.terms.type);
-        }
+        if (claim.state_ != Hold::State::evicted && !ended()) ++unit.entries_;
         unit.next_of_hold = std::exchange(claim.first_number_, unit.number_);
         unit.is_held_up = false;
         unit.has_been_used = true;
@@ -258,7 +254,7 @@ void ResourceUnit::reject_data(Site site) const {
                      site);
 }
 
-Usage ResourceUnit::usage() const { return read(resource_.units().usage_of(detail::PooledUnit::of(*this))); }
+Usage ResourceUnit::usage() const { return read_statistic(resource_.units().usage_of(detail::PooledUnit::of(*this))); }
 
 double ResourceUnit::utilisation() const {
     const Usage shares = usage();

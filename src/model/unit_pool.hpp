@@ -102,6 +102,10 @@ public:
     // inside `Reminder::ask`.
     bool may_take(const PooledUnit& unit, const Hold& claim);
     DispatchRank rank(const DispatchRules::Rank& rule, const PooledUnit& unit, const Hold& claim);
+    /// A rule that draws random numbers tells waiters apart without reading anything about them. This repeats a
+    /// question to notice such a rule, and returns true only the first time that it does.
+    bool turns_out_random(const DispatchRules::Rank& rule, const PooledUnit& unit, const Hold& claim,
+                          const DispatchRank& answer);
     /// Counts the free units that may take the claim, up to the number that the claim wants.
     int count_free_for(const Hold& claim);
     /// Calls `visit` with each free unit until it returns true.

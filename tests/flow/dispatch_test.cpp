@@ -49,24 +49,26 @@ TEST_CASE("a load takes the free server with the shortest set-up, or the one tha
     CHECK(b.run() == "A 14");
 }
 
-TEST_CASE("a random set-up lasts for the time that was compared, and no draw is lost") {
-    Bench b;
-    std::map<int, std::deque<int>> draws{{1, {7, 9, 1, 1}}, {2, {4, 8, 1, 1}}};
-    const auto setup = [&](int from, int) {
-        const int length = draws.at(from).front();
-        draws.at(from).pop_front();
-        return Time{length};
-    };
-    Station lathes{b.sim, "lathes", {.servers = 2, .setup = setup}};
-    const auto turn = [&](Load& load) {
-        lathes.unit(1).set_setup(1);
-        lathes.unit(2).set_setup(2);
-        lathes.process(load, 1);
-    };
-    send(b, "A", 0, turn, {.type = 3});   // 7 or 4
-    send(b, "B", 20, turn, {.type = 3});  // 7 or 8
-    send(b, "C", 40, turn, {.type = 3});  // 9 or 8
-    CHECK(b.run() == "A 5, B 28, C 49");
+TEST_CASE("a random set-up is drawn for its own load, on the server whose mean set-up is the shortest") {
+    Simulation sim;
+    const Random noise{sim, "noise", Uniform{1, 3}};
+    double size = 0;
+    const auto setup = [&](int from, int) { return Time{size * (noise() + (from == 1 ? 1 : 0))}; };
+    Station lathes{sim, "lathes", {.servers = 2, .setup = setup}};
+    int late_on_slower = 0;
+    sim.spawn("parts", [&] {
+        for (int part = 0; part < 200; ++part) {
+            for (const int number : {1, 2}) lathes.unit(number).set_setup(number);
+            size = part % 2 == 0 ? 1 : 10;
+            const Time start = now();
+            Load load;
+            lathes.process(load, 0);
+            REQUIRE(std::abs(double{now() - start} / size - (load.server() == 1 ? 3 : 2)) <= 1);
+            late_on_slower += part >= 100 && load.server() == 1 ? 1 : 0;
+        }
+    });
+    sim.run();
+    CHECK(late_on_slower == 0);
 }
 
 TEST_CASE("choosing among servers does not shorten the mean of a random set-up") {

@@ -130,3 +130,35 @@ TEST_CASE("a random rank gives every waiter the same chance") {
     // The puck that has just joined is one of four at the next dispatch. Its standard deviation is 19.
     CHECK(std::abs(short_waits - 500) < 70);
 }
+
+TEST_CASE("a rank that is random only for a type that comes late is drawn for every waiter of that type") {
+    Simulation sim;
+    double draw = 0;  // Each draw is lower than the last, so the waiter that is asked about last wins.
+    const auto rank = [&](const ResourceUnit&, const UnitRequest& job) { return job.type() == 1 ? --draw : 0; };
+    Resource tool{sim, "tool", 1, {.dispatch = {.rank_waiters = rank}}};
+    std::vector<int> order;
+    const auto job = [&](int type, int number) {
+        wait_for(64.5 * type);
+        const Hold hold = tool.seize({.type = type});
+        if (type == 1) order.push_back(number);
+        wait_for(1);
+    };
+    for (int number = 0; number < 65; ++number) sim.spawn("early", job, 0, number);
+    for (int number = 0; number < 4; ++number) sim.spawn("late", job, 1, number);
+    sim.run();
+    CHECK(order == std::vector{3, 2, 1, 0});
+}
+
+TEST_CASE("a unit that has refused a waiter because of its statistics is asked again when they are reset") {
+    Simulation sim{{.warmup = 10, .until = 20}};
+    const auto has_quota = [](const ResourceUnit& unit, const UnitRequest&) { return unit.entries() < 1; };
+    Resource tool{sim, "tool", 1, {.dispatch = {.may_take = has_quota}}};
+    std::vector<Time> starts;
+    for (int job = 0; job < 2; ++job)
+        sim.spawn("job", [&] {
+            const Hold hold = tool.seize();
+            starts.push_back(now());
+        });
+    sim.run();
+    CHECK(starts == std::vector<Time>{0, 10});
+}

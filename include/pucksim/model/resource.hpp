@@ -133,8 +133,6 @@ protected:
     }
     /// Gives the resource the function with which it compares the set-ups that its free units would need.
     void set_setup_time(std::function<Time(int from, int to)> setup_time);
-    /// Returns the length of the set-up that the hold's unit is about to begin. The function may wait.
-    Time begin_setup(const detail::WatchedHold& hold, int type);
     /// Tells the statistics of the hold's unit whether the unit is being held without doing any work.
     void hold_up(const detail::WatchedHold& hold, bool is_held_up);
     ResourceUnit& unit_of(const detail::WatchedHold& hold) const;

@@ -72,9 +72,9 @@ public:
     Usage usage() const;
     /// Busy time over time on shift, where overtime counts as both.
     double utilisation() const;
-    std::int64_t entries() const { return read(entries_); }
-    std::int64_t setups() const { return read(setups_); }
-    std::int64_t failures() const { return read(failures_); }
+    std::int64_t entries() const { return read_statistic(entries_); }
+    std::int64_t setups() const { return read_statistic(setups_); }
+    std::int64_t failures() const { return read_statistic(failures_); }
 
 private:
     friend class detail::UnitPool;
@@ -87,6 +87,12 @@ private:
     T read(T state) const {
         if (!is_on_offer_) note_read();
         return state;
+    }
+    /// A read of a statistic is always recorded, because a reset changes the statistic without changing the unit.
+    template <class T>
+    T read_statistic(T value) const {
+        note_read();
+        return value;
     }
     void note_read() const;
     void replace_data(std::any value);
