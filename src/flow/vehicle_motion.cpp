@@ -154,10 +154,15 @@ void VehicleImpl::move_into(Resource* next_zone, Resource* next_lane, Site site)
 
 Hold VehicleImpl::wait_for_room(Resource* place, Site site) {
     if (place == nullptr) return {};
-    if (Hold room = place->try_seize(1, site)) return room;
-    set_activity(blocked);
-    set_under_way(false);
-    return place->seize(1, site);
+    Hold room = place->try_seize(1, site);
+    if (!room) {
+        set_activity(blocked);
+        set_under_way(false);
+        room = place->seize(1, site);
+    }
+    // Whatever the zone does to other holders, a vehicle can neither skip the rest of its path nor begin it again.
+    room.when_preempted(Preempted::resume);
+    return room;
 }
 
 void VehicleImpl::handle(bool is_loading, Site site) {

@@ -91,6 +91,21 @@ TEST_CASE("a vehicle in a zone that is closed stands still, and uses no fuel") {
     CHECK((truck.tank().value() == 10 && b.result["fleet"]["blocked_share"] == Approx(0.75)));
 }
 
+TEST_CASE("a vehicle drives the rest of its path after an eviction, whatever the zone does to other holders") {
+    for (const Preempted outcome : {Preempted::restart, Preempted::drop}) {
+        Bench b;
+        Resource zone{b.sim, "zone", 1, {.preempted = outcome}};
+        const Road r{b.sim, {.zone = &zone}};
+        Fleet fleet{b.sim, "fleet", r.network, {.home = r.a}};
+        order(b, fleet, "A", 0, r.a, r.b);
+        b.at(4, [&] {
+            const Outage rockfall{zone};
+            wait_for(30);
+        });
+        CHECK(b.run() == "A 40");
+    }
+}
+
 TEST_CASE("a repair that outlasts the shift leaves no vehicle in a zone overnight") {
     Bench b{{.unit = 1h}};
     Resource zone{b.sim, "zone"};
