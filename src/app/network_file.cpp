@@ -50,7 +50,8 @@ double positive_in(const Table::Row& row, std::string_view column) {
     return number;
 }
 
-/// Rejects a heading such as "distance" that probably means one of the known columns, and would otherwise be ignored.
+/// Rejects a heading such as "distance" or "lenght" that probably means one of the known columns, and would otherwise
+/// be ignored.
 void refuse_near_headings(const Table& table, const std::string& path) {
     for (const std::string& column : table.columns())
         for (const auto& [part, ours] : {std::pair{"length", "length"},
@@ -59,7 +60,8 @@ void refuse_near_headings(const Table& table, const std::string& path) {
                                          {"direct", "one_way"},
                                          {"capacity", "capacity"},
                                          {"speed", "speed_limit"}})
-            if (detail::plain_name(column).find(part) != std::string::npos && !table.has_column(ours))
+            if ((detail::plain_name(column).find(part) != std::string::npos || detail::is_misspelling(column, ours)) &&
+                !table.has_column(ours))
                 throw InputError{
                     fmt::format(R"({0}: has no column "{1}". Call "{2}" that, or add one)", path, ours, column)};
 }

@@ -76,6 +76,10 @@ bool matches(std::string_view pattern, std::string_view text) {
     return pattern.find_first_not_of('*', next) == std::string_view::npos;
 }
 
+bool is_misspelling(std::string_view typed, std::string_view name) {
+    return edit_distance(plain_name(typed.substr(0, 100)), plain_name(name)) <= 2;
+}
+
 std::string hint(std::string_view wrong, const std::vector<std::string>& known) {
     if (known.empty()) return "There are none.";
     const std::string typed = plain_name(wrong.substr(0, 100));

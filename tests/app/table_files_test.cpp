@@ -100,6 +100,8 @@ TEST_CASE("a network is read from its paths and its locations") {
                                           {"from,to\ndock,line\n", "needs a length"},
                                           {"from,to,length\ndock,line,3\nline,dock,4\n", "one_way"},
                                           {"from,to,distance\ndock,store,70\n", R"(Call "distance" that)"},
+                                          {"from,to,lenght\ndock,store,70\n", R"(Call "lenght" that)"},
+                                          {"from,to,one_wya\ndock,store,yes\n", R"(Call "one_wya" that)"},
                                           {"from,to,length\ndock,store,0\n", "must be above 0"}})
         CHECK_THROWS_WITH_AS(read(text), doctest::Contains(complaint), InputError);
 }

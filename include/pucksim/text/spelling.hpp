@@ -21,6 +21,8 @@ std::string plain_name(std::string_view name);
 bool matches(std::string_view pattern, std::string_view text);
 inline bool has_wildcards(std::string_view pattern) { return pattern.find_first_of("*?") != std::string_view::npos; }
 
+/// Whether two names differ by at most two letters that are added, dropped or changed.
+bool is_misspelling(std::string_view typed, std::string_view name);
 /// Returns "Did you mean ...?" if one of the known names is close to the wrong one, and otherwise a list of the names.
 std::string hint(std::string_view wrong, const std::vector<std::string>& known);
 
