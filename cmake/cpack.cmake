@@ -13,6 +13,7 @@ set(CPACK_VERBATIM_VARIABLES ON)
 
 set(CPACK_DEBIAN_PACKAGE_NAME libpucksim-dev)
 set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS gdb)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 
 # The libraries are static, so their users need the development packages of all that they link.

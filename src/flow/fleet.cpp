@@ -308,6 +308,9 @@ void Fleet::summarize(Summary& summary) const {
     summary.add("distance", state_->distance.value());
     if (!state_->options.roster.empty())
         summary.add_minor({"overtime", Metric::Unit::time}, state_->availability->units().overtime());
+    if (state_->availability)
+        summary.add_minor({"failures", Metric::Unit::count},
+                          static_cast<double>(state_->availability->units().failures()));
     state_->split.summarize(summary);
     const std::size_t first_of_loads = summary.metrics.size();
     state_->contents.summarize(summary);

@@ -39,7 +39,8 @@ Site Fleet::ResourceWatch::site() const { return state_.fleet.site(); }
 /// The resource that has one unit for each vehicle. It is left out of the report, where the fleet has its figures.
 struct Fleet::Availability::Units final : Resource {
     Units(const Fleet& fleet, const FleetOptions& options)
-        : Resource(fleet.simulation(), "vehicles", fleet.name() + " vehicles", options.vehicles,
+        : Resource(fleet.simulation(), "vehicles", fleet.name() + " vehicles",
+                   options.roster.empty() ? options.vehicles : 0,
                    {.numbered = true, .roster = without_evictions(options.roster), .max_capacity = options.vehicles},
                    fleet.site()) {}
 

@@ -63,6 +63,12 @@ void ResourceFeatures::start_shifts() {
     Shifts& shifts = options.shifts;
     if (!options.roster.empty()) {
         if (!shifts.changes.empty()) resource.reject("it has both shifts and a roster. Give one of them", site());
+        if (resource.capacity_ > 1)
+            resource.reject(
+                fmt::format("its roster says how many units it has, so the number {0} would be ignored. Leave "
+                            "that out, and give each duty its units, as in {{8h, 16h, {0}}}",
+                            resource.capacity_),
+                site());
         shifts = {.cut = options.roster.cut};
         crews = std::make_unique<Crews>(resource, options.roster);
         most_units = resource.capacity_ = resource.free_ = 0;

@@ -118,6 +118,7 @@ TEST_CASE("a repair that outlasts the shift leaves no vehicle in a zone overnigh
         b.note("walker");
     });
     CHECK(b.run() == "walker 22, A 37");
+    CHECK(b.result["fleet"]["failures"] == 1);
 }
 
 TEST_CASE("vehicles that fail by the clock are broken for the share that theory gives") {

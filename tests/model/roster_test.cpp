@@ -225,6 +225,9 @@ TEST_SUITE("a roster") {
             return error_of([&] { Resource(ward.sim, "staff", 0, {.roster = roster}); });
         };
         check_contains(error_with({.breaks = {{8h, 9h}}}), "has no duties");
+        check_error("the number 3 would be ignored", [](Simulation& sim) {
+            const Resource nurses{sim, "nurses", 3, {.roster = {.duties = {{8h, 16h}}}}};
+        });
         check_contains(error_with({{{8h, 16h}, {22h, 30h}}}), "duty 2 of the roster must begin");
         check_contains(error_with({{{8h, 16h, -1}}}), "negative");
         check_contains(error_with({.duties = {{8h, 16h}}, .holidays = {2027y / 1 / 1}}),
