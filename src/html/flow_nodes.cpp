@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <pucksim/kernel/view.hpp>
+
 namespace pucksim::detail {
 namespace {
 
@@ -13,6 +15,15 @@ constexpr std::size_t most_paths = 600;
 constexpr std::size_t most_slices_in_all = 80'000;
 
 }  // namespace
+
+UseWatch::UseWatch(Resource& resource, FlowNode& node) : ElementListener(resource), node_(node) {
+    node.change_use(SimulationView{resource.simulation()}.now(), resource.in_use());
+}
+
+void UseWatch::on_record(double in_use, Time now) {
+    node_.change_use(now, in_use - node_.in_use);
+    has_news_ = true;
+}
 
 void FlowNode::change_use(Time now, double change) {
     change = std::max(change, -in_use);
@@ -79,6 +90,8 @@ FlowNode* FlowNodes::node_for(const Element& element) {
     if (is_followed && (!shares_box || members_with_history_++ < most_members_with_history))
         node.history = std::make_unique<LevelHistory>();
     if (group != nullptr && (!focus_.is_narrow() || focus_.names(*group_name))) node.group_history = &group->history;
+    if (const auto* resource = dynamic_cast<const Resource*>(&element))
+        node.use_watch = std::make_unique<UseWatch>(const_cast<Resource&>(*resource), node);
     return &node;
 }
 

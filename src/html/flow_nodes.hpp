@@ -6,10 +6,33 @@
 #include <set>
 #include <unordered_map>
 
+#include <pucksim/model/resource.hpp>
+
 #include "focus.hpp"
 #include "level_history.hpp"
 
 namespace pucksim::detail {
+
+struct FlowNode;
+
+/// Copies the units that a resource has in use to its node. They are not always the sum of what its holders hold: a
+/// waiter may have a part of its units, and a holder keeps its other units when one of them fails.
+class UseWatch final : ElementListener {
+public:
+    UseWatch(Resource& resource, FlowNode& node);
+
+    bool is_watching() const { return subject() != nullptr; }
+    /// Whether the use has changed since this was last called.
+    bool take_news() { return std::exchange(has_news_, false); }
+
+private:
+    void on_event(const ElementEvent&) override {}
+    void on_record(double in_use, Time now) override;
+    void on_reset() override {}
+
+    FlowNode& node_;
+    bool has_news_ = false;
+};
 
 /// A node of the flow diagram is an element, an origin from which pucks come, or the exit at which they finish.
 struct FlowNode {
@@ -44,6 +67,8 @@ struct FlowNode {
     bool has_queued = false;
 
     double in_use = 0;
+    /// Null unless the element is a resource.
+    std::unique_ptr<UseWatch> use_watch;
     double capacity = 0;
     double largest_capacity = 0;
     bool is_closed = false;

@@ -103,7 +103,8 @@ void Traffic::on_hold(const NotedStay& stay, double more_units) {
         });
         return;
     }
-    if (!stay.is_in_stock && kind_ != ElementEvent::Kind::join && kind_ != ElementEvent::Kind::leave)
+    const bool is_watched = node.use_watch && node.use_watch->is_watching();
+    if (!is_watched && !stay.is_in_stock && kind_ != ElementEvent::Kind::join && kind_ != ElementEvent::Kind::leave)
         node.change_use(clock(), more_units);
     if (journey_ != nullptr && journey_->last_node == &node) journey_->lingers = false;
 }

@@ -17,6 +17,8 @@ void VisitRecorder::note_event(const ElementEvent& event, const FlowNode& node) 
 void VisitRecorder::record(std::size_t frame) {
     if (frame == 0) record_first_frame();
     for (const Puck puck : std::exchange(changed_pucks_, {})) record_visits(puck, frame);
+    for (const FlowNode& node : traffic_.nodes())
+        if (node.use_watch && node.use_watch->take_news() && node.is_followed) changed_nodes_.insert(node.number);
     for (const std::size_t node : std::exchange(changed_nodes_, {})) record_state(traffic_.nodes()[node], frame);
 }
 

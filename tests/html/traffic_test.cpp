@@ -171,6 +171,37 @@ TEST_CASE("an element of the user's own is replayed by its events and roles") {
     CHECK(replay_of_run(harbour).at("changes").at(0).at(2) == 40);
 }
 
+TEST_CASE("units stay in use that a waiter has as a part, or that a holder keeps while another is broken") {
+    const auto mean_use = [](const std::function<void(Simulation&)>& build) {
+        return mean_of(node_called(replay_of_run(build), "it").at("history").at("use"));
+    };
+    CHECK(mean_use([](Simulation& sim) {
+              Resource it{sim, "it", 3, {.rules = Rules::promodel()}};
+              const Source jobs{sim,
+                                "job",
+                                0,
+                                [&] {
+                                    const Hold two = it.seize(2);
+                                    wait_for(1000);
+                                },
+                                {.count = 2}};
+              sim.run();
+          }) == doctest::Approx(3));
+    CHECK(mean_use([](Simulation& sim) {
+              Resource it{sim, "it", 3, {.numbered = true}};
+              sim.spawn("job", [&] {
+                  const Hold all = it.seize(3);
+                  wait_for(1000);
+              });
+              sim.spawn("fault", [&] {
+                  wait_for(100);
+                  const Outage fault{it.unit(2)};
+                  wait_for(1000);
+              });
+              sim.run();
+          }) == doctest::Approx(2.5));
+}
+
 TEST_CASE("a unit that is handed over stays in use, under its new holder") {
     const json replay = replay_of_run([](Simulation& sim) {
         Resource desks{sim, "desks", 2, {.numbered = true}};
