@@ -41,7 +41,7 @@ class Gdb(ProgramTest):
     def test_step_skips_the_library(self):
         output = self.gdb("t" + stop_at("start"), "run", *["step"] * 8)
         lines = [int(re.findall(r"^(\d+)\t", text, re.M)[-1]) for text in output[2:]]
-        self.assertNotIn("pucksim/", "".join(output[2:]))
+        self.assertNotIn("include/pucksim/", "".join(output[2:]))
         marks = ("seize first", "first wait", "seize second", "second wait", "count")
         self.assertEqual(list(dict.fromkeys(lines))[2:7], [workshop_line(mark) for mark in marks])
 

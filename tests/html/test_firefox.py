@@ -68,5 +68,6 @@ class Firefox(ProgramTest):
     def test_every_view_is_drawn(self):
         self.call("quarry", "--sweep", "large=2,3", "--warmup", 0, "--until", 450, "--html", "page.html")
         self.assertEqual(self.tour(self.folder / "page.html"),
-                         {"errors": [], "charts": [True], "scenarios": ["large=2", "large=3"], "clock": "400 min",
+                         {"errors": [], "charts": [True], "scenarios": ["large=2", "large=3"],
+                          "clock": "Mon 1 Mar 2027 06:40",
                           "vehiclesInSight": 6, "hasTokens": True, "timeline": [True]})
