@@ -11,6 +11,7 @@
 #include "../debug/gdb_link.hpp"
 #include "repeat_command.hpp"
 #include "study_layout.hpp"
+#include "typed_date.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -83,6 +84,7 @@ public:
         if (request_.batches && given_.has_replications)
             throw StudyError("--batches cuts up one run, so it does not go with --replications");
         lay_out_study(model_, given_, request_);
+        for (const auto& convert : date_conversions_) convert();
         if (unrepeatable_) request_.study.check_repeats = false;
         for (const auto& [path, kind] : output_options)
             if (request_.*path == "/dev/stdout") request_.*path = "-";
@@ -111,9 +113,6 @@ private:
     }
     static Take append_to(std::vector<std::string>& list) {
         return [&list](const std::string& text) { list.push_back(text); };
-    }
-    Take time_to(auto& field) const {
-        return [&field, unit = request_.study.unit](const std::string& text) { field = parse_time(text, unit); };
     }
 
     void add_parameter(const ParameterInfo& parameter) {
@@ -174,6 +173,20 @@ private:
         return owner_of(name).add_flag(name, value, help)->group(group_);
     }
 
+    /// An option that takes a simulated time or a date. A date is converted later, once the scenarios are known.
+    void time_option(const std::string& name, const std::string& help, auto& field) {
+        option(name, "TIME", help, [this, name, &field](const std::string& text) {
+            try {
+                field = parse_time(text, request_.study.unit);
+            } catch (const StudyError&) {
+                const std::optional<DateTime> date = typed_date(text);
+                if (!date) throw;
+                date_conversions_.emplace_back(
+                    [this, name, &field, moment = *date] { field = time_of_date(model_, request_, name, moment); });
+            }
+        });
+    }
+
     /// A flag that patterns may follow.
     void flag(const std::string& name, const std::string& help, bool& value, std::vector<std::string>& patterns) {
         const Take take = [&](const std::string& text) {
@@ -197,9 +210,9 @@ private:
             study.only_replication = count_in("replication", text, 1, Study::most_runs);
             study.precision.clear();
         });
-        option("--warmup", "TIME", fmt::format("Reset the statistics then [{}]", to_string(study.warmup_time())),
-               time_to(study.warmup));
-        option("--until", "TIME", "End each run then" + until, time_to(study.until));
+        time_option("--warmup", fmt::format("Reset the statistics then [{}]", to_string(study.warmup_time())),
+                    study.warmup);
+        time_option("--until", "End each run then" + until, study.until);
         repeatable("--sweep", "NAME=VALUES", "Such as x=1,2,5 or x=1..8 or x=0.5..2:0.25; several make a grid",
                    [&](auto& text) { given_.sweeps.push_back(parse_sweep(text, model_)); });
         option("--scenarios", "FILE", "TOML, with a table of parameter values for each",
@@ -291,13 +304,14 @@ private:
         option("--map-picture", "FILE,W,S,E,N",
                "Draw the map over this PNG or JPEG, whose edges have those coordinates",
                [&](auto& text) { page.picture = parse_map_picture(text); });
-        option("--replay-scenario", "NAME", "Of the run to replay [the first]", assign_to(page.scenario));
+        option("--replay-scenario", "NAME", "Of the run to replay [the best, or else the first]",
+               assign_to(page.scenario));
         option("--replay-replication", "K", "Of the run to replay [the first]",
                [&](auto& text) { page.replication = count_in("replay-replication", text, 1, Study::most_runs); });
         repeatable("--replay-follow", "NAME", "Follow only this element, group or puck, for a longer replay",
                    append_to(page.follow));
-        option("--replay-from", "TIME", "Begin the replay then [0]", time_to(page.from));
-        option("--replay-until", "TIME", "End it then [when the page is full]", time_to(page.until));
+        time_option("--replay-from", "Begin the replay at this time or date [0]", page.from);
+        time_option("--replay-until", "End it then [when the page is full]", page.until);
     }
 
     void add_debugging_options() {
@@ -312,8 +326,8 @@ private:
                assign_to(request_.trace));
         option("--trace-format", "NAME", "text, csv or json, whatever the file is called",
                [&](auto& text) { request_.trace_format = trace_format_in(text); });
-        option("--trace-from", "TIME", "Leave out what comes before", time_to(trace.from));
-        option("--trace-until", "TIME", "Leave out what comes then or after", time_to(trace.until));
+        time_option("--trace-from", "Leave out what comes before", trace.from);
+        time_option("--trace-until", "Leave out what comes then or after", trace.until);
         repeatable("--trace-puck", "NAME",
                    "Keep only what involves these, as NAME or #ID; a NAME may be a group or have wildcards",
                    append_to(trace.pucks));
@@ -338,6 +352,7 @@ private:
     bool unrepeatable_ = false;
     std::vector<std::string> names_;
     GivenStudy given_;
+    std::vector<std::function<void()>> date_conversions_;
 };
 
 }  // namespace

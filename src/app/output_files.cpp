@@ -19,11 +19,9 @@ namespace {
 void write_page(std::ostream& out, const StudyOutcome& outcome) {
     HtmlOptions options = outcome.request.html_options;
     options.findings = outcome.findings;
-    if (outcome.search) {
-        // The command leaves out the program's folder, since the page goes to other people.
+    // The command leaves out the program's folder, since the page goes to other people.
+    if (outcome.search)
         options.findings.command = outcome.command_of_best(std::filesystem::path{outcome.request.program}.filename());
-        if (!options.scenario) options.scenario = outcome.search->best;
-    }
     write_html(out, outcome.model, outcome.result, options);
     std::cerr << replay_warning(outcome.result, options);
 }

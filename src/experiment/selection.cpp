@@ -59,7 +59,7 @@ std::vector<LimitVerdict> check_requirements(const StudyResult& result) {
             if (!required.is_upper()) std::swap(near, far);
             if (!required.admits(far))
                 verdicts[i] = std::max(verdicts[i], std::isnan(near) || required.admits(near) ? LimitVerdict::undecided
-                                                                                              : LimitVerdict::broken);
+                                                                                              : LimitVerdict::missed);
         }
     }
     for (std::size_t i = 0; i < scenarios.size(); ++i)

@@ -54,7 +54,8 @@ Json findings_data(const StudyResult& result, const Findings& findings) {
               {"verdicts", Json::array()},
               {"sensitivity", sensitivity_data(findings.sensitivity)}};
     for (const MetricLimit& limit : result.study.require)
-        data["requirements"].push_back({{"metric", limit.metric}, {"text", limit.text()}});
+        data["requirements"].push_back(
+            {{"metric", limit.metric}, {"relation", limit.relation}, {"limit", limit.limit}});
     for (const LimitVerdict verdict : findings.verdicts)
         data["verdicts"].push_back(Json::array(
             {result.scenarios[data["verdicts"].size()].scenario.name, limit_verdict_words[static_cast<int>(verdict)]}));

@@ -27,7 +27,9 @@ struct ChosenRun {
 }
 
 ChosenRun choose_run(const StudyResult& result, const HtmlOptions& options) {
-    const ScenarioResult* named = options.scenario ? &result[*options.scenario] : nullptr;
+    std::optional<std::string> name = options.scenario;
+    if (!name && options.findings.ranking) name = options.findings.ranking->best;
+    const ScenarioResult* named = name ? &result[*name] : nullptr;
     for (const ScenarioResult& scenario : result.scenarios) {
         if (named != nullptr && named != &scenario) continue;
         for (const Replication& run : scenario.replications) {

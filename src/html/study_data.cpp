@@ -182,6 +182,8 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
     Json parameters = Json::array();
     for (const ParameterInfo& parameter : model.parameters())
         parameters.push_back({{"name", parameter.name}, {"help", parameter.help}});
+    // The result of a search has only the finalists, but a run of any candidate may have failed.
+    const StudyResult& all_runs = options.findings.search != nullptr ? options.findings.search->tried : result;
     return {{"model", result.model},
             {"about", model.about()},
             {"version", page_version()},
@@ -205,8 +207,8 @@ Json study_data(const Model& model, const StudyResult& result, const HtmlOptions
             {"findings", findings_data(result, options.findings)},
             {"scenarioCount", result.scenarios.size()},
             {"warnings", notes},
-            {"failureCount", result.failures()},
-            {"failures", failures_data(result)}};
+            {"failureCount", all_runs.failures()},
+            {"failures", failures_data(all_runs)}};
 }
 
 }  // namespace pucksim::detail

@@ -66,7 +66,8 @@ std::vector<FigureTable> figure_tables(std::span<const Columns> scenarios, const
 
 std::string_view verdict_on(const Estimate& estimate, const OutputOptions& output) {
     if (!output.at_least && !output.at_most) return {};
-    const double margin = estimate.count == 1 ? 0 : estimate.half_width;
+    if (estimate.count == 1) return "undecided";
+    const double margin = estimate.half_width;
     const double least = output.at_least.value_or(-Range::unbounded);
     const double most = output.at_most.value_or(Range::unbounded);
     if (estimate.mean - margin >= least && estimate.mean + margin <= most) return "met";

@@ -87,7 +87,8 @@ std::string remark_on(const Estimate& estimate, const OutputOptions* output) {
     const std::string target = !output->at_most    ? fmt::format("at least {:g}", *output->at_least)
                                : !output->at_least ? fmt::format("at most {:g}", *output->at_most)
                                                    : fmt::format("{:g} to {:g}", *output->at_least, *output->at_most);
-    return fmt::format("{}{}target of {} {}", text, text.empty() ? "" : ": ", target, verdict);
+    return fmt::format("{}{}target of {} {}{}", text, text.empty() ? "" : ": ", target, verdict,
+                       estimate.count == 1 ? " after one run" : "");
 }
 
 std::string histogram_text(const std::string& title, const std::vector<Bin>& bins) {

@@ -123,6 +123,6 @@ class Records(ProgramTest):
                          "scenario,replication,finished,class,stay\ntwo,1,1,minor,2.5\nthree,1,0,major,\n")
         three = json.loads(done.stdout)["scenarios"][1]
         self.assertEqual([three["estimates"]["profit"][key] for key in ("mean", "label", "unit", "target")],
-                         [-7, "Profit", "pounds", "missed"])
+                         [-7, "Profit", "pounds", "undecided"])
         self.assertEqual(three["tables"], [{"name": "stay_by_hour",
                                             "rows": [{"row": "08", "mean": {"mean": 12.5, "half_width": None}}]}])

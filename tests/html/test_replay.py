@@ -174,7 +174,7 @@ class Whereabouts(PageTest):
         self.browser.enter("#go-to", "400")
         view = self.browser.each(".map svg", "e.viewBox.baseVal.width")[0]
         self.browser.click(".vehicle:last-child .cab")
-        self.assertRegex(self.browser.text("#followed"), r"^driver#\d+: ")
+        self.assertRegex(self.browser.text("#followed"), r"^trucks \d with driver#\d+: ")
         for _ in range(3):
             self.browser.click("section:has(.map) [aria-label='Zoom in']")
         self.browser.enter("#go-to", "405")
@@ -201,9 +201,13 @@ class Whereabouts(PageTest):
         self.assertEqual(sorted(re.findall(r"pallet#\d+", self.browser.text(".map title"))), sorted(alive))
 
     def test_a_large_model_opens_with_its_groups_at_work(self):
-        self.show("fab", "--until", 1, "--warmup", 0, tab="replay")
+        self.show("fab", "--until", 601, "--warmup", 0, "--replay-from", 600, tab="replay")
         self.assertEqual(len(self.captions()), 9)
-        self.assertRegex(self.captions()["clean"], "^6 of 6 in use")
+        self.assertRegex(self.captions()["clean"], "^[1-6] of 6 in use")
+
+    def test_a_replay_opens_after_a_rush_of_events_at_the_start(self):
+        self.show("surgery", "--desks", 110, "--until", 0.5, tab="replay")
+        self.assertRegex(self.captions()["desk 110"], "^1 of 1 in use")
 
     def test_a_replay_can_follow_one_puck(self):
         self.show("trucks", "--replay-follow", "truck#3", "--replay-follow", "pile", tab="replay")

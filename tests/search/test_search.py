@@ -58,7 +58,7 @@ class Decisions(ProgramTest):
         found = self.json(*sweep, "--require", "opening>=2")
         self.assertEqual(found["best"]["parameters"]["opening"], "2")
         self.assertEqual([(one["requirements"], one["differences"]["opening"]["mean"]) for one in found["scenarios"]],
-                         [("broken", -2), ("met", -1), ("met", 0), ("met", 1)])
+                         [("missed", -2), ("met", -1), ("met", 0), ("met", 1)])
         text = self.out("study", *sweep, "--require", "opening>9")
         self.assertRegex(text, r"minus the baseline\n +opening=1 .* -2")
         self.assertIn("No scenario was found that meets the requirements", text)

@@ -10,7 +10,7 @@
 namespace pucksim {
 
 /// Whether a scenario's means are within limits, with the study's confidence.
-enum class LimitVerdict { met, undecided, broken };
+enum class LimitVerdict { met, undecided, missed };
 
 /// Tests each scenario against all the limits in `study.require`. The chance that any scenario is wrongly said to meet
 /// them is at most 1 minus the confidence. A scenario with a failed run is never said to meet them.
@@ -32,7 +32,7 @@ BestScenarios select_best(const StudyResult& result, std::string_view metric, Be
 
 namespace detail {
 
-inline constexpr std::string_view limit_verdict_words[] = {"met", "undecided", "broken"};
+inline constexpr std::string_view limit_verdict_words[] = {"met", "undecided", "missed"};
 
 /// Clopper and Pearson's bounds for the chance of an event. Each is wrong with at most the chance `error`.
 std::pair<double, double> bounds_of_chance(double events, double tries, double error);

@@ -22,7 +22,7 @@ struct MapPicture {
 };
 
 struct HtmlOptions {
-    /// The run to replay. By default it is the first that the result has.
+    /// The run to replay. By default it is the first run of the best scenario in `findings`, or else of the result.
     std::optional<std::string> scenario{};
     std::optional<std::uint64_t> replication{};
     /// The part of the run that is replayed. It ends sooner if the page is full.

@@ -25,7 +25,7 @@ std::vector<FigureTable> figure_tables(std::span<const Columns> scenarios,
                                        const std::vector<std::string>* metrics = nullptr);
 
 /// Compares an estimate with its output's target. Returns "met", "missed", "undecided" if the confidence interval lies
-/// on both sides of the target, or an empty text if there is no target.
+/// on both sides of the target or there is no interval, or an empty text if there is no target.
 std::string_view verdict_on(const Estimate& estimate, const OutputOptions& output);
 
 }  // namespace pucksim::detail

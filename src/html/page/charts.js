@@ -100,14 +100,14 @@ export function levelChart(series, colour, replay, clock) {
 }
 
 /**
- * An open bin at either end is drawn as wide as its neighbour.
+ * An open bin at either end is drawn as wide as its neighbour. If all values are equal, their bin is widened to show.
  * @param {number[][]} bins Each has its low, its high and its weight.
  * @param {string} title Of the values. @param {string} colour
  */
 export function histogram(bins, title, colour) {
   const total = bins.reduce((sum, [, , weight]) => sum + weight, 0);
   const width = bins.map(([low, high]) => high - low).find(Number.isFinite) || 1;
-  const drawn = bins.map(([low, high, y]) => ({
+  const drawn = bins.map(([low, high, y]) => low === high ? {low: low - 1, high: high + 1, y} : ({
     low: low > -Infinity ? low : high - width, high: high < Infinity ? high : low + width, y}));
   const range = (/** @type {number[]} */ [low, high]) => low === -Infinity ? `up to ${readable(high)}`
     : high === Infinity ? `above ${readable(low)}` : `${readable(low)} to ${readable(high)}`;

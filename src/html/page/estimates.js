@@ -1,12 +1,13 @@
 // Looks up and shows the figures of a study. All of them were computed from the values that --csv writes.
 
 import {html} from './dom.js';
-import {percent, readable, spaced, timeText} from './format.js';
+import {percent, precise, readable, spaced, timeText} from './format.js';
 
 /** @typedef {{mean: number, halfWidth: number}} Interval */
 /** @typedef {Interval & {count: number}} Estimate */
 
 const VERDICT_MARKS = {met: '✓', missed: '✗', undecided: '?'};
+const RELATION_WORDS = {'<=': 'at most', '>=': 'at least', '<': 'below', '>': 'above'};
 
 /** @param {Figure | undefined} figure */
 export const numberOf = figure => figure === null ? NaN : Number(figure);
@@ -98,6 +99,17 @@ export class Estimates {
   }
 
   /**
+   * A limit of --require in words, such as “Mean stay” at most 40 minutes.
+   * @param {Requirement} requirement
+   */
+  requirement({metric, relation, limit}) {
+    const format = this.formatOf(metric);
+    const value = format === percent ? `${precise(100 * limit)}%`
+      : (format === readable ? precise : format)(limit);
+    return `“${this.label(metric)}” ${RELATION_WORDS[relation]} ${value} ${this.unit(metric)}`.trim();
+  }
+
+  /**
    * A scenario with a deadlock gets no verdict.
    * @param {Scenario} scenario @param {string} metric
    */
@@ -116,7 +128,8 @@ export class Estimates {
     const target = this.target(scenario, metric);
     if (!target) return false;
     const {text, verdict} = target;
-    const words = inFull ? `Target of ${text}: ${verdict || 'no verdict'}` : verdict || '';
+    const reason = verdict && this.of(scenario, metric).count === 1 ? ' after one run' : '';
+    const words = inFull ? `Target of ${text}: ${verdict || 'no verdict'}${reason}` : verdict || '';
     return html('span', {class: `verdict ${verdict || ''}`, title: `The target is ${text}`},
       verdict ? `${VERDICT_MARKS[verdict]} ${words}` : words);
   }

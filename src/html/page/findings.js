@@ -18,7 +18,7 @@ const listed = (lead, names) => names.length > 0 && html('p', {}, `${lead}: ${na
 /** @param {Estimates} estimates */
 export function answer(estimates) {
   const {scenarios, findings: {ranking, search, requirements, verdicts}} = estimates.study;
-  const required = requirements.map(({text}) => text).join(' and ');
+  const required = requirements.map(one => estimates.requirement(one)).join(' and ');
   if (!ranking || (scenarios.length === 1 && !search)) {
     const met = verdicts.filter(([, verdict]) => verdict === 'met').length;
     return verdicts.length > 0 && html('div', {id: 'answer', class: `card answer${met > 0 ? '' : ' none'}`},
@@ -100,7 +100,7 @@ export function sensitivity(estimates) {
         ...quantiles.map((quantile, i) => fact(['5% of samples are below', 'The median', '95% are below'][i],
           withEnds(quantile, estimates.formatOf(metric)))),
         ...scenario.chancesOfFailing.map((chance, i) =>
-          fact(`Chance that ${requirements[i].text} fails`, withEnds(chance, percent))))),
+          fact(`Chance that ${estimates.requirement(requirements[i])} is missed`, withEnds(chance, percent))))),
       varies ? table('effects', ['Input', 'Share of the variance', 'Rank correlation'],
         effects.map(([input, share, correlation]) => [input, shareCell(share), numberOf(correlation)]),
         `what matters to ${metric}`) : note('It is the same in every sample.'));

@@ -1,6 +1,6 @@
 // Vehicles with their states, belts with their items, and tanks with their levels, at the cursor.
 
-import {html, section} from './dom.js';
+import {button, html, section} from './dom.js';
 import {counted, readable} from './format.js';
 import {STATES, VEHICLE_STATES} from './states.js';
 
@@ -60,9 +60,13 @@ function tankGauge(recording, {name, low, high, track}) {
 export function vehicleList(recording) {
   const {vehicles} = recording.replay.positions;
   if (vehicles.length === 0 || vehicles.length > MOST_VEHICLES_LISTED) return false;
-  const rows = vehicles.map(({fleet, number, type, capacity, track}) => {
+  const rows = vehicles.map(vehicle => {
+    const {fleet, number, type, capacity, track} = vehicle;
     const [mark, doing, load] = [html('i'), html('span'), html('small')];
+    const row = button('', () => recording.followVehicle(vehicle), {title: 'Follow this vehicle'});
+    row.append(mark, html('b', {}, `${fleet} ${number} `, html('small', {}, type)), doing, load);
     recording.listeners.push(() => {
+      row.classList.toggle('followed', recording.vehicleInSight() === vehicle);
       const course = recording.courseOf(track);
       if (!course) return;
       const [, , state, , , , , , cargo] = course;
@@ -70,7 +74,7 @@ export function vehicleList(recording) {
       doing.textContent = VEHICLE_STATES[state].label;
       load.textContent = `${readable(cargo)} of ${readable(capacity)}`;
     });
-    return html('div', {}, mark, html('b', {}, `${fleet} ${number} `, html('small', {}, type)), doing, load);
+    return row;
   });
   return section('Vehicles', [], html('div', {id: 'vehicles', class: 'card'}, ...rows));
 }

@@ -20,8 +20,8 @@ const SHRINKS_BELOW = 0.85;
 
 /** A vehicle on the map. */
 class Marker {
-  /** @param {Vehicle} vehicle @param {number} size */
-  constructor(vehicle, size) {
+  /** @param {Vehicle} vehicle @param {number} index Among the vehicles of all networks. @param {number} size */
+  constructor(vehicle, index, size) {
     this.vehicle = vehicle;
     this.size = size;
     this.tooltip = svg('title');
@@ -29,16 +29,17 @@ class Marker {
     this.body = svg('g', {}, svg('rect', {class: 'bed', x: -14, y: -7, width: 20, height: 14, rx: 2}), this.cargo,
       svg('path', {class: 'cab', d: 'M7.5,-6 h4 q3,1 3,4 v4 q0,3 -3,4 h-4 z'}));
     this.label = svg('text', {}, String(vehicle.number));
-    this.element = svg('g', {}, this.tooltip, this.body, this.label);
+    this.element = svg('g', {'data-vehicle': index}, this.tooltip, this.body, this.label);
   }
 
-  /** @param {Recording} recording @param {VehicleCourse} course @param {Point & {angle: number}} at */
-  show(recording, [, , state, , , , , , cargo, driver, ...loads], {x, y, angle}) {
+  /**
+   * @param {Recording} recording @param {VehicleCourse} course @param {Point & {angle: number}} at
+   * @param {boolean} isFollowed
+   */
+  show(recording, [, , state, , , , , , cargo, , ...loads], {x, y, angle}, isFollowed) {
     const {fleet, number, type, capacity} = this.vehicle;
     const {label, colour} = VEHICLE_STATES[state];
-    const isFollowed = recording.followed !== 0 && [driver, ...loads].includes(recording.followed);
     this.element.setAttribute('class', `vehicle${isFollowed ? ' followed' : ''}${cargo > capacity / 2 ? ' full' : ''}`);
-    this.element.setAttribute('data-puck', String(loads[0] || driver || ''));
     this.element.setAttribute('style',
       `color: var(--${colour}); transform: translate(${x}px, ${y}px) scale(var(--pixel))`);
     this.body.setAttribute('transform', `rotate(${angle * 180 / Math.PI}) scale(${this.size})`);
@@ -46,7 +47,6 @@ class Marker {
     this.label.setAttribute('transform', `translate(${-4 * Math.cos(angle)} ${3.5 - 4 * Math.sin(angle)})`);
     const carried = loads.map(load => recording.puck(load).label).join(', ') || readable(cargo);
     this.tooltip.textContent = `${fleet} ${number}${type && ` (${type})`}: ${label}${cargo ? `, with ${carried}` : ''}`;
-    return isFollowed;
   }
 }
 
@@ -128,7 +128,8 @@ function mapOf(recording, index, backdrop) {
   if (vehicles.length === 0) return false;
   const drawing = drawMap(network, backdrop);
   const smallest = Math.min(...vehicles.map(({capacity}) => capacity));
-  const markers = vehicles.map(vehicle => new Marker(vehicle, Math.min(1.2, (vehicle.capacity / smallest) ** 0.25)));
+  const markers = vehicles.map(vehicle =>
+    new Marker(vehicle, all.indexOf(vehicle), Math.min(1.2, (vehicle.capacity / smallest) ** 0.25)));
   const loads = svg('g');
   drawing.picture.append(loads, ...markers.map(({element}) => element));
   const viewport = new Viewport(drawing.picture, drawing.size, recording);
@@ -143,7 +144,9 @@ function mapOf(recording, index, backdrop) {
     key.replaceChildren(legend(states.map(state => ({colour: VEHICLE_STATES[state].colour,
       label: `${placed.filter(({course}) => course[2] === state).length} ${VEHICLE_STATES[state].label}`}))));
     for (const {element} of markers) element.style.display = 'none';
-    return placed.filter(({marker, course, at}) => marker.show(recording, course, at)).pop()?.at;
+    const followed = recording.vehicleInSight();
+    for (const {marker, course, at} of placed) marker.show(recording, course, at, marker.vehicle === followed);
+    return placed.find(({marker}) => marker.vehicle === followed)?.at;
   }
   recording.listeners.push(() => {
     const followed = show();

@@ -52,6 +52,8 @@ export class Recording {
     this.time = this.start;
     /** The id of the puck that the views keep in sight, or 0. */
     this.followed = 0;
+    /** @type {Vehicle | undefined} A vehicle that was clicked. Its first load or its driver is then followed. */
+    this.followedVehicle = undefined;
     /** @type {(() => void)[]} */
     this.listeners = [];
   }
@@ -118,8 +120,29 @@ export class Recording {
 
   /** @param {number} puck Its id, or 0 for none. */
   follow(puck) {
-    this.followed = puck;
+    [this.followed, this.followedVehicle] = [puck, undefined];
     this.moveCursor(this.frame, this.time);
+  }
+
+  /** @param {Vehicle} vehicle */
+  followVehicle(vehicle) {
+    this.followedVehicle = vehicle;
+    this.moveCursor(this.frame, this.time);
+  }
+
+  /**
+   * The loads of a vehicle at the cursor, and then its driver.
+   * @param {Vehicle} vehicle
+   */
+  pucksOn({track}) {
+    const [driver, ...loads] = this.courseOf(track)?.slice(9) || [];
+    return [...loads, driver].filter(Boolean);
+  }
+
+  /** The vehicle that was clicked, or else the vehicle that the followed puck drives or rides on. */
+  vehicleInSight() {
+    return this.followedVehicle ||
+      this.replay.positions.vehicles.find(vehicle => this.pucksOn(vehicle).includes(this.followed));
   }
 
   /** @param {number} time */
@@ -138,6 +161,7 @@ export class Recording {
   moveCursor(frame, time) {
     this.frame = frame;
     this.time = time;
+    if (this.followedVehicle) this.followed = this.pucksOn(this.followedVehicle)[0] || 0;
     for (const listener of this.listeners) listener();
   }
 }

@@ -7,12 +7,27 @@ import {gaugeView, vehicleList} from './gauges.js';
 import {insideView} from './inside.js';
 import {mapViews} from './map.js';
 import {Recording} from './recording.js';
+import {VEHICLE_STATES} from './states.js';
 import {timelineView} from './timeline.js';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 10, 30, 100];
 const FRAMES_A_SECOND = 8;
 const MOST_OPENING_FRAMES = 100;
 const SCRUB_STEPS = 100000;
+
+/**
+ * What is followed, and what it is doing. A puck on a vehicle is described by what the vehicle is doing.
+ * @param {Recording} recording
+ */
+function followedText(recording) {
+  const puck = recording.puck(recording.followed);
+  const vehicle = recording.vehicleInSight();
+  const course = vehicle && recording.courseOf(vehicle.track);
+  if (!vehicle || !course)
+    return `${puck.label}: ${recording.spanAt(puck, recording.frame)?.state.label || 'not in sight'}`;
+  const rider = recording.followed === 0 ? '' : ` with ${puck.label}`;
+  return `${vehicle.fleet} ${vehicle.number}${rider}: ${VEHICLE_STATES[course[2]].label}`;
+}
 
 /** @param {Recording} recording */
 function controls(recording) {
@@ -77,10 +92,8 @@ function controls(recording) {
   const eventNumber = html('small', {id: 'event'});
   recording.listeners.push(() => {
     scrub.valueAsNumber = length > 0 ? SCRUB_STEPS * (recording.time - recording.start) / length : 0;
-    const puck = recording.puck(recording.followed);
-    const doing = recording.spanAt(puck, recording.frame)?.state.label || 'not in sight';
-    followed.hidden = recording.followed === 0;
-    followed.textContent = `${puck.label}: ${doing} ×`;
+    followed.hidden = recording.followed === 0 && !recording.followedVehicle;
+    followed.textContent = `${followedText(recording)} ×`;
     clock.textContent = recording.clock.text(recording.time);
     eventNumber.textContent = `event ${readable(frames[recording.frame][1])}`;
   });

@@ -17,12 +17,14 @@ const MOST_CARDS = 12;
 const CARDS_UNDER_A_TABLE = 3;
 const MOST_NAMED = 5;
 const NEARLY_FULL = 0.8;
+const ROUNDING_ERROR = 1e-9;
 const SHARE_ROLES = ['share', 'broken_share'];
 const CARD_ROLES = ['utilisation', 'mean_wait', 'mean_queue', 'mean_contents', ...SHARE_ROLES];
 const LINE_ROLES = ['mean_queue', 'max_queue', 'gave_up'];
 const CONTENTS_ROLES = ['mean_stay', 'mean_contents', 'max_contents', 'mean_level', 'mean'];
 // Figures of the library's own that have no role, but belong on a card.
 const LINE_EXTRAS = ['served', 'p95_wait', 'max_wait', 'balks'];
+const FLEET_EXTRAS = ['delivered', 'cargo_delivered', 'distance'];
 const CONTENTS_EXTRAS = ['entries', 'p95_time', 'max_time', 'min', 'max'];
 const RANKING_COLUMNS =
   ['members', 'utilisation', 'mean_queue', 'mean_wait', 'blocked_share', 'broken_share', 'mean_contents'];
@@ -30,6 +32,7 @@ const RANKING_COLUMNS =
 const SHARE_COLOURS = {
   busy: 'busy', idle: 'idle', broken: 'broken', off_shift: 'off',
   starved: 'idle', blocked: 'blocked', setup: 'setup', filled: 'busy', free: 'idle', the_rest: 'idle',
+  throttled: 'blocked',
 };
 /** A fleet's shares have the words and the colours of its vehicles on the map. */
 const FLEET_SHARES = new Map(VEHICLE_STATES.flatMap(state => state.share ? [[state.share, state]] : []));
@@ -60,50 +63,80 @@ function elementsOf(estimates, scenario, withHidden) {
 const isGroup = figures => figures.some(({label}) => label === 'members');
 
 /**
+ * The mean of one of the element's figures, or 0 if it has no such figure.
+ * @param {Reported} element @param {string} wanted
+ */
+const figureOf = ({figures}, wanted) => figures.find(({label}) => label === wanted)?.mean || 0;
+
+/**
+ * Whether this is a fleet whose drivers each take a vehicle once and keep it. A driver may wait for the first shift,
+ * but never for another driver, so the fleet's queue means nothing.
+ * @param {Reported} element
+ */
+const isKeptByDrivers = element => figureOf(element, 'vehicles') > 0 && figureOf(element, 'max_contents') === 0 &&
+  ['served', 'still_waiting', 'gave_up'].reduce((sum, label) => sum + figureOf(element, label), 0) <=
+    figureOf(element, 'vehicles');
+
+/**
  * How hard the element works. A belt that is full because it is blocked is not at work.
  * @param {Reported} element
  */
-function loadOf({figures, mean}) {
-  const blocked = figures.find(({label}) => label === 'blocked_share');
-  return Math.min(mean('utilisation'), 1 - (blocked?.mean || 0));
+const loadOf = element => Math.min(element.mean('utilisation'), 1 - figureOf(element, 'blocked_share'));
+
+/**
+ * The elements whose queues are longer than that of the busiest. If pucks wait for room in the busiest, the queues of
+ * elements that are blocked more than they work count as its own.
+ * @param {Reported} busiest @param {Reported[]} elements
+ */
+function longerQueues(busiest, elements) {
+  const heldUp = figureOf(busiest, 'entry_mean_queue') === 0 ? []
+    : elements.filter(element => element !== busiest && figureOf(element, 'blocked_share') > loadOf(element));
+  const own = heldUp.reduce((sum, {queue}) => sum + queue, busiest.queue);
+  return elements.filter(({queue}) => queue > own);
 }
 
 /**
- * The bottleneck is the most utilised of the elements that anyone had to wait for. If that element has time to spare
- * and another has a longer queue, none is named. The longer queue may be customers who lack stock, but it may also be
- * idle servers who lack work, and no figure tells those apart.
+ * The bottleneck is the most utilised of the elements that anyone had to wait for. If that element has time to spare,
+ * none is named in two cases. Another element may have a longer queue, which may be customers who lack stock or idle
+ * servers who lack work. Or a fleet that its drivers keep may be nearly always at work, and so limit all the rest.
  * @param {Reported[]} elements
  * @returns {{bottleneck?: Reported, doubt?: string}}
  */
 function bottleneckOf(elements) {
-  const busiest = elements
+  const queued = elements.filter(element => !isKeptByDrivers(element));
+  const busiest = queued
     .filter(element => loadOf(element) > 0 && (element.queue > 0 || element.mean('mean_wait') > 0))
     .sort((a, b) => loadOf(b) - loadOf(a)).shift();
   if (!busiest || loadOf(busiest) >= NEARLY_FULL) return {bottleneck: busiest};
-  const longer = elements.filter(({queue}) => queue > busiest.queue);
-  if (longer.length === 0) return {bottleneck: busiest};
+  const longer = longerQueues(busiest, queued);
+  const fleet = elements.find(element => isKeptByDrivers(element) && loadOf(element) >= NEARLY_FULL);
+  if (longer.length === 0 && !fleet) return {bottleneck: busiest};
   const names = longer.slice(0, MOST_NAMED).map(({name}) => name).join(', ');
+  const objection = fleet ? `the fleet ${fleet.name}, which has no queue, is at ${percent(fleet.mean('utilisation'))}`
+    : `the queue is longer at ${names}${longer.length > MOST_NAMED ? ' and others' : ''}`;
   return {
     doubt: `No bottleneck is clear. Of those with a queue, ${busiest.name} is the most utilised, at ` +
-      `${percent(busiest.mean('utilisation'))}, but the queue is longer at ${names}` +
-      `${longer.length > MOST_NAMED ? ' and others' : ''}.`,
+      `${percent(busiest.mean('utilisation'))}, but ${objection}.`,
   };
 }
 
 /** @param {Reported} element */
 function timeSplit({figures, mean}) {
-  let shares = figures.filter(({role}) => SHARE_ROLES.includes(role))
+  const shares = figures.filter(({role}) => SHARE_ROLES.includes(role))
     .map(figure => ({state: figure.label.replace(/_share$/, ''), share: figure.mean}));
+  let unused = 'the_rest';
   // A group has only its utilisation and its broken share.
   if (!figures.some(({role}) => role === 'share')) {
-    const [used, unused] = figures.some(({role}) => role === 'contents') ? ['filled', 'free']
-      : ['busy', isGroup(figures) ? 'the_rest' : 'idle'];
-    const rest = shares.reduce((left, {share}) => left - (share || 0), 1 - mean('utilisation'));
-    shares = [{state: used, share: mean('utilisation')}, ...shares, {state: unused, share: rest}];
+    const hasContents = figures.some(({role}) => role === 'contents');
+    shares.unshift({state: hasContents ? 'filled' : 'busy', share: mean('utilisation')});
+    unused = hasContents ? 'free' : isGroup(figures) ? unused : 'idle';
   }
+  // Shares need not cover all the time. A RateFlow reports only how long it was throttled.
+  if (shares.some(({share}) => share >= 0))
+    shares.push({state: unused, share: shares.reduce((left, {share}) => left - (share || 0), 1)});
   const spare = OTHER_COLOURS.filter(colour => !shares.some(({state}) => SHARE_COLOURS[state] === colour));
   const isFleet = shares.some(({state}) => state === 'fetching');
-  const segments = shares.filter(({share}) => share > 1e-12).map(({state, share}, i) => {
+  const segments = shares.filter(({share}) => share > ROUNDING_ERROR).map(({state, share}, i) => {
     const colour = Object.keys(SHARE_COLOURS).includes(state) ? SHARE_COLOURS[state] : spare.shift() || seriesColour(i);
     const look = (isFleet && FLEET_SHARES.get(state)) || {label: spaced(state), colour};
     return {share, label: `${look.label} ${percent(share)}`, colour: look.colour};
@@ -115,9 +148,12 @@ function timeSplit({figures, mean}) {
 }
 
 /** @param {Estimates} estimates @param {Scenario} scenario @param {Reported} element */
-function headlines(estimates, scenario, {figures, mean}) {
-  const hasLine = !Number.isNaN(mean('mean_wait'));
-  const isHeadline = (/** @type {Figure} */ {role, line, label}) => role === 'utilisation' || role === 'mean_wait' ||
+function headlines(estimates, scenario, element) {
+  const {figures, mean} = element;
+  const [isFleet, isKept] = [figureOf(element, 'vehicles') > 0, isKeptByDrivers(element)];
+  const hasLine = !isKept && !Number.isNaN(mean('mean_wait'));
+  const isHeadline = (/** @type {Figure} */ {role, line, label}) => role === 'utilisation' ||
+    (role === 'mean_wait' && !isKept) || (isFleet && FLEET_EXTRAS.includes(label)) ||
     (hasLine ? LINE_EXTRAS : CONTENTS_EXTRAS).includes(label) ||
     (hasLine ? line === 'main' && LINE_ROLES.includes(role) : CONTENTS_ROLES.includes(role));
   const shown = figures.filter(figure => isHeadline(figure) &&
@@ -177,7 +213,8 @@ export function resources(estimates, replay) {
   const {study} = estimates;
   const replayed = study.scenarios.findIndex(({name}) => replay !== null && name === replay.scenario);
   const content = html('div', {class: 'stack'});
-  let index = Math.max(0, replayed);
+  const best = study.scenarios.findIndex(({name}) => name === study.findings.ranking?.best);
+  let index = Math.max(0, replayed < 0 ? best : replayed);
   let withHidden = false;
   function show() {
     const scenario = study.scenarios[index];
@@ -190,7 +227,7 @@ export function resources(estimates, replay) {
     function cardOf(element) {
       const node = replay && replay.nodes.find(({name, kind}) => name === element.name && !kind.startsWith('('));
       const group = replay && replay.groups.find(({name}) => name === element.name);
-      const levels = index === replayed && (group || node)?.history;
+      const levels = index === replayed && !isKeptByDrivers(element) && (group || node)?.history;
       const charts = replay && levels ? history(study, replay, levels) : false;
       return html('article',
         {class: `card resource${charts ? ' charted' : ''}${element === bottleneck ? ' bottleneck' : ''}`},

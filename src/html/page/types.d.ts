@@ -52,10 +52,12 @@ interface Sensitivity {
   chancesOfFailing: Bounded[];
 }
 
+interface Requirement { metric: string, relation: '<=' | '>=' | '<' | '>', limit: number }
+
 interface Findings {
   ranking: {metric: string, goal: string, best: string | null, rivals: string[], undecided: string[]} | null;
   search: Search | null;
-  requirements: {metric: string, text: string}[];
+  requirements: Requirement[];
   verdicts: [scenario: string, verdict: string][];
   sensitivity: Sensitivity[];
 }

@@ -1,4 +1,4 @@
-// A window on a drawing, which is dragged and zoomed. A click on anything with `data-puck` follows that puck.
+// A window on a drawing, which is dragged and zoomed. A click follows whatever has `data-puck` or `data-vehicle`.
 
 import {button, html} from './dom.js';
 import {onPointer} from './pointer.js';
@@ -28,7 +28,9 @@ export class Viewport {
       (across, down) => this.show({x: this.centre.x - across / this.scale, y: this.centre.y - down / this.scale}),
       (_, target) => {
         const puck = target instanceof Element && target.closest('[data-puck]')?.getAttribute('data-puck');
+        const vehicle = target instanceof Element && target.closest('[data-vehicle]')?.getAttribute('data-vehicle');
         if (puck) recording.follow(Number(puck));
+        if (vehicle) recording.followVehicle(recording.replay.positions.vehicles[Number(vehicle)]);
       });
     this.element.addEventListener('wheel', event => {
       if (!event.ctrlKey && !event.metaKey) return;
