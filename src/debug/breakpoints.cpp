@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <cmath>
+#include <limits>
 
+#include <pucksim/flow/rate_level.hpp>
 #include <pucksim/kernel/calendar.hpp>
 #include <pucksim/text/spelling.hpp>
 
@@ -21,13 +23,21 @@ bool is_variable(const Element& element) {
     return kind == "control" || kind == "level";
 }
 
+double precision_of(double number) { return std::abs(number) * std::numeric_limits<double>::epsilon(); }
+
+const RateLevel* as_tank(const Element* element) { return dynamic_cast<const RateLevel*>(element); }
+
 Breakpoint on_element(const Element& element) {
     return {Breakpoint::Kind::element, "when anything happens to " + element.label(), element.name()};
 }
 
 /// An empty name means the element's value. The name "waiting" means the length of its line, as in a model's code.
 std::optional<double> metric_of(const Element& element, std::string_view name) {
-    if (const std::string value = element.value_text(); name.empty() && !value.empty()) return parse_number(value);
+    if (const std::string value = element.value_text(); name.empty() && !value.empty()) {
+        // The number may be followed by words, as in "2 at a rate of 0.5".
+        const double number = parse_number(value.substr(0, value.find(' ')));
+        if (!std::isnan(number) || is_variable(element)) return number;
+    }
     for (const Metric& metric : element.summary().metrics)
         if (metric.name == name || (name.empty() && metric.role == Metric::Role::level) ||
             (name == "waiting" && metric.role == Metric::Role::waiting))
@@ -43,7 +53,22 @@ ShortText::ShortText(std::string_view text) : size_(text.copy(letters_.data(), l
 
 double figure_of(const Breakpoint& condition, const Inspector& inspector) {
     const Element* element = inspector.element_called(std::string{condition.name.view()});
+    if (const RateLevel* tank = as_tank(element); tank != nullptr && condition.follows_tank) {
+        // A tank may pass a value between two ticks, so it counts as equal to the value while it is that close.
+        const bool tests_equality = condition.relation.less == condition.relation.greater;
+        const double step = std::abs(tank->net_rate()) / Time::ticks_per_unit + precision_of(condition.number);
+        return tests_equality && std::abs(tank->value() - condition.number) <= step ? condition.number : tank->value();
+    }
     return (element != nullptr ? metric_of(*element, condition.detail.view()) : std::nullopt).value_or(NAN);
+}
+
+Time next_crossing(const Breakpoint& condition, const Inspector& inspector, Time now) {
+    const RateLevel* tank = as_tank(inspector.element_called(std::string{condition.name.view()}));
+    if (tank == nullptr || tank->net_rate() == 0) return Time::never();
+    const double way = condition.number - tank->value();
+    const double time = std::max(std::abs(way), precision_of(condition.number)) / std::abs(tank->net_rate());
+    if (way * tank->net_rate() < 0 || double{now} + time >= Time::most_units) return Time::never();
+    return now + std::max(Time{time}, Time::from_ticks(1));
 }
 
 std::string Breakpoint::announcement(const Happening* happening) const {
@@ -70,7 +95,7 @@ bool Breakpoint::is_hit_by(const Happening& happening) {
             return happening.amount ? *happening.amount == number
                                     : text.size() >= 2 && text.substr(1, text.size() - 2) == detail.view();
         case Kind::condition:
-            if (detail.view().empty()) return is_set && becomes_true(happening.amount.value_or(NAN));
+            if (detail.view().empty() && !follows_tank) return is_set && becomes_true(happening.amount.value_or(NAN));
             is_untested = is_untested || is_element;
             return false;
         default: return false;
@@ -101,10 +126,11 @@ std::string Breakpoints::add_break(const std::string& place, const Inspector& in
         (mark != std::string::npos && parse_whole(place.substr(mark + 1)) > 0))
         return for_puck(place);
     if (place.find_first_of("<=>") != std::string::npos) return add_condition(place, inspector);
+    const bool is_date = starts_with_date(place);
     if (const std::size_t colon = place.rfind(':');
-        colon != std::string::npos && colon > 0 && std::isnan(parse_number(place.substr(0, colon))))
+        !is_date && colon != std::string::npos && colon > 0 && std::isnan(parse_number(place.substr(0, colon))))
         return add_line(place, inspector);
-    if (place.find_first_of("0123456789.-") == 0) {
+    if (is_date || place.find_first_of("0123456789.-") == 0) {
         const Time time = inspector.time_in(place);
         return add({.kind = Kind::time,
                     .description = "at time " + time_and_date(inspector.simulation(), time),
@@ -158,7 +184,8 @@ std::string Breakpoints::add_condition(const std::string& words, const Inspector
                 .name = element->name(),
                 .detail = metric,
                 .relation = relation,
-                .number = number_in(value)}) +
+                .number = number_in(value),
+                .follows_tank = as_tank(element) != nullptr && (metric.empty() || metric == "value")}) +
            (relation.holds(*figure, number_in(value))
                 ? " The condition is true already, so the run stops when it next becomes true."
                 : "");
@@ -175,6 +202,8 @@ std::string Breakpoints::add_watch(const std::string& words, const Inspector& in
         return add({Breakpoint::Kind::watch, fmt::format("when {} changes", element->name()), element->name()});
     const std::string value =
         boost::trim_copy_if(rest, [](char letter) { return letter == ' ' || letter == '=' || letter == '"'; });
+    if (!is_variable(*element) && !std::isnan(number_in(value)) && metric_of(*element, ""))
+        return add_condition(element->name() + " == " + value, inspector);
     if (!is_variable(*element) || (!element->value_text().starts_with('"') && std::isnan(number_in(value))))
         throw BadCommand(fmt::format("'{}' is not a value that {} can have. Write: watch NAME, or watch NAME VALUE",
                                      value, element->name()));

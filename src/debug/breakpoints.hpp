@@ -55,6 +55,8 @@ struct Breakpoint {
     long line = 0;
     Relation relation{};
     double number = 0;
+    /// The condition is on the value of a RateLevel, which also changes between events.
+    bool follows_tank = false;
 
     std::int64_t id = 0;
     bool was_true = false;
@@ -91,5 +93,7 @@ private:
 
 /// Returns the figure that a condition tests. It is NaN while there is no such element or metric.
 double figure_of(const Breakpoint& condition, const Inspector& inspector);
+/// For a condition that follows a tank, returns when the tank will reach or leave the bound at its present rate.
+Time next_crossing(const Breakpoint& condition, const Inspector& inspector, Time now);
 
 }  // namespace pucksim::detail

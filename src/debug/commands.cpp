@@ -63,7 +63,7 @@ constexpr Command commands[] = {
      true},
     {"next", "[PUCK]", "run until this puck has run again", [](const Call& c) { c.debugger.follow(c.puck()); }, true},
     {"advance", "", "run to the next clock time", [](const Call& c) { c.debugger.advance(); }, true},
-    {"until", "TIME", "run until the clock reads TIME",
+    {"until", "TIME", "run until the clock reads TIME, which may be a date",
      [](const Call& c) { c.debugger.run_until(c.inspector.time_in(c.argument)); }},
     {"continue", "", "run to a breakpoint or the end; Ctrl-C pauses", [](const Call& c) { c.debugger.resume(); }},
     {"break", "[PLACE]", "stop at a TIME, a puck's NAME or #ID, a FILE:LINE, an element or 'stock < 2'; alone, list",

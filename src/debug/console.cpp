@@ -49,11 +49,11 @@ void Console::after_event(bool has_diverged) {
 
 void Console::handle_hit() {
     std::optional<Search>& search = session_.search;
-    const Moment here{event(), clock()};
+    const RunPoint here{event(), clock()};
     const bool is_searching = search && !search->is_over;
     if (is_searching && here >= search->limit) stop("");
     if (hit_.empty()) return;
-    if (is_searching && here < search->limit && here > Moment{}) search->found = here;
+    if (is_searching && here < search->limit && here > RunPoint{}) search->found = here;
     if (!search || (search->is_over && here >= search->found)) stop(hit_);
     hit_.clear();
 }

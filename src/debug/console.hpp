@@ -10,12 +10,12 @@
 namespace pucksim::detail {
 
 /// A position between two events, given by the number of the last event and the time.
-using Moment = std::pair<std::uint64_t, Time>;
+using RunPoint = std::pair<std::uint64_t, Time>;
 
 /// Going back to a breakpoint takes two replays. The first finds the breakpoint's last hit, and the second stops there.
 struct Search {
-    Moment limit;
-    std::optional<Moment> found{};
+    RunPoint limit;
+    std::optional<RunPoint> found{};
     bool is_over = false;
 };
 

@@ -59,7 +59,7 @@ bool Debugger::wants_pause() {
     if (is_alarm_due()) return false;
     reach_goal_if(event() >= orders_.goal.event);
     for (Breakpoint& condition : breakpoints())
-        if (heeds_breakpoints_ && std::exchange(condition.is_untested, false) &&
+        if (heeds_breakpoints_ && (std::exchange(condition.is_untested, false) || condition.follows_tank) &&
             condition.becomes_true(figure_of(condition, inspector(std::cout))))
             on_hit(condition, nullptr);
     set_alarm();
@@ -70,6 +70,9 @@ void Debugger::set_alarm() {
     const Goal& goal = orders_.goal;
     Time time = heeds_goal_ && goal.time > clock() ? goal.time : Time::never();
     if (heeds_breakpoints_) time = std::min(time, breakpoints().next_time_after(std::max(clock(), goal.after)));
+    for (const Breakpoint& condition : breakpoints())
+        if (heeds_breakpoints_ && condition.follows_tank)
+            time = std::min(time, next_crossing(condition, inspector(std::cout), clock()));
     if (std::exchange(alarm_time_, time) == time) return;
     time == Time::never() ? alarm_.cancel() : alarm_.schedule_in_background(time - clock());
 }
@@ -109,7 +112,8 @@ std::string Debugger::ending() const {
     if (!failure_.empty()) return moment() + "the run has failed" + failure_;
     if (std::uncaught_exceptions() > 0) return moment() + "an exception is leaving the model's function";
     if (const std::vector<Puck> deadlock = view().deadlock_from({}); !deadlock.empty())
-        return moment() + "the run has ended in a deadlock. Try: why " + deadlock.front().label();
+        return fmt::format("{}the run has ended in a deadlock, {}. Try: why {}", moment(),
+                           age_of_deadlock(simulation(), deadlock), deadlock.front().label());
     if (!view().has_stalled()) return moment() + "the run has ended";
     return fmt::format("{}nothing can move, and pucks still wait ({}). Try: pucks", moment(), view().held_up().size());
 }

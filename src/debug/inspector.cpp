@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
+#include <cmath>
 #include <fstream>
 
 #include <pucksim/dates/detail/spelling.hpp>
@@ -14,12 +15,35 @@
 #include <pucksim/text/one_line.hpp>
 #include <pucksim/text/spelling.hpp>
 
+#include "../input/written_date.hpp"
+#include "vehicles.hpp"
+
 namespace pucksim::detail {
 namespace {
 
 constexpr std::size_t most_rows = 20;
 
+Time time_of_date(const std::string& text, const SimulationCalendar* calendar) {
+    if (calendar == nullptr) throw std::invalid_argument("it is a date, but the model has no SimulationCalendar");
+    const std::optional<WrittenDate> date = WrittenDate::parse(text);
+    if (!date || !date->shows_its_order())
+        throw std::invalid_argument("write a date as 2027-03-23 or 2027-03-23 08:00");
+    const std::optional<LocalTime> shown = date->read(DateOrder::unknown);
+    if (!shown) throw std::invalid_argument("there is no such date");
+    const DateTime moment = calendar->zone().resolve(date->at(*shown));
+    if (moment < calendar->date_time_at(0))
+        throw std::invalid_argument("the run starts later, on " + to_string(calendar->clock_at(0)));
+    if (moment > calendar->date_time_at(Time::most_units - 1))
+        throw std::invalid_argument("it is beyond the clock's range");
+    return calendar->time_of(moment);
+}
+
 }  // namespace
+
+bool starts_with_date(const std::string& text) {
+    if (!std::isnan(parse_number(text))) return false;
+    return WrittenDate::parse(text) || WrittenDate::parse(text.substr(0, text.rfind(' ')));
+}
 
 void Inspector::print(TextRow header, std::size_t count, const Rows& row_at, const std::string& filter) const {
     const bool filtered = !filter.empty() && filter != "all";
@@ -108,6 +132,8 @@ void Inspector::show(const std::string& name) const {
     }
     fmt::print(out_, "{}\n",
                one_line(fmt::format("{} ({}): {}", element->label(), element->site().text(), state_of(*element))));
+    if (const auto* fleet = dynamic_cast<const Fleet*>(element))
+        print({"vehicle", "state", "place", "cargo", "driver"}, vehicle_rows(*fleet), filter);
     const auto print_any = [&, &wanted = filter](const std::vector<Puck>& pucks, const std::string& title) {
         if (!pucks.empty()) print_pucks(pucks, title, wanted);
     };
@@ -131,6 +157,7 @@ void Inspector::list(Site site, int lines_around) const {
 Time Inspector::time_in(const std::string& text) const {
     try {
         const SimulationCalendar* calendar = SimulationCalendar::of(simulation_);
+        if (starts_with_date(text)) return time_of_date(text, calendar);
         const std::optional<Length> length = text.find(':') <= 2 ? parse_length(text) : std::nullopt;
         if (calendar != nullptr && length && *length <= 24h) return calendar->next(*length);
         return read_time(text, simulation_.options().unit);

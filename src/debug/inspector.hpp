@@ -3,6 +3,7 @@
 #include <functional>
 #include <iosfwd>
 #include <set>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -16,6 +17,11 @@ namespace pucksim::detail {
 struct BadCommand : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+/// Returns whether the text is a date, or begins with one.
+bool starts_with_date(const std::string& text);
+/// Returns a clause that says when a cycle of waiting pucks formed, as far as that is known.
+std::string age_of_deadlock(const Simulation& simulation, std::span<const Puck> cycle);
 
 /// The debugger's commands that look at a paused simulation. A `filter` keeps the rows that contain it, and the filter
 /// "all" keeps every row, however many there are.
@@ -42,7 +48,7 @@ public:
     std::pair<const Element*, std::string> element_at_start_of(const std::string& words) const;
     std::vector<std::string> element_names() const;
     std::vector<std::string> puck_names() const;
-    /// Reads a time as the user typed it. Throws BadCommand.
+    /// Reads a time or a date as the user typed it. Throws BadCommand.
     Time time_in(const std::string& text) const;
     /// Returns up to `most` pucks: `first`, those that it waits for, any in a deadlock, those that run next, then the
     /// oldest.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include <pucksim/kernel/calendar.hpp>
 #include <pucksim/text/one_line.hpp>
 
 #include "inspector.hpp"
+#include "vehicles.hpp"
 
 namespace pucksim::detail {
 namespace {
@@ -29,7 +31,29 @@ std::pair<std::vector<const Element*>, std::vector<Puck>> obstacles_of(Puck puck
     return {elements, obstacles.pucks};
 }
 
+/// Describes the vehicles that a puck drives, and the elements that it waits on.
+std::vector<std::string> circumstances_of(Puck puck, const std::vector<const Element*>& elements,
+                                          const Simulation& simulation) {
+    std::vector<std::string> lines = vehicles_driven_by(puck, simulation);
+    for (const Element* element : elements) {
+        if (const std::string state = state_of(*element); !state.empty())
+            lines.push_back(element->label() + ": " + state);
+        const auto* fleet = dynamic_cast<const Fleet*>(element);
+        if (fleet == nullptr) continue;
+        const int shown = std::min(fleet->size(), static_cast<int>(most_holders_followed));
+        for (int number = 1; number <= shown; ++number) lines.push_back(vehicle_line(*fleet, fleet->vehicle(number)));
+        if (shown < fleet->size()) lines.push_back("... for the other vehicles: show " + fleet->name());
+    }
+    return lines;
+}
+
 }  // namespace
+
+std::string age_of_deadlock(const Simulation& simulation, std::span<const Puck> cycle) {
+    const std::optional<Time> since = SimulationView::all_waiting_since(cycle);
+    return since ? "whose pucks have all been waiting since time " + time_and_date(simulation, *since)
+                 : "which may have formed earlier";
+}
 
 std::vector<Puck> Inspector::most_relevant(Puck first, std::size_t most) const {
     std::vector<Puck> chosen;
@@ -60,10 +84,10 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
     if (const auto start = std::find(path.begin(), path.end(), puck); start != path.end()) {
         std::string cycle;
         for (auto step = start; step != path.end(); ++step) cycle += step->label() + " -> ";
+        cycle += puck.label();
         // A cycle is no deadlock while another holder, a time-out or a shift can still break it.
-        const bool stuck = !view_.deadlock_from(puck).empty();
-        return say(0,
-                   fmt::format("{}: {}{}", stuck ? "Deadlock" : "A cycle that may yet be broken", cycle, puck.label()));
+        if (view_.deadlock_from(puck).empty()) return say(0, "A cycle that may yet be broken: " + cycle);
+        return say(0, fmt::format("Deadlock: {}, {}", cycle, age_of_deadlock(simulation_, {start, path.end()})));
     }
     if (!explained.insert(puck.id()).second) return say(0, puck.label() + ": see above.");
     if (explained.size() > most_pucks_explained) return say(0, fmt::format("... go on with: why {}", puck.label()));
@@ -76,7 +100,7 @@ void Inspector::explain(Puck puck, std::vector<Puck>& path, std::set<std::uint64
     for (std::size_t i = 0; i < std::min(read.size(), most_values_shown); ++i)
         if (!read[i].value.empty()) say(1, fmt::format("variable {} that it read: {}", i + 1, read[i].value));
     const auto [elements, in_the_way] = obstacles_of(puck);
-    for (const Element* element : elements) say(1, element->label() + ": " + state_of(*element));
+    for (const std::string& line : circumstances_of(puck, elements, simulation_)) say(1, line);
     path.push_back(puck);
     for (std::size_t i = 0; i < std::min(in_the_way.size(), most_holders_followed); ++i)
         explain(in_the_way[i], path, explained);

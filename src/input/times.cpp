@@ -52,28 +52,25 @@ LocalTime read_in_any_order(const Cell& cell, const WrittenDate& date) {
     return *reading;
 }
 
-std::pair<LocalTime, std::optional<std::chrono::minutes>> read_as_written(const Cell& cell) {
+DateTime read_as_written(const Cell& cell) {
     const std::optional<WrittenDate> date = WrittenDate::parse(cell.text);
     if (!date && detail::plain_number(cell.text, '.'))
         cell.reject("is a number, and not a date. In a spreadsheet, give the column a date format before saving");
     if (!date) cell.reject_as_not("a date such as 2024-03-30, 2024-03-30 22:00 or 30/3/2024 10:00 PM");
     const DateOrder named = cell.sheet.options.date_order;
-    if (named == DateOrder::unknown && !date->shows_its_order()) return {read_in_any_order(cell, *date), date->offset};
+    if (named == DateOrder::unknown && !date->shows_its_order()) return date->at(read_in_any_order(cell, *date));
     const std::optional<LocalTime> shown = date->read(named);
     if (!shown)
         cell.reject(date->shows_its_order() ? "is a date that does not exist"
                                             : "is no date in the order that is named");
-    return {*shown, date->offset};
-}
-
-DateTime moment_at(LocalTime shown, std::chrono::minutes offset) {
-    return {std::chrono::sys_time<microseconds>{shown.time_since_epoch() - offset}, offset};
+    return date->at(*shown);
 }
 
 DateTime read_date_time(const Cell& cell) {
-    const auto [shown, offset] = read_as_written(cell);
+    const DateTime written = read_as_written(cell);
+    const LocalTime shown = written.clock();
     const TimeZone& zone = cell.sheet.options.time_zone;
-    if (offset) return zone.is_utc() ? moment_at(shown, *offset) : zone.resolve(moment_at(shown, *offset));
+    if (written.offset) return zone.is_utc() ? written : zone.resolve(written);
     if (!zone.is_utc()) {
         const DateTime moment = zone.moment_of(shown);
         if (moment.clock() != shown) cell.reject("is a time that the clocks of this time zone skipped");

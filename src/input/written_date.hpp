@@ -17,6 +17,11 @@ public:
 
     /// The local time, if the date exists when it is read in this order.
     std::optional<LocalTime> read(DateOrder order) const;
+    /// Combines a result of `read` with the offset, if one was written.
+    DateTime at(LocalTime shown) const {
+        if (!offset) return shown;
+        return {std::chrono::sys_time<std::chrono::microseconds>{shown.time_since_epoch() - *offset}, *offset};
+    }
     /// Whether its spelling leaves no doubt about the order, as a year of four digits in front does.
     bool shows_its_order() const { return own_order_ != DateOrder::unknown; }
     /// Whether people write a date of this spelling in that order.

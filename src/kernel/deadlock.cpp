@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include <pucksim/kernel/wait.hpp>
+#include <pucksim/kernel/view.hpp>
 
 #include "internals.hpp"
 
@@ -138,3 +138,14 @@ std::vector<Puck> Scheduler::deadlock_among(std::span<const Puck> waiters) {
 }
 
 }  // namespace pucksim::detail
+
+std::optional<pucksim::Time> pucksim::SimulationView::all_waiting_since(std::span<const Puck> pucks) {
+    std::optional<Time> latest;
+    for (const Puck puck : pucks) {
+        const Wait* wait = wait_of(puck);
+        const std::optional<Time> since = wait != nullptr ? wait->waiting_since() : std::nullopt;
+        if (!since) return {};
+        latest = std::max(latest.value_or(*since), *since);
+    }
+    return latest;
+}

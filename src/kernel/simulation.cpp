@@ -148,8 +148,11 @@ Result Simulation::conclude(Ending ending) {
             result.stranded_count = static_cast<std::size_t>(std::ranges::count_if(waiting, is_stranded));
         for (std::size_t i = 0; result.stalled() && i < std::min(waiting.size(), Result::most_listed); ++i)
             result.waiting.push_back(SimulationView::describe(waiting[i]));
-        for (const Puck puck : scheduler_.deadlock_among(waiting))
-            result.deadlock.push_back(SimulationView::describe(puck));
+        const std::vector<Puck> cycle = scheduler_.deadlock_among(waiting);
+        for (const Puck puck : cycle) result.deadlock.push_back(SimulationView::describe(puck));
+        result.deadlock_time = SimulationView::all_waiting_since(cycle);
+        if (state.calendar && result.deadlock_time)
+            result.deadlock_date = to_string(state.calendar->clock_at(*result.deadlock_time));
     } catch (...) {
         scheduler_.fail(std::current_exception());
     }

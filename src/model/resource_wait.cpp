@@ -57,6 +57,12 @@ std::vector<std::pair<const Element*, const Ranked*>> ResourceWait::places() con
     return found;
 }
 
+std::optional<Time> ResourceWait::waiting_since() const {
+    for (const Hold* claim = claims_; claim != claims_ + count_; ++claim)
+        if (claim->is_waiting()) return Time::from_ticks(claim->presence.since);
+    return {};
+}
+
 void ResourceWait::list_obstacles(Obstacles& obstacles) const {
     for (const Hold* claim = claims_; claim != claims_ + count_; ++claim)
         if (claim->is_waiting() && (claim->state_ == Hold::State::queued || claim->wanted_ > claim->resource_->free_ ||

@@ -117,13 +117,15 @@ std::string line_of(const WaitingPuck& puck, std::size_t alike) {
 }
 
 std::string deadlock_of(const Result& result) {
-    std::string text;
-    if (!result.deadlock.empty()) text += "\nDeadlock: each of these waits for the next, and the last for the first.\n";
+    if (result.deadlock.empty()) return {};
+    std::string text = "\nDeadlock: each of these waits for the next, and the last for the first.\n";
     for (std::size_t i = 0; i < std::min(result.deadlock.size(), most_kinds_of_waiting); ++i)
         text += line_of(result.deadlock[i], 0);
     if (result.deadlock.size() > most_kinds_of_waiting)
         text += fmt::format("  ... and {} more\n", result.deadlock.size() - most_kinds_of_waiting);
-    return text;
+    if (!result.deadlock_time) return text + "The deadlock may have formed before the end of the run.\n";
+    return text + fmt::format("They have all been waiting since time {:.10g}{}{}.\n", double{*result.deadlock_time},
+                              result.deadlock_date.empty() ? "" : ", ", result.deadlock_date);
 }
 
 std::string waiting_of(const Result& result) {

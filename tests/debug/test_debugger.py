@@ -182,11 +182,58 @@ class Looking(DebuggerTest):
 
     def test_why_follows_holders_to_a_deadlock(self):
         lines = self.session("continue", "why 1", options=["--deadlock"])
+        age = "whose pucks have all been waiting since time 4.5"
         self.assertEqual([lines[0], *lines[1::2]], [
-            "event 7, time 4.5: the run has ended in a deadlock. Try: why worker#1",
+            f"event 7, time 4.5: the run has ended in a deadlock, {age}. Try: why worker#1",
             f"worker#1 waits for facility 'saw' (held by worker#2) ({at('seize second')})",
             f"worker#2 waits for facility 'drill' (held by worker#1) ({at('seize second')})",
-            "Deadlock: worker#1 -> worker#2 -> worker#1"])
+            f"Deadlock: worker#1 -> worker#2 -> worker#1, {age}"])
+
+
+class Yard(DebuggerTest):
+    """The top of yard.cpp says what happens when."""
+
+    def yard(self, *commands):
+        return self.session(*commands, model="yard")
+
+    def times(self, *commands):
+        return [round(time, 6) for _, time in self.stops(*commands, model="yard")]
+
+    def test_a_breakpoint_on_a_tank_stops_where_the_tank_passes_the_value(self):
+        for command, times in [("break bark slurry > 2", [8]), ("break bark slurry.value >= 2", [8]),
+                               ("watch bark slurry 2.1", [8.4, 145.8]), ("break bark slurry < 5", [140]),
+                               ("break bark slurry > 26", []), ("break stock < 0", [370])]:
+            moves = ["continue"] * (len(times) + 1) + ["reverse-continue"] * (len(times) + 1)
+            self.assertEqual(self.times(command, *moves), [*times, 2880, *reversed(times), 0], command)
+
+    def test_a_breakpoint_on_a_tank_changes_no_result(self):
+        text = self.out("yard", "--debug", typed="watch bark slurry 2.1\nc\nc\nc\nc\n")
+        self.assertTrue(text.endswith(self.out("yard")))
+
+    def test_a_deadlock_is_dated_by_its_last_wait(self):
+        since = "waiting since time 45, Mon 2027-03-22 00:45"
+        lines = self.yard("continue", "why 2")
+        for text in (lines[0], lines[-1], self.out("yard")):
+            self.assertIn(since, text)
+
+    def test_vehicles_are_shown(self):
+        off_shift = "vehicle 1 of fleet 'trucks': off shift, at 'depot', cargo 0 of 8"
+        self.assertEqual(self.yard("until 1:00", "why 1")[-1], off_shift)  # The driver waits for the truck.
+        self.assertEqual(self.yard("until 20:00", "why 1")[2:], [off_shift])  # The driver has the truck.
+        self.assertIn("1 carrying 40% of the way from 'forest' to 'depot' 3 of 8 driver#1",
+                      self.yard("until 374", "show trucks"))
+
+    def test_a_time_can_be_a_date(self):
+        for date, time in [("2027-03-23 08:00", 1920), ("Tue 2027-03-23 08:00:30", 1920.5), ("2027-03-23", 1440),
+                           ("23 March 2027 8:00", 1920), ("2027-03-23T08:00+01:00", 1860)]:
+            self.assertEqual(self.times("until " + date, "goto 0", "break " + date, "continue"), [time, 0, time], date)
+
+    def test_a_bad_date_is_explained(self):
+        for date, hint in [("2027-02-30 08:00", "no such date"), ("2027-03-23 25:30", "write a date as"),
+                           ("3/4/2027", "write a date as"), ("2027-03-21", "starts later, on Mon 2027-03-22"),
+                           ("9999-01-01", "beyond the clock's range")]:
+            self.assertIn(hint, self.yard("break " + date)[0])
+        self.assertIn("no SimulationCalendar", self.session("break 2027-03-23 08:00")[0])
 
 
 class OnATerminal(ProgramTest):

@@ -53,6 +53,29 @@ class Gdb:
         self.process.communicate("quit\n", timeout=60)
 
 
+class Yard(ProgramTest):
+    def test_present_figures_are_printed_and_a_tank_is_followed_both_ways(self):
+        gdb = Gdb(self.folder, program("yard"))
+        self.addCleanup(gdb.close)
+        self.assertRegex(gdb("sim break bark slurry > 2", "continue"), r"time 8[,.]")
+        gdb("sim until 2027-03-22 02:00")
+        self.assertEqual(gdb("output tank"), "rate level 'bark slurry': 15, falling at a rate of 0.5")
+        self.assertEqual(gdb("output tank.value()"), "15")
+        self.assertEqual(gdb("sim until 3:00", "output tank"), "rate level 'bark slurry': 0, steady")
+        gdb("sim break stock < 0", "continue")
+        for expression, text in {
+                "stock": "level 'stock': -2.5", "stock.value() < -2": "true",
+                "trips": "counter 'trips': 2", "trips.count()": "2",
+                "weights": "tally 'weights': count 3, mean 5", "weights.mean()": "5", "depot": "location 'depot'",
+                "shed": "storage 'shed': contents 4 of 10, 0 waiting to enter, 0 waiting to draw",
+                "orders": "buffer 'orders': size 1, 0 waiting to get, 0 waiting to put",
+                "trucks": "fleet 'trucks': size 1, 0 on board, 0 waiting",
+                "truck": "vehicle 1 of fleet 'trucks': standing, at 'forest', cargo 3 of 8, driven by driver#1",
+        }.items():
+            self.assertEqual(gdb("output " + expression), text)
+        self.assertRegex(gdb("reverse-continue"), r"time 8[,.]")
+
+
 class Quay(unittest.TestCase):
     maxDiff = None
 

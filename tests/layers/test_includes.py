@@ -19,7 +19,7 @@ ARROWS = {
     "experiment": ["model"],
     "search": ["report"],
     "observe": ["kernel"],
-    "debug": ["observe"],
+    "debug": ["flow", "input", "observe"],
     "report": ["experiment"],
     "html": ["flow", "search", "observe"],
 }

@@ -127,6 +127,7 @@ TEST_CASE("the report names a deadlock, and groups the pucks that wait alike") {
 
 Deadlock: each of these waits for the next, and the last for the first.
   b#4 waits for b#5 to finish (one.cpp:9)
+The deadlock may have formed before the end of the run.
 
 5 pucks are still waiting:
   a#1 and 1 more wait for the gate (one.cpp:7)

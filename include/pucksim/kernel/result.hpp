@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,6 +58,9 @@ struct Result {
     std::vector<WaitingPuck> waiting;
     /// A cycle of pucks, each of which waits for the next. It is empty if there is no deadlock.
     std::vector<WaitingPuck> deadlock;
+    /// When the last puck of that cycle began to wait. This is known only if all of them stand in waiting lines.
+    std::optional<Time> deadlock_time;
+    std::string deadlock_date;
 
     /// What the model had given to `Simulation::output` when the run ended.
     std::vector<Output> outputs;

@@ -73,6 +73,8 @@ public:
     std::vector<Puck> deadlock_from(Puck puck) const {
         return scheduler_.deadlock_among(puck ? std::vector{puck} : held_up());
     }
+    /// Returns when the last of these pucks began to wait, or nothing unless that is known of them all.
+    static std::optional<Time> all_waiting_since(std::span<const Puck> pucks);
 
     /// Returns the bytes of stack that a puck has in use. The caller must be running on that stack, as `on_wait` does.
     static std::size_t stack_in_use(Puck puck);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,8 @@ public:
     virtual void list_obstacles(Obstacles&) const {}
     /// Returns each element in whose line the puck stands, with its entry in that line. The debugger uses this.
     virtual std::vector<std::pair<const Element*, const Ranked*>> places() const { return {}; }
+    /// Returns the time at which the wait began, if the element keeps it. Messages about a deadlock use this.
+    virtual std::optional<Time> waiting_since() const { return {}; }
     virtual bool is_dormant() const { return false; }
     /// Returns whether the wait will end without any puck acting, as a ride on a running belt does.
     virtual bool ends_by_itself() const { return false; }

@@ -202,6 +202,7 @@ public:
 
     std::string describe() const override { return line_.owner().label(); }
     std::vector<std::pair<const Element*, const Ranked*>> places() const override { return {{&line_.owner(), this}}; }
+    std::optional<Time> waiting_since() const override { return Time::from_ticks(presence.since); }
     void on_priority_change() override;
 
 protected:

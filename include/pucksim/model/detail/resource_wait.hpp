@@ -24,6 +24,7 @@ public:
     std::string describe() const override;
     void list_obstacles(Obstacles& obstacles) const override;
     std::vector<std::pair<const Element*, const Ranked*>> places() const override;
+    std::optional<Time> waiting_since() const override;
     void on_priority_change() override;
 
 protected:

@@ -48,7 +48,7 @@ def element_name_of(expression: str) -> str | None:
     with contextlib.suppress(gdb.error):
         value = without_reference(gdb.parse_and_eval(expression))
         name = re.fullmatch(r"[a-z ]+ '(.*?)'(: .*)?|(.+?) = .*", str(value), re.S)
-        if name and re.match(r"(const )?pucksim::(?!Hold)", str(value.type.strip_typedefs())):
+        if name and re.match(r"(const )?pucksim::(?!Hold|Location|Vehicle)", str(value.type.strip_typedefs())):
             return name[1] or name[3]
     return None
 

@@ -10,7 +10,7 @@ import gdb
 
 from pucksim_gdb import STACK, TICKS_PER_UNIT, is_library_frame
 
-from . import backward, controls
+from . import backward, controls, figures
 from .breakpoints import ModelBreakpoints, element_name_of, split_condition, watch_memory
 from .link import CRASHES, NEVER, Controls, Halt, Trap, ctrl_c, set_condition, take_ctrl_c, this_process
 from .run import Run, Stop
@@ -32,6 +32,7 @@ class Session:
         Reading("puck", lambda: max(self.run.link.state().actor, 0))
         Reading("puck_name", self.puck_name)
         controls.register()
+        figures.register()
 
     @property
     def run(self) -> Run:

@@ -118,13 +118,13 @@ class Variables:
                    "watch": cells[0]}
 
     def element(self, name: str) -> Iterator[Json]:
-        role = ""
+        role, first_shown = "", 3
         for row in self.link.ask("show " + name).splitlines()[1:]:
             cells = re.split(r"  +", row)
-            if cells[1:3] == ["state", "priority"]:
-                role = cells[0] + " "
+            if cells[1:2] == ["state"]:
+                role, first_shown = cells[0] + " ", 3 if cells[2] == "priority" else 1
             else:
-                yield self.text(role + cells[0], ", ".join(cells[3:]))
+                yield self.text(role + cells[0], ", ".join(cells[first_shown:]))
         for row in self.link.ask(f"stats {name}.").splitlines()[1:]:
             if row.startswith(name + "."):
                 metric, _, figure = row[len(name) + 1:].rpartition(" ")
