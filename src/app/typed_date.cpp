@@ -58,9 +58,7 @@ std::optional<DateTime> typed_date(const std::string& text) {
         throw StudyError(fmt::format("write the date '{}' with the year first, as in 2027-03-24", text));
     const std::optional<LocalTime> shown = written->read(DateOrder::unknown);
     if (!shown) throw StudyError(fmt::format("'{}' is a date that does not exist", text));
-    if (!written->offset) return *shown;
-    return DateTime{std::chrono::sys_time<LocalTime::duration>{shown->time_since_epoch() - *written->offset},
-                    *written->offset};
+    return written->at(*shown);
 }
 
 Time time_of_date(const Model& model, const Request& request, const std::string& option, DateTime date) {

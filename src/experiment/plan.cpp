@@ -201,7 +201,8 @@ std::function<void(Simulation&)> Plan::bind(const Scenario& scenario) const {
     };
     std::function<void(Simulation&)> function = samples.empty() ? model.bind(scenario) : by_sample;
     const Supervisor* supervisor = model.supervisor();
-    return supervisor != nullptr ? supervisor->guard(*this, scenario, std::move(function)) : function;
+    if (supervisor == nullptr) return function;
+    return supervisor->guard(*this, scenario, std::move(function));
 }
 
 void Plan::change_to(std::vector<Scenario> others) {

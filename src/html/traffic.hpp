@@ -12,7 +12,7 @@ struct FlowVisit {
     /// The page knows these by number. A puck that is served may be setting up or blocked as well.
     enum class Role : std::uint8_t { served, waiting, preempted, setting_up, blocked };
 
-    auto operator<=>(const FlowVisit&) const = default;
+    auto operator<=>(const FlowVisit&) const = default;  // NOLINT(modernize-use-nullptr): of the 0 it compares with.
 
     /// In ticks of the clock.
     std::int64_t since;
