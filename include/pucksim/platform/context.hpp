@@ -40,7 +40,8 @@ public:
     }
     void announced_jump(Context& target, bool for_good = false);
 
-    [[gnu::always_inline, gnu::no_sanitize_address]] void prefetch() const {
+    /// For the running context, the load may hit a red zone of ASan. Forced inlining would lose the exemption.
+    [[gnu::no_sanitize_address]] void prefetch() const {
         const auto* frame = static_cast<const char*>(frame_);
         // A real load comes first, because some processors drop a prefetch that misses the TLB.
         static_cast<void>(*static_cast<const volatile char*>(frame));
