@@ -43,6 +43,7 @@ public:
     int number() const { return number_; }
     /// The puck that holds the unit, even while that puck is waiting for the unit's repair.
     Puck holder() const;
+    /// False while the unit is broken, even if it has a holder.
     bool busy() const;
     bool broken() const;
     /// While the resource's capacity is n, units 1 to n are on shift.
